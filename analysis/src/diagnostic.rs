@@ -1,0 +1,156 @@
+//! What a rule tells the user.
+
+use syntax::{TextRange, TextSize};
+
+use crate::rules::Rule;
+
+/// Ordered from the gravest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    /// LLVM 22 rejects the text.
+    Error,
+    Warning,
+    Hint,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub rule: &'static Rule,
+    pub range: TextRange,
+    /// What is wrong. Plain text, with code in backticks.
+    pub message: String,
+    /// Why, shown under the range.
+    pub label: Option<String>,
+    /// What to do next.
+    pub help: Option<String>,
+    pub related: Vec<Related>,
+    pub fix: Option<Fix>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Related {
+    pub range: TextRange,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub applicability: Applicability,
+    pub message: String,
+    /// Disjoint. New lines end in `\n`; whoever applies them adapts that to the file.
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Applicability {
+    /// The meaning is kept.
+    Safe,
+    /// It rests on an assumption, which the fix's message names.
+    Unsafe,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub range: TextRange,
+    pub content: String,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Hint => "hint",
+        }
+    }
+}
+
+impl Diagnostic {
+    pub fn new(rule: &'static Rule, range: TextRange, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { rule, range, message, label: None, help: None, related: Vec::new(), fix: None }
+    }
+
+    pub fn severity(&self) -> Severity {
+        self.rule.severity
+    }
+
+    pub fn label(&mut self, label: impl Into<String>) -> &mut Self {
+        self.label = Some(label.into());
+        self
+    }
+
+    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn related(&mut self, range: TextRange, message: impl Into<String>) -> &mut Self {
+        self.related.push(Related { range, message: message.into() });
+        self
+    }
+
+    pub fn safe_fix(
+        &mut self,
+        message: impl Into<String>,
+        edits: impl IntoIterator<Item = Edit>,
+    ) -> &mut Self {
+        self.fix = Some(Fix::new(Applicability::Safe, message, edits));
+        self
+    }
+
+    pub fn unsafe_fix(
+        &mut self,
+        message: impl Into<String>,
+        edits: impl IntoIterator<Item = Edit>,
+    ) -> &mut Self {
+        self.fix = Some(Fix::new(Applicability::Unsafe, message, edits));
+        self
+    }
+
+    /// Every range it holds: its own, the related ones and those of its fix.
+    pub(crate) fn ranges_mut(&mut self) -> impl Iterator<Item = &mut TextRange> {
+        let related = self.related.iter_mut().map(|related| &mut related.range);
+        let edits = self.fix.iter_mut().flat_map(|fix| &mut fix.edits).map(|edit| &mut edit.range);
+        std::iter::once(&mut self.range).chain(related).chain(edits)
+    }
+}
+
+impl Fix {
+    pub fn new(
+        applicability: Applicability,
+        message: impl Into<String>,
+        edits: impl IntoIterator<Item = Edit>,
+    ) -> Self {
+        Self { applicability, message: message.into(), edits: edits.into_iter().collect() }
+    }
+}
+
+impl Edit {
+    pub fn replace(range: TextRange, content: impl Into<String>) -> Self {
+        Self { range, content: content.into() }
+    }
+
+    pub fn insert(offset: TextSize, content: impl Into<String>) -> Self {
+        Self::replace(TextRange::empty(offset), content)
+    }
+
+    pub fn delete(range: TextRange) -> Self {
+        Self::replace(range, "")
+    }
+
+    /// `text` with disjoint `edits` made. Insertions at one place keep their order.
+    pub fn apply<'a>(text: &[u8], edits: impl IntoIterator<Item = &'a Edit>) -> Vec<u8> {
+        let mut edits: Vec<&Edit> = edits.into_iter().collect();
+        edits.sort_by_key(|edit| (edit.range.start(), edit.range.end()));
+        let mut result = Vec::with_capacity(text.len());
+        let mut copied = 0;
+        for edit in edits {
+            result.extend_from_slice(&text[copied..edit.range.start().into()]);
+            result.extend_from_slice(edit.content.as_bytes());
+            copied = edit.range.end().into();
+        }
+        result.extend_from_slice(&text[copied..]);
+        result
+    }
+}

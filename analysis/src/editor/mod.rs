@@ -1,0 +1,1 @@
+//! Navigation, completion and the other features of an editor.

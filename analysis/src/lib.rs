@@ -1,0 +1,22 @@
+//! Everything that irlens knows about a document. No protocol, file or process appears here.
+
+mod diagnostic;
+mod document;
+pub mod editor;
+pub mod facts;
+mod options;
+pub mod performance;
+pub mod question;
+pub mod rules;
+pub mod spelling;
+pub mod target;
+mod text;
+pub mod tools;
+pub mod upgrade;
+pub mod verdict;
+
+pub use diagnostic::{Applicability, Diagnostic, Edit, Fix, Related, Severity};
+pub use document::{Document, Module, Pinned};
+pub use options::Options;
+pub use syntax::{TextRange, TextSize};
+pub use text::{Encoding, Position, decode};

@@ -1,0 +1,15 @@
+//! What the user chose, by flag, editor setting or `irlens.toml`.
+
+use crate::performance::Thresholds;
+use crate::rules::RuleSet;
+use crate::target::TargetChoice;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Options {
+    pub rules: RuleSet,
+    /// From a flag or the editor. It overrides what the file says.
+    pub target: TargetChoice,
+    /// From `irlens.toml`. It holds where the file says nothing.
+    pub fallback_target: TargetChoice,
+    pub spill_pressure: Thresholds,
+}

@@ -1,0 +1,79 @@
+//! How analyses ask LLVM, without knowing where it runs.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// Plain data that a worker answers.
+pub trait Question: Serialize + DeserializeOwned {
+    /// Picks the worker's handler.
+    const NAME: &'static str;
+    const REUSE: Reuse = Reuse::Answer;
+    type Answer: Serialize + DeserializeOwned;
+
+    fn time_limit(&self) -> Duration {
+        Duration::from_secs(30)
+    }
+}
+
+/// What may serve again once a question is answered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reuse {
+    /// The answer, or the failure, is cached by the question's content.
+    Answer,
+    /// Only the worker.
+    Worker,
+    /// Nothing: the question runs the user's code.
+    Nothing,
+}
+
+/// A question, encoded.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub name: &'static str,
+    pub payload: Vec<u8>,
+    pub reuse: Reuse,
+    pub time_limit: Duration,
+}
+
+/// Why there is no answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Failure {
+    #[error("LLVM is not available: {0}")]
+    Unavailable(String),
+    /// Holds LLVM's last words, or the signal.
+    #[error("LLVM crashed: {0}")]
+    Crash(String),
+    /// Holds the limit's name and size.
+    #[error("LLVM reached {0}")]
+    Limit(String),
+    #[error("cancelled")]
+    Cancelled,
+}
+
+/// Carries requests to LLVM. Calls block, and may come from many threads.
+pub trait Llvm: Sync {
+    fn exchange(&self, request: Request) -> Result<Arc<[u8]>, Failure>;
+}
+
+impl dyn Llvm + '_ {
+    pub fn ask<Q: Question>(&self, question: &Q) -> Result<Q::Answer, Failure> {
+        let (payload, time_limit) = (encode(question), question.time_limit());
+        let request = Request { name: Q::NAME, payload, reuse: Q::REUSE, time_limit };
+        decode(&self.exchange(request)?)
+    }
+}
+
+pub fn encode(message: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(message).expect("plain data always encodes")
+}
+
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Failure> {
+    postcard::from_bytes(bytes).map_err(|error| {
+        Failure::Unavailable(format!(
+            "`irlens` and `irlens-llvm` are of different builds ({error})"
+        ))
+    })
+}

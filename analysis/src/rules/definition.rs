@@ -1,0 +1,84 @@
+//! What a rule is.
+
+use std::fmt;
+
+use crate::Severity;
+
+pub struct Rule {
+    /// Also the rule's file, its section in the manual and its suppression key.
+    pub name: &'static str,
+    pub group: Group,
+    pub severity: Severity,
+    pub(crate) comment: &'static [&'static str],
+    pub(crate) check: Check,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Group {
+    Verify,
+    Ub,
+    Suspicious,
+    Perf,
+    Lit,
+    Style,
+}
+
+/// When a rule runs, and what it sees.
+#[derive(Clone, Copy)]
+pub(crate) enum Check {
+    /// Another part of irlens reports it.
+    Elsewhere,
+}
+
+/// Declares a file's `RULE`. The doc comment is the rule's page in the manual.
+macro_rules! rule {
+    ($(#[doc = $line:literal])+ $name:literal, $group:ident, $severity:ident, $check:expr $(,)?) => {
+        $(#[doc = $line])+
+        pub(crate) static RULE: $crate::rules::Rule = $crate::rules::Rule {
+            name: $name,
+            group: $crate::rules::Group::$group,
+            severity: $crate::Severity::$severity,
+            comment: &[$($line),+],
+            check: $check,
+        };
+    };
+}
+pub(crate) use rule;
+
+impl Rule {
+    /// Markdown. The first paragraph is a summary; examples are fenced as `llvm,bad` or `llvm,good`.
+    pub fn documentation(&self) -> String {
+        let lines = self.comment.iter().map(|line| line.strip_prefix(' ').unwrap_or(line));
+        lines.flat_map(|line| [line, "\n"]).collect()
+    }
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Rule {}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+impl Group {
+    pub const ALL: [Self; 6] =
+        [Self::Verify, Self::Ub, Self::Suspicious, Self::Perf, Self::Lit, Self::Style];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Verify => "verify",
+            Self::Ub => "ub",
+            Self::Suspicious => "suspicious",
+            Self::Perf => "perf",
+            Self::Lit => "lit",
+            Self::Style => "style",
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! The rules, one file each, and how they are chosen.
+
+mod definition;
+mod selection;
+
+mod lit;
+pub(crate) mod llvm;
+mod perf;
+mod style;
+mod suspicious;
+mod ub;
+pub(crate) mod verify;
+
+pub(crate) use definition::{Check, rule};
+pub use definition::{Group, Rule};
+pub use selection::{RuleSet, UnknownRule};
+
+const TABLES: &[&[&Rule]] = &[
+    verify::RULES,
+    llvm::RULES,
+    ub::RULES,
+    suspicious::RULES,
+    perf::RULES,
+    lit::RULES,
+    style::RULES,
+];
+
+pub fn all() -> impl Iterator<Item = &'static Rule> {
+    TABLES.iter().copied().flatten().copied()
+}
+
+pub fn find(name: &str) -> Option<&'static Rule> {
+    all().find(|rule| rule.name == name)
+}

@@ -1,0 +1,5 @@
+//! Costs that LLVM confirms.
+
+use super::Rule;
+
+pub(super) const RULES: &[&Rule] = &[];

@@ -1,0 +1,5 @@
+//! Tidiness.
+
+use super::Rule;
+
+pub(super) const RULES: &[&Rule] = &[];

@@ -1,0 +1,5 @@
+//! Accepted, but almost surely a mistake.
+
+use super::Rule;
+
+pub(super) const RULES: &[&Rule] = &[];

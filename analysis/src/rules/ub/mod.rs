@@ -1,0 +1,5 @@
+//! Certain undefined behaviour or poison.
+
+use super::Rule;
+
+pub(super) const RULES: &[&Rule] = &[];

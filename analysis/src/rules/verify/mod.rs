@@ -1,0 +1,5 @@
+//! What LLVM rejects, found by our own engine.
+
+use super::Rule;
+
+pub(super) const RULES: &[&Rule] = &[];

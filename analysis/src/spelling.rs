@@ -1,0 +1,22 @@
+//! Near misses, for "did you mean".
+
+/// Longer names are compared by a machine's output, not by a person's typing.
+const LONGEST: usize = 256;
+
+/// The candidate that `word` is most likely a slip for. The first of equals wins.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if word.len() > LONGEST {
+        return None;
+    }
+    let most = (word.len() / 3).clamp(1, 3);
+    candidates
+        .into_iter()
+        .filter(|&candidate| candidate != word && candidate.len().abs_diff(word.len()) <= most)
+        .map(|candidate| match candidate.eq_ignore_ascii_case(word) {
+            true => (0, candidate),
+            false => (strsim::osa_distance(word, candidate), candidate),
+        })
+        .filter(|&(distance, _)| distance <= most && distance < word.len())
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, candidate)| candidate)
+}

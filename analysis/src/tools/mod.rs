@@ -1,0 +1,1 @@
+//! Passes, compiling, running and graphs.

@@ -1,0 +1,1 @@
+//! Brings old IR up to LLVM 22.

@@ -1,0 +1,1 @@
+//! Passes, compiling, running and reducing, as both fronts call them.

@@ -1,0 +1,3 @@
+//! The text of LLVM IR: tokens, a lossless tree and typed views of it.
+
+pub use rowan::{TextRange, TextSize};
