@@ -1,1 +1,6 @@
 //! Passes, compiling, running and graphs.
+
+pub mod passes;
+mod pipeline;
+
+pub use pipeline::{Pipeline, PipelineError, Pipelines, Stage};
