@@ -49,6 +49,9 @@ pub enum Failure {
     /// Holds the limit's name and size.
     #[error("LLVM reached {0}")]
     Limit(String),
+    /// Something outside irlens ended the worker, which says nothing about the question.
+    #[error("LLVM's process was killed by {0}")]
+    Killed(String),
     #[error("cancelled")]
     Cancelled,
 }
@@ -76,4 +79,44 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Failure> {
             "`irlens` and `irlens-llvm` are of different builds ({error})"
         ))
     })
+}
+
+/// A worker greets with its version, which must be this one.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Precedes each message between `irlens` and a worker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Frame {
+    pub tag: Tag,
+    /// Of the body that follows.
+    pub length: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tag {
+    Greeting,
+    /// A question is its name, then its payload.
+    Name,
+    Payload,
+    Answer,
+    /// The worker asks to be replaced.
+    LastAnswer,
+    NotUnderstood,
+}
+
+impl Frame {
+    pub const SIZE: usize = 9;
+
+    pub fn to_bytes(self) -> [u8; Self::SIZE] {
+        let mut bytes = [self.tag as u8; Self::SIZE];
+        bytes[1..].copy_from_slice(&(self.length as u64).to_le_bytes());
+        bytes
+    }
+
+    pub fn from_bytes([tag, length @ ..]: [u8; Self::SIZE]) -> Option<Self> {
+        use Tag::*;
+        let tags = [Greeting, Name, Payload, Answer, LastAnswer, NotUnderstood];
+        let tag = tags.into_iter().find(|&known| known as u8 == tag)?;
+        Some(Self { tag, length: u64::from_le_bytes(length).try_into().ok()? })
+    }
 }

@@ -1,1 +1,5 @@
-fn main() {}
+//! The worker, in which LLVM runs.
+
+fn main() -> std::process::ExitCode {
+    llvm::serve()
+}

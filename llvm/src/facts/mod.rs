@@ -1,0 +1,5 @@
+//! What LLVM's analyses know about values.
+
+use crate::Handler;
+
+pub(crate) const HANDLERS: &[Handler] = &[];

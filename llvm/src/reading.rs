@@ -1,0 +1,66 @@
+//! From bytes to a verified module.
+
+use inkwell::context::Context;
+use inkwell::module::Module;
+use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef};
+
+use crate::bridge::{self, Bytes, Sink};
+
+/// The verifier can print a whole module for each failure.
+const LONGEST_COMPLAINT: usize = 2000;
+
+unsafe extern "C" {
+    fn irlens_load(
+        context: LLVMContextRef,
+        bytes: Bytes,
+        layout: Bytes,
+        layout_overrides_module: bool,
+        complaints: Sink,
+    ) -> LLVMModuleRef;
+    fn irlens_blank_assembly(module: LLVMModuleRef) -> bool;
+}
+
+/// The data layout to parse with. It decides the alignments that the text leaves out.
+#[derive(Clone, Copy)]
+pub(crate) enum Layout<'a> {
+    Written,
+    Fallback(&'a [u8]),
+    Forced(&'a [u8]),
+}
+
+/// Parses and verifies text or bitcode as `llvm-as` does, stripping broken debug info.
+/// The error holds LLVM's complaint.
+pub fn load<'c>(context: &'c Context, bytes: &[u8]) -> Result<Module<'c>, String> {
+    load_with(context, bytes, Layout::Written)
+}
+
+pub(crate) fn load_with<'c>(
+    context: &'c Context,
+    bytes: &[u8],
+    layout: Layout,
+) -> Result<Module<'c>, String> {
+    let (layout, forced) = match layout {
+        Layout::Written => (&[][..], false),
+        Layout::Fallback(layout) => (layout, false),
+        Layout::Forced(layout) => (layout, true),
+    };
+    let terminated = [bytes, b"\0"].concat();
+    let bytes = &terminated[..bytes.len()];
+    // SAFETY: a NUL follows `bytes`, as LLVM's lexer requires.
+    let (module, mut complaints) = bridge::bytes(|sink| unsafe {
+        irlens_load(context.raw(), bytes.into(), layout.into(), forced, sink)
+    });
+    if module.is_null() {
+        complaints.truncate(LONGEST_COMPLAINT);
+        return Err(String::from_utf8_lossy(&complaints).trim_end().into());
+    }
+    // SAFETY: the module is new, and belongs to `context`.
+    Ok(unsafe { Module::new(module) })
+}
+
+/// Empties inline and module assembly, which can read files and loop for ever. Constraints stay,
+/// so registers are allocated as before. Tells whether there was any.
+pub fn blank_assembly(module: &Module) -> bool {
+    // SAFETY: the module is live.
+    unsafe { irlens_blank_assembly(module.as_mut_ptr()) }
+}

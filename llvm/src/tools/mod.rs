@@ -1,0 +1,5 @@
+//! Passes, compiling and running.
+
+use crate::Handler;
+
+pub(crate) const HANDLERS: &[Handler] = &[];

@@ -1,0 +1,82 @@
+//! Outcomes by the content of their questions.
+
+use std::sync::Arc;
+
+use analysis::question::{Failure, Request};
+use lru::LruCache;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
+
+const MOST_BYTES: usize = 32 << 20;
+
+/// What an entry costs beside its content.
+const OVERHEAD: usize = 128;
+
+type Outcome = Result<Arc<[u8]>, Failure>;
+
+pub(super) struct Cache {
+    outcomes: LruCache<u128, Outcome>,
+    bytes: usize,
+}
+
+pub(super) fn key(request: &Request) -> u128 {
+    xxh3_128_with_seed(&request.payload, xxh3_64(request.name.as_bytes()))
+}
+
+impl Default for Cache {
+    fn default() -> Self {
+        Self { outcomes: LruCache::unbounded(), bytes: 0 }
+    }
+}
+
+impl Cache {
+    pub(super) fn get(&mut self, key: u128) -> Option<Outcome> {
+        self.outcomes.get(&key).cloned()
+    }
+
+    pub(super) fn insert(&mut self, key: u128, outcome: &Outcome) {
+        let Some(size) = cost(outcome).filter(|&size| size <= MOST_BYTES / 4) else { return };
+        let replaced = self.outcomes.put(key, outcome.clone());
+        self.bytes = self.bytes + size - replaced.as_ref().and_then(cost).unwrap_or(0);
+        while self.bytes > MOST_BYTES
+            && let Some((_, oldest)) = self.outcomes.pop_lru()
+        {
+            self.bytes -= cost(&oldest).unwrap_or(0);
+        }
+    }
+}
+
+/// `None` for a failure that the question did not cause. The others are kept, so that an input
+/// that kills or stalls LLVM does so once.
+fn cost(outcome: &Outcome) -> Option<usize> {
+    match outcome {
+        Ok(answer) => Some(OVERHEAD + answer.len()),
+        Err(Failure::Crash(words) | Failure::Limit(words)) => Some(OVERHEAD + words.len()),
+        Err(Failure::Unavailable(_) | Failure::Killed(_) | Failure::Cancelled) => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_least_recently_used_answers_make_room() {
+        let mut cache = Cache::default();
+        let answer = Ok(vec![0; 1 << 20].into());
+        for key in 0..100 {
+            cache.insert(key, &answer);
+            assert!(cache.get(0).is_some());
+        }
+        assert!(cache.get(1).is_none() && cache.get(99).is_some());
+        assert_eq!(cache.outcomes.len(), 31);
+    }
+
+    #[test]
+    fn only_failures_that_would_recur_are_kept() {
+        let mut cache = Cache::default();
+        cache.insert(0, &Err(Failure::Crash("abort".into())));
+        cache.insert(1, &Err(Failure::Cancelled));
+        cache.insert(2, &Err(Failure::Killed("SIGKILL".into())));
+        assert_eq!([0, 1, 2].map(|key| cache.get(key).is_some()), [true, false, false]);
+    }
+}

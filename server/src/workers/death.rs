@@ -1,0 +1,50 @@
+//! Why a worker ended, in words.
+
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+
+use analysis::question::Failure;
+use rustix::process::Signal;
+
+use super::limits;
+
+/// What LLVM, C++ and Rust print when an allocation fails.
+const OUT_OF_MEMORY: [&str; 3] =
+    ["LLVM ERROR: out of memory", "std::bad_alloc", "memory allocation of "];
+
+const LINES_SHOWN: usize = 6;
+const LONGEST_LINE: usize = 300;
+
+/// `log` is the end of the worker's standard error.
+pub(super) fn explain(status: ExitStatus, log: &str, memory_limit: u64) -> Failure {
+    if OUT_OF_MEMORY.iter().any(|words| log.contains(words)) {
+        return limits::out_of_memory(memory_limit);
+    }
+    let cause = match status.signal().and_then(Signal::from_named_raw) {
+        Some(Signal::KILL) => {
+            return Failure::Killed("SIGKILL, as when the system runs out of memory".into());
+        }
+        Some(Signal::TERM) => return Failure::Killed("SIGTERM".into()),
+        Some(Signal::INT) => return Failure::Killed("SIGINT".into()),
+        Some(Signal::HUP) => return Failure::Killed("SIGHUP".into()),
+        _ if log.contains("has overflowed its stack") => "stack overflow".into(),
+        Some(Signal::SEGV) => "segmentation fault".into(),
+        Some(Signal::BUS) => "bus error".into(),
+        Some(Signal::ILL | Signal::TRAP) => "trap".into(),
+        Some(Signal::FPE) => "arithmetic exception".into(),
+        Some(Signal::ABORT) => last_words(log).unwrap_or_else(|| "abort".into()),
+        _ => last_words(log).unwrap_or_else(|| status.to_string()),
+    };
+    Failure::Crash(cause)
+}
+
+/// LLVM's fatal error if it gave one, or else the last lines.
+fn last_words(log: &str) -> Option<String> {
+    let fatal = log.rsplit_once("LLVM ERROR: ").map(|(_, words)| words);
+    let lines: Vec<&str> = fatal.unwrap_or(log).trim().lines().collect();
+    let skipped = if fatal.is_some() { 0 } else { lines.len().saturating_sub(LINES_SHOWN) };
+    let shown = lines.iter().skip(skipped).take(LINES_SHOWN);
+    let shown: Vec<&str> =
+        shown.map(|line| &line[..line.floor_char_boundary(LONGEST_LINE)]).collect();
+    (!shown.is_empty()).then(|| shown.join("\n"))
+}
