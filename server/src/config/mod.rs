@@ -1,1 +1,130 @@
-//! `irlens.toml`.
+//! `irlens.toml`. It comes with a repository, so nothing in it names a program to run.
+
+mod discovery;
+mod error;
+mod selection;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use analysis::Options;
+use analysis::performance::Thresholds;
+use analysis::rules::RuleSet;
+use analysis::target::TargetChoice;
+use ignore::gitignore::Gitignore;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::Spanned;
+
+pub(crate) use discovery::Configs;
+pub(crate) use error::ConfigError;
+pub(crate) use selection::{Selection, Selector};
+
+use crate::files::{self, Exclusions};
+
+pub(crate) const FILE_NAME: &str = "irlens.toml";
+
+/// The default is what holds where there is no file.
+#[derive(Debug, Default)]
+pub(crate) struct Config {
+    path: Option<PathBuf>,
+    settings: Settings,
+    exclusions: Option<Gitignore>,
+}
+
+/// What flags or an editor's settings say, over the file.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Overrides {
+    pub selection: Selection,
+    pub target: TargetChoice,
+}
+
+/// Settings for irlens, a language server and linter for LLVM IR.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(title = "irlens.toml")]
+struct Settings {
+    /// The rules and groups to run, in place of the default ones.
+    select: Option<Vec<Selector>>,
+    /// Rules and groups to run as well.
+    extend_select: Vec<Selector>,
+    /// Rules and groups not to run.
+    ignore: Vec<Selector>,
+    /// Files to leave out of folders, as `.gitignore` patterns relative to this file.
+    #[schemars(with = "Vec<String>")]
+    exclude: Vec<Spanned<String>>,
+    /// The target triple for files that name none.
+    target: Option<String>,
+    /// The CPU for files that name none.
+    cpu: Option<String>,
+    /// Target features, such as `+avx2,-fma`, for files that name none.
+    features: Option<String>,
+    /// When spills cost enough for a warning.
+    spill_pressure: Thresholds,
+    /// Pass pipelines by name, for `irlens opt --passes NAME` and the editors' pickers.
+    pipelines: BTreeMap<String, String>,
+}
+
+impl Config {
+    /// The file in `folder` or the nearest above it. Nothing is cached.
+    pub fn nearest(folder: &Path) -> Result<Self, ConfigError> {
+        let folder = files::absolute(folder);
+        let mut paths = folder.ancestors().map(|folder| folder.join(FILE_NAME));
+        paths.find(|path| path.is_file()).map_or(Ok(Self::default()), |path| Self::load(&path))
+    }
+
+    pub fn load(path: &Path) -> Result<Self, ConfigError> {
+        let bytes = files::read(path).map_err(|error| ConfigError::unreadable(path, &error))?;
+        let text = str::from_utf8(&bytes).map_err(|_| ConfigError::not_utf8(path))?;
+        let settings: Settings =
+            toml::from_str(text).map_err(|error| ConfigError::of_toml(path, text, &error))?;
+        let whole = files::absolute(path);
+        let mut exclusions = Exclusions::new(whole.parent().unwrap_or(&whole));
+        for pattern in &settings.exclude {
+            let added = exclusions.add(pattern.get_ref());
+            added.map_err(|message| ConfigError::at(path, text, pattern.span(), message))?;
+        }
+        let exclusions =
+            exclusions.build().map_err(|message| ConfigError::at(path, text, 0..0, message))?;
+        Ok(Self { path: Some(path.into()), settings, exclusions: Some(exclusions) })
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// `default` holds where neither the file nor `overrides` has a `select`.
+    pub fn options(&self, default: RuleSet, overrides: &Overrides) -> Options {
+        let Settings { select, extend_select, ignore, target, cpu, features, .. } = &self.settings;
+        let own = Selection {
+            select: select.clone(),
+            extend_select: extend_select.clone(),
+            ignore: ignore.clone(),
+        };
+        Options {
+            rules: overrides.selection.over(&own.over(&default)),
+            target: overrides.target.clone(),
+            fallback_target: TargetChoice {
+                triple: target.clone(),
+                cpu: cpu.clone(),
+                features: features.clone(),
+            },
+            spill_pressure: self.settings.spill_pressure.clone(),
+        }
+    }
+
+    pub fn pipelines(&self) -> &BTreeMap<String, String> {
+        &self.settings.pipelines
+    }
+
+    /// Whether `exclude` matches an absolute path, or a folder above it.
+    pub fn excludes(&self, path: &Path, is_folder: bool) -> bool {
+        self.exclusions.as_ref().is_some_and(|patterns| files::matches(patterns, path, is_folder))
+    }
+
+    pub fn schema() -> schemars::Schema {
+        schemars::generate::SchemaSettings::draft07()
+            .into_generator()
+            .into_root_schema_for::<Settings>()
+    }
+}

@@ -1,0 +1,91 @@
+//! Standard output and standard error, where a file's text must not act as a control code.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+use annotate_snippets::renderer::{AnsiColor, Style};
+use anstream::{AutoStream, ColorChoice};
+use anyhow::{Context, Result};
+
+use super::Status;
+use crate::report::{self, inert};
+
+/// Prints text for a person. The caller ends the line.
+pub(super) fn print(text: &str) -> Result<()> {
+    print_rendered(inert::lines(text).as_bytes())
+}
+
+/// Prints text for a program, such as IR: byte for byte, unless a terminal would show it.
+pub(super) fn print_verbatim(bytes: &[u8]) -> Result<()> {
+    match io::stdout().is_terminal() {
+        true => print(&String::from_utf8_lossy(bytes)),
+        false => print_rendered(bytes),
+    }
+}
+
+/// Prints a unified diff, which `patch -p0` accepts.
+pub(super) fn print_diff(path: &Path, old: &[u8], new: &[u8]) -> Result<()> {
+    print_patch(&report::diff::unified(path, old, new))
+}
+
+/// Prints a unified diff that is already made, in colour where that is wanted.
+pub(super) fn print_patch(patch: &[u8]) -> Result<()> {
+    match colours_stdout() {
+        true => print_rendered(report::diff::coloured(patch).as_bytes()),
+        false => print_verbatim(patch),
+    }
+}
+
+/// Prints what a renderer has made inert, or bytes that are not text.
+/// A reader that leaves early, as `head` does, changes neither the work nor the exit status.
+pub(super) fn print_rendered(bytes: &[u8]) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to standard output"),
+    }
+}
+
+/// A line of summary or progress.
+pub(super) fn note(message: impl Display) {
+    report(&format!("{}\n", inert::lines(&message.to_string())));
+}
+
+pub(super) fn warn(message: impl Display) {
+    labelled("warning", AnsiColor::Yellow, &message.to_string());
+}
+
+/// Says why a job, or a part of it, was not done.
+pub(super) fn fail(error: &anyhow::Error) -> Status {
+    labelled("error", AnsiColor::BrightRed, &format!("{error:#}"));
+    Status::Failure
+}
+
+/// Prints rendered diagnostics on standard error.
+pub(super) fn report(rendered: &str) {
+    // There is nowhere left to report a failure to report.
+    let _ = io::stderr().write_all(rendered.as_bytes());
+}
+
+pub(super) fn colours_stdout() -> bool {
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
+}
+
+pub(super) fn colours_stderr() -> bool {
+    AutoStream::choice(&io::stderr()) != ColorChoice::Never
+}
+
+fn labelled(label: &str, colour: AnsiColor, message: &str) {
+    let style = if colours_stderr() { colour.on_default().bold() } else { Style::new() };
+    let message = inert::lines(message.trim_end());
+    // Indented, so that no line of a file's name can pass for a message or a CI command of its own.
+    let message = message.replace('\n', "\n  | ");
+    report(&format!("irlens: {style}{label}{style:#}: {message}\n"));
+}
+
+/// `1 file`, `2 files`, `3 fixes`.
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    let plural = if noun.ends_with(['s', 'x']) { "es" } else { "s" };
+    format!("{count} {noun}{}", if count == 1 { "" } else { plural })
+}

@@ -1,0 +1,90 @@
+//! `select`, `extend-select` and `ignore`, from a file, from flags or from an editor.
+
+use std::borrow::Cow;
+use std::str::FromStr;
+
+use analysis::rules::{self, Group, Rule, RuleSet, UnknownRule};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Selection {
+    pub select: Option<Vec<Selector>>,
+    pub extend_select: Vec<Selector>,
+    pub ignore: Vec<Selector>,
+}
+
+/// A rule's name, a group's name or `all`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Selector {
+    rules: RuleSet,
+    precision: Precision,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Precision {
+    All,
+    Group,
+    Rule,
+}
+
+impl Selection {
+    /// The most precise selector that covers a rule decides, and `ignore` wins a tie.
+    /// A rule that none covers stays as in `base`, unless there is a `select`.
+    pub(super) fn over(&self, base: &RuleSet) -> RuleSet {
+        RuleSet::matching(|rule| {
+            let wanted = precision(self.select.iter().flatten().chain(&self.extend_select), rule);
+            match (wanted, precision(&self.ignore, rule)) {
+                (None, None) => self.select.is_none() && base.contains(rule),
+                (wanted, ignored) => wanted > ignored,
+            }
+        })
+    }
+}
+
+fn precision<'a>(
+    selectors: impl IntoIterator<Item = &'a Selector>,
+    rule: &Rule,
+) -> Option<Precision> {
+    let covering = selectors.into_iter().filter(|selector| selector.rules.contains(rule));
+    covering.map(|selector| selector.precision).max()
+}
+
+impl Selector {
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        let groups = Group::ALL.map(Group::name);
+        ["all"].into_iter().chain(groups).chain(rules::all().map(|rule| rule.name))
+    }
+}
+
+impl FromStr for Selector {
+    type Err = UnknownRule;
+
+    fn from_str(name: &str) -> Result<Self, UnknownRule> {
+        let precision = match name.trim() {
+            "all" => Precision::All,
+            name if rules::find(name).is_some() => Precision::Rule,
+            _ => Precision::Group,
+        };
+        Ok(Self { rules: name.trim().parse()?, precision })
+    }
+}
+
+impl TryFrom<String> for Selector {
+    type Error = UnknownRule;
+
+    fn try_from(name: String) -> Result<Self, UnknownRule> {
+        name.parse()
+    }
+}
+
+impl JsonSchema for Selector {
+    fn schema_name() -> Cow<'static, str> {
+        "Selector".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "string", "enum": Self::names().collect::<Vec<_>>() })
+    }
+}

@@ -1,0 +1,120 @@
+//! The files that a list of paths stands for.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use ignore::gitignore::Gitignore;
+use ignore::{DirEntry, WalkBuilder};
+use rustc_hash::FxHashSet;
+
+use super::{Exclusions, absolute, matches};
+use crate::config::{Config, ConfigError, Configs};
+
+pub(crate) struct Finder<'a> {
+    pub configs: &'a Configs,
+    /// Patterns relative to the working folder, besides those of the configuration.
+    pub exclude: &'a [String],
+    /// Whether exclusions hold for the paths themselves, and not only below them.
+    pub force_exclude: bool,
+    pub stdin_name: Option<&'a Path>,
+}
+
+#[derive(Default)]
+pub(crate) struct Search {
+    /// Sorted by path, each once.
+    pub files: Vec<Found>,
+    /// Folders that could not be read.
+    pub errors: Vec<anyhow::Error>,
+}
+
+pub(crate) struct Found {
+    pub path: PathBuf,
+    pub is_stdin: bool,
+    /// By the user, as opposed to met in a folder.
+    pub is_named: bool,
+    pub config: Arc<Config>,
+}
+
+impl Found {
+    /// `-` is standard input.
+    pub fn named(
+        path: &Path,
+        stdin_name: Option<&Path>,
+        configs: &Configs,
+    ) -> Result<Self, ConfigError> {
+        let is_stdin = path == Path::new("-");
+        let path = stdin_name.filter(|_| is_stdin).unwrap_or(path);
+        let config = configs.governing(&absolute(path))?;
+        Ok(Self { path: plain(path).into(), is_stdin, is_named: true, config })
+    }
+}
+
+impl Finder<'_> {
+    pub fn find(&self, paths: &[PathBuf]) -> Result<Search> {
+        let mut exclusions = Exclusions::new(&absolute(Path::new(".")));
+        let added = self.exclude.iter().try_for_each(|pattern| exclusions.add(pattern));
+        let patterns = added.and_then(|()| exclusions.build());
+        let patterns = patterns.map_err(|message| anyhow!("--exclude: {message}"))?;
+        let mut search = Search::default();
+        for path in paths {
+            if path != Path::new("-") && path.is_dir() {
+                self.walk(path, &patterns, &mut search)?;
+                continue;
+            }
+            let found = Found::named(path, self.stdin_name, self.configs)?;
+            let whole = absolute(&found.path);
+            let excluded =
+                matches(&patterns, &whole, false) || found.config.excludes(&whole, false);
+            if !(excluded && self.force_exclude && !found.is_stdin) {
+                search.files.push(found);
+            }
+        }
+        search.files.sort_by(|a, b| a.path.cmp(&b.path).then(b.is_named.cmp(&a.is_named)));
+        if paths.len() > 1 {
+            let mut seen = FxHashSet::default();
+            search.files.retain(|found| seen.insert(absolute(&found.path)));
+        }
+        Ok(search)
+    }
+
+    /// Links to folders are not followed, so no loop is.
+    fn walk(&self, folder: &Path, patterns: &Gitignore, search: &mut Search) -> Result<()> {
+        let root = absolute(folder);
+        let (configs, patterns) = (self.configs.clone(), patterns.clone());
+        let excluded = move |path: &Path, is_folder: bool| {
+            matches(&patterns, path, is_folder)
+                || configs.governing(path).is_ok_and(|config| config.excludes(path, is_folder))
+        };
+        // To name an excluded folder is to ask for what it holds.
+        let asked_for = !self.force_exclude && excluded(&root, true);
+        let mut walk = WalkBuilder::new(&root);
+        walk.require_git(false).filter_entry(move |entry| {
+            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+            (is_folder || is_ir(entry)) && (asked_for || !excluded(entry.path(), is_folder))
+        });
+        for entry in walk.build() {
+            match entry {
+                Ok(entry) if is_ir(&entry) => {
+                    let config = self.configs.governing(entry.path())?;
+                    let path = plain(folder).join(entry.path().strip_prefix(&root)?);
+                    search.files.push(Found { path, is_stdin: false, is_named: false, config });
+                }
+                Ok(_) => {}
+                Err(error) => search.errors.push(anyhow!("cannot search {error}")),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A broken link counts, so that it is reported. A pipe or a device, which may never end, does not.
+fn is_ir(entry: &DirEntry) -> bool {
+    let leads_to_file = || entry.path().metadata().map_or(true, |target| target.is_file());
+    entry.path().extension().is_some_and(|extension| extension == "ll")
+        && entry.file_type().is_some_and(|kind| kind.is_file() || leads_to_file())
+}
+
+fn plain(path: &Path) -> &Path {
+    path.strip_prefix(".").ok().filter(|rest| *rest != Path::new("-")).unwrap_or(path)
+}

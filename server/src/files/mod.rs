@@ -1,0 +1,29 @@
+//! Finding, reading and rewriting the user's files.
+
+mod editing;
+mod exclusions;
+mod finding;
+mod reading;
+mod writing;
+
+use std::path::{Component, Path, PathBuf};
+
+#[allow(unused_imports)]
+pub(crate) use editing::{edited, with_line_ends_of};
+pub(crate) use exclusions::{Exclusions, matches};
+pub(crate) use finding::{Finder, Found, Search};
+pub(crate) use reading::{read, read_from};
+pub(crate) use writing::write;
+
+/// `path` from the root, without `.` and `..`. Symbolic links stay as the user named them.
+pub(crate) fn absolute(path: &Path) -> PathBuf {
+    let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+    let mut whole = PathBuf::new();
+    for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
+        match component {
+            Component::ParentDir => _ = whole.pop(),
+            component => whole.push(component),
+        }
+    }
+    whole
+}

@@ -1,0 +1,43 @@
+//! Unified diffs.
+
+use std::fmt::Write;
+use std::path::Path;
+use std::time::Duration;
+
+use annotate_snippets::renderer::{AnsiColor, Style};
+use similar::{Algorithm, TextDiff};
+
+use super::inert;
+
+/// After this the diff is still right, only longer than it need be.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Empty when nothing differs.
+pub(crate) fn unified(path: &Path, old: &[u8], new: &[u8]) -> Vec<u8> {
+    if old == new {
+        return Vec::new();
+    }
+    let name = super::name(path);
+    let mut patch = format!("--- {name}\n+++ {name}\n").into_bytes();
+    let diff =
+        TextDiff::configure().algorithm(Algorithm::Patience).timeout(PATIENCE).diff_lines(old, new);
+    for hunk in diff.unified_diff().iter_hunks() {
+        hunk.to_writer(&mut patch).expect("writing to memory succeeds");
+    }
+    patch
+}
+
+pub(crate) fn coloured(patch: &[u8]) -> String {
+    let mut result = String::new();
+    for line in inert::lines(&String::from_utf8_lossy(patch)).lines() {
+        let style = match line.as_bytes() {
+            [b'-', b'-', b'-', b' ', ..] | [b'+', b'+', b'+', b' ', ..] => Style::new().bold(),
+            [b'-', ..] => AnsiColor::Red.on_default(),
+            [b'+', ..] => AnsiColor::Green.on_default(),
+            [b'@', ..] => AnsiColor::Cyan.on_default(),
+            _ => Style::new(),
+        };
+        let _ = writeln!(result, "{style}{line}{style:#}");
+    }
+    result
+}

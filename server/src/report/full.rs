@@ -1,0 +1,143 @@
+//! `full`: each diagnostic with its source lines.
+
+use std::ops::Range;
+use std::path::Path;
+
+use analysis::{Applicability, Diagnostic, Document, Encoding, Severity, TextRange};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use super::inert;
+
+/// How many bytes of a line are shown on either side of a range, and of the range itself.
+const REACH: usize = 200;
+/// A range of more lines is marked on its first only.
+const TALLEST: usize = 5;
+/// Ranges whose lines are further apart get an excerpt each.
+const FARTHEST: usize = 500;
+
+pub(crate) fn render(
+    path: &Path,
+    document: &Document,
+    diagnostics: &[Diagnostic],
+    coloured: bool,
+) -> String {
+    if diagnostics.is_empty() {
+        return String::new();
+    }
+    let (name, text) = (super::name(path), document.text());
+    let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
+    let groups = diagnostics.iter().map(|diagnostic| group(&name, document, &text, diagnostic));
+    groups.map(|group| renderer.render(&[group]) + "\n\n").collect()
+}
+
+fn group<'a>(name: &'a str, document: &Document, text: &str, found: &'a Diagnostic) -> Group<'a> {
+    let level = match found.severity() {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Hint => Level::HELP.with_name("hint"),
+    };
+    let start = document.position(found.range.start(), Encoding::Characters);
+    let origin =
+        Origin::path(name).line(start.line as usize + 1).char_column(start.column as usize + 1);
+    let mark = |range, kind, label| Mark::new(document, text, range, kind, label);
+    let placed = found.range != TextRange::default();
+    let own = placed.then(|| mark(found.range, AnnotationKind::Primary, found.label.as_deref()));
+    let related = found.related.iter();
+    let related = related.map(|it| mark(it.range, AnnotationKind::Context, Some(&it.message)));
+    let mut marks: Vec<Mark> = own.into_iter().chain(related).collect();
+    marks.sort_by_key(|mark| mark.shown.start);
+    let note = found.label.iter().filter(|_| !placed).map(|label| footer("note", label));
+    let help = found.help.iter().map(|help| footer("help", help));
+    let fix = found.fix.iter().map(|fix| match fix.applicability {
+        Applicability::Safe => footer("fix", &fix.message),
+        Applicability::Unsafe => footer("unsafe fix", &fix.message),
+    });
+    level
+        .primary_title(inert::line(&found.message))
+        .id(found.rule.name)
+        .element(origin)
+        .elements(marks.chunk_by(Mark::shares_excerpt).map(|marks| excerpt(text, marks)))
+        .elements(note.chain(help).chain(fix))
+}
+
+fn footer<'a>(kind: &'static str, text: &'a str) -> annotate_snippets::Message<'a> {
+    Level::HELP.with_name(kind).message(inert::lines(text))
+}
+
+/// A range to underline.
+struct Mark<'a> {
+    range: Range<usize>,
+    /// Its lines, or the part of them that is within reach.
+    shown: Range<usize>,
+    line: usize,
+    kind: AnnotationKind,
+    label: Option<&'a str>,
+}
+
+impl<'a> Mark<'a> {
+    fn new(
+        document: &Document,
+        text: &str,
+        range: TextRange,
+        kind: AnnotationKind,
+        label: Option<&'a str>,
+    ) -> Self {
+        let line = document.position(range.start(), Encoding::Utf8).line as usize;
+        let start = usize::from(range.start());
+        let mut end = text.floor_char_boundary(usize::from(range.end()).min(start + 4 * REACH));
+        end = start + text[start..end].trim_end_matches(['\r', '\n']).len();
+        if text[start..end].lines().count() > TALLEST {
+            end = start + text[start..end].lines().next().map_or(0, str::len);
+        }
+        let before = &text[text.floor_char_boundary(start.saturating_sub(REACH))..start];
+        let after = &text[end..text.floor_char_boundary(end + REACH)];
+        let before = before.rsplit('\n').next().map_or(0, str::len);
+        let after = after.lines().next().map_or(0, str::len);
+        Self { range: start..end, shown: start - before..end + after, line, kind, label }
+    }
+
+    fn shares_excerpt(&self, next: &Self) -> bool {
+        next.line - self.line <= FARTHEST
+    }
+}
+
+/// The marks' lines, with blank ones standing in for those between, which the renderer folds away.
+/// Handing it the whole file would cost the file's length for every diagnostic.
+fn excerpt<'a>(text: &str, marks: &[Mark<'a>]) -> Snippet<'a, Annotation<'a>> {
+    let (mut source, mut line) = (String::new(), marks[0].line);
+    let mut copied = marks[0].shown.start;
+    let mut annotations = Vec::new();
+    for mark in marks {
+        if mark.shown.start > copied {
+            let skipped = &text[copied..mark.shown.start];
+            match mark.line - line {
+                0 => source.push_str(" ... "),
+                // The renderer shows a single line between two marks, so it must be the real one.
+                2 if skipped.len() <= 2 * REACH => source.push_str(skipped),
+                2 => source.push_str("\n...\n"),
+                gap => source.extend(std::iter::repeat_n('\n', gap)),
+            }
+            (copied, line) = (mark.shown.start, mark.line);
+        }
+        if let Some(fresh) = text.get(copied..mark.shown.end) {
+            source.push_str(fresh);
+            (copied, line) = (mark.shown.end, line + fresh.matches('\n').count());
+        }
+        let start = source.len() - (copied - mark.range.start);
+        let label = mark.label.map(inert::line);
+        annotations.push(mark.kind.span(start..start + mark.range.len()).label(label));
+    }
+    Snippet::source(same_length_inert(&source))
+        .line_start(marks[0].line + 1)
+        .annotations(annotations)
+}
+
+/// The renderer itself makes ASCII's control codes visible, but not those beyond.
+fn same_length_inert(source: &str) -> String {
+    let shown = |character: char| match character.len_utf8() {
+        2 if inert::acts(character) => '¿',
+        3 if inert::acts(character) => inert::picture(character),
+        _ => character,
+    };
+    source.chars().map(shown).collect()
+}

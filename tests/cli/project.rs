@@ -1,0 +1,123 @@
+//! Runs the real binary in a folder of its own.
+
+#![allow(dead_code)]
+
+use std::fs;
+use std::io::{Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// Runs `irlens` in an empty folder, with `input` on standard input.
+pub(crate) fn irlens(arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
+    Project::new().pipe(arguments, input)
+}
+
+/// A temporary folder.
+pub(crate) struct Project(TempDir);
+
+#[derive(Debug)]
+pub(crate) struct Run {
+    /// None after a signal.
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+    /// Standard output, undecoded.
+    pub bytes: Vec<u8>,
+}
+
+impl Project {
+    pub fn new() -> Self {
+        Self(TempDir::with_prefix("irlens-test").unwrap())
+    }
+
+    /// Adds a file, and the folders that lead to it.
+    pub fn with(self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> Self {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: impl AsRef<Path>) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Run {
+        self.pipe(arguments, "")
+    }
+
+    pub fn pipe(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
+        let mut stdin = tempfile::tempfile().unwrap();
+        stdin.write_all(input.as_ref()).unwrap();
+        stdin.rewind().unwrap();
+        Run::of(self.command(arguments).stdin(stdin))
+    }
+
+    /// For a test that sets the environment or the streams itself; finish with [`Run::of`].
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = self.program(env!("CARGO_BIN_EXE_irlens"));
+        command.args(arguments);
+        command
+    }
+
+    /// Any program, to run in this folder.
+    pub fn program(&self, program: impl AsRef<Path>) -> Command {
+        let mut command = Command::new(program.as_ref());
+        command.current_dir(self.0.path());
+        for variable in ["IRLENS_LLVM", "NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
+            command.env_remove(variable);
+        }
+        command
+    }
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+        Self {
+            status: output.status.code(),
+            stdout: String::from_utf8_lossy(&output.stdout).into(),
+            stderr: String::from_utf8_lossy(&output.stderr).into(),
+            bytes: output.stdout,
+        }
+    }
+
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "{}", self.transcript());
+        self
+    }
+
+    /// Asserts that standard output holds `text`.
+    #[track_caller]
+    pub fn prints(self, text: &str) -> Self {
+        assert!(self.stdout.contains(text), "{text:?} was not printed\n{}", self.transcript());
+        self
+    }
+
+    /// Asserts that standard error holds `text`.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(self.stderr.contains(text), "{text:?} was not said\n{}", self.transcript());
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        match serde_json::from_str(&self.stdout) {
+            Ok(value) => value,
+            Err(error) => panic!("{error}\n{}", self.transcript()),
+        }
+    }
+
+    fn transcript(&self) -> String {
+        format!("--- stdout\n{}\n--- stderr\n{}", self.stdout, self.stderr)
+    }
+}
