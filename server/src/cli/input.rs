@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use analysis::rules::RuleSet;
-use analysis::{Diagnostic, Document, Options};
-use anyhow::{Context, Result};
+use analysis::{Diagnostic, Document, Options, verdict};
+use anyhow::{Context, Result, anyhow};
 
 use super::flags::{ConfigFlags, TargetFlags};
-use super::terminal;
+use super::{llvm, terminal};
 use crate::config::{Config, Configs, Overrides};
 use crate::files::{self, Found};
 use crate::report;
@@ -85,9 +85,12 @@ impl Source {
     pub fn read(found: &Found, options: Arc<Options>) -> Result<Self> {
         let Found { path, is_stdin, config, .. } = found;
         let read = if *is_stdin { files::read_from(io::stdin()) } else { files::read(path) };
-        let bytes = read.with_context(|| format!("cannot read {}", path.display()))?;
+        let cannot = || format!("cannot read {}", path.display());
+        let bytes = read.with_context(cannot)?;
+        let is_bitcode = verdict::is_bitcode(&bytes);
+        let bytes = if is_bitcode { disassemble(bytes).with_context(cannot)? } else { bytes };
         let (path, is_stdin, config) = (path.clone(), *is_stdin, config.clone());
-        Ok(Self { path, is_stdin, is_bitcode: false, bytes, config, options })
+        Ok(Self { path, is_stdin, is_bitcode, bytes, config, options })
     }
 
     pub fn with_overrides(found: &Found, overrides: &Overrides) -> Result<Self> {
@@ -102,6 +105,12 @@ impl Source {
     pub fn render(&self, document: &Document, diagnostics: &[Diagnostic]) -> String {
         report::full::render(&self.path, document, diagnostics, terminal::colours_stderr())
     }
+}
+
+fn disassemble(bitcode: Vec<u8>) -> Result<Vec<u8>> {
+    let answer = llvm().ask(&verdict::Disassemble { bitcode });
+    let text = answer.context("it is bitcode")?.map_err(|complaint| anyhow!(complaint))?;
+    Ok(text.into_vec())
 }
 
 /// Writes a command's product to the file given with `-o`, or else to standard output.

@@ -12,9 +12,12 @@ mod tools;
 mod upgrade;
 
 use std::process::ExitCode;
+use std::sync::LazyLock;
 
-use analysis::question::{Failure, Llvm, Request};
+use analysis::question::Llvm;
 use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::workers::Pool;
 
 /// A language server and linter for LLVM IR
 #[derive(Parser)]
@@ -85,11 +88,10 @@ fn completions(shell: clap_complete::Shell) -> Outcome {
 
 /// The workers of this run. None starts before the first question.
 fn llvm() -> &'static dyn Llvm {
-    struct Absent;
-    impl Llvm for Absent {
-        fn exchange(&self, _: Request) -> Result<std::sync::Arc<[u8]>, Failure> {
-            Err(Failure::Unavailable("there is no worker".into()))
-        }
-    }
-    &Absent
+    pool()
+}
+
+fn pool() -> &'static Pool {
+    static POOL: LazyLock<Pool> = LazyLock::new(Pool::new);
+    &POOL
 }

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use analysis::spelling::nearest;
+use analysis::tools::PipelineError;
 use itertools::Itertools;
+use toml::de::DeTable;
 
 /// Displays as `path:row:column: message`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -33,6 +35,15 @@ impl ConfigError {
             Some(span) => Self::at(path, text, span, message),
             None => Self::unplaced(path, message),
         }
+    }
+
+    pub(super) fn of_pipeline(path: &Path, text: &str, name: &str, error: &PipelineError) -> Self {
+        let message = format!("pipeline `{name}`: {error}");
+        let span = || {
+            let table = DeTable::parse(text).ok()?.into_inner();
+            Some(table.get("pipelines")?.get_ref().get(name)?.span())
+        };
+        Self::at(path, text, span().unwrap_or_default(), message)
     }
 
     pub(super) fn at(path: &Path, text: &str, span: Range<usize>, message: String) -> Self {

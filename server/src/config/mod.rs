@@ -4,13 +4,13 @@ mod discovery;
 mod error;
 mod selection;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use analysis::Options;
 use analysis::performance::Thresholds;
 use analysis::rules::RuleSet;
 use analysis::target::TargetChoice;
+use analysis::tools::Pipelines;
 use ignore::gitignore::Gitignore;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -62,7 +62,7 @@ struct Settings {
     /// When spills cost enough for a warning.
     spill_pressure: Thresholds,
     /// Pass pipelines by name, for `irlens opt --passes NAME` and the editors' pickers.
-    pipelines: BTreeMap<String, String>,
+    pipelines: Pipelines,
 }
 
 impl Config {
@@ -78,6 +78,9 @@ impl Config {
         let text = str::from_utf8(&bytes).map_err(|_| ConfigError::not_utf8(path))?;
         let settings: Settings =
             toml::from_str(text).map_err(|error| ConfigError::of_toml(path, text, &error))?;
+        if let Err((name, error)) = settings.pipelines.validate() {
+            return Err(ConfigError::of_pipeline(path, text, name, &error));
+        }
         let whole = files::absolute(path);
         let mut exclusions = Exclusions::new(whole.parent().unwrap_or(&whole));
         for pattern in &settings.exclude {
@@ -113,7 +116,7 @@ impl Config {
         }
     }
 
-    pub fn pipelines(&self) -> &BTreeMap<String, String> {
+    pub fn pipelines(&self) -> &Pipelines {
         &self.settings.pipelines
     }
 
