@@ -1,6 +1,61 @@
 //! The language server. Protocol types stay in this folder.
+//!
+//! Edits apply in the order they arrive. Each request takes a [`snapshot::Snapshot`] at its place
+//! in that order, and is answered on another thread by the [`features`].
+
+// The features that use the rest of the seam are not all there yet.
+#![allow(dead_code)]
+
+mod actions;
+mod activity;
+mod backend;
+mod background;
+mod briefly;
+mod capabilities;
+mod context;
+mod diagnostics;
+mod dispatch;
+mod editor;
+mod features;
+mod file;
+mod framing;
+mod hover;
+mod lenses;
+mod markdown;
+mod progress;
+mod routes;
+mod session;
+mod settings;
+mod snapshot;
+mod status;
+mod transport;
+mod views;
+
+use std::process::ExitCode;
+
+/// As much as a main thread has, so that what the command line can read, the server can too.
+const STACK_SIZE: usize = 8 << 20;
 
 /// Serves on standard input and output until the client leaves.
-pub fn serve() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+pub fn serve() -> ExitCode {
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .worker_threads(1)
+        .thread_stack_size(STACK_SIZE)
+        .enable_time()
+        .build();
+    let runtime = match runtime {
+        Ok(runtime) => runtime,
+        Err(error) => {
+            eprintln!("error: cannot start the server's threads: {error}");
+            return ExitCode::from(2);
+        }
+    };
+    let outbox = transport::Outbox::open();
+    let (service, socket) = backend::service(outbox.clone());
+    let session = service.inner().session.clone();
+    runtime.block_on(transport::run(service, socket, &outbox));
+    session.end();
+    outbox.flush();
+    runtime.shutdown_background();
+    if session.was_shut_down() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -1,0 +1,213 @@
+//! LLVM's verdict, then the rules that need LLVM, whenever typing pauses.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Weak};
+use std::time::{Duration, Instant};
+
+use analysis::question::Failure;
+use analysis::{Diagnostic, Document, Pinned, TextRange, TextSize, verdict};
+use rustc_hash::{FxHashMap, FxHashSet};
+use tokio::sync::mpsc::Receiver;
+
+use super::activity::Busy;
+use super::context::Context;
+use super::diagnostics;
+use super::file::OpenFile;
+use super::session::Session;
+use super::snapshot::Snapshot;
+use super::status::{self, LlvmState};
+use crate::workers::Priority;
+
+/// LLVM starts once typing has paused for as long as its last verdict took, within these bounds.
+const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
+const LONGEST_PAUSE: Duration = Duration::from_secs(10);
+/// About what `llvm-as` takes, to pace the first verdict.
+const COST_PER_BYTE: Duration = Duration::from_nanos(30);
+
+/// What LLVM said of this or an earlier version. Each finding stays until its item is edited or
+/// LLVM has looked again, so nothing flickers.
+#[derive(Default)]
+pub struct Findings {
+    pub state: LlvmState,
+    verdict: Vec<Pinned>,
+    /// By the function's stamp. Holds no empty list.
+    rules: FxHashMap<u64, Vec<Pinned>>,
+    /// The stamps of the functions with no finding.
+    clean: FxHashSet<u64>,
+    verdict_cost: Option<Duration>,
+}
+
+impl Findings {
+    pub fn placed_in(&self, document: &Document) -> Vec<Diagnostic> {
+        let pinned = self.verdict.iter().chain(self.rules.values().flatten());
+        let placed = pinned.filter_map(|pinned| document.unpin(pinned));
+        placed.filter(|diagnostic| document.admits(diagnostic)).collect()
+    }
+
+    fn knows(&self, document: &Document, stamp: u64) -> bool {
+        let holds =
+            |found: &Vec<Pinned>| found.iter().all(|pinned| document.unpin(pinned).is_some());
+        self.clean.contains(&stamp) || self.rules.get(&stamp).is_some_and(holds)
+    }
+}
+
+/// Ends when the file is closed.
+pub async fn keep_checking(session: Arc<Session>, file: Weak<OpenFile>, mut edits: Receiver<Busy>) {
+    while let Some(mut busy) = edits.recv().await {
+        let Some(pause) = file.upgrade().map(|file| pause(&file)) else { return };
+        while let Ok(Some(newer)) = tokio::time::timeout(pause, edits.recv()).await {
+            busy = newer;
+        }
+        let Some(file) = file.upgrade() else { return };
+        let revision = file.revision();
+        let context =
+            Context::new(session.clone(), Priority::Background, revision.superseded.clone());
+        check(Snapshot::at(context, file, revision)).await;
+        drop(busy);
+    }
+}
+
+fn pause(file: &OpenFile) -> Duration {
+    let estimate = COST_PER_BYTE * u32::from(file.revision().document.end());
+    file.findings.lock().verdict_cost.unwrap_or(estimate).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)
+}
+
+async fn check(snapshot: Snapshot) -> Option<()> {
+    set_state(&snapshot, LlvmState::Working);
+    let state = step(&snapshot, judge).await?;
+    if !matches!(state, LlvmState::Unavailable(_)) {
+        let Work { mut functions, stamps } = step(&snapshot, plan).await?;
+        while let Some((range, stamp)) = take_nearest(&mut functions, snapshot.file.cursor()) {
+            step(&snapshot, move |snapshot| run_rules(snapshot, range, stamp)).await?;
+        }
+        update(&snapshot, |findings| {
+            let before = findings.rules.len();
+            findings.rules.retain(|stamp, _| stamps.contains(stamp));
+            findings.clean.retain(|stamp| stamps.contains(stamp));
+            findings.rules.len() < before
+        });
+    }
+    set_state(&snapshot, state);
+    Some(())
+}
+
+/// Takes a turn for each step, so that a large file does not hold up the others.
+async fn step<T: Send + 'static>(
+    snapshot: &Snapshot,
+    work: impl FnOnce(&Snapshot) -> Option<T> + Send + 'static,
+) -> Option<T> {
+    let _turn = snapshot.context.session.turn(Priority::Background).await;
+    let snapshot = Some(snapshot.clone()).filter(|snapshot| !snapshot.is_stale())?;
+    tokio::task::spawn_blocking(move || work(&snapshot)).await.ok()?
+}
+
+fn judge(snapshot: &Snapshot) -> Option<LlvmState> {
+    let (document, started) = (&snapshot.document, Instant::now());
+    let (found, state) = match verdict::judge(document, document.text().as_bytes(), snapshot.llvm())
+    {
+        Ok(verdict) => (verdict.diagnostics, LlvmState::Ready),
+        Err(Failure::Cancelled) => return None,
+        Err(failure @ Failure::Unavailable(_)) => {
+            let notice = format!("{failure}. irlens carries on with its own checks.");
+            snapshot.context.session.editor.warn_once(notice);
+            (Vec::new(), LlvmState::Unavailable(failure.to_string()))
+        }
+        Err(failure) => (Vec::new(), LlvmState::Unverified(failure.to_string())),
+    };
+    let found: Vec<_> = found.into_iter().map(|diagnostic| document.pin(diagnostic)).collect();
+    update(snapshot, |findings| {
+        findings.verdict_cost = Some(started.elapsed());
+        let before = std::mem::replace(&mut findings.verdict, found);
+        !(before.is_empty() && findings.verdict.is_empty())
+    });
+    Some(state)
+}
+
+type Functions = BTreeMap<TextSize, (TextRange, u64)>;
+
+struct Work {
+    /// Those that the rules have yet to see, by their start.
+    functions: Functions,
+    /// Of every candidate.
+    stamps: FxHashSet<u64>,
+}
+
+fn plan(snapshot: &Snapshot) -> Option<Work> {
+    let candidates = snapshot.document.llvm_candidates();
+    let stamps = candidates.iter().map(|&(_, stamp)| stamp).collect();
+    let findings = snapshot.file.findings.lock();
+    let unseen =
+        candidates.into_iter().filter(|&(_, stamp)| !findings.knows(&snapshot.document, stamp));
+    Some(Work {
+        functions: unseen.map(|function| (function.0.start(), function)).collect(),
+        stamps,
+    })
+}
+
+fn take_nearest(functions: &mut Functions, cursor: TextSize) -> Option<(TextRange, u64)> {
+    let before = functions.range(..=cursor).next_back();
+    let before = before.map(|(&start, (range, _))| (cursor - range.end().min(cursor), start));
+    let after = functions.range(cursor..).next().map(|(&start, _)| (start - cursor, start));
+    let (_, start) = before.into_iter().chain(after).min()?;
+    functions.remove(&start)
+}
+
+fn run_rules(snapshot: &Snapshot, function: TextRange, stamp: u64) -> Option<()> {
+    let document = &snapshot.document;
+    let found = match document.llvm_diagnostics(function, snapshot.llvm()) {
+        Err(Failure::Cancelled) => return None,
+        Err(Failure::Unavailable(_)) => return Some(()),
+        // A function that LLVM cannot take is not tried again until it changes.
+        outcome => outcome.unwrap_or_default(),
+    };
+    let found: Vec<_> = found.into_iter().map(|diagnostic| document.pin(diagnostic)).collect();
+    let is_outdated = |pinned: &Pinned| {
+        document.unpin(pinned).is_none_or(|diagnostic| function.contains(diagnostic.range.start()))
+    };
+    update(snapshot, |findings| {
+        let before = findings.rules.len();
+        findings.rules.retain(|_, found| !found.first().is_some_and(is_outdated));
+        if found.is_empty() {
+            findings.clean.insert(stamp);
+            return findings.rules.len() < before;
+        }
+        findings.rules.insert(stamp, found);
+        true
+    });
+    Some(())
+}
+
+fn set_state(snapshot: &Snapshot, state: LlvmState) {
+    update(snapshot, |findings| {
+        let before = std::mem::replace(&mut findings.state, state);
+        [&before, &findings.state].iter().any(|state| matches!(state, LlvmState::Unverified(_)))
+    });
+    status::report(snapshot);
+}
+
+/// `change` returns whether the diagnostics may now differ. A stale answer is dropped.
+fn update(snapshot: &Snapshot, change: impl FnOnce(&mut Findings) -> bool) {
+    let (session, file) = (&snapshot.context.session, &snapshot.file);
+    file.if_current(&snapshot.revision, || {
+        if change(&mut file.findings.lock()) {
+            file.publisher.ring(&session.activity);
+            diagnostics::invite_pull(session);
+        }
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn functions_are_taken_outwards_from_the_cursor() {
+        let ranges = [(0, 10), (20, 90), (95, 100), (300, 310)];
+        let function = |(start, end): (u32, u32)| {
+            (start.into(), (TextRange::new(start.into(), end.into()), start.into()))
+        };
+        let mut functions: Functions = ranges.map(function).into();
+        let order = std::iter::from_fn(|| take_nearest(&mut functions, 85.into()));
+        assert_eq!(order.map(|(_, stamp)| stamp).collect::<Vec<_>>(), [20, 95, 0, 300]);
+    }
+}

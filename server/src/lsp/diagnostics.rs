@@ -1,0 +1,132 @@
+//! Gathers a version's diagnostics and gets them to the editor.
+
+use std::sync::{Arc, Weak};
+
+use analysis::{Diagnostic, Severity};
+use itertools::Itertools;
+use tokio::sync::mpsc::Receiver;
+use tower_lsp_server::ls_types::{self as lsp, DiagnosticSeverity, request};
+
+use super::activity::Busy;
+use super::capabilities::Delivery;
+use super::context::Context;
+use super::file::OpenFile;
+use super::session::Session;
+use super::snapshot::Snapshot;
+use super::status::{self, LlvmState};
+use crate::workers::{Cancellation, Priority};
+
+const SOURCE: &str = "irlens";
+const PUBLISH: &str = "textDocument/publishDiagnostics";
+
+/// Publishes whenever it is woken, and skips the versions that were superseded meanwhile.
+pub async fn keep_publishing(
+    session: Arc<Session>,
+    file: Weak<OpenFile>,
+    mut changes: Receiver<Busy>,
+) {
+    while let Some(_busy) = changes.recv().await
+        && let Some(file) = file.upgrade()
+    {
+        let context = Context::new(session.clone(), Priority::Interactive, Cancellation::default());
+        let _ = tokio::task::spawn_blocking(move || push(&Snapshot::new(context, file))).await;
+    }
+}
+
+pub fn pull(snapshot: &Snapshot) -> Vec<lsp::Diagnostic> {
+    let delivery = snapshot.context.capabilities().delivery();
+    report(snapshot, true, delivery != Delivery::PullOurs)
+}
+
+/// Tells a client that pulls that there is news, though its text is the same.
+pub fn invite_pull(session: &Session) {
+    if session.editor.capabilities().delivery() == Delivery::Pull {
+        session.editor.prompt::<request::WorkspaceDiagnosticRefresh>((), &session.activity);
+    }
+}
+
+pub fn withdraw(session: &Session, uri: &lsp::Uri) {
+    let params = lsp::PublishDiagnosticsParams::new(uri.clone(), Vec::new(), None);
+    session.editor.notify(PUBLISH, params);
+}
+
+/// What the editor shows for this version.
+pub fn shown(snapshot: &Snapshot) -> Vec<Diagnostic> {
+    gather(snapshot, true, true).0
+}
+
+pub fn convert(snapshot: &Snapshot, diagnostic: &Diagnostic) -> lsp::Diagnostic {
+    let related = diagnostic.related.iter().map(|related| lsp::DiagnosticRelatedInformation {
+        location: snapshot.location(related.range),
+        message: related.message.clone(),
+    });
+    let help = diagnostic.help.as_ref().map(|help| format!("help: {help}"));
+    let rule = diagnostic.rule.name;
+    let is_dead_code = rule.starts_with("unused-") || rule.starts_with("unreachable-");
+    lsp::Diagnostic {
+        range: snapshot.range(diagnostic.range),
+        severity: Some(match diagnostic.severity() {
+            Severity::Error => DiagnosticSeverity::ERROR,
+            Severity::Warning => DiagnosticSeverity::WARNING,
+            Severity::Hint => DiagnosticSeverity::HINT,
+        }),
+        code: Some(lsp::NumberOrString::String(rule.into())),
+        source: Some(SOURCE.into()),
+        message: [&diagnostic.message].into_iter().chain(&diagnostic.label).chain(&help).join("\n"),
+        related_information: (related.len() > 0).then(|| related.collect()),
+        tags: is_dead_code.then(|| vec![lsp::DiagnosticTag::UNNECESSARY]),
+        ..Default::default()
+    }
+}
+
+fn push(snapshot: &Snapshot) {
+    let delivery = snapshot.context.capabilities().delivery();
+    if delivery != Delivery::Pull {
+        let diagnostics = report(snapshot, delivery == Delivery::Push, true);
+        let (uri, version) = (snapshot.uri.clone(), Some(snapshot.version));
+        let params = lsp::PublishDiagnosticsParams::new(uri, diagnostics, version);
+        let send = || snapshot.context.session.editor.notify(PUBLISH, params);
+        snapshot.file.if_current(&snapshot.revision, send);
+    }
+    status::report(snapshot);
+}
+
+fn report(snapshot: &Snapshot, ours: bool, llvms: bool) -> Vec<lsp::Diagnostic> {
+    let (diagnostics, left_out) = gather(snapshot, ours, llvms);
+    let mut report = diagnostics.iter().map(|found| convert(snapshot, found)).collect_vec();
+    if left_out > 0 {
+        report.push(notice(format!(
+            "showing the {} gravest diagnostics, and not {left_out} more\n\
+             help: raise the setting `irlens.maxDiagnostics`, or run `irlens check`",
+            diagnostics.len()
+        )));
+    }
+    if llvms && let LlvmState::Unverified(reason) = &snapshot.file.findings.lock().state {
+        report.push(notice(format!("this file was not verified: {reason}")));
+    }
+    report
+}
+
+/// The gravest diagnostics in the order of the text, and the number left out.
+fn gather(snapshot: &Snapshot, ours: bool, llvms: bool) -> (Vec<Diagnostic>, usize) {
+    let (document, revision) = (&snapshot.document, &snapshot.revision);
+    let limit = revision.settings.max_diagnostics();
+    let (mut diagnostics, mut left_out) = if ours {
+        revision.diagnostics.get_or_init(|| document.gravest_diagnostics(limit)).clone()
+    } else {
+        Default::default()
+    };
+    if llvms {
+        diagnostics.extend(snapshot.file.findings.lock().placed_in(document));
+    }
+    diagnostics.sort_by_key(|diagnostic| (diagnostic.severity(), diagnostic.range.start()));
+    left_out += diagnostics.len().saturating_sub(limit);
+    diagnostics.truncate(limit);
+    diagnostics.sort_by_key(|diagnostic| diagnostic.range.start());
+    (diagnostics, left_out)
+}
+
+fn notice(message: String) -> lsp::Diagnostic {
+    let (severity, source) = (Some(DiagnosticSeverity::INFORMATION), Some(SOURCE.into()));
+    lsp::Diagnostic { severity, source, message, ..Default::default() }
+}

@@ -1,0 +1,130 @@
+//! The program at the other end, and the ways to speak to it.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, OnceLock};
+use std::time::Duration;
+
+use analysis::Encoding;
+use anyhow::anyhow;
+use lru::LruCache;
+use parking_lot::Mutex;
+use serde::Serialize;
+use tokio::runtime::Handle;
+use tower_lsp_server::Client;
+use tower_lsp_server::ls_types::request::{self, Request};
+use tower_lsp_server::ls_types::{MessageType, ShowMessageParams};
+
+use super::activity::Activity;
+use super::capabilities::Capabilities;
+use super::transport::Outbox;
+
+/// How long the editor may take to answer.
+const PATIENCE: Duration = Duration::from_secs(30);
+/// Requests for a refresh that come within this time count as one.
+const REFRESH_DELAY: Duration = Duration::from_millis(100);
+const NOTICES_REMEMBERED: NonZeroUsize = NonZeroUsize::new(64).unwrap();
+
+pub struct Editor {
+    pub client: Client,
+    outbox: Outbox,
+    introduction: OnceLock<(Capabilities, Encoding)>,
+    notices: Mutex<LruCache<String, ()>>,
+    refresh_is_due: Arc<AtomicBool>,
+}
+
+#[derive(Serialize)]
+struct Notification<P> {
+    jsonrpc: &'static str,
+    method: &'static str,
+    params: P,
+}
+
+impl Editor {
+    pub fn new(client: Client, outbox: Outbox) -> Self {
+        let notices = Mutex::new(LruCache::new(NOTICES_REMEMBERED));
+        Self {
+            client,
+            outbox,
+            introduction: OnceLock::new(),
+            notices,
+            refresh_is_due: Arc::default(),
+        }
+    }
+
+    pub fn introduce(&self, capabilities: Capabilities) {
+        let encoding = capabilities.encoding();
+        let _ = self.introduction.set((capabilities, encoding));
+    }
+
+    pub fn capabilities(&self) -> &Capabilities {
+        static NONE: LazyLock<Capabilities> = LazyLock::new(Capabilities::default);
+        self.introduction.get().map_or(&NONE, |(capabilities, _)| capabilities)
+    }
+
+    pub fn encoding(&self) -> Encoding {
+        self.introduction.get().map_or(Encoding::Utf16, |&(_, encoding)| encoding)
+    }
+
+    pub fn notify(&self, method: &'static str, params: impl Serialize) {
+        self.outbox.send(&Notification { jsonrpc: "2.0", method, params });
+    }
+
+    pub fn tell(&self, typ: MessageType, message: String) {
+        self.notify("window/showMessage", ShowMessageParams { typ, message });
+    }
+
+    pub fn warn_once(&self, message: String) {
+        if self.notices.lock().put(message.clone(), ()).is_none() {
+            self.tell(MessageType::WARNING, message);
+        }
+    }
+
+    /// Blocks until the editor answers.
+    pub fn ask<R: Request>(&self, params: R::Params) -> anyhow::Result<R::Result> {
+        let answer =
+            async { tokio::time::timeout(PATIENCE, self.client.send_request::<R>(params)).await };
+        match Handle::current().block_on(answer) {
+            Ok(answer) => answer.map_err(|error| anyhow!("the editor refused: {}", error.message)),
+            Err(_) => Err(anyhow!("the editor did not answer `{}`", R::METHOD)),
+        }
+    }
+
+    /// Sends a request whose answer says nothing.
+    pub fn prompt<R: Request<Params: Send, Result: Send> + 'static>(
+        &self,
+        params: R::Params,
+        activity: &Activity,
+    ) {
+        let (client, busy) = (self.client.clone(), activity.begin());
+        tokio::spawn(async move {
+            let _ = tokio::time::timeout(PATIENCE, client.send_request::<R>(params)).await;
+            drop(busy);
+        });
+    }
+
+    /// Has the editor ask for inlay hints and code lenses again.
+    pub fn refresh(&self, activity: &Activity) {
+        if self.refresh_is_due.swap(true, Ordering::SeqCst) {
+            return;
+        }
+        let hints = self.capabilities().has("/workspace/inlayHint/refreshSupport");
+        let lenses = self.capabilities().has("/workspace/codeLens/refreshSupport");
+        let (client, is_due, busy) =
+            (self.client.clone(), self.refresh_is_due.clone(), activity.begin());
+        tokio::spawn(async move {
+            tokio::time::sleep(REFRESH_DELAY).await;
+            is_due.store(false, Ordering::SeqCst);
+            let refresh = async {
+                if hints {
+                    let _ = client.send_request::<request::InlayHintRefreshRequest>(()).await;
+                }
+                if lenses {
+                    let _ = client.send_request::<request::CodeLensRefresh>(()).await;
+                }
+            };
+            let _ = tokio::time::timeout(PATIENCE, refresh).await;
+            drop(busy);
+        });
+    }
+}

@@ -1,0 +1,7 @@
+//! Passes, compiling, running, the control-flow graph and reducing.
+
+use super::Feature;
+
+pub struct Tools;
+
+impl Feature for Tools {}

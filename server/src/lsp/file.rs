@@ -1,0 +1,200 @@
+//! An open document, through its versions.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use analysis::target::TargetChoice;
+use analysis::{Diagnostic, Document, Encoding, TextSize};
+use parking_lot::Mutex;
+use tower_lsp_server::ls_types::{self as lsp, TextDocumentContentChangeEvent as Change};
+
+use super::activity::Alarm;
+use super::background::{self, Findings};
+use super::briefly::Jobs;
+use super::diagnostics;
+use super::session::Session;
+use super::settings::Settings;
+use super::snapshot::text_range;
+use super::status::Status;
+use crate::config::Config;
+use crate::workers::Cancellation;
+
+pub struct OpenFile {
+    pub uri: lsp::Uri,
+    pub findings: Mutex<Findings>,
+    /// What the editor was last told.
+    pub status: Mutex<Option<Status>>,
+    pub publisher: Alarm,
+    checker: Alarm,
+    revision: Mutex<Arc<Revision>>,
+    chosen_target: Mutex<Option<TargetChoice>>,
+    cursor: AtomicU32,
+}
+
+/// One text under one configuration.
+pub struct Revision {
+    pub document: Document,
+    pub version: i32,
+    pub config: Arc<Config>,
+    pub settings: Arc<Settings>,
+    /// Trips when there is a newer revision, or the file is closed.
+    pub superseded: Cancellation,
+    /// Our own engine's gravest diagnostics, and the number left out.
+    pub diagnostics: OnceLock<(Vec<Diagnostic>, usize)>,
+    pub jobs: Jobs,
+}
+
+pub fn path_of(uri: &lsp::Uri) -> Option<PathBuf> {
+    let is_file = uri.scheme().as_str().eq_ignore_ascii_case("file");
+    Some(uri.to_file_path().filter(|_| is_file)?.into_owned())
+}
+
+impl OpenFile {
+    pub fn open(session: &Arc<Session>, item: lsp::TextDocumentItem) -> Option<Arc<Self>> {
+        let settings = session.settings();
+        let (config, options) = settings.resolve(session, &item.uri, None);
+        let analyse = || Document::new(&item.text, Arc::new(options));
+        let document = survive(session, &item.uri, analyse)?;
+        let revision = Revision::new(document, item.version, Arc::new(config), settings);
+        let ((publisher, to_publish), (checker, to_check)) = (Alarm::new(), Alarm::new());
+        let file = Arc::new(Self {
+            uri: item.uri,
+            findings: Mutex::default(),
+            status: Mutex::default(),
+            publisher,
+            checker,
+            revision: Mutex::new(revision),
+            chosen_target: Mutex::default(),
+            cursor: AtomicU32::new(0),
+        });
+        tokio::spawn(diagnostics::keep_publishing(
+            session.clone(),
+            Arc::downgrade(&file),
+            to_publish,
+        ));
+        tokio::spawn(background::keep_checking(session.clone(), Arc::downgrade(&file), to_check));
+        file.announce(session);
+        Some(file)
+    }
+
+    pub fn revision(&self) -> Arc<Revision> {
+        self.revision.lock().clone()
+    }
+
+    /// Runs `act` unless `revision` is superseded. No edit comes in between.
+    pub fn if_current(&self, revision: &Revision, act: impl FnOnce()) {
+        let _edits_wait = self.revision.lock();
+        if !revision.superseded.is_cancelled() {
+            act();
+        }
+    }
+
+    pub fn edit(&self, session: &Session, version: i32, changes: &[Change]) {
+        let mut revision = self.revision.lock();
+        let encoding = session.editor.encoding();
+        let edit = || {
+            let start = revision.document.clone();
+            changes.iter().fold(start, |document, change| self.change(document, change, encoding))
+        };
+        let Some(document) = survive(session, &self.uri, edit) else {
+            drop(revision);
+            return session.close(&self.uri);
+        };
+        let (config, settings) = (revision.config.clone(), revision.settings.clone());
+        revision.superseded.cancel();
+        *revision = Revision::new(document, version, config, settings);
+        self.announce(session);
+    }
+
+    pub fn choose_target(&self, session: &Session, target: Option<TargetChoice>) {
+        *self.chosen_target.lock() = target;
+        self.reconfigure(session);
+    }
+
+    pub fn reconfigure(&self, session: &Session) {
+        // Held throughout, so that of two calls the later one has the last word.
+        let target = self.chosen_target.lock();
+        let settings = session.settings();
+        let (config, options) = settings.resolve(session, &self.uri, target.clone());
+        let mut revision = self.revision.lock();
+        let same_options = **revision.document.options() == options;
+        let same = same_options
+            && revision.config.pipelines() == config.pipelines()
+            && revision.settings == settings;
+        if same || revision.superseded.is_cancelled() {
+            return;
+        }
+        let document = if same_options {
+            revision.document.clone()
+        } else {
+            *self.findings.lock() = Findings::default();
+            Document::new(&revision.document.text(), Arc::new(options))
+        };
+        revision.superseded.cancel();
+        *revision = Revision::new(document, revision.version, Arc::new(config), settings);
+        self.announce(session);
+        diagnostics::invite_pull(session);
+        session.editor.refresh(&session.activity);
+    }
+
+    pub fn close(&self, session: &Session) {
+        self.revision.lock().superseded.cancel();
+        diagnostics::withdraw(session, &self.uri);
+    }
+
+    pub fn look_at(&self, offset: TextSize) {
+        self.cursor.store(offset.into(), Ordering::Relaxed);
+    }
+
+    /// Where the user last edited or pointed.
+    pub fn cursor(&self) -> TextSize {
+        self.cursor.load(Ordering::Relaxed).into()
+    }
+
+    fn change(&self, mut document: Document, change: &Change, encoding: Encoding) -> Document {
+        let Some(range) = change.range else {
+            return Document::new(&change.text, document.options().clone());
+        };
+        let range = text_range(&document, range, encoding);
+        document.edit(range, &change.text);
+        self.look_at(range.start());
+        document
+    }
+
+    fn announce(&self, session: &Session) {
+        self.publisher.ring(&session.activity);
+        self.checker.ring(&session.activity);
+    }
+}
+
+impl Revision {
+    fn new(
+        document: Document,
+        version: i32,
+        config: Arc<Config>,
+        settings: Arc<Settings>,
+    ) -> Arc<Self> {
+        let (superseded, diagnostics, jobs) = Default::default();
+        Arc::new(Self { document, version, config, settings, superseded, diagnostics, jobs })
+    }
+}
+
+/// After a panic the server's text may differ from the editor's, and any answer could be wrong.
+fn survive(
+    session: &Session,
+    uri: &lsp::Uri,
+    analyse: impl FnOnce() -> Document,
+) -> Option<Document> {
+    let document = panic::catch_unwind(AssertUnwindSafe(analyse)).ok();
+    if document.is_none() {
+        let message = format!(
+            "irlens met a bug of its own in {}, and ignores the file until it is opened again. \
+             The log has details.",
+            uri.as_str()
+        );
+        session.editor.tell(lsp::MessageType::ERROR, message);
+    }
+    document
+}

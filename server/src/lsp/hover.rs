@@ -1,0 +1,33 @@
+//! Joins what each feature has to say about a place.
+
+use analysis::{TextRange, TextSize};
+use itertools::Itertools;
+use tower_lsp_server::ls_types as lsp;
+
+use super::features;
+use super::snapshot::Snapshot;
+
+/// One part of a hover. Text from the file goes through [`super::markdown`].
+pub struct Section {
+    /// What it speaks of.
+    pub range: TextRange,
+    pub markdown: String,
+}
+
+pub fn answer(snapshot: &Snapshot, offset: TextSize) -> Option<lsp::Hover> {
+    let sections = features::ALL.iter().flat_map(|feature| feature.hover(snapshot, offset));
+    let (ranges, mut parts): (Vec<_>, Vec<_>) =
+        sections.map(|section| (section.range, section.markdown)).unzip();
+    let pending = snapshot.context.pending.lock().iter().unique().join(" and ");
+    if !pending.is_empty() {
+        parts.push(format!("*LLVM is still working on {pending}. Hover again in a moment.*"));
+    }
+    if parts.is_empty() {
+        return None;
+    }
+    let value = parts.iter().map(|part| part.trim_end()).join("\n\n---\n\n");
+    let content = lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value };
+    let range = ranges.into_iter().min_by_key(|range| range.len());
+    let range = range.map(|range| snapshot.range(range));
+    Some(lsp::Hover { contents: lsp::HoverContents::Markup(content), range })
+}

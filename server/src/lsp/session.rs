@@ -1,0 +1,151 @@
+//! Everything that lasts from `initialize` to `exit`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use parking_lot::Mutex;
+use serde_json::Value;
+use tokio::sync::{Semaphore, SemaphorePermit};
+use tower_lsp_server::ls_types as lsp;
+
+use super::activity::Activity;
+use super::editor::Editor;
+use super::features;
+use super::file::{OpenFile, path_of};
+use super::progress::Cancellable;
+use super::settings::Settings;
+use super::views::Views;
+use crate::workers::{Pool, Priority};
+
+/// How many of each run at once. Requests mostly wait for LLVM, and use no core.
+const REQUESTS: usize = 32;
+const INTERACTIVE_JOBS: usize = 4;
+const BACKGROUND_JOBS: usize = 2;
+
+pub struct Session {
+    pub editor: Editor,
+    pub pool: Pool,
+    pub activity: Activity,
+    pub cancellable: Cancellable,
+    pub views: Views,
+    pub folders: Mutex<Vec<PathBuf>>,
+    settings: Mutex<Arc<Settings>>,
+    files: Mutex<BTreeMap<Vec<u8>, Arc<OpenFile>>>,
+    requests: Semaphore,
+    interactive_jobs: Semaphore,
+    background_jobs: Semaphore,
+    is_shut_down: AtomicBool,
+}
+
+impl Session {
+    pub fn new(editor: Editor) -> Arc<Self> {
+        Arc::new(Self {
+            editor,
+            pool: Pool::new(),
+            activity: Activity::default(),
+            cancellable: Cancellable::default(),
+            views: Views::default(),
+            folders: Mutex::default(),
+            settings: Mutex::default(),
+            files: Mutex::default(),
+            requests: Semaphore::new(REQUESTS),
+            interactive_jobs: Semaphore::new(INTERACTIVE_JOBS),
+            background_jobs: Semaphore::new(BACKGROUND_JOBS),
+            is_shut_down: AtomicBool::new(false),
+        })
+    }
+
+    pub fn open(self: &Arc<Self>, item: lsp::TextDocumentItem) {
+        self.close(&item.uri);
+        let key = key(&item.uri);
+        if let Some(file) = OpenFile::open(self, item) {
+            self.files.lock().insert(key, file);
+        }
+    }
+
+    pub fn close(&self, uri: &lsp::Uri) {
+        let Some(file) = self.files.lock().remove(&key(uri)) else { return };
+        file.close(self);
+        for feature in features::ALL {
+            feature.closed(&file.uri);
+        }
+    }
+
+    pub fn file(&self, uri: &lsp::Uri) -> Option<Arc<OpenFile>> {
+        self.files.lock().get(&key(uri)).cloned()
+    }
+
+    pub fn files(&self) -> Vec<Arc<OpenFile>> {
+        self.files.lock().values().cloned().collect()
+    }
+
+    pub fn settings(&self) -> Arc<Settings> {
+        self.settings.lock().clone()
+    }
+
+    pub fn set_settings(&self, settings: Value) {
+        let settings = Arc::new(Settings::new(settings));
+        *self.settings.lock() = settings;
+        self.reconfigure();
+    }
+
+    /// Reads each open file's `irlens.toml` again, and redoes the files whose choices changed.
+    pub fn reconfigure(&self) {
+        for file in self.files() {
+            file.reconfigure(self);
+        }
+    }
+
+    pub fn change_folders(
+        &self,
+        added: impl IntoIterator<Item = lsp::Uri>,
+        removed: impl IntoIterator<Item = lsp::Uri>,
+    ) {
+        let mut folders = self.folders.lock();
+        for path in removed.into_iter().filter_map(|uri| path_of(&uri)) {
+            folders.retain(|folder| *folder != path);
+        }
+        for path in added.into_iter().filter_map(|uri| path_of(&uri)) {
+            if !folders.contains(&path) {
+                folders.push(path);
+            }
+        }
+    }
+
+    pub async fn request_turn(&self) -> Option<SemaphorePermit<'_>> {
+        self.requests.acquire().await.ok()
+    }
+
+    /// The right to run a job that no request is bound to wait for.
+    pub async fn turn(&self, priority: Priority) -> Option<SemaphorePermit<'_>> {
+        let jobs = match priority {
+            Priority::Interactive => &self.interactive_jobs,
+            Priority::Background => &self.background_jobs,
+        };
+        jobs.acquire().await.ok()
+    }
+
+    pub fn shut_down(&self) {
+        self.is_shut_down.store(true, Ordering::SeqCst);
+        self.end();
+    }
+
+    pub fn was_shut_down(&self) -> bool {
+        self.is_shut_down.load(Ordering::SeqCst)
+    }
+
+    /// Stops background work and removes temporary files.
+    pub fn end(&self) {
+        for file in self.files() {
+            file.revision().superseded.cancel();
+        }
+        self.views.clear();
+    }
+}
+
+/// Clients differ in what they escape, even from one message to the next.
+fn key(uri: &lsp::Uri) -> Vec<u8> {
+    percent_encoding::percent_decode_str(uri.as_str()).collect()
+}

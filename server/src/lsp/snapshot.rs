@@ -1,0 +1,130 @@
+//! One version of an open document, as a request sees it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use analysis::question::Llvm;
+use analysis::{Document, Edit, Encoding, Position, TextRange, TextSize};
+use anyhow::{Result, ensure};
+use tower_lsp_server::ls_types::{self as lsp, OneOf};
+
+use super::context::Context;
+use super::file::{OpenFile, Revision, path_of};
+use crate::config::Config;
+
+#[derive(Clone)]
+pub struct Snapshot {
+    pub document: Document,
+    /// As the editor spells it.
+    pub uri: lsp::Uri,
+    pub version: i32,
+    pub context: Context,
+    pub(super) file: Arc<OpenFile>,
+    pub(super) revision: Arc<Revision>,
+}
+
+impl Snapshot {
+    pub(super) fn new(context: Context, file: Arc<OpenFile>) -> Self {
+        let revision = file.revision();
+        Self::at(context, file, revision)
+    }
+
+    pub(super) fn at(context: Context, file: Arc<OpenFile>, revision: Arc<Revision>) -> Self {
+        let (document, uri) = (revision.document.clone(), file.uri.clone());
+        Self { document, uri, version: revision.version, context, file, revision }
+    }
+
+    /// Its calls block, and fail as cancelled once the request is. For hover, hints and lenses,
+    /// use [`Self::briefly`].
+    pub fn llvm(&self) -> &dyn Llvm {
+        self.context.llvm()
+    }
+
+    /// The nearest `irlens.toml`.
+    pub fn config(&self) -> &Config {
+        &self.revision.config
+    }
+
+    /// Absent for a document that is not a file.
+    pub fn path(&self) -> Option<PathBuf> {
+        path_of(&self.uri)
+    }
+
+    /// Whether the document has since been edited or closed.
+    pub fn is_stale(&self) -> bool {
+        self.revision.superseded.is_cancelled()
+    }
+
+    pub fn offset(&self, position: lsp::Position) -> TextSize {
+        offset(&self.document, position, self.context.encoding())
+    }
+
+    pub fn text_range(&self, range: lsp::Range) -> TextRange {
+        text_range(&self.document, range, self.context.encoding())
+    }
+
+    pub fn position(&self, offset: TextSize) -> lsp::Position {
+        position(&self.document, offset, self.context.encoding())
+    }
+
+    pub fn range(&self, range: TextRange) -> lsp::Range {
+        self::range(&self.document, range, self.context.encoding())
+    }
+
+    pub fn location(&self, range: TextRange) -> lsp::Location {
+        lsp::Location::new(self.uri.clone(), self.range(range))
+    }
+
+    /// New lines get the file's line ends.
+    pub fn text_edits(&self, edits: impl IntoIterator<Item = Edit>) -> Vec<lsp::TextEdit> {
+        let second_line = self.offset(lsp::Position::new(1, 0));
+        let crlf = self.document.slice(TextRange::up_to(second_line)).ends_with("\r\n");
+        let convert = |Edit { range, content }| {
+            let content: String = content;
+            let content =
+                if crlf { content.replace("\r\n", "\n").replace('\n', "\r\n") } else { content };
+            lsp::TextEdit::new(self.range(range), content)
+        };
+        edits.into_iter().map(convert).collect()
+    }
+
+    /// Names this version, so that the editor refuses it on another.
+    pub fn workspace_edit(&self, edits: impl IntoIterator<Item = Edit>) -> lsp::WorkspaceEdit {
+        let (uri, edits) = (self.uri.clone(), self.text_edits(edits));
+        if !self.context.capabilities().has("/workspace/workspaceEdit/documentChanges") {
+            return lsp::WorkspaceEdit::new([(uri, edits)].into());
+        }
+        let edit = lsp::TextDocumentEdit {
+            text_document: lsp::OptionalVersionedTextDocumentIdentifier::new(uri, self.version),
+            edits: edits.into_iter().map(OneOf::Left).collect(),
+        };
+        let document_changes = Some(lsp::DocumentChanges::Edits(vec![edit]));
+        lsp::WorkspaceEdit { document_changes, ..Default::default() }
+    }
+
+    /// Has the editor make the edits, unless the text has changed meanwhile.
+    pub fn apply(&self, label: &str, edits: impl IntoIterator<Item = Edit>) -> Result<()> {
+        ensure!(!self.is_stale(), "the file changed meanwhile, so nothing was applied");
+        self.context.apply_workspace_edit(label, self.workspace_edit(edits))
+    }
+}
+
+pub fn offset(document: &Document, position: lsp::Position, encoding: Encoding) -> TextSize {
+    document.offset(Position { line: position.line, column: position.character }, encoding)
+}
+
+/// The ends may come in either order.
+pub fn text_range(document: &Document, range: lsp::Range, encoding: Encoding) -> TextRange {
+    let [start, end] = [range.start, range.end].map(|end| offset(document, end, encoding));
+    TextRange::new(start.min(end), start.max(end))
+}
+
+pub fn position(document: &Document, offset: TextSize, encoding: Encoding) -> lsp::Position {
+    let Position { line, column } = document.position(offset, encoding);
+    lsp::Position::new(line, column)
+}
+
+pub fn range(document: &Document, range: TextRange, encoding: Encoding) -> lsp::Range {
+    let [start, end] = [range.start(), range.end()].map(|end| position(document, end, encoding));
+    lsp::Range::new(start, end)
+}

@@ -1,0 +1,258 @@
+//! Generated text, shown as read-only `irlens:` documents or as temporary files.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::sync::{Arc, Weak};
+
+use anyhow::{Context as _, Result};
+use lru::LruCache;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use similar::TextDiff;
+use tempfile::TempDir;
+use tower_lsp_server::ls_types::{self as lsp, Uri, request};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::context::Context;
+use super::file::Revision;
+use super::snapshot::Snapshot;
+
+/// The oldest views go when all together hold more.
+const BYTES_KEPT: usize = 128 << 20;
+/// Counted for each view, so that their number has a bound too.
+const BYTES_PER_VIEW: usize = 16 << 10;
+const FILES_KEPT: usize = 32;
+const DIFF_TIME_LIMIT: std::time::Duration = std::time::Duration::from_secs(2);
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Generated {
+    pub text: String,
+    /// For each line, the line of the source that it comes from. Both count from 0. May be empty.
+    pub source_lines: Vec<Option<u32>>,
+    /// Lines that stand out, each with a word that says why, such as `spill` or `reload`.
+    pub marks: Vec<(u32, &'static str)>,
+    /// For the feature's own use, through [`Context::view`].
+    #[serde(skip)]
+    pub data: Value,
+}
+
+/// One of a series of changes.
+#[derive(Serialize)]
+pub struct Step {
+    pub title: String,
+    pub before: Uri,
+    pub after: Uri,
+}
+
+pub struct Views(Mutex<Store>);
+
+struct Store {
+    views: LruCache<u64, Arc<View>>,
+    bytes: usize,
+    /// One folder for each temporary file, the oldest first.
+    folders: Vec<TempDir>,
+}
+
+type Generate = Arc<dyn Fn(&Snapshot) -> Result<Generated> + Send + Sync>;
+
+struct View {
+    name: String,
+    source: Uri,
+    generated: Generated,
+    /// How to make it again, and what it was last made from.
+    live: Option<(Generate, Weak<Revision>)>,
+}
+
+#[derive(Deserialize)]
+pub struct ContentParams {
+    uri: Uri,
+}
+
+impl From<String> for Generated {
+    fn from(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+}
+
+impl Snapshot {
+    /// Keeps a text for showing. The extension of `name` tells editors its language.
+    pub fn view(&self, name: &str, generated: impl Into<Generated>) -> Uri {
+        let generated = generated.into();
+        let id = identify([self.uri.as_str(), name, &generated.text]);
+        self.keep(id, name, generated, None)
+    }
+
+    /// A view that follows edits. It takes the place of this document's last one of that name.
+    pub fn live_view(
+        &self,
+        name: &str,
+        generate: impl Fn(&Snapshot) -> Result<Generated> + Send + Sync + 'static,
+    ) -> Result<Uri> {
+        let id = identify([self.uri.as_str(), name]);
+        Ok(self.keep(id, name, generate(self)?, Some(Arc::new(generate))))
+    }
+
+    /// Opens a view beside the source.
+    pub fn show(&self, uri: &Uri) -> Result<()> {
+        let view = self.context.session.views.find(uri)?;
+        if self.present(json!({"kind": "view", "uri": uri, "live": view.live.is_some()})) {
+            return Ok(());
+        }
+        self.show_file(&view.name, &view.generated.text)
+    }
+
+    pub fn show_diff(&self, title: &str, before: &Uri, after: &Uri) -> Result<()> {
+        if self.present(json!({"kind": "diff", "title": title, "before": before, "after": after})) {
+            return Ok(());
+        }
+        self.show_file(&format!("{}.diff", file_name(title)), &self.diff(before, after)?)
+    }
+
+    pub fn show_steps(&self, title: &str, steps: Vec<Step>) -> Result<()> {
+        if self.present(json!({"kind": "steps", "title": title, "steps": steps})) {
+            return Ok(());
+        }
+        let section = |step: &Step| {
+            Ok(format!("# {}\n{}\n", step.title, self.diff(&step.before, &step.after)?))
+        };
+        let text = steps.iter().map(section).collect::<Result<String>>()?;
+        self.show_file(&format!("{}.diff", file_name(title)), &text)
+    }
+
+    fn keep(&self, id: u64, name: &str, generated: Generated, generate: Option<Generate>) -> Uri {
+        let name = file_name(name);
+        let uri = format!("irlens:///{id:016x}/{name}").parse().expect("the name needs no escapes");
+        let live = generate.map(|generate| (generate, Arc::downgrade(&self.revision)));
+        let view = View { name, source: self.uri.clone(), generated, live };
+        self.context.session.views.insert(id, view);
+        uri
+    }
+
+    /// Leaves the showing to an editor that knows `irlens/show`.
+    fn present(&self, mut params: Value) -> bool {
+        let knows_views = self.context.capabilities().has("/experimental/irlens/views");
+        if knows_views {
+            params["source"] = json!(self.uri);
+            self.context.session.editor.notify("irlens/show", params);
+        }
+        knows_views
+    }
+
+    fn diff(&self, before: &Uri, after: &Uri) -> Result<String> {
+        let views = &self.context.session.views;
+        let (before, after) = (views.find(before)?, views.find(after)?);
+        let mut config = TextDiff::configure();
+        let diff = config
+            .timeout(DIFF_TIME_LIMIT)
+            .diff_lines(&before.generated.text, &after.generated.text);
+        Ok(diff.unified_diff().header(&before.name, &after.name).to_string())
+    }
+
+    fn show_file(&self, name: &str, text: &str) -> Result<()> {
+        let session = &self.context.session;
+        let path = session.views.write(name, text).context("cannot write a temporary file")?;
+        let uri = Uri::from_file_path(&path).context("the temporary folder has no URI")?;
+        let params = lsp::ShowDocumentParams {
+            uri,
+            external: None,
+            take_focus: Some(true),
+            selection: None,
+        };
+        let is_shown = self.context.capabilities().has("/window/showDocument/support")
+            && session.editor.ask::<request::ShowDocument>(params).is_ok_and(|shown| shown.success);
+        if !is_shown {
+            self.context.inform(format!("The result is in {}", path.display()));
+        }
+        Ok(())
+    }
+}
+
+impl Context {
+    /// The document that a view was made from, and the view.
+    pub fn view(&self, uri: &Uri) -> Result<(Uri, Generated)> {
+        self.session.views.find(uri).map(|view| (view.source.clone(), view.generated.clone()))
+    }
+}
+
+/// Answers `workspace/textDocumentContent`.
+pub fn content(context: &Context, ContentParams { uri }: ContentParams) -> Result<Value> {
+    let mut view = context.session.views.find(&uri)?;
+    if let Some((generate, made_from)) = &view.live
+        && let Some(id) = id_of(&uri)
+        && let Some(snapshot) = context.snapshot(&view.source)
+        && !made_from.ptr_eq(&Arc::downgrade(&snapshot.revision))
+    {
+        snapshot.keep(id, &view.name, generate(&snapshot)?, Some(generate.clone()));
+        view = context.session.views.find(&uri)?;
+    }
+    let mut content = json!(view.generated);
+    content["source"] = json!(view.source);
+    Ok(content)
+}
+
+impl Default for Views {
+    fn default() -> Self {
+        Self(Mutex::new(Store { views: LruCache::unbounded(), bytes: 0, folders: Vec::new() }))
+    }
+}
+
+impl Views {
+    pub fn clear(&self) {
+        *self.0.lock() = Self::default().0.into_inner();
+    }
+
+    fn find(&self, uri: &Uri) -> Result<Arc<View>> {
+        let view = id_of(uri).and_then(|id| self.0.lock().views.get(&id).cloned());
+        view.context("this result is no longer kept; run its command again")
+    }
+
+    fn insert(&self, id: u64, view: View) {
+        let size = |view: &View| view.generated.text.len() + BYTES_PER_VIEW;
+        let mut store = self.0.lock();
+        store.bytes += size(&view);
+        store.bytes -= store.views.put(id, Arc::new(view)).map_or(0, |replaced| size(&replaced));
+        // The two sides of a diff stay, however large.
+        while store.bytes > BYTES_KEPT && store.views.len() > 2 {
+            store.bytes -= store.views.pop_lru().map_or(0, |(_, oldest)| size(&oldest));
+        }
+    }
+
+    fn write(&self, name: &str, text: &str) -> std::io::Result<std::path::PathBuf> {
+        let folder = TempDir::with_prefix("irlens-")?;
+        let path = folder.path().join(name);
+        fs::write(&path, text)?;
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o400))?;
+        let folders = &mut self.0.lock().folders;
+        folders.push(folder);
+        folders.drain(..folders.len().saturating_sub(FILES_KEPT));
+        Ok(path)
+    }
+}
+
+fn identify<const N: usize>(parts: [&str; N]) -> u64 {
+    let mut hasher = Xxh3::new();
+    std::hash::Hash::hash(&parts, &mut hasher);
+    hasher.digest()
+}
+
+fn id_of(uri: &Uri) -> Option<u64> {
+    u64::from_str_radix(uri.path().as_str().split('/').nth(1)?, 16).ok()
+}
+
+/// A name that is safe in a path and in a URI. A long one loses its middle, not its extension.
+fn file_name(name: &str) -> String {
+    const HALF: usize = 40;
+    let words = name
+        .split(|character: char| !character.is_ascii_alphanumeric() && !"._-".contains(character));
+    let name =
+        words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-").replace("-.", ".");
+    match name.trim_start_matches('.') {
+        "" => "result".into(),
+        name if name.len() > 2 * HALF => {
+            format!("{}-{}", &name[..HALF], &name[name.len() - HALF..])
+        }
+        name => name.into(),
+    }
+}
