@@ -21,12 +21,12 @@ static auto layoutCallback(Layout layout) {
 }
 
 std::unique_ptr<Module> parseText(StringRef text, LLVMContext &context, SMDiagnostic &error,
-                                  Layout layout, SlotMapping *slots) {
+                                  Layout layout, SlotMapping *slots, AsmParserContext *locations) {
   auto module = std::make_unique<Module>("", context);
   ModuleSummaryIndex index(/*HaveGVs=*/true);
   SourceMgr sources;
   sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(text), SMLoc());
-  bool failed = LLParser(text, sources, error, module.get(), &index, context, slots)
+  bool failed = LLParser(text, sources, error, module.get(), &index, context, slots, locations)
                     .Run(/*UpgradeDebugInfo=*/false, layoutCallback(layout));
   return failed ? nullptr : std::move(module);
 }
@@ -45,16 +45,18 @@ bool hasCurrentDebugInfo(const Module &module) {
   return false;
 }
 
-bool accept(Module &module, raw_ostream *complaints) {
+Acceptance accept(Module &module, raw_ostream *complaints) {
+  bool brokenDebugInfo = false;
   if (hasCurrentDebugInfo(module)) {
-    bool brokenDebugInfo = false;
     if (verifyModule(module, complaints, &brokenDebugInfo))
-      return false;
+      return Acceptance::Rejected;
     if (!brokenDebugInfo)
-      return true;
+      return Acceptance::Accepted;
   }
   StripDebugInfo(module);
-  return !verifyModule(module, complaints);
+  if (verifyModule(module, complaints))
+    return Acceptance::Rejected;
+  return brokenDebugInfo ? Acceptance::BrokenDebugInfo : Acceptance::Accepted;
 }
 
 static std::unique_ptr<Module> parse(StringRef bytes, LLVMContext &context, Layout layout,
@@ -80,7 +82,9 @@ extern "C" LLVMModuleRef irlens_load(LLVMContextRef context, Bytes bytes, Bytes 
   SinkStream complaints(sink);
   auto module =
       parse(bytes.text(), *unwrap(context), {layout.text(), layoutOverridesModule}, complaints);
-  return module && accept(*module, &complaints) ? wrap(module.release()) : nullptr;
+  if (!module || accept(*module, &complaints) == Acceptance::Rejected)
+    return nullptr;
+  return wrap(module.release());
 }
 
 extern "C" bool irlens_blank_assembly(LLVMModuleRef reference) {

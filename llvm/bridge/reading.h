@@ -1,7 +1,7 @@
 // Parsing and verifying with the outcome of `llvm-as`, but without its aborts.
 #pragma once
 
-#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/AsmParser/AsmParserContext.h>
 #include <llvm/AsmParser/SlotMapping.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/SourceMgr.h>
@@ -17,12 +17,15 @@ struct Layout {
 /// Null when `text`, which a NUL must follow, does not parse. Debug info is left as written.
 std::unique_ptr<llvm::Module> parseText(llvm::StringRef text, llvm::LLVMContext &context,
                                         llvm::SMDiagnostic &error, Layout layout = {},
-                                        llvm::SlotMapping *slots = nullptr);
+                                        llvm::SlotMapping *slots = nullptr,
+                                        llvm::AsmParserContext *locations = nullptr);
 
 /// Whether LLVM verifies the module's debug info. Any other version it drops unseen.
 bool hasCurrentDebugInfo(const llvm::Module &module);
 
-/// Whether LLVM accepts the module. Debug info that is broken or of another version is stripped.
-bool accept(llvm::Module &module, llvm::raw_ostream *complaints);
+enum class Acceptance { Accepted, BrokenDebugInfo, Rejected };
+
+/// Verifies the module. Debug info that is broken or of another version is stripped.
+Acceptance accept(llvm::Module &module, llvm::raw_ostream *complaints);
 
 } // namespace irlens

@@ -1,6 +1,7 @@
 //! LLVM's own verdict on a document, placed in the user's text.
 
 mod bitcode;
+pub mod questions;
 
 pub use bitcode::{Disassemble, is_bitcode};
 

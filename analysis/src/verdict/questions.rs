@@ -1,0 +1,87 @@
+//! What the verdict asks of LLVM.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::question::Question;
+
+/// Asks whether `llvm-as` accepts a text.
+#[derive(Serialize, Deserialize)]
+pub struct Verify<'a>(pub Source<'a>);
+
+/// Asks for each of the verifier's findings, with its place. This is apart from [`Verify`] as it
+/// costs more, and takes LLVM further into a broken module, where it may crash.
+#[derive(Serialize, Deserialize)]
+pub struct Locate<'a>(pub Source<'a>);
+
+/// A module's text, as saved.
+#[derive(Serialize, Deserialize)]
+pub struct Source<'a>(
+    #[serde(serialize_with = "serde_bytes::serialize", deserialize_with = "terminable")]
+    pub  Cow<'a, [u8]>,
+);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ruling {
+    Accepted,
+    /// Holds the verifier's first message.
+    AcceptedWithoutDebugInfo(String),
+    DoesNotParse {
+        offset: Option<u32>,
+        message: String,
+    },
+    /// Holds the verifier's first message.
+    DoesNotVerify(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Finding {
+    pub message: String,
+    /// Whether stripping the debug info cures it.
+    pub in_debug_info: bool,
+    /// What it concerns, then what else the verifier names.
+    pub origins: Vec<Origin>,
+}
+
+/// A place in the text: the definition of `name` if there is one, or else `span`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Origin {
+    /// As in the text: `@f`, `!12`, `!llvm.ident` or `$c`.
+    pub name: Option<String>,
+    /// Byte offsets of an instruction or a debug record, or of a part of it.
+    pub span: Option<(u32, u32)>,
+}
+
+impl Question for Verify<'_> {
+    const NAME: &'static str = "verify";
+    type Answer = Ruling;
+
+    fn time_limit(&self) -> Duration {
+        self.0.time_limit()
+    }
+}
+
+impl Question for Locate<'_> {
+    const NAME: &'static str = "locate";
+    type Answer = Vec<Finding>;
+
+    fn time_limit(&self) -> Duration {
+        self.0.time_limit()
+    }
+}
+
+impl Source<'_> {
+    fn time_limit(&self) -> Duration {
+        Duration::from_secs(30 + (self.0.len() >> 20) as u64)
+    }
+}
+
+/// Leaves room for the NUL that LLVM's lexer wants, which saves a copy.
+fn terminable<'de, D: Deserializer<'de>>(input: D) -> Result<Cow<'static, [u8]>, D::Error> {
+    let bytes: &[u8] = serde_bytes::deserialize(input)?;
+    let mut owned = Vec::with_capacity(bytes.len() + 1);
+    owned.extend_from_slice(bytes);
+    Ok(owned.into())
+}

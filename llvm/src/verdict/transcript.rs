@@ -1,0 +1,85 @@
+//! From the verifier's lines to findings. Each is a message, then the things that it names.
+
+use analysis::verdict::questions::{Finding, Origin};
+use rustc_hash::FxHashSet;
+use serde::Deserialize;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Transcripts {
+    /// Of the module as written.
+    written: Vec<Line>,
+    /// Of the module without its debug info.
+    stripped: Vec<Line>,
+}
+
+#[derive(Deserialize)]
+struct Line {
+    text: String,
+    /// What the line is a print of.
+    printed: Option<Origin>,
+    /// What its words suggest.
+    mentioned: Option<Origin>,
+    /// The function or instruction that the verifier was at, and the one before.
+    visiting: Option<Origin>,
+    left: Option<Origin>,
+}
+
+pub(super) fn findings(transcripts: Transcripts) -> Vec<Finding> {
+    let mut seen = FxHashSet::default();
+    let mut findings = Vec::new();
+    for (lines, in_debug_info) in [(transcripts.stripped, false), (transcripts.written, true)] {
+        let errors: FxHashSet<String> =
+            findings.iter().map(|finding: &Finding| finding.message.clone()).collect();
+        for failure in lines.chunk_by(|_, next| !next.is_message()) {
+            let (message, origins) = (failure[0].text.trim().to_owned(), origins(failure));
+            let is_error_again = errors.contains(&message);
+            if !is_error_again && seen.insert((message.clone(), origins.first().cloned())) {
+                findings.push(Finding { message, in_debug_info, origins });
+            }
+        }
+    }
+    findings
+}
+
+/// What a failure concerns, then what else it names.
+fn origins(failure: &[Line]) -> Vec<Origin> {
+    let message = &failure[0];
+    // Operands are printed before their user, but a `phi` before its incoming values.
+    let mut code =
+        failure.iter().filter(|line| line.text.starts_with(' ')).flat_map(|line| &line.printed);
+    let culprit = if message.text.starts_with("PHI") { code.next() } else { code.next_back() };
+    let mut printed =
+        culprit.into_iter().chain(failure.iter().flat_map(|line| &line.printed)).peekable();
+    if printed.peek().is_some() {
+        let mut seen = FxHashSet::default();
+        return printed.filter(|&origin| seen.insert(origin)).cloned().collect();
+    }
+    // A `musttail` call is checked once more after its probe.
+    let progress =
+        if message.text.contains("musttail") { &message.left } else { &message.visiting };
+    let mentioned = failure.iter().rev().find_map(|line| line.mentioned.as_ref());
+    progress.as_ref().or(mentioned).into_iter().cloned().collect()
+}
+
+impl Line {
+    /// Anything else is a print of an instruction, a value, a type, metadata, a cycle or a number.
+    fn is_message(&self) -> bool {
+        let Some((first, rest)) = self.text.split_once(' ') else { return false };
+        let is_value = || match first {
+            "ptr" | "half" | "bfloat" | "float" | "double" | "fp128" | "ppc_fp128" => true,
+            "x86_fp80" | "x86_amx" | "label" | "token" | "metadata" => {
+                rest.starts_with(['%', '!']) || !rest.contains(' ')
+            }
+            _ => first.strip_prefix('i').is_some_and(|width| width.parse::<u32>().is_ok()),
+        };
+        let is_metadata =
+            first.starts_with('!') && (rest.starts_with("= ") || first.contains(['(', '{', '"']));
+        self.printed.is_none()
+            && !self.text.starts_with([' ', '<', '[', '{', '%', '$', ';', '#'])
+            && !first.starts_with("target(")
+            && !first.starts_with("depth=")
+            && !is_metadata
+            && !is_value()
+    }
+}
