@@ -28,6 +28,17 @@ pub(crate) enum Layout<'a> {
     Forced(&'a [u8]),
 }
 
+impl<'a> Layout<'a> {
+    /// The fields of the bridge's `Layout`.
+    pub(crate) fn parts(self) -> (&'a [u8], bool) {
+        match self {
+            Self::Written => (&[], false),
+            Self::Fallback(layout) => (layout, false),
+            Self::Forced(layout) => (layout, true),
+        }
+    }
+}
+
 /// Parses and verifies text or bitcode as `llvm-as` does, stripping broken debug info.
 /// The error holds LLVM's complaint.
 pub fn load<'c>(context: &'c Context, bytes: &[u8]) -> Result<Module<'c>, String> {
@@ -39,11 +50,7 @@ pub(crate) fn load_with<'c>(
     bytes: &[u8],
     layout: Layout,
 ) -> Result<Module<'c>, String> {
-    let (layout, forced) = match layout {
-        Layout::Written => (&[][..], false),
-        Layout::Fallback(layout) => (layout, false),
-        Layout::Forced(layout) => (layout, true),
-    };
+    let (layout, forced) = layout.parts();
     let terminated = [bytes, b"\0"].concat();
     let bytes = &terminated[..bytes.len()];
     // SAFETY: a NUL follows `bytes`, as LLVM's lexer requires.

@@ -48,15 +48,24 @@ pub fn load_for_analysis<'c>(
     target: &Target,
     settings: Settings,
 ) -> Result<(Module<'c>, Option<TargetMachine>), String> {
+    read_for_analysis(target, settings, |layout| reading::load_with(context, bytes, layout))
+}
+
+/// As [`load_for_analysis`], for a caller that parses the module itself.
+pub(crate) fn read_for_analysis<'c>(
+    target: &Target,
+    settings: Settings,
+    read: impl FnOnce(Layout) -> Result<Module<'c>, String>,
+) -> Result<(Module<'c>, Option<TargetMachine>), String> {
     let chosen = target.explicit.triple.is_some();
     let has_machine = match &target.triple {
         Some(triple) => chosen || resolve(triple).is_ok(),
         None => target.explicit != TargetChoice::default(),
     };
     if !has_machine {
-        return Ok((reading::load(context, bytes)?, None));
+        return Ok((read(Layout::Written)?, None));
     }
-    let (module, machine) = load(context, bytes, target, settings, chosen)?;
+    let (module, machine) = read_for_machine(target, settings, chosen, read)?;
     Ok((module, Some(machine)))
 }
 
@@ -67,21 +76,20 @@ pub fn load_for_code<'c>(
     target: &Target,
     settings: Settings,
 ) -> Result<(Module<'c>, TargetMachine), String> {
-    load(context, bytes, target, settings, true)
+    read_for_machine(target, settings, true, |layout| reading::load_with(context, bytes, layout))
 }
 
-fn load<'c>(
-    context: &'c Context,
-    bytes: &[u8],
+fn read_for_machine<'c>(
     target: &Target,
     settings: Settings,
     force_layout: bool,
+    read: impl FnOnce(Layout) -> Result<Module<'c>, String>,
 ) -> Result<(Module<'c>, TargetMachine), String> {
     let machine = machine(target, settings)?;
     let layout = machine.get_target_data().get_data_layout();
     let layout = layout.as_str().to_bytes();
     let layout = if force_layout { Layout::Forced(layout) } else { Layout::Fallback(layout) };
-    let module = reading::load_with(context, bytes, layout)?;
+    let module = read(layout)?;
     retarget(&module, &machine, &target.explicit);
     Ok((module, machine))
 }
