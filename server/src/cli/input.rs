@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use analysis::rules::RuleSet;
 use analysis::{Diagnostic, Document, Options, verdict};
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::flags::{ConfigFlags, TargetFlags};
-use super::{llvm, terminal};
+use super::{Status, llvm, terminal};
 use crate::config::{Config, Configs, Overrides};
 use crate::files::{self, Found};
 use crate::report;
@@ -58,16 +58,16 @@ pub(super) struct Source {
 impl InputArgs {
     pub fn load(&self) -> Result<(Source, Document)> {
         let found = Found::named(&self.file, None, &self.config.configs()?)?;
-        let options = found.config.options(RuleSet::default(), &self.target.overrides());
-        let source = Source::read(&found, options.into())?;
+        let source = Source::read(&found, &self.target.overrides());
+        let source = source.with_context(|| report::name(&found.path))?;
         let document = source.document();
         Ok((source, document))
     }
 }
 
 impl PathsArgs {
-    /// The files to read, in a stable order, and what stood in the way of finding others.
-    pub fn find(&self) -> Result<files::Search> {
+    /// The files to read, in a stable order, and a failure if a folder could not be searched.
+    pub fn find(&self) -> Result<(Vec<Found>, Status)> {
         let configs: Configs = self.config.configs()?;
         let default = [PathBuf::from(if self.stdin_filename.is_some() { "-" } else { "." })];
         let paths = if self.paths.is_empty() { &default[..] } else { &self.paths };
@@ -77,24 +77,47 @@ impl PathsArgs {
             force_exclude: self.force_exclude,
             stdin_name: self.stdin_filename.as_deref(),
         };
-        finder.find(paths)
+        let search = finder.find(paths)?;
+        let status = search.errors.iter().map(terminal::fail).max().unwrap_or_default();
+        if search.files.is_empty() && !self.force_exclude {
+            terminal::warn("no .ll file was found; hidden, ignored and excluded ones do not count");
+        }
+        Ok((search.files, status))
     }
 }
 
 impl Source {
-    pub fn read(found: &Found, options: Arc<Options>) -> Result<Self> {
+    /// An error leaves it to the caller to name the file.
+    fn read(found: &Found, overrides: &Overrides) -> Result<Self> {
         let Found { path, is_stdin, config, .. } = found;
         let read = if *is_stdin { files::read_from(io::stdin()) } else { files::read(path) };
-        let cannot = || format!("cannot read {}", path.display());
-        let bytes = read.with_context(cannot)?;
+        let bytes = read.context("cannot read it")?;
         let is_bitcode = verdict::is_bitcode(&bytes);
-        let bytes = if is_bitcode { disassemble(bytes).with_context(cannot)? } else { bytes };
+        let bytes = match is_bitcode {
+            true => disassemble(bytes).context("cannot read its bitcode")?,
+            false => bytes,
+        };
+        let options = config.options(RuleSet::default(), overrides).into();
         let (path, is_stdin, config) = (path.clone(), *is_stdin, config.clone());
         Ok(Self { path, is_stdin, is_bitcode, bytes, config, options })
     }
 
-    pub fn with_overrides(found: &Found, overrides: &Overrides) -> Result<Self> {
-        Self::read(found, found.config.options(RuleSet::default(), overrides).into())
+    /// Nothing for a file that was met in a folder and is not IR; see [`note_skipped`].
+    pub fn unless_foreign(found: &Found, overrides: &Overrides) -> Result<Option<Self>> {
+        let source = Self::read(found, overrides)?;
+        Ok((found.is_named || !files::is_flex(&source.bytes)).then_some(source))
+    }
+
+    /// Gives the file new content, unless something else has since it was read.
+    pub fn overwrite(&self, bytes: &[u8]) -> Result<()> {
+        if bytes == self.bytes {
+            return Ok(());
+        }
+        ensure!(self.path.is_file(), "it is not a regular file");
+        let current = files::read(&self.path).context("cannot read it again")?;
+        // It may have been reached by a second name, and be done already.
+        ensure!(current == self.bytes || current == bytes, "it changed while irlens worked on it");
+        files::write(&self.path, bytes).context("cannot write it")
     }
 
     pub fn document(&self) -> Document {
@@ -107,20 +130,21 @@ impl Source {
     }
 }
 
+pub(super) fn note_skipped(found: &Found) {
+    terminal::note(format!("Skipped {}: it is a flex scanner, not IR.", report::name(&found.path)));
+}
+
 fn disassemble(bitcode: Vec<u8>) -> Result<Vec<u8>> {
     let answer = llvm().ask(&verdict::Disassemble { bitcode });
-    let text = answer.context("it is bitcode")?.map_err(|complaint| anyhow!(complaint))?;
+    let text = answer?.map_err(|complaint| anyhow!(complaint))?;
     Ok(text.into_vec())
 }
 
 /// Writes a command's product to the file given with `-o`, or else to standard output.
 pub(super) fn emit(output: Option<&Path>, bytes: &[u8]) -> Result<()> {
     match output.filter(|path| *path != Path::new("-")) {
-        Some(path) => files::write(path, bytes).with_context(|| cannot_write(path)),
+        Some(path) => files::write(path, bytes)
+            .with_context(|| format!("cannot write {}", report::name(path))),
         None => terminal::print_verbatim(bytes),
     }
-}
-
-pub(super) fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
 }

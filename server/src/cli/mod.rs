@@ -1,5 +1,6 @@
 //! The command line.
 
+mod batch;
 mod check;
 mod explain;
 mod flags;
@@ -17,6 +18,8 @@ use std::sync::LazyLock;
 use analysis::question::Llvm;
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::config::Config;
+use crate::report;
 use crate::workers::Pool;
 
 /// A language server and linter for LLVM IR
@@ -49,6 +52,8 @@ enum Command {
     Rule(rule::Args),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
+    /// Print the JSON schema of irlens.toml
+    Schema,
 }
 
 /// How a command ended. Of several, the greatest counts.
@@ -66,8 +71,16 @@ enum Status {
 type Outcome = anyhow::Result<Status>;
 
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
-        Command::Server { stdio: _ } => return crate::lsp::serve(),
+    let command = Cli::parse().command;
+    if let Command::Server { stdio: _ } = command {
+        return crate::lsp::serve();
+    }
+    ExitCode::from(batch::contained(|| run(command)).unwrap_or_else(terminal::fail) as u8)
+}
+
+fn run(command: Command) -> Outcome {
+    match command {
+        Command::Server { .. } => unreachable!("the server has an exit status of its own"),
         Command::Check(args) => check::run(args),
         Command::Format(args) => format::run(args),
         Command::Upgrade(args) => upgrade::run(args),
@@ -75,8 +88,10 @@ pub fn main() -> ExitCode {
         Command::Tool(command) => tools::run(command),
         Command::Rule(args) => rule::run(args),
         Command::Completions { shell } => completions(shell),
-    };
-    ExitCode::from(outcome.unwrap_or_else(|error| terminal::fail(&error)) as u8)
+        Command::Schema => {
+            terminal::print(&report::json::text(&Config::schema())).map(|()| Status::Success)
+        }
+    }
 }
 
 fn completions(shell: clap_complete::Shell) -> Outcome {

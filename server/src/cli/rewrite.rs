@@ -1,13 +1,12 @@
 //! The driver of the commands that rewrite files in place.
 
-use anyhow::{Context, Result, bail};
-use rayon::prelude::*;
+use anyhow::{Result, bail};
 
-use super::input::{PathsArgs, Source, cannot_write};
+use super::input::{self, PathsArgs, Source};
 use super::terminal::{self, counted};
-use super::{Outcome, Status};
+use super::{Outcome, Status, batch};
 use crate::config::Overrides;
-use crate::files::{self, Found};
+use crate::files::Found;
 use crate::report;
 
 #[derive(clap::Args)]
@@ -43,60 +42,64 @@ struct Done {
 impl RewriteArgs {
     pub fn run(
         &self,
-        verb: Verb,
+        [verb, participle]: Verb,
         rewrite: impl Fn(&Source) -> Result<Rewritten> + Sync,
     ) -> Outcome {
-        let search = self.paths.find()?;
-        let mut status = search.errors.iter().map(terminal::fail).max().unwrap_or_default();
-        let results: Vec<_> =
-            search.files.par_iter().map(|found| self.file(found, verb, &rewrite)).collect();
+        let (files, mut status) = self.paths.find()?;
         let (mut changed, mut unchanged) = (0, 0);
-        for result in results {
+        let job = |found: &Found| {
+            let source = Source::unless_foreign(found, &Overrides::default())?;
+            source.map(|source| self.file(&source, verb, &rewrite)).transpose()
+        };
+        batch::run(&files, job, |found, result| {
             match result {
-                Ok(done) => {
+                Ok(Some(done)) => {
                     *if done.changed { &mut changed } else { &mut unchanged } += 1;
-                    match self.diff {
-                        true => terminal::print_patch(&done.rewritten.bytes)?,
-                        false => terminal::print_verbatim(&done.rewritten.bytes)?,
-                    }
-                    terminal::report(&done.rewritten.report);
-                    status = status.max(done.rewritten.status);
+                    status = status.max(self.announce(&done.rewritten)?);
                 }
-                Err(error) => status = terminal::fail(&error),
+                Ok(None) => input::note_skipped(found),
+                Err(error) => status = terminal::fail(error.context(report::name(&found.path))),
             }
+            Ok(())
+        })?;
+        let is_dry = self.check || self.diff;
+        if is_dry || files.iter().any(|found| !found.is_stdin) {
+            let (changed, would) =
+                (counted(changed, "file"), if is_dry { "would be " } else { "" });
+            terminal::note(format!("{changed} {would}{participle}, {unchanged} left unchanged."));
         }
-        let dry = self.check || self.diff;
-        if dry || search.files.iter().any(|found| !found.is_stdin) {
-            let would = if dry { "would be " } else { "" };
-            let (files, done) = (counted(changed, "file"), verb[1]);
-            terminal::note(format!("{files} {would}{done}, {unchanged} left unchanged"));
-        }
-        Ok(if dry && changed > 0 { status.max(Status::Findings) } else { status })
+        Ok(if is_dry && changed > 0 { status.max(Status::Findings) } else { status })
     }
 
     fn file(
         &self,
-        found: &Found,
-        [verb, _]: Verb,
-        rewrite: &impl Fn(&Source) -> Result<Rewritten>,
+        source: &Source,
+        verb: &str,
+        rewrite: impl Fn(&Source) -> Result<Rewritten>,
     ) -> Result<Done> {
-        let source = Source::with_overrides(found, &Overrides::default())?;
-        let cannot = || format!("cannot {verb} {}", source.path.display());
         if source.is_bitcode && !source.is_stdin {
-            bail!("{}: it is bitcode; `irlens {verb} - < FILE` prints it as text", cannot());
+            bail!("bitcode is not rewritten in place; `irlens {verb} - < FILE` prints it as text");
         }
-        let mut rewritten = rewrite(&source).with_context(cannot)?;
+        let mut rewritten = rewrite(source)?;
         let new = std::mem::take(&mut rewritten.bytes);
         let changed = new != source.bytes;
-        if self.diff {
-            rewritten.bytes = report::diff::unified(&source.path, &source.bytes, &new);
-        } else if self.check && changed {
-            rewritten.bytes = format!("would {verb} {}\n", report::name(&source.path)).into();
-        } else if source.is_stdin && !self.check {
-            rewritten.bytes = new;
-        } else if changed {
-            files::write(&source.path, &new).with_context(|| cannot_write(&source.path))?;
+        match (self.diff, self.check) {
+            (true, _) => rewritten.bytes = report::diff::unified(&source.path, &source.bytes, &new),
+            (_, true) if changed => {
+                rewritten.bytes = format!("would {verb} {}\n", report::name(&source.path)).into();
+            }
+            (_, false) if source.is_stdin => rewritten.bytes = new,
+            _ => source.overwrite(&new)?,
         }
         Ok(Done { changed, rewritten })
+    }
+
+    fn announce(&self, rewritten: &Rewritten) -> Outcome {
+        match self.diff {
+            true => terminal::print_patch(&rewritten.bytes)?,
+            false => terminal::print_verbatim(&rewritten.bytes)?,
+        }
+        terminal::report(&rewritten.report);
+        Ok(rewritten.status)
     }
 }

@@ -18,7 +18,7 @@ pub(super) fn print(text: &str) -> Result<()> {
 
 /// Prints text for a program, such as IR: byte for byte, unless a terminal would show it.
 pub(super) fn print_verbatim(bytes: &[u8]) -> Result<()> {
-    match io::stdout().is_terminal() {
+    match !bytes.is_empty() && io::stdout().is_terminal() {
         true => print(&String::from_utf8_lossy(bytes)),
         false => print_rendered(bytes),
     }
@@ -40,6 +40,9 @@ pub(super) fn print_patch(patch: &[u8]) -> Result<()> {
 /// Prints what a renderer has made inert, or bytes that are not text.
 /// A reader that leaves early, as `head` does, changes neither the work nor the exit status.
 pub(super) fn print_rendered(bytes: &[u8]) -> Result<()> {
+    if bytes.is_empty() {
+        return Ok(());
+    }
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -57,7 +60,7 @@ pub(super) fn warn(message: impl Display) {
 }
 
 /// Says why a job, or a part of it, was not done.
-pub(super) fn fail(error: &anyhow::Error) -> Status {
+pub(super) fn fail(error: impl Display) -> Status {
     labelled("error", AnsiColor::BrightRed, &format!("{error:#}"));
     Status::Failure
 }

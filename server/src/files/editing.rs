@@ -4,30 +4,44 @@ use std::borrow::Cow;
 
 use analysis::Edit;
 
-/// `bytes` with disjoint `edits` made. New lines end as the file's first line does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum LineEnd {
+    Lf,
+    CrLf,
+}
+
+impl LineEnd {
+    /// The first line decides.
+    pub fn of(bytes: &[u8]) -> Self {
+        match memchr::memchr(b'\n', bytes) {
+            Some(end) if bytes[..end].ends_with(b"\r") => Self::CrLf,
+            _ => Self::Lf,
+        }
+    }
+
+    pub fn adapt(self, text: &str) -> Cow<'_, str> {
+        match self {
+            Self::Lf => text.into(),
+            Self::CrLf => text.replace("\r\n", "\n").replace('\n', "\r\n").into(),
+        }
+    }
+}
+
+/// `bytes` with disjoint `edits` made, and new lines ended as the file's are.
 pub(crate) fn edited<'a>(bytes: &[u8], edits: impl IntoIterator<Item = &'a Edit>) -> Vec<u8> {
-    if !uses_crlf(bytes) {
+    if LineEnd::of(bytes) == LineEnd::Lf {
         return Edit::apply(bytes, edits);
     }
     let adapted = |edit: &Edit| {
-        let mut content = with_crlf(&edit.content);
-        if bytes[..edit.range.start().into()].ends_with(b"\r") && content.starts_with("\r\n") {
-            content.remove(0);
-        }
-        Edit::replace(edit.range, content)
+        let content = LineEnd::CrLf.adapt(&edit.content);
+        let follows_return = bytes[..edit.range.start().into()].ends_with(b"\r");
+        let rest = content.strip_prefix('\r').filter(|_| follows_return);
+        Edit::replace(edit.range, rest.unwrap_or(&content))
     };
     Edit::apply(bytes, &edits.into_iter().map(adapted).collect::<Vec<_>>())
 }
 
-/// New `text` with its lines ended as the first line of `bytes` is.
+/// New `text` with its lines ended as those of `bytes` are.
 pub(crate) fn with_line_ends_of<'a>(bytes: &[u8], text: &'a str) -> Cow<'a, str> {
-    if uses_crlf(bytes) { with_crlf(text).into() } else { text.into() }
-}
-
-fn uses_crlf(bytes: &[u8]) -> bool {
-    memchr::memchr(b'\n', bytes).is_some_and(|end| bytes[..end].ends_with(b"\r"))
-}
-
-fn with_crlf(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\n', "\r\n")
+    LineEnd::of(bytes).adapt(text)
 }

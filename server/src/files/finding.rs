@@ -31,7 +31,7 @@ pub(crate) struct Search {
 pub(crate) struct Found {
     pub path: PathBuf,
     pub is_stdin: bool,
-    /// By the user, as opposed to met in a folder.
+    /// By the user, as opposed to met in a folder or passed by a tool that forces exclusions.
     pub is_named: bool,
     pub config: Arc<Config>,
 }
@@ -62,7 +62,8 @@ impl Finder<'_> {
                 self.walk(path, &patterns, &mut search)?;
                 continue;
             }
-            let found = Found::named(path, self.stdin_name, self.configs)?;
+            let mut found = Found::named(path, self.stdin_name, self.configs)?;
+            found.is_named = found.is_stdin || !self.force_exclude;
             let whole = absolute(&found.path);
             let excluded =
                 matches(&patterns, &whole, false) || found.config.excludes(&whole, false);

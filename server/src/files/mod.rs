@@ -3,15 +3,17 @@
 mod editing;
 mod exclusions;
 mod finding;
+mod flex;
 mod reading;
 mod writing;
 
 use std::path::{Component, Path, PathBuf};
 
 #[allow(unused_imports)]
-pub(crate) use editing::{edited, with_line_ends_of};
+pub(crate) use editing::{LineEnd, edited, with_line_ends_of};
 pub(crate) use exclusions::{Exclusions, matches};
-pub(crate) use finding::{Finder, Found, Search};
+pub(crate) use finding::{Finder, Found};
+pub(crate) use flex::is_flex;
 pub(crate) use reading::{read, read_from};
 pub(crate) use writing::write;
 

@@ -61,7 +61,9 @@ fn group<'a>(name: &'a str, document: &Document, text: &str, found: &'a Diagnost
 }
 
 fn footer<'a>(kind: &'static str, text: &'a str) -> annotate_snippets::Message<'a> {
-    Level::HELP.with_name(kind).message(inert::lines(text))
+    // GitHub's runner obeys any line of a log that starts with `::`, however far indented.
+    let obeyed = text.lines().any(|line| line.trim_start().starts_with("::"));
+    Level::HELP.with_name(kind).message(if obeyed { inert::line(text) } else { inert::lines(text) })
 }
 
 /// A range to underline.

@@ -1,12 +1,82 @@
 //! Diagnostics and changes as text, one renderer for each output format.
 
+mod concise;
 pub(crate) mod diff;
+mod finding;
 pub(crate) mod full;
+mod github;
+mod gitlab;
 pub(crate) mod inert;
+pub(crate) mod json;
+mod junit;
+pub(crate) mod rule;
+mod sarif;
 
-use std::path::Path;
+use std::borrow::Cow;
+use std::env;
+use std::path::{Path, PathBuf};
 
-/// A path as one line of a message.
+pub(crate) use finding::{Finding, findings};
+
+use crate::files;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    Full,
+    Concise,
+    Json,
+    Sarif,
+    Github,
+    Gitlab,
+    Junit,
+}
+
+#[derive(Default)]
+pub(crate) struct FileReport {
+    pub path: PathBuf,
+    pub findings: Vec<Finding>,
+    /// The `full` format, made while the text was at hand.
+    pub excerpts: String,
+    /// Why the file was not read, not verified or not written.
+    pub failures: Vec<String>,
+}
+
+impl Format {
+    /// Whether it is one [`Self::document`] for the run, and not [`Self::lines`] for each file.
+    pub fn is_document(self) -> bool {
+        !matches!(self, Self::Full | Self::Concise | Self::Github)
+    }
+
+    pub fn lines(self, file: &FileReport) -> Cow<'_, str> {
+        match self {
+            Self::Full => file.excerpts.as_str().into(),
+            Self::Concise => concise::render(file).into(),
+            Self::Github => github::render(file).into(),
+            Self::Json | Self::Sarif | Self::Gitlab | Self::Junit => "".into(),
+        }
+    }
+
+    pub fn document(self, files: &[FileReport], is_complete: bool) -> String {
+        match self {
+            Self::Json => json::render(files),
+            Self::Sarif => sarif::render(files, is_complete),
+            Self::Gitlab => gitlab::render(files),
+            Self::Junit => junit::render(files),
+            Self::Full | Self::Concise | Self::Github => String::new(),
+        }
+    }
+}
+
+/// A path as part of one line. It cannot begin that line as a CI service's command would.
 pub(crate) fn name(path: &Path) -> String {
-    inert::line(&path.to_string_lossy()).into_owned()
+    let name = path.to_string_lossy();
+    let guard = if name.trim_start().starts_with("::") { "./" } else { "" };
+    format!("{guard}{}", inert::line(&name))
+}
+
+/// `path` as a CI service wants it: from the repository's root, which `variable` names.
+fn in_repository(path: &Path, variable: &str) -> PathBuf {
+    let root = PathBuf::from(env::var_os(variable).unwrap_or_default());
+    let whole = files::absolute(path);
+    whole.strip_prefix(files::absolute(&root)).unwrap_or(path).into()
 }

@@ -1,20 +1,248 @@
 //! `irlens check`.
 
-use super::input::{PathsArgs, Source};
-use super::{Outcome, Status, terminal};
-use crate::config::Overrides;
+mod examination;
+mod fixing;
+mod tally;
+
+use std::sync::Arc;
+
+use analysis::question::{Failure, Llvm};
+use analysis::{Applicability, Severity};
+use anyhow::{Result, bail};
+
+use super::flags::TargetFlags;
+use super::input::{self, PathsArgs, Source};
+use super::{Outcome, Status, batch, llvm, terminal};
+use crate::config::{Overrides, Selection, Selector};
+use crate::files::Found;
+use crate::report::{self, FileReport, Format};
+use examination::Examination;
+use tally::Tally;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
+    /// Run these rules and groups, or `all`, in place of the default ones
+    #[arg(long, value_name = "RULE", value_delimiter = ',', help_heading = "Rules")]
+    select: Option<Vec<Selector>>,
+    /// Run these as well
+    #[arg(long, value_name = "RULE", value_delimiter = ',', help_heading = "Rules")]
+    extend_select: Vec<Selector>,
+    /// Do not run these
+    #[arg(long, value_name = "RULE", value_delimiter = ',', help_heading = "Rules")]
+    ignore: Vec<Selector>,
+    /// Do without LLVM: no verdict from its verifier, and no rule that asks it
+    #[arg(long, help_heading = "Rules")]
+    no_llvm: bool,
+    /// Apply the safe fixes, and report what remains
+    #[arg(long, help_heading = "Fixes")]
+    fix: bool,
+    /// Write nothing; print what --fix would change, and exit 1 if there is anything
+    #[arg(long, help_heading = "Fixes", conflicts_with_all = ["output_format", "statistics"])]
+    diff: bool,
+    /// With --fix or --diff, also take the fixes that rest on an assumption
+    #[arg(long, help_heading = "Fixes")]
+    unsafe_fixes: bool,
+    /// How to print diagnostics
+    #[arg(long, value_name = "FORMAT", default_value = "full", help_heading = "Output")]
+    output_format: Format,
+    /// Print a count for each rule in place of the diagnostics
+    #[arg(long, help_heading = "Output")]
+    statistics: bool,
+    /// Exit 1 if a diagnostic is at least this grave
+    #[arg(long, value_name = "SEVERITY", default_value = "error", help_heading = "Output")]
+    fail_on: Threshold,
     #[command(flatten)]
     paths: PathsArgs,
+    #[command(flatten)]
+    target: TargetFlags,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Threshold {
+    Error,
+    Warning,
+    Hint,
+}
+
+/// What became of one file.
+#[derive(Default)]
+struct Checked {
+    report: FileReport,
+    fixed: usize,
+    /// The diff, or the fixed text of standard input.
+    product: Vec<u8>,
+    /// What leaves the exit status alone.
+    warnings: Vec<String>,
+    /// Why LLVM could not be asked at all.
+    without_llvm: Option<Failure>,
+}
+
+/// What holds for every file of a run.
+struct Checker<'a> {
+    args: &'a Args,
+    overrides: Overrides,
+    llvm: Option<&'static dyn Llvm>,
+    is_only_file: bool,
+    /// Standard output carries fixed text, so diagnostics go to standard error.
+    is_filter: bool,
 }
 
 pub(super) fn run(args: Args) -> Outcome {
-    for found in args.paths.find()?.files {
-        let source = Source::with_overrides(&found, &Overrides::default())?;
-        let document = source.document();
-        terminal::report(&source.render(&document, &document.diagnostics()));
+    if args.statistics
+        && !matches!(args.output_format, Format::Full | Format::Concise | Format::Json)
+    {
+        bail!("--statistics prints text or JSON, so it takes no other --output-format");
     }
-    Ok(Status::Success)
+    let (files, mut status) = args.paths.find()?;
+    let is_filter = args.fix && !args.diff && files.iter().any(|found| found.is_stdin);
+    let checker = Checker {
+        args: &args,
+        overrides: args.overrides(),
+        llvm: (!args.no_llvm).then(llvm),
+        is_only_file: files.len() == 1,
+        is_filter,
+    };
+    let mut tally = Tally::default();
+    let mut reports = Vec::new();
+    let mut without_llvm = None;
+    let receive = |found: &Found, result: Result<Option<Checked>>| {
+        let Some(mut checked) = result.unwrap_or_else(|error| Some(Checked::failed(found, &error)))
+        else {
+            input::note_skipped(found);
+            return Ok(());
+        };
+        without_llvm = without_llvm.take().or(checked.without_llvm.take());
+        status = status.max(checker.announce(&checked)?);
+        tally.add(&checked.report, checked.fixed);
+        reports.extend(args.output_format.is_document().then_some(checked.report));
+        Ok(())
+    };
+    batch::run(&files, |found| checker.check(found), receive)?;
+    if let Some(failure) = without_llvm {
+        let advice = "only irlens's own checks ran; pass --no-llvm to ask for just those";
+        status = terminal::fail(format!("{failure}\n{advice}"));
+    }
+    if args.statistics {
+        checker.print(&tally.statistics(args.output_format == Format::Json))?;
+    } else if args.output_format.is_document() {
+        checker.print(&args.output_format.document(&reports, status != Status::Failure))?;
+    }
+    terminal::note(tally.summary(&args, status == Status::Failure));
+    let fails = tally.reaches(args.fail_on.into()) || args.diff && tally.fixed > 0;
+    Ok(if fails { status.max(Status::Findings) } else { status })
+}
+
+impl Args {
+    fn overrides(&self) -> Overrides {
+        let selection = Selection {
+            select: self.select.clone(),
+            extend_select: self.extend_select.clone(),
+            ignore: self.ignore.clone(),
+        };
+        Overrides { selection, target: self.target.choice() }
+    }
+
+    fn takes(&self, applicability: Applicability) -> bool {
+        applicability == Applicability::Safe || self.unsafe_fixes
+    }
+}
+
+impl Checker<'_> {
+    /// Nothing for a file that is skipped.
+    fn check(&self, found: &Found) -> Result<Option<Checked>> {
+        let Some(source) = Source::unless_foreign(found, &self.overrides)? else { return Ok(None) };
+        let mut checked = Checked::default();
+        let mut examination = match (self.args.fix || self.args.diff) && !source.is_bitcode {
+            true => self.fix(&source, &mut checked),
+            false => Examination::of(&source.bytes, Arc::clone(&source.options), self.llvm),
+        };
+        if source.is_bitcode {
+            // Their edits are to text that is in no file.
+            examination.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.fix = None);
+        }
+        self.describe(&source, &examination, &mut checked);
+        if self.is_only_file {
+            // The process is about to end, which frees a large document much faster.
+            std::mem::forget(examination);
+        }
+        Ok(Some(checked))
+    }
+
+    /// Returns the examination of what the file holds afterwards.
+    fn fix(&self, source: &Source, checked: &mut Checked) -> Examination {
+        let fixed = fixing::fix(source, self.llvm, |fix| self.args.takes(fix.applicability));
+        checked.warnings = fixed.warnings;
+        if self.args.diff {
+            checked.product = report::diff::unified(&source.path, &source.bytes, &fixed.bytes);
+        } else if source.is_stdin {
+            checked.product = fixed.bytes;
+        } else if let Err(error) = source.overwrite(&fixed.bytes) {
+            checked.report.failures.push(format!("not fixed: {error:#}"));
+            return Examination::of(&source.bytes, Arc::clone(&source.options), self.llvm);
+        }
+        checked.fixed = fixed.count;
+        fixed.examination
+    }
+
+    fn describe(&self, source: &Source, examination: &Examination, checked: &mut Checked) {
+        let Examination { document, diagnostics, .. } = examination;
+        let report = &mut checked.report;
+        report.path.clone_from(&source.path);
+        report.findings = report::findings(&source.bytes, document, diagnostics);
+        if self.args.output_format == Format::Full && !self.args.statistics && !self.args.diff {
+            let coloured = match self.is_filter {
+                true => terminal::colours_stderr(),
+                false => terminal::colours_stdout(),
+            };
+            report.excerpts = report::full::render(&source.path, document, diagnostics, coloured);
+        }
+        for (what, failure) in &examination.gaps {
+            match failure {
+                Failure::Unavailable(_) => checked.without_llvm = Some(failure.clone()),
+                // A back end's crash on valid IR is no fault of the file, and no limit of ours.
+                Failure::Crash(_) => checked.warnings.push(format!("{what}: {failure}")),
+                _ => report.failures.push(format!("{what}: {failure}")),
+            }
+        }
+    }
+
+    fn announce(&self, checked: &Checked) -> Outcome {
+        let Checked { report, product, warnings, .. } = checked;
+        match self.args.diff {
+            true => terminal::print_patch(product)?,
+            false => terminal::print_verbatim(product)?,
+        }
+        if !self.args.statistics && !self.args.diff {
+            self.print(&self.args.output_format.lines(report))?;
+        }
+        let about = |message| format!("{}: {message}", report::name(&report.path));
+        warnings.iter().map(about).for_each(terminal::warn);
+        Ok(report.failures.iter().map(about).map(terminal::fail).max().unwrap_or_default())
+    }
+
+    fn print(&self, text: &str) -> Result<()> {
+        match (self.is_filter, self.args.output_format) {
+            (true, _) => terminal::report(text),
+            (false, Format::Full) => terminal::print_rendered(text.as_bytes())?,
+            (false, _) => terminal::print_verbatim(text.as_bytes())?,
+        }
+        Ok(())
+    }
+}
+
+impl Checked {
+    fn failed(found: &Found, error: &anyhow::Error) -> Self {
+        let (path, failures) = (found.path.clone(), vec![format!("{error:#}")]);
+        Self { report: FileReport { path, failures, ..FileReport::default() }, ..Self::default() }
+    }
+}
+
+impl From<Threshold> for Severity {
+    fn from(threshold: Threshold) -> Self {
+        match threshold {
+            Threshold::Error => Self::Error,
+            Threshold::Warning => Self::Warning,
+            Threshold::Hint => Self::Hint,
+        }
+    }
 }

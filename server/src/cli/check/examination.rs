@@ -1,0 +1,63 @@
+//! Both engines' findings on one text.
+
+use std::sync::Arc;
+
+use analysis::question::{Failure, Llvm};
+use analysis::{Diagnostic, Document, Encoding, Options, Severity, verdict};
+use rayon::prelude::*;
+
+pub(super) struct Examination {
+    pub document: Document,
+    /// In the order of the text.
+    pub diagnostics: Vec<Diagnostic>,
+    /// What was not checked, and why.
+    pub gaps: Vec<(String, Failure)>,
+}
+
+impl Examination {
+    pub fn of(bytes: &[u8], options: Arc<Options>, llvm: Option<&dyn Llvm>) -> Self {
+        let mut own = Vec::new();
+        let analyse = || {
+            let document = Document::new(&analysis::decode(bytes), options);
+            own = document.diagnostics();
+            document
+        };
+        let Some(llvm) = llvm else {
+            let document = analyse();
+            return Self { document, diagnostics: own, gaps: Vec::new() };
+        };
+        match verdict::judge_while(bytes, llvm, analyse) {
+            (document, Ok(verdict)) => {
+                let diagnostics = verdict.merge(own);
+                Self { document, diagnostics, gaps: Vec::new() }.with_function_rules(llvm)
+            }
+            (document, Err(failure)) => {
+                Self { document, diagnostics: own, gaps: vec![("not verified".into(), failure)] }
+            }
+        }
+    }
+
+    pub fn first_error(&self) -> Option<&Diagnostic> {
+        self.diagnostics.iter().find(|diagnostic| diagnostic.severity() == Severity::Error)
+    }
+
+    fn with_function_rules(mut self, llvm: &dyn Llvm) -> Self {
+        let document = &self.document;
+        let candidates = document.llvm_candidates().into_par_iter();
+        let answers: Vec<_> = candidates
+            .map(|(function, _)| (function, document.llvm_diagnostics(function, llvm)))
+            .collect();
+        for (function, answer) in answers {
+            match answer {
+                Ok(diagnostics) => self.diagnostics.extend(diagnostics),
+                Err(failure) => {
+                    let row = document.position(function.start(), Encoding::Utf8).line + 1;
+                    let what = format!("some rules skipped the function at line {row}");
+                    self.gaps.push((what, failure));
+                }
+            }
+        }
+        self.diagnostics.sort_by_key(|diagnostic| diagnostic.range.start());
+        self
+    }
+}

@@ -1,0 +1,111 @@
+//! A diagnostic in rows and columns, which outlives its document.
+
+use analysis::rules::Rule;
+use analysis::{Applicability, Diagnostic, Document, Encoding, TextRange};
+use serde::{Serialize, Serializer};
+
+use crate::files::LineEnd;
+
+pub(crate) struct Finding {
+    pub rule: &'static Rule,
+    pub message: String,
+    pub label: Option<String>,
+    pub help: Option<String>,
+    pub span: Span,
+    pub related: Vec<Related>,
+    pub fix: Option<Fix>,
+}
+
+/// The end is exclusive.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Span {
+    #[serde(rename = "location")]
+    pub start: Location,
+    #[serde(rename = "end_location")]
+    pub end: Location,
+}
+
+/// Both count from 1, columns in characters.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Location {
+    pub row: u32,
+    pub column: u32,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Related {
+    pub message: String,
+    #[serde(flatten)]
+    pub span: Span,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Fix {
+    #[serde(serialize_with = "applicability")]
+    pub applicability: Applicability,
+    pub message: String,
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Edit {
+    pub content: String,
+    #[serde(flatten)]
+    pub span: Span,
+}
+
+/// `bytes` are the document's, and give the line ends for the fixes' new text.
+pub(crate) fn findings(
+    bytes: &[u8],
+    document: &Document,
+    diagnostics: &[Diagnostic],
+) -> Vec<Finding> {
+    let line_end = LineEnd::of(bytes);
+    let location = |offset| {
+        let position = document.position(offset, Encoding::Characters);
+        Location { row: position.line + 1, column: position.column + 1 }
+    };
+    let span =
+        |range: TextRange| Span { start: location(range.start()), end: location(range.end()) };
+    let related = |related: &analysis::Related| Related {
+        message: related.message.clone(),
+        span: span(related.range),
+    };
+    let edit = |edit: &analysis::Edit| Edit {
+        content: line_end.adapt(&edit.content).into(),
+        span: span(edit.range),
+    };
+    let fix = |fix: &analysis::Fix| Fix {
+        applicability: fix.applicability,
+        message: fix.message.clone(),
+        edits: fix.edits.iter().map(edit).collect(),
+    };
+    let finding = |diagnostic: &Diagnostic| Finding {
+        rule: diagnostic.rule,
+        message: diagnostic.message.clone(),
+        label: diagnostic.label.clone(),
+        help: diagnostic.help.clone(),
+        span: span(diagnostic.range),
+        related: diagnostic.related.iter().map(related).collect(),
+        fix: diagnostic.fix.as_ref().map(fix),
+    };
+    diagnostics.iter().map(finding).collect()
+}
+
+impl Finding {
+    /// All that it says, a line for each part, for formats that have one field for it.
+    pub(super) fn explanation(&self) -> String {
+        let related = self.related.iter();
+        let related = related.map(|it| format!("line {}: {}", it.span.start.row, it.message));
+        let help = self.help.iter().map(|help| format!("help: {help}"));
+        let own = [&self.message].into_iter().chain(&self.label).cloned();
+        own.chain(related).chain(help).collect::<Vec<_>>().join("\n")
+    }
+}
+
+fn applicability<S: Serializer>(value: &Applicability, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(match value {
+        Applicability::Safe => "safe",
+        Applicability::Unsafe => "unsafe",
+    })
+}

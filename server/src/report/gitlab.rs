@@ -1,0 +1,37 @@
+//! `gitlab`: a Code Quality report.
+
+use analysis::Severity;
+use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::{FileReport, Finding, json};
+
+pub(super) fn render(files: &[FileReport]) -> String {
+    json::text(&files.iter().flat_map(issues).collect::<Vec<_>>())
+}
+
+fn issues(file: &FileReport) -> Vec<Value> {
+    let path = super::in_repository(&file.path, "CI_PROJECT_DIR");
+    let path = path.to_string_lossy();
+    let mut occurrences = FxHashMap::<String, u32>::default();
+    let issue = |Finding { rule, message, span, .. }: &Finding| {
+        // GitLab compares branches by fingerprint, so it leaves out the line, which other edits move.
+        let identity = format!("{path}\0{}\0{message}", rule.name);
+        let occurrence = occurrences.entry(identity.clone()).or_default();
+        *occurrence += 1;
+        let fingerprint = xxh3_128(format!("{identity}\0{occurrence}").as_bytes());
+        json!({
+            "check_name": rule.name,
+            "description": message,
+            "fingerprint": format!("{fingerprint:032x}"),
+            "severity": match rule.severity {
+                Severity::Error => "critical",
+                Severity::Warning => "major",
+                Severity::Hint => "info",
+            },
+            "location": { "path": path, "lines": { "begin": span.start.row, "end": span.end.row } },
+        })
+    };
+    file.findings.iter().map(issue).collect()
+}

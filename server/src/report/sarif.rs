@@ -1,0 +1,125 @@
+//! `sarif`: SARIF 2.1.0.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use analysis::rules::Rule;
+use analysis::{Applicability, Severity};
+use itertools::Itertools;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+use serde_json::{Value, json};
+
+use super::finding::{Fix, Span};
+use super::{FileReport, Finding, json};
+
+const ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+
+pub(super) fn render(files: &[FileReport], is_complete: bool) -> String {
+    let rules = files.iter().flat_map(|file| &file.findings).map(|finding| finding.rule);
+    let rules = rules.unique_by(|rule| rule.name).sorted_by_key(|rule| rule.name).collect_vec();
+    let (mut results, mut notifications) = (Vec::new(), Vec::new());
+    for file in files {
+        let artifact = artifact(&file.path);
+        results.extend(file.findings.iter().map(|finding| result(&artifact, finding, &rules)));
+        notifications.extend(file.failures.iter().map(|failure| {
+            let location = json!({ "physicalLocation": { "artifactLocation": artifact } });
+            json!({ "level": "error", "message": message(failure), "locations": [location] })
+        }));
+    }
+    json::text(&json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": { "driver": {
+                "name": "irlens",
+                "version": env!("CARGO_PKG_VERSION"),
+                "rules": rules.iter().copied().map(descriptor).collect_vec(),
+            } },
+            "invocations": [{
+                "executionSuccessful": is_complete,
+                "toolExecutionNotifications": notifications,
+            }],
+            "columnKind": "unicodeCodePoints",
+            "results": results,
+        }],
+    }))
+}
+
+fn descriptor(rule: &Rule) -> Value {
+    let (summary, page) = (braced(&super::rule::summary(rule)), braced(&super::rule::page(rule)));
+    json!({
+        "id": rule.name,
+        "shortDescription": { "text": summary },
+        "fullDescription": { "text": summary },
+        "help": { "text": page, "markdown": page },
+        "defaultConfiguration": { "level": level(rule) },
+        "properties": { "tags": [rule.group.name()] },
+    })
+}
+
+fn result(artifact: &Value, finding: &Finding, rules: &[&Rule]) -> Value {
+    let place = |span| json!({ "artifactLocation": artifact, "region": region(span) });
+    let related = finding.related.iter().enumerate().map(|(id, it)| {
+        json!({ "id": id, "message": message(&it.message), "physicalLocation": place(it.span) })
+    });
+    let fixes = finding.fix.iter().filter(|fix| !fix.edits.is_empty());
+    json!({
+        "ruleId": finding.rule.name,
+        "ruleIndex": rules.partition_point(|rule| rule.name < finding.rule.name),
+        "level": level(finding.rule),
+        "message": message(&finding.explanation()),
+        "locations": [{ "physicalLocation": place(finding.span) }],
+        "relatedLocations": related.collect_vec(),
+        "fixes": fixes.map(|it| fix(artifact, it)).collect_vec(),
+    })
+}
+
+fn fix(artifact: &Value, fix: &Fix) -> Value {
+    let replacements = fix.edits.iter().map(|edit| {
+        json!({ "deletedRegion": region(edit.span), "insertedContent": { "text": edit.content } })
+    });
+    let change =
+        json!({ "artifactLocation": artifact, "replacements": replacements.collect_vec() });
+    json!({
+        "description": message(&fix.message),
+        "artifactChanges": [change],
+        "properties": { "safe": fix.applicability == Applicability::Safe },
+    })
+}
+
+fn artifact(path: &Path) -> Value {
+    let scheme = if path.is_absolute() { "file://" } else { "" };
+    json!({ "uri": format!("{scheme}{}", percent_encode(path.as_os_str().as_bytes(), ESCAPED)) })
+}
+
+fn region(Span { start, end }: Span) -> Value {
+    json!({
+        "startLine": start.row,
+        "startColumn": start.column,
+        "endLine": end.row,
+        "endColumn": end.column,
+    })
+}
+
+fn level(rule: &Rule) -> &'static str {
+    match rule.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Hint => "note",
+    }
+}
+
+/// Even in plain text, SARIF reads `[text](target)` as a link.
+fn message(text: &str) -> Value {
+    let text = match text.contains("](") {
+        true => text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]"),
+        false => text.into(),
+    };
+    json!({ "text": braced(&text) })
+}
+
+/// A single brace would start a placeholder.
+fn braced(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}")
+}
