@@ -108,6 +108,15 @@ impl Diagnostic {
         self
     }
 
+    /// Offers `word` in place of the misspelt one that it marks, and at each related place.
+    pub fn suggest(&mut self, word: &str) -> &mut Self {
+        let places =
+            std::iter::once(self.range).chain(self.related.iter().map(|related| related.range));
+        let edits: Vec<Edit> = places.map(|range| Edit::replace(range, word)).collect();
+        self.help(format!("did you mean `{word}`?"))
+            .unsafe_fix(format!("Assume that `{word}` was meant"), edits)
+    }
+
     /// Every range it holds: its own, the related ones and those of its fix.
     pub(crate) fn ranges_mut(&mut self) -> impl Iterator<Item = &mut TextRange> {
         let related = self.related.iter_mut().map(|related| &mut related.range);

@@ -20,3 +20,13 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, candidate)| candidate)
 }
+
+/// A piece of the user's text for a message: in backticks, on one line, and not too long.
+pub fn quote(text: impl std::fmt::Display) -> String {
+    const LONGEST_QUOTE: usize = 80;
+    let text = text.to_string();
+    let line = text.lines().next().unwrap_or_default();
+    let shown: String = line.chars().take(LONGEST_QUOTE).collect();
+    let ellipsis = if shown.len() < text.len() { "…" } else { "" };
+    format!("`{}{ellipsis}`", shown.replace(crate::text::UNDECODED, "\u{fffd}"))
+}

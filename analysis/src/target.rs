@@ -19,3 +19,29 @@ pub struct Target {
     /// The part that the user chose outright. It overrides the module and its functions' attributes.
     pub explicit: TargetChoice,
 }
+
+impl Target {
+    /// Takes each part from the first choice that has it. A CPU or features that were chosen along
+    /// with another architecture than the winning one are passed over.
+    pub(crate) fn choose(explicit: &TargetChoice, others: [&TargetChoice; 3]) -> Self {
+        let choices = || std::iter::once(explicit).chain(others);
+        let winner = choices().find(|choice| choice.triple.is_some()).unwrap_or(explicit);
+        let fitting = || {
+            choices().filter(|choice| {
+                choice.triple.is_none() || choice.architecture() == winner.architecture()
+            })
+        };
+        Self {
+            triple: winner.triple.clone(),
+            cpu: fitting().find_map(|choice| choice.cpu.clone()),
+            features: fitting().find_map(|choice| choice.features.clone()),
+            explicit: explicit.clone(),
+        }
+    }
+}
+
+impl TargetChoice {
+    fn architecture(&self) -> Option<&str> {
+        self.triple.as_deref()?.split('-').next()
+    }
+}

@@ -35,6 +35,14 @@ pub enum Encoding {
 }
 
 impl Encoding {
+    pub fn length(self, text: &str) -> u32 {
+        if text.is_ascii() {
+            text.len() as u32
+        } else {
+            text.chars().map(|character| self.width(character)).sum()
+        }
+    }
+
     pub(crate) fn width(self, character: char) -> u32 {
         match self {
             Self::Utf8 => character.len_utf8() as u32,

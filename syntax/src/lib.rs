@@ -1,3 +1,27 @@
 //! The text of LLVM IR: tokens, a lossless tree and typed views of it.
+//!
+//! A file is [`split`] into items, and each item is [`parse`]d by itself. The result is a flat
+//! array of nodes, which [`Node`] and the views in [`ast`] read without allocating.
+//! [`Tree::syntax`] turns it into a rowan tree, which adds comments, spaces and parents.
 
-pub use rowan::{TextRange, TextSize};
+pub mod ast;
+pub mod format;
+mod grammar;
+mod kind;
+pub mod language;
+mod lexer;
+pub mod literal;
+mod lossless;
+mod parser;
+mod problem;
+mod split;
+mod tree;
+
+pub use kind::SyntaxKind;
+pub use lexer::{Token, tokens};
+pub use lossless::{Ir, SyntaxElement, SyntaxNode, SyntaxToken};
+pub use parser::{NESTING_LIMIT, parse};
+pub use problem::{Expected, OldForm, Problem};
+pub use rowan::{NodeOrToken, TextRange, TextSize, WalkEvent};
+pub use split::{Piece, split, starts_item};
+pub use tree::{Node, Tree};

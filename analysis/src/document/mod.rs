@@ -1,139 +1,155 @@
 //! A file's text and what is known about it.
+//!
+//! A document is a list of modules, and a module is a sequence of items. Items are immutable and
+//! shared between versions, so an edit costs what it touches.
+
+mod context;
+mod directives;
+mod findings;
+mod gather;
+mod item;
+mod module;
+mod parts;
+mod pin;
+mod positions;
+mod sequence;
+mod suppression;
+mod symbols;
+mod update;
 
 use std::sync::Arc;
 
+pub use context::Context;
+use directives::Directives;
+pub(crate) use findings::Report;
+pub use item::{Item, ItemId, Placed};
+pub use module::Module;
+use parts::Division;
+pub use pin::Pinned;
+use rayon::prelude::*;
 use syntax::{TextRange, TextSize};
 
-use crate::question::{Failure, Llvm};
-use crate::target::Target;
-use crate::{Diagnostic, Encoding, Options, Position};
+use crate::Options;
 
 /// A clone is a cheap snapshot.
 #[derive(Clone)]
 pub struct Document {
-    text: Arc<String>,
-    options: Arc<Options>,
-    modules: Vec<Module>,
+    directives: Arc<Directives>,
+    division: Division,
+    /// They cover the text. There is always at least one.
+    parts: Vec<Module>,
 }
 
-/// A part of a document that LLVM would read as one module: most often, all of it.
-#[derive(Clone)]
-pub struct Module {
-    range: TextRange,
-    target: Target,
-}
-
-/// A diagnostic that follows its item through edits to other items.
-#[derive(Clone, Debug)]
-pub struct Pinned(Diagnostic);
-
-impl Module {
-    pub fn range(&self) -> TextRange {
-        self.range
-    }
-
-    pub fn target(&self) -> &Target {
-        &self.target
-    }
+/// How much an edit had to redo.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Work {
+    pub lowered: usize,
+    pub checked: usize,
 }
 
 impl Document {
     /// Analyses `text` on every core.
     pub fn new(text: &str, options: Arc<Options>) -> Self {
-        let range = TextRange::up_to(TextSize::of(text));
-        let explicit = options.target.clone();
-        let (triple, cpu, features) =
-            (explicit.triple.clone(), explicit.cpu.clone(), explicit.features.clone());
-        let modules = vec![Module { range, target: Target { triple, cpu, features, explicit } }];
-        Self { text: Arc::new(text.into()), options, modules }
+        let directives = Arc::new(Directives::read(text, options));
+        let (division, parts) = parts::divide(text, &directives);
+        let parts = parts
+            .into_par_iter()
+            .map(|part| Module::new(&text[part.range], part, directives.clone()))
+            .collect();
+        let mut document = Self { directives, division, parts };
+        document.place_parts();
+        document
     }
 
-    pub fn edit(&mut self, range: TextRange, content: &str) {
+    /// `range` lies within the text, on character boundaries.
+    pub fn edit(&mut self, range: TextRange, content: &str) -> Work {
+        if let Some(work) = self.edit_in_place(range, content) {
+            self.place_parts();
+            return work;
+        }
         let mut text = self.text();
         text.replace_range(std::ops::Range::<usize>::from(range), content);
-        *self = Self::new(&text, self.options.clone());
+        *self = Self::new(&text, self.options().clone());
+        let items = self.parts.iter().map(|part| part.items.len()).sum();
+        Work { lowered: items, checked: items }
+    }
+
+    /// Gives up, with nothing changed, where an edit bears on the whole document.
+    fn edit_in_place(&mut self, range: TextRange, content: &str) -> Option<Work> {
+        let lines = self.lines_around(range);
+        let before = self.slice(lines);
+        let mut after = before.clone();
+        after.replace_range(std::ops::Range::<usize>::from(range - lines.start()), content);
+        let closers = |text: &str| text.matches("*/").count();
+        let is_special =
+            |text: &str| Directives::could_be_in(text) || self.division.could_change_with(text);
+        if is_special(&before) || is_special(&after) || closers(&before) != closers(&after) {
+            return None;
+        }
+        let index = self.part_index(range.start());
+        let is_last = index + 1 == self.parts.len();
+        let mut part = self.parts[index].clone();
+        if !part.is_ir || !(is_last || range.end() < part.range().end()) {
+            return None;
+        }
+        let work = part.edit(range - part.start.bytes, content)?;
+        self.division.keeps(&part).then(|| self.parts[index] = part)?;
+        Some(work)
+    }
+
+    fn place_parts(&mut self) {
+        let mut start = sequence::Extent::default();
+        for part in &mut self.parts {
+            part.start = start;
+            start = start + part.items.extent();
+        }
+    }
+
+    fn part_index(&self, offset: TextSize) -> usize {
+        self.parts.partition_point(|part| part.start.bytes <= offset) - 1
     }
 
     pub fn options(&self) -> &Arc<Options> {
-        &self.options
+        &self.directives.options
+    }
+
+    /// Whether it has a RUN line.
+    pub fn is_lit_test(&self) -> bool {
+        self.directives.is_lit_test
     }
 
     /// The parts that are IR.
     pub fn modules(&self) -> impl Iterator<Item = &Module> {
-        self.modules.iter()
+        self.parts.iter().filter(|part| part.is_ir)
+    }
+
+    pub fn module_at(&self, offset: TextSize) -> Option<&Module> {
+        Some(&self.parts[self.part_index(offset)]).filter(|part| part.is_ir)
+    }
+
+    /// The item at `offset`, with its module.
+    pub fn context_at(&self, offset: TextSize) -> Option<Context<'_>> {
+        self.module_at(offset).map(|module| Context::new(module, module.item_at(offset)))
     }
 
     pub fn end(&self) -> TextSize {
-        TextSize::of(self.text.as_str())
+        self.parts.last().map_or_else(TextSize::default, |part| part.range().end())
     }
 
     /// A copy of the whole text.
     pub fn text(&self) -> String {
-        self.text.to_string()
+        self.slice(TextRange::up_to(self.end()))
     }
 
     pub fn slice(&self, range: TextRange) -> String {
-        self.text[range].into()
-    }
-
-    pub fn position(&self, offset: TextSize, encoding: Encoding) -> Position {
-        let before = &self.text[..offset.into()];
-        let line = before.matches('\n').count() as u32;
-        let column = before.chars().rev().take_while(|&c| c != '\n').map(|c| encoding.width(c));
-        Position { line, column: column.sum() }
-    }
-
-    /// A position past the end of its line, or of the text, means that end.
-    pub fn offset(&self, position: Position, encoding: Encoding) -> TextSize {
-        let lines = self.text.split_inclusive('\n').take(position.line as usize);
-        let mut offset: TextSize = lines.map(TextSize::of).sum();
-        let mut column = 0;
-        for character in self.text[offset.into()..].chars() {
-            column += encoding.width(character);
-            if column > position.column || character == '\n' {
-                break;
+        let mut text = String::with_capacity(range.len().into());
+        let parts = self.parts[self.part_index(range.start())..].iter();
+        let items = parts.flat_map(|part| part.items_from(range.start()));
+        for item in items.take_while(|item| item.start < range.end()) {
+            if let Some(shared) = item.range().intersect(range) {
+                text.push_str(&item.text()[shared - item.start]);
             }
-            offset += TextSize::of(character);
         }
-        offset
-    }
-
-    /// What our own engine finds, selected and not suppressed, in the order of the text.
-    pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        self.gravest_diagnostics(usize::MAX).0
-    }
-
-    /// At most `limit` diagnostics, errors before others, and the number left out.
-    pub fn gravest_diagnostics(&self, _limit: usize) -> (Vec<Diagnostic>, usize) {
-        (Vec::new(), 0)
-    }
-
-    /// Whether the diagnostic's rule is selected, and no comment suppresses it.
-    pub fn admits(&self, diagnostic: &Diagnostic) -> bool {
-        self.options.rules.contains(diagnostic.rule)
-    }
-
-    /// The functions that a selected rule wants to ask LLVM about, each with a stamp that changes
-    /// whenever the function or something it refers to does.
-    pub fn llvm_candidates(&self) -> Vec<(TextRange, u64)> {
-        Vec::new()
-    }
-
-    /// Runs the selected rules that need LLVM on one of the [`Self::llvm_candidates`].
-    pub fn llvm_diagnostics(
-        &self,
-        _function: TextRange,
-        _llvm: &dyn Llvm,
-    ) -> Result<Vec<Diagnostic>, Failure> {
-        Ok(Vec::new())
-    }
-
-    pub fn pin(&self, diagnostic: Diagnostic) -> Pinned {
-        Pinned(diagnostic)
-    }
-
-    /// Where a diagnostic of an earlier version stands now, unless its item was edited.
-    pub fn unpin(&self, pinned: &Pinned) -> Option<Diagnostic> {
-        Some(pinned.0.clone())
+        text
     }
 }

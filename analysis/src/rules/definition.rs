@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::Severity;
+use crate::ir::{Body, Function};
+use crate::question::{Failure, Llvm};
+use crate::{Context, Document, Report, Severity};
 
 pub struct Rule {
     /// Also the rule's file, its section in the manual and its suppression key.
@@ -28,7 +30,17 @@ pub enum Group {
 pub(crate) enum Check {
     /// Another part of irlens reports it.
     Elsewhere,
+    /// On every item. Ranges count from the item's start. A lint sees only sound items.
+    Item(fn(&Context, &mut Report)),
+    /// Likewise, on every function with a body.
+    Function(fn(&Context, &Function, &Body, &mut Report)),
+    /// On the whole text of a file with a RUN line, after every edit. Ranges are the document's.
+    Document(fn(&Document, &str, &mut Report)),
+    /// In the background, on the sound functions that are `wanted`, which must be quick to tell.
+    Llvm { wanted: fn(&Context, &Function, &Body) -> bool, check: LlvmCheck },
 }
+
+type LlvmCheck = fn(&Context, &Function, &Body, &dyn Llvm, &mut Report) -> Result<(), Failure>;
 
 /// Declares a file's `RULE`. The doc comment is the rule's page in the manual.
 macro_rules! rule {
@@ -55,7 +67,7 @@ impl Rule {
 
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
+        std::ptr::eq(self, other)
     }
 }
 

@@ -5,9 +5,10 @@ mod selection;
 
 mod lit;
 pub(crate) mod llvm;
+mod old;
 mod perf;
 mod style;
-mod suspicious;
+pub(crate) mod suspicious;
 mod ub;
 pub(crate) mod verify;
 
@@ -17,6 +18,7 @@ pub use selection::{RuleSet, UnknownRule};
 
 const TABLES: &[&[&Rule]] = &[
     verify::RULES,
+    old::RULES,
     llvm::RULES,
     ub::RULES,
     suspicious::RULES,

@@ -1,5 +1,7 @@
-//! Accepted, but almost surely a mistake.
+//! Text that LLVM accepts, but that is almost surely a mistake.
+
+pub(crate) mod unused_suppression;
 
 use super::Rule;
 
-pub(super) const RULES: &[&Rule] = &[];
+pub(super) const RULES: &[&Rule] = &[&unused_suppression::RULE];

@@ -1,0 +1,140 @@
+//! What a file's comments say about all of it: RUN lines, and rules that it switches off.
+
+use std::sync::Arc;
+
+use memchr::{memchr, memmem, memrchr};
+use syntax::{SyntaxKind, TextSize};
+
+use super::suppression;
+use crate::Options;
+use crate::rules::{Check, Rule, RuleSet, verify};
+use crate::target::{Target, TargetChoice};
+
+const RUN: &str = "RUN:";
+const FILE_IGNORE: &str = "file-ignore";
+
+#[derive(Debug)]
+pub(super) struct Directives {
+    pub options: Arc<Options>,
+    /// Those selected, less those that the file suppresses.
+    pub rules: RuleSet,
+    /// Of those, the ones beyond the verifier that run on any item, and on a function's definition.
+    pub item_lints: Vec<&'static Rule>,
+    pub function_lints: Vec<&'static Rule>,
+    pub is_lit_test: bool,
+    pub calls_split_file: bool,
+    run_target: TargetChoice,
+}
+
+impl Directives {
+    pub fn read(text: &str, options: Arc<Options>) -> Self {
+        let comments = lines_with(text, FILE_IGNORE).filter_map(|line| {
+            syntax::tokens(line)
+                .find(|token| token.kind == SyntaxKind::Comment)
+                .map(|token| &line[token.range])
+        });
+        let ignored: Vec<_> =
+            comments.flat_map(|comment| suppression::read(comment, TextSize::default())).collect();
+        let is_ignored = |rule: &Rule| {
+            ignored.iter().any(|suppression| suppression.is_for_file && suppression.names(rule))
+        };
+        let rules = RuleSet::matching(|rule| options.rules.contains(rule) && !is_ignored(rule));
+        let lints = |wanted: fn(Check) -> bool| {
+            rules
+                .iter()
+                .filter(|rule| wanted(rule.check) && !verify::RULES.contains(rule))
+                .collect()
+        };
+        let commands = commands(text);
+        Self {
+            item_lints: lints(|check| matches!(check, Check::Item(_))),
+            function_lints: lints(|check| matches!(check, Check::Item(_) | Check::Function(_))),
+            options,
+            rules,
+            is_lit_test: !commands.is_empty(),
+            calls_split_file: commands.iter().any(|command| command.contains("split-file")),
+            run_target: run_target(&commands),
+        }
+    }
+
+    /// Whether any of these whole lines could be one.
+    pub fn could_be_in(lines: &str) -> bool {
+        lines.contains(RUN) || lines.contains(FILE_IGNORE)
+    }
+
+    pub fn target(&self, own_triple: Option<&str>) -> Target {
+        let own = TargetChoice { triple: own_triple.map(String::from), ..TargetChoice::default() };
+        let run = TargetChoice {
+            triple: self.run_target.triple.clone().or(own.triple.clone()),
+            ..self.run_target.clone()
+        };
+        Target::choose(&self.options.target, [&own, &run, &self.options.fallback_target])
+    }
+}
+
+/// Each line that holds `needle`, once.
+pub(super) fn lines_with<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Item = &'a str> {
+    line_ranges_with(text, needle).map(|range| &text[range])
+}
+
+/// With the line's end.
+pub(super) fn line_ranges_with<'a>(
+    text: &'a str,
+    needle: &'a str,
+) -> impl Iterator<Item = std::ops::Range<usize>> {
+    let (bytes, finder, mut reached) = (text.as_bytes(), memmem::Finder::new(needle), 0);
+    std::iter::from_fn(move || {
+        let found = reached + finder.find(&bytes[reached..])?;
+        let start = memrchr(b'\n', &bytes[..found]).map_or(0, |newline| newline + 1);
+        reached = memchr(b'\n', &bytes[found..]).map_or(bytes.len(), |newline| found + newline + 1);
+        Some(start..reached)
+    })
+}
+
+/// The RUN lines, with continued ones joined.
+fn commands(text: &str) -> Vec<String> {
+    let mut commands: Vec<String> = Vec::new();
+    let lines = lines_with(text, RUN).filter_map(|line| line.split_once(RUN));
+    for (_, command) in lines.filter(|(before, _)| !before.contains('"')) {
+        match commands.last_mut() {
+            Some(last) if last.ends_with('\\') => {
+                last.replace_range(last.len() - 1.., command.trim_end())
+            }
+            _ => commands.push(command.trim_end().into()),
+        }
+    }
+    commands
+}
+
+/// From the first command that names a target, or else the first that names a CPU or features.
+fn run_target(commands: &[String]) -> TargetChoice {
+    let choices = commands.iter().map(|command| TargetChoice {
+        triple: option(command, "mtriple")
+            .or_else(|| option(command, "march").map(architecture))
+            .map(String::from),
+        cpu: option(command, "mcpu").map(String::from),
+        features: option(command, "mattr").map(String::from),
+    });
+    let named = choices.filter(|choice| *choice != TargetChoice::default());
+    named.min_by_key(|choice| choice.triple.is_none()).unwrap_or_default()
+}
+
+/// The value of `-name=value` or `--name value`, unless lit would substitute it.
+fn option<'a>(command: &'a str, name: &str) -> Option<&'a str> {
+    let mut words = command.split([' ', '\t', '=', '|']).filter(|word| !word.is_empty());
+    words.find(|word| word.starts_with('-') && word.trim_start_matches('-') == name)?;
+    let value = words.next()?.trim_matches(['"', '\'']);
+    Some(value).filter(|value| !value.is_empty() && !value.contains(['%', '$']))
+}
+
+/// A few back ends are not called what a triple calls their architecture.
+fn architecture(back_end: &str) -> &str {
+    match back_end {
+        "x86-64" => "x86_64",
+        "x86" => "i386",
+        "ppc32" => "powerpc",
+        "ppc32le" => "powerpcle",
+        "systemz" => "s390x",
+        name => name,
+    }
+}

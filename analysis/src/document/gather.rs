@@ -1,0 +1,197 @@
+//! Collects the items' findings as diagnostics of the document.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+use syntax::TextRange;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::findings::{Finding, Report, Tier};
+use super::{Context, Document, Module, Placed, suppression};
+use crate::question::{Failure, Llvm};
+use crate::rules::{Check, verify};
+use crate::{Diagnostic, Edit};
+
+/// Each suggestion reads every name, so a file with very many undefined ones gets only so many.
+const SUGGESTIONS: usize = 64;
+/// How many repeats of a fault are marked as related places.
+const SHOWN_REPEATS: usize = 3;
+
+impl Document {
+    /// What our own engine finds, selected and not suppressed, in the order of the text.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        self.gravest_diagnostics(usize::MAX).0
+    }
+
+    /// At most `limit` diagnostics, errors before others, and the number left out.
+    pub fn gravest_diagnostics(&self, limit: usize) -> (Vec<Diagnostic>, usize) {
+        if let Some(diagnostic) = self.modules().next().and_then(Module::not_text) {
+            return (vec![diagnostic], 0);
+        }
+        let mut diagnostics = self.of_whole_text();
+        diagnostics.extend(self.modules().flat_map(Module::repeated));
+        let (mut total, mut room, mut suggestions) = (diagnostics.len(), limit, SUGGESTIONS);
+        for (tier, module) in itertools::iproduct!(
+            [Tier::Error, Tier::Warning, Tier::Hint],
+            self.modules().collect::<Vec<_>>()
+        ) {
+            total += module.items.finding_count(tier);
+            for (item, finding) in module.findings(tier).take(room) {
+                let suggests = finding.wants_suggestion && suggestions > 0;
+                suggestions -= usize::from(suggests);
+                room -= 1;
+                diagnostics.push(module.complete(item, finding, suggests));
+            }
+        }
+        diagnostics.sort_by_key(Diagnostic::severity);
+        diagnostics.truncate(limit);
+        diagnostics.sort_by_key(|diagnostic| diagnostic.range.start());
+        let left_out = total - diagnostics.len();
+        (diagnostics, left_out)
+    }
+
+    fn of_whole_text(&self) -> Vec<Diagnostic> {
+        let mut diagnostics = Vec::new();
+        let text = std::cell::LazyCell::new(|| self.text());
+        for rule in self.directives.rules.iter().filter(|_| self.is_lit_test()) {
+            if let Check::Document(check) = rule.check {
+                let mut report = Report::new(rule);
+                check(self, &text, &mut report);
+                diagnostics.extend(report.findings.into_iter().map(|finding| finding.diagnostic));
+            }
+        }
+        diagnostics.retain(|diagnostic| self.admits(diagnostic));
+        diagnostics
+    }
+
+    /// Whether the diagnostic's rule is selected, and no comment suppresses it.
+    pub fn admits(&self, diagnostic: &Diagnostic) -> bool {
+        let offset = diagnostic.range.start();
+        let item = self.parts[self.part_index(offset)].item_at(offset);
+        self.directives.rules.contains(diagnostic.rule)
+            && !suppression::covers(&item, diagnostic.rule, offset - item.start)
+    }
+
+    /// The functions that a selected rule wants to ask LLVM about, each with a stamp that changes
+    /// whenever the function or something it refers to does.
+    pub fn llvm_candidates(&self) -> Vec<(TextRange, u64)> {
+        let mut candidates = Vec::new();
+        let asks_llvm =
+            self.directives.rules.iter().any(|rule| matches!(rule.check, Check::Llvm { .. }));
+        for module in self.modules().filter(|module| asks_llvm && !module.is_partial()) {
+            let wanted = module.items().filter(|&item| {
+                item.body().is_some()
+                    && self.llvm_rules(&Context::new(module, item)).next().is_some()
+            });
+            candidates.extend(wanted.map(|item| {
+                (item.range(), xxh3_64_with_seed(item.text().as_bytes(), module.epoch))
+            }));
+        }
+        candidates
+    }
+
+    /// Runs the selected rules that need LLVM on one of the [`Self::llvm_candidates`].
+    pub fn llvm_diagnostics(
+        &self,
+        function: TextRange,
+        llvm: &dyn Llvm,
+    ) -> Result<Vec<Diagnostic>, Failure> {
+        let mut diagnostics = Vec::new();
+        let Some(context) = self.context_at(function.start()) else { return Ok(diagnostics) };
+        for rule in self.llvm_rules(&context) {
+            if let (Check::Llvm { check, .. }, Some(function), Some(body)) =
+                (rule.check, context.item.function(), context.item.body())
+            {
+                let mut report = Report::new(rule);
+                check(&context, function, body, llvm, &mut report)?;
+                diagnostics.extend(
+                    report
+                        .findings
+                        .iter()
+                        .map(|finding| context.module.complete(context.item, finding, false)),
+                );
+            }
+        }
+        diagnostics.retain(|diagnostic| self.admits(diagnostic));
+        Ok(diagnostics)
+    }
+
+    fn llvm_rules(&self, context: &Context) -> impl Iterator<Item = &'static crate::rules::Rule> {
+        self.directives.rules.iter().filter(|rule| {
+            match (rule.check, context.item.function(), context.item.body()) {
+                (Check::Llvm { wanted, .. }, Some(function), Some(body)) => {
+                    context.item.is_sound() && wanted(context, function, body)
+                }
+                _ => false,
+            }
+        })
+    }
+}
+
+impl Module {
+    fn findings(&self, tier: Tier) -> impl Iterator<Item = (Placed<'_>, &Finding)> {
+        self.items.with_findings(tier).flat_map(move |(start, entry)| {
+            let findings = entry.results.iter().flat_map(|results| &results.findings);
+            findings
+                .filter(move |finding| finding.tier() == tier)
+                .map(move |finding| (self.place((start, entry)), finding))
+        })
+    }
+
+    /// Where the file is not text at all, that is all there is to say.
+    fn not_text(&self) -> Option<Diagnostic> {
+        let item = self.items().next()?;
+        let finding = item.entry.results.as_ref()?.findings.first()?;
+        let is_cause = finding.diagnostic.rule == &verify::encoding::RULE && !finding.repeats;
+        is_cause.then(|| self.complete(item, finding, false))
+    }
+
+    fn complete(&self, item: Placed, finding: &Finding, suggests: bool) -> Diagnostic {
+        let mut diagnostic = finding.diagnostic.clone();
+        let items = || self.items().map(Placed::item);
+        if suggests
+            && let Some(near) = self.symbols.suggest(&item.text()[diagnostic.range], items())
+        {
+            diagnostic.suggest(&near);
+        }
+        diagnostic.ranges_mut().for_each(|range| *range += item.start);
+        if let Some((key, message)) = &finding.definition
+            && let Some(definer) = self.lookup(*key)
+            && let Some(definition) = definer.definition
+        {
+            diagnostic.related(definition.range + definer.start, message);
+        }
+        diagnostic
+    }
+
+    fn repeated(&self) -> Vec<Diagnostic> {
+        let mut groups: Vec<(Diagnostic, usize)> = Vec::new();
+        let mut places = FxHashMap::default();
+        for (item, finding) in self.findings(Tier::Repeated) {
+            let repeat = &finding.diagnostic;
+            let (first, count) = match places.entry((repeat.rule.name, repeat.message.as_str())) {
+                Entry::Occupied(place) => &mut groups[*place.get()],
+                Entry::Vacant(place) => {
+                    place.insert(groups.len());
+                    groups.push((self.complete(item, finding, false), 1));
+                    continue;
+                }
+            };
+            if *count <= SHOWN_REPEATS {
+                first.related(repeat.range + item.start, "also here");
+            }
+            *count += 1;
+            if let Some((fix, more)) = first.fix.as_mut().zip(repeat.fix.as_ref()) {
+                fix.edits.extend(
+                    more.edits
+                        .iter()
+                        .map(|edit| Edit::replace(edit.range + item.start, &edit.content)),
+                );
+            }
+        }
+        for (first, count) in groups.iter_mut().filter(|(_, count)| *count > 1) {
+            first.message.push_str(&format!(" ({count} places)"));
+        }
+        groups.into_iter().map(|(first, _)| first).collect()
+    }
+}

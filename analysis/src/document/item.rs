@@ -1,0 +1,171 @@
+//! One top-level entity, with the comments above it.
+
+use std::ops::Deref;
+use std::sync::{Arc, OnceLock};
+
+use syntax::{Piece, Problem, TextRange, TextSize, Tree};
+
+use super::findings::Results;
+use crate::ir::{Body, Entity, Function, Key, Reference};
+use crate::lower::{self, Environment};
+
+/// It stays the same while the item is edited, and ids grow along a module's text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ItemId(pub(super) u64);
+
+/// Its ranges count from the start of its own text.
+#[derive(Debug)]
+pub struct Item {
+    pub id: ItemId,
+    pub entity: Entity,
+    /// Without the comments around it.
+    pub entity_range: TextRange,
+    pub definition: Option<Reference>,
+    /// Of module-level names, in the order of the text.
+    pub references: Box<[Reference]>,
+    pub problems: Box<[Problem]>,
+    /// It has [`Tree::old_forms`].
+    pub is_old: bool,
+    text: Box<str>,
+    pub(super) is_anchor: bool,
+    pub(super) is_ambient: bool,
+    pub(super) newline_count: u32,
+    newlines: OnceLock<Box<[TextSize]>>,
+}
+
+/// An item, and what the rules found in it.
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    pub item: Arc<Item>,
+    /// Most items have none.
+    pub results: Option<Arc<Results>>,
+}
+
+/// An item at its place in one version of a document.
+#[derive(Clone, Copy, Debug)]
+pub struct Placed<'a> {
+    /// Add it to a range of the item to get one of the document.
+    pub start: TextSize,
+    pub(super) entry: &'a Entry,
+}
+
+impl Item {
+    pub(super) fn lower(id: ItemId, text: &str, piece: Piece, environment: &Environment) -> Self {
+        let tree = syntax::parse(text);
+        let definition = lower::definition(&tree);
+        Self {
+            entity: lower::entity(&tree, environment),
+            entity_range: tree.entity().map_or_else(TextRange::default, |entity| entity.range()),
+            definition,
+            references: lower::references(&tree, definition),
+            is_old: !tree.old_forms.is_empty(),
+            problems: tree.problems.into(),
+            is_anchor: piece.is_anchor,
+            is_ambient: piece.is_ambient,
+            ..Self::verbatim(id, text)
+        }
+    }
+
+    /// The same text, read with other named types.
+    pub(super) fn lower_again(&self, environment: &Environment) -> Self {
+        let piece =
+            Piece { is_anchor: self.is_anchor, is_ambient: self.is_ambient, ..Piece::default() };
+        Self::lower(self.id, &self.text, piece, environment)
+    }
+
+    /// Text that is not IR.
+    pub(super) fn verbatim(id: ItemId, text: &str) -> Self {
+        Self {
+            id,
+            entity: Entity::Other,
+            entity_range: TextRange::default(),
+            definition: None,
+            references: Box::default(),
+            problems: Box::default(),
+            is_old: false,
+            text: text.into(),
+            is_anchor: false,
+            is_ambient: false,
+            newline_count: memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32,
+            newlines: OnceLock::new(),
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Trees are not kept: this parses the item again.
+    pub fn parse(&self) -> Tree<'_> {
+        syntax::parse(&self.text)
+    }
+
+    pub fn key(&self) -> Option<Key> {
+        self.definition.map(|definition| definition.key)
+    }
+
+    /// As written, with its sigil.
+    pub fn name(&self) -> Option<&str> {
+        self.definition.map(|definition| &self.text[definition.range])
+    }
+
+    pub fn function(&self) -> Option<&Function> {
+        match &self.entity {
+            Entity::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    pub fn body(&self) -> Option<&Body> {
+        self.function()?.body.as_ref()
+    }
+
+    /// The text that other items can depend on: all but a function's body.
+    pub fn interface_range(&self) -> TextRange {
+        self.function().map_or(self.entity_range, |function| function.header_range)
+    }
+
+    /// The offset of each `\n`.
+    pub fn newlines(&self) -> &[TextSize] {
+        let offsets = || memchr::memchr_iter(b'\n', self.text.as_bytes());
+        self.newlines.get_or_init(|| offsets().map(|offset| TextSize::new(offset as u32)).collect())
+    }
+
+    /// The whole lines that `range` touches, with the last one's end.
+    pub fn lines_around(&self, range: TextRange) -> TextRange {
+        let (newlines, one) = (self.newlines(), TextSize::new(1));
+        let first = newlines.partition_point(|&newline| newline < range.start());
+        let last = newlines.partition_point(|&newline| newline < range.end());
+        let start =
+            first.checked_sub(1).map_or_else(TextSize::default, |before| newlines[before] + one);
+        TextRange::new(
+            start,
+            newlines.get(last).map_or(TextSize::of(self.text()), |&newline| newline + one),
+        )
+    }
+}
+
+impl<'a> Placed<'a> {
+    /// As dereferencing does, but for as long as the document lives.
+    pub fn item(self) -> &'a Item {
+        &self.entry.item
+    }
+
+    /// In the document.
+    pub fn range(self) -> TextRange {
+        TextRange::at(self.start, TextSize::of(self.text()))
+    }
+
+    /// Our verifier finds no fault in it, old syntax aside, whichever rules are selected.
+    pub fn is_sound(self) -> bool {
+        self.entry.results.as_ref().is_none_or(|results| results.is_sound)
+    }
+}
+
+impl Deref for Placed<'_> {
+    type Target = Item;
+
+    fn deref(&self) -> &Item {
+        &self.entry.item
+    }
+}

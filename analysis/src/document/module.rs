@@ -1,0 +1,186 @@
+//! A part of a document that LLVM would read as one module: most often, all of it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use syntax::{Piece, TextRange, TextSize};
+
+use super::directives::Directives;
+use super::findings;
+use super::item::{Entry, Item, ItemId, Placed};
+use super::parts::Part;
+use super::sequence::{Extent, Sequence};
+use super::symbols::{Symbols, Uses};
+use crate::ir::Key;
+use crate::lower::Environment;
+use crate::target::Target;
+
+/// The gap between ids, which leaves room for items that are inserted later.
+pub(super) const ID_SPACING: u64 = 1 << 32;
+
+#[derive(Clone, Debug)]
+pub struct Module {
+    pub(super) start: Extent,
+    pub(super) is_ir: bool,
+    pub(super) items: Arc<Sequence>,
+    pub(super) symbols: Arc<Symbols>,
+    pub(super) uses: Uses,
+    pub(super) environment: Arc<Environment>,
+    pub(super) directives: Arc<Directives>,
+    /// It changes with every item's interface.
+    pub(super) epoch: u64,
+    title: Option<Arc<str>>,
+    is_partial: bool,
+    target: Arc<Target>,
+}
+
+impl Module {
+    pub(super) fn new(text: &str, part: Part, directives: Arc<Directives>) -> Self {
+        let pieces = if part.is_ir { syntax::split(text) } else { Vec::new() };
+        let ambient = pieces.iter().filter(|piece| piece.is_ambient);
+        let environment = Environment::new(ambient.map(|piece| &text[piece.range]));
+        let entries = match part.is_ir {
+            true => {
+                lower(text, &pieces, |index| ItemId((index as u64 + 1) * ID_SPACING), &environment)
+            }
+            false => vec![Entry {
+                item: Arc::new(Item::verbatim(ItemId(ID_SPACING), text)),
+                results: None,
+            }],
+        };
+        let items = || entries.iter().map(|entry| &*entry.item);
+        let mut uses = Uses::default();
+        let (symbols, _) = rayon::join(
+            || {
+                Symbols::new(
+                    FxHashMap::with_capacity_and_hasher(entries.len(), Default::default()),
+                    items(),
+                )
+            },
+            || uses.update(std::iter::empty(), items()),
+        );
+        let mut module = Self {
+            start: Extent::default(),
+            is_ir: part.is_ir,
+            items: Arc::new(Sequence::new(entries)),
+            symbols,
+            uses,
+            target: Arc::new(directives.target(environment.triple.as_deref())),
+            environment: Arc::new(environment),
+            directives,
+            epoch: new_epoch(),
+            title: part.title.map(Arc::from),
+            is_partial: part.is_partial,
+        };
+        module.check((0..pieces.len()).collect());
+        module
+    }
+
+    /// Runs the rules on the items at these indices.
+    pub(super) fn check(&mut self, indices: Vec<usize>) {
+        let changed = balanced(&indices).filter_map(|&index| {
+            let item = self.place(self.items.get(index));
+            let results = findings::check(self, item);
+            (results.is_some() || item.entry.results.is_some()).then_some((index, results))
+        });
+        for (index, results) in changed.collect::<Vec<_>>() {
+            Arc::make_mut(&mut self.items).update(index, |entry| entry.results = results);
+        }
+    }
+
+    pub(super) fn place<'a>(&self, (start, entry): (Extent, &'a Entry)) -> Placed<'a> {
+        Placed { start: self.start.bytes + start.bytes, entry }
+    }
+
+    /// In the document.
+    pub fn range(&self) -> TextRange {
+        TextRange::at(self.start.bytes, self.items.extent().bytes)
+    }
+
+    /// The name of a `split-file` part, or the banner of a pass dump's snapshot.
+    pub fn title(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
+    /// It is a snapshot of functions alone, which omits what they refer to.
+    pub fn is_partial(&self) -> bool {
+        self.is_partial
+    }
+
+    pub fn target(&self) -> &Target {
+        &self.target
+    }
+
+    /// As the module's own text gives it.
+    pub fn triple(&self) -> Option<&str> {
+        self.environment.triple.as_deref()
+    }
+
+    pub fn data_layout(&self) -> Option<&str> {
+        self.environment.data_layout.as_deref()
+    }
+
+    /// A copy of its text.
+    pub fn text(&self) -> String {
+        let mut text = String::with_capacity(self.range().len().into());
+        self.items().for_each(|item| text.push_str(item.text()));
+        text
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = Placed<'_>> {
+        self.items.iter().map(|entry| self.place(entry))
+    }
+
+    /// From the item at an offset in the document.
+    pub fn items_from(&self, offset: TextSize) -> impl Iterator<Item = Placed<'_>> {
+        self.items
+            .onwards(move |start| self.start.bytes + start.bytes <= offset)
+            .map(|entry| self.place(entry))
+    }
+
+    /// The item at an offset in the document, or the nearest.
+    pub fn item_at(&self, offset: TextSize) -> Placed<'_> {
+        self.place(self.items.seek(|start| self.start.bytes + start.bytes <= offset))
+    }
+
+    pub fn item(&self, id: ItemId) -> Option<Placed<'_>> {
+        self.items.find(id).map(|entry| self.place(entry))
+    }
+
+    /// The first item that defines a name. Rules ask their [`super::Context`] instead.
+    pub fn lookup(&self, key: Key) -> Option<Placed<'_>> {
+        self.item(self.definer(key)?)
+    }
+
+    pub fn definer(&self, key: Key) -> Option<ItemId> {
+        self.symbols.definitions.get(&key).copied()
+    }
+}
+
+pub(super) fn lower(
+    text: &str,
+    pieces: &[Piece],
+    id: impl Fn(usize) -> ItemId + Sync,
+    environment: &Environment,
+) -> Vec<Entry> {
+    let lower = |(index, piece): (usize, &Piece)| {
+        Item::lower(id(index), &text[piece.range], *piece, environment)
+    };
+    balanced(pieces)
+        .enumerate()
+        .map(lower)
+        .map(|item| Entry { item: Arc::new(item), results: None })
+        .collect()
+}
+
+/// Items differ in size ten-thousandfold, so jobs must be short. A few stay on the caller's thread.
+pub(super) fn balanced<T: Sync>(items: &[T]) -> impl IndexedParallelIterator<Item = &T> {
+    items.par_iter().with_min_len(4).with_max_len(128)
+}
+
+pub(super) fn new_epoch() -> u64 {
+    static EPOCHS: AtomicU64 = AtomicU64::new(0);
+    EPOCHS.fetch_add(1, Ordering::Relaxed)
+}

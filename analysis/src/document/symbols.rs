@@ -1,0 +1,92 @@
+//! Which item defines each name, and which globals are used.
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::item::{Item, ItemId};
+use crate::ir::{Key, Namespace};
+use crate::spelling::nearest;
+
+/// How many suggestions are remembered. Each one that a user types past leaves an entry.
+const REMEMBERED: usize = 1024;
+
+/// It changes only when a name is added, removed or moved.
+#[derive(Debug, Default)]
+pub(super) struct Symbols {
+    /// The first item that defines each.
+    pub definitions: FxHashMap<Key, ItemId>,
+    spellings: OnceLock<Vec<String>>,
+    suggestions: Mutex<FxHashMap<String, Option<String>>>,
+}
+
+impl Symbols {
+    /// Adds what `items` define, where `definitions` has no earlier item.
+    pub fn new<'a>(
+        mut definitions: FxHashMap<Key, ItemId>,
+        items: impl Iterator<Item = &'a Item>,
+    ) -> Arc<Self> {
+        for item in items {
+            if let Some(key) = item.key() {
+                definitions.entry(key).or_insert(item.id);
+            }
+        }
+        Arc::new(Self { definitions, ..Self::default() })
+    }
+
+    /// The defined name, of the same sigil, that `name` is likely a slip for.
+    pub fn suggest<'a>(&self, name: &str, items: impl Iterator<Item = &'a Item>) -> Option<String> {
+        let mut suggestions = self.suggestions.lock().ok()?;
+        if suggestions.len() > REMEMBERED {
+            suggestions.clear();
+        }
+        let search = || {
+            let named = items.filter(|item| item.key().is_some_and(|key| key.number().is_none()));
+            let spellings = self
+                .spellings
+                .get_or_init(|| named.filter_map(Item::name).map(String::from).collect());
+            let (sigil, bare) = name.split_at_checked(1)?;
+            let near = nearest(
+                bare,
+                spellings.iter().filter_map(|spelling| spelling.strip_prefix(sigil)),
+            )?;
+            Some(format!("{sigil}{near}"))
+        };
+        suggestions.entry(name.into()).or_insert_with(search).clone()
+    }
+}
+
+/// How often each global is referred to.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Uses(
+    imbl::GenericHashMap<Key, isize, FxBuildHasher, imbl::shared_ptr::DefaultSharedPtr>,
+);
+
+impl Uses {
+    pub fn contains(&self, key: Key) -> bool {
+        self.0.contains_key(&key)
+    }
+
+    /// Gives the globals that got their first use or lost their last.
+    pub fn update<'a>(
+        &mut self,
+        removed: impl Iterator<Item = &'a Item>,
+        added: impl Iterator<Item = &'a Item>,
+    ) -> Vec<Key> {
+        let mut changes: FxHashMap<Key, isize> = FxHashMap::default();
+        for (item, change) in removed.map(|item| (item, -1)).chain(added.map(|item| (item, 1))) {
+            let globals = item
+                .references
+                .iter()
+                .filter(|reference| reference.key.namespace() == Namespace::Global);
+            globals.for_each(|reference| *changes.entry(reference.key).or_default() += change);
+        }
+        let changes = changes.into_iter().filter(|&(_, change)| change != 0);
+        let flipped =
+            changes.filter(|&(key, change)| match self.0.get(&key).unwrap_or(&0) + change {
+                0 => self.0.remove(&key).is_some(),
+                count => self.0.insert(key, count).is_none(),
+            });
+        flipped.map(|(key, _)| key).collect()
+    }
+}

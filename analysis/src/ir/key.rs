@@ -1,0 +1,63 @@
+//! Names as numbers.
+
+use syntax::TextRange;
+use syntax::literal::{self, Spelling};
+use xxhash_rust::xxh3::xxh3_64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Namespace {
+    /// The values and blocks of one function.
+    Local,
+    Global,
+    Type,
+    Comdat,
+    AttributeGroup,
+    /// Numbered and named nodes.
+    Metadata,
+    Summary,
+}
+
+/// A name within its namespace, however it is spelt: `@a`, `@"a"` and `@"\61"` have one key.
+///
+/// It holds a number, or 60 bits of a hash, so that threads need no shared table to make one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key(u64);
+
+/// A name where it is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reference {
+    pub key: Key,
+    pub range: TextRange,
+}
+
+const NUMBERED: u64 = 1 << 60;
+const NAMESPACE_SHIFT: u32 = 61;
+
+impl Key {
+    /// From a name token, with its sigil or its colon.
+    pub fn of_token(namespace: Namespace, token: &str) -> Self {
+        match literal::name(token) {
+            Spelling::Number(number) => Self::numbered(namespace, number),
+            Spelling::Text(name) => Self::named(namespace, &name),
+        }
+    }
+
+    /// From a name without sigil, quotes or escapes.
+    pub fn named(namespace: Namespace, name: &[u8]) -> Self {
+        Self((namespace as u64) << NAMESPACE_SHIFT | (xxh3_64(name) % NUMBERED))
+    }
+
+    pub fn numbered(namespace: Namespace, number: u64) -> Self {
+        Self((namespace as u64) << NAMESPACE_SHIFT | NUMBERED | (number % NUMBERED))
+    }
+
+    pub fn number(self) -> Option<u64> {
+        (self.0 & NUMBERED != 0).then_some(self.0 % NUMBERED)
+    }
+
+    pub fn namespace(self) -> Namespace {
+        use Namespace::*;
+        [Local, Global, Type, Comdat, AttributeGroup, Metadata, Summary]
+            [(self.0 >> NAMESPACE_SHIFT) as usize]
+    }
+}

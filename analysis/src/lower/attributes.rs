@@ -1,0 +1,80 @@
+//! Attributes, calling conventions and attachments.
+
+use syntax::{Node, SyntaxKind, ast, language, literal};
+
+use super::Scope;
+use crate::ir::{Argument, Attachment, Attribute, AttributeKind, Key, Namespace};
+
+impl Scope<'_> {
+    pub(super) fn attributes(self, owner: Node) -> Box<[Attribute]> {
+        owner.all().filter_map(|node| self.attribute(node)).collect()
+    }
+
+    /// Those before the result type of a function or a call, and those after it.
+    pub(super) fn attributes_around_type(
+        self,
+        owner: Node,
+    ) -> (Box<[Attribute]>, Box<[Attribute]>) {
+        let mut before = self.attributes(owner).into_vec();
+        let split = owner.first::<ast::Type>().map_or(owner.range().end(), |ty| ty.range().start());
+        let after =
+            before.split_off(before.partition_point(|attribute| attribute.range.start() < split));
+        (before.into(), after.into())
+    }
+
+    fn attribute(self, node: ast::Attribute) -> Option<Attribute> {
+        let first = node.children().next()?;
+        let kind = match first.kind() {
+            SyntaxKind::GroupId => {
+                AttributeKind::Group(Key::of_token(Namespace::AttributeGroup, first.text()))
+            }
+            SyntaxKind::Quoted => {
+                let mut strings =
+                    node.children_of(SyntaxKind::Quoted).map(|token| literal::string(token.text()));
+                AttributeKind::Text(
+                    strings.next()?.into(),
+                    strings.next().unwrap_or_default().into(),
+                )
+            }
+            _ => {
+                AttributeKind::Keyword(language::attribute(first.text())?.name, self.argument(node))
+            }
+        };
+        Some(Attribute { range: node.range(), kind })
+    }
+
+    fn argument(self, node: ast::Attribute) -> Argument {
+        let mut parts = node.children().skip(1).filter(|child| child.kind().symbol().is_none());
+        match (parts.next().map(Node::kind), parts.next()) {
+            (None, _) => Argument::None,
+            (Some(SyntaxKind::Integer), None) if let Some(number) = node.number() => {
+                Argument::Integer(number)
+            }
+            (Some(kind), None) if kind.is_type() => Argument::Type(self.ty(node.first())),
+            _ => {
+                let inside = node.text().split_once('(').map_or("", |(_, inside)| inside);
+                Argument::Other(inside.strip_suffix(')').unwrap_or(inside).into())
+            }
+        }
+    }
+}
+
+pub(super) fn convention(owner: Node) -> Box<str> {
+    match owner.child(SyntaxKind::CallingConvention) {
+        Some(node) => node.children().map(Node::text).collect::<String>().into(),
+        None => "ccc".into(),
+    }
+}
+
+pub(super) fn attachments(owner: Node) -> Box<[Attachment]> {
+    let attachment = |node: ast::Attachment| {
+        let reference = node.child(SyntaxKind::MetadataReference);
+        let key = reference.map(|reference| Key::of_token(Namespace::Metadata, reference.text()));
+        Some(Attachment {
+            kind: node.child(SyntaxKind::MetadataName)?.range(),
+            range: node.range(),
+            node: key,
+        })
+    };
+    owner.all().filter_map(attachment).collect()
+}

@@ -1,0 +1,32 @@
+//! Syntax trees to the lowered form. An item is lowered knowing only its module's [`Environment`].
+
+mod attributes;
+mod body;
+mod entities;
+mod environment;
+mod operands;
+mod operations;
+mod references;
+mod types;
+
+pub(crate) use entities::entity;
+pub(crate) use environment::Environment;
+pub(crate) use references::{definition, references};
+
+use crate::ir::Body;
+
+/// What a node's meaning depends on.
+#[derive(Clone, Copy)]
+struct Scope<'a> {
+    environment: &'a Environment,
+    /// With its names declared, though its instructions may not be there yet.
+    body: Option<&'a Body>,
+    /// The item has syntax of an earlier release, so what could be read either way is read the old way.
+    is_old: bool,
+}
+
+impl<'a> Scope<'a> {
+    fn new(environment: &'a Environment) -> Self {
+        Self { environment, body: None, is_old: false }
+    }
+}

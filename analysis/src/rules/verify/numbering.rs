@@ -1,0 +1,80 @@
+use rustc_hash::FxHashMap;
+
+use crate::ir::{BlockId, Body, Function, Local};
+use crate::rules::{Check, rule};
+use crate::{Context, Edit, Report};
+
+rule! {
+    /// Finds a numbered value or block whose number is not higher than those before it.
+    ///
+    /// Unnamed parameters, blocks and results all take numbers from one count, even where none is
+    /// written: the entry block does, and so does a call whose result is not used. Gaps are allowed.
+    ///
+    /// ```llvm,bad
+    /// define i32 @next(i32 %0) {
+    ///   %1 = add i32 %0, 1
+    ///   ret i32 %1
+    /// }
+    /// ```
+    ///
+    /// ```llvm,good
+    /// define i32 @next(i32 %0) {
+    ///   %2 = add i32 %0, 1
+    ///   ret i32 %2
+    /// }
+    /// ```
+    "numbering", Verify, Error, Check::Function(check)
+}
+
+/// Reports the first alone: one slip shifts every later number, and the fix mends them all.
+fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
+    let numbered =
+        || body.locals().filter_map(|local| Some((local, body.name(local).key.number()?)));
+    let mut pairs = numbered().zip(numbered().skip(1));
+    let Some(((earlier, highest), (local, number))) =
+        pairs.find(|((_, before), (_, after))| after <= before)
+    else {
+        return;
+    };
+    if !body.has_known_names {
+        return;
+    }
+    let taker = match earlier {
+        _ if !body.name(earlier).is_implicit() => format!("`%{highest}` is defined here"),
+        Local::Block(BlockId::ENTRY) => {
+            format!("the entry block has no label, so it is `%{highest}`")
+        }
+        Local::Block(_) => format!("a block without a label starts here, and it is `%{highest}`"),
+        Local::Value(_) => format!("this has no name, so it is `%{highest}`"),
+    };
+    let message = format!("`%{number}` is out of order: the next free number is {}", highest + 1);
+    let diagnostic =
+        report.at(body.name(local).range, message).related(body.name(earlier).range, taker);
+    let edits = renumber(context, body, numbered().map(|(local, _)| local));
+    match body.locals().any(|local| body.name(local).is_ambiguous) {
+        true => diagnostic
+            .unsafe_fix("Renumber, assuming that a use means the nearest written number", edits),
+        false => diagnostic.safe_fix("Renumber the function", edits),
+    };
+}
+
+fn renumber(context: &Context, body: &Body, numbered: impl Iterator<Item = Local>) -> Vec<Edit> {
+    let numbers: FxHashMap<Local, usize> = numbered.zip(0..).collect();
+    let mut edits = Vec::new();
+    for (&local, number) in numbers.iter().filter(|&(&local, _)| !body.name(local).is_implicit()) {
+        let spelling = if matches!(local, Local::Block(_)) {
+            format!("{number}:")
+        } else {
+            format!("%{number}")
+        };
+        edits.push(Edit::replace(body.name(local).range, spelling));
+    }
+    body.walk(&mut |operand| {
+        if let Some(number) = operand.local().and_then(|local| numbers.get(&local)) {
+            edits.push(Edit::replace(operand.range, format!("%{number}")));
+        }
+    });
+    edits.retain(|edit| edit.content != context.text(edit.range));
+    edits.sort_by_key(|edit| edit.range.start());
+    edits
+}

@@ -1,0 +1,1 @@
+//! One function as a module of its own, for LLVM to analyse.

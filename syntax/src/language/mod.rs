@@ -1,0 +1,49 @@
+//! Facts about the language, one table each.
+
+mod attributes;
+mod opcodes;
+mod words;
+
+use std::sync::LazyLock;
+
+pub use attributes::{ATTRIBUTES, Argument, AttributeInfo, Places, attribute};
+pub use opcodes::{Family, Flag, Opcode};
+use rustc_hash::FxHashMap;
+pub use words::*;
+
+/// What a word is, among those that the grammar recognises wherever they stand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    Opcode(Opcode),
+    Attribute(&'static AttributeInfo),
+    Linkage,
+    Convention,
+    Type,
+    Constant,
+}
+
+static CLASSES: LazyLock<FxHashMap<&str, Class>> = LazyLock::new(|| {
+    let lists = [
+        (LINKAGES, Class::Linkage),
+        (OLD_LINKAGES, Class::Linkage),
+        (SYMBOL_PROPERTIES, Class::Linkage),
+        (CONVENTIONS, Class::Convention),
+        (TYPES, Class::Type),
+        (OLD_TYPES, Class::Type),
+        (CONSTANTS, Class::Constant),
+    ];
+    let words =
+        lists.into_iter().flat_map(|(words, class)| words.iter().map(move |&word| (word, class)));
+    words
+        .chain(Opcode::ALL.iter().map(|&opcode| (opcode.name(), Class::Opcode(opcode))))
+        .chain(ATTRIBUTES.iter().map(|info| (info.name, Class::Attribute(info))))
+        .collect()
+});
+
+pub fn class(word: &str) -> Option<Class> {
+    match word.as_bytes() {
+        [b'i', b'0'..=b'9', ..] => Some(Class::Type),
+        [b'c', b'c', b'0'..=b'9', ..] => Some(Class::Convention),
+        _ => CLASSES.get(word).copied(),
+    }
+}

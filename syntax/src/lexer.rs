@@ -1,0 +1,134 @@
+//! Text to tokens.
+
+use logos::{Lexer, Logos};
+use memchr::{memchr, memchr2, memmem};
+
+use crate::split::starts_item;
+use crate::{SyntaxKind, TextRange, TextSize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Token {
+    pub kind: SyntaxKind,
+    pub range: TextRange,
+}
+
+/// Every byte of `text` is in exactly one token.
+pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
+    let mut lexer = Lexeme::lexer(text);
+    std::iter::from_fn(move || {
+        let kind = lexer.next()?.map_or(SyntaxKind::Stray, |Lexeme::Of(kind)| kind);
+        let span = lexer.span();
+        let range =
+            TextRange::new(TextSize::new(span.start as u32), TextSize::new(span.end as u32));
+        Some(Token { kind, range })
+    })
+}
+
+#[derive(Default)]
+struct Memory {
+    /// A search for `*/` has failed, so later ones would too.
+    comments_never_close: bool,
+}
+
+#[derive(Logos)]
+#[logos(extras = Memory)]
+#[logos(subpattern name = r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")]
+enum Lexeme {
+    // LLVM reads a NUL byte as a space.
+    #[regex(r"[ \t\r\n\x00]+", |_| SyntaxKind::Whitespace)]
+    #[regex(r"[\u{a0}\u{2000}-\u{200d}\u{202f}\u{2060}\u{3000}\u{feff}]+", |_| SyntaxKind::OddSpace)]
+    #[token(";", line_comment)]
+    #[token("/*", block_comment)]
+    #[token("=", |_| SyntaxKind::Equals)]
+    #[token(",", |_| SyntaxKind::Comma)]
+    #[token(":", |_| SyntaxKind::Colon)]
+    #[token("*", |_| SyntaxKind::Star)]
+    #[token("|", |_| SyntaxKind::Pipe)]
+    #[token("!", |_| SyntaxKind::Bang)]
+    #[token("...", |_| SyntaxKind::Ellipsis)]
+    #[token("(", |_| SyntaxKind::LeftParen)]
+    #[token(")", |_| SyntaxKind::RightParen)]
+    #[token("[", |_| SyntaxKind::LeftBracket)]
+    #[token("]", |_| SyntaxKind::RightBracket)]
+    #[token("{", |_| SyntaxKind::LeftBrace)]
+    #[token("}", |_| SyntaxKind::RightBrace)]
+    #[token("<", |_| SyntaxKind::LeftAngle)]
+    #[token(">", |_| SyntaxKind::RightAngle)]
+    #[regex(r"%((?&name)|[0-9]+)", |_| SyntaxKind::Local)]
+    #[regex(r"@((?&name)|[0-9]+)", |_| SyntaxKind::Global)]
+    #[regex(r"\$(?&name)", |_| SyntaxKind::ComdatName)]
+    #[token("%\"", |lexer| quoted(lexer, SyntaxKind::Local))]
+    #[token("@\"", |lexer| quoted(lexer, SyntaxKind::Global))]
+    #[token("$\"", |lexer| quoted(lexer, SyntaxKind::ComdatName))]
+    #[token("\"", string_or_label)]
+    #[regex(r#"[“”][^“”"\n]*[“”"]"#, |_| SyntaxKind::CurlyQuoted)]
+    #[regex(r"#[0-9]+", |_| SyntaxKind::GroupId)]
+    #[regex(r"#dbg_[a-z_]*", |_| SyntaxKind::RecordName)]
+    #[regex(r"\^[0-9]+", |_| SyntaxKind::SummaryId)]
+    #[regex(r"![ \t]*[0-9]+", |_| SyntaxKind::MetadataId)]
+    #[regex(r"![-a-zA-Z$._\\][-a-zA-Z$._0-9\\]*", |_| SyntaxKind::MetadataName)]
+    #[regex(r"[-a-zA-Z$._0-9]+:", |_| SyntaxKind::Label)]
+    #[regex(r"-?[0-9]+|[us]0x[0-9a-fA-F]+", |_| SyntaxKind::Integer, priority = 10)]
+    #[regex(r"[-+]?[0-9]+\.[0-9]*([eE][-+]?[0-9]+)?|0x[HKLMR]?[0-9a-fA-F]+", |_| SyntaxKind::Float)]
+    // An integer type ends with its digits, whatever follows.
+    #[regex(r"i[0-9]+|i|(i[a-zA-Z_]|[a-hj-zA-Z_])[a-zA-Z_0-9]*", |_| SyntaxKind::Word)]
+    Of(SyntaxKind),
+}
+
+fn line_comment(lexer: &mut Lexer<Lexeme>) -> SyntaxKind {
+    skip_line(lexer);
+    SyntaxKind::Comment
+}
+
+fn skip_line(lexer: &mut Lexer<Lexeme>) {
+    let rest = lexer.remainder().as_bytes();
+    lexer.bump(memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
+}
+
+fn block_comment(lexer: &mut Lexer<Lexeme>) -> SyntaxKind {
+    if !lexer.extras.comments_never_close
+        && let Some(length) = memmem::find(lexer.remainder().as_bytes(), b"*/")
+    {
+        lexer.bump(length + 2);
+        return SyntaxKind::Comment;
+    }
+    lexer.extras.comments_never_close = true;
+    skip_line(lexer);
+    SyntaxKind::UnclosedComment
+}
+
+fn string_or_label(lexer: &mut Lexer<Lexeme>) -> SyntaxKind {
+    let kind = quoted(lexer, SyntaxKind::Quoted);
+    if kind == SyntaxKind::Quoted && lexer.remainder().starts_with(':') {
+        lexer.bump(1);
+        return SyntaxKind::Label;
+    }
+    kind
+}
+
+fn quoted(lexer: &mut Lexer<Lexeme>, kind: SyntaxKind) -> SyntaxKind {
+    if let Some(length) = quoted_length(lexer.remainder()) {
+        lexer.bump(length + 1);
+        return kind;
+    }
+    skip_line(lexer);
+    SyntaxKind::UnclosedQuote
+}
+
+/// A string may span lines, but a forgotten quote must not swallow the file. So it may not cross
+/// the start of an item, nor end at a quote that plainly opens another string.
+fn quoted_length(rest: &str) -> Option<usize> {
+    let bytes = rest.as_bytes();
+    let mut at = memchr2(b'"', b'\n', bytes)?;
+    if bytes[at] == b'"' {
+        return Some(at);
+    }
+    while bytes[at] == b'\n' {
+        let line = &rest[at + 1..];
+        if starts_item(&line[..memchr(b'\n', line.as_bytes()).unwrap_or(line.len())]) {
+            return None;
+        }
+        at += 1 + memchr2(b'"', b'\n', line.as_bytes())?;
+    }
+    bytes.get(at + 1).is_none_or(|next| b" \t\r\n,:()]}".contains(next)).then_some(at)
+}

@@ -1,0 +1,69 @@
+//! What the parser has to say about a text. Others put it in words.
+
+use crate::{SyntaxKind, TextRange, Token};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Problem {
+    Unexpected {
+        expected: Expected,
+        found: Token,
+        /// The token before, or an empty range at the start of the text.
+        after: TextRange,
+    },
+    /// An [`SyntaxKind::OddSpace`] or [`SyntaxKind::CurlyQuoted`], read as what it looks like.
+    Lookalike(Token),
+    /// Nesting passed [`crate::NESTING_LIMIT`] here.
+    TooDeep(TextRange),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expected {
+    Token(SyntaxKind),
+    /// A comma, or this token to end a list.
+    CommaOr(SyntaxKind),
+    OneOf(&'static [&'static str]),
+    Item,
+    Instruction,
+    EndOfInstruction,
+    Type,
+    Value,
+    Metadata,
+    Attribute,
+}
+
+/// A form that an earlier release of LLVM read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OldForm {
+    /// `load i32* %p`
+    LoadWithoutType,
+    /// `getelementptr i32* %p, …`
+    AddressWithoutType,
+    /// `alias i32* @x`
+    AliasWithoutType,
+    /// `alias weak …`
+    LinkageAfterAlias,
+    /// `byval` with no `(TYPE)`
+    AttributeWithoutType,
+    /// `!0 = metadata !{metadata !1}`
+    MetadataKeyword,
+    /// `!MDLocation(…)`
+    MetadataNodeName,
+    /// `zext (i1 true to i8)`
+    ConstantExpression,
+    /// `inrange` before an index
+    InRangeIndex,
+    /// `global i32 0`
+    UnnamedGlobal,
+    /// `linker_private`
+    Linkage,
+    /// `x86_mmx`
+    Type,
+    /// `singlethread`
+    SingleThread,
+    /// `cmpxchg … seq_cst`
+    SingleOrdering,
+    /// `landingpad … personality …`
+    LandingPadPersonality,
+    /// `deplibs = […]`
+    DependentLibraries,
+}

@@ -1,0 +1,133 @@
+//! Finds where items start, from tokens alone, so that each can be parsed by itself.
+
+use memchr::memchr;
+
+use crate::SyntaxKind::*;
+use crate::language::{Class, class};
+use crate::{TextRange, TextSize, Token, tokens};
+
+/// An item's text: its entity, the comments above it, and the rest of its last line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Piece {
+    pub range: TextRange,
+    /// No string before the piece can reach into it, so splitting may restart here.
+    pub is_anchor: bool,
+    /// It is a named type or a `target` line, which other items need in order to be read.
+    pub is_ambient: bool,
+    /// It holds a `/*` that is not closed.
+    pub is_open: bool,
+}
+
+/// The pieces cover `text`. There is always at least one.
+pub fn split(text: &str) -> Vec<Piece> {
+    let start = |offset| Piece {
+        range: TextRange::new(offset, TextSize::of(text)),
+        is_anchor: false,
+        is_ambient: false,
+        is_open: false,
+    };
+    let mut pieces = Vec::new();
+    let mut piece = start(TextSize::new(0));
+    let mut previous: Option<Token> = None;
+    let mut depth = 0_u32;
+    let mut stream = significant(text);
+    let mut ahead = [stream.next(), stream.next(), stream.next()];
+    while let Some(token) = ahead[0] {
+        if begins(text, &ahead, previous, depth > 0) {
+            let boundary = previous.map(|previous| line_end(text, previous, token));
+            if let Some(boundary) = boundary {
+                let end = boundary.unwrap_or(token.range.start());
+                pieces.push(Piece { range: TextRange::new(piece.range.start(), end), ..piece });
+                piece = start(end);
+            }
+            piece.is_anchor = boundary != Some(None) && leads_an_item_line(text, token);
+            piece.is_ambient = token.kind == Local || &text[token.range] == "target";
+            depth = 0;
+        }
+        match token.kind {
+            LeftBrace => depth += 1,
+            RightBrace => depth = depth.saturating_sub(1),
+            UnclosedComment => piece.is_open = true,
+            _ => {}
+        }
+        previous = Some(token);
+        ahead = [ahead[1], ahead[2], stream.next()];
+    }
+    pieces.push(piece);
+    pieces
+}
+
+/// Whether a single line begins as an item does.
+pub fn starts_item(line: &str) -> bool {
+    let mut stream = significant(line);
+    let Some(first) = stream.next() else { return false };
+    opens(line, first, || stream.next())
+}
+
+fn significant(text: &str) -> impl Iterator<Item = Token> {
+    tokens(text).filter(|token| !token.kind.is_trivia())
+}
+
+/// Whether `first` and the tokens after it can only be the start of an item.
+fn opens(text: &str, first: Token, mut next: impl FnMut() -> Option<Token>) -> bool {
+    let mut next = || next().map_or((End, ""), |token| (token.kind, &text[token.range]));
+    match first.kind {
+        Global | ComdatName | MetadataId | MetadataName | SummaryId => next().0 == Equals,
+        Local => next().0 == Equals && next().1 == "type",
+        Word => match &text.as_bytes()[std::ops::Range::from(first.range)] {
+            b"define" | b"declare" | b"source_filename" | b"deplibs" => true,
+            b"attributes" => next().0 == GroupId,
+            b"target" => matches!(next().1, "triple" | "datalayout"),
+            b"module" => next().1 == "asm",
+            _ => false,
+        },
+        _ => false,
+    }
+}
+
+fn begins(
+    text: &str,
+    ahead: &[Option<Token>; 3],
+    previous: Option<Token>,
+    in_braces: bool,
+) -> bool {
+    let Some(token) = ahead[0] else { return false };
+    let before = usize::from(token.range.start()).checked_sub(1);
+    let at_margin = || before.is_none_or(|before| text.as_bytes()[before] == b'\n');
+    let mut rest = ahead[1..].iter();
+    if opens(text, token, || *rest.next()?) {
+        // An indented `@x = add …` is a slip for `%x`, and must not cut its function in two.
+        return token.kind != Global || !in_braces || at_margin();
+    }
+    !in_braces
+        && token.kind == Word
+        && (text[token.range].starts_with("uselistorder")
+            || at_margin() && begins_unnamed_global(text, token, previous))
+}
+
+/// Before LLVM 3.7, a global needed no name.
+fn begins_unnamed_global(text: &str, token: Token, previous: Option<Token>) -> bool {
+    let leads = |word| matches!(word, "global" | "constant") || class(word) == Some(Class::Linkage);
+    let continues = |previous: Token| match &text[previous.range] {
+        "=" | ")" | "define" | "declare" | "alias" | "thread_local" => true,
+        word => leads(word),
+    };
+    leads(&text[token.range]) && !previous.is_some_and(continues)
+}
+
+/// The start of the line after `previous`, if `token` does not come first.
+fn line_end(text: &str, previous: Token, token: Token) -> Option<TextSize> {
+    let start = previous.range.end();
+    let gap = &text[TextRange::new(start, token.range.start())];
+    tokens(gap).filter(|trivia| trivia.kind == Whitespace).find_map(|space| {
+        let newline = memchr(b'\n', gap[space.range].as_bytes())?;
+        Some(start + space.range.start() + TextSize::new(newline as u32 + 1))
+    })
+}
+
+fn leads_an_item_line(text: &str, token: Token) -> bool {
+    let (before, rest) = text.split_at(token.range.start().into());
+    let before = before.trim_end_matches([' ', '\t']);
+    (before.is_empty() || before.ends_with('\n'))
+        && starts_item(&rest[..memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len())])
+}
