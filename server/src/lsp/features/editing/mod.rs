@@ -1,21 +1,48 @@
 //! Navigation, rename, completion, documentation, tokens and formatting.
 
+use analysis::TextSize;
+use analysis::editor::names;
+use analysis::ir::Local;
 use anyhow::Result;
 use tower_lsp_server::ls_types as lsp;
 
 use super::Feature;
+use crate::lsp::capabilities::Capabilities;
 use crate::lsp::context::Context;
+use crate::lsp::hover::Section;
+use crate::lsp::markdown;
 use crate::lsp::snapshot::Snapshot;
 
 pub struct Editing;
 
-impl Feature for Editing {}
+impl Feature for Editing {
+    fn declare(&self, _client: &Capabilities, server: &mut lsp::ServerCapabilities) {
+        server.definition_provider = Some(lsp::OneOf::Left(true));
+    }
+
+    fn hover(&self, snapshot: &Snapshot, offset: TextSize) -> Vec<Section> {
+        value_hover(snapshot, offset).into_iter().collect()
+    }
+}
+
+fn value_hover(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
+    let context = snapshot.document.context_at(offset)?;
+    let name = names::at(&context, &context.item.parse(), offset)?;
+    let Local::Value(value) = name.referent.local(context.module)? else { return None };
+    let value = &context.item.body()?[value];
+    let text = format!("{} {}", value.ty, value.name.spelling(context.source()));
+    Some(Section { range: name.range, markdown: markdown::block("llvm", &text) })
+}
 
 pub fn definition(
-    _snapshot: &Snapshot,
-    _params: lsp::GotoDefinitionParams,
+    snapshot: &Snapshot,
+    params: lsp::GotoDefinitionParams,
 ) -> Result<Option<lsp::GotoDefinitionResponse>> {
-    Ok(None)
+    let offset = snapshot.offset(params.text_document_position_params.position);
+    let found = snapshot.document.context_at(offset).and_then(|context| {
+        names::at(&context, &context.item.parse(), offset)?.referent.definition(context.module)
+    });
+    Ok(found.map(|range| vec![snapshot.location(range)].into()))
 }
 
 pub fn declaration(

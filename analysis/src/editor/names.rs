@@ -1,0 +1,161 @@
+//! What each name in the text refers to.
+
+use syntax::{Node, SyntaxKind, TextRange, TextSize, Tree};
+
+use crate::ir::{Key, Local, Namespace};
+use crate::{Context, ItemId, Module, Placed};
+
+/// Something that has a name, within one module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Referent {
+    /// A global, type, comdat, attribute group, metadata node or summary entry.
+    Item(Key),
+    /// A value or a block of a function.
+    Local(ItemId, Key),
+}
+
+/// A name where it is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Occurrence {
+    pub referent: Referent,
+    /// With its sigil or its colon. It is empty for the definition of an implicit number.
+    pub range: TextRange,
+    pub is_definition: bool,
+}
+
+impl Referent {
+    pub fn key(self) -> Key {
+        let (Self::Item(key) | Self::Local(_, key)) = self;
+        key
+    }
+
+    /// The item that defines it, or that would if it is an undefined local.
+    pub fn item(self, module: &Module) -> Option<Placed<'_>> {
+        match self {
+            Self::Item(key) => module.lookup(key),
+            Self::Local(function, _) => module.item(function),
+        }
+    }
+
+    pub fn local(self, module: &Module) -> Option<Local> {
+        self.item(module)?.body()?.find(self.key())
+    }
+
+    /// Where its name is defined.
+    pub fn definition(self, module: &Module) -> Option<TextRange> {
+        let item = self.item(module)?;
+        let range = match (self, item.body()) {
+            (Self::Item(_), _) => item.definition?.range,
+            (Self::Local(_, key), Some(body)) => body.name(body.find(key)?).range,
+            (Self::Local(..), None) => return occurrences(module, self).first().map(|at| at.range),
+        };
+        Some(range + item.start)
+    }
+}
+
+/// The name that touches `offset`. Of two, the one that starts there.
+pub fn at(context: &Context, tree: &Tree, offset: TextSize) -> Option<Occurrence> {
+    let item = context.item;
+    let all = of_module(item).chain(of_functions(context, tree));
+    all.filter(|name| name.range.contains_inclusive(offset)).max_by_key(|name| name.range.start())
+}
+
+/// Every place that names `referent`, in the order of the text.
+pub fn occurrences(module: &Module, referent: Referent) -> Vec<Occurrence> {
+    let mut found = Vec::new();
+    match referent {
+        Referent::Item(_) => module.items().for_each(|item| {
+            found.extend(of_module(item).filter(|name| name.referent == referent));
+        }),
+        Referent::Local(function, key) => {
+            let is_block = matches!(referent.local(module), Some(Local::Block(_)));
+            let Some(function) = module.item(function) else { return found };
+            let others = is_block.then(|| block_takers(module, function)).into_iter().flatten();
+            for item in others.chain([function]) {
+                let (context, tree) = (Context::new(module, item), item.parse());
+                found
+                    .extend(of_functions(&context, &tree).filter(|name| name.referent == referent));
+            }
+            let name = function.body().and_then(|body| Some(body.name(body.find(key)?)));
+            if let Some(name) = name.filter(|name| name.is_implicit()) {
+                let range = name.range + function.start;
+                found.push(Occurrence { referent, range, is_definition: true });
+            }
+        }
+    }
+    found.sort_by_key(|name| name.range.start());
+    found
+}
+
+/// The other items that may name blocks of `function`, as `blockaddress` does.
+pub(crate) fn block_takers<'a>(
+    module: &'a Module,
+    function: Placed<'a>,
+) -> impl Iterator<Item = Placed<'a>> {
+    let key = function.key();
+    module.items().filter(move |item| {
+        // Only a block's name can follow a function's after nothing but a comma.
+        let names_block = |end: TextSize| {
+            let rest = syntax::tokens(&item.text()[end.into()..]).map(|token| token.kind);
+            rest.filter(|kind| !kind.is_trivia()).take(2).eq([SyntaxKind::Comma, SyntaxKind::Local])
+        };
+        let mut uses = item.references.iter().filter(|reference| Some(reference.key) == key);
+        item.id != function.id && uses.any(|reference| names_block(reference.range.end()))
+    })
+}
+
+/// The module-level names in an item.
+pub fn of_module(item: Placed<'_>) -> impl Iterator<Item = Occurrence> {
+    let occurrence = move |name: &crate::ir::Reference, is_definition| Occurrence {
+        referent: Referent::Item(name.key),
+        range: name.range + item.start,
+        is_definition,
+    };
+    let definition = item.item().definition.iter().map(move |name| occurrence(name, true));
+    definition.chain(item.item().references.iter().map(move |name| occurrence(name, false)))
+}
+
+/// The names of values and blocks in an item, in the order of the text. In text that recovery
+/// skipped, such a name may turn out to be a type's.
+pub fn of_functions<'a>(
+    context: &'a Context,
+    tree: &'a Tree,
+) -> impl Iterator<Item = Occurrence> + 'a {
+    let mut before = [tree.root(); 2];
+    tree.root().descendants().filter_map(move |node| {
+        let [earlier, previous] = std::mem::replace(&mut before, [node; 2]);
+        before[0] = previous;
+        let is_definition = previous.kind() == SyntaxKind::Name;
+        let referent = match node.kind() {
+            SyntaxKind::Label if is_definition => local(context.item.id, node),
+            SyntaxKind::Local => percent_name(context, [earlier, previous], node)?,
+            _ => return None,
+        };
+        Some(Occurrence { referent, range: node.range() + context.item.start, is_definition })
+    })
+}
+
+/// `before` holds the two elements that precede the token, among them its parent if it starts one.
+fn percent_name(context: &Context, before: [Node; 2], token: Node) -> Option<Referent> {
+    let item = context.item;
+    match before.map(Node::kind) {
+        [_, SyntaxKind::NamedType] => None,
+        [_, SyntaxKind::Name] => item.function().map(|_| local(item.id, token)),
+        [_, SyntaxKind::LocalReference] => Some(local(item.id, token)),
+        [SyntaxKind::Global, SyntaxKind::Comma] => {
+            let function = Key::of_token(Namespace::Global, before[0].text());
+            Some(local(context.module.definer(function)?, token))
+        }
+        _ => {
+            let ty = Referent::Item(Key::of_token(Namespace::Type, token.text()));
+            let local = local(item.id, token);
+            let is_type =
+                local.local(context.module).is_none() && ty.item(context.module).is_some();
+            Some(if is_type { ty } else { local })
+        }
+    }
+}
+
+fn local(function: ItemId, token: Node) -> Referent {
+    Referent::Local(function, Key::of_token(Namespace::Local, token.text()))
+}
