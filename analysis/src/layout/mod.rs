@@ -1,1 +1,10 @@
-//! Sizes, alignments and offsets under a data layout.
+//! Where things lie in memory: the data layout, the sizes of types, and addresses.
+
+mod address;
+mod data_layout;
+mod sizes;
+mod targets;
+
+pub use address::{Address, Scaled};
+pub use data_layout::{DataLayout, Origin};
+pub use sizes::{Layout, StructLayout};
