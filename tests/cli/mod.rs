@@ -1,12 +1,17 @@
 //! The command line, and the way in which every test runs it.
 
+mod bitcode;
+mod check;
+mod configuration;
+mod failures;
+mod finding;
+mod fixing;
+mod formats;
+mod hostile;
+mod manual;
 mod project;
+mod samples;
+mod saving;
+mod scripts;
 
-#[allow(unused_imports)]
 pub(crate) use project::{Project, Run, irlens};
-
-#[test]
-fn prints_its_version() {
-    let run = irlens(&["--version"], "").exits(0);
-    assert_eq!(run.stdout, format!("irlens {}\n", env!("CARGO_PKG_VERSION")));
-}

@@ -1,7 +1,5 @@
 //! Runs the real binary in a folder of its own.
 
-#![allow(dead_code)]
-
 use std::fs;
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
@@ -51,6 +49,16 @@ impl Project {
 
     pub fn run(&self, arguments: &[&str]) -> Run {
         self.pipe(arguments, "")
+    }
+
+    /// Runs `irlens check` for JSON.
+    pub fn check(&self, arguments: &[&str]) -> Run {
+        self.run(&[&["check", "--output-format", "json"], arguments].concat())
+    }
+
+    /// Runs a line of `sh`, in which `$0` is irlens.
+    pub fn shell(&self, line: &str) -> Run {
+        Run::of(self.program("sh").args(["-c", line, env!("CARGO_BIN_EXE_irlens")]))
     }
 
     pub fn pipe(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
@@ -115,6 +123,16 @@ impl Run {
             Ok(value) => value,
             Err(error) => panic!("{error}\n{}", self.transcript()),
         }
+    }
+
+    /// Each diagnostic of JSON output, as `FILE:ROW CODE`.
+    #[track_caller]
+    pub fn places(&self) -> Vec<String> {
+        let place = |found: &Value| {
+            let [file, code] = ["filename", "code"].map(|key| found[key].as_str().unwrap());
+            format!("{file}:{} {code}", found["location"]["row"])
+        };
+        self.json().as_array().unwrap().iter().map(place).collect()
     }
 
     fn transcript(&self) -> String {

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use analysis::question::Llvm;
 use analysis::rules::RuleSet;
 use analysis::{Diagnostic, Document, Options, verdict};
 use anyhow::{Context, Result, anyhow, ensure};
@@ -58,7 +59,7 @@ pub(super) struct Source {
 impl InputArgs {
     pub fn load(&self) -> Result<(Source, Document)> {
         let found = Found::named(&self.file, None, &self.config.configs()?)?;
-        let source = Source::read(&found, &self.target.overrides());
+        let source = Source::read(&found, &self.target.overrides(), Some(llvm()));
         let source = source.with_context(|| report::name(&found.path))?;
         let document = source.document();
         Ok((source, document))
@@ -88,13 +89,13 @@ impl PathsArgs {
 
 impl Source {
     /// An error leaves it to the caller to name the file.
-    fn read(found: &Found, overrides: &Overrides) -> Result<Self> {
+    fn read(found: &Found, overrides: &Overrides, llvm: Option<&dyn Llvm>) -> Result<Self> {
         let Found { path, is_stdin, config, .. } = found;
         let read = if *is_stdin { files::read_from(io::stdin()) } else { files::read(path) };
         let bytes = read.context("cannot read it")?;
         let is_bitcode = verdict::is_bitcode(&bytes);
         let bytes = match is_bitcode {
-            true => disassemble(bytes).context("cannot read its bitcode")?,
+            true => disassemble(bytes, llvm).context("cannot read its bitcode")?,
             false => bytes,
         };
         let options = config.options(RuleSet::default(), overrides).into();
@@ -103,8 +104,12 @@ impl Source {
     }
 
     /// Nothing for a file that was met in a folder and is not IR; see [`note_skipped`].
-    pub fn unless_foreign(found: &Found, overrides: &Overrides) -> Result<Option<Self>> {
-        let source = Self::read(found, overrides)?;
+    pub fn unless_foreign(
+        found: &Found,
+        overrides: &Overrides,
+        llvm: Option<&dyn Llvm>,
+    ) -> Result<Option<Self>> {
+        let source = Self::read(found, overrides, llvm)?;
         Ok((found.is_named || !files::is_flex(&source.bytes)).then_some(source))
     }
 
@@ -134,8 +139,9 @@ pub(super) fn note_skipped(found: &Found) {
     terminal::note(format!("Skipped {}: it is a flex scanner, not IR.", report::name(&found.path)));
 }
 
-fn disassemble(bitcode: Vec<u8>) -> Result<Vec<u8>> {
-    let answer = llvm().ask(&verdict::Disassemble { bitcode });
+fn disassemble(bitcode: Vec<u8>, llvm: Option<&dyn Llvm>) -> Result<Vec<u8>> {
+    let llvm = llvm.context("only LLVM can read that, and --no-llvm was given")?;
+    let answer = llvm.ask(&verdict::Disassemble { bitcode });
     let text = answer?.map_err(|complaint| anyhow!(complaint))?;
     Ok(text.into_vec())
 }

@@ -16,9 +16,9 @@ use std::process::ExitCode;
 use std::sync::LazyLock;
 
 use analysis::question::Llvm;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Arg, CommandFactory, Parser, Subcommand};
 
-use crate::config::Config;
+use crate::config::{Config, Selector};
 use crate::report;
 use crate::workers::Pool;
 
@@ -96,7 +96,13 @@ fn run(command: Command) -> Outcome {
 
 fn completions(shell: clap_complete::Shell) -> Outcome {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "irlens", &mut script);
+    // Only here, as in help and in errors so many names would drown the rest.
+    let offer_rules = |argument: Arg| match argument.get_value_names() {
+        Some([name]) if name == "RULE" => argument.value_parser(Vec::from_iter(Selector::names())),
+        _ => argument,
+    };
+    let mut command = Cli::command().mut_subcommands(|command| command.mut_args(offer_rules));
+    clap_complete::generate(shell, &mut command, "irlens", &mut script);
     terminal::print_verbatim(&script)?;
     Ok(Status::Success)
 }

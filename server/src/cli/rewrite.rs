@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::input::{self, PathsArgs, Source};
 use super::terminal::{self, counted};
-use super::{Outcome, Status, batch};
+use super::{Outcome, Status, batch, llvm};
 use crate::config::Overrides;
 use crate::files::Found;
 use crate::report;
@@ -48,7 +48,7 @@ impl RewriteArgs {
         let (files, mut status) = self.paths.find()?;
         let (mut changed, mut unchanged) = (0, 0);
         let job = |found: &Found| {
-            let source = Source::unless_foreign(found, &Overrides::default())?;
+            let source = Source::unless_foreign(found, &Overrides::default(), Some(llvm()))?;
             source.map(|source| self.file(&source, verb, &rewrite)).transpose()
         };
         batch::run(&files, job, |found, result| {

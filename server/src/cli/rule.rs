@@ -10,7 +10,7 @@ use crate::report;
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// A rule to describe, or a group to list
-    #[arg(default_value = "all")]
+    #[arg(value_name = "RULE", default_value = "all")]
     name: String,
     /// How to print it
     #[arg(long, value_name = "FORMAT", default_value = "text")]

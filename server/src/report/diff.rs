@@ -18,7 +18,9 @@ pub(crate) fn unified(path: &Path, old: &[u8], new: &[u8]) -> Vec<u8> {
         return Vec::new();
     }
     let name = super::name(path);
-    let mut patch = format!("--- {name}\n+++ {name}\n").into_bytes();
+    // Without a tab after it, `patch` ends a name at its first space.
+    let end = if name.contains(' ') { "\t" } else { "" };
+    let mut patch = format!("--- {name}{end}\n+++ {name}{end}\n").into_bytes();
     let diff =
         TextDiff::configure().algorithm(Algorithm::Patience).timeout(PATIENCE).diff_lines(old, new);
     for hunk in diff.unified_diff().iter_hunks() {

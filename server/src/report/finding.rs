@@ -1,7 +1,7 @@
 //! A diagnostic in rows and columns, which outlives its document.
 
 use analysis::rules::Rule;
-use analysis::{Applicability, Diagnostic, Document, Encoding, TextRange};
+use analysis::{Applicability, Diagnostic, Document, Encoding, TextRange, TextSize};
 use serde::{Serialize, Serializer};
 
 use crate::files::LineEnd;
@@ -54,19 +54,20 @@ pub(crate) struct Edit {
     pub span: Span,
 }
 
+pub(super) struct Locator<'a>(&'a Document, Encoding);
+
 /// `bytes` are the document's, and give the line ends for the fixes' new text.
 pub(crate) fn findings(
     bytes: &[u8],
     document: &Document,
     diagnostics: &[Diagnostic],
 ) -> Vec<Finding> {
+    if diagnostics.is_empty() {
+        return Vec::new();
+    }
     let line_end = LineEnd::of(bytes);
-    let location = |offset| {
-        let position = document.position(offset, Encoding::Characters);
-        Location { row: position.line + 1, column: position.column + 1 }
-    };
-    let span =
-        |range: TextRange| Span { start: location(range.start()), end: location(range.end()) };
+    let locator = Locator::new(bytes, document);
+    let span = |range| locator.span(range);
     let related = |related: &analysis::Related| Related {
         message: related.message.clone(),
         span: span(related.range),
@@ -90,6 +91,22 @@ pub(crate) fn findings(
         fix: diagnostic.fix.as_ref().map(fix),
     };
     diagnostics.iter().map(finding).collect()
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(bytes: &[u8], document: &'a Document) -> Self {
+        // Counting characters walks the line, which may be the whole file.
+        Self(document, if bytes.is_ascii() { Encoding::Utf8 } else { Encoding::Characters })
+    }
+
+    pub fn location(&self, offset: TextSize) -> Location {
+        let position = self.0.position(offset, self.1);
+        Location { row: position.line + 1, column: position.column + 1 }
+    }
+
+    fn span(&self, range: TextRange) -> Span {
+        Span { start: self.location(range.start()), end: self.location(range.end()) }
+    }
 }
 
 impl Finding {

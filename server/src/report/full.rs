@@ -5,7 +5,9 @@ use std::path::Path;
 
 use analysis::{Applicability, Diagnostic, Document, Encoding, Severity, TextRange};
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use anstream::adapter::strip_str;
 
+use super::finding::Locator;
 use super::inert;
 
 /// How many bytes of a line are shown on either side of a range, and of the range itself.
@@ -26,19 +28,36 @@ pub(crate) fn render(
     }
     let (name, text) = (super::name(path), document.text());
     let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
-    let groups = diagnostics.iter().map(|diagnostic| group(&name, document, &text, diagnostic));
-    groups.map(|group| renderer.render(&[group]) + "\n\n").collect()
+    let locator = Locator::new(text.as_bytes(), document);
+    let mut output = String::new();
+    for diagnostic in diagnostics {
+        let start = locator.location(diagnostic.range.start());
+        let origin =
+            Origin::path(&name).line(start.row as usize).char_column(start.column as usize);
+        let rendered = renderer.render(&[group(origin, document, &text, diagnostic)]);
+        let lines = rendered.lines().filter(|line| !is_empty_heading(line));
+        output.extend(lines.flat_map(|line| [line, "\n"]).chain(["\n"]));
+    }
+    output
 }
 
-fn group<'a>(name: &'a str, document: &Document, text: &str, found: &'a Diagnostic) -> Group<'a> {
+/// The renderer heads each excerpt with its file. Ours name none, as it would count the column
+/// from where a long line was cut.
+fn is_empty_heading(line: &str) -> bool {
+    line.contains(":::") && strip_str(line).to_string().trim() == ":::"
+}
+
+fn group<'a>(
+    origin: Origin<'a>,
+    document: &Document,
+    text: &str,
+    found: &'a Diagnostic,
+) -> Group<'a> {
     let level = match found.severity() {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Hint => Level::HELP.with_name("hint"),
     };
-    let start = document.position(found.range.start(), Encoding::Characters);
-    let origin =
-        Origin::path(name).line(start.line as usize + 1).char_column(start.column as usize + 1);
     let mark = |range, kind, label| Mark::new(document, text, range, kind, label);
     let placed = found.range != TextRange::default();
     let own = placed.then(|| mark(found.range, AnnotationKind::Primary, found.label.as_deref()));

@@ -10,7 +10,7 @@ use super::examination::Examination;
 use crate::cli::input::Source;
 use crate::files;
 
-/// Fixes that overlap take a round each. Only fixes that undo one another need this many.
+/// Fixes that overlap, or that uncover one another, take a round each.
 const MOST_ROUNDS: usize = 100;
 
 pub(super) struct Fixed {
@@ -45,13 +45,8 @@ fn settle(
     examine: impl Fn(&[u8]) -> Examination,
     wanted: impl Fn(&Diagnostic) -> bool,
 ) -> Fixed {
-    let untouched = |warnings| Fixed {
-        bytes: original.to_vec(),
-        examination: examine(original),
-        count: 0,
-        warnings,
-    };
-    let mut fixed = untouched(Vec::new());
+    let examination = examine(original);
+    let mut fixed = Fixed { bytes: original.into(), examination, count: 0, warnings: Vec::new() };
     let mut distrusted: Vec<&Rule> = Vec::new();
     let mut most = usize::MAX;
     for _ in 0..MOST_ROUNDS {
@@ -77,7 +72,10 @@ fn settle(
             }
         }
     }
-    untouched(vec![format!("not fixed: the fixes did not settle in {MOST_ROUNDS} rounds")])
+    fixed
+        .warnings
+        .push(format!("fixing stopped after {MOST_ROUNDS} rounds; another run may do more"));
+    fixed
 }
 
 /// The fixes that can be made at once. Each claims all from its first edit to its last, as what
@@ -92,4 +90,52 @@ fn disjoint<'a>(offered: impl Iterator<Item = &'a Diagnostic>) -> Vec<(&'static 
     claims.sort_by_key(|(range, ..)| range.start());
     claims.dedup_by(|(next, ..), (kept, ..)| next.start() <= kept.end());
     claims.into_iter().map(|(_, rule, fix)| (rule, fix)).collect()
+}
+
+/// No rule's fix is meant to misbehave, so these plant fixes that do.
+#[cfg(test)]
+mod tests {
+    use analysis::{Edit, TextSize, rules};
+
+    use super::*;
+
+    /// Offers to replace each `old` in `text`, by what `new` makes of the text at that time.
+    fn settled(text: &str, old: &str, new: fn(&str) -> String) -> Fixed {
+        let examine = |bytes: &[u8]| {
+            let mut examination = Examination::of(bytes, Arc::default(), None);
+            let text = str::from_utf8(bytes).unwrap();
+            for (at, _) in text.match_indices(old) {
+                let range = TextRange::at(TextSize::new(at as u32), TextSize::of(old));
+                let mut planted =
+                    Diagnostic::new(rules::find("unused-suppression").unwrap(), range, "");
+                planted.safe_fix("", [Edit::replace(range, new(text))]);
+                examination.diagnostics.push(planted);
+            }
+            examination
+        };
+        settle(text.as_bytes(), examine, |_| true)
+    }
+
+    #[test]
+    fn a_fix_that_breaks_a_valid_text_is_held_back() {
+        let text = "@a = global i32 0\n@b = global i32 0\n";
+        let fixed = settled(text, "i32", |_| "nonsense".into());
+        assert_eq!((fixed.bytes, fixed.count), (text.into(), 0));
+        assert!(fixed.warnings[0].contains("held back"));
+    }
+
+    #[test]
+    fn fixes_that_clash_are_made_one_after_the_other() {
+        let fresh = |text: &str| format!("@new{} = global i8 0", text.matches("@new").count());
+        let fixed = settled("; old\n; old\n; old\n", "; old", fresh);
+        assert_eq!((fixed.count, fixed.warnings.len()), (3, 0));
+        assert!(fixed.examination.diagnostics.is_empty());
+    }
+
+    #[test]
+    fn fixes_that_never_end_are_stopped() {
+        let fixed = settled("; old\n", "old", |_| " old".into());
+        assert_eq!(fixed.count, MOST_ROUNDS);
+        assert!(fixed.warnings[0].contains("rounds"));
+    }
 }

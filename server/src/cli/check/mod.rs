@@ -150,7 +150,9 @@ impl Args {
 impl Checker<'_> {
     /// Nothing for a file that is skipped.
     fn check(&self, found: &Found) -> Result<Option<Checked>> {
-        let Some(source) = Source::unless_foreign(found, &self.overrides)? else { return Ok(None) };
+        let Some(source) = Source::unless_foreign(found, &self.overrides, self.llvm)? else {
+            return Ok(None);
+        };
         let mut checked = Checked::default();
         let mut examination = match (self.args.fix || self.args.diff) && !source.is_bitcode {
             true => self.fix(&source, &mut checked),
@@ -195,6 +197,9 @@ impl Checker<'_> {
                 false => terminal::colours_stdout(),
             };
             report.excerpts = report::full::render(&source.path, document, diagnostics, coloured);
+        }
+        if diagnostics.iter().any(|diagnostic| diagnostic.rule.name == "nesting-limit") {
+            report.failures.push("not verified in full: it nests too deeply".into());
         }
         for (what, failure) in &examination.gaps {
             match failure {
