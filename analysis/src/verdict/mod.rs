@@ -1,26 +1,37 @@
 //! LLVM's own verdict on a document, placed in the user's text.
 
 mod bitcode;
+mod blame;
+mod outline;
+mod placing;
 pub mod questions;
 
+use std::thread;
+
 pub use bitcode::{Disassemble, is_bitcode};
+use placing::{Placed, Placer};
+use questions::{Finding, Locate, Ruling, Source, Verify};
 
 use crate::question::{Failure, Llvm};
-use crate::{Diagnostic, Document, Severity, TextRange};
+use crate::{Diagnostic, Document, Encoding, Severity, TextRange};
+
+/// From this size on, LLVM takes long enough to be worth a thread.
+const LARGE: usize = 256 << 10;
 
 #[derive(Clone, Debug, Default)]
 pub struct Verdict {
     /// What LLVM found and our engine did not, selected and not suppressed.
     pub diagnostics: Vec<Diagnostic>,
-    /// The modules that LLVM accepts.
+    /// The modules that LLVM accepts, in order.
     accepted: Vec<TextRange>,
 }
 
 impl Verdict {
     /// Whether `own` is an error of our engine in a module that LLVM accepts.
     pub fn overrules(&self, own: &Diagnostic) -> bool {
+        let next = self.accepted.partition_point(|module| module.start() <= own.range.start());
         own.severity() == Severity::Error
-            && self.accepted.iter().any(|module| module.contains_range(own.range))
+            && self.accepted[..next].last().is_some_and(|module| module.contains_range(own.range))
     }
 
     /// Our engine's diagnostics and LLVM's, in the order of the text.
@@ -34,8 +45,8 @@ impl Verdict {
 
 /// Asks LLVM about each module of `document`, whose undecoded text is `bytes`.
 /// A crash of LLVM is one of the diagnostics; a failure means that the file was not verified.
-pub fn judge(_document: &Document, _bytes: &[u8], _llvm: &dyn Llvm) -> Result<Verdict, Failure> {
-    Ok(Verdict::default())
+pub fn judge(document: &Document, bytes: &[u8], llvm: &dyn Llvm) -> Result<Verdict, Failure> {
+    judge_knowing(document, bytes, llvm, None)
 }
 
 /// As [`judge`], but LLVM reads a large file while `analyse` makes its document.
@@ -44,7 +55,128 @@ pub fn judge_while(
     llvm: &dyn Llvm,
     analyse: impl FnOnce() -> Document,
 ) -> (Document, Result<Verdict, Failure>) {
-    let document = analyse();
-    let verdict = judge(&document, bytes, llvm);
+    let (document, whole) = thread::scope(|scope| {
+        let asking = (bytes.len() >= LARGE).then(|| scope.spawn(|| verify(bytes, llvm)));
+        (analyse(), asking.and_then(|asking| asking.join().ok()))
+    });
+    let verdict = judge_knowing(&document, bytes, llvm, whole);
     (document, verdict)
+}
+
+fn verify(bytes: &[u8], llvm: &dyn Llvm) -> Result<Ruling, Failure> {
+    llvm.ask(&Verify(Source(bytes.into())))
+}
+
+/// `whole` is the ruling on all of `bytes`, if that has been asked for.
+fn judge_knowing(
+    document: &Document,
+    bytes: &[u8],
+    llvm: &dyn Llvm,
+    mut whole: Option<Result<Ruling, Failure>>,
+) -> Result<Verdict, Failure> {
+    let mut accepted = Vec::new();
+    let mut faults = Vec::new();
+    for module in document.modules().filter(|module| !module.is_partial()) {
+        let part = &bytes[std::ops::Range::<usize>::from(module.range())];
+        let known = whole.take_if(|_| part.len() == bytes.len());
+        let ruling = known.unwrap_or_else(|| verify(part, llvm));
+        if let Ok(Ruling::Accepted | Ruling::AcceptedWithoutDebugInfo(_)) = ruling {
+            accepted.push(module.range());
+        }
+        let start = module.range().start();
+        faults.extend(place(ruling, part, llvm)?.into_iter().map(|fault| fault.shifted(start)));
+    }
+    let mut verdict = Verdict { diagnostics: Vec::new(), accepted };
+    faults.retain(|fault| document.admits(&fault.diagnostic));
+    if !faults.is_empty() {
+        let reported = ReportedLines::new(document, &verdict);
+        faults.retain(|fault| !reported.has(fault));
+    }
+    verdict.diagnostics.extend(faults.into_iter().map(|fault| fault.diagnostic));
+    Ok(verdict)
+}
+
+/// The faults that a ruling on `bytes` stands for.
+fn place(
+    ruling: Result<Ruling, Failure>,
+    bytes: &[u8],
+    llvm: &dyn Llvm,
+) -> Result<Vec<Placed>, Failure> {
+    if ruling == Ok(Ruling::Accepted) {
+        return Ok(Vec::new());
+    }
+    let text = crate::decode(bytes);
+    let placer = Placer::new(&text);
+    match ruling {
+        Ok(Ruling::Accepted) => Ok(Vec::new()),
+        Ok(Ruling::DoesNotParse { offset, message }) => {
+            Ok(vec![placer.parse_error(offset, message)])
+        }
+        Ok(Ruling::DoesNotVerify(first)) => Ok(placer.findings(locate(bytes, first, true, llvm)?)),
+        Ok(Ruling::AcceptedWithoutDebugInfo(first)) => {
+            Ok(placer.findings(locate(bytes, first, false, llvm)?))
+        }
+        Err(Failure::Crash(words)) => {
+            Ok(vec![placer.crash(&words, blame::intrinsic(bytes, &text, llvm)?)])
+        }
+        Err(failure) => Err(failure),
+    }
+}
+
+/// The verifier's findings. They always bear out the ruling, whose message is `first`.
+fn locate(
+    bytes: &[u8],
+    first: String,
+    rejected: bool,
+    llvm: &dyn Llvm,
+) -> Result<Vec<Finding>, Failure> {
+    let mut findings = match llvm.ask(&Locate(Source(bytes.into()))) {
+        Err(Failure::Cancelled) => return Err(Failure::Cancelled),
+        answer => answer.unwrap_or_default(),
+    };
+    if findings.is_empty() {
+        findings.push(Finding { message: first, in_debug_info: !rejected, origins: Vec::new() });
+    }
+    // A few faults of debug info are errors, though stripping would have cured them.
+    if !rejected || findings.iter().all(|finding| finding.in_debug_info) {
+        findings.iter_mut().for_each(|finding| finding.in_debug_info = !rejected);
+    }
+    Ok(findings)
+}
+
+/// The lines on which our engine reports an error. Two faults seldom share a line, and where they
+/// do, the second shows once the first is mended.
+struct ReportedLines<'a> {
+    document: &'a Document,
+    /// First and last lines, sorted and disjoint.
+    spans: Vec<(u32, u32)>,
+}
+
+impl<'a> ReportedLines<'a> {
+    fn new(document: &'a Document, verdict: &Verdict) -> Self {
+        let mut errors = document.diagnostics();
+        errors.retain(|own| own.severity() == Severity::Error && !verdict.overrules(own));
+        let mut reported = Self { document, spans: Vec::new() };
+        for error in errors {
+            let (first, last) = reported.lines(error.range);
+            match reported.spans.last_mut() {
+                Some((_, end)) if first <= *end => *end = last.max(*end),
+                _ => reported.spans.push((first, last)),
+            }
+        }
+        reported
+    }
+
+    fn has(&self, fault: &Placed) -> bool {
+        fault.surroundings.iter().any(|&range| {
+            let (first, last) = self.lines(range);
+            let next = self.spans.partition_point(|&(_, end)| end < first);
+            self.spans.get(next).is_some_and(|&(start, _)| start <= last)
+        })
+    }
+
+    fn lines(&self, range: TextRange) -> (u32, u32) {
+        let line = |offset| self.document.position(offset, Encoding::Utf8).line;
+        (line(range.start()), line(range.end()))
+    }
 }

@@ -39,10 +39,10 @@ Origin Origins::of(const Instruction &instruction) const {
 Origin Origins::of(const GlobalValue &global) const {
   Origin origin;
   auto number = globalNumbers.find(&global);
-  origin.name = number != globalNumbers.end() ? "@" + std::to_string(number->second)
-                                              : textOf([&](raw_ostream &stream) {
-                                                  global.printAsOperand(stream, false, tracker);
-                                                });
+  origin.name =
+      number != globalNumbers.end()
+          ? "@" + std::to_string(number->second)
+          : textOf([&](raw_ostream &stream) { global.printAsOperand(stream, false, tracker); });
   // An intrinsic needs no declaration, and the parser may have renamed it.
   if (global.getName().starts_with("llvm."))
     for (const User *user : global.users())
@@ -146,7 +146,8 @@ void Origins::addRecords() {
   for (const Function &function : module)
     for (const Instruction &instruction : instructions(function))
       for (const DbgRecord &record : instruction.getDbgRecordRange()) {
-        std::string text = textOf([&](raw_ostream &stream) { record.print(stream, tracker, false); });
+        std::string text =
+            textOf([&](raw_ostream &stream) { record.print(stream, tracker, false); });
         printed.try_emplace(StringRef(text).ltrim(), Origin{"", spans.lookup(&record)});
       }
 }

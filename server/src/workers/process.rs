@@ -58,7 +58,12 @@ impl Worker {
             Failure::Unavailable(format!("cannot tell where `{EXECUTABLE}` is: {error}"))
         })?;
         let unavailable = |why| Failure::Unavailable(format!("`{}` {why}", path.display()));
-        let mut worker = Self::spawn(&path, limits).map_err(|error| {
+        // The folder is removed once the worker has started in it. No file can be made there
+        // then, and nothing is left behind however either process ends.
+        let scratch = tempfile::Builder::new().prefix("irlens-").tempdir();
+        let scratch =
+            scratch.map_err(|error| unavailable(format!("needs an empty folder: {error}")))?;
+        let mut worker = Self::spawn(&path, scratch.path(), limits).map_err(|error| {
             unavailable(match path.exists() {
                 true => format!("does not start: {error}"),
                 false => "is missing; install it, or set IRLENS_LLVM to its path".into(),
@@ -72,17 +77,14 @@ impl Worker {
         }
     }
 
-    fn spawn(path: &Path, limits: Limits) -> io::Result<Self> {
+    fn spawn(path: &Path, scratch: &Path, limits: Limits) -> io::Result<Self> {
         let (channel, far_end) = UnixStream::pair()?;
         let (pipe, log_end) = io::pipe()?;
         channel.set_nonblocking(true)?;
         rustix::io::ioctl_fionbio(&pipe, true)?;
-        // The folder is removed as soon as the worker stands in it. No file can be made there
-        // then, and nothing is left behind however either process ends.
-        let scratch = tempfile::Builder::new().prefix("irlens-").tempdir()?;
         let child = Command::new(path)
             .arg(limits.memory.to_string())
-            .current_dir(&scratch)
+            .current_dir(scratch)
             .stdin(OwnedFd::from(far_end))
             .stdout(Stdio::null())
             .stderr(log_end)

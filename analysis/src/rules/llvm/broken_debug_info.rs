@@ -1,0 +1,32 @@
+use crate::rules::{Check, rule};
+
+rule! {
+    /// Reports debug info that LLVM's verifier rejects.
+    ///
+    /// LLVM accepts such a module, but first throws away all of its debug info, the sound parts too.
+    ///
+    /// ```llvm,bad
+    /// define void @f() !dbg !2 {
+    ///   ret void
+    /// }
+    ///
+    /// !llvm.module.flags = !{!0}
+    /// !llvm.dbg.cu = !{!1}
+    /// !0 = !{i32 2, !"Debug Info Version", i32 3}
+    /// !1 = distinct !DICompileUnit(language: DW_LANG_C, file: !DIFile(filename: "f.c", directory: ""))
+    /// !2 = distinct !DISubprogram(name: "f", spFlags: DISPFlagDefinition)
+    /// ```
+    ///
+    /// ```llvm,good
+    /// define void @f() !dbg !2 {
+    ///   ret void
+    /// }
+    ///
+    /// !llvm.module.flags = !{!0}
+    /// !llvm.dbg.cu = !{!1}
+    /// !0 = !{i32 2, !"Debug Info Version", i32 3}
+    /// !1 = distinct !DICompileUnit(language: DW_LANG_C, file: !DIFile(filename: "f.c", directory: ""))
+    /// !2 = distinct !DISubprogram(name: "f", spFlags: DISPFlagDefinition, unit: !1)
+    /// ```
+    "broken-debug-info", Suspicious, Warning, Check::Elsewhere
+}
