@@ -1,0 +1,198 @@
+//! Copies entities into a slice, token by token, and notes what they refer to.
+
+use std::collections::VecDeque;
+use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
+use syntax::ast::Attachment;
+use syntax::{Node, SyntaxKind, TextRange, TextSize};
+
+use super::outline::Form;
+use crate::ir::{Body, Instruction, Key, Namespace, Opcode, Type};
+use crate::{Item, Module};
+
+/// The last of the metadata nodes that every slice starts with.
+pub(super) const SCOPE: usize = 3;
+pub(super) const FLAGS: usize = 4;
+
+/// A module-level name that the slice must define.
+pub(super) struct Need {
+    pub key: Key,
+    pub name: String,
+    pub form: Form,
+}
+
+pub(super) struct Writer<'a> {
+    module: &'a Module,
+    has_metadata: bool,
+    pub has_met_broken_metadata: bool,
+    pub needs: VecDeque<Need>,
+    /// The new numbers of metadata nodes and attribute groups.
+    numbers: FxHashMap<Key, usize>,
+}
+
+/// One entity on its way into the slice.
+struct Copy<'w, 'a> {
+    writer: &'w mut Writer<'a>,
+    source: &'w str,
+    tagged: Option<&'w Body>,
+    has_probes: bool,
+    text: String,
+    /// Of the last token that was copied.
+    end: TextSize,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(module: &'a Module, has_metadata: bool) -> Self {
+        let (needs, numbers) = Default::default();
+        Self { module, has_metadata, has_met_broken_metadata: false, needs, numbers }
+    }
+
+    pub fn tagged(&mut self, function: &Item, has_probes: bool) -> String {
+        self.entity(function.text(), function.body(), has_probes)
+    }
+
+    pub fn untagged(&mut self, source: &str) -> String {
+        self.entity(source, None, false)
+    }
+
+    fn entity(&mut self, source: &str, tagged: Option<&Body>, has_probes: bool) -> String {
+        let tree = syntax::parse(source);
+        let Some(entity) = tree.entity() else { return String::new() };
+        let (text, end) = (String::with_capacity(source.len()), entity.range().start());
+        let mut copy = Copy { writer: self, source, tagged, has_probes, text, end };
+        let form =
+            if entity.kind() == SyntaxKind::Alias { Form::Definition } else { Form::Interface };
+        copy.children(entity, form);
+        copy.text + "\n"
+    }
+
+    /// A metadata node's name in the slice, unless it is left out.
+    pub fn node(&mut self, key: Key) -> Option<String> {
+        if !self.numbers.contains_key(&key) {
+            let node = self.module.lookup(key).filter(|node| node.is_sound());
+            self.has_met_broken_metadata |= node.is_none();
+            node.filter(|node| self.has_metadata && !is_debug_info(node))?;
+        }
+        Some(format!("!{}", self.number(key)))
+    }
+
+    fn number(&mut self, key: Key) -> usize {
+        let next = FLAGS + 1 + self.numbers.len();
+        *self.numbers.entry(key).or_insert_with(|| {
+            self.needs.push_back(Need { key, name: String::new(), form: Form::Interface });
+            next
+        })
+    }
+}
+
+impl Copy<'_, '_> {
+    fn children(&mut self, node: Node, form: Form) {
+        for child in node.children() {
+            self.node(child, node.kind(), form);
+        }
+    }
+
+    /// `form` is what is needed of the globals inside.
+    fn node(&mut self, node: Node, parent: SyntaxKind, form: Form) {
+        use SyntaxKind::*;
+        match node.kind() {
+            DebugRecord | UseListOrder => self.end = node.range().end(),
+            Comdat => self.omit(node),
+            Attachment if !self.keeps(node, parent) => self.omit(node),
+            Instruction => self.instruction(node),
+            Body if self.tagged.is_some() => {
+                let _ = write!(self.text, " !dbg !{SCOPE}");
+                self.children(node, form);
+            }
+            MetadataReference | SpecializedNode => self.metadata(node, parent),
+            MetadataId | GroupId => {
+                let is_group = node.kind() == GroupId;
+                let namespace =
+                    if is_group { Namespace::AttributeGroup } else { Namespace::Metadata };
+                let number = self.writer.number(Key::of_token(namespace, node.text()));
+                self.put(node.range(), &format!("{}{number}", &node.text()[..1]));
+            }
+            BlockAddress => self.children(node, Form::Whole),
+            NamedType => self.name(node, Namespace::Type, Form::Interface),
+            Global if parent != Name => self.name(node, Namespace::Global, form),
+            Comma if self.text.ends_with('{') => {}
+            kind if kind.is_token() => self.put(node.range(), node.text()),
+            _ => self.children(node, form),
+        }
+    }
+
+    fn name(&mut self, node: Node, namespace: Namespace, form: Form) {
+        let (key, name) = (Key::of_token(namespace, node.text()), node.text().into());
+        self.writer.needs.push_back(Need { key, name, form });
+        self.put(node.range(), node.text());
+    }
+
+    fn metadata(&mut self, node: Node, parent: SyntaxKind) {
+        let is_reference = node.kind() == SyntaxKind::MetadataReference;
+        let key = is_reference.then(|| Key::of_token(Namespace::Metadata, node.text()));
+        match key.and_then(|key| self.writer.node(key)) {
+            Some(name) => self.put(node.range(), &name),
+            None if parent == SyntaxKind::MetadataTuple => self.omit(node),
+            None => self.put(node.range(), "!{}"),
+        }
+    }
+
+    fn keeps(&self, attachment: Node, parent: SyntaxKind) -> bool {
+        self.writer.has_metadata
+            && match Attachment(attachment).key() {
+                "dbg" | "DIAssignID" | "heapallocsite" | "srcloc" => false,
+                key => parent != SyntaxKind::Variable || key == "absolute_symbol",
+            }
+    }
+
+    fn instruction(&mut self, node: Node) {
+        let callee = node.children().find(|child| child.kind() == SyntaxKind::Operand);
+        let callee = callee.map_or("", Node::text);
+        if callee.starts_with("@llvm.dbg.") {
+            self.end = node.range().end();
+            return;
+        }
+        self.children(node, Form::Interface);
+        let Some(body) = self.tagged else { return };
+        let Some(id) = body.instruction_at(node.range().start()) else { return };
+        let line = super::line(id);
+        let _ = write!(self.text, ", !dbg !DILocation(line: {line}, scope: !{SCOPE})");
+        if self.has_probes && callee.starts_with("@llvm.") && !node.has_word("musttail") {
+            self.probe(body, &body[id], line);
+        }
+    }
+
+    fn probe(&mut self, body: &Body, call: &Instruction, line: u32) {
+        let is_plain =
+            matches!(call.ty.scalar(), Type::Integer(_) | Type::Float(_) | Type::Pointer(_));
+        if let Some(result) = call.result.filter(|_| is_plain && call.opcode == Opcode::Call) {
+            let (ty, name) = (&call.ty, body[result].name.spelling(self.source));
+            let tag = format_args!("!dbg !DILocation(line: {line}, column: 1, scope: !{SCOPE})");
+            let _ = write!(self.text, "\n%irlens.probe.{line} = freeze {ty} {name}, {tag}");
+        }
+    }
+
+    /// Leaves out a member of a list, with the comma before it.
+    fn omit(&mut self, node: Node) {
+        if self.text.ends_with(',') {
+            self.text.pop();
+        }
+        self.end = node.range().end();
+    }
+
+    /// Any gap before `range` becomes one space or one line end.
+    fn put(&mut self, range: TextRange, text: &str) {
+        match &self.source[TextRange::new(self.end, range.start())] {
+            "" => {}
+            gap => self.text.push(if gap.contains('\n') { '\n' } else { ' ' }),
+        }
+        self.text.push_str(text);
+        self.end = range.end();
+    }
+}
+
+fn is_debug_info(node: &Item) -> bool {
+    let mut tokens = syntax::tokens(node.text()).filter(|token| !token.kind.is_trivia()).take(4);
+    tokens.any(|token| token.kind == SyntaxKind::MetadataName)
+}
