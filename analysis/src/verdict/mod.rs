@@ -2,18 +2,17 @@
 
 mod bitcode;
 mod blame;
-mod outline;
 mod placing;
 pub mod questions;
 
 use std::thread;
 
 pub use bitcode::{Disassemble, is_bitcode};
-use placing::{Placed, Placer};
+use placing::{Fault, Placer};
 use questions::{Finding, Locate, Ruling, Source, Verify};
 
 use crate::question::{Failure, Llvm};
-use crate::{Diagnostic, Document, Encoding, Severity, TextRange};
+use crate::{Diagnostic, Document, Encoding, Module, Severity, TextRange};
 
 /// From this size on, LLVM takes long enough to be worth a thread.
 const LARGE: usize = 256 << 10;
@@ -84,7 +83,9 @@ fn judge_knowing(
             accepted.push(module.range());
         }
         let start = module.range().start();
-        faults.extend(place(ruling, part, llvm)?.into_iter().map(|fault| fault.shifted(start)));
+        faults.extend(
+            place(ruling, module, part, llvm)?.into_iter().map(|fault| fault.shifted(start)),
+        );
     }
     let mut verdict = Verdict { diagnostics: Vec::new(), accepted };
     faults.retain(|fault| document.admits(&fault.diagnostic));
@@ -99,14 +100,15 @@ fn judge_knowing(
 /// The faults that a ruling on `bytes` stands for.
 fn place(
     ruling: Result<Ruling, Failure>,
+    module: &Module,
     bytes: &[u8],
     llvm: &dyn Llvm,
-) -> Result<Vec<Placed>, Failure> {
+) -> Result<Vec<Fault>, Failure> {
     if ruling == Ok(Ruling::Accepted) {
         return Ok(Vec::new());
     }
     let text = crate::decode(bytes);
-    let placer = Placer::new(&text);
+    let placer = Placer::new(module, &text);
     match ruling {
         Ok(Ruling::Accepted) => Ok(Vec::new()),
         Ok(Ruling::DoesNotParse { offset, message }) => {
@@ -167,7 +169,7 @@ impl<'a> ReportedLines<'a> {
         reported
     }
 
-    fn has(&self, fault: &Placed) -> bool {
+    fn has(&self, fault: &Fault) -> bool {
         fault.surroundings.iter().any(|&range| {
             let (first, last) = self.lines(range);
             let next = self.spans.partition_point(|&(_, end)| end < first);

@@ -1,22 +1,20 @@
 //! LLVM's messages as diagnostics.
 
-use std::cell::OnceCell;
-
 use rustc_hash::FxHashSet;
 use syntax::SyntaxKind::*;
 use syntax::{TextRange, TextSize, Token, language, literal};
 
-use super::outline::{self, Outline};
 use super::questions::{Finding, Origin};
-use crate::Diagnostic;
+use crate::ir::{Key, Namespace};
 use crate::rules::llvm::{broken_debug_info, llvm_crash, llvm_parser, llvm_verifier};
+use crate::{Diagnostic, Module};
 
 const MOST_RELATED: usize = 3;
 
-/// Of the text that is searched for the start of a line, or for the word that a message names.
+/// Of the text that is searched for the word that a message names.
 const LONGEST_SEARCH: usize = 16 << 10;
 
-pub(super) struct Placed {
+pub(super) struct Fault {
     pub(super) diagnostic: Diagnostic,
     /// Where our engine would report the same fault.
     pub(super) surroundings: Vec<TextRange>,
@@ -25,17 +23,20 @@ pub(super) struct Placed {
 /// Offsets are relative to one module.
 pub(super) struct Placer<'a> {
     text: &'a str,
-    outline: OnceCell<Outline<'a>>,
+    module: &'a Module,
 }
 
 #[derive(Clone, Copy)]
 struct Place {
     /// What to underline.
     focus: TextRange,
+    /// The instruction, or the definition without a function's body.
     extent: TextRange,
+    /// With the body.
+    whole: TextRange,
 }
 
-impl Placed {
+impl Fault {
     pub(super) fn shifted(mut self, offset: TextSize) -> Self {
         self.diagnostic
             .ranges_mut()
@@ -46,14 +47,14 @@ impl Placed {
 }
 
 impl<'a> Placer<'a> {
-    pub(super) fn new(text: &'a str) -> Self {
-        Self { text, outline: OnceCell::new() }
+    pub(super) fn new(module: &'a Module, text: &'a str) -> Self {
+        Self { text, module }
     }
 
-    pub(super) fn parse_error(&self, offset: Option<u32>, message: String) -> Placed {
+    pub(super) fn parse_error(&self, offset: Option<u32>, message: String) -> Fault {
         let mut diagnostic = Diagnostic::new(&llvm_parser::RULE, TextRange::default(), message);
         let Some(offset) = offset.map(|offset| self.clamped(offset)) else {
-            return Placed {
+            return Fault {
                 diagnostic,
                 surroundings: vec![TextRange::up_to(TextSize::of(self.text))],
             };
@@ -64,10 +65,10 @@ impl<'a> Placer<'a> {
         let range = blamed.map(|token| token.range).or(before).unwrap_or(TextRange::empty(offset));
         diagnostic.range = self.first_line(range);
         diagnostic.label("LLVM's parser stops here");
-        Placed { surroundings: before.into_iter().chain([diagnostic.range]).collect(), diagnostic }
+        Fault { surroundings: before.into_iter().chain([diagnostic.range]).collect(), diagnostic }
     }
 
-    pub(super) fn crash(&self, words: &str, intrinsic: Option<TextRange>) -> Placed {
+    pub(super) fn crash(&self, words: &str, intrinsic: Option<TextRange>) -> Fault {
         let words = words.lines().collect::<Vec<_>>().join(" ");
         let message = format!("LLVM crashes as it reads this module: {words}");
         let mut diagnostic =
@@ -78,21 +79,21 @@ impl<'a> Placer<'a> {
                 .help("check the arguments here and in its calls against the Language Reference"),
             None => diagnostic.help("`irlens reduce --keep crash` finds the part that causes it"),
         };
-        Placed { diagnostic, surroundings: Vec::new() }
+        Fault { diagnostic, surroundings: Vec::new() }
     }
 
-    pub(super) fn findings(&self, findings: Vec<Finding>) -> Vec<Placed> {
+    pub(super) fn findings(&self, findings: Vec<Finding>) -> Vec<Fault> {
         // The users of an attribute group all fail in the same place.
         let mut seen = FxHashSet::default();
         let placed = findings.into_iter().map(|finding| self.finding(finding));
         placed
-            .filter(|Placed { diagnostic, .. }| {
+            .filter(|Fault { diagnostic, .. }| {
                 seen.insert((diagnostic.range, diagnostic.message.clone()))
             })
             .collect()
     }
 
-    fn finding(&self, finding: Finding) -> Placed {
+    fn finding(&self, finding: Finding) -> Fault {
         let Finding { message, in_debug_info, origins } = finding;
         let rule = if in_debug_info { &broken_debug_info::RULE } else { &llvm_verifier::RULE };
         let message = message.trim_end_matches(['!', '.']);
@@ -102,7 +103,7 @@ impl<'a> Placer<'a> {
         }
         let mut places = origins.iter().filter_map(|origin| self.place(origin));
         let Some(place) = places.next() else {
-            return Placed { diagnostic, surroundings: Vec::new() };
+            return Fault { diagnostic, surroundings: Vec::new() };
         };
         diagnostic.range = self.named_part(message, place.extent).unwrap_or(place.focus);
         diagnostic.label("LLVM's verifier rejects this");
@@ -112,22 +113,55 @@ impl<'a> Placer<'a> {
         for other in places.filter(|other| other.focus != place.focus).take(MOST_RELATED) {
             diagnostic.related(other.focus, "LLVM also names this");
         }
-        Placed { surroundings: vec![place.extent, diagnostic.range], diagnostic }
+        // LLVM names only the entry block, where our engine blames the branch to it.
+        let around = if message.starts_with("Entry block") { place.whole } else { place.extent };
+        Fault { surroundings: vec![around, diagnostic.range], diagnostic }
     }
 
     fn place(&self, origin: &Origin) -> Option<Place> {
-        let defined = origin.name.as_ref().and_then(|name| self.outline().find(name));
-        if let Some(definition) = defined {
-            let is_node = self.text[definition.name].starts_with('!');
-            let focus = if is_node { self.first_line(definition.head) } else { definition.name };
-            return Some(Place { focus, extent: definition.head });
-        }
-        let (start, end) = origin.span?;
+        let defined = origin.name.as_ref().and_then(|name| self.definition(name));
+        defined.or_else(|| origin.span.map(|(start, end)| self.code(start, end)))
+    }
+
+    /// `name` has its sigil.
+    fn definition(&self, name: &str) -> Option<Place> {
+        let namespace = match name.chars().next()? {
+            '@' => Namespace::Global,
+            '$' => Namespace::Comdat,
+            '#' => Namespace::AttributeGroup,
+            _ => Namespace::Metadata,
+        };
+        let item = self.module.lookup(Key::of_token(namespace, name))?;
+        let start = item.start - self.module.range().start();
+        let whole = item.entity_range + start;
+        let extent = item.function().map_or(whole, |function| function.header_range + start);
+        let focus = match namespace {
+            Namespace::Metadata => self.first_line(extent),
+            _ => item.definition?.range + start,
+        };
+        Some(Place { focus, extent, whole })
+    }
+
+    /// Of a debug record, or of a call that the parser replaced, LLVM gives only a part.
+    fn code(&self, start: u32, end: u32) -> Place {
         let span = TextRange::new(self.clamped(start), self.clamped(end.max(start)));
-        // Of a record, or of a call that the parser replaced, only the name is known.
-        let extent =
-            if self.text[span].starts_with(['@', '#']) { self.line_around(span) } else { span };
-        Some(Place { focus: self.first_line(extent), extent })
+        let partial = self.text[span].starts_with(['@', '#']);
+        let extent = partial.then(|| self.statement_at(span.start())).flatten().unwrap_or(span);
+        Place { focus: self.first_line(extent), extent, whole: extent }
+    }
+
+    fn statement_at(&self, offset: TextSize) -> Option<TextRange> {
+        let item = self.module.item_at(offset + self.module.range().start());
+        let start = item.start - self.module.range().start();
+        let (body, offset) = (item.body()?, offset - start);
+        let instruction = body.instruction_at(offset).map(|id| body.instructions[id].range);
+        let next = body.records.partition_point(|record| record.range.end() <= offset);
+        let record = body.records.get(next).map(|record| record.range);
+        instruction
+            .into_iter()
+            .chain(record)
+            .find(|range| range.contains(offset))
+            .map(|range| range + start)
     }
 
     /// The attribute, attachment or field in `extent` that `message` names, if just one can be meant.
@@ -138,8 +172,8 @@ impl<'a> Placer<'a> {
         let mut tokens: Vec<Token> = self.tokens(extent).collect();
         if message.contains("ttribute") || message.starts_with(['\'', '"']) {
             let groups = tokens.iter().filter(|token| token.kind == GroupId);
-            let groups = groups.filter_map(|token| self.outline().find(&self.text[token.range]));
-            let listed: Vec<Token> = groups.flat_map(|group| self.tokens(group.head)).collect();
+            let groups = groups.filter_map(|token| self.definition(&self.text[token.range]));
+            let listed: Vec<Token> = groups.flat_map(|group| self.tokens(group.extent)).collect();
             tokens.extend(listed);
         }
         let mut words = message.split(|c: char| !(c.is_alphanumeric() || "-_.".contains(c)));
@@ -164,12 +198,11 @@ impl<'a> Placer<'a> {
         }
     }
 
-    fn outline(&self) -> &Outline<'a> {
-        self.outline.get_or_init(|| Outline::new(self.text))
-    }
-
+    /// Those that LLVM reads.
     fn tokens(&self, range: TextRange) -> impl Iterator<Item = Token> {
-        outline::tokens(self.text, range)
+        syntax::tokens(&self.text[range])
+            .filter(|token| !token.kind.is_trivia())
+            .map(move |token| Token { range: token.range + range.start(), ..token })
     }
 
     fn clamped(&self, offset: u32) -> TextSize {
@@ -179,19 +212,5 @@ impl<'a> Placer<'a> {
     fn first_line(&self, range: TextRange) -> TextRange {
         let line = self.text[range].lines().next().unwrap_or_default();
         TextRange::at(range.start(), TextSize::of(line.trim_end()))
-    }
-
-    /// The code on the line where `range` starts.
-    fn line_around(&self, range: TextRange) -> TextRange {
-        let (before, after) = self.text.as_bytes().split_at(range.start().into());
-        let is_line_end = |&byte: &u8| byte == b'\n';
-        let back = before.iter().rev().take(LONGEST_SEARCH).position(is_line_end);
-        let ahead = after.iter().take(LONGEST_SEARCH).position(is_line_end);
-        let (Some(back), Some(ahead)) = (back, ahead) else { return range };
-        let line = TextRange::at(
-            range.start() - TextSize::new(back as u32),
-            TextSize::new((back + ahead) as u32),
-        );
-        self.tokens(line).map(|token| token.range).reduce(TextRange::cover).unwrap_or(range)
     }
 }

@@ -6,7 +6,7 @@ define void @inner() !dbg !40 {
 
 define void @outer(i32 %x) !dbg !30 {
     #dbg_value(i32 %x, !31, !DIExpression(), !33)
-    #dbg_value(i32 %x, !41, !DIExpression(), !33) ; warning: mismatched subprogram
+    #dbg_value(i32 %x, !41, !DIExpression(), !33) ; warning: `#dbg_value(i32 %x, !41, !DIExpression(), !33)` mismatched subprogram
   call void @inner() ; warning: must have a !dbg location
   ret void, !dbg !33
 }
