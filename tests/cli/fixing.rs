@@ -36,14 +36,15 @@ fn a_thousand_fixes_need_no_thousand_rounds() {
 
 #[test]
 fn diff_writes_nothing_and_patch_makes_the_same_change() {
-    let text = MENDABLE.trim_end().replace('\n', "\r\n");
+    let saved = |text: &str| format!("; a\r; b\n{}", text.trim_end().replace('\n', "\r\n"));
+    let text = saved(MENDABLE);
     let project = Project::new().with("sub/a b.ll", &text).with("good.ll", VALID);
     let diff = project.run(&["check", "--diff"]).exits(1).says("1 fix would be applied").bytes;
     assert_eq!(project.read("sub/a b.ll"), text);
 
     let project = project.with("fixes.diff", diff);
     Run::of(project.program("patch").args(["-p0", "--binary", "-i", "fixes.diff"])).exits(0);
-    assert_eq!(project.read("sub/a b.ll"), MENDED.trim_end().replace('\n', "\r\n"));
+    assert_eq!(project.read("sub/a b.ll"), saved(MENDED));
     assert_eq!(project.run(&["check", "--diff"]).exits(0).stdout, "");
 }
 

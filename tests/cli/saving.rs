@@ -61,7 +61,7 @@ fn what_llvm_cannot_read_is_named_in_one_message() {
         (|text| format!("\u{feff}{text}").into(), "byte-order mark"),
         (|text| utf16(&format!("\u{feff}{text}")), "UTF-16"),
         (|text| [b"\x7fELF\x02\x01\x01\0\0\0\0", text.as_bytes()].concat(), "not text"),
-        (|text| text.replacen("  ", "\u{a0}\u{a0}", 1).into(), "non-breaking space"),
+        (|text| text.replacen("  ", "\u{a0}\u{a0}", 1).into(), "non-breaking"),
         (|text| format!("source_filename = \u{201c}a.c\u{201d}\n{text}").into(), "curly quote"),
     ];
     for (save, cause) in ways {

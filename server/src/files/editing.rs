@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use analysis::Edit;
+use analysis::rules::Rule;
+use analysis::{Diagnostic, Edit, Fix, TextRange};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum LineEnd {
@@ -25,6 +26,22 @@ impl LineEnd {
             Self::CrLf => text.replace("\r\n", "\n").replace('\n', "\r\n").into(),
         }
     }
+}
+
+/// The fixes that can be made at once. Each claims all from its first edit to its last, as what
+/// lies between is what it assumes.
+pub(crate) fn disjoint_fixes<'a>(
+    offered: impl Iterator<Item = &'a Diagnostic>,
+) -> Vec<(&'static Rule, &'a Fix)> {
+    let claim = |diagnostic: &'a Diagnostic| {
+        let fix = diagnostic.fix.as_ref()?;
+        let range = fix.edits.iter().map(|edit| edit.range).reduce(TextRange::cover)?;
+        Some((range, diagnostic.rule, fix))
+    };
+    let mut claims: Vec<_> = offered.filter_map(claim).collect();
+    claims.sort_by_key(|(range, ..)| range.start());
+    claims.dedup_by(|(next, ..), (kept, ..)| next.start() <= kept.end());
+    claims.into_iter().map(|(_, rule, fix)| (rule, fix)).collect()
 }
 
 /// `bytes` with disjoint `edits` made, and new lines ended as the file's are.

@@ -21,8 +21,12 @@ pub(crate) fn unified(path: &Path, old: &[u8], new: &[u8]) -> Vec<u8> {
     // Without a tab after it, `patch` ends a name at its first space.
     let end = if name.contains(' ') { "\t" } else { "" };
     let mut patch = format!("--- {name}{end}\n+++ {name}{end}\n").into_bytes();
-    let diff =
-        TextDiff::configure().algorithm(Algorithm::Patience).timeout(PATIENCE).diff_lines(old, new);
+    // The crate would also end a line at a lone carriage return, where `patch` does not.
+    let [old, new] =
+        [old, new].map(|text| Vec::from_iter(text.split_inclusive(|&byte| byte == b'\n')));
+    let mut method = TextDiff::configure();
+    method.algorithm(Algorithm::Patience).timeout(PATIENCE).newline_terminated(true);
+    let diff = method.diff_slices(&old, &new);
     for hunk in diff.unified_diff().iter_hunks() {
         hunk.to_writer(&mut patch).expect("writing to memory succeeds");
     }

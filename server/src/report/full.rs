@@ -66,7 +66,9 @@ fn group<'a>(
     let mut marks: Vec<Mark> = own.into_iter().chain(related).collect();
     marks.sort_by_key(|mark| mark.shown.start);
     let note = found.label.iter().filter(|_| !placed).map(|label| footer("note", label));
-    let help = found.help.iter().map(|help| footer("help", help));
+    let repeats_fix =
+        |help: &str| found.fix.iter().any(|fix| fix.message.eq_ignore_ascii_case(help));
+    let help = found.help.iter().filter(|help| !repeats_fix(help)).map(|help| footer("help", help));
     let fix = found.fix.iter().map(|fix| match fix.applicability {
         Applicability::Safe => footer("fix", &fix.message),
         Applicability::Unsafe => footer("unsafe fix", &fix.message),

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use analysis::question::Llvm;
 use analysis::rules::{Group, Rule, RuleSet};
-use analysis::{Diagnostic, Fix, Options, TextRange};
+use analysis::{Diagnostic, Fix, Options};
+use rustc_hash::FxHashSet;
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::examination::Examination;
 use crate::cli::input::Source;
@@ -40,62 +42,67 @@ pub(super) fn fix(
     fixed
 }
 
+/// Starts again without any rule whose fixes misbehave, so that none of them stays.
 fn settle(
     original: &[u8],
     examine: impl Fn(&[u8]) -> Examination,
     wanted: impl Fn(&Diagnostic) -> bool,
 ) -> Fixed {
+    let (mut distrusted, mut warnings) = (Vec::new(), Vec::new());
+    loop {
+        match rounds(original, &examine, |it| wanted(it) && !distrusted.contains(&it.rule)) {
+            Ok(mut fixed) => {
+                fixed.warnings.extend(warnings);
+                return fixed;
+            }
+            Err((rule, reason)) => {
+                warnings.push(format!("the fixes of `{}` were held back, as {reason}", rule.name));
+                distrusted.push(rule);
+            }
+        }
+    }
+}
+
+fn rounds(
+    original: &[u8],
+    examine: impl Fn(&[u8]) -> Examination,
+    wanted: impl Fn(&Diagnostic) -> bool,
+) -> Result<Fixed, (&'static Rule, String)> {
     let examination = examine(original);
     let mut fixed = Fixed { bytes: original.into(), examination, count: 0, warnings: Vec::new() };
-    let mut distrusted: Vec<&Rule> = Vec::new();
+    let mut seen = FxHashSet::default();
     let mut most = usize::MAX;
     for _ in 0..MOST_ROUNDS {
-        let offered = fixed.examination.diagnostics.iter();
-        let mut round = disjoint(offered.filter(|it| wanted(it) && !distrusted.contains(&it.rule)));
+        let offered = fixed.examination.diagnostics.iter().filter(|found| wanted(found));
+        let mut round = files::disjoint_fixes(offered);
         round.truncate(most);
-        let Some(&(rule, _)) = round.first() else { return fixed };
+        let Some(&(rule, _)) = round.first() else { return Ok(fixed) };
         let bytes = files::edited(&fixed.bytes, round.iter().flat_map(|(_, fix)| &fix.edits));
+        seen.insert(xxh3_128(&fixed.bytes));
+        if seen.contains(&xxh3_128(&bytes)) {
+            return Err((rule, "they undo one another".into()));
+        }
         let examination = examine(&bytes);
         match examination.first_error().filter(|_| fixed.examination.first_error().is_none()) {
-            None if bytes == fixed.bytes => return fixed,
             None => {
                 most = most.saturating_mul(2);
                 fixed = Fixed { bytes, examination, count: fixed.count + round.len(), ..fixed };
             }
             // Fixes that are each right may clash, as when two choose the same new name.
             Some(_) if round.len() > 1 => most = round.len() / 2,
-            Some(error) => {
-                let (name, message) = (rule.name, &error.message);
-                let warning = format!("a fix of `{name}` was held back, as it causes: {message}");
-                fixed.warnings.push(warning);
-                distrusted.push(rule);
-            }
+            Some(error) => return Err((rule, format!("one causes an error: {}", error.message))),
         }
     }
     fixed
         .warnings
-        .push(format!("fixing stopped after {MOST_ROUNDS} rounds; another run may do more"));
-    fixed
-}
-
-/// The fixes that can be made at once. Each claims all from its first edit to its last, as what
-/// lies between is what it assumes.
-fn disjoint<'a>(offered: impl Iterator<Item = &'a Diagnostic>) -> Vec<(&'static Rule, &'a Fix)> {
-    let claim = |diagnostic: &'a Diagnostic| {
-        let fix = diagnostic.fix.as_ref()?;
-        let range = fix.edits.iter().map(|edit| edit.range).reduce(TextRange::cover)?;
-        Some((range, diagnostic.rule, fix))
-    };
-    let mut claims: Vec<_> = offered.filter_map(claim).collect();
-    claims.sort_by_key(|(range, ..)| range.start());
-    claims.dedup_by(|(next, ..), (kept, ..)| next.start() <= kept.end());
-    claims.into_iter().map(|(_, rule, fix)| (rule, fix)).collect()
+        .push(format!("fixing stopped after {MOST_ROUNDS} rounds; run it again for more"));
+    Ok(fixed)
 }
 
 /// No rule's fix is meant to misbehave, so these plant fixes that do.
 #[cfg(test)]
 mod tests {
-    use analysis::{Edit, TextSize, rules};
+    use analysis::{Edit, TextRange, TextSize, rules};
 
     use super::*;
 
@@ -130,6 +137,13 @@ mod tests {
         let fixed = settled("; old\n; old\n; old\n", "; old", fresh);
         assert_eq!((fixed.count, fixed.warnings.len()), (3, 0));
         assert!(fixed.examination.diagnostics.is_empty());
+    }
+
+    #[test]
+    fn fixes_that_lead_back_to_an_earlier_text_are_held_back() {
+        let fixed = settled(";\n", ";", |_| ";".into());
+        assert_eq!((fixed.bytes, fixed.count), (";\n".into(), 0));
+        assert!(fixed.warnings[0].contains("undo"));
     }
 
     #[test]
