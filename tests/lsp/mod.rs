@@ -1,7 +1,11 @@
 //! The language server's core: sync, diagnostics, settings and hardening.
 
 pub(crate) mod client;
+mod diagnostics;
 pub(crate) mod file;
+mod hardening;
 mod protocol;
+mod settings;
+mod sync;
 
 pub(crate) use client::Client;

@@ -5,7 +5,8 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use analysis::question::Failure;
-use analysis::{Diagnostic, Document, Pinned, TextRange, TextSize, verdict};
+use analysis::verdict::{self, Verdict};
+use analysis::{Diagnostic, Document, Pinned, TextRange, TextSize};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tokio::sync::mpsc::Receiver;
 
@@ -30,6 +31,8 @@ const COST_PER_BYTE: Duration = Duration::from_nanos(30);
 pub struct Findings {
     pub state: LlvmState,
     verdict: Vec<Pinned>,
+    /// Errors of our own engine in text that LLVM accepts.
+    overruled: Vec<Pinned>,
     /// By the function's stamp. Holds no empty list.
     rules: FxHashMap<u64, Vec<Pinned>>,
     /// The stamps of the functions with no finding.
@@ -42,6 +45,12 @@ impl Findings {
         let pinned = self.verdict.iter().chain(self.rules.values().flatten());
         let placed = pinned.filter_map(|pinned| document.unpin(pinned));
         placed.filter(|diagnostic| document.admits(diagnostic)).collect()
+    }
+
+    pub fn overrule(&self, document: &Document, own: &mut Vec<Diagnostic>) {
+        let overruled = self.overruled.iter().filter_map(|pinned| document.unpin(pinned));
+        let overruled: Vec<_> = overruled.collect();
+        own.retain(|diagnostic| !overruled.contains(diagnostic));
     }
 
     fn knows(&self, document: &Document, stamp: u64) -> bool {
@@ -103,22 +112,27 @@ async fn step<T: Send + 'static>(
 
 fn judge(snapshot: &Snapshot) -> Option<LlvmState> {
     let (document, started) = (&snapshot.document, Instant::now());
-    let (found, state) = match verdict::judge(document, document.text().as_bytes(), snapshot.llvm())
-    {
-        Ok(verdict) => (verdict.diagnostics, LlvmState::Ready),
-        Err(Failure::Cancelled) => return None,
-        Err(failure @ Failure::Unavailable(_)) => {
-            let notice = format!("{failure}. irlens carries on with its own checks.");
-            snapshot.context.session.editor.warn_once(notice);
-            (Vec::new(), LlvmState::Unavailable(failure.to_string()))
-        }
-        Err(failure) => (Vec::new(), LlvmState::Unverified(failure.to_string())),
-    };
-    let found: Vec<_> = found.into_iter().map(|diagnostic| document.pin(diagnostic)).collect();
+    let (verdict, state) =
+        match verdict::judge(document, document.text().as_bytes(), snapshot.llvm()) {
+            Ok(verdict) => (verdict, LlvmState::Ready),
+            Err(Failure::Cancelled) => return None,
+            Err(failure @ Failure::Unavailable(_)) => {
+                let notice = format!("{failure}. irlens carries on with its own checks.");
+                snapshot.context.session.editor.warn_once(notice);
+                (Verdict::default(), LlvmState::Unavailable(failure.to_string()))
+            }
+            Err(failure) => (Verdict::default(), LlvmState::Unverified(failure.to_string())),
+        };
+    let cost = started.elapsed();
+    let overruled = diagnostics::own(snapshot).0.iter().filter(|own| verdict.overrules(own));
+    let overruled: Vec<_> = overruled.map(|own| document.pin(own.clone())).collect();
+    let found: Vec<_> = verdict.diagnostics.into_iter().map(|found| document.pin(found)).collect();
     update(snapshot, |findings| {
-        findings.verdict_cost = Some(started.elapsed());
-        let before = std::mem::replace(&mut findings.verdict, found);
-        !(before.is_empty() && findings.verdict.is_empty())
+        let lists = [&findings.verdict, &findings.overruled, &found, &overruled];
+        let may_differ = lists.iter().any(|list| !list.is_empty());
+        (findings.verdict, findings.overruled) = (found, overruled);
+        findings.verdict_cost = Some(cost);
+        may_differ
     });
     Some(state)
 }

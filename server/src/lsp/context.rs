@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 use tower_lsp_server::ls_types::{self as lsp, request};
 
 use super::capabilities::Capabilities;
+use super::markdown;
 use super::progress::Progress;
 use super::session::Session;
 use super::snapshot::Snapshot;
@@ -94,7 +95,7 @@ impl Context {
             properties: Default::default(),
         };
         let actions = Some(choices.iter().map(button).collect());
-        let (typ, message) = (lsp::MessageType::INFO, message.into());
+        let (typ, message) = (lsp::MessageType::INFO, markdown::unlink(&message.into()));
         let params = lsp::ShowMessageRequestParams { typ, message, actions };
         let chosen = self.session.editor.ask::<request::ShowMessageRequest>(params).ok()??;
         choices.iter().position(|&choice| choice == chosen.title)

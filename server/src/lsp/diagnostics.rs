@@ -50,6 +50,12 @@ pub fn withdraw(session: &Session, uri: &lsp::Uri) {
     session.editor.notify(PUBLISH, params);
 }
 
+/// Our own engine's gravest diagnostics, and the number left out.
+pub fn own(snapshot: &Snapshot) -> &(Vec<Diagnostic>, usize) {
+    let limit = snapshot.revision.settings.max_diagnostics();
+    snapshot.revision.diagnostics.get_or_init(|| snapshot.document.gravest_diagnostics(limit))
+}
+
 /// What the editor shows for this version.
 pub fn shown(snapshot: &Snapshot) -> Vec<Diagnostic> {
     gather(snapshot, true, true).0
@@ -109,15 +115,13 @@ fn report(snapshot: &Snapshot, ours: bool, llvms: bool) -> Vec<lsp::Diagnostic> 
 
 /// The gravest diagnostics in the order of the text, and the number left out.
 fn gather(snapshot: &Snapshot, ours: bool, llvms: bool) -> (Vec<Diagnostic>, usize) {
-    let (document, revision) = (&snapshot.document, &snapshot.revision);
-    let limit = revision.settings.max_diagnostics();
-    let (mut diagnostics, mut left_out) = if ours {
-        revision.diagnostics.get_or_init(|| document.gravest_diagnostics(limit)).clone()
-    } else {
-        Default::default()
-    };
+    let limit = snapshot.revision.settings.max_diagnostics();
+    let (mut diagnostics, mut left_out) =
+        if ours { own(snapshot).clone() } else { Default::default() };
+    let findings = snapshot.file.findings.lock();
+    findings.overrule(&snapshot.document, &mut diagnostics);
     if llvms {
-        diagnostics.extend(snapshot.file.findings.lock().placed_in(document));
+        diagnostics.extend(findings.placed_in(&snapshot.document));
     }
     diagnostics.sort_by_key(|diagnostic| (diagnostic.severity(), diagnostic.range.start()));
     left_out += diagnostics.len().saturating_sub(limit);

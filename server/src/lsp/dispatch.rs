@@ -4,6 +4,7 @@ use analysis::question::Failure;
 use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 
 use super::context::Context;
+use super::markdown;
 use super::routes::Stale;
 use super::snapshot::Snapshot;
 use crate::workers::Cancellation;
@@ -52,7 +53,7 @@ fn refusal(error: &anyhow::Error) -> Error {
     } else {
         REQUEST_FAILED
     };
-    Error { code, message: format!("{error:#}").into(), data: None }
+    Error { code, message: markdown::unlink(&format!("{error:#}")).into(), data: None }
 }
 
 impl Drop for CancelOnDrop {

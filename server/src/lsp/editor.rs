@@ -17,6 +17,7 @@ use tower_lsp_server::ls_types::{MessageType, ShowMessageParams};
 
 use super::activity::Activity;
 use super::capabilities::Capabilities;
+use super::markdown;
 use super::transport::Outbox;
 
 /// How long the editor may take to answer.
@@ -71,6 +72,7 @@ impl Editor {
     }
 
     pub fn tell(&self, typ: MessageType, message: String) {
+        let message = markdown::unlink(&message);
         self.notify("window/showMessage", ShowMessageParams { typ, message });
     }
 

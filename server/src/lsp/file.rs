@@ -41,7 +41,7 @@ pub struct Revision {
     pub settings: Arc<Settings>,
     /// Trips when there is a newer revision, or the file is closed.
     pub superseded: Cancellation,
-    /// Our own engine's gravest diagnostics, and the number left out.
+    /// Filled by [`diagnostics::own`].
     pub diagnostics: OnceLock<(Vec<Diagnostic>, usize)>,
     pub jobs: Jobs,
 }

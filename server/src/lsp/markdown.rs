@@ -42,6 +42,11 @@ pub fn message(text: &str) -> String {
     parts.map(|(index, part)| if index % 2 == 0 { escape(part) } else { code(part) }).collect()
 }
 
+/// A notification is plain text, but for links, and in VS Code a link can run a command.
+pub fn unlink(text: &str) -> String {
+    text.replace("](", "] (")
+}
+
 fn longest_backtick_run(text: &str) -> usize {
     text.split(|character| character != '`').map(str::len).max().unwrap_or(0)
 }

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use tower_lsp_server::ls_types::request::WorkDoneProgressCreate;
 use tower_lsp_server::ls_types::{ProgressToken, WorkDoneProgressCreateParams};
 
+use super::markdown;
 use super::session::Session;
 use crate::workers::Cancellation;
 
@@ -34,6 +35,7 @@ impl Cancellable {
 
 impl Progress {
     pub(super) fn begin(session: Arc<Session>, title: &str, cancel: Cancellation) -> Self {
+        let title = markdown::unlink(title);
         let number = session.cancellable.count.fetch_add(1, Ordering::Relaxed);
         let token = ProgressToken::String(format!("irlens/{number}"));
         let params = WorkDoneProgressCreateParams { token: token.clone() };
@@ -49,7 +51,7 @@ impl Progress {
     }
 
     pub fn report(&self, message: &str) {
-        self.send(json!({"kind": "report", "message": message}));
+        self.send(json!({"kind": "report", "message": markdown::unlink(message)}));
     }
 
     fn send(&self, value: Value) {

@@ -3,9 +3,10 @@
 use analysis::rules::Group;
 use analysis::{Applicability, Diagnostic, Edit, TextRange};
 use itertools::Itertools;
-use tower_lsp_server::ls_types::{self as lsp, CodeActionKind};
+use tower_lsp_server::ls_types::CodeActionKind;
 
 use super::Feature;
+use crate::files;
 use crate::lsp::actions::Action;
 use crate::lsp::diagnostics;
 use crate::lsp::snapshot::Snapshot;
@@ -17,27 +18,24 @@ pub struct Fixes;
 impl Feature for Fixes {
     fn actions(&self, snapshot: &Snapshot, range: TextRange) -> Vec<Action> {
         let shown = diagnostics::shown(snapshot);
-        let lines = whole_lines(snapshot, range);
-        let mut here =
-            shown.iter().filter(|found| found.range.intersect(lines).is_some()).collect_vec();
+        let line = |offset| snapshot.document.line_of(offset);
+        let (first, last) = (line(range.start()), line(range.end()));
+        let is_here = |found: &&Diagnostic| {
+            line(found.range.start()) <= last && first <= line(found.range.end())
+        };
+        let mut here = shown.iter().filter(is_here).collect_vec();
         here.sort_by_key(|found| found.range.intersect(range).is_none());
         let mut actions = here.iter().filter_map(|found| fix(found)).collect_vec();
         let suppressible = here.iter().filter(|found| found.rule.group != Group::Verify);
         let suppressible = suppressible.unique_by(|found| found.rule.name);
         actions.extend(suppressible.map(|found| suppress(snapshot, found)));
-        if shown.iter().any(|found| safe_edits(found).is_some()) {
+        if shown.iter().any(|found| has_safe_fix(&found)) {
             actions.push(Action::lazy("Apply all safe fixes", FIX_ALL, |snapshot| {
                 Ok(fix_all(snapshot))
             }));
         }
         actions
     }
-}
-
-fn whole_lines(snapshot: &Snapshot, range: TextRange) -> TextRange {
-    let lsp::Range { start, end } = snapshot.range(range);
-    let (start, end) = (lsp::Position::new(start.line, 0), lsp::Position::new(end.line, u32::MAX));
-    snapshot.text_range(lsp::Range::new(start, end))
 }
 
 fn fix(diagnostic: &Diagnostic) -> Option<Action> {
@@ -49,34 +47,26 @@ fn fix(diagnostic: &Diagnostic) -> Option<Action> {
 }
 
 fn suppress(snapshot: &Snapshot, diagnostic: &Diagnostic) -> Action {
-    let line = whole_lines(snapshot, TextRange::empty(diagnostic.range.start()));
+    let line = snapshot.document.lines_around(TextRange::empty(diagnostic.range.start()));
     let text = snapshot.document.slice(line);
-    let indentation = &text[..text.len() - text.trim_start().len()];
+    let indentation = &text[..text.len() - text.trim_start_matches([' ', '\t']).len()];
     let rule = diagnostic.rule.name;
     let comment = Edit::insert(line.start(), format!("{indentation}; irlens: ignore[{rule}]\n"));
     let title = format!("Ignore `{rule}` on this line");
     Action::edit(title, CodeActionKind::QUICKFIX, vec![comment]).fixing(diagnostic.clone())
 }
 
-fn safe_edits(diagnostic: &Diagnostic) -> Option<&[Edit]> {
-    let fix = diagnostic.fix.as_ref().filter(|fix| fix.applicability == Applicability::Safe)?;
-    Some(&fix.edits)
+fn has_safe_fix(diagnostic: &&Diagnostic) -> bool {
+    diagnostic.fix.as_ref().is_some_and(|fix| fix.applicability == Applicability::Safe)
 }
 
-/// Of two fixes that touch, the later one is left for the next time.
+/// Of two fixes that overlap, the later one is left for the next time.
 fn fix_all(snapshot: &Snapshot) -> Vec<Edit> {
-    let mut diagnostics = snapshot.document.diagnostics();
-    diagnostics.extend(snapshot.file.findings.lock().placed_in(&snapshot.document));
-    let mut chosen = std::collections::BTreeMap::<_, Edit>::new();
-    for edits in diagnostics.iter().filter_map(safe_edits) {
-        let touches = |edit: &Edit| {
-            let before = chosen.range(..=(edit.range.end(), usize::MAX)).next_back();
-            before.is_some_and(|(_, before)| before.range.end() >= edit.range.start())
-        };
-        if !edits.iter().any(touches) {
-            let edits = edits.iter().enumerate();
-            chosen.extend(edits.map(|(index, edit)| ((edit.range.start(), index), edit.clone())));
-        }
-    }
-    chosen.into_values().collect()
+    let document = &snapshot.document;
+    let mut diagnostics = document.diagnostics();
+    let findings = snapshot.file.findings.lock();
+    findings.overrule(document, &mut diagnostics);
+    diagnostics.extend(findings.placed_in(document));
+    let fixes = files::disjoint_fixes(diagnostics.iter().filter(has_safe_fix));
+    fixes.into_iter().flat_map(|(_, fix)| fix.edits.clone()).collect()
 }
