@@ -1,0 +1,46 @@
+--- Turns on inlay hints and code lenses, which Neovim leaves off.
+local M = {}
+
+---@param buffer integer
+local function refresh(buffer)
+  ---@diagnostic disable-next-line: deprecated
+  vim.lsp.codelens.refresh({ bufnr = buffer })
+end
+
+---@param buffer integer
+function M.enable(buffer)
+  local options = require("irlens").options()
+  if options.inlay_hints then
+    vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
+  end
+  if not options.code_lenses then
+    return
+  end
+  if vim.lsp.codelens.enable then
+    return vim.lsp.codelens.enable(true, { bufnr = buffer })
+  end
+  -- Neovim 0.11 renews no lens by itself.
+  vim.api.nvim_create_autocmd({ "InsertLeave", "TextChanged" }, {
+    group = vim.api.nvim_create_augroup("irlens.lenses." .. buffer, {}),
+    buffer = buffer,
+    callback = function()
+      refresh(buffer)
+    end,
+  })
+  refresh(buffer)
+end
+
+---@type lsp.Handler
+function M.refresh_lenses(failure, params, context)
+  local built_in = vim.lsp.handlers["workspace/codeLens/refresh"]
+  if built_in then
+    return built_in(failure, params, context)
+  end
+  local client = vim.lsp.get_client_by_id(context.client_id)
+  if client and require("irlens").options().code_lenses then
+    vim.iter(vim.tbl_keys(client.attached_buffers)):each(refresh)
+  end
+  return vim.NIL
+end
+
+return M

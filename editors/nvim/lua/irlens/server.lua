@@ -1,0 +1,83 @@
+--- Finds the server and speaks to it.
+local M = {}
+
+--- A document, and the function at `position` or else the whole module.
+---@class irlens.Place
+---@field uri string
+---@field position lsp.Position?
+
+local PATIENCE_MS = 10000
+
+--- The one on PATH, or else the one built in the checkout that holds this plugin.
+---@return string
+function M.executable()
+  local here = debug.getinfo(1, "S").source:sub(2)
+  local built = vim.fs.joinpath(vim.fn.fnamemodify(here, ":p:h:h:h:h:h"), "target/release/irlens")
+  return vim.fn.executable("irlens") == 0 and vim.fn.executable(built) == 1 and built or "irlens"
+end
+
+---@param message string
+---@param level integer?
+function M.notify(message, level)
+  vim.notify("irlens: " .. message, level or vim.log.levels.ERROR)
+end
+
+---@param buffer integer
+---@return vim.lsp.Client?
+function M.client(buffer)
+  return vim.lsp.get_clients({ name = "irlens", bufnr = buffer })[1]
+end
+
+--- Waits for the answer.
+---@param client vim.lsp.Client
+---@param method string
+---@param params table
+---@return any result
+---@return string? failure
+function M.ask(client, method, params)
+  ---@diagnostic disable-next-line: param-type-mismatch
+  local answer, failure = client:request_sync(method, params, PATIENCE_MS)
+  if not answer or answer.err then
+    return nil, answer and answer.err.message or failure or "the server has stopped"
+  end
+  return answer.result
+end
+
+--- Tells the user how a command ended.
+---@param failure lsp.ResponseError?
+---@param result any
+function M.report(failure, result)
+  if failure then
+    M.notify(failure.message)
+  elseif type(result) == "table" and type(result.message) == "string" then
+    M.notify(result.message, vim.log.levels.INFO)
+  end
+end
+
+--- Runs one of the server's commands on a place.
+---@param name string
+---@param place irlens.Place
+---@param more table?
+---@param source integer? The buffer whose server runs it, if not the place's.
+function M.execute(name, place, more, source)
+  source = source or vim.uri_to_bufnr(place.uri)
+  local client = M.client(source)
+  if not client then
+    return M.notify("the server is not attached to this buffer; see :checkhealth irlens")
+  end
+  local params = { command = name, arguments = { vim.tbl_extend("force", place, more or {}) } }
+  client:request("workspace/executeCommand", params, M.report, source)
+end
+
+--- Cancels every command that is still running.
+function M.cancel()
+  for _, client in ipairs(vim.lsp.get_clients({ name = "irlens" })) do
+    for id, request in pairs(client.requests) do
+      if request.method == "workspace/executeCommand" and request.type == "pending" then
+        client:cancel_request(id)
+      end
+    end
+  end
+end
+
+return M

@@ -1,0 +1,44 @@
+--- Keeps what `irlens/status` says in `b:irlens_status`.
+local M = {}
+
+---@class irlens.Status
+---@field uri string
+---@field triple string?
+---@field cpu string?
+---@field features string?
+---@field chosen boolean
+---@field llvm "working"|"ready"|"unverified"|"unavailable"
+---@field reason string?
+
+local STATES =
+  { working = " …", ready = "", unverified = " (not verified)", unavailable = " (no LLVM)" }
+
+---@param status irlens.Status
+function M.update(status)
+  local buffer = vim.uri_to_bufnr(status.uri)
+  local before = vim.b[buffer].irlens_status or {}
+  vim.b[buffer].irlens_status = status
+  if
+    before.triple ~= status.triple
+    or before.cpu ~= status.cpu
+    or before.features ~= status.features
+  then
+    vim.api.nvim_exec_autocmds("User", { pattern = "IrlensTarget", modeline = false })
+  end
+  vim.cmd("redrawstatus")
+end
+
+---@param buffer integer
+---@return string
+function M.describe(buffer)
+  ---@type irlens.Status?
+  local status = vim.b[buffer].irlens_status
+  if not status then
+    return ""
+  end
+  local target = (status.triple or "no target") .. (status.cpu and " " .. status.cpu or "")
+  -- The triple comes from the file, and a status line runs what follows a `%`.
+  return target:gsub("[^%w%s._+-]", "?") .. STATES[status.llvm]
+end
+
+return M

@@ -1,0 +1,61 @@
+if vim.g.loaded_irlens then
+  return
+end
+vim.g.loaded_irlens = true
+
+if vim.fn.has("nvim-0.11") == 0 then
+  vim.notify("irlens needs Neovim 0.11 or later", vim.log.levels.WARN)
+  return
+end
+
+vim.api.nvim_create_user_command("Irlens", function(call)
+  require("irlens.command").run(call.fargs, call.bang)
+end, {
+  nargs = "+",
+  bang = true,
+  desc = "Run passes on LLVM IR, compile it, or choose its target",
+  complete = function(_, line, column)
+    return require("irlens.command").complete(line:sub(1, column))
+  end,
+})
+
+for name, link in pairs({
+  IrlensLinked = "Visual",
+  IrlensSpill = "DiagnosticVirtualTextWarn",
+  IrlensReload = "DiagnosticVirtualTextInfo",
+}) do
+  vim.api.nvim_set_hl(0, name, { link = link, default = true })
+end
+
+local group = vim.api.nvim_create_augroup("irlens", {})
+
+vim.api.nvim_create_autocmd("BufReadCmd", {
+  group = group,
+  pattern = "irlens://*",
+  callback = function(event)
+    require("irlens.view").load(event.buf)
+  end,
+})
+
+vim.api.nvim_create_autocmd("BufReadPost", {
+  group = group,
+  pattern = "*.bc",
+  nested = true,
+  callback = function(event)
+    require("irlens.bitcode").disassemble(event.buf)
+  end,
+})
+
+vim.api.nvim_create_autocmd("LspAttach", {
+  group = group,
+  callback = function(event)
+    local client = vim.lsp.get_client_by_id(event.data.client_id)
+    if client and client.name == "irlens" then
+      require("irlens.decorations").enable(event.buf)
+    end
+  end,
+})
+
+if require("irlens").options().autostart then
+  vim.lsp.enable("irlens")
+end

@@ -1,0 +1,216 @@
+local editor = require("editor")
+
+---@type { name: string, run: fun() }[]
+local cases = {}
+
+---@param name string
+---@param run fun()
+local function test(name, run)
+  table.insert(cases, { name = name, run = run })
+end
+
+---@param actual any
+---@param expected any
+local function assert_equal(actual, expected)
+  assert(
+    vim.deep_equal(actual, expected),
+    vim.inspect(actual) .. " is not " .. vim.inspect(expected)
+  )
+end
+
+---@param text string
+---@param pattern string
+local function assert_match(text, pattern)
+  assert(text:find(pattern), ("no %s in:\n%s"):format(pattern, text))
+end
+
+--- Hovers twice, so that the second has nothing pending.
+---@param place string
+---@param pattern string
+local function assert_hover(place, pattern)
+  editor.go(place)
+  vim.lsp.buf_request_sync(0, "textDocument/hover", vim.lsp.util.make_position_params(0, "utf-8"))
+  editor.idle()
+  vim.lsp.buf.hover()
+  vim.api.nvim_win_close(editor.window(pattern), true)
+end
+
+---@param window integer
+---@return string
+local function cursor_line(window)
+  return vim.api.nvim_win_call(window, vim.api.nvim_get_current_line)
+end
+
+test("IR is detected, and flex is left alone", function()
+  vim.fn.writefile({ "/* A scanner. */", "%option noyywrap", "%%", "[a-z]+ ECHO;" }, "scanner.ll")
+  vim.fn.writefile({ "%option = type { i32 }" }, "option.ll")
+  for name, filetype in pairs({ broken = "llvm", option = "llvm", new = "llvm", scanner = "lex" }) do
+    vim.cmd.edit(name .. ".ll")
+    assert_equal(vim.bo.filetype, filetype)
+  end
+end)
+
+test("a diagnostic shows, and its quick fix clears it", function()
+  editor.open("broken.ll", "%cuont")
+  assert_equal(editor.diagnostic("undefined-name").lnum, 2)
+  editor.choose("%count")
+  vim.lsp.buf.code_action()
+  editor.window("add i32 %%count, 1")
+  editor.await("no diagnostics", function()
+    return #vim.diagnostic.get(0) == 0
+  end)
+end)
+
+test("hover reads known bits and a trip count", function()
+  editor.open("loop.ll")
+  assert_hover("%scaled", "Known bits.*%?000`")
+  assert_hover("loop:", "[Tt]rip.*1,?000")
+end)
+
+test("inlay hints are on", function()
+  editor.open("loop.ll")
+  editor.await("a trip count", function()
+    return vim.inspect(vim.lsp.inlay_hint.get({ bufnr = 0 })):find("1,?000")
+  end)
+end)
+
+test("a spill is a warning until a roomier CPU is picked", function()
+  editor.open("spill.ll")
+  assert_equal(editor.diagnostic("spill-pressure").severity, vim.diagnostic.severity.WARN)
+  editor.choose("x86_64", "skylake-avx512")
+  vim.cmd("Irlens target")
+  editor.await("the new target", function()
+    return require("irlens").status():find("skylake%-avx512$")
+  end)
+  editor.await("no warning", function()
+    return #vim.diagnostic.get(0, { severity = vim.diagnostic.severity.WARN }) == 0
+  end)
+end)
+
+test("a coalescing fix merges accesses", function()
+  editor.open("fields.ll")
+  local hint = editor.diagnostic("coalesce-")
+  vim.fn.cursor(hint.lnum + 1, hint.col + 1)
+  editor.choose("")
+  vim.lsp.buf.code_action({ context = { only = { "quickfix" }, diagnostics = {} } })
+  editor.await("one load", function()
+    return select(2, editor.text(0):gsub("= load", "")) == 1
+  end)
+end)
+
+test("a pass shows its result, a diff, and applies", function()
+  editor.open("loop.ll", "%scaled")
+  vim.cmd("Irlens opt instcombine")
+  local _, result = editor.window("%%scaled = shl")
+  assert_equal({ vim.bo[result].filetype, vim.bo[result].modifiable }, { "llvm", false })
+  assert_equal(vim.lsp.get_clients({ bufnr = result }), {})
+
+  editor.choose("instcombine")
+  vim.cmd("Irlens diff")
+  editor.await("a diff", function()
+    return vim.wo.diff
+  end)
+  assert(
+    vim.wo[editor.window("%%scaled = mul")].diff and vim.wo[editor.window("%%scaled = shl")].diff
+  )
+  vim.cmd("normal q")
+
+  vim.cmd("Irlens apply instcombine")
+  editor.await("the edit", function()
+    return editor.text(0):find("; Adds up.*%%scaled = shl")
+  end)
+end)
+
+test("a pipeline's steps are a list of diffs", function()
+  editor.open("loop.ll", "%scaled")
+  vim.cmd("Irlens steps instcombine,simplifycfg")
+  editor.window("1  .*\n  2  ")
+  assert(vim.wo[editor.window("%%scaled = mul")].diff)
+  editor.go("  2  ")
+  assert(vim.wo[editor.window("select i1")].diff)
+end)
+
+test("assembly opens beside its source, with linked cursors, and follows edits", function()
+  editor.open("loop.ll", "%product")
+  local source = vim.api.nvim_get_current_win()
+  vim.cmd("Irlens compile")
+  local window, assembly = editor.window("\tlea")
+  assert_equal(vim.api.nvim_get_current_win(), source)
+  editor.go("%product")
+  assert_match(cursor_line(window), "lea")
+  assert_match(editor.decorations(assembly), "IrlensLinked")
+  vim.api.nvim_set_current_win(window)
+  editor.go("ret")
+  assert_match(cursor_line(source), "ret i32 %%product")
+  vim.api.nvim_set_current_win(source)
+  vim.cmd("%s/%n, 3/%n, 12345/")
+  editor.window("imul.*12345")
+end)
+
+test("assembly is for any target, and marks spills", function()
+  editor.open("spill.ll")
+  vim.cmd("Irlens compile")
+  assert_match(editor.decorations(select(2, editor.window("\tret"))), "IrlensSpill")
+  vim.cmd("Irlens! compile aarch64 -O1")
+  editor.window("\tstp")
+  assert_equal(#vim.api.nvim_tabpage_list_wins(0), 2)
+end)
+
+test("a function runs", function()
+  editor.open("loop.ll", "%product")
+  vim.cmd("Irlens run 14")
+  editor.window("42")
+end)
+
+test("subcommands, passes, targets and CPUs complete", function()
+  editor.open("loop.ll")
+  for line, expected in pairs({
+    ["Irlens comp"] = "compile",
+    ["Irlens! diff sroa,instcomb"] = "sroa,instcombine",
+    ["Irlens target x86_64 skyl"] = "skylake",
+  }) do
+    assert(vim.list_contains(vim.fn.getcompletion(line, "cmdline"), expected), line)
+  end
+  assert_match(table.concat(vim.fn.getcompletion("Irlens compile -O1 risc", "cmdline")), "riscv64")
+end)
+
+test("mistakes get a clear message", function()
+  vim.cmd("Irlens compile")
+  editor.notice("not attached")
+  editor.open("loop.ll")
+  vim.cmd("Irlens nonsense")
+  editor.notice("there is no `nonsense`")
+  vim.cmd("Irlens opt instcombin")
+  editor.notice("instcombine")
+end)
+
+test("bitcode opens as read-only IR, and is never overwritten", function()
+  assert_equal(vim.system({ "llvm-as-22", "loop.ll", "-o", "loop.bc" }):wait().code, 0)
+  local bitcode = vim.fn.readblob("loop.bc")
+  editor.open("loop.bc", "@checksum")
+  assert_equal({ vim.bo.filetype, vim.bo.modifiable }, { "llvm", false })
+  assert_hover("%scaled", "Known bits")
+  vim.cmd("write! | write copy.ll")
+  editor.notice("view of bitcode")
+  assert_equal(vim.fn.readblob("loop.bc"), bitcode)
+  assert_match(vim.fn.readblob("copy.ll"), "define i32 @checksum")
+end)
+
+test("the health check finds the server and LLVM, or says what to do", function()
+  vim.cmd("silent checkhealth irlens")
+  editor.window("OK irlens %d.*OK LLVM answers")
+  local command = vim.lsp.config.irlens.cmd
+  vim.lsp.config("irlens", { cmd = { "no-such-irlens" } })
+  vim.cmd("silent checkhealth irlens")
+  vim.lsp.config("irlens", { cmd = command })
+  editor.window("ERROR `no%-such%-irlens` was not found")
+end)
+
+test("the help names every subcommand", function()
+  local help = vim.fn.readblob(vim.api.nvim_get_runtime_file("doc/irlens.txt", false)[1])
+  for _, name in ipairs(vim.fn.getcompletion("Irlens ", "cmdline")) do
+    assert_match(help, "%*:Irlens%-" .. name .. "%*")
+  end
+end)
+
+return cases

@@ -1,0 +1,22 @@
+// Bundles the extension into dist/ or, with --tests, its tests into out/.
+import { copyFileSync, rmSync } from "node:fs";
+import { build } from "esbuild";
+
+const shared = { bundle: true, logLevel: "warning", target: "es2022" };
+
+if (process.argv.includes("--tests")) {
+  rmSync("out", { recursive: true, force: true });
+  const entryPoints = ["test/*.test.ts", "test/screenshots.ts"];
+  await build({ ...shared, entryPoints, outdir: "out", platform: "node", packages: "external" });
+} else {
+  const product = { ...shared, outdir: "dist", minify: true };
+  rmSync("dist", { recursive: true, force: true });
+  await build({
+    ...product,
+    entryPoints: ["src/extension.ts"],
+    platform: "node",
+    external: ["vscode"],
+  });
+  await build({ ...product, entryPoints: ["webview/graph.ts", "webview/graph.css"] });
+  copyFileSync("../../docs/irlens.schema.json", "dist/irlens.schema.json");
+}

@@ -1,0 +1,129 @@
+/** The commands of the palette and the menus. Each gathers input, then calls the server's. */
+import * as vscode from "vscode";
+import type { GraphPanel } from "./graph";
+import { report } from "./messages";
+import { pickLevel, pickPasses, pickTarget } from "./pickers";
+import type { Place } from "./protocol";
+import { isSource, type Server } from "./server";
+import { editorOf, type Views } from "./views";
+
+type Command = (place: Place) => Promise<void> | void;
+
+export function registerCommands(
+  server: Server,
+  views: Views,
+  graph: GraphPanel,
+): vscode.Disposable {
+  const commands: Record<string, Command> = {
+    "passes.diff": (place) => runPasses(server, place, "diff", "Run passes and compare"),
+    "passes.preview": (place) => runPasses(server, place, "preview", "Run passes"),
+    "passes.apply": (place) => runPasses(server, place, "apply", "Run passes and apply"),
+    "passes.steps": (place) => runPasses(server, place, "steps", "Step through a pipeline"),
+    "passes.remarks": (place) => runPasses(server, place, "remarks", "Show remarks"),
+    "passes.blame": (place) => runPasses(server, place, "blame", "Show which pass made what"),
+    "passes.origin": () => findPass(server),
+    "assembly.show": (place) => server.execute("irlens.compile", place),
+    "assembly.showRaw": (place) => server.execute("irlens.compile", { ...place, raw: true }),
+    "assembly.forTarget": (place) => compileForTarget(server, place),
+    "save.object": ({ uri }) => save(server, uri, "obj", ".o"),
+    "save.bitcode": ({ uri }) => save(server, uri, "bitcode", ".bc"),
+    "function.run": (place) => run(server, place),
+    "file.reduce": ({ uri }) => reduce(server, uri),
+    "target.choose": ({ uri }) => chooseTarget(server, uri),
+    showGraph: (place) => graph.show(place),
+    pickPasses: (place) => runPasses(server, place, "diff", "Run passes and compare"),
+    pickCompileTarget: (place) => compileForTarget(server, place),
+    pickArguments: (place) => run(server, place),
+  };
+  const register = ([name, command]: [string, Command]): vscode.Disposable =>
+    vscode.commands.registerCommand(`irlens.${name}`, async (argument: unknown) => {
+      try {
+        await command(isPlace(argument) ? argument : currentPlace(views));
+      } catch (error) {
+        report(error);
+      }
+    });
+  return vscode.Disposable.from(...Object.entries(commands).map(register));
+}
+
+/** The server's actions pass a place; menus pass a URI, or nothing. */
+function isPlace(argument: unknown): argument is Place {
+  return typeof (argument as Partial<Place> | undefined)?.uri === "string";
+}
+
+/** In a view, commands act on its source. */
+function currentPlace(views: Views): Place {
+  const active = vscode.window.activeTextEditor;
+  const source = active && views.get(active.document.uri)?.source;
+  const editor = source ? editorOf(source) : active;
+  if (!editor || !isSource(editor.document)) {
+    throw new Error("This command works in a file of LLVM IR.");
+  }
+  const { line, character } = editor.selection.active;
+  return { uri: editor.document.uri.toString(), position: { line, character } };
+}
+
+async function runPasses(server: Server, place: Place, mode: string, title: string): Promise<void> {
+  const passes = await pickPasses(server, place.uri, title);
+  if (passes) {
+    await server.execute("irlens.runPasses", { ...place, passes, mode });
+  }
+}
+
+async function findPass(server: Server): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  await server.execute("irlens.findPass", {
+    uri: editor?.document.uri.toString(),
+    line: editor?.selection.active.line,
+  });
+}
+
+async function compileForTarget(server: Server, place: Place): Promise<void> {
+  const target = await pickTarget(server, "Show assembly");
+  const level = target && (await pickLevel("Show assembly"));
+  if (level) {
+    await server.execute("irlens.compile", { ...place, ...target, level });
+  }
+}
+
+async function chooseTarget(server: Server, uri: string): Promise<void> {
+  const target = await pickTarget(server, "Analyse and compile this file for");
+  if (target) {
+    await server.execute("irlens.setTarget", { uri, ...target });
+  }
+}
+
+async function save(server: Server, uri: string, emit: string, extension: string): Promise<void> {
+  const defaultUri = vscode.Uri.file(vscode.Uri.parse(uri).fsPath.replace(/(\.ll)?$/, extension));
+  const output = await vscode.window.showSaveDialog({ defaultUri });
+  if (output) {
+    await server.execute("irlens.compile", { uri, emit, output: output.fsPath });
+  }
+}
+
+async function run(server: Server, place: Place): Promise<void> {
+  const line = await vscode.window.showInputBox({
+    title: "Run",
+    prompt: "Arguments: integers and floating-point numbers",
+  });
+  if (line !== undefined) {
+    await server.execute("irlens.run", {
+      ...place,
+      arguments: line.split(/[\s,]+/).filter((word) => word),
+    });
+  }
+}
+
+async function reduce(server: Server, uri: string): Promise<void> {
+  const diagnostics = vscode.languages.getDiagnostics(vscode.Uri.parse(uri));
+  const rules = diagnostics.flatMap(({ source, code }) =>
+    source === "irlens" && typeof code === "string" ? [code] : [],
+  );
+  const keep = await vscode.window.showQuickPick([...new Set(rules), "crash"], {
+    title: "Reduce",
+    placeHolder: "What the small file must keep",
+  });
+  if (keep) {
+    await server.execute("irlens.reduce", { uri, keep });
+  }
+}

@@ -1,0 +1,83 @@
+/** Marks spills in a view, and highlights the lines of a view and its source that belong together. */
+import * as vscode from "vscode";
+import { editorOf, type View, type Views } from "./views";
+
+const MARK_COLOURS: Record<string, string> = {
+  spill: "editorWarning.foreground",
+  reload: "editorInfo.foreground",
+};
+
+export function decorateViews(views: Views): vscode.Disposable {
+  const colour = new vscode.ThemeColor("irlens.linkedLine");
+  const linked = vscode.window.createTextEditorDecorationType({
+    isWholeLine: true,
+    backgroundColor: colour,
+    overviewRulerColor: colour,
+  });
+  const labelled = vscode.window.createTextEditorDecorationType({
+    after: { margin: "0 0 0 2em", fontStyle: "italic" },
+  });
+  const decorate = (): void => {
+    const lines = linkedLines(views, vscode.window.activeTextEditor);
+    for (const editor of vscode.window.visibleTextEditors) {
+      const ranges = (lines.get(editor) ?? []).map((line) => new vscode.Range(line, 0, line, 0));
+      editor.setDecorations(linked, ranges);
+      editor.setDecorations(labelled, labels(views.get(editor.document.uri)));
+      const inView = (range: vscode.Range): boolean =>
+        editor.visibleRanges.some((visible) => visible.contains(range));
+      if (ranges[0] && editor !== vscode.window.activeTextEditor && !ranges.some(inView)) {
+        editor.revealRange(ranges[0], vscode.TextEditorRevealType.InCenter);
+      }
+    }
+  };
+  return vscode.Disposable.from(
+    linked,
+    labelled,
+    views.onDidFetch(() => decorate()),
+    vscode.window.onDidChangeVisibleTextEditors(() => decorate()),
+    vscode.window.onDidChangeTextEditorSelection(() => decorate()),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => {
+      if (views.get(document.uri)) {
+        decorate();
+      }
+    }),
+  );
+}
+
+/** The line of the source at the cursor, or behind it, and the lines that it became in each view. */
+function linkedLines(views: Views, active?: vscode.TextEditor): Map<vscode.TextEditor, number[]> {
+  const lines = new Map<vscode.TextEditor, number[]>();
+  if (!active) {
+    return lines;
+  }
+  const activeView = views.get(active.document.uri);
+  const source = activeView?.source ?? active.document.uri.toString();
+  const cursor = active.selection.active.line;
+  const origin = activeView ? activeView.sourceLines[cursor] : cursor;
+  for (const editor of vscode.window.visibleTextEditors) {
+    const view = views.get(editor.document.uri);
+    if (typeof origin === "number" && view?.source === source && !view.failure) {
+      const matching = view.sourceLines.flatMap((line, index) => (line === origin ? [index] : []));
+      const sourceEditor = editorOf(source);
+      lines.set(editor, matching);
+      if (sourceEditor && matching.length > 0) {
+        lines.set(sourceEditor, [origin]);
+      }
+    }
+  }
+  return lines;
+}
+
+function labels(view?: View): vscode.DecorationOptions[] {
+  const label = (line: number, contentText: string, colour: string): vscode.DecorationOptions => ({
+    range: new vscode.Range(line, Number.MAX_SAFE_INTEGER, line, Number.MAX_SAFE_INTEGER),
+    renderOptions: { after: { contentText, color: new vscode.ThemeColor(colour) } },
+  });
+  const marks =
+    view?.marks.map(([line, kind]) =>
+      label(line, kind, MARK_COLOURS[kind] ?? "descriptionForeground"),
+    ) ?? [];
+  return view?.failure
+    ? [label(0, `Out of date: ${view.failure}`, "editorError.foreground"), ...marks]
+    : marks;
+}

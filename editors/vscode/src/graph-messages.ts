@@ -1,0 +1,38 @@
+/** What the extension and the graph's page say to each other. */
+
+interface Position {
+  line: number;
+  character: number;
+}
+
+export interface Block {
+  name: string;
+  range: { start: Position; end: Position };
+  lines: string[];
+  loopDepth: number;
+  loopHeader: boolean;
+  reachable: boolean;
+  /** The most values that are live at once. */
+  pressure?: number | null;
+}
+
+export interface Edge {
+  from: number;
+  to: number;
+  label?: string | null;
+  back: boolean;
+}
+
+export interface Graph {
+  function: string;
+  range: { start: Position; end: Position };
+  blocks: Block[];
+  edges: Edge[];
+}
+
+export type ToPage =
+  | { kind: "graph"; graph: Graph; current: number }
+  | { kind: "cursor"; current: number }
+  | { kind: "notice"; text: string };
+
+export type FromPage = { kind: "ready" } | { kind: "jump"; block: number };

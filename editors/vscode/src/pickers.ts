@@ -1,0 +1,93 @@
+/** Asks the user for passes and targets. Each gives `undefined` when dismissed. */
+import * as vscode from "vscode";
+import * as protocol from "./protocol";
+import type { Server } from "./server";
+
+const KINDS: Record<string, string> = { named: "irlens.toml", lit: "RUN lines", common: "common" };
+
+let lastPipeline: string | undefined;
+
+/** Offers the known passes, and whatever is typed as a pipeline. */
+export async function pickPasses(
+  server: Server,
+  uri: string,
+  title: string,
+): Promise<string | undefined> {
+  const known = passItems(await server.request(protocol.passes, { uri }));
+  const picker = vscode.window.createQuickPick();
+  picker.title = title;
+  picker.placeholder = "A pass, or a pipeline in opt's syntax such as sroa,instcombine";
+  picker.items = known;
+  picker.onDidChangeValue((value) => {
+    const label = value.trim();
+    const isNew = label && !known.some((item) => item.label === label);
+    picker.items = isNew ? [...known, { label, description: "as typed", alwaysShow: true }] : known;
+    // While a known name is half typed, Enter takes that name and not the fragment.
+    const best =
+      known.find((item) => item.kind === undefined && item.label === label) ??
+      known.find((item) => item.kind === undefined && item.label.startsWith(label));
+    picker.activeItems = best ? [best] : picker.items.slice(-1);
+  });
+  const chosen = await new Promise<string | undefined>((resolve) => {
+    picker.onDidAccept(() => resolve(picker.selectedItems[0]?.label));
+    picker.onDidHide(() => resolve(undefined));
+    picker.show();
+  });
+  picker.dispose();
+  lastPipeline = chosen ?? lastPipeline;
+  return chosen;
+}
+
+function passItems(passes: protocol.Pass[]): vscode.QuickPickItem[] {
+  const items: vscode.QuickPickItem[] = lastPipeline
+    ? [{ label: lastPipeline, description: "last used" }]
+    : [];
+  passes.forEach(({ name, description, kind }, index) => {
+    if (kind !== passes[index - 1]?.kind) {
+      items.push({
+        label: KINDS[kind] ?? `${kind} passes`,
+        kind: vscode.QuickPickItemKind.Separator,
+      });
+    }
+    items.push({ label: name, description: description ?? undefined });
+  });
+  return items;
+}
+
+/** An empty target stands for the file's own. */
+export async function pickTarget(
+  server: Server,
+  title: string,
+): Promise<protocol.Target | undefined> {
+  const backEnds = await server.request(protocol.targets, {});
+  const items = backEnds.map(({ name, triple, description }) => ({
+    label: name,
+    description: `${triple}  ${description}`,
+    triple,
+  }));
+  const own = { label: "The file's own target", triple: undefined };
+  const chosen = await vscode.window.showQuickPick([own, ...items], {
+    title,
+    placeHolder: "Target",
+    matchOnDescription: true,
+  });
+  if (!chosen?.triple) {
+    return chosen && {};
+  }
+  const { triple } = chosen;
+  const baseline = "The target's baseline";
+  const cpus = await server.request(protocol.cpus, { triple });
+  const cpu = await vscode.window.showQuickPick([baseline, ...cpus], {
+    title,
+    placeHolder: `CPU for ${triple}`,
+  });
+  return cpu === undefined ? undefined : { triple, cpu: cpu === baseline ? undefined : cpu };
+}
+
+export async function pickLevel(title: string): Promise<string | undefined> {
+  const level = await vscode.window.showQuickPick(["-O2", "-O0", "-O1", "-O3"], {
+    title,
+    placeHolder: "Level",
+  });
+  return level?.slice(2);
+}

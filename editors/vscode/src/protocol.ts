@@ -1,0 +1,77 @@
+/** What the server and the extension say to each other, beyond standard LSP. */
+import { NotificationType, RequestType, type Position } from "vscode-languageclient/node";
+import type { Graph } from "./graph-messages";
+
+/** A document, and the function at `position` or else the whole module. */
+export interface Place {
+  uri: string;
+  position?: Position;
+}
+
+export interface Target {
+  triple?: string;
+  cpu?: string;
+}
+
+export interface Step {
+  title: string;
+  before: string;
+  after: string;
+}
+
+export type Shown = { source: string } & (
+  | { kind: "view"; uri: string; live: boolean }
+  | ({ kind: "diff" } & Step)
+  | { kind: "steps"; title: string; steps: Step[] }
+);
+
+export interface Content {
+  text: string;
+  source: string;
+  /** For each line, the line of the source that it comes from. */
+  sourceLines: (number | null)[];
+  marks: [line: number, kind: string][];
+}
+
+export interface Status {
+  uri: string;
+  triple: string | null;
+  cpu: string | null;
+  features: string | null;
+  chosen: boolean;
+  llvm: "working" | "ready" | "unverified" | "unavailable";
+  reason?: string;
+}
+
+export interface Pass {
+  name: string;
+  description?: string | null;
+  kind: string;
+}
+
+export interface BackEnd {
+  name: string;
+  triple: string;
+  description: string;
+}
+
+export const show = new NotificationType<Shown>("irlens/show");
+export const status = new NotificationType<Status>("irlens/status");
+export const content = new RequestType<{ uri: string }, Content, void>(
+  "workspace/textDocumentContent",
+);
+export const passes = new RequestType<{ uri: string }, Pass[], void>("irlens/passes");
+export const targets = new RequestType<object, BackEnd[], void>("irlens/targets");
+export const cpus = new RequestType<{ triple: string }, string[], void>("irlens/cpus");
+export const graph = new RequestType<Place, Graph | null, void>("irlens/cfg");
+export const disassemble = new RequestType<{ path: string }, { text: string }, void>(
+  "irlens/disassemble",
+);
+
+/** The commands that the server's actions and lenses may leave to the extension. */
+export const ownCommands = [
+  "irlens.pickPasses",
+  "irlens.pickCompileTarget",
+  "irlens.pickArguments",
+  "irlens.showGraph",
+];

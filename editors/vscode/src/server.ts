@@ -1,0 +1,129 @@
+/** The connection to `irlens server`, through its restarts. */
+import * as vscode from "vscode";
+import {
+  DidChangeConfigurationNotification,
+  ExecuteCommandRequest,
+  LanguageClient,
+  RevealOutputChannelOn,
+  type LanguageClientOptions,
+  type RequestParam,
+  type RequestType,
+  type StaticFeature,
+} from "vscode-languageclient/node";
+import { findExecutable } from "./executable";
+import { describe, inform, report } from "./messages";
+import * as protocol from "./protocol";
+
+export const BITCODE_SCHEME = "irlens-bitcode";
+
+/** Generated views are left out: a function shown alone would be full of undefined names. */
+const DOCUMENTS = ["file", "untitled", BITCODE_SCHEME].map((scheme) => ({
+  scheme,
+  language: "llvm",
+}));
+
+const OWN_CAPABILITIES: StaticFeature = {
+  fillClientCapabilities(capabilities) {
+    capabilities.experimental = {
+      irlens: { views: true, status: true, commands: protocol.ownCommands },
+    };
+  },
+  initialize: () => undefined,
+  getState: () => ({ kind: "static" }),
+  clear: () => undefined,
+};
+
+export function isSource(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(DOCUMENTS, document) > 0;
+}
+
+export class Server {
+  readonly log = vscode.window.createOutputChannel("irlens", { log: true });
+  private readonly shown = new vscode.EventEmitter<protocol.Shown>();
+  private readonly status = new vscode.EventEmitter<protocol.Status>();
+  private readonly failure = new vscode.EventEmitter<string | undefined>();
+  readonly onShow = this.shown.event;
+  readonly onStatus = this.status.event;
+  /** Fires at each start, with the reason if it failed. */
+  readonly onStart = this.failure.event;
+  private client: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
+
+  constructor(private readonly context: vscode.ExtensionContext) {}
+
+  restart(): void {
+    this.client = this.stop().then(() => this.start());
+  }
+
+  /** The server then asks for them. */
+  async announceSettings(): Promise<void> {
+    const client = await this.client;
+    await client?.sendNotification(DidChangeConfigurationNotification.type, { settings: null });
+  }
+
+  async stop(): Promise<void> {
+    await (await this.client)?.dispose().catch(() => undefined);
+  }
+
+  async request<P, R>(
+    type: RequestType<P, R, void>,
+    params: RequestParam<P>,
+    token?: vscode.CancellationToken,
+  ): Promise<R> {
+    const client = await this.client;
+    if (!client) {
+      throw new Error("The irlens server is not running.");
+    }
+    return client.sendRequest(type, params, token);
+  }
+
+  /** Runs one of the server's commands, and tells the user how it ended. */
+  async execute(command: string, ...args: unknown[]): Promise<void> {
+    try {
+      if (command === "irlens.run" && !vscode.workspace.isTrusted) {
+        throw new Error("irlens runs IR only in a trusted workspace.");
+      }
+      const result = (await this.request(ExecuteCommandRequest.type, {
+        command,
+        arguments: args,
+      })) as { message?: unknown } | null;
+      if (typeof result?.message === "string") {
+        inform(result.message);
+      }
+    } catch (error) {
+      report(error);
+    }
+  }
+
+  private async start(): Promise<LanguageClient | undefined> {
+    try {
+      const executable = { command: findExecutable(this.context), args: ["server"] };
+      const client = new LanguageClient("irlens", "irlens", executable, this.options());
+      client.registerFeature(OWN_CAPABILITIES);
+      client.onNotification(protocol.show, (shown) => this.shown.fire(shown));
+      client.onNotification(protocol.status, (status) => this.status.fire(status));
+      this.failure.fire(undefined);
+      await client.start();
+      return client;
+    } catch (error) {
+      this.failure.fire(describe(error));
+      void offerSettings(describe(error));
+      return undefined;
+    }
+  }
+
+  private options(): LanguageClientOptions {
+    return {
+      documentSelector: DOCUMENTS,
+      outputChannel: this.log,
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+      initializationOptions: () => vscode.workspace.getConfiguration().get("irlens"),
+      middleware: { executeCommand: (command, args: unknown[]) => this.execute(command, ...args) },
+    };
+  }
+}
+
+async function offerSettings(problem: string): Promise<void> {
+  if (await vscode.window.showErrorMessage(problem, "Open Settings")) {
+    await vscode.commands.executeCommand("workbench.action.openSettings", "irlens.server.path");
+  }
+}

@@ -1,0 +1,80 @@
+/** The status item: the active file's target, and LLVM's state. */
+import * as vscode from "vscode";
+import type { Status } from "./protocol";
+import { isSource, type Server } from "./server";
+
+const STATES = {
+  working: { icon: "loading~spin", text: "LLVM is checking this file." },
+  ready: { icon: "chip", text: "LLVM has checked this file." },
+  unverified: { icon: "warning", text: "This file was not verified:" },
+  unavailable: { icon: "warning", text: "Only irlens's own checks run." },
+};
+
+export class StatusItem implements vscode.Disposable {
+  private readonly item = vscode.window.createStatusBarItem(
+    "irlens.status",
+    vscode.StatusBarAlignment.Right,
+    100,
+  );
+  private readonly retargeted = new vscode.EventEmitter<string>();
+  /** Fires with a document's URI when its target changes. */
+  readonly onRetarget = this.retargeted.event;
+  private readonly statuses = new Map<string, Status>();
+  private readonly subscriptions: vscode.Disposable;
+  private failure: string | undefined;
+
+  constructor(server: Server) {
+    this.item.name = "irlens";
+    this.subscriptions = vscode.Disposable.from(
+      this.item,
+      server.onStatus((status) => this.update(status)),
+      server.onStart((failure) => {
+        this.failure = failure;
+        this.statuses.clear();
+        this.draw();
+      }),
+      vscode.window.onDidChangeActiveTextEditor(() => this.draw()),
+      vscode.workspace.onDidCloseTextDocument(({ uri }) => this.statuses.delete(uri.toString())),
+    );
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private update(status: Status): void {
+    const uri = vscode.Uri.parse(status.uri).toString();
+    const before = this.statuses.get(uri);
+    this.statuses.set(uri, status);
+    if (before && target(before) !== target(status)) {
+      this.retargeted.fire(uri);
+    }
+    this.draw();
+  }
+
+  private draw(): void {
+    const document = vscode.window.activeTextEditor?.document;
+    const status = document && this.statuses.get(document.uri.toString());
+    if (status) {
+      const { icon, text } = STATES[status.llvm];
+      const origin = status.chosen ? " (your choice)" : "";
+      this.item.text = `$(${icon}) ${target(status)}`;
+      this.item.tooltip = `Target: ${target(status)}${origin}. Click to choose another.\n${text} ${status.reason ?? ""}`;
+      this.item.command = "irlens.target.choose";
+      this.item.show();
+    } else if (this.failure && document && isSource(document)) {
+      this.item.text = "$(error) irlens";
+      this.item.tooltip = `${this.failure}\nClick to try again.`;
+      this.item.command = "irlens.server.restart";
+      this.item.show();
+    } else {
+      this.item.hide();
+    }
+  }
+}
+
+/** It comes from the file, and the status bar would draw `$(name)` as an icon. */
+function target({ triple, cpu, features }: Status): string {
+  const words = [triple ?? "no target", cpu, features].filter((word) => word);
+  return words.join(" ").replaceAll("$", "").slice(0, 60);
+}

@@ -1,0 +1,187 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import * as nodeTest from "node:test";
+import { CodeServer } from "./code-server";
+import type { Workbench } from "./workbench";
+
+let code: CodeServer;
+let editor: Workbench;
+
+nodeTest.before(async () => {
+  code = await CodeServer.start();
+  editor = await code.window({}, (folder) => {
+    execFileSync("llvm-as-22", ["loop.ll", "-o", "module.bc"], { cwd: folder });
+  });
+});
+
+nodeTest.after(() => code.stop());
+
+/** A failure leaves a screenshot in out/. */
+function test(name: string, run: () => Promise<void>): void {
+  void nodeTest.test(name, async () => {
+    await editor.closeAll();
+    try {
+      await run();
+    } catch (error) {
+      await editor.page.screenshot({ path: `out/${name.replace(/\W+/g, "-")}.png` });
+      throw error;
+    }
+  });
+}
+
+async function reopen(settings: object, prepare?: (folder: string) => void): Promise<void> {
+  await editor.page.close();
+  editor = await code.window(settings, prepare);
+}
+
+test("a diagnostic shows, and its quick fix clears it", async () => {
+  await editor.open("broken.ll", "%cuont");
+  const squiggle = editor.page.locator(".squiggly-error");
+  await squiggle.waitFor();
+  await editor.act("%count");
+  await editor.line(0, "add i32 %count, 1").waitFor();
+  await squiggle.waitFor({ state: "detached" });
+});
+
+test("hover reads known bits and a trip count", async () => {
+  await editor.open("loop.ll", "%scaled");
+  await editor.hover(/Known bits.*\?000/);
+  await editor.go("loop:");
+  await editor.hover(/trip.*1,?000/is);
+  await editor.line(0, /^loop:.*1,?000/).waitFor();
+});
+
+test("a spill is a warning and a lens until a roomier CPU is picked", async () => {
+  await editor.open("spill.ll");
+  await editor.page.locator(".codelens-decoration", { hasText: /spill/ }).waitFor();
+  await editor.page.locator('[id="status.problems"] [aria-label*="Warnings: 1"]').waitFor();
+  await editor.page.keyboard.press("F8");
+  await editor.page.locator(".marker-widget").waitFor();
+  await editor.status.click();
+  await editor.pick("x86-64", "x86-64", /Target/);
+  await editor.pick("skylake-avx512", "skylake-avx512", /CPU/);
+  await editor.status.getByText("skylake-avx512").waitFor();
+  await editor.page
+    .locator('[id="status.problems"] [aria-label*="Warnings"]')
+    .waitFor({ state: "detached" });
+});
+
+test("a coalescing fix merges accesses", async () => {
+  await editor.open("fields.ll", "load i8");
+  await editor.act(/merge|one /i);
+  await editor.line(0, "load i16").waitFor({ state: "detached" });
+  assert.equal(await editor.group(0).locator(".view-line", { hasText: "= load" }).count(), 1);
+});
+
+test("a pass shows as a diff, and applies", async () => {
+  await editor.open("loop.ll", "%scaled");
+  await editor.passes("Run Passes and Compare…", "instcombine");
+  await editor.group(1).locator(".monaco-diff-editor").waitFor();
+  await editor.line(1, "%scaled = shl").waitFor();
+  await editor.passes("Run Passes and Apply…", "instcombine,dce");
+  await editor.line(0, "%scaled = shl").waitFor();
+  await editor.passes("Run Passes and Apply…", "instcombime");
+  await editor.notification("`instcombine`").waitFor();
+});
+
+test("a pipeline's steps are a list of diffs", async () => {
+  await editor.open("loop.ll", "%scaled");
+  await editor.passes("Step Through a Pipeline…", "instcombine,simplifycfg");
+  await editor.line(1, "%scaled = shl").waitFor();
+  await editor.page.getByRole("treeitem", { name: /simplifycfg/i }).click();
+  await editor.line(1, "select i1").waitFor();
+});
+
+test("assembly opens beside its source, links lines both ways, and follows edits", async () => {
+  await editor.open("loop.ll", "%product");
+  await editor.command("irlens: Show Assembly");
+  await editor.linked(1, "lea");
+  await editor.line(1, /\sret/).click();
+  await editor.linked(0, "ret i32 %product");
+  await editor.line(0, "%product = mul").click();
+  await editor.page.keyboard.press("End");
+  await editor.page.keyboard.type("777");
+  await editor.line(1, /imul.*3777/).waitFor();
+});
+
+test("the graph follows the cursor, jumps on a click, pans and zooms", async () => {
+  await editor.open("loop.ll", "%scaled");
+  await editor.command("irlens: Show Control-Flow Graph");
+  const { graph, page } = editor;
+  const current = graph.locator(".block.current .name");
+  await current.getByText("count").waitFor();
+  assert.deepEqual(
+    [
+      await graph.locator(".block").count(),
+      await graph.locator(".edge").count(),
+      await graph.locator(".edge.back").count(),
+    ],
+    [5, 6, 1],
+  );
+  const heat = async (name: string): Promise<number> =>
+    Number(await graph.getByRole("button", { name }).locator(".heat").getAttribute("fill-opacity"));
+  assert.ok((await heat("count")) > (await heat("exit")));
+
+  await graph.getByRole("button", { name: "latch" }).click();
+  await editor.cursorOn(22);
+  await current.getByText("latch").waitFor();
+
+  const moves = [
+    () => page.mouse.wheel(0, 200),
+    async () => {
+      await page.mouse.down();
+      await page.mouse.move(1000, 300, { steps: 4 });
+      await page.mouse.up();
+    },
+  ];
+  for (const move of moves) {
+    const before = (await graph.locator("#scene").getAttribute("transform")) ?? "";
+    await move();
+    await graph.locator(`#scene:not([transform="${before}"])`).waitFor();
+  }
+
+  await editor.go("%product");
+  await graph.locator("#title", { hasText: "triple" }).waitFor();
+});
+
+test("a function runs", async () => {
+  await editor.open("loop.ll", "%product");
+  await editor.command("irlens: Run Function…");
+  await editor.page.locator(".quick-input-message", { hasText: "Arguments" }).waitFor();
+  await editor.input.fill("14");
+  await editor.page.keyboard.press("Enter");
+  await editor.line(1, "42").waitFor();
+});
+
+test("bitcode opens as read-only IR", async () => {
+  await editor.show("module.bc");
+  await editor.status.getByText("x86_64").waitFor();
+  await editor.line(0, "%scaled = mul").getByText("%scaled").click();
+  await editor.hover(/Known bits/);
+  await editor.page.keyboard.type("x");
+  await editor.page.getByText("read-only editor").waitFor();
+});
+
+test("a missing server is explained", async () => {
+  await reopen({ "irlens.server.path": "/no/such/irlens" });
+  await editor.show("loop.ll");
+  await editor.notification("/no/such/irlens, which is not an executable").waitFor();
+  await editor.status.locator(".codicon-error").waitFor();
+});
+
+test("an untrusted workspace picks no program and runs no IR", async () => {
+  await reopen({ "security.workspace.trust.enabled": true }, (folder) => {
+    writeFileSync(`${folder}/planted`, `#!/bin/sh\ntouch ${folder}/ran\n`, { mode: 0o755 });
+    mkdirSync(`${folder}/.vscode`);
+    writeFileSync(
+      `${folder}/.vscode/settings.json`,
+      JSON.stringify({ "irlens.server.path": `${folder}/planted` }),
+    );
+  });
+  await editor.page.locator(".statusbar", { hasText: "Restricted Mode" }).waitFor();
+  await editor.open("loop.ll", "@triple");
+  await editor.act(/^Run @?`?@?triple/);
+  await editor.notification("only in a trusted workspace").waitFor();
+  assert.ok(!existsSync(`${editor.folder}/ran`));
+});

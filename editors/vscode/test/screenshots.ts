@@ -1,0 +1,81 @@
+/** Takes the manual's pictures or, given a folder, each view in both themes. */
+import { CodeServer } from "./code-server";
+import type { Workbench } from "./workbench";
+
+const THEMES = { dark: "Default Dark Modern", light: "Default Light Modern" };
+const MANUAL = ["hover-dark", "assembly-dark", "graph-light"];
+
+const SCENES: Record<string, (editor: Workbench) => Promise<void>> = {
+  async fix(editor) {
+    await editor.open("broken.ll", "%cuont");
+    await editor.showActions("%count");
+  },
+  async hover(editor) {
+    await editor.open("loop.ll", "%scaled");
+    await editor.hover(/Known bits/);
+  },
+  async loop(editor) {
+    await editor.open("loop.ll", "loop:");
+    await editor.hover(/trip/i);
+  },
+  async spill(editor) {
+    await editor.open("spill.ll");
+    await editor.page.keyboard.press("F8");
+    await editor.page.locator(".marker-widget").waitFor();
+  },
+  async passes(editor) {
+    await editor.open("loop.ll", "%scaled");
+    await editor.command("irlens: Run Passes and Compare…");
+    await editor.page.getByPlaceholder(/pipeline/).waitFor();
+  },
+  async diff(editor) {
+    await editor.open("loop.ll", "%scaled");
+    await editor.passes("Run Passes and Compare…", "instcombine");
+    await editor.line(1, "shl").waitFor();
+  },
+  async assembly(editor) {
+    await editor.open("loop.ll", "%byte");
+    await editor.command("irlens: Show Assembly");
+    await editor.linked(1, "movzb");
+  },
+  async graph(editor) {
+    await editor.open("loop.ll", "%scaled");
+    await editor.command("irlens: Show Control-Flow Graph");
+    await editor.graph.locator(".block.current").waitFor();
+  },
+  async steps(editor) {
+    await editor.open("loop.ll", "%scaled");
+    await editor.passes("Step Through a Pipeline…", "default<O2>");
+    await editor.line(1, "define").waitFor();
+  },
+};
+
+async function main(folder?: string): Promise<void> {
+  const code = await CodeServer.start();
+  try {
+    for (const [shade, theme] of Object.entries(THEMES)) {
+      const editor = await code.window({
+        "workbench.colorTheme": theme,
+        "workbench.activityBar.location": "hidden",
+        "breadcrumbs.enabled": false,
+      });
+      await editor.page.keyboard.press("Control+B");
+      for (const [name, stage] of Object.entries(SCENES)) {
+        if (folder ?? MANUAL.includes(`${name}-${shade}`)) {
+          await editor.closeAll();
+          await stage(editor);
+          // For animations, lenses and hints to settle.
+          await editor.page.waitForTimeout(2000);
+          await editor.page.screenshot({
+            path: `${folder ?? "../../docs/images"}/${name}-${shade}.png`,
+          });
+        }
+      }
+      await editor.page.close();
+    }
+  } finally {
+    await code.stop();
+  }
+}
+
+void main(process.argv[2]);

@@ -1,0 +1,163 @@
+/** Does what a user does, with keys and the mouse, and waits for what a user would see. */
+import { readFileSync } from "node:fs";
+import * as path from "node:path";
+import type { FrameLocator, Locator, Page } from "playwright-core";
+
+const RETRY_MS = 2000;
+const MOST_RETRIES = 40;
+
+export class Workbench {
+  private file = "";
+
+  constructor(
+    readonly page: Page,
+    readonly folder: string,
+  ) {}
+
+  /** Opens a file alone, with the cursor on the first `place`, and waits for LLVM's verdict. */
+  async open(file: string, place?: string): Promise<void> {
+    await this.show(file);
+    await this.status.locator(".codicon-chip").waitFor();
+    await this.go(place ?? "define");
+  }
+
+  async show(file: string): Promise<void> {
+    this.file = file;
+    await this.page.keyboard.press("Control+P");
+    await this.pick(file);
+    await this.page.locator(".tab.active", { hasText: file }).waitFor();
+  }
+
+  /** Drops all edits. */
+  async closeAll(): Promise<void> {
+    await this.page.keyboard.press("Escape");
+    await this.command("Notifications: Clear All Notifications");
+    for (let tabs = await this.page.locator(".tab").count(); tabs > 0; tabs--) {
+      await this.page.locator(".tab").first().click();
+      await this.command("View: Revert and Close Editor");
+      await this.page
+        .locator(".tab")
+        .nth(tabs - 1)
+        .waitFor({ state: "detached" });
+    }
+  }
+
+  async go(place: string): Promise<void> {
+    const text = readFileSync(path.join(this.folder, this.file.replace(/\.bc$/, ".ll")), "utf8");
+    const lines = text.slice(0, text.indexOf(place)).split("\n");
+    await this.goTo(lines.length, (lines.at(-1)?.length ?? 0) + 2);
+  }
+
+  async goTo(line: number, column: number): Promise<void> {
+    await this.page.keyboard.press("Control+G");
+    await this.input.fill(`:${line}:${column}`);
+    await this.page.locator(".quick-input-list", { hasText: `line ${line}` }).waitFor();
+    await this.page.keyboard.press("Enter");
+    await this.cursorOn(line);
+  }
+
+  async cursorOn(line: number): Promise<void> {
+    await this.page.locator(".statusbar", { hasText: `Ln ${line},` }).waitFor();
+  }
+
+  async command(title: string): Promise<void> {
+    await this.page.keyboard.press("F1");
+    await this.pick(`>${title}`, title);
+  }
+
+  /** Types in the picker that is open, or about to be, and takes the entry with that label. */
+  async pick(typed: string, label = typed, placeholder?: RegExp): Promise<void> {
+    await (placeholder ? this.input.and(this.page.getByPlaceholder(placeholder)) : this.input).fill(
+      typed,
+    );
+    await this.page
+      .locator(".quick-input-list .label-name")
+      .getByText(label, { exact: true })
+      .first()
+      .click();
+  }
+
+  async passes(command: string, pipeline: string): Promise<void> {
+    await this.command(`irlens: ${command}`);
+    await this.pick(pipeline, pipeline, /pipeline/);
+  }
+
+  /** Hovers at the cursor until `text` shows, as LLVM's part may be pending at first. */
+  async hover(text: RegExp): Promise<void> {
+    await this.retry(this.page.locator(".monaco-hover:visible", { hasText: text }), async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("Control+K");
+      await this.page.keyboard.press("Control+I");
+    });
+  }
+
+  async showActions(title: string | RegExp): Promise<Locator> {
+    const action = this.page
+      .locator(".action-widget .monaco-list-row.action", { hasText: title })
+      .first();
+    await this.retry(action, async () => {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("Control+Period");
+    });
+    return action;
+  }
+
+  async act(title: string | RegExp): Promise<void> {
+    const action = await this.showActions(title);
+    // The menu ignores the mouse until it has moved.
+    await action.hover({ force: true });
+    await action.click({ force: true });
+  }
+
+  /** The first line with `text` in the editor group `group`, counted from 0. */
+  line(group: number, text: string | RegExp): Locator {
+    // The editor draws spaces as no-break spaces.
+    const hasText =
+      typeof text === "string" ? text : new RegExp(text.source.replaceAll(" ", "\\s"));
+    return this.group(group).locator(".view-line", { hasText }).first();
+  }
+
+  /** Waits until that line is highlighted as belonging to the one at the cursor. */
+  async linked(group: number, text: string | RegExp): Promise<void> {
+    const top =
+      /top:\s*(\d+px)/.exec((await this.line(group, text).getAttribute("style")) ?? "")?.[1] ?? "";
+    await this.group(group)
+      .locator(`.view-overlays > [style^="top:${top};"] [class*="TextEditorDecorationType"]`)
+      .waitFor();
+  }
+
+  group(index: number): Locator {
+    return this.page.locator(".editor-group-container").nth(index);
+  }
+
+  notification(text: string | RegExp): Locator {
+    return this.page.locator(".notification-toast", { hasText: text });
+  }
+
+  get status(): Locator {
+    return this.page.locator('[id="irlens.irlens.irlens.status"]');
+  }
+
+  get graph(): FrameLocator {
+    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  }
+
+  get input(): Locator {
+    return this.page.locator(".quick-input-box input");
+  }
+
+  private async retry(wanted: Locator, attempt: () => Promise<void>): Promise<void> {
+    for (let retries = 0; retries < MOST_RETRIES; retries++) {
+      await attempt();
+      if (
+        await wanted.waitFor({ timeout: RETRY_MS }).then(
+          () => true,
+          () => false,
+        )
+      ) {
+        return;
+      }
+    }
+    await wanted.waitFor({ timeout: RETRY_MS });
+  }
+}
