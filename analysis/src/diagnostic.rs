@@ -1,7 +1,8 @@
 //! What a rule tells the user.
 
-use syntax::{TextRange, TextSize};
+use syntax::TextRange;
 
+use crate::Edit;
 use crate::rules::Rule;
 
 /// Ordered from the gravest.
@@ -47,12 +48,6 @@ pub enum Applicability {
     Safe,
     /// It rests on an assumption, which the fix's message names.
     Unsafe,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Edit {
-    pub range: TextRange,
-    pub content: String,
 }
 
 impl Severity {
@@ -132,34 +127,5 @@ impl Fix {
         edits: impl IntoIterator<Item = Edit>,
     ) -> Self {
         Self { applicability, message: message.into(), edits: edits.into_iter().collect() }
-    }
-}
-
-impl Edit {
-    pub fn replace(range: TextRange, content: impl Into<String>) -> Self {
-        Self { range, content: content.into() }
-    }
-
-    pub fn insert(offset: TextSize, content: impl Into<String>) -> Self {
-        Self::replace(TextRange::empty(offset), content)
-    }
-
-    pub fn delete(range: TextRange) -> Self {
-        Self::replace(range, "")
-    }
-
-    /// `text` with disjoint `edits` made. Insertions at one place keep their order.
-    pub fn apply<'a>(text: &[u8], edits: impl IntoIterator<Item = &'a Edit>) -> Vec<u8> {
-        let mut edits: Vec<&Edit> = edits.into_iter().collect();
-        edits.sort_by_key(|edit| (edit.range.start(), edit.range.end()));
-        let mut result = Vec::with_capacity(text.len());
-        let mut copied = 0;
-        for edit in edits {
-            result.extend_from_slice(&text[copied..edit.range.start().into()]);
-            result.extend_from_slice(edit.content.as_bytes());
-            copied = edit.range.end().into();
-        }
-        result.extend_from_slice(&text[copied..]);
-        result
     }
 }

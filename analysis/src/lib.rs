@@ -2,8 +2,10 @@
 
 mod diagnostic;
 mod document;
+mod edit;
 pub mod editor;
 pub mod facts;
+pub mod fragment;
 pub mod ir;
 pub mod layout;
 mod lower;
@@ -19,9 +21,10 @@ pub mod tools;
 pub mod upgrade;
 pub mod verdict;
 
-pub use diagnostic::{Applicability, Diagnostic, Edit, Fix, Related, Severity};
+pub use diagnostic::{Applicability, Diagnostic, Fix, Related, Severity};
 pub(crate) use document::Report;
 pub use document::{Context, Document, Item, ItemId, Module, Pinned, Placed, Work};
+pub use edit::Edit;
 pub use options::Options;
 pub use syntax::{TextRange, TextSize};
 pub use text::{Encoding, Position, decode};

@@ -14,6 +14,7 @@ pub mod literal;
 mod lossless;
 mod parser;
 mod problem;
+mod retired;
 mod split;
 mod tree;
 
@@ -22,6 +23,7 @@ pub use lexer::{Token, tokens};
 pub use lossless::{Ir, SyntaxElement, SyntaxNode, SyntaxToken};
 pub use parser::{NESTING_LIMIT, parse};
 pub use problem::{Expected, OldForm, Problem};
+pub use retired::{RetiredWord, retired_word};
 pub use rowan::{NodeOrToken, TextRange, TextSize, WalkEvent};
 pub use split::{Piece, split, starts_item};
 pub use tree::{Node, Tree};

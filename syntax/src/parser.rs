@@ -3,7 +3,9 @@
 use crate::SyntaxKind::{self, *};
 use crate::language::{Class, class};
 use crate::tree::Element;
-use crate::{Expected, OldForm, Problem, TextRange, TextSize, Token, Tree, grammar, tokens};
+use crate::{
+    Expected, OldForm, Problem, TextRange, TextSize, Token, Tree, grammar, retired_word, tokens,
+};
 
 /// How deep nodes may nest. Every walk over a tree recurses, and at this depth the deepest of them
 /// fits a 2 MB stack in an unoptimized build. Compiler output stays under 50.
@@ -80,6 +82,10 @@ impl<'a> Parser<'a> {
         self.tokens[self.position].kind
     }
 
+    pub fn is_after(&self, kind: SyntaxKind) -> bool {
+        self.tokens[..self.position].last().is_some_and(|token| token.kind == kind)
+    }
+
     pub fn at(&self, kind: SyntaxKind) -> bool {
         self.current() == kind
     }
@@ -94,7 +100,8 @@ impl<'a> Parser<'a> {
     }
 
     pub fn class(&self) -> Option<Class> {
-        self.at(Word).then(|| class(self.nth_text(0)))?
+        let word = self.at(Word).then(|| self.nth_text(0))?;
+        class(word).or_else(|| retired_word(word)?.class)
     }
 
     pub fn at_line_start(&self) -> bool {
@@ -164,6 +171,15 @@ impl<'a> Parser<'a> {
     /// Notes an old form at the current token.
     pub fn old(&mut self, form: OldForm) {
         self.tree.old_forms.push((form, self.token(0).range));
+    }
+
+    /// Notes the current token if it is a word that LLVM has retired, and says whether it is.
+    pub fn note_retired(&mut self) -> bool {
+        let is_retired = retired_word(self.nth_text(0)).is_some();
+        if is_retired {
+            self.old(OldForm::Word);
+        }
+        is_retired
     }
 
     /// Notes an old form that covers what was parsed since `start`.

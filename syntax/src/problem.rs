@@ -54,16 +54,36 @@ pub enum OldForm {
     InRangeIndex,
     /// `global i32 0`
     UnnamedGlobal,
-    /// `linker_private`
-    Linkage,
-    /// `x86_mmx`
-    Type,
-    /// `singlethread`
-    SingleThread,
+    /// A [`crate::RetiredWord`].
+    Word,
+    /// `@x = dllimport global i32`
+    ImportAsLinkage,
+    /// `metadata !{i32 %x}`
+    LocalMetadata,
+    /// A field that a debug-info node has lost, such as `subprograms:`.
+    DebugField,
+    /// `i32*`, which alone of these LLVM 22 still reads.
+    TypedPointer,
     /// `cmpxchg … seq_cst`
     SingleOrdering,
     /// `landingpad … personality …`
     LandingPadPersonality,
     /// `deplibs = […]`
     DependentLibraries,
+}
+
+impl OldForm {
+    /// Whether it dates from when a call named its callee's pointer type.
+    pub fn predates_explicit_types(self) -> bool {
+        use OldForm::*;
+        matches!(
+            self,
+            LoadWithoutType
+                | AddressWithoutType
+                | LandingPadPersonality
+                | MetadataKeyword
+                | LocalMetadata
+                | SingleOrdering
+        )
+    }
 }

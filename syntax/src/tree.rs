@@ -7,7 +7,7 @@ pub struct Tree<'a> {
     pub(crate) text: &'a str,
     pub(crate) elements: Vec<Element>,
     pub problems: Vec<Problem>,
-    /// Syntax of earlier releases. The parser knows it, and LLVM 22 does not.
+    /// Syntax of earlier releases. In no particular order.
     pub old_forms: Vec<(OldForm, TextRange)>,
 }
 

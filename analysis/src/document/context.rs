@@ -28,7 +28,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn is_lit_test(&self) -> bool {
-        self.module.directives.is_lit_test
+        !self.module.directives.commands.is_empty()
     }
 
     /// The item's text.

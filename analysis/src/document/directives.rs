@@ -21,7 +21,8 @@ pub(super) struct Directives {
     /// Of those, the ones beyond the verifier that run on any item, and on a function's definition.
     pub item_lints: Vec<&'static Rule>,
     pub function_lints: Vec<&'static Rule>,
-    pub is_lit_test: bool,
+    /// Of the RUN lines, with continued ones joined.
+    pub commands: Vec<String>,
     pub calls_split_file: bool,
     run_target: TargetChoice,
 }
@@ -51,9 +52,9 @@ impl Directives {
             function_lints: lints(|check| matches!(check, Check::Item(_) | Check::Function(_))),
             options,
             rules,
-            is_lit_test: !commands.is_empty(),
             calls_split_file: commands.iter().any(|command| command.contains("split-file")),
             run_target: run_target(&commands),
+            commands,
         }
     }
 
@@ -91,7 +92,6 @@ pub(super) fn line_ranges_with<'a>(
     })
 }
 
-/// The RUN lines, with continued ones joined.
 fn commands(text: &str) -> Vec<String> {
     let mut commands: Vec<String> = Vec::new();
     let lines = lines_with(text, RUN).filter_map(|line| line.split_once(RUN));

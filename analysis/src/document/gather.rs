@@ -2,6 +2,7 @@
 
 use std::collections::hash_map::Entry;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use syntax::TextRange;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -10,10 +11,14 @@ use super::findings::{Finding, Report, Tier};
 use super::{Context, Document, Module, Placed, suppression};
 use crate::question::{Failure, Llvm};
 use crate::rules::{Check, verify};
-use crate::{Diagnostic, Edit};
+use crate::{Diagnostic, fragment};
 
 /// Each suggestion reads every name, so a file with very many undefined ones gets only so many.
 const SUGGESTIONS: usize = 64;
+/// From this many undefined names on, a file is taken for a fragment.
+const FRAGMENT_NAMES: usize = 3;
+/// Declaring names parses the items that use them. Past this many, only the editor's action does.
+const DECLARING_ITEMS: usize = 32;
 /// How many repeats of a fault are marked as related places.
 const SHOWN_REPEATS: usize = 3;
 
@@ -43,6 +48,7 @@ impl Document {
                 diagnostics.push(module.complete(item, finding, suggests));
             }
         }
+        self.modules().for_each(|module| module.offer_declarations(&mut diagnostics));
         diagnostics.sort_by_key(Diagnostic::severity);
         diagnostics.truncate(limit);
         diagnostics.sort_by_key(|diagnostic| diagnostic.range.start());
@@ -164,6 +170,37 @@ impl Module {
         diagnostic
     }
 
+    /// Gives the first undefined name the fix that declares them all. Where several are missing the
+    /// text is a fragment, and a name that resembles another is no slip.
+    fn offer_declarations(&self, diagnostics: &mut [Diagnostic]) {
+        let is_missing = |diagnostic: &&mut Diagnostic| {
+            let is_here = diagnostic.rule == &verify::undefined_name::RULE
+                && self.range().contains(diagnostic.range.start());
+            is_here && {
+                let item = self.item_at(diagnostic.range.start());
+                item.references
+                    .binary_search_by_key(&diagnostic.range.start(), |it| {
+                        it.range.start() + item.start
+                    })
+                    .is_ok()
+            }
+        };
+        let mut missing: Vec<&mut Diagnostic> = diagnostics.iter_mut().filter(is_missing).collect();
+        let items = missing.iter().map(|diagnostic| self.item_at(diagnostic.range.start()));
+        let items: Vec<Placed> =
+            items.dedup_by(|one, next| one.id == next.id).take(DECLARING_ITEMS + 1).collect();
+        if missing.len() >= FRAGMENT_NAMES {
+            missing.iter_mut().for_each(|diagnostic| diagnostic.fix = None);
+        }
+        if let Some(first) = missing
+            .into_iter()
+            .find(|diagnostic| diagnostic.fix.is_none())
+            .filter(|_| items.len() <= DECLARING_ITEMS)
+        {
+            first.fix = fragment::declare_missing(self, items.into_iter());
+        }
+    }
+
     fn repeated(&self) -> Vec<Diagnostic> {
         let mut groups: Vec<(Diagnostic, usize)> = Vec::new();
         let mut places = FxHashMap::default();
@@ -182,11 +219,7 @@ impl Module {
             }
             *count += 1;
             if let Some((fix, more)) = first.fix.as_mut().zip(repeat.fix.as_ref()) {
-                fix.edits.extend(
-                    more.edits
-                        .iter()
-                        .map(|edit| Edit::replace(edit.range + item.start, &edit.content)),
-                );
+                fix.edits.extend(more.edits.iter().map(|edit| edit.clone().moved(item.start)));
             }
         }
         for (first, count) in groups.iter_mut().filter(|(_, count)| *count > 1) {

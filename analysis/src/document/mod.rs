@@ -115,7 +115,12 @@ impl Document {
 
     /// Whether it has a RUN line.
     pub fn is_lit_test(&self) -> bool {
-        self.directives.is_lit_test
+        !self.run_commands().is_empty()
+    }
+
+    /// Of its RUN lines, with continued ones joined.
+    pub fn run_commands(&self) -> &[String] {
+        &self.directives.commands
     }
 
     /// The parts that are IR.

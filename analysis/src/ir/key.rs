@@ -51,6 +51,11 @@ impl Key {
         Self((namespace as u64) << NAMESPACE_SHIFT | NUMBERED | (number % NUMBERED))
     }
 
+    /// Of `@""`, and of an old global with no name. LLVM gives each the next number.
+    pub fn unnamed_global() -> Self {
+        Self::named(Namespace::Global, b"")
+    }
+
     pub fn number(self) -> Option<u64> {
         (self.0 & NUMBERED != 0).then_some(self.0 % NUMBERED)
     }

@@ -9,7 +9,10 @@ use crate::ir::{Alias, Entity, Function, Parameter, Signature, Symbol, Type, Var
 
 pub(crate) fn entity(tree: &Tree, environment: &Environment) -> Entity {
     let Some(node) = tree.entity() else { return Entity::Other };
-    let scope = Scope { is_old: !tree.old_forms.is_empty(), ..Scope::new(environment) };
+    let scope = Scope {
+        is_old: tree.old_forms.iter().any(|(form, _)| form.predates_explicit_types()),
+        ..Scope::new(environment)
+    };
     match node.kind() {
         SyntaxKind::MetadataDefinition => Entity::Metadata(scope.wrapped(node)),
         SyntaxKind::Function => Entity::Function(scope.function(ast::Function(node)).into()),

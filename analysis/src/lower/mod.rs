@@ -21,7 +21,7 @@ struct Scope<'a> {
     environment: &'a Environment,
     /// With its names declared, though its instructions may not be there yet.
     body: Option<&'a Body>,
-    /// The item has syntax of an earlier release, so what could be read either way is read the old way.
+    /// The item dates from before LLVM 3.7, so a call that could be read either way is read the old way.
     is_old: bool,
 }
 

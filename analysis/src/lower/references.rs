@@ -1,6 +1,6 @@
 //! The module-level names that an item defines and uses.
 
-use syntax::{Node, SyntaxKind, Tree, literal};
+use syntax::{Node, SyntaxKind, TextRange, Tree, literal};
 
 use crate::ir::{Key, Namespace, Reference};
 
@@ -8,7 +8,11 @@ pub(crate) fn definition(tree: &Tree) -> Option<Reference> {
     let entity = tree.entity()?;
     // A function whose header broke before its name still defines that name.
     let skipped = || entity.child(SyntaxKind::Error)?.child(SyntaxKind::Global);
-    let token = entity.name().or_else(skipped)?;
+    let Some(token) = entity.name().or_else(skipped) else {
+        let range = TextRange::empty(entity.range().start());
+        return (entity.kind() == SyntaxKind::Variable)
+            .then(|| Reference { key: Key::unnamed_global(), range });
+    };
     let namespace = match token.kind() {
         SyntaxKind::Local => Namespace::Type,
         SyntaxKind::MetadataName => Namespace::Metadata,

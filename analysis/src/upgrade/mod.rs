@@ -1,18 +1,117 @@
-//! Brings old IR up to LLVM 22.
+//! Brings old IR up to LLVM 22, by the smallest edits.
+//!
+//! It works in rounds, because forms nest and one fix may copy text that needs another. Typed
+//! pointers go last: until then they are the only record of what an address points to.
 
-use crate::Module;
+mod calls;
+mod change;
+mod debug_info;
+mod expressions;
+mod folding;
+mod forms;
+mod globals;
+mod pointers;
+mod tbaa;
 
-/// A module's text in current syntax, if it is not already.
-pub fn module_text(_module: &Module) -> Option<String> {
-    None
+use std::sync::Arc;
+
+pub(crate) use change::{Change, delete_element};
+pub use debug_info::strip_debug_info;
+use itertools::Itertools;
+
+use crate::rules::RuleSet;
+use crate::{Context, Document, Edit, Module, Options, decode};
+
+/// No input needs nearly as many; this only guards against two fixes that undo each other.
+const MOST_ROUNDS: usize = 16;
+
+pub struct Upgraded {
+    pub bytes: Vec<u8>,
+    /// The changes that were more than a change of spelling.
+    pub notices: Vec<&'static str>,
 }
 
-/// Whether a module is old in a way that its items need not show.
-pub fn is_old(_module: &Module) -> bool {
-    false
+/// Edits to a module that can be made at once, in the document's offsets.
+struct Step {
+    edits: Vec<Edit>,
+    notice: Option<&'static str>,
+}
+
+/// Upgrades every module of a file. `apply` makes the edits of one round.
+pub fn upgrade(bytes: &[u8], apply: impl Fn(&[u8], &[Edit]) -> Vec<u8>) -> Upgraded {
+    let options = Arc::new(Options { rules: RuleSet::matching(|_| false), ..Options::default() });
+    let mut upgraded = Upgraded { bytes: bytes.into(), notices: Vec::new() };
+    for _ in 0..MOST_ROUNDS {
+        let document = Document::new(&decode(&upgraded.bytes), options.clone());
+        let steps = document.modules().filter_map(next_step).collect_vec();
+        if steps.is_empty() {
+            break;
+        }
+        upgraded.notices.extend(steps.iter().filter_map(|step| step.notice));
+        upgraded.bytes =
+            apply(&upgraded.bytes, &steps.into_iter().flat_map(|step| step.edits).collect_vec());
+    }
+    upgraded.notices = upgraded.notices.into_iter().unique().collect();
+    upgraded
 }
 
 /// A whole module's `text` in current syntax.
 pub fn text(text: &str) -> String {
-    text.into()
+    decode(&upgrade(text.as_bytes(), |bytes, edits| Edit::apply(bytes, edits)).bytes).into_owned()
+}
+
+/// A module's text in current syntax, if it is not already.
+pub fn module_text(module: &Module) -> Option<String> {
+    (is_old(module) || module.items().any(|item| item.is_old)).then(|| text(&module.text()))
+}
+
+/// Whether a module is old in a way that its items need not show.
+pub fn is_old(module: &Module) -> bool {
+    module.data_layout().is_some_and(|layout| globals::current_layout(layout).is_some())
+}
+
+/// What one item has that LLVM 22 rejects and an earlier release did not.
+pub(crate) fn changes(context: &Context) -> Vec<Change> {
+    let mut changes = globals::changes(context);
+    if context.item.is_old {
+        let tree = context.item.item().parse();
+        changes.extend(forms::changes(context, &tree));
+        changes.extend(expressions::changes(context));
+        changes.extend(calls::changes(&tree));
+    }
+    changes
+}
+
+fn next_step(module: &Module) -> Option<Step> {
+    const STEPS: [fn(&Module) -> Step; 5] =
+        [debug_info::drop_dead, syntax, globals::number, tbaa::add_roots, pointers::make_opaque];
+    STEPS.into_iter().map(|step| step(module)).find(|step| !step.edits.is_empty())
+}
+
+fn syntax(module: &Module) -> Step {
+    let is_rejected =
+        module.items().any(|item| !item.is_sound() || forms::predates_explicit_types(&item));
+    let mut step = Step { edits: Vec::new(), notice: None };
+    for item in module.items() {
+        let context = Context::new(module, item);
+        let mut changes = changes(&context);
+        if is_rejected && item.is_old {
+            changes.extend(calls::pointer_types(&context, &item.parse(), false));
+        }
+        for change in Edit::compatible(changes, |change| &change.edits) {
+            step.notice = step.notice.or(change.assumption.filter(|_| !change.edits.is_empty()));
+            step.edits.extend(change.edits.into_iter().map(|edit| edit.moved(item.start)));
+        }
+    }
+    step
+}
+
+impl Step {
+    /// From each item's edits, in its own offsets.
+    fn of(module: &Module, edits: impl Fn(&Context) -> Vec<Edit>) -> Self {
+        let placed = module.items().flat_map(|item| {
+            edits(&Context::new(module, item)).into_iter().map(move |edit| edit.moved(item.start))
+        });
+        Self { edits: placed.collect(), notice: None }
+    }
 }

@@ -1,7 +1,12 @@
 //! `irlens upgrade`.
 
-use super::Outcome;
-use super::rewrite::RewriteArgs;
+use analysis::{Document, Severity, decode, upgrade, verdict};
+use anyhow::Result;
+
+use super::input::Source;
+use super::rewrite::{RewriteArgs, Rewritten};
+use super::{Outcome, Status, llvm, terminal};
+use crate::{files, report};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -10,5 +15,20 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Outcome {
-    args.rewrite.run(["upgrade", "upgraded"], |_source| anyhow::bail!("not implemented yet"))
+    args.rewrite.run(["upgrade", "upgraded"], file)
+}
+
+/// Upgrades what it can, and names the errors that remain.
+fn file(source: &Source) -> Result<Rewritten> {
+    let upgraded = upgrade::upgrade(&source.bytes, |bytes, edits| files::edited(bytes, edits));
+    let name = report::name(&source.path);
+    upgraded.notices.iter().for_each(|notice| terminal::warn(format!("{name}: {notice}")));
+    let analyse = || Document::new(&decode(&upgraded.bytes), source.options.clone());
+    let (document, verdict) = verdict::judge_while(&upgraded.bytes, llvm(), analyse);
+    let verdict =
+        verdict.inspect_err(|failure| terminal::warn(format!("{name}: not verified: {failure}")));
+    let mut errors = verdict.unwrap_or_default().merge(document.diagnostics());
+    errors.retain(|diagnostic| diagnostic.severity() == Severity::Error);
+    let status = if errors.is_empty() { Status::Success } else { Status::Findings };
+    Ok(Rewritten { report: source.render(&document, &errors), bytes: upgraded.bytes, status })
 }

@@ -110,6 +110,7 @@ pub(super) fn calling_convention(p: &mut Parser) -> Parsed {
     }
     p.node(CallingConvention, |p| {
         let name = p.word();
+        p.note_retired();
         p.bump_as(Convention);
         match name {
             "cc" => p.expect(Integer),

@@ -5,7 +5,7 @@ use super::{
     values,
 };
 use crate::SyntaxKind::*;
-use crate::language::{Class, OLD_LINKAGES, SANITIZER_FLAGS, THREAD_MODELS};
+use crate::language::{Class, SANITIZER_FLAGS, THREAD_MODELS};
 use crate::parser::{Parsed, Parser};
 use crate::{Expected, OldForm};
 
@@ -20,7 +20,11 @@ pub(super) fn global(p: &mut Parser) -> Parsed {
         } else {
             p.old(OldForm::UnnamedGlobal);
         }
-        let is_external = linkage(p);
+        let is_import = p.word() == "dllimport";
+        if is_import {
+            p.old(OldForm::ImportAsLinkage);
+        }
+        let is_external = linkage(p) || is_import;
         while thread_local(p)? || address_space(p)? || p.eat_keyword("externally_initialized") {
             linkage(p);
         }
@@ -41,9 +45,7 @@ pub(super) fn linkage(p: &mut Parser) -> bool {
     let mut is_external = false;
     while p.class() == Some(Class::Linkage) {
         is_external |= matches!(p.word(), "external" | "extern_weak");
-        if OLD_LINKAGES.contains(&p.word()) {
-            p.old(OldForm::Linkage);
-        }
+        p.note_retired();
         p.bump_as(Linkage);
     }
     is_external

@@ -215,7 +215,7 @@ fn required_ordering(p: &mut Parser) -> Parsed {
 /// `[syncscope(STRING)] [ORDERING]`
 fn memory_ordering(p: &mut Parser) -> Parsed<bool> {
     if p.word() == "singlethread" {
-        p.old(OldForm::SingleThread);
+        p.note_retired();
         p.leaf(SyncScope, Keyword);
     }
     clause(p, SyncScope, &["syncscope"], |p| parenthesized(p, |p| p.expect(Quoted)))?;

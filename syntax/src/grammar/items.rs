@@ -48,6 +48,10 @@ fn type_definition(p: &mut Parser) -> Parsed {
 fn comdat(p: &mut Parser) -> Parsed {
     definition(p)?;
     p.expect_keyword(&["comdat"])?;
+    if p.note_retired() {
+        p.bump_as(Keyword);
+        return Ok(());
+    }
     p.expect_keyword(COMDAT_KINDS)
 }
 

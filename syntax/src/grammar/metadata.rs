@@ -53,7 +53,14 @@ pub(super) fn any(p: &mut Parser) -> Parsed {
 /// `!{ ELEMENT, … }`
 fn tuple(p: &mut Parser) -> Parsed {
     p.expect(Bang)?;
-    p.list(LeftBrace, RightBrace, element)
+    p.list(LeftBrace, RightBrace, |p| {
+        let start = p.checkpoint();
+        element(p)?;
+        if p.is_after(Local) {
+            p.old_since(start, OldForm::LocalMetadata);
+        }
+        Ok(())
+    })
 }
 
 /// `null | METADATA | TYPE VALUE`
@@ -83,6 +90,12 @@ fn specialized(p: &mut Parser) -> Parsed {
     p.bump();
     p.list(LeftParen, RightParen, |p| match p.at(Label) {
         true => p.node(Field, |p| {
+            match p.nth_text(0) {
+                "variables:" => p.old(OldForm::Word),
+                "subprograms:" | "function:" | "variable:" => p.old(OldForm::DebugField),
+                "checksumkind:" if p.nth_text(1) == "CSK_None" => p.old(OldForm::DebugField),
+                _ => {}
+            }
             p.bump();
             field_value(p)
         }),

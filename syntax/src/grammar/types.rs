@@ -2,7 +2,7 @@
 
 use super::{address_space, attributes, parenthesized};
 use crate::SyntaxKind::{self, *};
-use crate::language::{Class, OLD_TYPES};
+use crate::language::Class;
 use crate::parser::{Parsed, Parser};
 use crate::{Expected, OldForm};
 
@@ -29,6 +29,7 @@ pub(super) fn kind_of_any(p: &mut Parser) -> Parsed<SyntaxKind> {
                 address_space(p)?;
                 p.expect(Star)
             })?;
+            p.old_since(start, OldForm::TypedPointer);
         } else if p.at(LeftParen) {
             kind = FunctionType;
             p.node_since(start, kind, |p| p.list(LeftParen, RightParen, parameter))?;
@@ -61,10 +62,8 @@ fn base(p: &mut Parser) -> Parsed<SyntaxKind> {
         (LeftBracket, _) => (ArrayType, array),
         (_, "ptr") => (PointerType, pointer),
         (_, "target") => (TargetType, target),
-        (_, word) => {
-            if OLD_TYPES.contains(&word) {
-                p.old(OldForm::Type);
-            }
+        _ => {
+            p.note_retired();
             p.leaf(PrimitiveType, TypeName);
             return Ok(PrimitiveType);
         }

@@ -10,14 +10,14 @@ mod invalid_cast;
 mod invalid_constant;
 mod invalid_index;
 mod missing_terminator;
-pub(crate) mod nesting_limit;
+mod nesting_limit;
 mod numbering;
 mod phi;
 mod redefinition;
 mod return_type;
 mod syntax_error;
 mod type_mismatch;
-mod undefined_name;
+pub(crate) mod undefined_name;
 
 use super::Rule;
 use crate::Context;

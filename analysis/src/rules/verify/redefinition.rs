@@ -1,4 +1,4 @@
-use crate::ir::{Body, Entity, Key, Local, Name, Namespace};
+use crate::ir::{Body, Entity, Key, Local, Name};
 use crate::rules::{Check, rule};
 use crate::spelling::quote;
 use crate::text::UNDECODED;
@@ -47,7 +47,7 @@ fn module_level(context: &Context, report: &mut Report) {
     {
         return;
     }
-    if definition.key == Key::named(Namespace::Global, b"") || context.module.is_partial() {
+    if definition.key == Key::unnamed_global() || context.module.is_partial() {
         return;
     }
     let diagnostic = report.at(definition.range, format!("{} is defined twice", quote(name)));

@@ -71,8 +71,8 @@ fn unexpected(
     let diagnostic = report.at(found.range, message);
     if let Some(help) = advice(context, expected, found) {
         diagnostic.help(help);
-    } else if let Some(near) =
-        nearest(text, spellings(expected)).filter(|_| found.kind == SyntaxKind::Word)
+    } else if let Some(near) = nearest(text, spellings(expected))
+        .filter(|_| found.kind == SyntaxKind::Word && language::class(text).is_none())
     {
         diagnostic.suggest(near);
     } else if matches!(expected, Expected::Token(SyntaxKind::Comma) | Expected::CommaOr(_))

@@ -67,10 +67,7 @@ fn needs_definition(context: &Context, reference: &Reference) -> bool {
     {
         (Namespace::AttributeGroup | Namespace::Summary, _) => false,
         (Namespace::Global, Spelling::Text(name)) => !name.starts_with(b"llvm."),
-        // `@""` takes the next number.
-        (Namespace::Global, Spelling::Number(_)) => {
-            context.lookup(Key::named(Namespace::Global, b"")).is_none()
-        }
+        (Namespace::Global, Spelling::Number(_)) => context.lookup(Key::unnamed_global()).is_none(),
         _ => true,
     };
     is_needed && !context.module.is_partial() && !was_skipped()

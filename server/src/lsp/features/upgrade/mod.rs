@@ -1,7 +1,59 @@
 //! Bringing old IR and fragments up to date.
 
+use analysis::{Edit, TextRange, decode, fragment, upgrade};
+use anyhow::{Result, ensure};
+use tower_lsp_server::ls_types::CodeActionKind;
+
 use super::Feature;
+use crate::files;
+use crate::lsp::actions::Action;
+use crate::lsp::diagnostics;
+use crate::lsp::snapshot::Snapshot;
 
 pub struct Upgrade;
 
-impl Feature for Upgrade {}
+impl Feature for Upgrade {
+    fn actions(&self, snapshot: &Snapshot, range: TextRange) -> Vec<Action> {
+        let Some(context) = snapshot.document.context_at(range.start()) else { return Vec::new() };
+        let shown = diagnostics::shown(snapshot);
+        let mut actions = Vec::new();
+        if context.item.is_old
+            || upgrade::is_old(context.module)
+            || shown.iter().any(|found| found.rule.name == "old-syntax")
+        {
+            actions.push(Action::lazy("Upgrade to LLVM 22", CodeActionKind::QUICKFIX, upgrade_all));
+        }
+        let lines = snapshot.document.lines_around(range);
+        let mut here = context
+            .item
+            .references
+            .iter()
+            .filter(|it| lines.contains_range(it.range + context.item.start));
+        let is_offered = shown.iter().any(|found| {
+            found.range.intersect(lines).is_some()
+                && found.fix.as_ref().is_some_and(|fix| fix.message.starts_with("Declare"))
+        });
+        let is_missing = |it: &analysis::ir::Reference| {
+            context.module.definer(it.key).is_none()
+                && !context.text(it.range).starts_with("@llvm.")
+        };
+        if !is_offered && !context.module.is_partial() && here.any(is_missing) {
+            let title = "Declare everything that is missing, guessing from the uses";
+            actions.push(Action::lazy(title, CodeActionKind::QUICKFIX, move |snapshot| {
+                let module = snapshot.document.module_at(range.start());
+                let fix =
+                    module.and_then(|module| fragment::declare_missing(module, module.items()));
+                Ok(fix.map_or_else(Vec::new, |fix| fix.edits))
+            }));
+        }
+        actions
+    }
+}
+
+fn upgrade_all(snapshot: &Snapshot) -> Result<Vec<Edit>> {
+    let old = snapshot.document.text();
+    let upgraded = upgrade::upgrade(old.as_bytes(), |bytes, edits| files::edited(bytes, edits));
+    ensure!(upgraded.bytes != old.as_bytes(), "what is left cannot be upgraded");
+    upgraded.notices.iter().for_each(|notice| snapshot.context.warn(format!("irlens: {notice}")));
+    Ok(Edit::between(&old, &decode(&upgraded.bytes)))
+}

@@ -1,0 +1,223 @@
+//! Completes a pasted fragment: declares what it lacks, judging by how each name is used.
+
+mod metadata;
+mod structs;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+use syntax::ast::{self, View};
+use syntax::{Node, SyntaxKind};
+
+use crate::ir::{Key, Namespace, Opcode};
+use crate::{Applicability, Edit, Fix, Module, Placed};
+
+/// One fix for everything that `items` name and `module` does not define.
+pub fn declare_missing<'a>(
+    module: &'a Module,
+    items: impl Iterator<Item = Placed<'a>>,
+) -> Option<Fix> {
+    let mut missing = Missing {
+        module,
+        names: Vec::new(),
+        seen: FxHashSet::default(),
+        declarations: FxHashMap::default(),
+        structs: Default::default(),
+        edits: Vec::new(),
+    };
+    let lacks = |item: &Placed| {
+        item.references.iter().any(|reference| module.definer(reference.key).is_none())
+    };
+    let items = items.filter(|item| lacks(item) && !module.is_partial()).collect_vec();
+    items.iter().for_each(|&item| missing.read(item));
+    let Missing { names, mut declarations, structs, mut edits, .. } = missing;
+    let mut declare = |(key, name): &(Key, String)| {
+        Some((
+            key.namespace(),
+            declarations.remove(key).or_else(|| fallback(*key, name, &structs))?,
+        ))
+    };
+    let (types, others): (Vec<_>, Vec<_>) = names
+        .iter()
+        .filter_map(&mut declare)
+        .partition(|(namespace, _)| *namespace == Namespace::Type);
+    let lines = |lines: Vec<(Namespace, String)>| {
+        lines.into_iter().sorted_by_key(|line| line.0 as u8).map(|(_, line)| line + "\n").join("")
+    };
+    let count = types.len() + others.len();
+    if !types.is_empty() {
+        // LLVM needs a struct's size as it reads each use.
+        edits.push(Edit::insert(items.first()?.start, lines(types) + "\n"));
+    }
+    if !others.is_empty() {
+        let is_ended = module.item_at(module.range().end()).text().ends_with('\n');
+        edits.push(Edit::insert(
+            module.range().end(),
+            if is_ended { "\n" } else { "\n\n" }.to_owned() + &lines(others),
+        ));
+    }
+    let what = match &names[..] {
+        [(_, name)] => crate::spelling::quote(name),
+        _ => format!("the {count} missing names"),
+    };
+    (!edits.is_empty()).then(|| {
+        Fix::new(Applicability::Unsafe, format!("Declare {what}, guessing from the uses"), edits)
+    })
+}
+
+struct Missing<'a> {
+    module: &'a Module,
+    /// In the order of their first uses.
+    names: Vec<(Key, String)>,
+    seen: FxHashSet<Key>,
+    declarations: FxHashMap<Key, String>,
+    structs: structs::Shapes,
+    edits: Vec<Edit>,
+}
+
+impl Missing<'_> {
+    fn read(&mut self, item: Placed) {
+        let lacking =
+            item.references.iter().filter(|reference| self.module.definer(reference.key).is_none());
+        for reference in lacking {
+            let name = match &item.text()[reference.range] {
+                "comdat" => item.name().unwrap_or_default().replacen('@', "$", 1),
+                name => name.into(),
+            };
+            if !name.starts_with("@llvm.") && self.seen.insert(reference.key) {
+                self.names.push((reference.key, name));
+            }
+        }
+        let tree = item.parse();
+        self.structs.read(&tree);
+        for node in tree.root().descendants() {
+            match node.kind() {
+                SyntaxKind::Instruction | SyntaxKind::ConstantExpression => {
+                    _ = self.operation(ast::Operation(node))
+                }
+                SyntaxKind::Property if node.has_word("personality") => {
+                    let routine =
+                        node.descendants().find(|inner| inner.kind() == SyntaxKind::Global);
+                    routine.into_iter().for_each(|name| {
+                        self.offer(
+                            Namespace::Global,
+                            name,
+                            format!("declare i32 {}(...)", name.text()),
+                        )
+                    });
+                }
+                SyntaxKind::Attachment => _ = self.attachment(item, ast::Attachment(node)),
+                _ => {}
+            }
+        }
+        // A use as a plain pointer says only where the global lives.
+        for operand in tree.root().descendants().filter_map(ast::Operand::cast) {
+            self.variable(operand, "i8");
+        }
+    }
+
+    /// The first offer for a name stands.
+    fn offer(&mut self, namespace: Namespace, name: Node, declaration: String) {
+        self.declarations.entry(Key::of_token(namespace, name.text())).or_insert(declaration);
+    }
+
+    fn operation(&mut self, node: ast::Operation) -> Option<()> {
+        let (first, ty) = (node.operands().next()?, node.first::<ast::Type>());
+        match node.opcode()? {
+            Opcode::Load | Opcode::GetElementPtr => {
+                self.variable(first, ty.or_else(|| first.ty()?.pointee())?.text())
+            }
+            Opcode::Store => self.variable(node.operands().nth(1)?, first.ty()?.text()),
+            opcode if opcode.is_call() => self.call(node, first.value()?, ty?),
+            _ => None,
+        }
+    }
+
+    fn variable(&mut self, address: ast::Operand, ty: &str) -> Option<()> {
+        let name = address.child(SyntaxKind::GlobalReference)?;
+        let space = address
+            .ty()?
+            .child(SyntaxKind::AddressSpace)
+            .map_or_else(String::new, |space| format!("{} ", space.text()));
+        self.offer(
+            Namespace::Global,
+            name,
+            format!("{} = external {space}global {ty}", name.text()),
+        );
+        Some(())
+    }
+
+    fn call(&mut self, node: ast::Operation, callee: ast::Value, ty: ast::Type) -> Option<()> {
+        let arguments = node.child(SyntaxKind::ArgumentList)?.all::<ast::Operand>();
+        if callee.text() == "@llvm.experimental.noalias.scope.decl" {
+            let list = arguments.clone().next()?.child(SyntaxKind::MetadataReference)?;
+            self.offer(Namespace::Metadata, list, metadata::scope_list(list.text()));
+        }
+        let (result, parameters) = match ty.kind() {
+            SyntaxKind::FunctionType => {
+                let mut parts = ty
+                    .children()
+                    .filter(|child| child.kind().is_type() || child.kind() == SyntaxKind::Ellipsis);
+                (parts.next()?.text(), parts.map(Node::text).join(", "))
+            }
+            _ => (ty.text(), arguments.map(parameter).join(", ")),
+        };
+        let convention = node
+            .child(SyntaxKind::CallingConvention)
+            .map_or_else(String::new, |it| format!("{} ", it.text()));
+        let declaration = format!("declare {convention}{result} {}({parameters})", callee.text());
+        (callee.kind() == SyntaxKind::GlobalReference)
+            .then(|| self.offer(Namespace::Global, *callee, declaration))
+    }
+
+    fn attachment(&mut self, item: Placed, node: ast::Attachment) -> Option<()> {
+        let name = node.child(SyntaxKind::MetadataReference)?;
+        self.module
+            .definer(Key::of_token(Namespace::Metadata, name.text()))
+            .is_none()
+            .then_some(())?;
+        match metadata::stand_in(node.key(), name.text()) {
+            Some(declaration) => self.offer(Namespace::Metadata, name, declaration),
+            None => self
+                .edits
+                .push(crate::upgrade::delete_element(item.text(), node.range()).moved(item.start)),
+        }
+        Some(())
+    }
+}
+
+/// An argument's type, with the attributes that a call must share with its callee.
+fn parameter(argument: ast::Operand) -> String {
+    const SHARED: [&str; 9] = [
+        "byval",
+        "sret",
+        "inalloca",
+        "inreg",
+        "zeroext",
+        "signext",
+        "nest",
+        "swiftself",
+        "swifterror",
+    ];
+    let shared = argument
+        .all::<ast::Attribute>()
+        .filter(|attribute| SHARED.iter().any(|word| attribute.has_word(word)));
+    argument
+        .ty()
+        .map(|ty| ty.text())
+        .into_iter()
+        .chain(shared.map(|attribute| attribute.text()))
+        .join(" ")
+}
+
+/// For a name whose uses say nothing more about it.
+fn fallback(key: Key, name: &str, structs: &structs::Shapes) -> Option<String> {
+    Some(match key.namespace() {
+        Namespace::Type => format!("{name} = type {}", structs.body(key)),
+        Namespace::Global => format!("{name} = external global i8"),
+        Namespace::Comdat => format!("{name} = comdat any"),
+        // LLVM refuses an empty group, and ignores a string attribute that it does not know.
+        Namespace::AttributeGroup => format!("attributes {name} = {{ \"unknown\" }}"),
+        Namespace::Metadata => format!("{name} = !{{}}"),
+        Namespace::Local | Namespace::Summary => return None,
+    })
+}

@@ -1,0 +1,154 @@
+//! Removes debug info: on request, or because its schema is one that LLVM no longer reads.
+
+use rustc_hash::FxHashSet;
+use syntax::ast::{self, View};
+use syntax::{Node, OldForm, SyntaxKind, TextRange};
+
+use super::Step;
+use super::change::{delete_element, delete_statement};
+use crate::ir::{Attachment, Entity, Key, Namespace};
+use crate::{Context, Edit, Item, Module, Placed};
+
+const ATTACHMENTS: [&str; 3] = ["!dbg", "!DIAssignID", "!heapallocsite"];
+
+pub(super) fn drop_dead(module: &Module) -> Step {
+    let edits = if module.items().any(|item| is_dead(&Context::new(module, item))) {
+        strip_debug_info(module)
+    } else {
+        Vec::new()
+    };
+    Step {
+        edits,
+        notice: Some("the debug info was dropped, since LLVM no longer reads its schema"),
+    }
+}
+
+/// Before LLVM 3.7 the nodes were plain tuples, and up to 3.9 they pointed the other way.
+fn is_dead(context: &Context) -> bool {
+    let item = context.item.item();
+    let is_tuple = |key| {
+        context.lookup(key).is_some_and(|node| {
+            matches!(node.entity, Entity::Metadata(_)) && !is_specialized(node) || is_renamed(node)
+        })
+    };
+    if is_debug_name(item) {
+        return matches!(item.entity, Entity::NamedMetadata)
+            && item.references.iter().any(|reference| is_tuple(reference.key));
+    }
+    if item.is_old && matches!(item.entity, Entity::Metadata(_)) {
+        let is_lost = |&(form, range): &(OldForm, TextRange)| {
+            form == OldForm::DebugField && context.text(range) != "checksumkind:"
+        };
+        return item.parse().old_forms.iter().any(is_lost);
+    }
+    let instructions = item.body().into_iter().flat_map(|body| body.instructions.iter());
+    let locations = instructions
+        .flat_map(|instruction| &instruction.attachments)
+        .filter(|it| context.text(it.kind) == "!dbg");
+    locations.filter_map(|location| location.node).take(1).any(is_tuple)
+}
+
+fn is_specialized(node: &Item) -> bool {
+    let text = &node.text()[node.entity_range];
+    let mut tokens = syntax::tokens(text).map(|token| token.kind);
+    tokens.find(|kind| matches!(kind, SyntaxKind::Bang | SyntaxKind::MetadataName))
+        == Some(SyntaxKind::MetadataName)
+}
+
+fn is_renamed(node: &Item) -> bool {
+    node.is_old && node.parse().old_forms.iter().any(|(form, _)| *form == OldForm::MetadataNodeName)
+}
+
+fn is_debug_name(item: &Item) -> bool {
+    item.name().is_some_and(|name| name[name.len().min(1)..].starts_with("llvm.dbg."))
+}
+
+/// Removes locations, records, the calls that records replaced, and every node that is then unused.
+/// Comments stay.
+pub fn strip_debug_info(module: &Module) -> Vec<Edit> {
+    let (mut edits, mut pending) = (Vec::new(), Vec::new());
+    let mut keep = |item: Placed, pending: &mut Vec<Key>| {
+        let removals = removals(&Context::new(module, item));
+        let is_removed = |range: TextRange| {
+            let after = removals.partition_point(|edit| edit.range.start() <= range.start());
+            removals[..after].last().is_some_and(|edit| edit.range.contains_range(range))
+        };
+        let nodes = item
+            .references
+            .iter()
+            .filter(|it| it.key.namespace() == Namespace::Metadata && !is_removed(it.range));
+        pending.extend(nodes.map(|reference| reference.key));
+        edits.extend(removals.into_iter().map(|edit| edit.moved(item.start)));
+    };
+    let is_node = |item: &Placed| matches!(item.entity, Entity::Metadata(_));
+    module.items().filter(|item| !is_node(item)).for_each(|item| keep(item, &mut pending));
+    let mut kept = FxHashSet::default();
+    while let Some(key) = pending.pop() {
+        if let Some(node) = module.lookup(key).filter(|_| kept.insert(key)) {
+            keep(node, &mut pending);
+        }
+    }
+    let unused = module
+        .items()
+        .filter(|item| is_node(item) && item.key().is_some_and(|key| !kept.contains(&key)));
+    edits.extend(unused.map(|item| delete_statement(&item, item.entity_range).moved(item.start)));
+    edits
+}
+
+/// What goes from an item that is not itself unused, in the order of the text.
+fn removals(context: &Context) -> Vec<Edit> {
+    let item = context.item.item();
+    if is_debug_name(item) {
+        return vec![delete_statement(item, item.entity_range)];
+    }
+    let detach = |attachments: &[Attachment]| -> Vec<Edit> {
+        let found = attachments
+            .iter()
+            .filter(|attachment| ATTACHMENTS.contains(&context.text(attachment.kind)));
+        found.map(|attachment| delete_element(item.text(), attachment.range)).collect()
+    };
+    let mut edits = match item.entity.symbol() {
+        Some(symbol) => detach(&symbol.attachments),
+        None if matches!(item.entity, Entity::Metadata(_) | Entity::NamedMetadata) => {
+            debug_elements(context)
+        }
+        None => Vec::new(),
+    };
+    if let Some(body) = item.body() {
+        edits.extend(body.records.iter().map(|record| delete_statement(item, record.range)));
+        for instruction in body.instructions.iter() {
+            match instruction
+                .callee()
+                .is_some_and(|callee| context.text(callee.range).starts_with("@llvm.dbg."))
+            {
+                true => edits.push(delete_statement(item, instruction.range)),
+                false => edits.extend(detach(&instruction.attachments)),
+            }
+        }
+    }
+    edits.sort_by_key(|edit| edit.range.start());
+    edits
+}
+
+/// The debug nodes among a tuple's elements, such as a loop's locations.
+fn debug_elements(context: &Context) -> Vec<Edit> {
+    let tree = context.item.item().parse();
+    let Some(tuple) = tree.entity().and_then(|entity| entity.child(SyntaxKind::MetadataTuple))
+    else {
+        return Vec::new();
+    };
+    let is_debug = |element: &Node| match element.kind() {
+        SyntaxKind::MetadataReference => context
+            .lookup(Key::of_token(Namespace::Metadata, element.text()))
+            .is_some_and(is_specialized),
+        _ => ast::SpecializedNode::cast(*element).is_some(),
+    };
+    let elements: Vec<Node> = tuple.children().filter(|child| !child.kind().is_token()).collect();
+    let runs = elements
+        .chunk_by(|one, next| is_debug(one) == is_debug(next))
+        .filter(|run| is_debug(&run[0]));
+    runs.map(|run| {
+        delete_element(context.source(), run[0].range().cover(run[run.len() - 1].range()))
+    })
+    .collect()
+}

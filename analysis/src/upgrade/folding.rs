@@ -1,0 +1,158 @@
+//! Evaluates constant expressions on plain numbers.
+
+use std::cmp::Ordering;
+
+use crate::ir::{Detail, Family, FloatKind, Opcode, Operand, Operation, Term, Type};
+
+#[derive(Clone, Copy)]
+enum Number {
+    /// Sign-extended from its width.
+    Integer(i128, u32),
+    Float(f64),
+}
+
+/// The literal that `operand` comes to. There is none where that depends on an address, or is poison.
+pub(super) fn fold(text: &str, operand: &Operand) -> Option<String> {
+    let chosen = choose(operand)?;
+    if !matches!(chosen.term, Term::Expression(_)) {
+        return Some(text[chosen.range].into());
+    }
+    Some(match evaluate(chosen)? {
+        Number::Integer(value, 1) => (value != 0).to_string(),
+        Number::Integer(value, _) => value.to_string(),
+        Number::Float(value) => format!("0x{:016X}", value.to_bits()),
+    })
+}
+
+/// Looks through the expressions that only pick one of their parts.
+fn choose(operand: &Operand) -> Option<&Operand> {
+    let Term::Expression(operation) = &operand.term else { return Some(operand) };
+    match (operation.opcode, &*operation.operands, &operation.detail) {
+        (Opcode::Select, [condition, chosen, other], _) => match evaluate(condition)? {
+            Number::Integer(0, _) => choose(other),
+            _ => choose(chosen),
+        },
+        (Opcode::ExtractValue, [aggregate], Detail::Indices(indices)) => {
+            indices.iter().try_fold(choose(aggregate)?, |outer, &(index, _)| match &outer.term {
+                Term::Aggregate(_, members) => choose(members.get(usize::try_from(index).ok()?)?),
+                _ => None,
+            })
+        }
+        _ => Some(operand),
+    }
+}
+
+fn evaluate(operand: &Operand) -> Option<Number> {
+    let operand = choose(operand)?;
+    match (&operand.term, &operand.ty) {
+        (Term::Expression(operation), _) => narrow(apply(operation)?, &operation.ty),
+        (&Term::Float(value), _) => Some(Number::Float(value)),
+        (Term::Null, _) => Some(Number::Integer(0, 64)),
+        (_, &Type::Integer(bits @ ..=64)) => Some(Number::Integer(operand.integer()?, bits)),
+        _ => None,
+    }
+}
+
+fn narrow(number: Number, ty: &Type) -> Option<Number> {
+    match (number, ty) {
+        (Number::Integer(value, _), &Type::Integer(bits @ 1..=64)) => {
+            Some(Number::Integer(value << (128 - bits) >> (128 - bits), bits))
+        }
+        (Number::Float(value), Type::Float(FloatKind::Float)) => {
+            Some(Number::Float(f64::from(value as f32)))
+        }
+        (Number::Float(_), Type::Float(FloatKind::Double)) => Some(number),
+        _ => None,
+    }
+}
+
+fn unsigned(value: i128, bits: u32) -> i128 {
+    value & ((1 << bits) - 1)
+}
+
+/// Before the result is narrowed to its type.
+fn apply(operation: &Operation) -> Option<Number> {
+    use Number::{Float, Integer};
+    let operands: Vec<Number> = operation.operands.iter().map(evaluate).collect::<Option<_>>()?;
+    let integer = |value| Integer(value, 64);
+    Some(match (operation.opcode, &operands[..], &operation.detail) {
+        (Opcode::Trunc | Opcode::SExt, &[Integer(value, _)], _) => integer(value),
+        (Opcode::ZExt | Opcode::PtrToInt, &[Integer(value, bits)], _) => {
+            integer(unsigned(value, bits))
+        }
+        (Opcode::SIToFP, &[Integer(value, _)], _) => to_float(value, &operation.ty),
+        (Opcode::UIToFP, &[Integer(value, bits)], _) => {
+            to_float(unsigned(value, bits), &operation.ty)
+        }
+        (Opcode::FPToSI | Opcode::FPToUI, &[Float(value)], _) if value.is_finite() => {
+            integer(value as i128)
+        }
+        (Opcode::FPExt | Opcode::FPTrunc, &[value], _) => value,
+        (Opcode::FNeg, &[Float(value)], _) => Float(-value),
+        (Opcode::ICmp, &[Integer(left, bits), Integer(right, _)], Detail::Predicate(predicate)) => {
+            let read =
+                |value| if predicate.starts_with('u') { unsigned(value, bits) } else { value };
+            integer(holds(predicate, read(left).cmp(&read(right))).into())
+        }
+        (Opcode::FCmp, &[Float(left), Float(right)], &Detail::Predicate(predicate)) => {
+            let is_true = left
+                .partial_cmp(&right)
+                .map_or(predicate.starts_with(['u', 't']), |order| holds(predicate, order));
+            integer(is_true.into())
+        }
+        (opcode, &[Integer(left, bits), Integer(right, _)], _) => {
+            integer(integers(opcode, left, right, bits)?)
+        }
+        (opcode, &[Float(left), Float(right)], _) if opcode.family() == Family::FloatBinary => {
+            Float(match opcode {
+                Opcode::FAdd => left + right,
+                Opcode::FSub => left - right,
+                Opcode::FMul => left * right,
+                Opcode::FDiv => left / right,
+                _ => left % right,
+            })
+        }
+        _ => return None,
+    })
+}
+
+/// Rounds once, and not first to a `double`.
+fn to_float(value: i128, ty: &Type) -> Number {
+    Number::Float(if *ty == Type::Float(FloatKind::Float) {
+        f64::from(value as f32)
+    } else {
+        value as f64
+    })
+}
+
+fn holds(predicate: &str, order: Ordering) -> bool {
+    match &predicate[predicate.len() - 2..] {
+        "eq" => order.is_eq(),
+        "ne" => order.is_ne(),
+        "gt" => order.is_gt(),
+        "ge" => order.is_ge(),
+        "lt" => order.is_lt(),
+        "le" => order.is_le(),
+        _ => matches!(predicate, "true" | "ord"),
+    }
+}
+
+fn integers(opcode: Opcode, left: i128, right: i128, bits: u32) -> Option<i128> {
+    let shift = u32::try_from(unsigned(right, bits)).ok().filter(|&shift| shift < bits);
+    match opcode {
+        Opcode::Add => Some(left + right),
+        Opcode::Sub => Some(left - right),
+        Opcode::Mul => Some(left * right),
+        Opcode::SDiv => left.checked_div(right),
+        Opcode::SRem => left.checked_rem(right),
+        Opcode::UDiv => unsigned(left, bits).checked_div(unsigned(right, bits)),
+        Opcode::URem => unsigned(left, bits).checked_rem(unsigned(right, bits)),
+        Opcode::Shl => Some(left << shift?),
+        Opcode::AShr => Some(left >> shift?),
+        Opcode::LShr => Some(unsigned(left, bits) >> shift?),
+        Opcode::And => Some(left & right),
+        Opcode::Or => Some(left | right),
+        Opcode::Xor => Some(left ^ right),
+        _ => None,
+    }
+}
