@@ -53,8 +53,8 @@ Origin Origins::of(const GlobalValue &global) const {
 }
 
 const Origin *Origins::printedAs(StringRef line) {
-  if (line.ltrim().starts_with("#dbg_") && !std::exchange(hasRecords, true))
-    addRecords();
+  if (line.ltrim().starts_with("#dbg_"))
+    addRecordsLike(line);
   auto found = printed.find(definedName(line.ltrim()));
   return found == printed.end() ? nullptr : &found->second;
 }
@@ -78,6 +78,10 @@ const Origin *Origins::mentionedIn(StringRef line) {
 
 std::string Origins::operandText(const Value &value, bool withType) {
   return textOf([&](raw_ostream &stream) { value.printAsOperand(stream, withType, tracker); });
+}
+
+std::string Origins::operandText(const MDNode &node) {
+  return textOf([&](raw_ostream &stream) { node.printAsOperand(stream, tracker, &module); });
 }
 
 void Origins::addGlobals() {
@@ -107,11 +111,13 @@ void Origins::addNodes() {
       adopt(node, origin);
   }
   SmallVector<std::pair<unsigned, MDNode *>> attachments;
+  unsigned tag = module.getMDKindID(TAG_KIND);
   auto adoptAttachments = [&](const auto &owner) {
     attachments.clear();
     owner.getAllMetadata(attachments);
     for (auto [kind, node] : attachments)
-      adopt(node, of(owner));
+      if (kind != tag)
+        adopt(node, of(owner));
   };
   for (const GlobalObject &global : module.global_objects())
     adoptAttachments(global);
@@ -128,9 +134,7 @@ void Origins::addNodes() {
 
   for (const auto &[node, origin] : nodes)
     if (node)
-      printed[textOf([&, node = node](raw_ostream &stream) {
-        node->printAsOperand(stream, tracker, &module);
-      })] = origin;
+      printed[operandText(*node)] = origin;
 }
 
 /// A node that is written inline belongs to whatever holds it.
@@ -142,14 +146,19 @@ void Origins::adopt(const Metadata *root, const Origin &origin) {
         pending.append(node->op_begin(), node->op_end());
 }
 
-void Origins::addRecords() {
-  for (const Function &function : module)
-    for (const Instruction &instruction : instructions(function))
-      for (const DbgRecord &record : instruction.getDbgRecordRange()) {
-        std::string text =
-            textOf([&](raw_ostream &stream) { record.print(stream, tracker, false); });
-        printed.try_emplace(StringRef(text).ltrim(), Origin{"", spans.lookup(&record)});
-      }
+/// Printing a record walks every global, so only those with the location of `line` are printed.
+void Origins::addRecordsLike(StringRef line) {
+  auto lastWord = [](StringRef text) { return text.rtrim(')').substr(text.rfind(' ') + 1); };
+  if (records.empty())
+    for (const Function &function : module)
+      for (const Instruction &instruction : instructions(function))
+        for (const DbgRecord &record : instruction.getDbgRecordRange())
+          if (const MDNode *location = record.getDebugLoc().getAsMDNode())
+            records[lastWord(operandText(*location))].push_back(&record);
+  for (const DbgRecord *record : std::exchange(records[lastWord(line)], {})) {
+    std::string text = textOf([&](raw_ostream &stream) { record->print(stream, tracker, false); });
+    printed.try_emplace(StringRef(text).ltrim(), Origin{"", spans.lookup(record)});
+  }
 }
 
 void Origins::addGlobalMentions() {

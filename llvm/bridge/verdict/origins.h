@@ -8,6 +8,9 @@
 
 namespace irlens {
 
+/// The kind of metadata that numbers functions and instructions for the verifier's prints.
+constexpr llvm::StringLiteral TAG_KIND = "irlens.tag";
+
 struct Span {
   unsigned start = 0;
   unsigned end = 0;
@@ -42,7 +45,7 @@ public:
 private:
   void addGlobals();
   void addNodes();
-  void addRecords();
+  void addRecordsLike(llvm::StringRef line);
   void addGlobalMentions();
   void addListMentions();
   void addFieldMentions();
@@ -50,6 +53,7 @@ private:
   void addConstants(const llvm::Constant &root, const Origin &origin);
   void adopt(const llvm::Metadata *root, const Origin &origin);
   std::string operandText(const llvm::Value &value, bool withType);
+  std::string operandText(const llvm::MDNode &node);
 
   const llvm::Module &module;
   const llvm::SlotMapping &slots;
@@ -60,7 +64,8 @@ private:
   llvm::StringMap<Origin> printed;
   llvm::StringMap<Origin> operands;
   std::vector<std::pair<std::string, Origin>> keywords;
-  bool hasRecords = false;
+  /// Those not yet printed, by the last word of their text.
+  llvm::StringMap<std::vector<const llvm::DbgRecord *>> records;
   bool hasMentions = false;
 };
 

@@ -66,7 +66,7 @@ class Transcript {
 public:
   Transcript(Module &module, const SlotMapping &slots, const Spans &spans, json::OStream &json,
              bool probing)
-      : module(module), origins(module, slots, spans), json(json), probing(probing) {
+      : module(module), slots(slots), spans(spans), json(json), probing(probing) {
     for (Function &function : module) {
       tag(function);
       for (Instruction &instruction : instructions(function))
@@ -84,8 +84,7 @@ public:
 private:
   template <typename Owner> void tag(Owner &owner) {
     uint64_t operation = probing ? PROBE : uint64_t(dwarf::DW_OP_constu);
-    owner.setMetadata("irlens.tag",
-                      DIExpression::get(module.getContext(), {operation, tagged.size()}));
+    owner.setMetadata(TAG_KIND, DIExpression::get(module.getContext(), {operation, tagged.size()}));
     tagged.push_back(&owner);
   }
 
@@ -113,24 +112,26 @@ private:
   void writeLine(StringRef line) {
     if (++lines > MOST_LINES)
       return;
+    if (!origins)
+      origins.emplace(module, slots, spans);
     json.object([&] {
       json.attribute("text", line.take_front(LONGEST_LINE));
       if (auto number = tagNumber(line.rsplit(TAG).second))
         writeOrigin("printed", originOf(*number));
-      else if (const Origin *origin = origins.printedAs(line))
+      else if (const Origin *origin = origins->printedAs(line))
         writeOrigin("printed", *origin);
       if (probing && next > 0)
         writeOrigin("left", originOf(next - 1));
       if (probing && next < tagged.size())
         writeOrigin("visiting", originOf(next));
-      else if (const Origin *origin = origins.mentionedIn(line))
+      else if (const Origin *origin = origins->mentionedIn(line))
         writeOrigin("mentioned", *origin);
     });
   }
 
   Origin originOf(size_t number) const {
     auto *function = dyn_cast<Function>(tagged[number]);
-    return function ? origins.of(*function) : origins.of(*cast<Instruction>(tagged[number]));
+    return function ? origins->of(*function) : origins->of(*cast<Instruction>(tagged[number]));
   }
 
   void writeOrigin(StringRef key, const Origin &origin) {
@@ -143,7 +144,10 @@ private:
   }
 
   Module &module;
-  Origins origins;
+  const SlotMapping &slots;
+  const Spans &spans;
+  /// Made for the first line, as most transcripts have none.
+  std::optional<Origins> origins;
   json::OStream &json;
   bool probing;
   std::vector<const Value *> tagged;
@@ -157,13 +161,13 @@ private:
 } // namespace
 
 /// Writes the verifier's lines for the module as written, if LLVM checks its debug info, and for
-/// the module with its debug info stripped. A NUL follows `text`.
-extern "C" void irlens_transcribe(Bytes text, Sink sink) {
-  LLVMContext context;
+/// the module with its debug info stripped. A NUL follows `text`. The context frees the module.
+extern "C" void irlens_transcribe(LLVMContextRef context, Bytes text, Sink sink) {
   SMDiagnostic error;
   SlotMapping slots;
   AsmParserContext locations;
-  auto module = parseText(text.text(), context, error, {}, &slots, &locations);
+  Module *module =
+      parseText(text.text(), *unwrap(context), error, {}, &slots, &locations).release();
   SinkStream stream(sink);
   json::OStream json(stream);
   json.object([&] {

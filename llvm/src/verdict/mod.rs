@@ -29,21 +29,15 @@ struct RawRuling {
 
 unsafe extern "C" {
     fn irlens_rule(context: LLVMContextRef, text: Bytes, complaints: Sink) -> RawRuling;
-    fn irlens_transcribe(text: Bytes, json: Sink);
+    fn irlens_transcribe(context: LLVMContextRef, text: Bytes, json: Sink);
     safe fn irlens_disassemble(bitcode: Bytes, text: Sink) -> bool;
 }
 
 fn verify(Verify(source): Verify<'static>) -> Ruling {
-    let context = Context::create();
-    let bulky = source.0.len() > BULKY;
-    // SAFETY: a NUL follows the text, and the context is live.
-    let (ruling, complaints) = terminated(source, |text| {
-        bridge::bytes(|sink| unsafe { irlens_rule(context.raw(), text, sink) })
+    // SAFETY: `read` keeps its promises.
+    let (ruling, complaints) = read(source, |context, text| {
+        bridge::bytes(|sink| unsafe { irlens_rule(context, text, sink) })
     });
-    if bulky {
-        std::mem::forget(context);
-        crate::retire();
-    }
     let complaints = String::from_utf8_lossy(&complaints[..complaints.len().min(LONGEST_MESSAGE)]);
     let message = complaints.lines().next().unwrap_or_default().to_owned();
     match ruling {
@@ -57,16 +51,23 @@ fn verify(Verify(source): Verify<'static>) -> Ruling {
 }
 
 fn locate(Locate(source): Locate<'static>) -> Vec<Finding> {
-    // SAFETY: a NUL follows the text.
-    transcript::findings(terminated(source, |text| {
-        bridge::json(|sink| unsafe { irlens_transcribe(text, sink) })
+    // SAFETY: `read` keeps its promises.
+    transcript::findings(read(source, |context, text| {
+        bridge::json(|sink| unsafe { irlens_transcribe(context, text, sink) })
     }))
 }
 
-fn terminated<T>(source: Source, read: impl FnOnce(Bytes) -> T) -> T {
+/// Calls `parse` with a live context, and with text that a NUL follows.
+fn read<T>(source: Source, parse: impl FnOnce(LLVMContextRef, Bytes) -> T) -> T {
+    let context = Context::create();
     let mut text = source.0.into_owned();
     text.push(0);
-    read((&text[..text.len() - 1]).into())
+    let result = parse(context.raw(), (&text[..text.len() - 1]).into());
+    if text.len() > BULKY {
+        std::mem::forget(context);
+        crate::retire();
+    }
+    result
 }
 
 fn disassemble(question: Disassemble) -> <Disassemble as Question>::Answer {
