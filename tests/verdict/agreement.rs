@@ -88,6 +88,7 @@ fn a_fault_that_both_engines_find_is_reported_once() {
         ("%next, %z", "%next, %p"),
         ("i32 %n, 0", "i32 %z, 0"),
         ("add nuw", "ad nuw"),
+        ("%pair, ptr %p,", "%pair, ptr %more,"),
         ("  ret i32 %result,", "  br label %entry,"),
         ("[ 0, %entry ], [ %z, %loop ]", "[ %z, %loop ]"),
         ("  br i1 %more, label %loop, label %done\n", ""),

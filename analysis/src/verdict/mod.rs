@@ -4,6 +4,7 @@ mod bitcode;
 mod blame;
 mod placing;
 pub mod questions;
+mod repeats;
 
 use std::thread;
 
@@ -12,7 +13,7 @@ use placing::{Fault, Placer};
 use questions::{Finding, Locate, Ruling, Source, Verify};
 
 use crate::question::{Failure, Llvm};
-use crate::{Diagnostic, Document, Encoding, Module, Severity, TextRange};
+use crate::{Diagnostic, Document, Module, Severity, TextRange};
 
 /// From this size on, LLVM takes long enough to be worth a thread.
 const LARGE: usize = 256 << 10;
@@ -90,8 +91,9 @@ fn judge_knowing(
     let mut verdict = Verdict { diagnostics: Vec::new(), accepted };
     faults.retain(|fault| document.admits(&fault.diagnostic));
     if !faults.is_empty() {
-        let reported = ReportedLines::new(document, &verdict);
-        faults.retain(|fault| !reported.has(fault));
+        let mut own = document.diagnostics();
+        own.retain(|own| own.severity() == Severity::Error && !verdict.overrules(own));
+        repeats::drop_repeats(&mut faults, &own, document);
     }
     verdict.diagnostics.extend(faults.into_iter().map(|fault| fault.diagnostic));
     Ok(verdict)
@@ -144,41 +146,4 @@ fn locate(
         findings.iter_mut().for_each(|finding| finding.in_debug_info = !rejected);
     }
     Ok(findings)
-}
-
-/// The lines on which our engine reports an error. Two faults seldom share a line, and where they
-/// do, the second shows once the first is mended.
-struct ReportedLines<'a> {
-    document: &'a Document,
-    /// First and last lines, sorted and disjoint.
-    spans: Vec<(u32, u32)>,
-}
-
-impl<'a> ReportedLines<'a> {
-    fn new(document: &'a Document, verdict: &Verdict) -> Self {
-        let mut errors = document.diagnostics();
-        errors.retain(|own| own.severity() == Severity::Error && !verdict.overrules(own));
-        let mut reported = Self { document, spans: Vec::new() };
-        for error in errors {
-            let (first, last) = reported.lines(error.range);
-            match reported.spans.last_mut() {
-                Some((_, end)) if first <= *end => *end = last.max(*end),
-                _ => reported.spans.push((first, last)),
-            }
-        }
-        reported
-    }
-
-    fn has(&self, fault: &Fault) -> bool {
-        fault.surroundings.iter().any(|&range| {
-            let (first, last) = self.lines(range);
-            let next = self.spans.partition_point(|&(_, end)| end < first);
-            self.spans.get(next).is_some_and(|&(start, _)| start <= last)
-        })
-    }
-
-    fn lines(&self, range: TextRange) -> (u32, u32) {
-        let line = |offset| self.document.position(offset, Encoding::Utf8).line;
-        (line(range.start()), line(range.end()))
-    }
 }

@@ -146,19 +146,23 @@ void Origins::adopt(const Metadata *root, const Origin &origin) {
         pending.append(node->op_begin(), node->op_end());
 }
 
-/// Printing a record walks every global, so only those with the location of `line` are printed.
+/// Printing a record walks every global, so only those with the location of `line`, or with none,
+/// are printed.
 void Origins::addRecordsLike(StringRef line) {
   auto lastWord = [](StringRef text) { return text.rtrim(')').substr(text.rfind(' ') + 1); };
   if (records.empty())
     for (const Function &function : module)
       for (const Instruction &instruction : instructions(function))
-        for (const DbgRecord &record : instruction.getDbgRecordRange())
-          if (const MDNode *location = record.getDebugLoc().getAsMDNode())
-            records[lastWord(operandText(*location))].push_back(&record);
-  for (const DbgRecord *record : std::exchange(records[lastWord(line)], {})) {
-    std::string text = textOf([&](raw_ostream &stream) { record->print(stream, tracker, false); });
-    printed.try_emplace(StringRef(text).ltrim(), Origin{"", spans.lookup(record)});
-  }
+        for (const DbgRecord &record : instruction.getDbgRecordRange()) {
+          const MDNode *location = record.getDebugLoc().getAsMDNode();
+          records[lastWord(location ? operandText(*location) : "")].push_back(&record);
+        }
+  for (StringRef key : {lastWord(line), StringRef()})
+    for (const DbgRecord *record : std::exchange(records[key], {})) {
+      std::string text =
+          textOf([&](raw_ostream &stream) { record->print(stream, tracker, false); });
+      printed.try_emplace(StringRef(text).ltrim(), Origin{"", spans.lookup(record)});
+    }
 }
 
 void Origins::addGlobalMentions() {

@@ -1,0 +1,52 @@
+//! Which of LLVM's faults our engine has already reported.
+//!
+//! The two word a fault differently, so it is recognized by its lines. Two faults seldom share a
+//! line, and where they do, the second shows once the first is mended.
+
+use super::placing::Fault;
+use crate::rules::llvm::llvm_parser;
+use crate::{Diagnostic, Document, Encoding, TextRange};
+
+pub(super) fn drop_repeats(faults: &mut Vec<Fault>, errors: &[Diagnostic], document: &Document) {
+    let reported = Lines::new(document, errors.iter().map(|error| error.range));
+    let related = errors.iter().flat_map(|error| &error.related);
+    let related = Lines::new(document, related.map(|related| related.range));
+    faults.retain(|fault| {
+        // Where a use and a definition conflict, LLVM's parser blames whichever comes second.
+        let is_other_end =
+            fault.diagnostic.rule == &llvm_parser::RULE && related.meet(fault.diagnostic.range);
+        !is_other_end && !fault.surroundings.iter().any(|&range| reported.meet(range))
+    });
+}
+
+struct Lines<'a> {
+    document: &'a Document,
+    /// First and last lines, sorted and disjoint.
+    spans: Vec<(u32, u32)>,
+}
+
+impl<'a> Lines<'a> {
+    fn new(document: &'a Document, ranges: impl Iterator<Item = TextRange>) -> Self {
+        let mut spans: Vec<_> = ranges.map(|range| span(document, range)).collect();
+        spans.sort_unstable();
+        spans.dedup_by(|(first, last), (_, end)| {
+            let overlaps = first <= end;
+            if overlaps {
+                *end = (*last).max(*end);
+            }
+            overlaps
+        });
+        Self { document, spans }
+    }
+
+    fn meet(&self, range: TextRange) -> bool {
+        let (first, last) = span(self.document, range);
+        let next = self.spans.partition_point(|&(_, end)| end < first);
+        self.spans.get(next).is_some_and(|&(start, _)| start <= last)
+    }
+}
+
+fn span(document: &Document, range: TextRange) -> (u32, u32) {
+    let line = |offset| document.position(offset, Encoding::Utf8).line;
+    (line(range.start()), line(range.end()))
+}
