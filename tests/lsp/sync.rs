@@ -143,3 +143,12 @@ fn a_document_that_is_not_open_has_nothing_to_show() {
     let refusal = client.try_request("workspace/executeCommand", command).unwrap_err();
     assert!(refusal["message"].as_str().unwrap().ends_with("test.ll is not open"), "{refusal}");
 }
+
+#[test]
+fn a_flex_scanner_is_left_alone() {
+    let mut client = Client::start();
+    client.open("%option noyywrap\n%%\n[a-z]+ ECHO;\n%%\n");
+    client.idle();
+    assert_eq!(client.all("textDocument/publishDiagnostics"), [Value::Null; 0]);
+    assert!(client.notices()[0].contains("flex"), "{:?}", client.notices());
+}

@@ -19,7 +19,7 @@ use super::routes::{Route, Routes};
 use super::session::Session;
 use super::snapshot::Snapshot;
 use super::transport::Outbox;
-use super::{actions, diagnostics, dispatch, hover, lenses, settings};
+use super::{actions, diagnostics, dispatch, hover, lenses, settings, views};
 use crate::workers::{Cancellation, Priority};
 
 pub struct Backend {
@@ -133,7 +133,15 @@ impl LanguageServer for Backend {
         }
     }
 
-    async fn did_save(&self, _: lsp::DidSaveTextDocumentParams) {}
+    async fn did_save(&self, params: lsp::DidSaveTextDocumentParams) {
+        let (snapshot, _busy) =
+            (self.snapshot(&params.text_document.uri), self.session.activity.begin());
+        let renew = |snapshot: &Snapshot, ()| {
+            views::renew_files(snapshot);
+            Ok(Some(()))
+        };
+        let _ = dispatch::read(snapshot, (), renew).await;
+    }
 
     async fn did_close(&self, params: lsp::DidCloseTextDocumentParams) {
         self.session.close(&params.text_document.uri);

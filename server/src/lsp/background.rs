@@ -12,11 +12,11 @@ use tokio::sync::mpsc::Receiver;
 
 use super::activity::Busy;
 use super::context::Context;
-use super::diagnostics;
 use super::file::OpenFile;
 use super::session::Session;
 use super::snapshot::Snapshot;
 use super::status::{self, LlvmState};
+use super::{diagnostics, memory};
 use crate::workers::Priority;
 
 /// LLVM starts once typing has paused for as long as its last verdict took, within these bounds.
@@ -105,24 +105,25 @@ async fn step<T: Send + 'static>(
     snapshot: &Snapshot,
     work: impl FnOnce(&Snapshot) -> Option<T> + Send + 'static,
 ) -> Option<T> {
-    let _turn = snapshot.context.session.turn(Priority::Background).await;
+    let _turn = snapshot.context.session.turns.checks.acquire().await;
     let snapshot = Some(snapshot.clone()).filter(|snapshot| !snapshot.is_stale())?;
     tokio::task::spawn_blocking(move || work(&snapshot)).await.ok()?
 }
 
 fn judge(snapshot: &Snapshot) -> Option<LlvmState> {
     let (document, started) = (&snapshot.document, Instant::now());
-    let (verdict, state) =
-        match verdict::judge(document, document.text().as_bytes(), snapshot.llvm()) {
-            Ok(verdict) => (verdict, LlvmState::Ready),
-            Err(Failure::Cancelled) => return None,
-            Err(failure @ Failure::Unavailable(_)) => {
-                let notice = format!("{failure}. irlens carries on with its own checks.");
-                snapshot.context.session.editor.warn_once(notice);
-                (Verdict::default(), LlvmState::Unavailable(failure.to_string()))
-            }
-            Err(failure) => (Verdict::default(), LlvmState::Unverified(failure.to_string())),
-        };
+    let outcome = verdict::judge(document, document.text().as_bytes(), snapshot.llvm());
+    memory::release_after(document.end().into());
+    let (verdict, state) = match outcome {
+        Ok(verdict) => (verdict, LlvmState::Ready),
+        Err(Failure::Cancelled) => return None,
+        Err(failure @ Failure::Unavailable(_)) => {
+            let notice = format!("{failure}. irlens carries on with its own checks.");
+            snapshot.context.session.editor.warn_once(notice);
+            (Verdict::default(), LlvmState::Unavailable(failure.to_string()))
+        }
+        Err(failure) => (Verdict::default(), LlvmState::Unverified(failure.to_string())),
+    };
     let cost = started.elapsed();
     let overruled = diagnostics::own(snapshot).0.iter().filter(|own| verdict.overrules(own));
     let overruled: Vec<_> = overruled.map(|own| document.pin(own.clone())).collect();
@@ -170,7 +171,7 @@ fn run_rules(snapshot: &Snapshot, function: TextRange, stamp: u64) -> Option<()>
     let document = &snapshot.document;
     let found = match document.llvm_diagnostics(function, snapshot.llvm()) {
         Err(Failure::Cancelled) => return None,
-        Err(Failure::Unavailable(_)) => return Some(()),
+        Err(Failure::Unavailable(_) | Failure::Killed(_)) => return Some(()),
         // A function that LLVM cannot take is not tried again until it changes.
         outcome => outcome.unwrap_or_default(),
     };

@@ -100,7 +100,10 @@ impl Snapshot {
         let (job, busy) = (Arc::new(Job::default()), session.activity.begin());
         let handle = job.clone();
         tokio::spawn(async move {
-            let _turn = session.turn(priority).await;
+            let _turn = match priority {
+                Priority::Interactive => session.turns.brief_jobs.acquire().await,
+                Priority::Background => session.turns.slow_jobs.acquire().await,
+            };
             let run = move || {
                 let work = AssertUnwindSafe(|| (!snapshot.is_stale()).then(|| work(&snapshot)));
                 let result = panic::catch_unwind(work).ok().flatten();

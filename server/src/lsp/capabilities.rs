@@ -56,7 +56,15 @@ impl Capabilities {
                 Encoding::Utf8 => lsp::PositionEncodingKind::UTF8,
                 _ => lsp::PositionEncodingKind::UTF16,
             }),
-            text_document_sync: Some(lsp::TextDocumentSyncKind::INCREMENTAL.into()),
+            text_document_sync: Some(
+                lsp::TextDocumentSyncOptions {
+                    open_close: Some(true),
+                    change: Some(lsp::TextDocumentSyncKind::INCREMENTAL),
+                    save: Some(true.into()),
+                    ..Default::default()
+                }
+                .into(),
+            ),
             diagnostic_provider: (self.delivery() != Delivery::Push).then(|| {
                 let identifier = Some("irlens".into());
                 let options = lsp::DiagnosticOptions { identifier, ..Default::default() };

@@ -33,7 +33,7 @@ pub async fn run<S: AsRef<Context> + Send + 'static, P: Send + 'static, R: Send 
 ) -> Result<R> {
     let session = subject.as_ref().session.clone();
     let guard = CancelOnDrop(subject.as_ref().cancel.clone());
-    let _turn = session.request_turn().await;
+    let _turn = session.turns.requests.acquire().await;
     match tokio::task::spawn_blocking(move || work(&subject, params)).await {
         Ok(Ok(answer)) => Ok(answer),
         Ok(Err(_)) if guard.0.is_cancelled() => Err(Error::request_cancelled()),
@@ -71,5 +71,28 @@ impl AsRef<Context> for Context {
 impl AsRef<Context> for Snapshot {
     fn as_ref(&self) -> &Context {
         &self.context
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lsp::backend;
+    use crate::lsp::transport::Outbox;
+    use crate::workers::Priority;
+
+    #[tokio::test]
+    async fn a_panic_fails_its_own_request_and_no_other() {
+        let (service, _socket) = backend::service(Outbox::open());
+        let session = &service.inner().session;
+        let divide = |divisor: u32| {
+            let context =
+                Context::new(session.clone(), Priority::Interactive, Cancellation::default());
+            run(context, divisor, |_, divisor| Ok(6 / divisor))
+        };
+        let refusal = divide(0).await.unwrap_err();
+        assert_eq!(refusal.code, ErrorCode::InternalError);
+        assert!(refusal.message.contains("divide by zero"), "{refusal}");
+        assert_eq!(divide(2).await, Ok(3));
     }
 }

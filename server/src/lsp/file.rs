@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use analysis::target::TargetChoice;
-use analysis::{Diagnostic, Document, Encoding, TextSize};
+use analysis::{Diagnostic, Document, Encoding, TextRange, TextSize};
 use parking_lot::Mutex;
 use tower_lsp_server::ls_types::{self as lsp, TextDocumentContentChangeEvent as Change};
 
@@ -154,11 +154,11 @@ impl OpenFile {
     }
 
     fn change(&self, mut document: Document, change: &Change, encoding: Encoding) -> Document {
-        let Some(range) = change.range else {
-            return Document::new(&change.text, document.options().clone());
+        let (range, content) = match change.range {
+            Some(range) => (text_range(&document, range, encoding), change.text.as_str()),
+            None => difference(&document.text(), &change.text),
         };
-        let range = text_range(&document, range, encoding);
-        document.edit(range, &change.text);
+        document.edit(range, content);
         self.look_at(range.start());
         document
     }
@@ -179,6 +179,18 @@ impl Revision {
         let (superseded, diagnostics, jobs) = Default::default();
         Arc::new(Self { document, version, config, settings, superseded, diagnostics, jobs })
     }
+}
+
+/// The one edit that makes `new` of `old`, so that what is known of the rest is kept.
+fn difference<'a>(old: &str, new: &'a str) -> (TextRange, &'a str) {
+    fn alike(pairs: impl Iterator<Item = (char, char)>) -> usize {
+        pairs.take_while(|(old, new)| old == new).map(|(old, _)| old.len_utf8()).sum()
+    }
+    let start = alike(old.chars().zip(new.chars()));
+    let (old, new) = (&old[start..], &new[start..]);
+    let end = alike(old.chars().rev().zip(new.chars().rev()));
+    let range = TextRange::at(TextSize::new(start as u32), TextSize::of(&old[..old.len() - end]));
+    (range, &new[..new.len() - end])
 }
 
 /// After a panic the server's text may differ from the editor's, and any answer could be wrong.

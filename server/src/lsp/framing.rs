@@ -4,6 +4,8 @@ use std::io::{self, BufRead, Read};
 
 use serde_json::Value;
 
+use super::memory;
+
 const LENGTH_HEADER: &str = "content-length:";
 const LONGEST_HEADER: u64 = 8 << 10;
 const LONGEST_MESSAGE: u64 = 1 << 30;
@@ -21,6 +23,8 @@ pub fn read(input: &mut impl BufRead) -> io::Result<Result<Value, String>> {
         return Err(io::ErrorKind::UnexpectedEof.into());
     }
     let message = serde_json::from_slice(&body).or_else(|_| serde_json::from_str(&repair(&body)));
+    drop(body);
+    memory::release_after(length as usize);
     Ok(message.map_err(|error| format!("the message is not JSON: {error}")))
 }
 

@@ -7,22 +7,29 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
 use serde_json::Value;
-use tokio::sync::{Semaphore, SemaphorePermit};
+use tokio::sync::Semaphore;
 use tower_lsp_server::ls_types as lsp;
 
 use super::activity::Activity;
 use super::editor::Editor;
-use super::features;
 use super::file::{OpenFile, path_of};
 use super::progress::Cancellable;
+use super::scratch::Scratch;
 use super::settings::Settings;
 use super::views::Views;
-use crate::workers::{Pool, Priority};
+use super::{features, memory};
+use crate::files;
+use crate::workers::Pool;
 
-/// How many of each run at once. Requests mostly wait for LLVM, and use no core.
-const REQUESTS: usize = 32;
-const INTERACTIVE_JOBS: usize = 4;
-const BACKGROUND_JOBS: usize = 2;
+/// Bounds the threads of each kind of work, so that no kind queues behind another.
+pub struct Turns {
+    /// Many, as a request mostly waits for LLVM and uses no core.
+    pub requests: Semaphore,
+    pub brief_jobs: Semaphore,
+    pub slow_jobs: Semaphore,
+    /// Steps of LLVM's verdict and rules.
+    pub checks: Semaphore,
+}
 
 pub struct Session {
     pub editor: Editor,
@@ -30,12 +37,12 @@ pub struct Session {
     pub activity: Activity,
     pub cancellable: Cancellable,
     pub views: Views,
+    pub scratch: Scratch,
+    pub turns: Turns,
     pub folders: Mutex<Vec<PathBuf>>,
     settings: Mutex<Arc<Settings>>,
     files: Mutex<BTreeMap<Vec<u8>, Arc<OpenFile>>>,
-    requests: Semaphore,
-    interactive_jobs: Semaphore,
-    background_jobs: Semaphore,
+
     is_shut_down: AtomicBool,
 }
 
@@ -47,12 +54,17 @@ impl Session {
             activity: Activity::default(),
             cancellable: Cancellable::default(),
             views: Views::default(),
+            scratch: Scratch::default(),
+            turns: Turns {
+                requests: Semaphore::new(32),
+                brief_jobs: Semaphore::new(4),
+                slow_jobs: Semaphore::new(1),
+                checks: Semaphore::new(2),
+            },
             folders: Mutex::default(),
             settings: Mutex::default(),
             files: Mutex::default(),
-            requests: Semaphore::new(REQUESTS),
-            interactive_jobs: Semaphore::new(INTERACTIVE_JOBS),
-            background_jobs: Semaphore::new(BACKGROUND_JOBS),
+
             is_shut_down: AtomicBool::new(false),
         })
     }
@@ -60,9 +72,16 @@ impl Session {
     pub fn open(self: &Arc<Self>, item: lsp::TextDocumentItem) {
         self.close(&item.uri);
         let key = key(&item.uri);
-        if let Some(file) = OpenFile::open(self, item) {
+        let size = item.text.len();
+        if files::is_flex(item.text.as_bytes()) {
+            self.editor.warn_once(format!(
+                "{} is a flex scanner, so irlens leaves it alone.",
+                item.uri.as_str()
+            ));
+        } else if let Some(file) = OpenFile::open(self, item) {
             self.files.lock().insert(key, file);
         }
+        memory::release_after(size);
     }
 
     pub fn close(&self, uri: &lsp::Uri) {
@@ -114,19 +133,6 @@ impl Session {
         }
     }
 
-    pub async fn request_turn(&self) -> Option<SemaphorePermit<'_>> {
-        self.requests.acquire().await.ok()
-    }
-
-    /// The right to run a job that no request is bound to wait for.
-    pub async fn turn(&self, priority: Priority) -> Option<SemaphorePermit<'_>> {
-        let jobs = match priority {
-            Priority::Interactive => &self.interactive_jobs,
-            Priority::Background => &self.background_jobs,
-        };
-        jobs.acquire().await.ok()
-    }
-
     pub fn shut_down(&self) {
         self.is_shut_down.store(true, Ordering::SeqCst);
         self.end();
@@ -141,7 +147,7 @@ impl Session {
         for file in self.files() {
             file.revision().superseded.cancel();
         }
-        self.views.clear();
+        self.scratch.clear();
     }
 }
 

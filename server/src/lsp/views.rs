@@ -1,8 +1,8 @@
 //! Generated text, shown as read-only `irlens:` documents or as temporary files.
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 use lru::LruCache;
@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use similar::TextDiff;
-use tempfile::TempDir;
+
 use tower_lsp_server::ls_types::{self as lsp, Uri, request};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -22,8 +22,8 @@ use super::snapshot::Snapshot;
 const BYTES_KEPT: usize = 128 << 20;
 /// Counted for each view, so that their number has a bound too.
 const BYTES_PER_VIEW: usize = 16 << 10;
-const FILES_KEPT: usize = 32;
-const DIFF_TIME_LIMIT: std::time::Duration = std::time::Duration::from_secs(2);
+
+const DIFF_TIME_LIMIT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -51,8 +51,6 @@ pub struct Views(Mutex<Store>);
 struct Store {
     views: LruCache<u64, Arc<View>>,
     bytes: usize,
-    /// One folder for each temporary file, the oldest first.
-    folders: Vec<TempDir>,
 }
 
 type Generate = Arc<dyn Fn(&Snapshot) -> Result<Generated> + Send + Sync>;
@@ -100,14 +98,16 @@ impl Snapshot {
         if self.present(json!({"kind": "view", "uri": uri, "live": view.live.is_some()})) {
             return Ok(());
         }
-        self.show_file(&view.name, &view.generated.text)
+        let session = &self.context.session;
+        let path = session.scratch.write(uri, &view.name, &view.generated.text);
+        self.show_file(&path.context("cannot write a temporary file")?)
     }
 
     pub fn show_diff(&self, title: &str, before: &Uri, after: &Uri) -> Result<()> {
         if self.present(json!({"kind": "diff", "title": title, "before": before, "after": after})) {
             return Ok(());
         }
-        self.show_file(&format!("{}.diff", file_name(title)), &self.diff(before, after)?)
+        self.show(&self.view(&format!("{title}.diff"), self.diff(before, after)?))
     }
 
     pub fn show_steps(&self, title: &str, steps: Vec<Step>) -> Result<()> {
@@ -118,7 +118,7 @@ impl Snapshot {
             Ok(format!("# {}\n{}\n", step.title, self.diff(&step.before, &step.after)?))
         };
         let text = steps.iter().map(section).collect::<Result<String>>()?;
-        self.show_file(&format!("{}.diff", file_name(title)), &text)
+        self.show(&self.view(&format!("{title}.diff"), text))
     }
 
     fn keep(&self, id: u64, name: &str, generated: Generated, generate: Option<Generate>) -> Uri {
@@ -150,10 +150,10 @@ impl Snapshot {
         Ok(diff.unified_diff().header(&before.name, &after.name).to_string())
     }
 
-    fn show_file(&self, name: &str, text: &str) -> Result<()> {
+    fn show_file(&self, path: &Path) -> Result<()> {
         let session = &self.context.session;
-        let path = session.views.write(name, text).context("cannot write a temporary file")?;
-        let uri = Uri::from_file_path(&path).context("the temporary folder has no URI")?;
+
+        let uri = Uri::from_file_path(path).context("the temporary folder has no URI")?;
         let params = lsp::ShowDocumentParams {
             uri,
             external: None,
@@ -178,31 +178,47 @@ impl Context {
 
 /// Answers `workspace/textDocumentContent`.
 pub fn content(context: &Context, ContentParams { uri }: ContentParams) -> Result<Value> {
-    let mut view = context.session.views.find(&uri)?;
-    if let Some((generate, made_from)) = &view.live
-        && let Some(id) = id_of(&uri)
-        && let Some(snapshot) = context.snapshot(&view.source)
-        && !made_from.ptr_eq(&Arc::downgrade(&snapshot.revision))
-    {
-        snapshot.keep(id, &view.name, generate(&snapshot)?, Some(generate.clone()));
-        view = context.session.views.find(&uri)?;
-    }
+    let view = up_to_date(context, &uri)?;
     let mut content = json!(view.generated);
     content["source"] = json!(view.source);
     Ok(content)
 }
 
+/// Writes the temporary files of a document's live views again. A view that cannot be made, as the
+/// document is broken, keeps its last text.
+pub fn renew_files(snapshot: &Snapshot) {
+    let session = &snapshot.context.session;
+    for uri in session.scratch.views() {
+        if session
+            .views
+            .find(&uri)
+            .is_ok_and(|view| view.live.is_some() && view.source == snapshot.uri)
+            && let Ok(view) = up_to_date(&snapshot.context, &uri)
+        {
+            let _ = session.scratch.write(&uri, &view.name, &view.generated.text);
+        }
+    }
+}
+
+fn up_to_date(context: &Context, uri: &Uri) -> Result<Arc<View>> {
+    let view = context.session.views.find(uri)?;
+    if let Some((generate, made_from)) = &view.live
+        && let Some(id) = id_of(uri)
+        && let Some(snapshot) = context.snapshot(&view.source)
+        && !made_from.ptr_eq(&Arc::downgrade(&snapshot.revision))
+    {
+        snapshot.keep(id, &view.name, generate(&snapshot)?, Some(generate.clone()));
+    }
+    context.session.views.find(uri)
+}
+
 impl Default for Views {
     fn default() -> Self {
-        Self(Mutex::new(Store { views: LruCache::unbounded(), bytes: 0, folders: Vec::new() }))
+        Self(Mutex::new(Store { views: LruCache::unbounded(), bytes: 0 }))
     }
 }
 
 impl Views {
-    pub fn clear(&self) {
-        *self.0.lock() = Self::default().0.into_inner();
-    }
-
     fn find(&self, uri: &Uri) -> Result<Arc<View>> {
         let view = id_of(uri).and_then(|id| self.0.lock().views.get(&id).cloned());
         view.context("this result is no longer kept; run its command again")
@@ -217,17 +233,6 @@ impl Views {
         while store.bytes > BYTES_KEPT && store.views.len() > 2 {
             store.bytes -= store.views.pop_lru().map_or(0, |(_, oldest)| size(&oldest));
         }
-    }
-
-    fn write(&self, name: &str, text: &str) -> std::io::Result<std::path::PathBuf> {
-        let folder = TempDir::with_prefix("irlens-")?;
-        let path = folder.path().join(name);
-        fs::write(&path, text)?;
-        fs::set_permissions(&path, fs::Permissions::from_mode(0o400))?;
-        let folders = &mut self.0.lock().folders;
-        folders.push(folder);
-        folders.drain(..folders.len().saturating_sub(FILES_KEPT));
-        Ok(path)
     }
 }
 

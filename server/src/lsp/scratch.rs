@@ -1,0 +1,47 @@
+//! Read-only temporary files, for clients that cannot show an `irlens:` document.
+
+use std::collections::VecDeque;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use parking_lot::Mutex;
+use tempfile::{NamedTempFile, TempDir};
+use tower_lsp_server::ls_types::Uri;
+
+const FILES_KEPT: usize = 32;
+
+/// A folder for each view that was shown, the oldest first.
+#[derive(Default)]
+pub struct Scratch(Mutex<VecDeque<(Uri, TempDir)>>);
+
+impl Scratch {
+    /// A view keeps its path, so an editor that has the file open reads it again.
+    pub fn write(&self, view: &Uri, name: &str, text: &str) -> io::Result<PathBuf> {
+        let mut folders = self.0.lock();
+        let known = folders.iter().position(|(uri, _)| uri == view);
+        let folder = match known.and_then(|index| folders.remove(index)) {
+            Some((_, folder)) => folder,
+            None => TempDir::with_prefix("irlens-")?,
+        };
+        let mut file = NamedTempFile::new_in(&folder)?;
+        file.write_all(text.as_bytes())?;
+        let mut permissions = file.as_file().metadata()?.permissions();
+        permissions.set_readonly(true);
+        file.as_file().set_permissions(permissions)?;
+        let path = folder.path().join(name);
+        file.persist(&path)?;
+        if folders.len() == FILES_KEPT {
+            folders.pop_front();
+        }
+        folders.push_back((view.clone(), folder));
+        Ok(path)
+    }
+
+    pub fn views(&self) -> Vec<Uri> {
+        self.0.lock().iter().map(|(uri, _)| uri.clone()).collect()
+    }
+
+    pub fn clear(&self) {
+        self.0.lock().clear();
+    }
+}
