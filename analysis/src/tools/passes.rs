@@ -1,5 +1,10 @@
 //! What irlens knows about passes by name.
 
+use itertools::Itertools;
+
+use super::{Pipeline, Stage};
+use crate::Document;
+
 /// A pass or pipeline that is one action away.
 #[derive(Clone, Copy, Debug)]
 pub struct CommonPass {
@@ -41,4 +46,37 @@ pub fn refusal(pass: &str) -> Option<&'static str> {
         }
         _ => None,
     }
+}
+
+/// Whether some pass of the pipeline is run for what it writes to standard error.
+pub fn prints(pipeline: &Pipeline) -> bool {
+    const REPORTERS: &[&str] = &["aa-eval", "check-debugify", "helloworld", "lint"];
+    let is_printer =
+        |pass: &str| stem(pass).starts_with("print") || REPORTERS.contains(&stem(pass));
+    pipeline.0.iter().any(|stage| match stage {
+        Stage::Passes(elements) => {
+            elements.iter().flat_map(|e| e.split([',', '(', ')'])).any(is_printer)
+        }
+        Stage::Repeat { pipeline, .. } => prints(pipeline),
+    })
+}
+
+/// The pipelines that a lit test's RUN lines give to `opt`, each once.
+pub fn of_lit_test(document: &Document) -> Vec<String> {
+    let words = document.run_commands().iter().filter_map(|command| shlex::split(command));
+    let pipelines = words.flat_map(|words| {
+        let pipeline = |(word, next): (&String, &String)| match word
+            .strip_prefix('-')?
+            .trim_start_matches('-')
+        {
+            "passes" | "p" => Some(next.clone()),
+            level @ ("O0" | "O1" | "O2" | "O3" | "Os" | "Oz") if words[0] == "opt" => {
+                Some(format!("default<{level}>"))
+            }
+            option => option.strip_prefix("passes=").or(option.strip_prefix("p=")).map(Into::into),
+        };
+        let end = String::new();
+        words.iter().chain([&end]).tuple_windows().filter_map(pipeline).collect::<Vec<_>>()
+    });
+    pipelines.filter(|passes| !passes.is_empty() && !passes.contains('%')).unique().collect()
 }

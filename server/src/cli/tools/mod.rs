@@ -1,26 +1,79 @@
 //! The commands that hand a whole module to LLVM, and the lists that go with them.
 
-use super::Outcome;
-use super::input::InputArgs;
+mod cfg;
+mod compile;
+mod lists;
+mod opt;
+mod reduce;
+mod run;
+
+use std::time::Duration;
+
+use analysis::tools::{Scope, Subject};
+use analysis::{Document, TextSize};
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressFinish};
+
+use super::input::Source;
+use super::{Outcome, terminal};
+use crate::toolbox::probe;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
     /// Run passes, and show the result
-    Opt(InputArgs),
+    Opt(opt::Args),
     /// Compile to assembly, an object file or bitcode
-    Compile(InputArgs),
-    /// Run a function
-    Run(InputArgs),
+    Compile(compile::Args),
+    /// Run a function on this machine
+    Run(run::Args),
     /// Print a function's control-flow graph
-    Cfg(InputArgs),
-    /// Shrink a file while it keeps a diagnostic or a crash
-    Reduce(InputArgs),
-    /// List LLVM's passes
-    Passes,
-    /// List LLVM's targets
-    Targets,
+    Cfg(cfg::Args),
+    /// Shrink a file while it keeps a warning or a crash
+    Reduce(reduce::Args),
+    #[command(name = probe::COMMAND, hide = true)]
+    ReduceProbe(reduce::ProbeArgs),
+    /// List the passes and the named pipelines
+    Passes(lists::PassesArgs),
+    /// List the targets, or one target's CPUs and features
+    Targets(lists::TargetsArgs),
 }
 
-pub(super) fn run(_command: Command) -> Outcome {
-    anyhow::bail!("not implemented yet")
+pub(super) fn run(command: Command) -> Outcome {
+    match command {
+        Command::Opt(args) => opt::run(&args),
+        Command::Compile(args) => compile::run(&args),
+        Command::Run(args) => run::run(args),
+        Command::Cfg(args) => cfg::run(&args),
+        Command::Reduce(args) => reduce::run(args),
+        Command::ReduceProbe(args) => reduce::probe(&args),
+        Command::Passes(args) => lists::passes(&args),
+        Command::Targets(args) => lists::targets(&args),
+    }
+}
+
+fn subject(source: &Source, document: &Document, function: Option<&str>) -> Result<Subject> {
+    let scope =
+        function.map_or(Scope::Module(TextSize::new(0)), |name| Scope::Function(name.into()));
+    let count = document.modules().count();
+    if function.is_none() && count > 1 {
+        terminal::warn(format!("the file holds {count} modules; this is for the first"));
+    }
+    let name = if source.is_stdin { "<stdin>".into() } else { source.path.to_string_lossy() };
+    Ok(Subject::new(document, &source.bytes, &name, &scope)?)
+}
+
+/// It draws only on a terminal, and clears itself when dropped.
+fn spinner(message: &'static str) -> ProgressBar {
+    let spinner = ProgressBar::new_spinner().with_message(message);
+    spinner.enable_steady_tick(Duration::from_millis(200));
+    spinner.with_finish(ProgressFinish::AndClear)
+}
+
+fn working<T>(message: &'static str, work: impl FnOnce() -> T) -> T {
+    let _spinner = spinner(message);
+    work()
+}
+
+fn print_notes(notes: &[String]) {
+    notes.iter().for_each(|note| terminal::note(format!("note: {note}")));
 }

@@ -1,0 +1,230 @@
+//! Runs passes, and shows what they did.
+
+use std::collections::VecDeque;
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use regex::Regex;
+use rustc_hash::FxHashMap;
+use syntax::TextRange;
+
+use super::listing::{Lines, Listing};
+use super::questions::{
+    Blame, DebugForm, Input, MOST_ROUNDS, Optimize, PassReport, PassRun, Remark, Remarks, Rewrite,
+    Step, Steps, Trace, Verify,
+};
+use super::subject::bare_name;
+use super::{Error, Pipeline, Subject, apply};
+use crate::question::{Llvm, Question};
+use crate::{Edit, decode};
+
+/// A pipeline, ready to run on its subject.
+pub struct Passes<'a> {
+    pub subject: &'a Subject,
+    pub pipeline: Pipeline,
+    pub remove_optnone: bool,
+    pub llvm: &'a dyn Llvm,
+}
+
+/// A product, and what else the user should hear.
+pub struct Outcome<T> {
+    pub product: T,
+    pub notes: Vec<String>,
+    /// Says which functions `optnone` shielded, if any.
+    pub optnone: Option<String>,
+    /// What passes such as `print<loops>` wrote.
+    pub printed: String,
+}
+
+/// The user's text with what the passes did. LLVM has verified it.
+pub struct Applied {
+    /// The module.
+    pub bytes: Vec<u8>,
+    /// The function, and the definitions that were added for it; or else the module.
+    pub excerpt: String,
+    pub is_changed: bool,
+}
+
+/// The result, and for each of its lines that holds an instruction, where that came from.
+pub struct Blamed {
+    pub text: String,
+    pub origins: FxHashMap<usize, Origin>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Input,
+    Pass(String),
+}
+
+impl<T> Outcome<T> {
+    fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
+        let Self { product, notes, optnone, printed } = self;
+        Outcome { product: change(product), notes, optnone, printed }
+    }
+}
+
+impl Passes<'_> {
+    /// The module as `opt -S` prints it, or the function as it would stand in the file.
+    pub fn preview(&self) -> Result<Outcome<String>, Error> {
+        match self.subject.focus {
+            Some(_) => Ok(self.apply()?.map(|applied| applied.excerpt)),
+            None => self.ask(Optimize(self.run(self.subject.input()))),
+        }
+    }
+
+    pub fn apply(&self) -> Result<Outcome<Applied>, Error> {
+        let Subject { bytes, text, focus, .. } = self.subject;
+        let outcome = self.ask(Rewrite(self.run(self.subject.input()), debug_form(text)))?;
+        let function = focus.as_ref().and_then(|focus| focus.entry.key);
+        let mut changes = apply::changes(text, &outcome.product, function);
+        if text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) {
+            changes.edits.iter_mut().for_each(|e| e.content = e.content.replace('\n', "\r\n"));
+        }
+        let bytes = Edit::apply(bytes, &changes.edits);
+        let is_changed = !changes.edits.is_empty();
+        if is_changed {
+            self.verify(&bytes)?;
+        }
+        let text = decode(&bytes);
+        let excerpt = match function.and_then(|key| Listing::new(&text).text_of(key)) {
+            Some(function) if changes.added.is_empty() => format!("{function}\n"),
+            Some(function) => format!("{function}\n\n{}\n", changes.added.join("\n")),
+            None => text.into_owned(),
+        };
+        let mut outcome = outcome.map(|_| Applied { bytes, excerpt, is_changed });
+        if is_changed && self.subject.is_upgraded {
+            outcome.notes.push("the file is in old syntax, so the result is also upgraded".into());
+        }
+        Ok(outcome)
+    }
+
+    /// Each pass that changed something, in order.
+    pub fn steps(&self) -> Result<Outcome<Vec<Step>>, Error> {
+        let mut outcome = self.ask(Trace(self.run(self.subject.input())))?;
+        if outcome.product.is_cut_short {
+            let limit = Steps::BUDGET >> 20;
+            let note = format!("the steps end at the limit of {limit} MiB; try a single function");
+            outcome.notes.push(note);
+        }
+        let tidy = |step: Step| {
+            let (before, after) = (without_group(&step.before), without_group(&step.after));
+            (before != after).then_some(Step { before, after, ..step })
+        };
+        Ok(outcome.map(|trace| trace.steps.into_iter().filter_map(tidy).collect()))
+    }
+
+    /// The [`Self::preview`], with the pass that made each instruction.
+    pub fn blame(&self) -> Result<Outcome<Blamed>, Error> {
+        let functions = self.ask(Blame(self.run(self.subject.input())))?.product;
+        let mut by_name: FxHashMap<String, VecDeque<Vec<String>>> = FxHashMap::default();
+        for origins in functions {
+            by_name.entry(origins.function).or_default().push_back(origins.passes);
+        }
+        Ok(self.preview()?.map(|text| {
+            let (listing, lines) = (Listing::new(&text), Lines::new(text.as_bytes()));
+            let mut origins = FxHashMap::default();
+            for function in listing.definitions() {
+                let passes = by_name.get_mut(&bare_name(&text[function.name]));
+                let passes = passes.and_then(VecDeque::pop_front).unwrap_or_default();
+                let is_code = |range: &TextRange| !is_debug_call(&text[*range]);
+                let instructions = listing.instructions(function).into_iter().filter(is_code);
+                origins.extend(instructions.zip(passes).map(|(range, pass)| {
+                    let origin = if pass.is_empty() { Origin::Input } else { Origin::Pass(pass) };
+                    (lines.of(range.start()), origin)
+                }));
+            }
+            Blamed { text, origins }
+        }))
+    }
+
+    /// In the order of their lines, which are the document's and count from 1.
+    pub fn remarks(&self) -> Result<Outcome<Vec<Remark>>, Error> {
+        let outcome = self.ask(Remarks(self.run(self.subject.tagged_input())))?;
+        let Subject { text, lines, .. } = self.subject;
+        let (listing, breaks) = (Listing::new(text), Lines::new(text.as_bytes()));
+        let headers: FxHashMap<String, u32> = listing
+            .definitions()
+            .map(|entry| (bare_name(&text[entry.name]), lines[breaks.of(entry.range.start())] + 1))
+            .collect();
+        let place = |remark: Remark| match remark.line {
+            0 => Remark { line: headers.get(&remark.function).copied().unwrap_or(1), ..remark },
+            _ => remark,
+        };
+        Ok(outcome
+            .map(|all| all.into_iter().map(place).unique().sorted_by_key(|r| r.line).collect()))
+    }
+
+    fn run(&self, input: Input) -> PassRun {
+        PassRun { input, pipeline: self.pipeline.clone(), remove_optnone: self.remove_optnone }
+    }
+
+    fn ask<T, Q>(&self, question: Q) -> Result<Outcome<T>, Error>
+    where
+        Q: Question<Answer = Result<(T, PassReport), String>>,
+    {
+        let (product, report) = self.llvm.ask(&question)??;
+        let unsettled = report.unsettled.iter().unique().map(|name| {
+            format!("the pipeline `{name}` still changed the code after {MOST_ROUNDS} rounds")
+        });
+        let overridden = self.subject.overridden(&report.machine);
+        let notes = overridden.into_iter().chain(unsettled).chain(report.warnings).collect();
+        Ok(Outcome { product, notes, optnone: shielded(&report.optnone), printed: report.printed })
+    }
+
+    fn verify(&self, bytes: &[u8]) -> Result<(), Error> {
+        let input = Input { text: bytes.to_vec().into(), function: None, ..self.subject.input() };
+        match self.llvm.ask(&Verify(input))? {
+            None => Ok(()),
+            Some(complaint) => Err(Error::Refused(format!(
+                "the result cannot be applied, because the file would not be valid: {complaint}"
+            ))),
+        }
+    }
+}
+
+impl Blamed {
+    /// The text, with the pass's name as a comment after each instruction that a pass made.
+    pub fn annotated(&self) -> String {
+        const COLUMN: usize = 64;
+        let annotate = |(number, line): (usize, &str)| match self.origins.get(&number) {
+            Some(Origin::Pass(pass)) => format!("{line:COLUMN$} ; {pass}\n"),
+            _ => format!("{line}\n"),
+        };
+        self.text.lines().enumerate().map(annotate).collect()
+    }
+}
+
+fn shielded(functions: &[String]) -> Option<String> {
+    Some(match functions {
+        [] => return None,
+        [only] => format!("`@{only}` is marked `optnone`, so most passes skip it"),
+        [first, rest @ ..] => {
+            format!(
+                "`@{first}` and {} more are marked `optnone`, so most passes skip them",
+                rest.len()
+            )
+        }
+    })
+}
+
+fn is_debug_call(instruction: &str) -> bool {
+    instruction.trim_start().trim_start_matches("tail ").starts_with("call void @llvm.dbg.")
+}
+
+fn debug_form(text: &str) -> DebugForm {
+    let names = syntax::tokens(text).filter(|token| token.kind == syntax::SyntaxKind::Global);
+    let mut names = names.map(|token| &text[token.range]);
+    let has_records = || syntax::tokens(text).any(|t| t.kind == syntax::SyntaxKind::RecordName);
+    match names.any(|name| name.starts_with("@llvm.dbg.")) && !has_records() {
+        true => DebugForm::Intrinsics,
+        false => DebugForm::Records,
+    }
+}
+
+/// A step has no table of attribute groups. The comment above the function spells them out.
+fn without_group(function: &str) -> String {
+    static GROUP: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?m)^(define .*) #-?[0-9]+").expect("it is valid"));
+    GROUP.replace(function.trim_start_matches('\n'), "$1").into()
+}

@@ -1,0 +1,47 @@
+//! Optimization remarks, shown on their lines.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::listing::Lines;
+use super::questions::{Remark, RemarkKind};
+use super::{Subject, View};
+
+impl RemarkKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Missed => "missed",
+            Self::Analysis => "analysis",
+        }
+    }
+}
+
+/// One line.
+impl fmt::Display for Remark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = self.text.split_whitespace().format(" ");
+        write!(f, "{} [{}] {text}", self.kind.name(), self.pass)
+    }
+}
+
+/// The subject's text, with each remark as a comment under its line. A remark about code that was
+/// inlined from elsewhere follows the text.
+pub fn annotate(subject: &Subject, remarks: &[Remark]) -> View {
+    let mut by_line = remarks.iter().into_group_map_by(|remark| remark.line - 1);
+    let range = subject.range_in_focus();
+    let first = Lines::new(&subject.bytes).of(range.start());
+    let mut view = View::default();
+    for (line, &source) in subject.text[range].lines().zip(&subject.lines[first..]) {
+        view.push(line, Some(source), None);
+        for remark in by_line.remove(&source).unwrap_or_default() {
+            view.push(&format!("  ; ^ {remark}"), Some(source), Some(remark.kind.name()));
+        }
+    }
+    for remark in remarks.iter().filter(|remark| by_line.contains_key(&(remark.line - 1))) {
+        let line = format!("; inlined from line {}: {remark}", remark.line);
+        view.push(&line, Some(remark.line - 1), Some(remark.kind.name()));
+    }
+    view
+}

@@ -1,0 +1,236 @@
+//! What a tool works on: a module in current syntax, or one function of it.
+
+use std::time::Instant;
+
+use itertools::Itertools;
+use similar::{Algorithm, capture_diff_slices_deadline};
+use syntax::literal::{self, Spelling};
+use syntax::{SyntaxKind, TextRange, TextSize};
+
+use super::listing::{Entry, Lines, Listing};
+use super::questions::{Input, LINE_TAG, Machine};
+use super::{Error, PATIENCE};
+use crate::ir::{Key, Namespace};
+use crate::target::Target;
+use crate::text::UNDECODED;
+use crate::{Context, Document, Edit, Module, decode, spelling, upgrade};
+
+#[derive(Clone, Debug)]
+pub enum Scope {
+    /// The module at this offset, or else the first.
+    Module(TextSize),
+    /// With or without `@`.
+    Function(String),
+    FunctionAt(TextSize),
+}
+
+#[derive(Clone)]
+pub struct Subject {
+    /// Of the module, in the document.
+    pub range: TextRange,
+    pub target: Target,
+    pub(super) name: String,
+    /// The module in current syntax.
+    pub(super) bytes: Vec<u8>,
+    /// The same, decoded.
+    pub(super) text: String,
+    /// For each line of `text`, the document's line. Both count from 0.
+    pub(super) lines: Vec<u32>,
+    pub(super) is_upgraded: bool,
+    pub(super) focus: Option<Focus>,
+}
+
+#[derive(Clone)]
+pub(super) struct Focus {
+    /// As the file spells it, with `@`.
+    pub name: String,
+    pub entry: Entry,
+    /// Among the module's definitions.
+    place: usize,
+}
+
+impl Subject {
+    /// `bytes` is the document's undecoded text, and `name` its file's.
+    pub fn new(
+        document: &Document,
+        bytes: &[u8],
+        name: &str,
+        scope: &Scope,
+    ) -> Result<Self, Error> {
+        let (module, function) = match scope {
+            Scope::Module(offset) => (module_at(document, *offset)?, None),
+            scope => {
+                function(document, scope).map(|found| (found.module, found.item.item().name()))?
+            }
+        };
+        if module.is_partial() {
+            let why = "this snapshot of a pass dump lacks what its functions refer to";
+            return Err(format!("{why}; make the dump with `-print-module-scope`").into());
+        }
+        let range = module.range();
+        let original = &bytes[std::ops::Range::<usize>::from(range)];
+        let upgraded = upgrade::module_text(module).map(|text| with_bytes_of(original, text));
+        let is_upgraded = upgraded.is_some();
+        let bytes = upgraded.unwrap_or_else(|| original.to_vec());
+        let text = decode(&bytes).into_owned();
+        Ok(Self {
+            range,
+            target: module.target().clone(),
+            name: name.into(),
+            lines: lines_before(&decode(original), &text, document.line_of(range.start())),
+            is_upgraded,
+            focus: function.map(|name| focus(&text, name.into())).transpose()?,
+            bytes,
+            text,
+        })
+    }
+
+    /// With its `@`.
+    pub fn function(&self) -> Option<&str> {
+        self.focus.as_ref().map(|focus| focus.name.as_str())
+    }
+
+    /// The module's text in current syntax.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The function's text, or else the module's.
+    pub fn excerpt(&self) -> String {
+        let end = if self.focus.is_some() { "\n" } else { "" };
+        format!("{}{end}", &self.text[self.range_in_focus()])
+    }
+
+    pub(super) fn range_in_focus(&self) -> TextRange {
+        let whole = TextRange::up_to(TextSize::of(self.text.as_str()));
+        self.focus.as_ref().map_or(whole, |focus| focus.entry.range)
+    }
+
+    pub(super) fn input(&self) -> Input {
+        self.input_with(self.bytes.clone())
+    }
+
+    /// The input with each instruction's line in the document as its tag.
+    pub(super) fn tagged_input(&self) -> Input {
+        let (listing, lines) = (Listing::new(&self.text), Lines::new(&self.bytes));
+        let instructions = listing.definitions().flat_map(|entry| listing.instructions(entry));
+        let tag = |range: TextRange| {
+            let line = self.lines[lines.of(range.start())] + 1;
+            Edit::insert(range.end(), format!(", !{LINE_TAG} !{{i32 {line}}}"))
+        };
+        self.input_with(Edit::apply(&self.bytes, &instructions.map(tag).collect::<Vec<_>>()))
+    }
+
+    fn input_with(&self, text: Vec<u8>) -> Input {
+        let function = self.focus.as_ref().map(|focus| focus.place);
+        Input { text: text.into(), name: self.name.clone(), target: self.target.clone(), function }
+    }
+
+    /// Says what of the module's own target gave way to `machine`, if anything did.
+    pub(super) fn overridden(&self, machine: &Machine) -> Option<String> {
+        let mut parts = Vec::new();
+        if self.target.explicit.triple.is_some() {
+            let differs = |key, new: &str| self.strings_after(key).find(|old| *old != new);
+            parts.extend(differs("triple", &machine.triple).map(|old| format!("triple `{old}`")));
+            parts.extend(differs("datalayout", &machine.layout).map(|_| "data layout".into()));
+        }
+        if self.target.explicit != Default::default() && !machine.kept_attributes {
+            let cpus = self.strings_after("\"target-cpu\"").unique().take(3).join("`, `");
+            parts.extend((!cpus.is_empty()).then(|| format!("`target-cpu` attributes (`{cpus}`)")));
+            let features = self.strings_after("\"target-features\"").next();
+            parts.extend(features.map(|_| "`target-features` attributes".into()));
+        }
+        let last = parts.pop()?;
+        let parts =
+            if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) };
+        Some(format!("`{}` overrides the module's {parts}", describe(machine)))
+    }
+
+    /// The string of each `KEY = "…"`.
+    fn strings_after<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a str> {
+        let tokens = syntax::tokens(&self.text).filter(|token| !token.kind.is_trivia());
+        tokens.tuple_windows().filter_map(move |(name, _, value)| {
+            let is_wanted = value.kind == SyntaxKind::Quoted && &self.text[name.range] == key;
+            is_wanted.then(|| literal::unquote(&self.text[value.range]))
+        })
+    }
+}
+
+/// The triple, and the CPU if one was chosen.
+pub(super) fn describe(machine: &Machine) -> String {
+    match machine.cpu.as_str() {
+        "" => machine.triple.clone(),
+        cpu => format!("{} ({cpu})", machine.triple),
+    }
+}
+
+/// A global's token as LLVM names the global: empty where it has only a number.
+pub(super) fn bare_name(token: &str) -> String {
+    match literal::name(token) {
+        Spelling::Text(name) => String::from_utf8_lossy(&name).into(),
+        Spelling::Number(_) => String::new(),
+    }
+}
+
+fn module_at(document: &Document, offset: TextSize) -> Result<&Module, Error> {
+    let module = document.module_at(offset).or_else(|| document.modules().next());
+    module.ok_or_else(|| Error::Refused("the file holds no IR".into()))
+}
+
+/// The definition that `scope` names. Of several modules, the first that has it counts.
+pub(super) fn function<'a>(document: &'a Document, scope: &Scope) -> Result<Context<'a>, Error> {
+    let name = match scope {
+        Scope::Function(name) => name.strip_prefix('@').unwrap_or(name),
+        Scope::Module(offset) | Scope::FunctionAt(offset) => {
+            let found = document.context_at(*offset).filter(|found| found.item.body().is_some());
+            return found.ok_or_else(|| Error::Refused("no function is defined here".into()));
+        }
+    };
+    let key = Key::of_token(Namespace::Global, &format!("@{name}"));
+    let found = || document.modules().filter_map(|m| Some(Context::new(m, m.lookup(key)?)));
+    if let Some(definition) = found().find(|found| found.item.body().is_some()) {
+        return Ok(definition);
+    }
+    let items = document.modules().flat_map(Module::items).filter(|item| item.body().is_some());
+    let names: Vec<&str> = items.filter_map(|item| item.item().name()?.get(1..)).collect();
+    Err(Error::Refused(match (found().next(), spelling::nearest(name, names.iter().copied())) {
+        (Some(_), _) => format!("`@{name}` is not a function with a body"),
+        (_, Some(nearest)) => format!("there is no function `@{name}`; did you mean `@{nearest}`?"),
+        _ => match names[..] {
+            [] => format!("there is no function `@{name}`; the file defines none"),
+            [first, ..] => format!("there is no function `@{name}`; name one, such as `@{first}`"),
+        },
+    }))
+}
+
+/// Upgraded `text`, with the bytes that were not UTF-8 in `original` put back.
+fn with_bytes_of(original: &[u8], text: String) -> Vec<u8> {
+    let placeholder = UNDECODED as u8;
+    let decoded = decode(original);
+    let lost = decoded.bytes().zip(original).filter(|&(byte, _)| byte == placeholder);
+    let mut bytes = text.into_bytes();
+    let places = bytes.iter_mut().filter(|byte| **byte == placeholder);
+    places.zip(lost).for_each(|(place, (_, &byte))| *place = byte);
+    bytes
+}
+
+fn focus(text: &str, name: String) -> Result<Focus, Error> {
+    let key = Some(Key::of_token(Namespace::Global, &name));
+    match Listing::new(text).definitions().find_position(|entry| entry.key == key) {
+        Some((place, &entry)) => Ok(Focus { name, entry, place }),
+        None => Err(Error::Refused(format!("`{name}` has no body"))),
+    }
+}
+
+/// For each line of `new`, its line in `old`, which starts at `first_line`.
+fn lines_before(old: &str, new: &str, first_line: u32) -> Vec<u32> {
+    let [old, new] = [old, new].map(|text| text.split('\n').collect::<Vec<_>>());
+    let deadline = Some(Instant::now() + PATIENCE);
+    let changes = capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline);
+    let lines = changes.into_iter().flat_map(|change| {
+        let old = change.old_range();
+        let last = old.end.saturating_sub(1).max(old.start);
+        (old.start..).take(change.new_range().len()).map(move |line| line.min(last))
+    });
+    lines.map(|line| first_line + line as u32).collect()
+}

@@ -1,0 +1,36 @@
+// Makes LLVM's last words name the pass and the function that it was working on.
+#include <llvm/Support/ErrorHandling.h>
+#include <llvm/Support/PrettyStackTrace.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include <csignal>
+#include <cstdlib>
+
+using namespace llvm;
+
+namespace irlens {
+
+static struct sigaction previous;
+
+[[noreturn]] static void die(const char *reason) {
+  errs() << "LLVM ERROR: ";
+  if (auto *innermost = static_cast<const PrettyStackTraceEntry *>(SavePrettyStackState()))
+    innermost->print(errs());
+  errs() << reason << '\n';
+  std::abort();
+}
+
+extern "C" void irlens_start_naming_crashes() {
+  install_fatal_error_handler([](void *, const char *reason, bool) { die(reason); });
+  struct sigaction action = {};
+  action.sa_handler = [](int) { die("segmentation fault"); };
+  action.sa_flags = SA_ONSTACK | SA_RESETHAND;
+  sigaction(SIGSEGV, &action, &previous);
+}
+
+extern "C" void irlens_stop_naming_crashes() {
+  remove_fatal_error_handler();
+  sigaction(SIGSEGV, &previous, nullptr);
+}
+
+} // namespace irlens

@@ -1,0 +1,118 @@
+// Runs a pipeline as `opt` does. The C API's runner cannot be observed.
+#include "observer.h"
+
+#include <llvm-c/TargetMachine.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Passes/StandardInstrumentations.h>
+
+using namespace llvm;
+
+namespace irlens {
+namespace {
+
+/// What a running pass may change. It is noted beforehand, as the pass may delete its loop or SCC.
+struct Reach {
+  SmallVector<WeakVH, 1> functions;
+  bool isModule = false;
+};
+
+Reach reachOf(const Any &unit) {
+  Reach reach;
+  auto add = [&](const Function *f) { reach.functions.emplace_back(const_cast<Function *>(f)); };
+  if (auto *function = any_cast<const Function *>(&unit))
+    add(*function);
+  else if (auto *loop = any_cast<const Loop *>(&unit))
+    add((*loop)->getHeader()->getParent());
+  else if (auto *component = any_cast<const LazyCallGraph::SCC *>(&unit))
+    for (LazyCallGraph::Node &node : **component)
+      add(&node.getFunction());
+  else
+    reach.isModule = true;
+  return reach;
+}
+
+/// Whether it only runs other passes, or only manages analyses.
+bool isPlumbing(StringRef name) {
+  return isSpecialPass(name, {"PassManager", "PassAdaptor", "DevirtSCCRepeatedPass",
+                              "RequireAnalysisPass", "InvalidateAnalysisPass"});
+}
+
+void observe(PassInstrumentationCallbacks &callbacks, Module &module, Observer &observer) {
+  auto running = std::make_shared<std::vector<Reach>>();
+  auto finish = [&, running](StringRef className) {
+    Reach reach = std::move(running->back());
+    running->pop_back();
+    if (isPlumbing(className))
+      return;
+    StringRef pass = callbacks.getPassNameForClassName(className);
+    if (pass.empty())
+      pass = className;
+    for (Value *function : reach.functions)
+      if (function)
+        observer.afterPass(pass, *cast<Function>(function));
+    if (!reach.isModule)
+      return;
+    for (Function &function : module)
+      observer.afterPass(pass, function);
+    observer.afterModulePass(pass);
+  };
+  callbacks.registerBeforeNonSkippedPassCallback(
+      [running](StringRef, Any unit) { running->push_back(reachOf(unit)); });
+  callbacks.registerAfterPassCallback(
+      [finish](StringRef name, Any, const PreservedAnalyses &) { finish(name); });
+  callbacks.registerAfterPassInvalidatedCallback(
+      [finish](StringRef name, const PreservedAnalyses &) { finish(name); });
+}
+
+/// LLVM takes the level of a whole pipeline from its first pass. Where that fails, as in
+/// `sroa,inline`, each element finds its own level.
+Error parse(PassBuilder &builder, ModulePassManager &passes, ArrayRef<StringRef> elements) {
+  Error whole = builder.parsePassPipeline(passes, join(elements, ","));
+  if (!whole)
+    return whole;
+  consumeError(std::move(whole));
+  passes = ModulePassManager();
+  for (StringRef element : elements)
+    if (Error error = builder.parsePassPipeline(passes, element))
+      return error;
+  return Error::success();
+}
+
+} // namespace
+
+/// `elements` holds one element of the pipeline per line. The machine and the observer may be null.
+extern "C" void irlens_run_passes(LLVMModuleRef reference, LLVMTargetMachineRef machine,
+                                  Bytes elements, Observer *observer, Sink complaint) {
+  Module &module = *unwrap(reference);
+  PassInstrumentationCallbacks callbacks;
+  OptNoneInstrumentation optnone(/*DebugLogging=*/false);
+  optnone.registerCallbacks(callbacks);
+  if (observer)
+    observe(callbacks, module, *observer);
+
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager components;
+  ModuleAnalysisManager modules;
+  PassBuilder builder(reinterpret_cast<TargetMachine *>(machine), PipelineTuningOptions(),
+                      std::nullopt, &callbacks);
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(components);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+
+  ModulePassManager passes;
+  if (Error error = parse(builder, passes, to_vector(split(elements.text(), '\n'))))
+    return complaint.write(toString(std::move(error)));
+  passes.run(module, modules);
+}
+
+extern "C" void irlens_list_passes(Sink sink) {
+  SinkStream stream(sink);
+  PassBuilder().printPassNames(stream);
+}
+
+} // namespace irlens

@@ -1,0 +1,102 @@
+//! The passes, back ends and processors that LLVM was built with.
+
+use analysis::tools::questions::{
+    BackEnd, ListPasses, ListProcessors, ListTargets, Pass, Processors,
+};
+use inkwell::targets::Target;
+
+use crate::bridge::{self, Bytes, Sink};
+use crate::target;
+
+unsafe extern "C" {
+    safe fn irlens_list_passes(text: Sink);
+    fn irlens_processors(triple: Bytes, cpu: Bytes, json: Sink);
+}
+
+/// For the back ends whose name, followed by `-unknown-linux-gnu`, is not their usual triple.
+const TRIPLES: &[(&str, &str)] = &[
+    ("aarch64_32", "aarch64_32-apple-watchos"),
+    ("amdgcn", "amdgcn-amd-amdhsa"),
+    ("arm", "armv7-unknown-linux-gnueabihf"),
+    ("arm64", "arm64-apple-macosx"),
+    ("arm64_32", "arm64_32-apple-watchos"),
+    ("armeb", "armebv7-unknown-linux-gnueabihf"),
+    ("avr", "avr"),
+    ("bpf", "bpf"),
+    ("bpfeb", "bpfeb"),
+    ("bpfel", "bpfel"),
+    ("hexagon", "hexagon-unknown-elf"),
+    ("lanai", "lanai"),
+    ("msp430", "msp430"),
+    ("nvptx", "nvptx-nvidia-cuda"),
+    ("nvptx64", "nvptx64-nvidia-cuda"),
+    ("ppc32", "powerpc-unknown-linux-gnu"),
+    ("ppc32le", "powerpcle-unknown-linux-gnu"),
+    ("ppc64", "powerpc64-unknown-linux-gnu"),
+    ("ppc64le", "powerpc64le-unknown-linux-gnu"),
+    ("r600", "r600"),
+    ("spirv", "spirv-unknown-vulkan1.3"),
+    ("spirv32", "spirv32-unknown-unknown"),
+    ("spirv64", "spirv64-unknown-unknown"),
+    ("systemz", "s390x-unknown-linux-gnu"),
+    ("thumb", "thumbv7m-none-eabi"),
+    ("thumbeb", "thumbebv7m-none-eabi"),
+    ("wasm32", "wasm32-unknown-unknown"),
+    ("wasm64", "wasm64-unknown-unknown"),
+    ("x86", "i686-unknown-linux-gnu"),
+    ("x86-64", "x86_64-unknown-linux-gnu"),
+    ("xcore", "xcore"),
+    ("xtensa", "xtensa"),
+];
+
+pub(super) fn passes(_: ListPasses) -> Vec<Pass> {
+    all_passes()
+}
+
+/// Reads what `opt --print-passes` prints: headings, and one indented name to a line.
+pub(super) fn all_passes() -> Vec<Pass> {
+    let (mut passes, mut heading) = (Vec::new(), "");
+    let text = bridge::text(|sink| irlens_list_passes(sink));
+    for line in text.lines() {
+        let Some(entry) = line.strip_prefix("  ") else {
+            heading = line;
+            continue;
+        };
+        let level = match heading.split_once(" passes") {
+            Some(("Module", _)) => "module",
+            Some(("CGSCC", _)) => "cgscc",
+            Some(("Function", _)) => "function",
+            Some(("Loop" | "LoopNest", _)) => "loop",
+            _ => continue,
+        };
+        // In `print<da><normalized-results>`, the first brackets are part of the name.
+        let start = entry.find("><").map(|end| end + 1).or(entry.find('<'));
+        let (name, parameters) = match start.filter(|_| heading.contains("with params")) {
+            Some(start) => (&entry[..start], &entry[start + 1..entry.len() - 1]),
+            None => (entry, ""),
+        };
+        passes.push(Pass { name: name.into(), level: level.into(), parameters: parameters.into() });
+    }
+    passes.sort_by(|a, b| a.name.cmp(&b.name));
+    passes
+}
+
+pub(super) fn targets(_: ListTargets) -> Vec<BackEnd> {
+    target::initialize();
+    let describe = |target: Target| {
+        let name = target.get_name().to_string_lossy().into_owned();
+        let usual = TRIPLES.iter().find(|(known, _)| *known == name);
+        let triple = usual.map_or(format!("{name}-unknown-linux-gnu"), |&(_, usual)| usual.into());
+        BackEnd { name, triple, description: target.get_description().to_string_lossy().into() }
+    };
+    let targets = std::iter::successors(Target::get_first(), Target::get_next);
+    let mut targets: Vec<_> = targets.map(describe).collect();
+    targets.sort_by(|a, b| a.name.cmp(&b.name));
+    targets
+}
+
+pub(super) fn processors(question: ListProcessors) -> Result<Processors, String> {
+    let triple = target::resolve(&question.triple)?;
+    // SAFETY: the triple is resolved, so it has a back end.
+    Ok(bridge::json(|sink| unsafe { irlens_processors((&triple).into(), "".into(), sink) }))
+}

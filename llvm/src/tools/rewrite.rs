@@ -1,0 +1,96 @@
+//! Prints a module before and after passes, with the means to find the file's numbers again.
+
+use std::ffi::c_void;
+use std::ptr::null_mut;
+
+use analysis::tools::questions::{
+    DebugForm, NODE_TABLE, NUMBERED_PREFIX, PassReport, Rewrite, Rewritten,
+};
+use inkwell::context::Context;
+use inkwell::module::Module;
+use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef};
+
+use super::passes::{SETTINGS, Session};
+use crate::bridge::{self, Bytes, Sink};
+use crate::messages::Remarks;
+use crate::reading::Layout;
+use crate::target;
+
+type Numbering = *mut c_void;
+
+unsafe extern "C" {
+    fn irlens_load_numbered(
+        context: LLVMContextRef,
+        text: Bytes,
+        layout: Bytes,
+        layout_overrides_module: bool,
+        prefix: Bytes,
+        numbering: &mut Numbering,
+        complaints: Sink,
+    ) -> LLVMModuleRef;
+    fn irlens_print_numbered(
+        module: LLVMModuleRef,
+        numbering: Numbering,
+        table: Bytes,
+        debug_intrinsics: bool,
+        text: Sink,
+    );
+    fn irlens_finish_numbering(numbering: Numbering, json: Sink);
+}
+
+pub(super) fn rewrite(Rewrite(run, form): Rewrite) -> Result<(Rewritten, PassReport), String> {
+    let (context, mut numbering) = (Context::create(), null_mut());
+    let loaded = target::read_for_analysis(&run.input.target, SETTINGS, |layout| {
+        load(&context, &run.input.text, layout, &mut numbering).map_err(super::unloadable)
+    })?;
+    let print = |module: &Module| {
+        let intrinsics = form == DebugForm::Intrinsics;
+        // SAFETY: the numbering is live, and came with this module.
+        bridge::text(|sink| unsafe {
+            irlens_print_numbered(
+                module.as_mut_ptr(),
+                numbering,
+                NODE_TABLE.into(),
+                intrinsics,
+                sink,
+            )
+        })
+    };
+    let outcome = Session::new(&context, loaded, &run).and_then(|mut session| {
+        let before = print(&session.module);
+        session.run(Remarks::None)?;
+        Ok((before, print(&session.module), session.report))
+    });
+    // SAFETY: the numbering is live, and so is its context.
+    let numbers = bridge::json(|sink| unsafe { irlens_finish_numbering(numbering, sink) });
+    outcome.map(|(before, after, report)| (Rewritten { before, after, numbers }, report))
+}
+
+fn load<'c>(
+    context: &'c Context,
+    text: &[u8],
+    layout: Layout,
+    numbering: &mut Numbering,
+) -> Result<Module<'c>, String> {
+    let (layout, forced) = layout.parts();
+    let terminated = [text, b"\0"].concat();
+    let (text, prefix) = (&terminated[..text.len()], NUMBERED_PREFIX.into());
+    // SAFETY: a NUL follows `text`, as LLVM's lexer requires.
+    let (module, complaints) = bridge::bytes(|sink| unsafe {
+        irlens_load_numbered(
+            context.raw(),
+            text.into(),
+            layout.into(),
+            forced,
+            prefix,
+            numbering,
+            sink,
+        )
+    });
+    if module.is_null() {
+        let complaints = String::from_utf8_lossy(&complaints);
+        return Err(complaints.lines().take(4).collect::<Vec<_>>().join("\n"));
+    }
+    // SAFETY: the module is new, and belongs to `context`.
+    Ok(unsafe { Module::new(module) })
+}

@@ -1,0 +1,46 @@
+//! `irlens cfg`.
+
+use analysis::tools::Scope;
+use analysis::tools::graph::FlowGraph;
+use analysis::{Encoding, TextRange, TextSize};
+use serde_json::json;
+
+use crate::cli::input::InputArgs;
+use crate::cli::{Outcome, Status, terminal};
+use crate::{report, toolbox};
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// How to print the graph
+    #[arg(long, value_name = "FORMAT", default_value = "dot")]
+    output_format: Format,
+    #[command(flatten)]
+    input: InputArgs,
+    /// Such as @main
+    function: String,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Dot,
+    Mermaid,
+    Json,
+}
+
+pub(super) fn run(args: &Args) -> Outcome {
+    let (_, document) = args.input.load()?;
+    let graph = FlowGraph::of(&document, &Scope::Function(args.function.clone()))?;
+    let location = |offset: TextSize| {
+        let position = document.position(offset, Encoding::Characters);
+        json!({"row": position.line + 1, "column": position.column + 1})
+    };
+    let range =
+        |range: TextRange| json!({"start": location(range.start()), "end": location(range.end())});
+    let text = match args.output_format {
+        Format::Dot => graph.dot(),
+        Format::Mermaid => graph.mermaid(),
+        Format::Json => report::json::text(&toolbox::graph_json(&graph, range)),
+    };
+    terminal::print_verbatim(text.as_bytes())?;
+    Ok(Status::Success)
+}

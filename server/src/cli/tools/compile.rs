@@ -1,0 +1,93 @@
+//! `irlens compile`.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use analysis::tools::questions::{Emit, Relocation};
+use analysis::tools::{self, CodeOptions, Compiled, Style};
+use anyhow::ensure;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use serde::de::DeserializeOwned;
+
+use super::{print_notes, subject, working};
+use crate::cli::input::{self, InputArgs};
+use crate::cli::{Outcome, Status, llvm};
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// Compile only this function, and what it cannot do without
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    /// What to write [default: by the extension of -o, or else asm]
+    #[arg(long, value_name = "KIND", value_parser = one_of::<Emit>(["asm", "obj", "bitcode"]))]
+    emit: Option<Emit>,
+    /// The back end's effort, as in llc. It runs no IR passes
+    #[arg(short = 'O', default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
+    level: u8,
+    /// [default: pic for an object file, or else the target's own]
+    #[arg(
+        long,
+        value_name = "MODEL",
+        value_parser = one_of::<Relocation>(["static", "pic", "dynamic-no-pic"])
+    )]
+    relocation_model: Option<Relocation>,
+    /// Leave out directives, and unused labels and data [default with --function]
+    #[arg(long)]
+    tidy: bool,
+    /// Keep every directive
+    #[arg(long, conflicts_with = "tidy")]
+    raw: bool,
+    /// Show each line of IR above the instructions that it became; implies --tidy
+    #[arg(long)]
+    source: bool,
+    /// Write to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+/// Reads an enum by the names that it has in the protocol.
+fn one_of<T>(names: [&'static str; 3]) -> impl TypedValueParser<Value = T>
+where
+    T: DeserializeOwned + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))
+}
+
+pub(super) fn run(args: &Args) -> Outcome {
+    let output = args.output.as_deref();
+    let emit = args.emit.unwrap_or_else(|| implied(output));
+    ensure!(
+        emit == Emit::Asm || !(args.tidy || args.source),
+        "--tidy and --source are for assembly"
+    );
+    ensure!(
+        emit == Emit::Asm || output.is_some() || !io::stdout().is_terminal(),
+        "the result is binary; name a file for it with -o"
+    );
+    let (source, document) = args.input.load()?;
+    let subject = subject(&source, &document, args.function.as_deref())?;
+    let options = CodeOptions { level: args.level, relocation: args.relocation_model };
+    let is_view = args.tidy || args.source || args.function.is_some() && !args.raw;
+
+    let Compiled { product, notes } = working("compiling", || {
+        if emit != Emit::Asm || !is_view {
+            return tools::compile(&subject, emit, options, llvm());
+        }
+        let style = Style { is_raw: args.raw, quotes_source: args.source };
+        let Compiled { product, notes } = tools::assembly_view(&subject, options, style, llvm())?;
+        Ok(Compiled { product: product.text.into(), notes })
+    })?;
+    print_notes(&notes);
+    input::emit(output, &product)?;
+    Ok(Status::Success)
+}
+
+fn implied(output: Option<&Path>) -> Emit {
+    match output.and_then(Path::extension).and_then(|extension| extension.to_str()) {
+        Some("o" | "obj") => Emit::Obj,
+        Some("bc") => Emit::Bitcode,
+        _ => Emit::Asm,
+    }
+}

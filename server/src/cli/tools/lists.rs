@@ -1,0 +1,67 @@
+//! `irlens passes` and `irlens targets`.
+
+use std::path::Path;
+
+use analysis::tools::questions::{ListProcessors, ListTargets};
+use anyhow::anyhow;
+use itertools::Itertools;
+
+use crate::cli::flags::ConfigFlags;
+use crate::cli::{Outcome, Status, llvm, terminal};
+use crate::{files, toolbox};
+
+const WIDTH: usize = 100;
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct PassesArgs {
+    #[command(flatten)]
+    config: ConfigFlags,
+}
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct TargetsArgs {
+    /// List the CPUs and features of this target or triple
+    target: Option<String>,
+}
+
+pub(super) fn passes(args: &PassesArgs) -> Outcome {
+    let config = args.config.configs()?.governing(&files::absolute(Path::new("-")))?;
+    let offers = toolbox::favourites(config.pipelines()).chain(toolbox::all_passes(llvm())?);
+    let row = |offer: toolbox::Offer| {
+        format!("{:36} {:9} {}", offer.name, offer.kind, offer.description).trim_end().to_owned()
+    };
+    terminal::print(&(offers.map(row).join("\n") + "\n"))?;
+    Ok(Status::Success)
+}
+
+pub(super) fn targets(args: &TargetsArgs) -> Outcome {
+    let processors = |triple: &str| {
+        llvm().ask(&ListProcessors { triple: triple.into() })?.map_err(|why| anyhow!(why))
+    };
+    let mut text = String::new();
+    if let Some(target) = &args.target {
+        let known = processors(target)?;
+        text +=
+            &format!("CPUs:\n{}\nFeatures:\n{}", wrapped(&known.cpus), wrapped(&known.features));
+    } else {
+        for target in llvm().ask(&ListTargets)? {
+            text += &format!("{:12} {:32} {}\n", target.name, target.triple, target.description);
+            text += &wrapped(&processors(&target.triple)?.cpus);
+        }
+    }
+    terminal::print(&text)?;
+    Ok(Status::Success)
+}
+
+/// Indented lines of words.
+fn wrapped(words: &[String]) -> String {
+    let lines = words.iter().map(|word| format!("    {word}")).coalesce(|line, next| {
+        let word = next.trim_start();
+        if line.len() + word.len() < WIDTH {
+            Ok(format!("{line} {word}"))
+        } else {
+            Err((line, next))
+        }
+    });
+    lines.map(|line| line + "\n").collect()
+}

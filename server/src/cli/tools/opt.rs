@@ -1,0 +1,123 @@
+//! `irlens opt`.
+
+use std::path::{Path, PathBuf};
+
+use analysis::tools::questions::{Remark, Step};
+use analysis::tools::{self, Passes};
+use anyhow::Result;
+
+use super::{print_notes, subject, working};
+use crate::cli::input::{self, InputArgs, Source};
+use crate::cli::{Outcome, Status, llvm, terminal};
+use crate::report::{self, diff};
+use crate::toolbox;
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// Passes in the syntax of `opt -passes`, and pipelines named in irlens.toml
+    #[arg(long, short, value_name = "PIPELINE")]
+    passes: String,
+    /// Change only this function, and leave the rest of the file's text as it is
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    /// Print the change as a patch to the file
+    #[arg(long, group = "view")]
+    diff: bool,
+    /// Print each pass that changed something, with its diff
+    #[arg(long, group = "view")]
+    steps: bool,
+    /// Print the optimization remarks, with their lines
+    #[arg(long, group = "view")]
+    remarks: bool,
+    /// Print the result, with the pass that made each instruction
+    #[arg(long, group = "view")]
+    blame: bool,
+    /// Change the file itself, keeping its comments
+    #[arg(long, group = "view", conflicts_with = "output")]
+    apply: bool,
+    /// Remove `optnone` first, which makes passes skip a function
+    #[arg(long)]
+    remove_optnone: bool,
+    /// Write to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+pub(super) fn run(args: &Args) -> Outcome {
+    let (source, document) = args.input.load()?;
+    let subject = subject(&source, &document, args.function.as_deref())?;
+    let pipeline = source.config.pipelines().expand(&args.passes)?;
+    let remove_optnone = args.remove_optnone;
+    let passes = Passes { subject: &subject, pipeline, remove_optnone, llvm: llvm() };
+
+    let bytes = if args.steps {
+        steps(&ask(|| passes.steps())?)
+    } else if args.remarks {
+        remarks(&source.path, &ask(|| passes.remarks())?)
+    } else if args.blame {
+        ask(|| passes.blame())?.annotated().into()
+    } else if args.diff || args.apply || args.function.is_some() {
+        applied(args, &source, &passes)?
+    } else {
+        ask(|| passes.preview())?.into()
+    };
+    if args.apply && !source.is_stdin {
+        anyhow::ensure!(!source.is_bitcode, "--apply edits text, and this file is bitcode");
+        if bytes != source.bytes {
+            source.overwrite(&bytes)?;
+        }
+    } else if (args.diff || args.steps) && args.output.is_none() {
+        terminal::print_patch(&bytes)?;
+    } else {
+        input::emit(args.output.as_deref(), &bytes)?;
+    }
+    Ok(Status::Success)
+}
+
+/// Prints all but the product.
+fn ask<T>(work: impl FnOnce() -> Result<tools::Outcome<T>, tools::Error>) -> Result<T> {
+    let outcome = working("running passes", work)?;
+    if !outcome.printed.is_empty() {
+        terminal::note(outcome.printed.trim_end());
+    }
+    print_notes(&outcome.notes);
+    if let Some(optnone) = outcome.optnone {
+        terminal::warn(format!("{optnone}; pass --remove-optnone to remove it"));
+    }
+    Ok(outcome.product)
+}
+
+fn applied(args: &Args, source: &Source, passes: &Passes) -> Result<Vec<u8>> {
+    let applied = ask(|| passes.apply())?;
+    let new = match applied.is_changed {
+        true => toolbox::with_module(&source.bytes, passes.subject, &applied.bytes),
+        false if args.diff || args.apply => source.bytes.clone(),
+        false => toolbox::with_module(&source.bytes, passes.subject, passes.subject.bytes()),
+    };
+    if !applied.is_changed {
+        terminal::note("the passes changed nothing");
+    }
+    Ok(if args.diff { diff::unified(&source.path, &source.bytes, &new) } else { new })
+}
+
+fn steps(steps: &[Step]) -> Vec<u8> {
+    terminal::note(format!("{} changed something", terminal::counted(steps.len(), "pass")));
+    let section = |(place, step): (usize, &Step)| {
+        let name = step.function.as_ref().map_or("globals".into(), |name| format!("@{name}"));
+        let title = format!("# {}\n", toolbox::step_title(place, step).escape_debug());
+        let patch = diff::unified(Path::new(&name), step.before.as_bytes(), step.after.as_bytes());
+        [title.into_bytes(), patch, b"\n".into()].concat()
+    };
+    steps.iter().enumerate().flat_map(section).collect()
+}
+
+fn remarks(path: &Path, remarks: &[Remark]) -> Vec<u8> {
+    terminal::note(terminal::counted(remarks.len(), "remark"));
+    let name = report::name(path);
+    remarks
+        .iter()
+        .flat_map(|remark| format!("{name}:{}: {remark}\n", remark.line).into_bytes())
+        .collect()
+}

@@ -1,0 +1,61 @@
+//! `irlens reduce`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{spinner, subject};
+use crate::cli::input::{self, InputArgs};
+use crate::cli::{Outcome, Status, llvm, terminal};
+use crate::toolbox::probe::Probe;
+use crate::toolbox::reduce::{self, Reduction};
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Args {
+    /// The rule whose warning must stay, or `crash` for a crash of LLVM
+    #[arg(long, value_name = "RULE|crash")]
+    keep: String,
+    /// The passes that crash [default: the test's own, then compiling, then `default<O2>`]
+    #[arg(long, short, value_name = "PIPELINE")]
+    passes: Option<String>,
+    /// The level at which compiling crashes
+    #[arg(short = 'O', default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
+    level: u8,
+    /// Stop after this long, with the smallest file so far
+    #[arg(long, value_name = "SECONDS", default_value_t = reduce::TIME)]
+    time_limit: u32,
+    /// Write to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct ProbeArgs {
+    probe: PathBuf,
+    candidate: PathBuf,
+}
+
+pub(super) fn run(args: Args) -> Outcome {
+    let (source, document) = args.input.load()?;
+    let reduction = Reduction {
+        subject: &subject(&source, &document, None)?,
+        config: &source.config,
+        llvm: llvm(),
+        keep: &args.keep,
+        triggers: reduce::triggers(&document, args.passes, args.level),
+        time_limit: Duration::from_secs(args.time_limit.into()),
+    };
+    let spinner = spinner("reducing");
+    let reduced =
+        reduction.run(|news| spinner.set_message(format!("reducing {news}")), || false)?;
+    drop(spinner);
+    input::emit(args.output.as_deref(), &reduced.text)?;
+    terminal::note(reduced.summary);
+    Ok(Status::Success)
+}
+
+pub(super) fn probe(args: &ProbeArgs) -> Outcome {
+    let holds = Probe::answer(&args.probe, &args.candidate, llvm())?;
+    Ok(if holds { Status::Success } else { Status::Findings })
+}

@@ -1,0 +1,238 @@
+//! Shrinks a module with `llvm-reduce`, which calls irlens back to judge each candidate.
+
+use std::ffi::OsString;
+use std::io::{self, BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
+
+use analysis::Document;
+use analysis::question::{Failure, Llvm};
+use analysis::rules::{self, Group, RuleSet};
+use analysis::target::{Target, TargetChoice};
+use analysis::tools::{Passes, Pipeline, Subject};
+use anyhow::{Context, Result, bail, ensure};
+
+use super::probe::{self, BEST, Probe, Symptom, Trigger};
+use crate::config::Config;
+use crate::files;
+
+const PROGRAM_VARIABLE: &str = "IRLENS_LLVM_REDUCE";
+const PROGRAMS: [&str; 3] = ["llvm-reduce-22", "/usr/lib/llvm-22/bin/llvm-reduce", "llvm-reduce"];
+const GLANCE: Duration = Duration::from_millis(100);
+
+/// In seconds.
+pub(crate) const TIME: u32 = 600;
+
+pub(crate) struct Reduction<'a> {
+    pub subject: &'a Subject,
+    pub config: &'a Config,
+    pub llvm: &'a dyn Llvm,
+    /// A rule's name, or `crash`.
+    pub keep: &'a str,
+    /// For a crash: what may cause it, in the order in which to try.
+    pub triggers: Vec<Trigger>,
+    pub time_limit: Duration,
+}
+
+pub(crate) struct Reduced {
+    pub text: Vec<u8>,
+    pub summary: String,
+}
+
+/// Ends the process when dropped.
+struct Reducer(Child);
+
+impl Reduction<'_> {
+    pub fn run(&self, report: impl Fn(&str), is_cancelled: impl Fn() -> bool) -> Result<Reduced> {
+        let probe = self.probe()?;
+        let program = program()?;
+        let start = self.without_comments()?;
+        ensure!(
+            probe.holds(start.as_bytes(), self.llvm)?,
+            "`{}` does not show once LLVM has read and printed the file, so it cannot be kept",
+            self.keep
+        );
+        let folder = tempfile::Builder::new().prefix("irlens-").tempdir()?;
+        let best = folder.path().join(BEST);
+        fs::write(&best, &start)?;
+        let mut reducer = Reducer::start(&program, folder.path(), &probe, &start)?;
+        let original = instructions(start.as_bytes());
+        let describe = |now| format!("from {original} to {now} instructions");
+        let is_complete =
+            reducer.wait(self.time_limit, &best, |now| report(&describe(now)), is_cancelled)?;
+        drop(reducer);
+
+        let best = files::read(&best)?;
+        let cut = if is_complete { "" } else { "; a longer run may shrink it further" };
+        let summary =
+            format!("reduced {}, keeping `{}`{cut}", describe(instructions(&best)), self.keep);
+        Ok(Reduced { text: finish(&probe, &best), summary })
+    }
+
+    fn probe(&self) -> Result<Probe> {
+        let Target { triple, cpu, features, explicit } = self.subject.target.clone();
+        let probe = Probe {
+            symptom: if self.keep == "crash" { self.crash()? } else { self.rule()? },
+            config: self.config.path().map(files::absolute),
+            chosen_target: explicit,
+            target: TargetChoice { triple, cpu, features },
+        };
+        let is_there = probe.holds(self.subject.bytes(), self.llvm)?;
+        ensure!(is_there, "irlens does not report `{}` on this file", self.keep);
+        Ok(probe)
+    }
+
+    fn rule(&self) -> Result<Symptom> {
+        self.keep.parse::<RuleSet>()?;
+        let rule = rules::find(self.keep).context("name one rule to keep, and not a group")?;
+        ensure!(
+            rule.group != Group::Verify,
+            "only a valid file can be reduced, so `{}` cannot be kept",
+            rule.name
+        );
+        Ok(Symptom::Rule(rule.name.into()))
+    }
+
+    fn crash(&self) -> Result<Symptom> {
+        self.without_comments().context("only a file that LLVM can read can be reduced")?;
+        for trigger in &self.triggers {
+            if let Some(signature) = trigger.crash(self.subject, self.config, self.llvm)? {
+                return Ok(Symptom::Crash(trigger.clone(), signature));
+            }
+        }
+        let tried = self.triggers.iter().map(|trigger| match trigger {
+            Trigger::Passes(passes) => format!("in `{passes}`"),
+            Trigger::Compiling { level } => format!("when it compiles at -O{level}"),
+        });
+        bail!("LLVM does not crash on this file {}", tried.collect::<Vec<_>>().join(", nor "))
+    }
+
+    /// The module as LLVM prints it, which is all that a candidate will hold.
+    fn without_comments(&self) -> Result<String> {
+        let (subject, llvm) = (self.subject, self.llvm);
+        let passes = Passes { subject, pipeline: Pipeline::default(), remove_optnone: false, llvm };
+        Ok(passes.preview()?.product)
+    }
+}
+
+/// Drops the names of temporary files, and says how a crash is brought about.
+fn finish(probe: &Probe, best: &[u8]) -> Vec<u8> {
+    let is_noise =
+        |line: &&str| ["; ModuleID", "source_filename", "\n"].iter().any(|p| line.starts_with(p));
+    let text = analysis::decode(best);
+    let text: String = text.split_inclusive('\n').skip_while(is_noise).collect();
+    let header = match &probe.symptom {
+        Symptom::Rule(name) => format!("; Reduced by irlens, keeping `{name}`"),
+        Symptom::Crash(Trigger::Passes(passes), _) => {
+            format!("; Reduced by irlens: crashes LLVM in the passes {passes:?}")
+        }
+        Symptom::Crash(Trigger::Compiling { level }, _) => {
+            format!("; Reduced by irlens: crashes LLVM when compiled at -O{level}")
+        }
+    };
+    let TargetChoice { cpu, features, .. } = &probe.target;
+    let flags = [("cpu", cpu), ("features", features)].map(|(flag, value)| {
+        value.as_ref().map(|value| format!(" --{flag}={}", value.escape_debug()))
+    });
+    let flags: String = flags.into_iter().flatten().collect();
+    let with = if flags.is_empty() { "" } else { ", with" };
+    format!("{header}{with}{flags}\n{text}").into()
+}
+
+impl Reducer {
+    fn start(program: &Path, folder: &Path, probe: &Probe, text: &str) -> Result<Self> {
+        let (input, judge) = (folder.join("input.ll"), folder.join("probe.json"));
+        fs::write(&input, text)?;
+        fs::write(&judge, serde_json::to_vec(probe)?)?;
+        let flag = |name: &str, value: &Path| [name.as_ref(), value.as_os_str()].join("=".as_ref());
+        let arguments: [OsString; 5] = [
+            flag("--test", &env::current_exe()?),
+            flag("--test-arg", Path::new(probe::COMMAND)),
+            flag("--test-arg", &judge),
+            flag("-o", &folder.join("reduced.ll")),
+            input.into(),
+        ];
+        let mut command = Command::new(program);
+        command.args(arguments).env("TMPDIR", folder).stdin(Stdio::null()).stdout(Stdio::null());
+        // Should irlens be killed, the next line that it writes to this pipe ends it too.
+        let child = command.stderr(Stdio::piped()).spawn();
+        Ok(Self(child.with_context(|| format!("cannot start {}", program.display()))?))
+    }
+
+    /// Tells whether the reduction came to its own end. `report` gets the size of the best so far.
+    fn wait(
+        &mut self,
+        limit: Duration,
+        best: &Path,
+        report: impl Fn(usize),
+        is_cancelled: impl Fn() -> bool,
+    ) -> Result<bool> {
+        let log = BufReader::new(self.0.stderr.take().context("it has a log")?);
+        let listener = thread::spawn(move || log.split(b'\n').map_while(io::Result::ok).last());
+        let (start, first) = (Instant::now(), fs::metadata(best)?.modified()?);
+        let mut seen = None;
+        while start.elapsed() < limit {
+            let status = self.0.try_wait()?;
+            let modified = fs::metadata(best)?.modified()?;
+            match status {
+                // `llvm-reduce` can itself crash on a candidate. What it had found by then stands.
+                Some(status) if status.success() || modified != first => {
+                    return Ok(status.success());
+                }
+                Some(status) => {
+                    let words = listener.join().ok().flatten().unwrap_or_default();
+                    bail!("llvm-reduce failed ({status}): {}", String::from_utf8_lossy(&words));
+                }
+                None if seen.replace(modified) != Some(modified) => {
+                    report(instructions(&files::read(best)?));
+                }
+                None => {}
+            }
+            ensure!(!is_cancelled(), Failure::Cancelled);
+            thread::sleep(GLANCE);
+        }
+        Ok(false)
+    }
+}
+
+impl Drop for Reducer {
+    fn drop(&mut self) {
+        // It may have ended already.
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+fn program() -> Result<PathBuf> {
+    if let Some(path) = env::var_os(PROGRAM_VARIABLE).filter(|path| !path.is_empty()) {
+        return Ok(path.into());
+    }
+    let is_current = |program: &&str| {
+        let output = Command::new(program).arg("--version").stdin(Stdio::null()).output();
+        output.is_ok_and(|output| String::from_utf8_lossy(&output.stdout).contains("version 22."))
+    };
+    PROGRAMS.into_iter().find(is_current).map(Into::into).with_context(|| {
+        format!(
+            "reducing needs `llvm-reduce` of LLVM 22, which is not on PATH; install the package \
+             `llvm-22` (Debian, Ubuntu) or `llvm-tools` 22 (conda-forge), or set {PROGRAM_VARIABLE}"
+        )
+    })
+}
+
+fn instructions(bytes: &[u8]) -> usize {
+    let options = analysis::Options { rules: RuleSet::matching(|_| false), ..Default::default() };
+    let document = Document::new(&analysis::decode(bytes), options.into());
+    let items = document.modules().flat_map(analysis::Module::items);
+    items.filter_map(|item| item.body().map(|body| body.instructions.len())).sum()
+}
+
+/// What may make LLVM crash on a file: the given passes, or else its own, compiling, and `-O2`.
+pub(crate) fn triggers(document: &Document, passes: Option<String>, level: u8) -> Vec<Trigger> {
+    if let Some(passes) = passes {
+        return vec![Trigger::Passes(passes)];
+    }
+    let own = analysis::tools::passes::of_lit_test(document).into_iter().map(Trigger::Passes);
+    own.chain([Trigger::Compiling { level }, Trigger::Passes("default<O2>".into())]).collect()
+}
