@@ -6,7 +6,8 @@
 //!
 //! The function is the only one with a `DISubprogram`. Each of its instructions has a `!dbg` tag
 //! whose line names the instruction (see [`instruction`]). A block is found through the tag of its
-//! terminator, and an argument by its position.
+//! terminator, and an argument by its position. Numbered globals get names, as LLVM would number
+//! them afresh.
 
 mod outline;
 mod writer;
@@ -18,7 +19,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::ir::{Body, Entity, Id, InstructionId, Key, Namespace};
 use crate::{Context, Item, ItemId, Module, upgrade};
 use outline::Form;
-use writer::{FLAGS, SCOPE, Writer};
+use writer::{FLAGS, NUMBERED_GLOBAL, SCOPE, Writer};
 
 /// How much text the initializers of constants may add.
 const INITIALIZER_BUDGET: usize = 256 << 10;
@@ -56,13 +57,37 @@ pub fn text(context: &Context, extras: Extras) -> Result<String, Obstacle> {
     if !context.item.is_sound() {
         return Err(Obstacle::Errors);
     }
-    let mut slice = Slice::gather(context, extras, true)?;
+    let (function, key) = (context.item.item(), context.item.key().ok_or(Obstacle::Errors)?);
+    build(context, extras, |slice| {
+        let text = slice.writer.tagged(function, extras.probes);
+        slice.insert(key, None, Form::Whole, text);
+    })
+}
+
+/// A module of made-up `functions`, without tags, that stand where `context`'s function does.
+pub fn of_functions(context: &Context, functions: &[String]) -> Result<String, Obstacle> {
+    build(context, Extras::default(), |slice| {
+        slice.tail.extend(functions.iter().map(|function| slice.writer.untagged(function)));
+    })
+}
+
+fn build(
+    context: &Context,
+    extras: Extras,
+    start: impl Fn(&mut Slice),
+) -> Result<String, Obstacle> {
+    let mut slice = Slice::gather(context, extras, true, &start)?;
     if slice.writer.has_met_broken_metadata {
-        slice = Slice::gather(context, extras, false)?;
+        slice = Slice::gather(context, extras, false, &start)?;
     }
     let is_old = slice.is_old || upgrade::is_old(context.module);
     let text = slice.finish();
     Ok(if is_old { upgrade::text(&text) } else { text })
+}
+
+/// What LLVM printed of a slice, with the names that the source has.
+pub fn source_spelling(text: &str) -> String {
+    text.replace(NUMBERED_GLOBAL, "@")
 }
 
 /// The instruction whose tag has this line. Line 0 stands for none.
@@ -82,13 +107,14 @@ struct Slice<'a> {
     writer: Writer<'a>,
     /// The text of each entity, and the form that it has.
     entities: FxHashMap<Key, (Place, Form, String)>,
-    named_metadata: String,
+    /// What nothing refers to.
+    tail: String,
     initializer_budget: usize,
     is_old: bool,
 }
 
-/// LLVM requires that types keep their order and precede their uses, and that globals' numbers grow.
-type Place = (Section, Option<ItemId>, u64);
+/// LLVM requires that types keep their order and precede their uses.
+type Place = (Section, Option<ItemId>, usize);
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Section {
@@ -99,21 +125,24 @@ enum Section {
 }
 
 impl<'a> Slice<'a> {
-    fn gather(context: &Context<'a>, extras: Extras, has_metadata: bool) -> Result<Self, Obstacle> {
+    fn gather(
+        context: &Context<'a>,
+        extras: Extras,
+        has_metadata: bool,
+        start: impl Fn(&mut Slice),
+    ) -> Result<Self, Obstacle> {
         let (module, function) = (context.module, context.item.item());
         let mut slice = Self {
             module,
             extras,
             writer: Writer::new(module, has_metadata),
             entities: Default::default(),
-            named_metadata: String::new(),
+            tail: String::new(),
             initializer_budget: INITIALIZER_BUDGET,
             is_old: function.is_old,
         };
-        let key = function.key().ok_or(Obstacle::Errors)?;
-        let text = slice.writer.tagged(function, extras.probes);
-        slice.insert(key, Some(function), Form::Whole, text);
-        slice.add_named_metadata(key);
+        start(&mut slice);
+        slice.add_named_metadata(function.key());
         while let Some(need) = slice.writer.needs.pop_front() {
             slice.add(need)?;
         }
@@ -144,28 +173,28 @@ impl<'a> Slice<'a> {
     }
 
     fn insert(&mut self, key: Key, item: Option<&Item>, form: Form, text: String) {
-        let found = self.entities.len() as u64;
+        let found = self.entities.len();
         let place = match key.namespace() {
             Namespace::Type => (Section::Types, item.map(|item| item.id), 0),
             Namespace::Metadata => (Section::Metadata, None, found),
             Namespace::AttributeGroup => (Section::Attributes, None, found),
-            _ => (Section::Globals, None, key.number().unwrap_or(u64::from(u32::MAX) + found)),
+            _ => (Section::Globals, None, found),
         };
         self.entities.insert(key, (place, form, text));
     }
 
     /// The module's flags, and the annotations that make the function a CUDA kernel.
-    fn add_named_metadata(&mut self, function: Key) {
+    fn add_named_metadata(&mut self, function: Option<Key>) {
         let is_related = |flag: &Item| {
             !UNRELATED_FLAGS.iter().any(|name| flag.text()[flag.entity_range].contains(name))
         };
         let mut flags = self.nodes_of("llvm.module.flags", is_related);
         flags.push(format!("!{FLAGS}"));
-        self.named_metadata = format!("!llvm.module.flags = !{{{}}}\n", flags.join(", "));
-        let mentions = |node: &Item| node.references.iter().any(|used| used.key == function);
+        let _ = writeln!(self.tail, "!llvm.module.flags = !{{{}}}", flags.join(", "));
+        let mentions = |node: &Item| node.references.iter().any(|used| Some(used.key) == function);
         let annotations = self.nodes_of("nvvm.annotations", mentions).join(", ");
         if !annotations.is_empty() {
-            let _ = writeln!(self.named_metadata, "!nvvm.annotations = !{{{annotations}}}");
+            let _ = writeln!(self.tail, "!nvvm.annotations = !{{{annotations}}}");
         }
     }
 
@@ -195,7 +224,7 @@ impl<'a> Slice<'a> {
         let mut entities: Vec<_> = self.entities.into_values().collect();
         entities.sort_unstable();
         text.extend(entities.iter().map(|(.., entity)| entity.as_str()));
-        text + &self.named_metadata
+        text + &self.tail
     }
 }
 

@@ -15,6 +15,9 @@ use crate::{Item, Module};
 pub(super) const SCOPE: usize = 3;
 pub(super) const FLAGS: usize = 4;
 
+/// Takes the place of the `@` in `@0`.
+pub(super) const NUMBERED_GLOBAL: &str = "@irlens.unnamed.";
+
 /// A module-level name that the slice must define.
 pub(super) struct Need {
     pub key: Key,
@@ -114,18 +117,31 @@ impl Copy<'_, '_> {
                 self.put(node.range(), &format!("{}{number}", &node.text()[..1]));
             }
             BlockAddress => self.children(node, Form::Whole),
-            NamedType => self.name(node, Namespace::Type, Form::Interface),
-            Global if parent != Name => self.name(node, Namespace::Global, form),
+            NamedType => {
+                let key = Key::of_token(Namespace::Type, node.text());
+                self.writer.needs.push_back(Need {
+                    key,
+                    name: node.text().into(),
+                    form: Form::Interface,
+                });
+                self.put(node.range(), node.text());
+            }
+            Global => self.global(node, (parent != Name).then_some(form)),
             Comma if self.text.ends_with('{') => {}
             kind if kind.is_token() => self.put(node.range(), node.text()),
             _ => self.children(node, form),
         }
     }
 
-    fn name(&mut self, node: Node, namespace: Namespace, form: Form) {
-        let (key, name) = (Key::of_token(namespace, node.text()), node.text().into());
-        self.writer.needs.push_back(Need { key, name, form });
-        self.put(node.range(), node.text());
+    /// There is no `form` where the global is defined.
+    fn global(&mut self, node: Node, form: Option<Form>) {
+        let key = Key::of_token(Namespace::Global, node.text());
+        let name = match key.number() {
+            Some(number) => format!("{NUMBERED_GLOBAL}{number}"),
+            None => node.text().into(),
+        };
+        self.put(node.range(), &name);
+        self.writer.needs.extend(form.map(|form| Need { key, name, form }));
     }
 
     fn metadata(&mut self, node: Node, parent: SyntaxKind) {
