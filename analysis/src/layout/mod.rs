@@ -2,9 +2,13 @@
 
 mod address;
 mod data_layout;
+mod fields;
+mod picture;
 mod sizes;
 mod targets;
 
 pub use address::{Address, Scaled};
 pub use data_layout::{DataLayout, Origin};
+pub use fields::Field;
+pub use picture::{FieldPicture, Picture, StructPicture};
 pub use sizes::{Layout, StructLayout};

@@ -1,9 +1,47 @@
 //! Register pressure, spills and accesses that can merge.
+//!
+//! LLVM's back end says whether a cost is real. Our own analyses find where to ask, and say why.
 
-use schemars::JsonSchema;
-use serde::Deserialize;
+pub mod allocation;
+mod divergence;
+mod liveness;
+mod pressure;
+mod registers;
+mod report;
+mod spills;
+mod survey;
+mod thresholds;
+mod unoptimized;
 
-/// When spills cost enough for a warning.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Thresholds {}
+pub use pressure::Pressure;
+pub use registers::{Class, Demand, Registers};
+pub use report::Report;
+pub use survey::{Outcome, Survey};
+pub use thresholds::Thresholds;
+pub use unoptimized::Unoptimized;
+
+pub(crate) use spills::could_spill;
+
+use crate::Context;
+use crate::ir::{Operation, Term};
+
+/// With the noun in the plural, unless there is one.
+pub fn counted(count: impl Into<u64>, noun: &str) -> String {
+    match count.into() {
+        1 => format!("1 {noun}"),
+        count if noun.ends_with('s') => format!("{count} {noun}es"),
+        count => format!("{count} {noun}s"),
+    }
+}
+
+/// The name of the intrinsic that `operation` calls, after its `llvm.`.
+fn intrinsic<'a>(context: &Context<'a>, operation: &Operation) -> Option<&'a str> {
+    let callee = operation.callee().filter(|callee| matches!(callee.term, Term::Global(_)))?;
+    context.text(callee.range).trim_start_matches(['@', '"']).strip_prefix("llvm.")
+}
+
+/// The value of a string attribute of the context's function.
+fn function_attribute<'a>(context: &Context<'a>, key: &str) -> Option<&'a str> {
+    let function = context.item.item().function()?;
+    context.attributes(&function.attributes).filter_map(|attribute| attribute.text(key)).last()
+}

@@ -1,5 +1,7 @@
 //! Costs that LLVM confirms.
 
+mod spill_pressure;
+
 use super::Rule;
 
-pub(super) const RULES: &[&Rule] = &[];
+pub(super) const RULES: &[&Rule] = &[&spill_pressure::RULE];

@@ -1,7 +1,40 @@
 //! Register pressure, spills, layout and accesses that can merge.
 
+mod layout;
+mod pressure;
+
+use analysis::{TextRange, TextSize};
+use tower_lsp_server::ls_types as lsp;
+
 use super::Feature;
+use crate::lsp::hover::Section;
+use crate::lsp::lenses::Lens;
+use crate::lsp::routes::Routes;
+use crate::lsp::snapshot::Snapshot;
 
 pub struct Performance;
 
-impl Feature for Performance {}
+impl Feature for Performance {
+    fn routes(&self, routes: &mut Routes) {
+        routes.command(pressure::SHOW_COMMAND, pressure::show);
+    }
+
+    fn hover(&self, snapshot: &Snapshot, offset: TextSize) -> Vec<Section> {
+        [layout::hover, pressure::hover]
+            .iter()
+            .filter_map(|hover| hover(snapshot, offset))
+            .collect()
+    }
+
+    fn lenses(&self, snapshot: &Snapshot) -> Vec<Lens> {
+        pressure::lenses(snapshot)
+    }
+
+    fn resolve_lens(&self, snapshot: &Snapshot, range: TextRange) -> Option<lsp::Command> {
+        pressure::resolve_lens(snapshot, range)
+    }
+
+    fn inlay_hints(&self, snapshot: &Snapshot, range: TextRange) -> Vec<lsp::InlayHint> {
+        pressure::inlay_hints(snapshot, range)
+    }
+}

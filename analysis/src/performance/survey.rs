@@ -1,0 +1,185 @@
+//! Our estimate of a function's pressure, beside what the allocator made of it.
+
+use std::fmt;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::allocation::{Allocate, Allocation, Region, Resources, Traffic};
+use super::registers::Kind;
+use super::{Pressure, Registers, Unoptimized, counted};
+use crate::Context;
+use crate::ir::{Body, LoopId};
+use crate::question::{Failure, Llvm};
+use crate::slice::{self, Extras};
+
+/// What came of compiling a function.
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    Compiled(Arc<Allocation>),
+    Unoptimized(Unoptimized),
+    /// Why LLVM cannot know.
+    Unknown(String),
+}
+
+impl Outcome {
+    /// Compiles the function as it is written. A back end's own failure is an outcome too.
+    pub fn of(context: &Context, llvm: &dyn Llvm) -> Result<Self, Failure> {
+        Self::without_compiling(context).map_or_else(|| Self::compile(context, llvm, false), Ok)
+    }
+
+    /// Compiles it after `default<O2>`, which may inline its callees.
+    pub fn after_optimizing(context: &Context, llvm: &dyn Llvm) -> Result<Self, Failure> {
+        Self::compile(context, llvm, true)
+    }
+
+    /// The outcome, where compiling could tell nothing.
+    pub fn without_compiling(context: &Context) -> Option<Self> {
+        let registers = Registers::estimated(context);
+        let reason = match () {
+            () if !context.item.is_sound() => "the function has errors".into(),
+            () if context.module.is_partial() => {
+                "this snapshot omits what the function uses".into()
+            }
+            () if registers.kind == Kind::Virtual => {
+                format!("LLVM allocates no registers for {}", registers.target)
+            }
+            () => return Unoptimized::of(context).map(Self::Unoptimized),
+        };
+        Some(Self::Unknown(reason))
+    }
+
+    fn compile(context: &Context, llvm: &dyn Llvm, optimizes: bool) -> Result<Self, Failure> {
+        let callees = optimizes || Registers::estimated(context).kind == Kind::Amdgpu;
+        let slice = match slice::text(context, Extras { callees, ..Extras::default() }) {
+            Ok(slice) => slice,
+            Err(obstacle) => return Ok(Self::Unknown(obstacle.to_string())),
+        };
+        let target = context.module.target().clone();
+        Ok(match forgiving(llvm.ask(&Allocate { slice, target, optimizes }))? {
+            Ok(allocation) => Self::Compiled(Arc::new(allocation)),
+            Err(reason) => Self::Unknown(reason),
+        })
+    }
+}
+
+impl From<Failure> for Outcome {
+    fn from(failure: Failure) -> Self {
+        Self::Unknown(failure.to_string())
+    }
+}
+
+/// Valid IR can crash or hang a back end. That is a reason for silence, and no fault of the check.
+pub(super) fn forgiving<T>(
+    answer: Result<Result<T, String>, Failure>,
+) -> Result<Result<T, String>, Failure> {
+    let first_line = |text: String| text.lines().next().unwrap_or_default().to_owned();
+    match answer {
+        Err(failure @ (Failure::Crash(_) | Failure::Limit(_))) => {
+            Ok(Err(first_line(failure.to_string())))
+        }
+        other => Ok(other?.map_err(first_line)),
+    }
+}
+
+pub struct Survey<'a> {
+    pub(super) context: &'a Context<'a>,
+    pub(super) body: &'a Body,
+    pub pressure: Pressure<'a>,
+    pub outcome: Outcome,
+}
+
+impl<'a> Survey<'a> {
+    /// There is none for an item without a body, or one too large to follow.
+    pub fn new(context: &'a Context<'a>, outcome: Outcome) -> Option<Self> {
+        let registers = match &outcome {
+            Outcome::Compiled(allocation) => Registers::confirmed(context, &allocation.processor),
+            _ => Registers::estimated(context),
+        };
+        let pressure = Pressure::new(context, registers)?;
+        Some(Self { context, body: pressure.body, pressure, outcome })
+    }
+
+    pub fn target(&self) -> &str {
+        &self.pressure.registers.target
+    }
+
+    pub fn allocation(&self) -> Option<&Allocation> {
+        match &self.outcome {
+            Outcome::Compiled(allocation) => Some(allocation),
+            _ => None,
+        }
+    }
+
+    /// As in "20 of 16 vector registers".
+    pub fn peak(&self) -> String {
+        self.pressure.describe(self.pressure.peak(self.body.instructions.ids()))
+    }
+
+    /// One sentence, without its full stop, on the spills or on why they are not known.
+    pub fn verdict(&self) -> String {
+        match &self.outcome {
+            Outcome::Compiled(allocation) => format!("{allocation} on {}", self.target()),
+            Outcome::Unoptimized(reason) => {
+                format!("not optimized ({reason}), so its spills would say nothing")
+            }
+            Outcome::Unknown(reason) => format!("spills are not known: {reason}"),
+        }
+    }
+
+    /// The machine's loops that spill or reload, each with the loop that it was compiled from.
+    pub fn spilling_loops(&self) -> Vec<(LoopId, &Region)> {
+        let regions = self.allocation().into_iter().flat_map(|it| it.regions.iter().skip(1));
+        let spilling = regions.filter(|region| region.traffic != Traffic::default());
+        let placed = spilling.filter_map(|region| Some((source_loop(self.body, region)?, region)));
+        placed.sorted_by_key(|&(id, _)| self.body.loops()[id].header).collect()
+    }
+
+    pub fn loop_name(&self, id: LoopId) -> String {
+        self.body[self.body.loops()[id].header].name.spelling(self.context.source()).into()
+    }
+}
+
+/// Instructions move into and out of loops, so the loop that most of them come from wins.
+pub(super) fn source_loop(body: &Body, region: &Region) -> Option<LoopId> {
+    let instructions = region.lines.iter().filter_map(|&line| slice::instruction(body, line));
+    let votes = instructions.map(|id| body.loops().innermost(body[id].block)).counts();
+    votes.into_iter().max_by_key(|&(id, count)| (count, id))?.0
+}
+
+impl fmt::Display for Allocation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.resources {
+            Some(resources) => resources.fmt(f),
+            None => self.traffic().fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Traffic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = [
+            (self.spills, "spill"),
+            (self.folded_spills, "folded spill"),
+            (self.reloads, "reload"),
+            (self.folded_reloads, "folded reload"),
+        ];
+        let parts = parts.into_iter().filter(|&(count, _)| count > 0);
+        match &parts.map(|(count, noun)| counted(count, noun)).collect_vec()[..] {
+            [] => f.write_str("no spills"),
+            [only] => f.write_str(only),
+            [most @ .., last] => write!(f, "{} and {last}", most.join(", ")),
+        }
+    }
+}
+
+impl fmt::Display for Resources {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (vgprs, sgprs) = (self.vgpr_spills, self.sgpr_spills);
+        write!(f, "{}, {}", counted(vgprs, "VGPR spill"), counted(sgprs, "SGPR spill"))?;
+        if let Some(bytes) = self.scratch_bytes {
+            write!(f, ", {} of scratch per lane", counted(bytes, "byte"))?;
+        }
+        self.occupancy.map_or(Ok(()), |waves| write!(f, ", occupancy {waves}"))
+    }
+}

@@ -1,0 +1,26 @@
+// Runs a back end, and lets a caller look at the machine code on the way.
+#pragma once
+
+#include <llvm-c/TargetMachine.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace llvm {
+class MachineFunction;
+class Module;
+class TargetMachine;
+} // namespace llvm
+
+namespace irlens {
+
+enum class Stage {
+  /// After each round of register allocation. Some targets have several, and some none.
+  Allocated,
+  /// Before the code is printed.
+  Finished,
+};
+
+/// Tells whether the back end can generate code at all.
+bool compile(llvm::Module &module, LLVMTargetMachineRef machine, Stage stage,
+             llvm::function_ref<void(llvm::MachineFunction &)> visit);
+
+} // namespace irlens
