@@ -34,6 +34,8 @@ pub(crate) struct Client {
     /// Each request and notification from the server, in order.
     pub received: Vec<Value>,
     pub settings: Value,
+    /// Whether a question to the user is answered with its first button, or dismissed.
+    pub accepts: bool,
     process: Child,
     input: Option<ChildStdin>,
     output: Receiver<Value>,
@@ -94,6 +96,7 @@ impl Launch {
             capabilities: Value::Null,
             received: Vec::new(),
             settings: self.settings,
+            accepts: false,
             input: process.stdin.take(),
             process,
             output,
@@ -307,6 +310,7 @@ impl Client {
                 json!({"applied": true})
             }
             "workspace/configuration" => json!([self.settings]),
+            "window/showMessageRequest" if self.accepts => message["params"]["actions"][0].clone(),
             "window/showDocument" => json!({"success": true}),
             _ => Value::Null,
         };

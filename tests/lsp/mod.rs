@@ -9,3 +9,4 @@ mod settings;
 mod sync;
 
 pub(crate) use client::Client;
+mod views;

@@ -97,7 +97,7 @@ impl Context {
         let actions = Some(choices.iter().map(button).collect());
         let (typ, message) = (lsp::MessageType::INFO, markdown::unlink(&message.into()));
         let params = lsp::ShowMessageRequestParams { typ, message, actions };
-        let chosen = self.session.editor.ask::<request::ShowMessageRequest>(params).ok()??;
+        let chosen = self.session.editor.ask_user(params)?;
         choices.iter().position(|&choice| choice == chosen.title)
     }
 

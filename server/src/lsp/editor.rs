@@ -11,9 +11,12 @@ use lru::LruCache;
 use parking_lot::Mutex;
 use serde::Serialize;
 use tokio::runtime::Handle;
+use tokio::sync::Notify;
 use tower_lsp_server::Client;
 use tower_lsp_server::ls_types::request::{self, Request};
-use tower_lsp_server::ls_types::{MessageType, ShowMessageParams};
+use tower_lsp_server::ls_types::{
+    MessageActionItem, MessageType, ShowMessageParams, ShowMessageRequestParams,
+};
 
 use super::activity::Activity;
 use super::capabilities::Capabilities;
@@ -32,6 +35,7 @@ pub struct Editor {
     introduction: OnceLock<(Capabilities, Encoding)>,
     notices: Mutex<LruCache<String, ()>>,
     refresh_is_due: Arc<AtomicBool>,
+    new_question: Notify,
 }
 
 #[derive(Serialize)]
@@ -50,6 +54,7 @@ impl Editor {
             introduction: OnceLock::new(),
             notices,
             refresh_is_due: Arc::default(),
+            new_question: Notify::new(),
         }
     }
 
@@ -90,6 +95,18 @@ impl Editor {
             Ok(answer) => answer.map_err(|error| anyhow!("the editor refused: {}", error.message)),
             Err(_) => Err(anyhow!("the editor did not answer `{}`", R::METHOD)),
         }
+    }
+
+    /// Blocks for as long as the user thinks, but a newer question withdraws this one.
+    pub fn ask_user(&self, question: ShowMessageRequestParams) -> Option<MessageActionItem> {
+        self.new_question.notify_waiters();
+        let withdrawn = self.new_question.notified();
+        Handle::current().block_on(async {
+        tokio::select! {
+            answer = self.client.send_request::<request::ShowMessageRequest>(question) => answer.ok()?,
+            () = withdrawn => None,
+        }
+    })
     }
 
     /// Sends a request whose answer says nothing.
