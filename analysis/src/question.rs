@@ -63,7 +63,15 @@ pub trait Llvm: Sync {
 
 impl dyn Llvm + '_ {
     pub fn ask<Q: Question>(&self, question: &Q) -> Result<Q::Answer, Failure> {
-        let (payload, time_limit) = (encode(question), question.time_limit());
+        self.ask_encoded::<Q>(encode(question), question.time_limit())
+    }
+
+    /// For a question too large to be held twice.
+    pub(crate) fn ask_encoded<Q: Question>(
+        &self,
+        payload: Vec<u8>,
+        time_limit: Duration,
+    ) -> Result<Q::Answer, Failure> {
         let request = Request { name: Q::NAME, payload, reuse: Q::REUSE, time_limit };
         decode(&self.exchange(request)?)
     }

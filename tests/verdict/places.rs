@@ -7,7 +7,10 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::{Found, LLVM_RULES, check, llvm_as_accepts};
+use crate::lsp::Client;
 
 struct Expected<'a> {
     row: usize,
@@ -84,4 +87,19 @@ fn a_dominance_fault_stands_on_the_use() {
 fn a_text_that_ends_early_is_blamed_on_its_last_token() {
     let found = check("define void @f() {\n  ret void\n\n; the end\n", &["--select", LLVM_RULES]);
     assert_eq!((found[0].row, found[0].marked.as_str()), (2, "void"));
+}
+
+#[test]
+fn the_server_places_findings_as_the_command_does() {
+    let mut client = Client::start();
+    for (number, (name, text)) in cases().enumerate() {
+        let found = check(&text, &["--select", "verify,broken-debug-info"]);
+        let diagnostics = client.open_as(&format!("{number}.ll"), &text).diagnostics();
+        for found in found {
+            let is_same = |shown: &Value| {
+                shown["code"] == found.code && shown["range"]["start"]["line"] == found.row - 1
+            };
+            assert!(diagnostics.iter().any(is_same), "{name}: {found:?} in {diagnostics:#?}");
+        }
+    }
 }

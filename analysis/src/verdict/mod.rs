@@ -6,6 +6,8 @@ mod placing;
 pub mod questions;
 mod repeats;
 
+use std::borrow::Cow;
+use std::ops::Range;
 use std::thread;
 
 pub use bitcode::{Disassemble, is_bitcode};
@@ -43,10 +45,17 @@ impl Verdict {
     }
 }
 
-/// Asks LLVM about each module of `document`, whose undecoded text is `bytes`.
+/// Asks LLVM about each module of a document whose text is exact, as an editor's is.
 /// A crash of LLVM is one of the diagnostics; a failure means that the file was not verified.
+pub fn judge_text(document: &Document, llvm: &dyn Llvm) -> Result<Verdict, Failure> {
+    let rule = |module: &Module| Verify::ask_about(module, llvm);
+    judge_modules(document, llvm, rule, |module| module.text().into_bytes().into())
+}
+
+/// As [`judge_text`], for a document that was decoded from `bytes`.
 pub fn judge(document: &Document, bytes: &[u8], llvm: &dyn Llvm) -> Result<Verdict, Failure> {
-    judge_knowing(document, bytes, llvm, None)
+    let rule = |module: &Module| verify(part(bytes, module), llvm);
+    judge_modules(document, llvm, rule, |module| part(bytes, module).into())
 }
 
 /// As [`judge`], but LLVM reads a large file while `analyse` makes its document.
@@ -55,38 +64,43 @@ pub fn judge_while(
     llvm: &dyn Llvm,
     analyse: impl FnOnce() -> Document,
 ) -> (Document, Result<Verdict, Failure>) {
-    let (document, whole) = thread::scope(|scope| {
+    let (document, mut whole) = thread::scope(|scope| {
         let asking = (bytes.len() >= LARGE).then(|| scope.spawn(|| verify(bytes, llvm)));
         (analyse(), asking.and_then(|asking| asking.join().ok()))
     });
-    let verdict = judge_knowing(&document, bytes, llvm, whole);
+    let rule = |module: &Module| {
+        let part = part(bytes, module);
+        whole.take_if(|_| part.len() == bytes.len()).unwrap_or_else(|| verify(part, llvm))
+    };
+    let verdict = judge_modules(&document, llvm, rule, |module| part(bytes, module).into());
     (document, verdict)
+}
+
+fn part<'a>(bytes: &'a [u8], module: &Module) -> &'a [u8] {
+    &bytes[Range::<usize>::from(module.range())]
 }
 
 fn verify(bytes: &[u8], llvm: &dyn Llvm) -> Result<Ruling, Failure> {
     llvm.ask(&Verify(Source(bytes.into())))
 }
 
-/// `whole` is the ruling on all of `bytes`, if that has been asked for.
-fn judge_knowing(
+fn judge_modules<'a>(
     document: &Document,
-    bytes: &[u8],
     llvm: &dyn Llvm,
-    mut whole: Option<Result<Ruling, Failure>>,
+    mut rule: impl FnMut(&Module) -> Result<Ruling, Failure>,
+    bytes: impl Fn(&Module) -> Cow<'a, [u8]>,
 ) -> Result<Verdict, Failure> {
     let mut accepted = Vec::new();
     let mut faults = Vec::new();
     for module in document.modules().filter(|module| !module.is_partial()) {
-        let part = &bytes[std::ops::Range::<usize>::from(module.range())];
-        let known = whole.take_if(|_| part.len() == bytes.len());
-        let ruling = known.unwrap_or_else(|| verify(part, llvm));
+        let ruling = rule(module);
         if let Ok(Ruling::Accepted | Ruling::AcceptedWithoutDebugInfo(_)) = ruling {
             accepted.push(module.range());
         }
-        let start = module.range().start();
-        faults.extend(
-            place(ruling, module, part, llvm)?.into_iter().map(|fault| fault.shifted(start)),
-        );
+        if ruling != Ok(Ruling::Accepted) {
+            let placed = place(ruling, module, &bytes(module), llvm)?;
+            faults.extend(placed.into_iter().map(|fault| fault.shifted(module.range().start())));
+        }
     }
     let mut verdict = Verdict { diagnostics: Vec::new(), accepted };
     faults.retain(|fault| document.admits(&fault.diagnostic));
@@ -106,9 +120,6 @@ fn place(
     bytes: &[u8],
     llvm: &dyn Llvm,
 ) -> Result<Vec<Fault>, Failure> {
-    if ruling == Ok(Ruling::Accepted) {
-        return Ok(Vec::new());
-    }
     let text = crate::decode(bytes);
     let placer = Placer::new(module, &text);
     match ruling {

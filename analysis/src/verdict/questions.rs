@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::question::Question;
+use crate::Module;
+use crate::question::{self, Failure, Llvm, Question};
 
 /// Asks whether `llvm-as` accepts a text.
 #[derive(Serialize, Deserialize)]
@@ -59,7 +60,7 @@ impl Question for Verify<'_> {
     type Answer = Ruling;
 
     fn time_limit(&self) -> Duration {
-        self.0.time_limit()
+        time_limit(self.0.0.len())
     }
 }
 
@@ -68,14 +69,25 @@ impl Question for Locate<'_> {
     type Answer = Vec<Finding>;
 
     fn time_limit(&self) -> Duration {
-        self.0.time_limit()
+        time_limit(self.0.0.len())
     }
 }
 
-impl Source<'_> {
-    fn time_limit(&self) -> Duration {
-        Duration::from_secs(30 + (self.0.len() >> 20) as u64)
+impl Verify<'_> {
+    /// Encodes the question straight from the module's items, with no copy of its text between.
+    pub(super) fn ask_about(module: &Module, llvm: &dyn Llvm) -> Result<Ruling, Failure> {
+        let length = usize::from(module.range().len());
+        let mut payload = question::encode(&length);
+        payload.reserve_exact(length);
+        for item in module.items() {
+            payload.extend_from_slice(item.text().as_bytes());
+        }
+        llvm.ask_encoded::<Self>(payload, time_limit(length))
     }
+}
+
+fn time_limit(bytes: usize) -> Duration {
+    Duration::from_secs(30 + (bytes >> 20) as u64)
 }
 
 /// Leaves room for the NUL that LLVM's lexer wants, which saves a copy.
