@@ -1,7 +1,16 @@
 //! `irlens format`.
 
+use std::sync::Arc;
+
+use analysis::editor::format;
+use analysis::rules::RuleSet;
+use analysis::{Document, Options, TextRange};
+
 use super::Outcome;
-use super::rewrite::RewriteArgs;
+use super::input::Source;
+use super::rewrite::{RewriteArgs, Rewritten};
+use super::terminal::counted;
+use crate::{files, report};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -10,5 +19,22 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Outcome {
-    args.rewrite.run(["format", "formatted"], |_source| anyhow::bail!("not implemented yet"))
+    args.rewrite.run(["format", "formatted"], |source| {
+        let options = Options { rules: RuleSet::matching(|_| false), ..Options::default() };
+        let document = Document::new(&analysis::decode(&source.bytes), Arc::new(options));
+        let edits = format::edits(&document, TextRange::up_to(document.end()));
+        let report = skipped(source, &document).unwrap_or_default();
+        Ok(Rewritten { bytes: files::edited(&source.bytes, &edits), report, ..Default::default() })
+    })
+}
+
+fn skipped(source: &Source, document: &Document) -> Option<String> {
+    let items = document.modules().flat_map(|module| module.items());
+    let mut broken = items.filter(|item| !item.problems.is_empty());
+    let first = broken.next()?;
+    let line = document.line_of(first.start + first.entity_range.start()) + 1;
+    let (name, items) = (report::name(&source.path), counted(broken.count() + 1, "item"));
+    Some(format!(
+        "{name}:{line}: left {items} with syntax errors unformatted; see `irlens check`\n"
+    ))
 }

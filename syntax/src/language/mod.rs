@@ -1,6 +1,8 @@
 //! Facts about the language, one table each.
 
 mod attributes;
+pub mod intrinsics;
+pub mod metadata;
 mod opcodes;
 mod words;
 
@@ -10,6 +12,34 @@ pub use attributes::{ATTRIBUTES, Argument, AttributeInfo, Places, attribute};
 pub use opcodes::{Family, Flag, Opcode};
 use rustc_hash::FxHashMap;
 pub use words::*;
+
+/// A word of the language, explained.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Term {
+    pub word: &'static str,
+    /// Plain text, with code in backticks.
+    pub text: &'static str,
+    /// Of its section in the Language Reference.
+    pub anchor: &'static str,
+}
+
+/// Rows of a word, its anchor and its text.
+macro_rules! glossary {
+    ($($word:literal $anchor:literal $text:literal)*) => {
+        &[$(Term { word: $word, anchor: $anchor, text: $text },)*]
+    };
+}
+use glossary;
+
+impl Term {
+    pub fn find(terms: &[Self], word: &str) -> Option<Self> {
+        terms.iter().copied().find(|term| term.word == word)
+    }
+
+    pub fn url(&self) -> String {
+        format!("https://llvm.org/docs/LangRef.html#{}", self.anchor)
+    }
+}
 
 /// What a word is, among those that the grammar recognises wherever they stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

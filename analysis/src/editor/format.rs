@@ -1,0 +1,34 @@
+//! Formats a document, item by item.
+
+use rayon::prelude::*;
+use syntax::TextRange;
+use syntax::format::{self, Surroundings};
+
+use crate::{Document, Edit, Module, Placed};
+
+/// The edits that format the lines that `range` touches, in the order of the text.
+pub fn edits(document: &Document, range: TextRange) -> Vec<Edit> {
+    let first_line = document.lines_around(range).start();
+    let items: Vec<_> = super::items_in(document, range).collect();
+    let edits = items.into_par_iter().flat_map_iter(|(module, item)| {
+        let changes = format::item(&item.parse(), surroundings(document, module, item));
+        changes.into_iter().map(move |(range, spaces)| Edit::replace(range + item.start, spaces))
+    });
+    let last_line = document.lines_around(TextRange::empty(range.end()));
+    let is_wanted = |edit: &Edit| {
+        // The break that ends the last line also indents the next, which was not asked for.
+        let is_inside = edit.range.end() < last_line.end() || last_line.end() == document.end();
+        edit.range.end() >= first_line && is_inside
+    };
+    edits.filter(is_wanted).collect()
+}
+
+fn surroundings(document: &Document, module: &Module, item: Placed) -> Surroundings {
+    let previous = (item.start > module.range().start())
+        .then(|| module.item_at(item.start - syntax::TextSize::new(1)));
+    Surroundings {
+        starts_file: item.start == 0.into(),
+        ends_file: item.range().end() == document.end(),
+        stands_apart: previous.is_some_and(|previous| previous.body().or(item.body()).is_some()),
+    }
+}

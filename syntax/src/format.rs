@@ -1,1 +1,0 @@
-//! Lays text out as LLVM prints it.
