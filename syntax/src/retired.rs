@@ -25,6 +25,7 @@ static RETIRED_WORDS: &[RetiredWord] = &[
     retired("linkonce_odr_auto_hide", Some(Class::Linkage), "3.4", Some("linkonce_odr")),
     retired("linker_private", Some(Class::Linkage), "3.5", Some("private")),
     retired("linker_private_weak", Some(Class::Linkage), "3.5", Some("private")),
+    retired("linker_private_weak_def_auto", Some(Class::Linkage), "3.2", Some("private")),
     retired("singlethread", None, "5", Some("syncscope(\"singlethread\")")),
     retired("x86_64_win64cc", Some(Class::Convention), "5", Some("win64cc")),
     retired("variables:", None, "7", Some("retainedNodes:")),

@@ -109,7 +109,12 @@ fn begins(
 fn begins_unnamed_global(text: &str, token: Token, previous: Option<Token>) -> bool {
     let leads = |word| matches!(word, "global" | "constant") || class(word) == Some(Class::Linkage);
     let continues = |previous: Token| match &text[previous.range] {
-        "=" | ")" | "define" | "declare" | "alias" | "thread_local" => true,
+        ")" => {
+            let opening = text[..previous.range.start().into()]
+                .trim_end_matches(|c: char| c.is_alphanumeric() || c == '"');
+            opening.ends_with("addrspace(") || opening.ends_with("thread_local(")
+        }
+        "=" | "define" | "declare" | "alias" | "thread_local" => true,
         word => leads(word),
     };
     leads(&text[token.range]) && !previous.is_some_and(continues)

@@ -1,1 +1,43 @@
-//! Tests of: engine.
+//! Our own engine: the parser, the verifier and incremental updates.
+
+mod cases;
+mod faults;
+mod incremental;
+mod parts;
+mod programs;
+mod rule_examples;
+mod saved_files;
+mod scale;
+
+use std::sync::Arc;
+
+use analysis::rules::RuleSet;
+use analysis::{Diagnostic, Document, Encoding, Options};
+
+use crate::cli::{Project, Run};
+
+/// With every rule selected.
+pub(crate) fn analyse(text: &str) -> Document {
+    Document::new(text, Arc::new(Options { rules: RuleSet::all(), ..Options::default() }))
+}
+
+/// With the verifier's rules alone.
+pub(crate) fn verify(text: &str) -> Document {
+    Document::new(
+        text,
+        Arc::new(Options { rules: "verify".parse().unwrap(), ..Options::default() }),
+    )
+}
+
+/// Each diagnostic's line, from 1, and rule.
+pub(crate) fn findings(document: &Document) -> Vec<(u32, &'static str)> {
+    let line = |found: &Diagnostic| document.position(found.range.start(), Encoding::Utf8).line + 1;
+    document.diagnostics().iter().map(|found| (line(found), found.rule.name)).collect()
+}
+
+/// What `llvm-as` says against a text, if it rejects it.
+pub(crate) fn llvm_complaint(text: impl AsRef<[u8]>) -> Option<String> {
+    let project = Project::new().with("a.ll", text);
+    let run = Run::of(project.program("llvm-as-22").args(["a.ll", "-o", "a.bc"]));
+    (run.status != Some(0)).then_some(run.stderr)
+}

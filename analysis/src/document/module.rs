@@ -13,7 +13,7 @@ use super::item::{Entry, Item, ItemId, Placed};
 use super::parts::Part;
 use super::sequence::{Extent, Sequence};
 use super::symbols::{Symbols, Uses};
-use crate::ir::Key;
+use crate::ir::{Key, Type};
 use crate::lower::Environment;
 use crate::target::Target;
 
@@ -120,6 +120,11 @@ impl Module {
 
     pub fn data_layout(&self) -> Option<&str> {
         self.environment.data_layout.as_deref()
+    }
+
+    /// What `%name` stands for: a named struct, or the type behind an alias.
+    pub fn named_type(&self, key: Key) -> Type {
+        self.environment.named(key)
     }
 
     /// A copy of its text.

@@ -62,7 +62,7 @@ impl Scope<'_> {
     fn called_type<'a>(self, node: ast::Operation<'a>) -> Option<ast::Type<'a>> {
         let ty = node.first::<ast::Type>()?;
         ty.pointee()
-            .filter(|pointee| self.is_old && pointee.kind() == SyntaxKind::FunctionType)
+            .filter(|&pointee| self.is_old && matches!(self.ty(Some(pointee)), Type::Function(_)))
             .or(Some(ty))
     }
 

@@ -4,8 +4,8 @@ use syntax::ast::{self, View};
 use syntax::{Node, SyntaxKind, TextRange, Tree, literal};
 
 use super::change::{Change, delete_element};
-use crate::ir::{Key, Namespace, Opcode};
-use crate::{Context, Edit};
+use crate::ir::{Key, Namespace, Opcode, Type};
+use crate::{Context, Edit, Item};
 
 /// Intrinsics with the argument that must say what it points to, and the release that began that.
 const ELEMENT_TYPES: &[(&str, usize, &str)] = &[
@@ -120,7 +120,7 @@ fn element_type(argument: ast::Operand, release: &str, what: &str) -> Option<Cha
 pub(super) fn pointer_types(context: &Context, tree: &Tree, is_ancient: bool) -> Vec<Change> {
     let change = |call: Call| {
         let ty = call.node.first::<ast::Type>()?;
-        let function = ty.pointee().filter(|pointee| pointee.kind() == SyntaxKind::FunctionType)?;
+        let function = ty.pointee().filter(|&pointee| is_function(context, pointee))?;
         let edit = Edit::delete(TextRange::new(function.range().end(), ty.range().end()));
         let is_old = is_ancient
             || call.list.child(SyntaxKind::Ellipsis).is_some()
@@ -135,6 +135,23 @@ pub(super) fn pointer_types(context: &Context, tree: &Tree, is_ancient: bool) ->
         })
     };
     calls(tree).filter_map(change).collect()
+}
+
+/// A `musttail` call that passes on `...` needs a function type, so one with a pointer type is old.
+pub(super) fn forwards_through_pointer(item: &Item) -> bool {
+    let forwards = |call: Call| {
+        call.list
+            .child(SyntaxKind::Ellipsis)
+            .and(call.node.child(SyntaxKind::TypedPointerType))
+            .is_some()
+    };
+    item.is_old && item.text().contains("musttail") && calls(&item.parse()).any(forwards)
+}
+
+fn is_function(context: &Context, ty: ast::Type) -> bool {
+    let alias = || context.module.named_type(Key::of_token(Namespace::Type, ty.text()));
+    ty.kind() == SyntaxKind::FunctionType
+        || ty.kind() == SyntaxKind::NamedType && matches!(alias(), Type::Function(_))
 }
 
 /// Whether the callee is declared with, or cast to, this very function type.

@@ -6,7 +6,7 @@ use syntax::{Node, OldForm, SyntaxKind, TextRange};
 
 use super::Step;
 use super::change::{delete_element, delete_statement};
-use crate::ir::{Attachment, Entity, Key, Namespace};
+use crate::ir::{Attachment, Entity, Instruction, Key, Namespace};
 use crate::{Context, Edit, Item, Module, Placed};
 
 const ATTACHMENTS: [&str; 3] = ["!dbg", "!DIAssignID", "!heapallocsite"];
@@ -26,26 +26,35 @@ pub(super) fn drop_dead(module: &Module) -> Step {
 /// Before LLVM 3.7 the nodes were plain tuples, and up to 3.9 they pointed the other way.
 fn is_dead(context: &Context) -> bool {
     let item = context.item.item();
-    let is_tuple = |key| {
-        context.lookup(key).is_some_and(|node| {
-            matches!(node.entity, Entity::Metadata(_)) && !is_specialized(node) || is_renamed(node)
-        })
+    let is_tuple = |key| context.lookup(key).is_some_and(|node| !is_specialized(node));
+    let names_tuple = || item.references.iter().any(|reference| is_tuple(reference.key));
+    let has_form = |wanted: &dyn Fn(OldForm, TextRange) -> bool| {
+        item.is_old && item.parse().old_forms.iter().any(|&(form, range)| wanted(form, range))
     };
-    if is_debug_name(item) {
-        return matches!(item.entity, Entity::NamedMetadata)
-            && item.references.iter().any(|reference| is_tuple(reference.key));
+    match (&item.entity, item.body()) {
+        (Entity::NamedMetadata, _) => is_debug_name(item) && names_tuple(),
+        (Entity::Metadata(_), _) => has_form(&|form, range| match form {
+            OldForm::DebugField => context.text(range) != "checksumkind:",
+            _ => form == OldForm::MetadataNodeName && names_tuple(),
+        }),
+        (_, Some(body)) => {
+            let attachments =
+                body.instructions.iter().flat_map(|instruction| &instruction.attachments);
+            let mut locations =
+                attachments.filter(|attachment| context.text(attachment.kind) == "!dbg");
+            let in_debug_call = |range: TextRange| {
+                body.instruction_at(range.start())
+                    .is_some_and(|id| is_debug_call(context, &body[id]))
+            };
+            locations.find_map(|location| location.node).is_some_and(is_tuple)
+                || has_form(&|form, range| form == OldForm::LocalMetadata && in_debug_call(range))
+        }
+        _ => false,
     }
-    if item.is_old && matches!(item.entity, Entity::Metadata(_)) {
-        let is_lost = |&(form, range): &(OldForm, TextRange)| {
-            form == OldForm::DebugField && context.text(range) != "checksumkind:"
-        };
-        return item.parse().old_forms.iter().any(is_lost);
-    }
-    let instructions = item.body().into_iter().flat_map(|body| body.instructions.iter());
-    let locations = instructions
-        .flat_map(|instruction| &instruction.attachments)
-        .filter(|it| context.text(it.kind) == "!dbg");
-    locations.filter_map(|location| location.node).take(1).any(is_tuple)
+}
+
+fn is_debug_call(context: &Context, instruction: &Instruction) -> bool {
+    instruction.callee().is_some_and(|callee| context.text(callee.range).starts_with("@llvm.dbg."))
 }
 
 fn is_specialized(node: &Item) -> bool {
@@ -53,10 +62,6 @@ fn is_specialized(node: &Item) -> bool {
     let mut tokens = syntax::tokens(text).map(|token| token.kind);
     tokens.find(|kind| matches!(kind, SyntaxKind::Bang | SyntaxKind::MetadataName))
         == Some(SyntaxKind::MetadataName)
-}
-
-fn is_renamed(node: &Item) -> bool {
-    node.is_old && node.parse().old_forms.iter().any(|(form, _)| *form == OldForm::MetadataNodeName)
 }
 
 fn is_debug_name(item: &Item) -> bool {
@@ -117,10 +122,7 @@ fn removals(context: &Context) -> Vec<Edit> {
     if let Some(body) = item.body() {
         edits.extend(body.records.iter().map(|record| delete_statement(item, record.range)));
         for instruction in body.instructions.iter() {
-            match instruction
-                .callee()
-                .is_some_and(|callee| context.text(callee.range).starts_with("@llvm.dbg."))
-            {
+            match is_debug_call(context, instruction) {
                 true => edits.push(delete_statement(item, instruction.range)),
                 false => edits.extend(detach(&instruction.attachments)),
             }

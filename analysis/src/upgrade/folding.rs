@@ -2,7 +2,10 @@
 
 use std::cmp::Ordering;
 
-use crate::ir::{Detail, Family, FloatKind, Opcode, Operand, Operation, Term, Type};
+use crate::ir::{Detail, Family, FloatKind, Opcode, Operand, Operation, Shape, Term, Type};
+
+/// A few characters can spell a vector of billions of zeros.
+const MOST_LANES: usize = 1024;
 
 #[derive(Clone, Copy)]
 enum Number {
@@ -17,21 +20,35 @@ pub(super) fn fold(text: &str, operand: &Operand) -> Option<String> {
     if !matches!(chosen.term, Term::Expression(_)) {
         return Some(text[chosen.range].into());
     }
-    Some(match evaluate(chosen)? {
-        Number::Integer(value, 1) => (value != 0).to_string(),
-        Number::Integer(value, _) => value.to_string(),
-        Number::Float(value) => format!("0x{:016X}", value.to_bits()),
-    })
+    let Some((count, is_scalable)) = chosen.ty.lanes() else {
+        return evaluate(chosen, 0).map(Number::spell);
+    };
+    let lane = |lane| Some(format!("{} {}", chosen.ty.scalar(), evaluate(chosen, lane)?.spell()));
+    let lanes: Vec<String> =
+        (0..count as usize).map(lane).take(MOST_LANES).collect::<Option<_>>()?;
+    (!is_scalable && lanes.len() as u64 == count).then(|| format!("<{}>", lanes.join(", ")))
+}
+
+impl Number {
+    fn spell(self) -> String {
+        match self {
+            Self::Integer(value, 1) => (value != 0).to_string(),
+            Self::Integer(value, _) => value.to_string(),
+            Self::Float(value) => format!("0x{:016X}", value.to_bits()),
+        }
+    }
 }
 
 /// Looks through the expressions that only pick one of their parts.
 fn choose(operand: &Operand) -> Option<&Operand> {
     let Term::Expression(operation) = &operand.term else { return Some(operand) };
     match (operation.opcode, &*operation.operands, &operation.detail) {
-        (Opcode::Select, [condition, chosen, other], _) => match evaluate(condition)? {
-            Number::Integer(0, _) => choose(other),
-            _ => choose(chosen),
-        },
+        (Opcode::Select, [condition, chosen, other], _) if condition.ty == Type::BOOLEAN => {
+            match evaluate(condition, 0)? {
+                Number::Integer(0, _) => choose(other),
+                _ => choose(chosen),
+            }
+        }
         (Opcode::ExtractValue, [aggregate], Detail::Indices(indices)) => {
             indices.iter().try_fold(choose(aggregate)?, |outer, &(index, _)| match &outer.term {
                 Term::Aggregate(_, members) => choose(members.get(usize::try_from(index).ok()?)?),
@@ -42,12 +59,15 @@ fn choose(operand: &Operand) -> Option<&Operand> {
     }
 }
 
-fn evaluate(operand: &Operand) -> Option<Number> {
+/// For a vector, one `lane` of it.
+fn evaluate(operand: &Operand, lane: usize) -> Option<Number> {
     let operand = choose(operand)?;
-    match (&operand.term, &operand.ty) {
-        (Term::Expression(operation), _) => narrow(apply(operation)?, &operation.ty),
+    match (&operand.term, operand.ty.scalar()) {
+        (Term::Expression(operation), _) => narrow(apply(operation, lane)?, operation.ty.scalar()),
+        (Term::Aggregate(Shape::Vector, lanes), _) => evaluate(lanes.get(lane)?, 0),
         (&Term::Float(value), _) => Some(Number::Float(value)),
-        (Term::Null, _) => Some(Number::Integer(0, 64)),
+        (Term::Zero, Type::Float(_)) => Some(Number::Float(0.0)),
+        (Term::Null | Term::Zero, Type::Pointer(_)) => Some(Number::Integer(0, 64)),
         (_, &Type::Integer(bits @ ..=64)) => Some(Number::Integer(operand.integer()?, bits)),
         _ => None,
     }
@@ -71,18 +91,19 @@ fn unsigned(value: i128, bits: u32) -> i128 {
 }
 
 /// Before the result is narrowed to its type.
-fn apply(operation: &Operation) -> Option<Number> {
+fn apply(operation: &Operation, lane: usize) -> Option<Number> {
     use Number::{Float, Integer};
-    let operands: Vec<Number> = operation.operands.iter().map(evaluate).collect::<Option<_>>()?;
+    let operands: Vec<Number> =
+        operation.operands.iter().map(|operand| evaluate(operand, lane)).collect::<Option<_>>()?;
     let integer = |value| Integer(value, 64);
     Some(match (operation.opcode, &operands[..], &operation.detail) {
         (Opcode::Trunc | Opcode::SExt, &[Integer(value, _)], _) => integer(value),
         (Opcode::ZExt | Opcode::PtrToInt, &[Integer(value, bits)], _) => {
             integer(unsigned(value, bits))
         }
-        (Opcode::SIToFP, &[Integer(value, _)], _) => to_float(value, &operation.ty),
+        (Opcode::SIToFP, &[Integer(value, _)], _) => to_float(value, operation.ty.scalar()),
         (Opcode::UIToFP, &[Integer(value, bits)], _) => {
-            to_float(unsigned(value, bits), &operation.ty)
+            to_float(unsigned(value, bits), operation.ty.scalar())
         }
         (Opcode::FPToSI | Opcode::FPToUI, &[Float(value)], _) if value.is_finite() => {
             integer(value as i128)

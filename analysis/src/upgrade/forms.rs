@@ -5,6 +5,7 @@ use syntax::{Node, OldForm, SyntaxKind, TextRange, Tree};
 
 use super::calls;
 use super::change::{Change, delete_element, delete_statement, delete_word, line_break};
+use crate::ir::{Id, Key, Name, Namespace, Term};
 use crate::{Context, Edit, Item};
 
 pub(super) fn predates_explicit_types(item: &Item) -> bool {
@@ -31,6 +32,32 @@ pub(super) fn changes(context: &Context, tree: &Tree) -> Vec<Change> {
     });
     changes.extend(calls);
     changes
+}
+
+/// A label of digits used to be a name, which operands spelt `%"7"`.
+pub(super) fn numbers_as_labels(context: &Context) -> Vec<Change> {
+    let Some(body) = context.item.body().filter(|body| !body.has_known_flow) else {
+        return Vec::new();
+    };
+    let targets = body.instructions.iter().flat_map(|instruction| instruction.targets());
+    let undefined = targets.filter(|target| matches!(target.term, Term::Undefined));
+    let is_quoted = undefined
+        .filter_map(|target| {
+            context.text(target.range).strip_prefix("%\"")?.strip_suffix('"')?.parse().ok()
+        })
+        .any(|number| body.find(Key::numbered(Namespace::Local, number)).is_some());
+    let names =
+        body.blocks.iter().map(|block| block.name).filter(|name| is_quoted && !name.is_implicit());
+    let quote = |name: Name| {
+        let edit = Edit::replace(name.range, format!("\"{}\":", name.key.number()?));
+        Some(Change::new(
+            name.range,
+            "9",
+            "a label of digits is a number unless it is in quotes",
+            [edit],
+        ))
+    };
+    names.filter_map(quote).collect()
 }
 
 /// Visits each form with the nodes around its first token, outermost first.
@@ -208,11 +235,8 @@ impl<'a> Site<'a> {
             (instruction.range().start(), instruction.opcode_token()?.range().start());
         let ty = instruction.operands().nth(1)?.ty()?.text();
         let index = self.context.item.body()?.instruction_at(start)?;
-        let pair = super::expressions::free_name(
-            self.context,
-            &format!("pair.{}", crate::ir::Id::index(index)),
-            &mut 0,
-        );
+        let pair =
+            super::expressions::free_name(self.context, &format!("pair.{}", index.index()), &mut 0);
         let (assignment, line_break) = (
             self.context.text(TextRange::new(start, opcode)),
             line_break(&self.context.item, start),

@@ -1,7 +1,7 @@
 //! Old data layouts, and globals that still parse but no longer verify.
 
 use itertools::Itertools;
-use syntax::{SyntaxKind, language, literal};
+use syntax::{SyntaxKind, TextRange, language, literal};
 
 use super::Step;
 use super::change::{Change, delete_word};
@@ -16,13 +16,7 @@ pub(super) fn changes(context: &Context) -> Vec<Change> {
         {
             variable.initializer.as_ref().and_then(|table| constructors(context, table))
         }
-        entity
-            if entity
-                .symbol()
-                .is_some_and(|symbol| matches!(symbol.linkage, Some("private" | "internal"))) =>
-        {
-            visibility(context)
-        }
+        entity if entity.symbol().is_some() => visibility(context),
         _ => None,
     };
     change.into_iter().collect()
@@ -72,16 +66,24 @@ fn constructors(context: &Context, table: &Operand) -> Option<Change> {
 fn visibility(context: &Context) -> Option<Change> {
     let interface = context.item.interface_range();
     let tokens = syntax::tokens(context.text(interface)).filter(|token| !token.kind.is_trivia());
-    let words = tokens.map(|token| token.range + interface.start()).skip(2);
-    let mut prefix = words
-        .take_while(|&word| language::class(context.text(word)) == Some(language::Class::Linkage));
-    let word = prefix.find(|&word| matches!(context.text(word), "hidden" | "protected"))?;
-    Some(Change::new(
-        word,
-        "3.5",
-        "a private or internal global has no visibility",
-        [delete_word(context.source(), word)],
-    ))
+    let is_linkage =
+        |word: &TextRange| language::class(context.text(*word)) == Some(language::Class::Linkage);
+    let words = tokens
+        .map(|token| token.range + interface.start())
+        .skip(if context.item.function().is_some() { 1 } else { 2 });
+    let prefix = words.take_while(is_linkage).collect_vec();
+    let find =
+        |wanted: &[&str]| prefix.iter().copied().find(|&word| wanted.contains(&context.text(word)));
+    let (word, release, what) = match (find(&["private", "internal"]), find(&["dllexport"])) {
+        (Some(_), _) => (
+            find(&["hidden", "protected"])?,
+            "3.5",
+            "a private or internal global has no visibility",
+        ),
+        (_, Some(_)) => (find(&["hidden"])?, "16", "a `dllexport` global is not hidden"),
+        _ => return None,
+    };
+    Some(Change::new(word, release, what, [delete_word(context.source(), word)]))
 }
 
 /// Writes out the number that LLVM gives to each `@""`.

@@ -73,6 +73,7 @@ pub fn is_old(module: &Module) -> bool {
 /// What one item has that LLVM 22 rejects and an earlier release did not.
 pub(crate) fn changes(context: &Context) -> Vec<Change> {
     let mut changes = globals::changes(context);
+    changes.extend(forms::numbers_as_labels(context));
     if context.item.is_old {
         let tree = context.item.item().parse();
         changes.extend(forms::changes(context, &tree));
@@ -89,8 +90,11 @@ fn next_step(module: &Module) -> Option<Step> {
 }
 
 fn syntax(module: &Module) -> Step {
-    let is_rejected =
-        module.items().any(|item| !item.is_sound() || forms::predates_explicit_types(&item));
+    let is_rejected = module.items().any(|item| {
+        !item.is_sound()
+            || forms::predates_explicit_types(&item)
+            || calls::forwards_through_pointer(&item)
+    });
     let mut step = Step { edits: Vec::new(), notice: None };
     for item in module.items() {
         let context = Context::new(module, item);

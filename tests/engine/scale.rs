@@ -1,0 +1,66 @@
+//! Inputs that are deep or long. They run on a test's small stack.
+
+use analysis::upgrade;
+
+use super::{analyse, findings, verify};
+
+#[test]
+fn nesting_past_the_limit_is_a_notice_and_nesting_below_it_is_read() {
+    let nested = |open: &str, core: &str, close: &str, depth| {
+        format!("{}{core}{}", open.repeat(depth), close.repeat(depth))
+    };
+    for (depth, expected) in [(100_000, vec![(1, "nesting-limit")]), (195, vec![])] {
+        for text in [
+            format!("@a = external global {}", nested("[1 x ", "i8", "]", depth)),
+            format!("@a = external global {}", nested("", "i8", "*", depth)),
+            format!("@a = external global {}", nested("{", "i8", "}*", depth)),
+            format!("!0 = {}", nested("!{", "", "}", depth)),
+            format!("@a = global i8 {}", nested("add (i8 1, i8 ", "1", ")", depth)),
+        ] {
+            assert_eq!(findings(&verify(&text)), expected, "{}", &text[..40]);
+            assert_eq!(
+                verify(&text).context_at(0.into()).unwrap().item.parse().syntax().text(),
+                &*text
+            );
+            assert!(analyse(&text).diagnostics().len() < 4);
+            assert!(!upgrade::text(&text).is_empty());
+        }
+    }
+}
+
+#[test]
+fn long_chains_need_no_stack() {
+    let chain = |line: &dyn Fn(usize) -> String| (0..20_000).map(line).collect::<String>();
+    let blocks = chain(&|n| {
+        format!(
+            "b{n}:\n  %v{} = add i8 %v{n}, 1\n  br i1 %c, label %b{}, label %b{}\n",
+            n + 1,
+            n + 1,
+            n / 2
+        )
+    });
+    for text in [
+        format!(
+            "define i8 @f(i1 %c, i8 %v0) {{\n  br label %b0\n{blocks}b20000:\n  ret i8 %v20000\n}}"
+        ),
+        chain(&|n| format!("!{n} = !{{!{}}}\n", n + 1)) + "!20000 = !{}",
+        "%t0 = type i8\n".to_owned()
+            + &chain(&|n| format!("%t{} = type [1 x {{ %t{n}, %t{n} }}]\n", n + 1)),
+        "%t0 = type {}\n".to_owned()
+            + &chain(&|n| format!("%t{} = type {{ %t{n}, %t{n} }}\n", n + 1)),
+    ] {
+        let document = analyse(&text);
+        assert!(
+            document.diagnostics().iter().all(|found| found.severity() == analysis::Severity::Hint)
+        );
+    }
+}
+
+#[test]
+fn a_flood_of_findings_is_capped_with_errors_first() {
+    let unused = (0..2000).map(|n| format!("declare void @unused{n}()\n"));
+    let document = analyse(&(unused.collect::<String>() + "@a = global i8 1.5\n"));
+    let (shown, left_out) = document.gravest_diagnostics(10);
+    assert_eq!((shown.len(), left_out), (10, 1991));
+    assert_eq!(shown[9].rule.name, "invalid-constant");
+}
