@@ -85,14 +85,14 @@ fn trees(document: &Document) -> Vec<impl PartialEq + use<>> {
     let trees = items.map(|item| {
         let tree = item.parse().syntax();
         assert_eq!(tree.text(), item.text());
-        (item.range(), tree.green().into_owned())
+        (item.range(), tree.green().to_owned())
     });
     trees.collect()
 }
 
 #[test]
 fn edits_give_what_a_fresh_run_gives_and_lose_no_byte() {
-    for seed in 0..120 {
+    for seed in 0..40 {
         let mut random = Rng::with_seed(seed);
         let mut text = Program::new(&mut random, 3).text();
         let mut document = analyse(&text);

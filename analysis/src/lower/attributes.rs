@@ -2,12 +2,12 @@
 
 use syntax::{Node, SyntaxKind, ast, language, literal};
 
-use super::Scope;
+use super::{Scope, exactly};
 use crate::ir::{Argument, Attachment, Attribute, AttributeKind, Key, Namespace};
 
 impl Scope<'_> {
     pub(super) fn attributes(self, owner: Node) -> Box<[Attribute]> {
-        owner.all().filter_map(|node| self.attribute(node)).collect()
+        exactly(owner.all().filter_map(|node| self.attribute(node)))
     }
 
     /// Those before the result type of a function or a call, and those after it.
@@ -15,11 +15,14 @@ impl Scope<'_> {
         self,
         owner: Node,
     ) -> (Box<[Attribute]>, Box<[Attribute]>) {
-        let mut before = self.attributes(owner).into_vec();
         let split = owner.first::<ast::Type>().map_or(owner.range().end(), |ty| ty.range().start());
-        let after =
-            before.split_off(before.partition_point(|attribute| attribute.range.start() < split));
-        (before.into(), after.into())
+        let side = |is_before: bool| {
+            let nodes = owner
+                .all::<ast::Attribute>()
+                .filter(|node| (node.range().start() < split) == is_before);
+            exactly(nodes.filter_map(|node| self.attribute(node)))
+        };
+        (side(true), side(false))
     }
 
     fn attribute(self, node: ast::Attribute) -> Option<Attribute> {
@@ -76,5 +79,5 @@ pub(super) fn attachments(owner: Node) -> Box<[Attachment]> {
             node: key,
         })
     };
-    owner.all().filter_map(attachment).collect()
+    exactly(owner.all().filter_map(attachment))
 }

@@ -18,6 +18,7 @@ pub(super) fn lower(scope: Scope, function: ast::Function, parameters: &[Type]) 
         ..Body::default()
     };
     let mut names = Names { body, next_number: 0, results: Vec::new() };
+    names.reserve(function, parameters.len());
     for (index, (parameter, ty)) in function.parameters().zip(parameters).enumerate() {
         let place = TextRange::empty(parameter.range().end());
         names.declare_value(parameter.name(), place, ty.clone(), Definition::Parameter(index));
@@ -86,6 +87,17 @@ struct Names {
 }
 
 impl Names {
+    fn reserve(&mut self, function: ast::Function, parameters: usize) {
+        let lines = || function.blocks().flat_map(|block| block.children());
+        let named = parameters + lines().filter(|line| line.name().is_some()).count();
+        let blocks = function.blocks().count();
+        self.body.values = Table::with_capacity(named);
+        self.body.blocks = Table::with_capacity(blocks);
+        self.body
+            .records
+            .reserve_exact(lines().filter(|line| line.kind() == SyntaxKind::DebugRecord).count());
+        self.body.names.reserve(named + blocks);
+    }
     fn declare_block(&mut self, scope: Scope, block: ast::Block) {
         let (id, range, first) = (self.body.blocks.next_id(), block.range(), self.results.len());
         let name = self.name(block.name(), TextRange::empty(range.start()));

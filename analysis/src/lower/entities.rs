@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use syntax::{Node, SyntaxKind, TextRange, Tree, ast, language};
 
-use super::{Environment, Scope, attributes, body};
-use crate::ir::{Alias, Entity, Function, Parameter, Signature, Symbol, Type, Variable};
+use super::{Environment, Scope, attributes, body, exactly};
+use crate::ir::{Alias, Entity, Function, Parameter, Signature, Symbol, Term, Type, Variable};
 
 pub(crate) fn entity(tree: &Tree, environment: &Environment) -> Entity {
     let Some(node) = tree.entity() else { return Entity::Other };
@@ -53,7 +53,7 @@ impl Scope<'_> {
             is_broken: node.is_broken(),
             result_range: result.map(|ty| ty.range()),
             convention: attributes::convention(*node),
-            parameters: node.parameters().map(parameter).collect(),
+            parameters: exactly(node.parameters().map(parameter)),
             result_attributes,
             attributes,
             operands: node
@@ -82,7 +82,7 @@ impl Scope<'_> {
     fn alias(self, node: Node) -> Alias {
         let target = node.first().map(|operand| self.operand(operand));
         let pointer = target.as_ref().map_or(&Type::Unknown, |target| match &target.term {
-            crate::ir::Term::Expression(operation) => &operation.ty,
+            Term::Expression(operation) => &operation.ty,
             _ => &target.ty,
         });
         let ty = self.ty(node.first().or_else(|| node.first::<ast::Operand>()?.ty()?.pointee()));

@@ -30,3 +30,9 @@ impl<'a> Scope<'a> {
         Self { environment, body: None, is_old: false }
     }
 }
+
+/// Collects into an allocation of just the right size. Most lists here are short and of unknown
+/// length, and the spare room of a `Vec` would be a fifth of a document's memory.
+fn exactly<T>(values: impl Iterator<Item = T>) -> Box<[T]> {
+    values.collect::<smallvec::SmallVec<[T; 8]>>().into_boxed_slice()
+}

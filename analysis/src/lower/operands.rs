@@ -3,7 +3,7 @@
 use syntax::ast::{self, View};
 use syntax::{Node, SyntaxKind, TextRange, literal};
 
-use super::Scope;
+use super::{Scope, exactly};
 use crate::ir::{FloatKind, Key, Local, Namespace, Operand, Shape, Term};
 
 impl Scope<'_> {
@@ -19,7 +19,7 @@ impl Scope<'_> {
     }
 
     pub(super) fn operands(self, owner: Node) -> Box<[Operand]> {
-        owner.all().map(|operand| self.operand(operand)).collect()
+        exactly(owner.all().map(|operand| self.operand(operand)))
     }
 
     /// The outermost operands anywhere inside metadata.
@@ -30,7 +30,7 @@ impl Scope<'_> {
             reached = reached.max(operand.range().end());
             is_outermost
         });
-        operands.map(|operand| self.operand(operand)).collect()
+        exactly(operands.map(|operand| self.operand(operand)))
     }
 
     fn term(self, node: Node) -> Term {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use syntax::{SyntaxKind, ast, language, literal};
 
-use super::{Scope, attributes};
+use super::{Scope, attributes, exactly};
 use crate::ir::{
     Call, CallArgument, Detail, Family, Fields, Opcode, Operand, Operation, Signature, Type,
     Written,
@@ -20,7 +20,7 @@ impl Scope<'_> {
             flags: node.flags().collect(),
             ty: Type::Unknown,
             written: self.written(node, opcode),
-            operands: node.operands().map(|operand| self.operand(operand)).collect(),
+            operands: exactly(node.operands().map(|operand| self.operand(operand))),
             alignment: node.child(SyntaxKind::Alignment).and_then(|alignment| alignment.number()),
             detail: Detail::None,
         };
@@ -102,10 +102,8 @@ impl Scope<'_> {
 
     fn call(self, node: ast::Operation, operation: &Operation) -> Option<Call> {
         let list = node.child(SyntaxKind::ArgumentList)?;
-        let arguments: Box<[_]> = list
-            .all::<ast::Operand>()
-            .map(|argument| CallArgument { attributes: self.attributes(*argument) })
-            .collect();
+        let argument = |node: ast::Operand| CallArgument { attributes: self.attributes(*node) };
+        let arguments = exactly(list.all().map(argument));
         let (signature, has_written_signature) = match operation.written_type() {
             Type::Function(signature) => (signature.clone(), true),
             result => {

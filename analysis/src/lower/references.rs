@@ -2,6 +2,7 @@
 
 use syntax::{Node, SyntaxKind, TextRange, Tree, literal};
 
+use super::exactly;
 use crate::ir::{Key, Namespace, Reference};
 
 pub(crate) fn definition(tree: &Tree) -> Option<Reference> {
@@ -30,7 +31,7 @@ pub(crate) fn references(tree: &Tree, definition: Option<Reference>) -> Box<[Ref
         }
         kind => Some(reference(namespace(kind)?, node)),
     });
-    references.filter(|&reference| Some(reference) != definition).collect()
+    exactly(references.filter(|&reference| Some(reference) != definition))
 }
 
 /// A bare `comdat` names the comdat that is called as its global is.

@@ -5,7 +5,7 @@ use syntax::{Node, OldForm, SyntaxKind, TextRange, Tree};
 
 use super::calls;
 use super::change::{Change, delete_element, delete_statement, delete_word, line_break};
-use crate::ir::{Id, Key, Name, Namespace, Term};
+use crate::ir::{Body, Id, Key, Local, Name, Namespace, Term};
 use crate::{Context, Edit, Item};
 
 pub(super) fn predates_explicit_types(item: &Item) -> bool {
@@ -35,17 +35,19 @@ pub(super) fn changes(context: &Context, tree: &Tree) -> Vec<Change> {
 }
 
 /// A label of digits used to be a name, which operands spelt `%"7"`.
+pub(crate) fn is_label_of_digits(body: &Body, operand: &str) -> bool {
+    let number = operand.strip_prefix("%\"").and_then(|rest| rest.strip_suffix('"')?.parse().ok());
+    let found = number.and_then(|number| body.find(Key::numbered(Namespace::Local, number)));
+    matches!(found, Some(Local::Block(block)) if !body[block].name.is_implicit())
+}
+
 pub(super) fn numbers_as_labels(context: &Context) -> Vec<Change> {
     let Some(body) = context.item.body().filter(|body| !body.has_known_flow) else {
         return Vec::new();
     };
     let targets = body.instructions.iter().flat_map(|instruction| instruction.targets());
-    let undefined = targets.filter(|target| matches!(target.term, Term::Undefined));
-    let is_quoted = undefined
-        .filter_map(|target| {
-            context.text(target.range).strip_prefix("%\"")?.strip_suffix('"')?.parse().ok()
-        })
-        .any(|number| body.find(Key::numbered(Namespace::Local, number)).is_some());
+    let mut undefined = targets.filter(|target| matches!(target.term, Term::Undefined));
+    let is_quoted = undefined.any(|target| is_label_of_digits(body, context.text(target.range)));
     let names =
         body.blocks.iter().map(|block| block.name).filter(|name| is_quoted && !name.is_implicit());
     let quote = |name: Name| {

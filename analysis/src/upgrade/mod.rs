@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 pub(crate) use change::{Change, delete_element};
 pub use debug_info::strip_debug_info;
+pub(crate) use forms::is_label_of_digits;
 use itertools::Itertools;
 
 use crate::rules::RuleSet;

@@ -5,7 +5,7 @@ use syntax::literal::{self, Spelling};
 use crate::ir::{Body, Key, Local, Namespace, Operand, Reference, Term, Type};
 use crate::rules::{Check, rule};
 use crate::spelling::{nearest, quote};
-use crate::{Context, Diagnostic, Report};
+use crate::{Context, Diagnostic, Report, upgrade};
 
 rule! {
     /// Finds uses of a value, label, global, type, comdat or metadata node that nothing defines.
@@ -126,6 +126,9 @@ fn local(context: &Context, uses: &[&Operand], suggests: bool, report: &mut Repo
         return;
     }
     let is_label = first.ty == Type::Label;
+    if is_label && upgrade::is_label_of_digits(body, name) {
+        return;
+    }
     let kind = if is_label { "block" } else { "value" };
     let diagnostic = report.at(first.range, format!("this function has no {kind} {}", quote(name)));
     relate_others(diagnostic, uses.iter().map(|operand| operand.range));
