@@ -31,6 +31,11 @@ impl<'a> Context<'a> {
         !self.module.directives.commands.is_empty()
     }
 
+    /// Whether removing or renaming code could break another item that does not refer to it by name.
+    pub fn has_pinned_code(&self) -> bool {
+        self.module.directives.has_pinned_code
+    }
+
     /// The item's text.
     pub fn source(&self) -> &'a str {
         self.item.item().text()

@@ -12,6 +12,8 @@ use crate::target::{Target, TargetChoice};
 
 const RUN: &str = "RUN:";
 const FILE_IGNORE: &str = "file-ignore";
+/// With these, one item names the blocks, the uses or the existence of another.
+const PINS: [&str; 3] = ["blockaddress", "uselistorder", "gv: ("];
 
 #[derive(Debug)]
 pub(super) struct Directives {
@@ -24,6 +26,7 @@ pub(super) struct Directives {
     /// Of the RUN lines, with continued ones joined.
     pub commands: Vec<String>,
     pub calls_split_file: bool,
+    pub has_pinned_code: bool,
     run_target: TargetChoice,
 }
 
@@ -49,10 +52,13 @@ impl Directives {
         let commands = commands(text);
         Self {
             item_lints: lints(|check| matches!(check, Check::Item(_))),
-            function_lints: lints(|check| matches!(check, Check::Item(_) | Check::Function(_))),
+            function_lints: lints(|check| {
+                matches!(check, Check::Item(_) | Check::Function(_) | Check::Survey(_))
+            }),
             options,
             rules,
             calls_split_file: commands.iter().any(|command| command.contains("split-file")),
+            has_pinned_code: has_pin(text),
             run_target: run_target(&commands),
             commands,
         }
@@ -60,7 +66,7 @@ impl Directives {
 
     /// Whether any of these whole lines could be one.
     pub fn could_be_in(lines: &str) -> bool {
-        lines.contains(RUN) || lines.contains(FILE_IGNORE)
+        lines.contains(RUN) || lines.contains(FILE_IGNORE) || has_pin(lines)
     }
 
     pub fn target(&self, own_triple: Option<&str>) -> Target {
@@ -71,6 +77,10 @@ impl Directives {
         };
         Target::choose(&self.options.target, [&own, &run, &self.options.fallback_target])
     }
+}
+
+fn has_pin(text: &str) -> bool {
+    PINS.iter().any(|pin| memmem::find(text.as_bytes(), pin.as_bytes()).is_some())
 }
 
 /// Each line that holds `needle`, once.

@@ -1,5 +1,6 @@
 //! Runs the rules on one item, and keeps what they find.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use syntax::TextRange;
@@ -7,6 +8,7 @@ use syntax::TextRange;
 use super::{Context, Module, Placed, suppression};
 use crate::ir::Key;
 use crate::rules::{Check, Rule, verify};
+use crate::survey::Survey;
 use crate::{Diagnostic, Severity};
 
 #[derive(Debug)]
@@ -81,6 +83,13 @@ impl Report {
         &mut finding.diagnostic
     }
 
+    /// Adds a related place to the last diagnostic.
+    pub fn relate(&mut self, range: TextRange, message: impl Into<String>) {
+        if let Some(finding) = self.findings.last_mut() {
+            finding.diagnostic.related(range, message);
+        }
+    }
+
     /// Adds the definition of a module-level name to the last diagnostic, as a related place.
     pub fn relate_definition(&mut self, key: Key, message: impl Into<String>) {
         if let Some(finding) = self.findings.last_mut() {
@@ -95,13 +104,24 @@ impl Report {
         }
     }
 
-    fn run(&mut self, rule: &'static Rule, context: &Context) {
+    fn run<'a>(
+        &mut self,
+        rule: &'static Rule,
+        context: &'a Context,
+        survey: &OnceCell<Survey<'a>>,
+    ) {
         self.rule = rule;
+        let definition = || context.item.function().zip(context.item.body());
         match rule.check {
             Check::Item(check) => check(context, self),
             Check::Function(check) => {
-                if let Some((function, body)) = context.item.function().zip(context.item.body()) {
+                if let Some((function, body)) = definition() {
                     check(context, function, body, self);
+                }
+            }
+            Check::Survey(check) => {
+                if let Some((function, body)) = definition() {
+                    check(survey.get_or_init(|| Survey::new(context, function, body)), self);
                 }
             }
             Check::Elsewhere | Check::Document(_) | Check::Llvm { .. } => {}
@@ -111,9 +131,10 @@ impl Report {
 
 pub(super) fn check(module: &Module, item: Placed) -> Option<Arc<Results>> {
     let (context, directives) = (Context::new(module, item), &module.directives);
+    let survey = OnceCell::new();
     let mut report = Report::new(&verify::encoding::RULE);
     if !verify::encoding::is_not_text(&context, &mut report) {
-        verify::RULES.iter().for_each(|rule| report.run(rule, &context));
+        verify::RULES.iter().for_each(|rule| report.run(rule, &context, &survey));
     }
     let is_sound = report.findings.is_empty();
     report.findings.retain(|finding| directives.rules.contains(finding.diagnostic.rule));
@@ -121,7 +142,8 @@ pub(super) fn check(module: &Module, item: Placed) -> Option<Arc<Results>> {
         if item.body().is_some() { &directives.function_lints } else { &directives.item_lints };
     // A lint may take the verifier's rules for granted. Old syntax is reported come what may.
     let rules = rules.iter().filter(|rule| is_sound || rule.severity == Severity::Error);
-    rules.for_each(|rule| report.run(rule, &context));
+    rules.for_each(|rule| report.run(rule, &context, &survey));
+    drop(survey);
     suppression::apply(&context, is_sound, &mut report);
 
     let (findings, mut lookups) = (report.findings, context.lookups.into_inner());

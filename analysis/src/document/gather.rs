@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::findings::{Finding, Report, Tier};
 use super::{Context, Document, Module, Placed, suppression};
+use crate::lit::Script;
 use crate::question::{Failure, Llvm};
 use crate::rules::{Check, verify};
 use crate::{Diagnostic, fragment};
@@ -59,10 +60,11 @@ impl Document {
     fn of_whole_text(&self) -> Vec<Diagnostic> {
         let mut diagnostics = Vec::new();
         let text = std::cell::LazyCell::new(|| self.text());
+        let script = std::cell::LazyCell::new(|| Script::read(&text));
         for rule in self.directives.rules.iter().filter(|_| self.is_lit_test()) {
             if let Check::Document(check) = rule.check {
                 let mut report = Report::new(rule);
-                check(self, &text, &mut report);
+                check(self, &script, &mut report);
                 diagnostics.extend(report.findings.into_iter().map(|finding| finding.diagnostic));
             }
         }

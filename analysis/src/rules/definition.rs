@@ -3,7 +3,9 @@
 use std::fmt;
 
 use crate::ir::{Body, Function};
+use crate::lit::Script;
 use crate::question::{Failure, Llvm};
+use crate::survey::Survey;
 use crate::{Context, Document, Report, Severity};
 
 pub struct Rule {
@@ -34,8 +36,10 @@ pub(crate) enum Check {
     Item(fn(&Context, &mut Report)),
     /// Likewise, on every function with a body.
     Function(fn(&Context, &Function, &Body, &mut Report)),
+    /// Likewise, with what is certain about the function, which these rules share.
+    Survey(fn(&Survey, &mut Report)),
     /// On the whole text of a file with a RUN line, after every edit. Ranges are the document's.
-    Document(fn(&Document, &str, &mut Report)),
+    Document(fn(&Document, &Script, &mut Report)),
     /// In the background, on the sound functions that are `wanted`, which must be quick to tell.
     Llvm { wanted: fn(&Context, &Function, &Body) -> bool, check: LlvmCheck },
 }

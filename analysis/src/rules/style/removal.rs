@@ -1,0 +1,161 @@
+//! Edits that delete code and keep the module valid.
+
+use itertools::Itertools;
+use syntax::{TextRange, TextSize};
+
+use crate::ir::{BlockId, Body, Definition, Instruction, Local, Operand, Table};
+use crate::{Context, Edit};
+
+/// Comments that LLVM's printer adds, and that mean nothing without their code.
+const PRINTED_COMMENTS: [&str; 3] = ["; preds =", "; No predecessors!", "; Function Attrs:"];
+
+/// Deletes `range`, and its lines too if nothing else stands on them.
+pub fn delete(context: &Context, range: TextRange) -> Edit {
+    let source = context.source();
+    let before = source[..range.start().into()].trim_end_matches([' ', '\t']);
+    let after = source[range.end().into()..].trim_start_matches([' ', '\t', '\r']);
+    let is_printed = PRINTED_COMMENTS.iter().any(|comment| after.starts_with(comment));
+    let is_last = after.is_empty() || after.starts_with('\n') || is_printed;
+    let is_first = before.is_empty() || before.ends_with('\n');
+    Edit::delete(if is_first && is_last { context.item.lines_around(range) } else { range })
+}
+
+/// Deletes the item's function or global.
+pub fn delete_entity(context: &Context) -> Option<Edit> {
+    let mut edit = delete(context, context.item.entity_range);
+    if let Some(end) = edit.range.start().checked_sub(TextSize::new(1)) {
+        let above = context.item.lines_around(TextRange::empty(end));
+        if above.end() == edit.range.start() && context.text(above).starts_with(PRINTED_COMMENTS[2])
+        {
+            edit.range = edit.range.cover(above);
+        }
+    }
+    (!context.has_pinned_code()).then_some(edit)
+}
+
+/// Deleting a numbered value or block before this place would change what a later number means.
+pub fn numbering_horizon(body: &Body) -> TextSize {
+    let mut horizon = TextSize::default();
+    body.walk(&mut |operand| {
+        if let Some(name) =
+            operand.local().map(|local| body.name(local)).filter(|n| n.is_implicit())
+        {
+            horizon = horizon.max(name.range.start());
+        }
+    });
+    horizon
+}
+
+/// Blocks that follow each other in the text, and that no path from the entry reaches.
+pub struct DeadCode {
+    pub blocks: Vec<BlockId>,
+    /// It has no label, and simply follows a terminator.
+    pub is_stray: bool,
+    /// Absent where other code still refers to it.
+    pub removal: Option<Vec<Edit>>,
+}
+
+pub fn dead_code(context: &Context, body: &Body) -> Vec<DeadCode> {
+    if !body.has_known_flow || body.dominators().reverse_postorder().len() == body.blocks.len() {
+        return Vec::new();
+    }
+    let kind =
+        |block| (!body.dominators().is_reachable(block)).then(|| is_stray(context, body, block));
+    let horizon = numbering_horizon(body);
+    let mut owners = Table::filled(body.blocks.len(), None);
+    let mut runs = Vec::new();
+    for (kind, blocks) in &body.blocks.ids().chunk_by(|&block| kind(block)) {
+        let Some(is_stray) = kind else { continue };
+        let blocks: Vec<BlockId> = blocks.collect();
+        blocks.iter().for_each(|&block| owners[block] = Some(runs.len()));
+        let is_free = !context.has_pinned_code() && body[blocks[0]].range.start() > horizon;
+        let edits =
+            || blocks.iter().flat_map(|&block| delete_block(context, body, block)).collect();
+        runs.push(DeadCode { removal: is_free.then(edits), blocks, is_stray });
+    }
+    follow_uses(context, body, &owners, &mut runs);
+    runs
+}
+
+/// Before LLVM 9, a numbered block was printed with a comment in place of its label.
+fn is_stray(context: &Context, body: &Body, block: BlockId) -> bool {
+    let above = context.text(TextRange::up_to(body[block].range.start())).trim_end();
+    body[block].name.is_implicit()
+        && !above.rsplit('\n').next().is_some_and(|line| line.starts_with("; <label>"))
+}
+
+fn delete_block(context: &Context, body: &Body, id: BlockId) -> Vec<Edit> {
+    let block = &body[id];
+    let first = body.records.partition_point(|record| record.range.start() < block.range.start());
+    let records = body.records[first..].iter().map(|record| record.range);
+    let records = records.take_while(|&record| block.range.contains_range(record));
+    let label = Some(block.name.range).filter(|label| !label.is_empty());
+    let instructions = block.instructions().map(|instruction| body[instruction].range);
+    label
+        .into_iter()
+        .chain(instructions)
+        .chain(records)
+        .map(|range| delete(context, range))
+        .collect()
+}
+
+/// Adds the `phi` entries that go with each run, and keeps the runs that other code needs.
+fn follow_uses(
+    context: &Context,
+    body: &Body,
+    owners: &Table<BlockId, Option<usize>>,
+    runs: &mut [DeadCode],
+) {
+    let owner = |operand: &Operand| match operand.local()? {
+        Local::Block(block) => owners[block],
+        Local::Value(value) => match body[value].definition {
+            Definition::Instruction(id) => owners[body[id].block],
+            _ => None,
+        },
+    };
+    let mut needed = Vec::new();
+    let mut note = |operand: &Operand, user: Option<usize>| {
+        operand.walk(&mut |part| needed.extend(owner(part).filter(|&run| Some(run) != user)));
+    };
+    for instruction in body.instructions.iter() {
+        let user = owners[instruction.block];
+        if user.is_some() || instruction.incoming().next().is_none() {
+            instruction.operands.iter().for_each(|operand| note(operand, user));
+            continue;
+        }
+        let first_live = instruction.incoming().position(|(_, from)| owner(from).is_none());
+        for (index, (value, from)) in instruction.incoming().enumerate() {
+            note(value, owner(from));
+            if let Some(edits) = owner(from).and_then(|run| runs[run].removal.as_mut()) {
+                edits.extend(delete_entry(context, instruction, index, first_live < Some(index)));
+            }
+        }
+    }
+    for record in &body.records {
+        let user = body.block_at(record.range.start()).and_then(|block| owners[block]);
+        record.operands.iter().for_each(|operand| note(operand, user));
+    }
+    needed.into_iter().for_each(|run| runs[run].removal = None);
+}
+
+/// Each entry takes the comma on the side of one that stays, so any set of them can go together.
+fn delete_entry(
+    context: &Context,
+    phi: &Instruction,
+    index: usize,
+    follows_live: bool,
+) -> Option<Edit> {
+    let source = context.source();
+    let open =
+        |entry: usize| source[..phi.operands.get(2 * entry)?.range.start().into()].rfind('[');
+    let close = |entry: usize| {
+        let end = usize::from(phi.operands.get(2 * entry + 1)?.range.end());
+        Some(end + source[end..].find(']')? + 1)
+    };
+    let (start, end) = if follows_live {
+        (close(index - 1)?, close(index)?)
+    } else {
+        (open(index)?, open(index + 1)?)
+    };
+    Some(Edit::delete(TextRange::new(start.try_into().ok()?, end.try_into().ok()?)))
+}

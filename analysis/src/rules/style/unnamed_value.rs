@@ -1,0 +1,81 @@
+use rustc_hash::FxHashSet;
+
+use crate::ir::{Body, Definition, Function, Key, Local, Namespace};
+use crate::rules::{Check, rule};
+use crate::{Context, Edit, Report};
+
+rule! {
+    /// Finds a function with numbered values in a lit test.
+    ///
+    /// Numbers shift when the test is edited or reduced, which makes its diffs long. The fix names the
+    /// function's values and blocks; checks that spell out a number must then follow.
+    ///
+    /// ```llvm,bad
+    /// ; RUN: opt -passes=verify -disable-output %s
+    /// define i32 @twice(i32 %n) {
+    ///   %1 = add i32 %n, %n
+    ///   ret i32 %1
+    /// }
+    /// ```
+    ///
+    /// ```llvm,good
+    /// ; RUN: opt -passes=verify -disable-output %s
+    /// define i32 @twice(i32 %n) {
+    ///   %sum = add i32 %n, %n
+    ///   ret i32 %sum
+    /// }
+    /// ```
+    "unnamed-value", Style, Hint, Check::Function(check)
+}
+
+fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
+    if !context.is_lit_test() {
+        return;
+    }
+    let mut numbered =
+        body.values.iter().filter(|v| v.name.key.number().is_some() && !v.name.is_implicit());
+    let Some(first) = numbered.next() else { return };
+    let message = match numbered.count() {
+        0 => "this value has a number for a name".into(),
+        others => format!("this value and {others} more have numbers for names"),
+    };
+    let diagnostic = report.at(first.name.range, message);
+    diagnostic.help("give values names, so that an edit does not renumber the test");
+    if !context.has_pinned_code() {
+        diagnostic
+            .unsafe_fix("Name them, assuming that no check spells out a number", rename(body));
+    }
+}
+
+fn rename(body: &Body) -> Vec<Edit> {
+    let (mut edits, mut used) = (Vec::new(), FxHashSet::default());
+    body.walk(&mut |operand| {
+        if let Some((local, name)) = operand.local().and_then(|l| Some((l, new_name(body, l)?))) {
+            edits.push(Edit::replace(operand.range, format!("%{name}")));
+            used.insert(local);
+        }
+    });
+    for local in body.locals() {
+        let (old, Some(name)) = (body.name(local), new_name(body, local)) else { continue };
+        let definition = match (local, old.is_implicit()) {
+            (Local::Block(_), false) => format!("{name}:"),
+            (Local::Value(_), false) => format!("%{name}"),
+            _ if !used.contains(&local) => continue,
+            (Local::Block(_), true) => format!("{name}:\n  "),
+            (Local::Value(value), true) => match body[value].definition {
+                Definition::Parameter(_) => format!(" %{name}"),
+                _ => format!("%{name} = "),
+            },
+        };
+        edits.push(Edit::replace(old.range, definition));
+    }
+    edits
+}
+
+fn new_name(body: &Body, local: Local) -> Option<String> {
+    let number = body.name(local).key.number()?;
+    let stem = if matches!(local, Local::Block(_)) { "bb" } else { "v" };
+    let mut names =
+        std::iter::successors(Some(format!("{stem}{number}")), |name| Some(format!("{name}_")));
+    names.find(|name| body.find(Key::named(Namespace::Local, name.as_bytes())).is_none())
+}

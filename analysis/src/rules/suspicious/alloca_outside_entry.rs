@@ -1,0 +1,61 @@
+use crate::Report;
+use crate::ir::{BlockId, Flag, Opcode};
+use crate::rules::{Check, rule};
+use crate::survey::Survey;
+
+rule! {
+    /// Finds an `alloca` of a fixed size outside the entry block.
+    ///
+    /// `mem2reg` and `sroa` leave it in memory, and in a loop it takes more stack on every trip. One with a
+    /// count, as C's `alloca()` gives, is taken to be meant, and so is one after `llvm.stacksave`.
+    ///
+    /// ```llvm,bad
+    /// define void @run() {
+    /// entry:
+    ///   br label %work
+    /// work:
+    ///   %slot = alloca i32
+    ///   store i32 0, ptr %slot
+    ///   ret void
+    /// }
+    /// ```
+    ///
+    /// ```llvm,good
+    /// define void @run() {
+    /// entry:
+    ///   %slot = alloca i32
+    ///   br label %work
+    /// work:
+    ///   store i32 0, ptr %slot
+    ///   ret void
+    /// }
+    /// ```
+    "alloca-outside-entry", Suspicious, Warning, Check::Survey(check)
+}
+
+fn check(survey: &Survey, report: &mut Report) {
+    let mut late = survey
+        .instructions
+        .iter()
+        .filter(|instruction| {
+            instruction.opcode == Opcode::Alloca
+                && instruction.block != BlockId::ENTRY
+                && instruction.operands.first().is_none_or(|count| count.integer() == Some(1))
+                && !instruction.flags.contains(Flag::InAlloca)
+        })
+        .peekable();
+    if late.peek().is_none()
+        || survey.calls.iter().any(|site| site.name.starts_with("llvm.stacksave"))
+    {
+        return;
+    }
+    for alloca in late {
+        let message = match survey.body.loops().innermost(alloca.block) {
+            Some(_) => "this `alloca` is in a loop, so the stack grows on every trip",
+            None => {
+                "this `alloca` is outside the entry block, so it is never promoted to a register"
+            }
+        };
+        report.at(alloca.range, message).help("move it to the entry block");
+    }
+}

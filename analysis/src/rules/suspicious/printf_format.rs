@@ -1,0 +1,125 @@
+use super::format_string::{self, Conversion, Wanted};
+use crate::Report;
+use crate::ir::{FloatKind, Type};
+use crate::rules::{Check, rule};
+use crate::spelling::quote;
+use crate::survey::{CallSite, Survey};
+
+rule! {
+    /// Finds arguments of `printf` and its kin that do not fit a constant format.
+    ///
+    /// C widens a variadic `float` to `double` and a small integer to `int`. In IR the caller must do that.
+    ///
+    /// ```llvm,bad
+    /// @format = constant [3 x i8] c"%f\00"
+    ///
+    /// declare i32 @printf(ptr, ...)
+    ///
+    /// define void @show(float %value) {
+    ///   call i32 (ptr, ...) @printf(ptr @format, float %value)
+    ///   ret void
+    /// }
+    /// ```
+    ///
+    /// ```llvm,good
+    /// @format = constant [3 x i8] c"%f\00"
+    ///
+    /// declare i32 @printf(ptr, ...)
+    ///
+    /// define void @show(float %value) {
+    ///   %wide = fpext float %value to double
+    ///   call i32 (ptr, ...) @printf(ptr @format, double %wide)
+    ///   ret void
+    /// }
+    /// ```
+    "printf-format", Suspicious, Warning, Check::Survey(check)
+}
+
+/// Their `printf` is OpenCL's or CUDA's, or their `int` has 16 bits.
+const OTHER_C: [&str; 7] = ["spir", "amdgcn", "r600", "nvptx", "dxil", "avr", "msp430"];
+
+fn check(survey: &Survey, report: &mut Report) {
+    let triple = survey.context.module.target().triple.as_deref().unwrap_or_default();
+    for site in &survey.calls {
+        if let Some(position) = format_string::position(site)
+            && !OTHER_C.iter().any(|name| triple.starts_with(name))
+            && let Some(format) = site.instruction.arguments().get(position)
+            && format.ty == Type::Pointer(0)
+            && let Some(conversions) =
+                survey.constant_bytes(format).and_then(format_string::conversions)
+        {
+            compare(survey, site, position + 1, &conversions, report);
+        }
+    }
+}
+
+fn compare(
+    survey: &Survey,
+    site: &CallSite,
+    first: usize,
+    conversions: &[Conversion],
+    report: &mut Report,
+) {
+    let given = &site.instruction.arguments()[first..];
+    if given.len() != conversions.len() {
+        let (wanted, plural) = (conversions.len(), if conversions.len() == 1 { "" } else { "s" });
+        let message =
+            format!("the format takes {wanted} argument{plural}, but gets {}", given.len());
+        report.at(site.call.arguments_range, message);
+        return;
+    }
+    for (index, (argument, conversion)) in (first..).zip(given.iter().zip(conversions)) {
+        let is_extended = site.has(index, "zeroext") || site.has(index, "signext");
+        let Some(wanted) = misfit(survey, conversion, &argument.ty, is_extended) else { continue };
+        let text = quote(String::from_utf8_lossy(conversion.text));
+        let message = format!("{text} reads {wanted}, but gets {}", quote(&argument.ty));
+        let diagnostic = report.at(argument.full_range(), message);
+        match (conversion.wanted, &argument.ty) {
+            (Wanted::Double, Type::Float(_)) => diagnostic.help("widen it with `fpext`"),
+            (Wanted::Int, Type::Integer(..32)) => diagnostic.help("widen it with `zext` or `sext`"),
+            _ => diagnostic.help("convert it, or change the format"),
+        };
+    }
+}
+
+/// What the conversion reads, if `ty` will not do.
+fn misfit(
+    survey: &Survey,
+    conversion: &Conversion,
+    ty: &Type,
+    is_extended: bool,
+) -> Option<&'static str> {
+    let (data, triple) = (&survey.layout.data, survey.context.module.target().triple.as_deref());
+    let word = (!data.is_guessed()).then(|| data.pointer_bits(0));
+    let is_word = ty.is_pointer()
+        || ty.is_integer() && word.map_or(ty.bits() >= Some(32), |bits| ty.bits() == Some(bits));
+    let is_windows = |triple: &str| {
+        triple.contains("win32") || triple.contains("windows") || triple.contains("mingw")
+    };
+    // These look at the low bits alone.
+    let reads_byte = conversion.text.ends_with(b"c") || conversion.text.contains(&b'h');
+    let (fits, name) = match conversion.wanted {
+        Wanted::Int => {
+            let is_narrow = matches!(ty, Type::Integer(..32))
+                && (is_extended || reads_byte && *ty != Type::BOOLEAN);
+            (
+                *ty == Type::Integer(32) || is_narrow || ty.is_pointer() && word == Some(32),
+                "an `i32`",
+            )
+        }
+        Wanted::Long if triple.is_some_and(is_windows) => (*ty == Type::Integer(32), "an `i32`"),
+        Wanted::Long => (is_word || triple.is_none() && *ty == Type::Integer(32), "a `long`"),
+        Wanted::Size => (is_word, "a `size_t`"),
+        Wanted::LongLong => {
+            (*ty == Type::Integer(64) || ty.is_pointer() && word != Some(32), "an `i64`")
+        }
+        Wanted::Double => (*ty == Type::Float(FloatKind::Double), "a `double`"),
+        // Some ABIs pass it by reference.
+        Wanted::LongDouble => {
+            (ty.is_pointer() || ty.is_float() && ty.bits() >= Some(64), "a `long double`")
+        }
+        Wanted::String => (ty.is_pointer(), "a pointer to a string"),
+        Wanted::Pointer => (is_word, "a pointer"),
+    };
+    (!fits).then_some(name)
+}

@@ -1,0 +1,41 @@
+use crate::Report;
+use crate::ir::Type;
+use crate::rules::{Check, rule};
+use crate::survey::{Base, Place, Survey};
+
+rule! {
+    /// Finds an access or a call through the address 1 or -1.
+    ///
+    /// Those stand for "no object", as `MAP_FAILED` and a hash table's tombstones do.
+    ///
+    /// ```llvm,bad
+    /// define i8 @read(ptr %from) {
+    ///   %value = load i8, ptr inttoptr (i64 -1 to ptr)
+    ///   ret i8 %value
+    /// }
+    /// ```
+    ///
+    /// ```llvm,good
+    /// define i8 @read(ptr %from) {
+    ///   %value = load i8, ptr %from
+    ///   ret i8 %value
+    /// }
+    /// ```
+    "sentinel-address", Suspicious, Warning, Check::Survey(check)
+}
+
+fn check(survey: &Survey, report: &mut Report) {
+    for access in survey.accesses.iter().filter(|access| !access.is_volatile) {
+        if let Some(Place { base: Base::Absolute, offset: Some(address @ (1 | -1)) }) =
+            access.known.place()
+            && access.pointer.ty == Type::Pointer(0)
+        {
+            report
+                .at(
+                    access.pointer.range,
+                    format!("this {} through the address {address}", access.action.verb()),
+                )
+                .help("if hardware is mapped there, make the access `volatile`");
+        }
+    }
+}

@@ -1,0 +1,66 @@
+use syntax::{TextRange, TextSize};
+
+use crate::ir::{Flag, Instruction};
+use crate::rules::{Check, rule};
+use crate::survey::{Base, Survey};
+use crate::{Edit, Report};
+
+rule! {
+    /// Finds a `tail` call that is given a pointer into one of the caller's `alloca`s.
+    ///
+    /// `tail` promises that the callee does not touch them, so stores before the call may be dropped.
+    /// A `byval` argument is a copy, and is fine.
+    ///
+    /// ```llvm,bad
+    /// declare void @fill(ptr)
+    ///
+    /// define void @run() {
+    ///   %slot = alloca i32
+    ///   tail call void @fill(ptr %slot)
+    ///   ret void
+    /// }
+    /// ```
+    ///
+    /// ```llvm,good
+    /// declare void @fill(ptr)
+    ///
+    /// define void @run() {
+    ///   %slot = alloca i32
+    ///   call void @fill(ptr %slot)
+    ///   ret void
+    /// }
+    /// ```
+    "tail-call-alloca", Suspicious, Warning, Check::Survey(check)
+}
+
+fn check(survey: &Survey, report: &mut Report) {
+    for site in &survey.calls {
+        let has = |flag| site.instruction.flags.contains(flag);
+        if !has(Flag::Tail) && !has(Flag::MustTail) || site.name.starts_with("llvm.lifetime.") {
+            continue;
+        }
+        let mut arguments = site.instruction.arguments().iter().enumerate();
+        let found =
+            arguments.find_map(|(index, argument)| match survey.known(argument).base()? {
+                base @ Base::Slot(_) if argument.ty.is_pointer() => (!site.has(index, "byval")
+                    && !site.has(index, "readnone"))
+                .then_some((argument, base)),
+                _ => None,
+            });
+        let Some((argument, base)) = found else { continue };
+        let message = format!(
+            "a `tail` call may not use {}, which is on the caller's stack",
+            survey.object_name(base)
+        );
+        let diagnostic = report.at(argument.range, message);
+        if let Some(marker) = marker(survey, site.instruction).filter(|_| has(Flag::Tail)) {
+            diagnostic.safe_fix("Remove `tail`", [Edit::delete(marker)]);
+        }
+    }
+}
+
+fn marker(survey: &Survey, call: &Instruction) -> Option<TextRange> {
+    let before = survey.context.text(TextRange::up_to(call.opcode_range.start()));
+    let start = TextSize::of(before.trim_end().strip_suffix("tail")?);
+    Some(TextRange::new(start, call.opcode_range.start()))
+}

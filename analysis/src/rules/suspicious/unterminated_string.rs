@@ -1,0 +1,75 @@
+use super::format_string::{self, Wanted};
+use crate::Report;
+use crate::rules::{Check, rule};
+use crate::survey::{CallSite, Survey};
+
+rule! {
+    /// Finds a constant with no NUL that is passed to a C function as a string.
+    ///
+    /// `c"…"` adds no terminator, so the function reads on into whatever follows.
+    ///
+    /// ```llvm,bad
+    /// @greeting = constant [2 x i8] c"hi"
+    ///
+    /// declare i32 @puts(ptr)
+    ///
+    /// define void @greet() {
+    ///   call i32 @puts(ptr @greeting)
+    ///   ret void
+    /// }
+    /// ```
+    ///
+    /// ```llvm,good
+    /// @greeting = constant [3 x i8] c"hi\00"
+    ///
+    /// declare i32 @puts(ptr)
+    ///
+    /// define void @greet() {
+    ///   call i32 @puts(ptr @greeting)
+    ///   ret void
+    /// }
+    /// ```
+    "unterminated-string", Suspicious, Warning, Check::Survey(check)
+}
+
+fn check(survey: &Survey, report: &mut Report) {
+    for site in &survey.calls {
+        let arguments = site.instruction.arguments();
+        for argument in strings(survey, site).into_iter().filter_map(|index| arguments.get(index)) {
+            if survey.constant_bytes(argument).is_some_and(|bytes| !bytes.contains(&0))
+                && let Some(base) = survey.known(argument).base()
+            {
+                let (name, callee) = (survey.object_name(base), survey.quote(site.target));
+                report
+                    .at(
+                        argument.range,
+                        format!("{name} has no NUL, so {callee} reads past its end"),
+                    )
+                    .help("end the string with `\\00`, and add 1 to its length");
+                survey.relate(base, "the string", report);
+            }
+        }
+    }
+}
+
+/// The arguments that are read up to a NUL.
+fn strings<'a>(survey: &Survey<'a>, site: &CallSite<'a>) -> Vec<usize> {
+    if let Some(position) = format_string::position(site) {
+        let format =
+            site.instruction.arguments().get(position).and_then(|f| survey.constant_bytes(f));
+        let conversions = format.and_then(format_string::conversions).unwrap_or_default();
+        let formatted =
+            (position + 1..).zip(conversions).filter(|(_, c)| c.wanted == Wanted::String);
+        return formatted.map(|(index, _)| index).chain([position]).collect();
+    }
+    match site.library_name().unwrap_or_default() {
+        "puts" | "fputs" | "perror" | "strlen" | "strdup" | "strchr" | "strrchr" | "getenv" => {
+            vec![0]
+        }
+        "atoi" | "atol" | "atoll" | "atof" | "strtol" | "strtoul" | "strtod" | "system" => vec![0],
+        "printf" | "vprintf" | "scanf" | "__isoc99_scanf" | "open" | "remove" => vec![0],
+        "strcpy" | "stpcpy" | "strcat" | "fscanf" | "vfprintf" | "vsprintf" => vec![1],
+        "strcmp" | "strcasecmp" | "strstr" | "fopen" | "sscanf" | "rename" => vec![0, 1],
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,84 @@
+use syntax::TextRange;
+
+use crate::Report;
+use crate::ir::{Flag, Signature};
+use crate::rules::{Check, rule};
+use crate::spelling::quote;
+use crate::survey::{CallSite, Survey};
+
+rule! {
+    /// Finds a call whose arguments or result do not fit the callee's type.
+    ///
+    /// With opaque pointers LLVM accepts any call to any function. A function declared with `(...)` alone,
+    /// as C declares one without a prototype, takes any arguments.
+    ///
+    /// ```llvm,bad
+    /// declare void @take(i32)
+    ///
+    /// define void @give() {
+    ///   call void @take(i64 1)
+    ///   ret void
+    /// }
+    /// ```
+    ///
+    /// ```llvm,good
+    /// declare void @take(i32)
+    ///
+    /// define void @give() {
+    ///   call void @take(i32 1)
+    ///   ret void
+    /// }
+    /// ```
+    "call-signature", Ub, Warning, Check::Survey(check)
+}
+
+fn check(survey: &Survey, report: &mut Report) {
+    for site in &survey.calls {
+        let Some((key, callee)) = site.callee else { continue };
+        if site.call.signature == callee.signature || is_exempt(site) {
+            continue;
+        }
+        if let Some((range, message)) =
+            mismatch(site, &callee.signature, &survey.quote(site.target))
+        {
+            report.at(range, message);
+            report.relate_definition(key, format!("its type is {}", quote(&callee.signature)));
+        }
+    }
+}
+
+fn is_exempt(site: &CallSite) -> bool {
+    // A thunk passes on arguments that it does not name.
+    let forwards =
+        site.instruction.flags.contains(Flag::MustTail) && site.call.signature.is_variadic;
+    // Objective-C's dispatchers are called with the type of the method.
+    site.is_intrinsic() || forwards || site.name.starts_with("objc_msgSend")
+}
+
+fn mismatch(site: &CallSite, wanted: &Signature, name: &str) -> Option<(TextRange, String)> {
+    let (arguments, count) = (site.instruction.arguments(), wanted.parameters.len());
+    if arguments.len() < count || arguments.len() > count && !wanted.is_variadic {
+        let least = if wanted.is_variadic { "at least " } else { "" };
+        let plural = if count == 1 { "" } else { "s" };
+        let given = arguments.len();
+        let message = format!("{name} takes {least}{count} argument{plural}, but gets {given}");
+        return Some((site.call.arguments_range, message));
+    }
+    let mut pairs = arguments.iter().zip(&wanted.parameters);
+    if let Some((argument, ty)) = pairs.find(|(argument, ty)| argument.ty.conflicts_with(ty)) {
+        let message = format!("{name} takes {} here, but gets {}", quote(ty), quote(&argument.ty));
+        return Some((argument.full_range(), message));
+    }
+    let result = &site.call.signature.result;
+    let range = site.instruction.written.as_ref()?.range;
+    result.conflicts_with(&wanted.result).then(|| {
+        (
+            range,
+            format!(
+                "{name} returns {}, but this call expects {}",
+                quote(&wanted.result),
+                quote(result)
+            ),
+        )
+    })
+}

@@ -1,0 +1,43 @@
+use crate::Report;
+use crate::ir::Opcode;
+use crate::rules::{Check, rule};
+use crate::survey::{Known, Survey};
+
+rule! {
+    /// Finds an integer division or remainder by zero, `undef` or `poison`, in any lane.
+    ///
+    /// The optimizer may delete the whole path.
+    ///
+    /// ```llvm,bad
+    /// define i32 @half(i32 %n) {
+    ///   %half = udiv i32 %n, 0
+    ///   ret i32 %half
+    /// }
+    /// ```
+    ///
+    /// ```llvm,good
+    /// define i32 @half(i32 %n) {
+    ///   %half = udiv i32 %n, 2
+    ///   ret i32 %half
+    /// }
+    /// ```
+    "division-by-zero", Ub, Warning, Check::Survey(check)
+}
+
+fn check(survey: &Survey, report: &mut Report) {
+    use Opcode::{SDiv, SRem, UDiv, URem};
+    for division in
+        survey.instructions.iter().filter(|i| matches!(i.opcode, UDiv | SDiv | URem | SRem))
+    {
+        let Some(divisor) = division.operands.get(1) else { continue };
+        let found = survey.lanes(divisor).find_map(|(lane, known)| match known {
+            Known::Integer(0) => Some(format!("this divides by zero{lane}")),
+            _ => known
+                .undefined()
+                .map(|name| format!("this divides by `{name}`{lane}, which may be zero")),
+        });
+        if let Some(message) = found {
+            report.at(divisor.range, message);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+use crate::Report;
+use crate::rules::{Check, rule};
+use crate::survey::{Action, Base, Survey};
+
+rule! {
+    /// Finds an `indirectbr` that cannot reach a block, and a `blockaddress` that is called or read.
+    ///
+    /// A block's address is good for `indirectbr` alone, and `indirectbr` takes nothing else.
+    ///
+    /// ```llvm,bad
+    /// define void @jump() {
+    ///   indirectbr ptr @jump, [label %done]
+    /// done:
+    ///   ret void
+    /// }
+    /// ```
+    ///
+    /// ```llvm,good
+    /// define void @jump() {
+    ///   indirectbr ptr blockaddress(@jump, %done), [label %done]
+    /// done:
+    ///   ret void
+    /// }
+    /// ```
+    "invalid-jump", Ub, Warning, Check::Survey(check)
+}
+
+fn check(survey: &Survey, report: &mut Report) {
+    for access in &survey.accesses {
+        let message = match (access.action, access.known.base()) {
+            (Action::Jump, _) if survey.body[access.instruction].targets().next().is_none() => {
+                "this `indirectbr` has no destinations".into()
+            }
+            (
+                Action::Jump,
+                Some(base @ (Base::Global(_) | Base::Slot(_) | Base::Allocation(_))),
+            ) => {
+                format!("this jumps to {}, which is not a `blockaddress`", survey.object_name(base))
+            }
+            (Action::Call, Some(Base::BlockAddress)) => "this calls a block, not a function".into(),
+            (Action::Read, Some(Base::BlockAddress)) => {
+                "this reads from the address of a block".into()
+            }
+            _ => continue,
+        };
+        report.at(access.pointer.range, message);
+    }
+}

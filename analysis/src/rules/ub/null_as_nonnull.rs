@@ -1,0 +1,69 @@
+use crate::Report;
+use crate::ir::{Attribute, Opcode, Operand};
+use crate::rules::{Check, rule};
+use crate::survey::{Known, Survey};
+
+rule! {
+    /// Finds null passed or returned where an attribute says `nonnull` or `dereferenceable`.
+    ///
+    /// The value becomes `poison`, and tests for null on the other side are optimized away.
+    ///
+    /// ```llvm,bad
+    /// declare void @take(ptr nonnull)
+    ///
+    /// define void @give(ptr %object) {
+    ///   call void @take(ptr null)
+    ///   ret void
+    /// }
+    /// ```
+    ///
+    /// ```llvm,good
+    /// declare void @take(ptr nonnull)
+    ///
+    /// define void @give(ptr %object) {
+    ///   call void @take(ptr %object)
+    ///   ret void
+    /// }
+    /// ```
+    "null-as-nonnull", Ub, Warning, Check::Survey(check)
+}
+
+fn check(survey: &Survey, report: &mut Report) {
+    let is_null = |operand| survey.known(operand) == Known::NULL;
+    for site in &survey.calls {
+        for (index, argument) in site.instruction.arguments().iter().enumerate() {
+            if is_null(argument)
+                && let Some(word) = promise(survey, argument, site.attributes(index))
+            {
+                report.at(argument.range, format!("this passes null as a `{word}` argument"));
+                if let Some((key, _)) = site.callee {
+                    report.relate_definition(key, "the callee");
+                }
+            }
+        }
+    }
+    let returns =
+        survey.instructions.iter().filter(|instruction| instruction.opcode == Opcode::Ret);
+    for value in returns.filter_map(|ret| ret.operands.first()).filter(|value| is_null(value)) {
+        if let Some(word) = promise(survey, value, survey.function.result_attributes.iter()) {
+            report.at(
+                value.range,
+                format!("this returns null from a function whose result is `{word}`"),
+            );
+        }
+    }
+}
+
+fn promise<'a>(
+    survey: &Survey,
+    pointer: &Operand,
+    mut attributes: impl Iterator<Item = &'a Attribute>,
+) -> Option<&'static str> {
+    attributes.find_map(|attribute| match () {
+        () if attribute.is("nonnull") => Some("nonnull"),
+        () if attribute.is("dereferenceable") && !survey.is_null_valid(&pointer.ty) => {
+            Some("dereferenceable")
+        }
+        () => None,
+    })
+}

@@ -1,0 +1,44 @@
+use crate::Report;
+use crate::rules::{Check, rule};
+use crate::survey::Survey;
+
+rule! {
+    /// Finds a `memcpy` whose two ranges overlap without being equal.
+    ///
+    /// Only `memmove` copies such ranges.
+    ///
+    /// ```llvm,bad
+    /// define void @shift(ptr %text) {
+    ///   %second = getelementptr i8, ptr %text, i64 1
+    ///   call void @llvm.memcpy.p0.p0.i64(ptr %text, ptr %second, i64 8, i1 false)
+    ///   ret void
+    /// }
+    /// ```
+    ///
+    /// ```llvm,good
+    /// define void @shift(ptr %text) {
+    ///   %second = getelementptr i8, ptr %text, i64 1
+    ///   call void @llvm.memmove.p0.p0.i64(ptr %text, ptr %second, i64 8, i1 false)
+    ///   ret void
+    /// }
+    /// ```
+    "overlapping-memcpy", Ub, Warning, Check::Survey(check)
+}
+
+fn check(survey: &Survey, report: &mut Report) {
+    for site in survey.calls.iter().filter(|site| site.is_memory_routine("memcpy")) {
+        if let [to, from, length, ..] = site.instruction.arguments()
+            && let Some(length) = survey.unsigned(length)
+            && let Some(((base, to), (other, from))) = survey.locate(to).zip(survey.locate(from))
+            && base == other
+            && (1..length).contains(&to.abs_diff(from))
+        {
+            let distance = to.abs_diff(from);
+            let message =
+                format!("this copies {length} bytes between addresses that are {distance} apart");
+            report
+                .at(site.call.arguments_range, message)
+                .help("use `memmove`, whose ranges may overlap");
+        }
+    }
+}

@@ -1,0 +1,43 @@
+use crate::Report;
+use crate::ir::Opcode;
+use crate::rules::{Check, rule};
+use crate::survey::{Known, Survey, arithmetic};
+
+rule! {
+    /// Finds a shift by the width of its type or more.
+    ///
+    /// The result is `poison`, not zero.
+    ///
+    /// ```llvm,bad
+    /// define i32 @top(i32 %n) {
+    ///   %top = lshr i32 %n, 32
+    ///   ret i32 %top
+    /// }
+    /// ```
+    ///
+    /// ```llvm,good
+    /// define i32 @top(i32 %n) {
+    ///   %top = lshr i32 %n, 31
+    ///   ret i32 %top
+    /// }
+    /// ```
+    "oversized-shift", Ub, Warning, Check::Survey(check)
+}
+
+fn check(survey: &Survey, report: &mut Report) {
+    use Opcode::{AShr, LShr, Shl};
+    for shift in survey.instructions.iter().filter(|i| matches!(i.opcode, Shl | LShr | AShr)) {
+        let Some((amount, bits)) = shift.operands.get(1).zip(shift.ty.scalar().bits()) else {
+            continue;
+        };
+        let found = survey.lanes(amount).find_map(|(lane, known)| match known {
+            Known::Integer(by) if arithmetic::unsigned(by, bits) >= bits.into() => Some((lane, by)),
+            _ => None,
+        });
+        if let Some((lane, by)) = found {
+            report
+                .at(amount.range, format!("shifting an `i{bits}` by {by}{lane} gives poison"))
+                .help(format!("the amount must be from 0 to {}", bits - 1));
+        }
+    }
+}

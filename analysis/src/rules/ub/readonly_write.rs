@@ -1,0 +1,95 @@
+use crate::Report;
+use crate::ir::{Argument, Attribute, AttributeKind};
+use crate::rules::{Check, rule};
+use crate::spelling::quote;
+use crate::survey::{Action, Base, Survey};
+
+rule! {
+    /// Finds a write that the function has promised not to make.
+    ///
+    /// That is a write through a `readonly` or `readnone` parameter, or one to an argument's or a global's
+    /// memory that `memory(…)` rules out. Callers keep using the old value, or drop the call.
+    ///
+    /// ```llvm,bad
+    /// define void @clear(ptr readonly %to) {
+    ///   store i32 0, ptr %to
+    ///   ret void
+    /// }
+    /// ```
+    ///
+    /// ```llvm,good
+    /// define void @clear(ptr writeonly %to) {
+    ///   store i32 0, ptr %to
+    ///   ret void
+    /// }
+    /// ```
+    "readonly-write", Ub, Warning, Check::Survey(check)
+}
+
+fn check(survey: &Survey, report: &mut Report) {
+    let promise = |location| {
+        let mut attributes = survey.context.attributes(&survey.function.attributes);
+        attributes.find(|attribute| forbids_writing(attribute, location))
+    };
+    let (for_arguments, for_globals) =
+        (std::cell::LazyCell::new(|| promise("argmem")), std::cell::LazyCell::new(|| promise("")));
+    for access in survey.accesses.iter().filter(|access| access.action == Action::Write) {
+        let Some(base) = access.known.base() else { continue };
+        let broken = match base {
+            Base::Parameter(index) => {
+                let has = |word: &&str| {
+                    survey.function.parameters[index].attributes.iter().any(|a| a.is(word))
+                };
+                if let Some(word) = ["readonly", "readnone"].into_iter().find(has) {
+                    let message = format!(
+                        "this writes through {}, which is `{word}`",
+                        survey.object_name(base)
+                    );
+                    report
+                        .at(access.pointer.range, message)
+                        .help(format!("drop `{word}` from the parameter"));
+                    survey.relate(base, "the promise", report);
+                    continue;
+                }
+                for_arguments.filter(|_| !has(&"byval"))
+            }
+            Base::Global(_) => *for_globals,
+            _ => None,
+        };
+        if let Some(attribute) = broken {
+            let (name, promise) = (survey.object_name(base), quote(spelling(attribute)));
+            report
+                .at(
+                    access.pointer.range,
+                    format!("this writes to {name}, but the function is {promise}"),
+                )
+                .help("correct the function's attribute, or drop it");
+        }
+    }
+}
+
+/// `location` is a name in `memory(…)`, or empty for the memory that has none.
+fn forbids_writing(attribute: &Attribute, location: &str) -> bool {
+    match &attribute.kind {
+        AttributeKind::Keyword("readnone" | "readonly" | "inaccessiblememonly", _) => true,
+        AttributeKind::Keyword("argmemonly" | "inaccessiblemem_or_argmemonly", _) => {
+            location.is_empty()
+        }
+        AttributeKind::Keyword("memory", Argument::Other(effects)) => {
+            let mut effects =
+                effects.rsplit(',').map(|effect| effect.split_once(':').unwrap_or(("", effect)));
+            // The default comes first, so from the end a location's own entry is met before it.
+            let effect = effects.find(|(place, _)| place.is_empty() || place.trim() == location);
+            effect.is_none_or(|(_, access)| !access.contains("write"))
+        }
+        _ => false,
+    }
+}
+
+fn spelling(attribute: &Attribute) -> String {
+    match &attribute.kind {
+        AttributeKind::Keyword(name, Argument::Other(inside)) => format!("{name}({inside})"),
+        AttributeKind::Keyword(name, _) => (*name).into(),
+        _ => String::new(),
+    }
+}

@@ -1,0 +1,56 @@
+use crate::ir::{Flag, Opcode};
+use crate::rules::{Check, rule};
+use crate::survey::Survey;
+use crate::{Edit, Report};
+
+rule! {
+    /// Finds a `ret` that can be reached in a `noreturn` function.
+    ///
+    /// Callers have no code to return to.
+    ///
+    /// ```llvm,bad
+    /// declare void @report()
+    ///
+    /// define void @fail() noreturn {
+    ///   call void @report()
+    ///   ret void
+    /// }
+    /// ```
+    ///
+    /// ```llvm,good
+    /// declare void @report()
+    ///
+    /// define void @fail() noreturn {
+    ///   call void @report()
+    ///   call void @llvm.trap()
+    ///   unreachable
+    /// }
+    /// ```
+    "return-from-noreturn", Ub, Warning, Check::Survey(check)
+}
+
+fn check(survey: &Survey, report: &mut Report) {
+    if survey.attribute(&survey.function.attributes, "noreturn").is_none() {
+        return;
+    }
+    for (index, ret) in
+        survey.instructions.iter().enumerate().filter(|(_, i)| i.opcode == Opcode::Ret)
+    {
+        // These calls must be followed by a `ret`, whether they return or not.
+        let mut before = survey.instructions[..index].iter().rev().take(2);
+        let is_forced = before.any(|call| {
+            let callee = call.callee().map_or("", |callee| survey.context.text(callee.range));
+            call.flags.contains(Flag::MustTail)
+                || callee.starts_with("@llvm.experimental.deoptimize")
+        });
+        if !is_forced {
+            report
+                .at(ret.range, "this returns from a `noreturn` function")
+                .help("drop `noreturn`, or end with a call that does not return")
+                .unsafe_fix(
+                    "Use `unreachable`, assuming that control never gets here",
+                    [Edit::replace(ret.range, "unreachable")],
+                );
+        }
+    }
+}

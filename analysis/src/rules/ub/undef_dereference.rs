@@ -1,0 +1,36 @@
+use crate::Report;
+use crate::rules::{Check, rule};
+use crate::survey::Survey;
+
+rule! {
+    /// Finds a load, a store or a call through `undef` or `poison`.
+    ///
+    /// `store i1 true, ptr poison` is left alone: passes write it for `unreachable`.
+    ///
+    /// ```llvm,bad
+    /// define void @clear(ptr %to) {
+    ///   store i32 0, ptr undef
+    ///   ret void
+    /// }
+    /// ```
+    ///
+    /// ```llvm,good
+    /// define void @clear(ptr %to) {
+    ///   store i32 0, ptr %to
+    ///   ret void
+    /// }
+    /// ```
+    "undef-dereference", Ub, Warning, Check::Survey(check)
+}
+
+fn check(survey: &Survey, report: &mut Report) {
+    for access in &survey.accesses {
+        if let Some(constant) = access.known.undefined() {
+            let message =
+                format!("this {} through a pointer that is `{constant}`", access.action.verb());
+            report
+                .at(access.pointer.range, message)
+                .help("the optimizer takes this code for unreachable");
+        }
+    }
+}

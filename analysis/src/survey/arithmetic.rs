@@ -1,0 +1,80 @@
+//! Integer instructions on constants, which are held as signed.
+
+use num_bigint::BigInt;
+use num_traits::{Signed, Zero};
+
+use crate::ir::{Flag, Opcode, Operation};
+
+/// Wider integers are not folded.
+const WIDEST: u64 = i128::BITS as u64;
+
+/// The same bits, read without a sign. Beyond 128 bits it saturates.
+pub fn unsigned(value: i128, bits: u64) -> u128 {
+    let spare = WIDEST.saturating_sub(bits);
+    value.cast_unsigned() << spare >> spare
+}
+
+/// Extending the sign keeps the unsigned order, so the width does not matter.
+pub(super) fn compare(predicate: &str, left: i128, right: i128) -> bool {
+    let (order, relation) = match predicate.split_at_checked(1) {
+        Some(("s", relation)) => (left.cmp(&right), relation),
+        Some(("u", relation)) => (left.cast_unsigned().cmp(&right.cast_unsigned()), relation),
+        _ => (left.cmp(&right), predicate),
+    };
+    match relation {
+        "eq" => order.is_eq(),
+        "ne" => order.is_ne(),
+        "lt" => order.is_lt(),
+        "le" => order.is_le(),
+        "gt" => order.is_gt(),
+        _ => order.is_ge(),
+    }
+}
+
+/// The result of a binary operation or of a cast of `left`, unless it is poison or undefined.
+pub(super) fn fold(operation: &Operation, left: i128, right: i128) -> Option<i128> {
+    use Opcode::*;
+    let is_signed = matches!(operation.opcode, SDiv | SRem | AShr | SExt);
+    let result = exact(operation, left, right, is_signed)?;
+    let bits = operation.ty.scalar().bits().filter(|&bits| bits <= WIDEST)?;
+    let low = u128::try_from(result & BigInt::from(u128::MAX)).ok()?;
+    let spare = WIDEST - bits;
+    broken_promise(operation, left, right).is_none().then_some(low.cast_signed() << spare >> spare)
+}
+
+/// The `nsw` or `nuw` that does not hold, with the true result.
+pub fn broken_promise(operation: &Operation, left: i128, right: i128) -> Option<(Flag, BigInt)> {
+    let bits = operation.ty.scalar().bits()?;
+    let mut flags = [Flag::Nsw, Flag::Nuw].into_iter().filter(|&f| operation.flags.contains(f));
+    flags.find_map(|flag| {
+        let result = exact(operation, left, right, flag == Flag::Nsw)?;
+        let fits = match flag {
+            Flag::Nsw if result.is_negative() => (!&result).bits() < bits,
+            Flag::Nsw => result.bits() < bits,
+            _ => !result.is_negative() && result.bits() <= bits,
+        };
+        (!fits).then_some((flag, result))
+    })
+}
+
+/// The result among all the integers.
+fn exact(operation: &Operation, left: i128, right: i128, is_signed: bool) -> Option<BigInt> {
+    let bits = operation.operands.first()?.ty.scalar().bits().filter(|&bits| bits <= WIDEST)?;
+    let amount = Some(unsigned(right, bits)).filter(|&amount| amount < bits.into());
+    let read = |value| if is_signed { BigInt::from(value) } else { unsigned(value, bits).into() };
+    let (left, right) = (read(left), read(right));
+    Some(match operation.opcode {
+        Opcode::Add => left + right,
+        Opcode::Sub => left - right,
+        Opcode::Mul => left * right,
+        Opcode::And => left & right,
+        Opcode::Or => left | right,
+        Opcode::Xor => left ^ right,
+        Opcode::Shl => left << amount?,
+        Opcode::LShr | Opcode::AShr => left >> amount?,
+        Opcode::UDiv | Opcode::SDiv if !right.is_zero() => left / right,
+        Opcode::URem | Opcode::SRem if !right.is_zero() => left % right,
+        Opcode::Trunc | Opcode::ZExt | Opcode::SExt => left,
+        _ => return None,
+    })
+}

@@ -1,0 +1,135 @@
+//! What is certain about a sound function: the code that can run, the values that are constant,
+//! and the objects that pointers point into. One pass finds it, and many rules read it.
+
+mod accesses;
+pub mod arithmetic;
+mod calls;
+pub mod flow;
+mod objects;
+mod slots;
+mod values;
+
+pub use accesses::{Access, Action};
+pub use calls::CallSite;
+pub use slots::{Role, SlotUse};
+pub use values::{Base, Known, Place};
+
+use crate::Context;
+use crate::ir::{
+    Attribute, BlockId, Body, Function, Instruction, InstructionId, Opcode, Operand, Table, Term,
+    ValueId,
+};
+use crate::layout::Layout;
+
+pub struct Survey<'a> {
+    pub context: &'a Context<'a>,
+    pub function: &'a Function,
+    pub body: &'a Body,
+    pub layout: Layout<'a>,
+    /// Those that can run, each after all that dominate it. A branch on a constant goes one way,
+    /// and nothing follows a call that does not return.
+    pub instructions: Vec<&'a Instruction>,
+    /// Of those instructions.
+    pub calls: Vec<CallSite<'a>>,
+    pub accesses: Vec<Access<'a>>,
+    known: Table<ValueId, Known>,
+    is_running: Table<InstructionId, bool>,
+    contents: Table<ValueId, slots::Content>,
+    slot_uses: Vec<SlotUse>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(context: &'a Context<'a>, function: &'a Function, body: &'a Body) -> Self {
+        let mut survey = Self {
+            context,
+            function,
+            body,
+            layout: Layout::new(context),
+            instructions: Vec::with_capacity(body.instructions.len()),
+            calls: Vec::new(),
+            accesses: Vec::new(),
+            known: body.values.iter().map(Known::at_entry).collect(),
+            is_running: Table::filled(body.instructions.len(), false),
+            contents: slots::contents(context, body),
+            slot_uses: Vec::new(),
+        };
+        if body.has_known_flow && !body.blocks.is_empty() {
+            survey.walk();
+            survey.slot_uses = survey.find_slot_uses();
+        }
+        survey
+    }
+
+    pub fn can_run(&self, instruction: InstructionId) -> bool {
+        self.is_running[instruction]
+    }
+
+    /// The first of `attributes`, or of their groups, with this keyword.
+    pub fn attribute(&self, attributes: &'a [Attribute], keyword: &str) -> Option<&'a Attribute> {
+        self.context.attributes(attributes).find(|attribute| attribute.is(keyword))
+    }
+
+    /// The operand as it is written, for a message.
+    pub fn quote(&self, operand: &Operand) -> String {
+        crate::spelling::quote(self.context.text(operand.range))
+    }
+
+    fn walk(&mut self) {
+        let body = self.body;
+        let mut is_entered = Table::filled(body.blocks.len(), false);
+        is_entered[BlockId::ENTRY] = true;
+        for &block in body.dominators().reverse_postorder() {
+            if !is_entered[block] {
+                continue;
+            }
+            let stop = body[block].instructions().find(|&id| !self.visit(id));
+            let exits = body.graph().successors(block);
+            let taken = match stop.map(|id| body[id].opcode) {
+                Some(Opcode::Invoke) => exits.get(1..).unwrap_or_default(),
+                Some(_) => &[],
+                None => self.decided_exit(block).and_then(|i| exits.get(i..=i)).unwrap_or(exits),
+            };
+            taken.iter().for_each(|&next| is_entered[next] = true);
+        }
+    }
+
+    /// Returns whether control can go on to what follows.
+    fn visit(&mut self, id: InstructionId) -> bool {
+        let instruction = &self.body[id];
+        if is_unreachable_marker(instruction) {
+            return false;
+        }
+        self.is_running[id] = true;
+        self.instructions.push(instruction);
+        let site = self.call_site(id);
+        if let Some(value) = instruction.result {
+            self.known[value] = self.result(id, site.as_ref());
+        }
+        self.note_accesses(id, site.as_ref());
+        let goes_on = site.as_ref().is_none_or(|site| self.can_return(site));
+        self.calls.extend(site);
+        goes_on
+    }
+
+    /// Which of its labels a `br` or a `switch` on a constant takes.
+    fn decided_exit(&self, block: BlockId) -> Option<usize> {
+        let last = self.body.terminator(block)?;
+        let condition = self.integer(last.operands.first()?)?;
+        match last.opcode {
+            Opcode::Br => Some(usize::from(condition == 0)),
+            Opcode::Switch => {
+                let mut cases = last.operands.iter().skip(2).step_by(2);
+                Some(cases.position(|case| case.integer() == Some(condition)).map_or(0, |i| i + 1))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Passes that may not change the control flow write `store i1 true, ptr poison` for `unreachable`.
+fn is_unreachable_marker(instruction: &Instruction) -> bool {
+    instruction.opcode == Opcode::Store
+        && matches!(&*instruction.operands, [value, address]
+            if matches!(value.term, Term::Boolean(true))
+                && matches!(address.term, Term::Poison | Term::Undef))
+}
