@@ -144,7 +144,6 @@ fn without_a_worker_the_server_says_so_once_and_carries_on() {
 }
 
 #[test]
-#[ignore = "its rule is not there yet"]
 fn rules_that_need_llvm_report_in_the_background_and_follow_the_target() {
     let spills = |problems: Vec<String>| {
         problems.iter().filter(|it| it.starts_with("spill-pressure")).count()

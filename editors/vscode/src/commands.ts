@@ -27,11 +27,12 @@ export function registerCommands(
     "assembly.forTarget": (place) => compileForTarget(server, place),
     "save.object": ({ uri }) => save(server, uri, "obj", ".o"),
     "save.bitcode": ({ uri }) => save(server, uri, "bitcode", ".bc"),
+    "function.pressure": (place) => server.execute("irlens.showPressure", place),
     "function.run": (place) => run(server, place),
     "file.reduce": ({ uri }) => reduce(server, uri),
     "target.choose": ({ uri }) => chooseTarget(server, uri),
     showGraph: (place) => graph.show(place),
-    pickPasses: (place) => runPasses(server, place, "diff", "Run passes and compare"),
+    pickPasses: (place) => runPasses(server, place, "review", "Run passes and compare"),
     pickCompileTarget: (place) => compileForTarget(server, place),
     pickArguments: (place) => run(server, place),
   };

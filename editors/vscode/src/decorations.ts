@@ -5,6 +5,8 @@ import { editorOf, type View, type Views } from "./views";
 const MARK_COLOURS: Record<string, string> = {
   spill: "editorWarning.foreground",
   reload: "editorInfo.foreground",
+  passed: "charts.green",
+  missed: "editorWarning.foreground",
 };
 
 export function decorateViews(views: Views): vscode.Disposable {

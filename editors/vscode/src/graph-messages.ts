@@ -12,8 +12,11 @@ export interface Block {
   loopDepth: number;
   loopHeader: boolean;
   reachable: boolean;
-  /** The most values that are live at once. */
+  /** The most registers that live values take at once. */
   pressure?: number | null;
+  /** The same as a share of the fullest register class: 1 is full. */
+  load?: number | null;
+  pressureText?: string | null;
 }
 
 export interface Edge {

@@ -138,7 +138,7 @@ function page(webview: vscode.Webview, assets: vscode.Uri): string {
   <body>
     <header>
       <span id="title"></span>
-      <span id="legend" hidden>Live values: 0 <span id="scale"></span> <span id="peak"></span></span>
+      <span id="legend" hidden>Registers: free <span id="scale"></span> full</span>
       <label><input id="instructions" type="checkbox" checked /> Instructions</label>
       <button id="fit">Fit</button>
     </header>

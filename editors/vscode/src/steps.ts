@@ -7,6 +7,9 @@ export class Steps implements vscode.TreeDataProvider<Step>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
   private readonly tree = vscode.window.createTreeView("irlens.steps", { treeDataProvider: this });
+  private readonly closing = vscode.commands.registerCommand("irlens.steps.close", () =>
+    this.show({ title: "", steps: [], source: "" }),
+  );
   private steps: Step[] = [];
   private source = "";
 
@@ -16,6 +19,7 @@ export class Steps implements vscode.TreeDataProvider<Step>, vscode.Disposable {
 
   dispose(): void {
     this.tree.dispose();
+    this.closing.dispose();
   }
 
   async show({

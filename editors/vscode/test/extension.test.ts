@@ -30,6 +30,12 @@ function test(name: string, run: () => Promise<void>): void {
   });
 }
 
+async function enterArguments(line: string): Promise<void> {
+  await editor.page.locator(".quick-input-message", { hasText: "Arguments" }).waitFor();
+  await editor.input.fill(line);
+  await editor.page.keyboard.press("Enter");
+}
+
 async function reopen(settings: object, prepare?: (folder: string) => void): Promise<void> {
   await editor.page.close();
   editor = await code.window(settings, prepare);
@@ -91,6 +97,8 @@ test("a pipeline's steps are a list of diffs", async () => {
   await editor.line(1, "%scaled = shl").waitFor();
   await editor.page.getByRole("treeitem", { name: /simplifycfg/i }).click();
   await editor.line(1, "select i1").waitFor();
+  await editor.page.getByRole("button", { name: "Close the Pipeline's Steps" }).click();
+  await editor.page.getByRole("treeitem", { name: /simplifycfg/i }).waitFor({ state: "hidden" });
 });
 
 test("assembly opens beside its source, links lines both ways, and follows edits", async () => {
@@ -148,10 +156,8 @@ test("the graph follows the cursor, jumps on a click, pans and zooms", async () 
 test("a function runs", async () => {
   await editor.open("loop.ll", "%product");
   await editor.command("irlens: Run Function…");
-  await editor.page.locator(".quick-input-message", { hasText: "Arguments" }).waitFor();
-  await editor.input.fill("14");
-  await editor.page.keyboard.press("Enter");
-  await editor.line(1, "42").waitFor();
+  await enterArguments("14");
+  await editor.notification("returned 42").waitFor();
 });
 
 test("bitcode opens as read-only IR", async () => {
@@ -181,7 +187,8 @@ test("an untrusted workspace picks no program and runs no IR", async () => {
   });
   await editor.page.locator(".statusbar", { hasText: "Restricted Mode" }).waitFor();
   await editor.open("loop.ll", "@triple");
-  await editor.act(/^Run @?`?@?triple/);
+  await editor.act("Run @triple with arguments");
+  await enterArguments("1");
   await editor.notification("only in a trusted workspace").waitFor();
   assert.ok(!existsSync(`${editor.folder}/ran`));
 });

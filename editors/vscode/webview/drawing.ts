@@ -6,7 +6,6 @@ export interface Drawing extends Size {
   elements: SVGElement[];
   /** By the block's index. */
   boxes: Map<number, { element: SVGElement; centre: Point } & Size>;
-  peak: number;
 }
 
 /** Graphviz takes seconds beyond these, so only the blocks around the cursor are drawn. */
@@ -17,6 +16,8 @@ const LONGEST_LINE = 52;
 const LONGEST_LABEL = 16;
 const LINE_HEIGHT = 16;
 const PADDING = 8;
+/** The opacity of a block whose registers are full. Text stays legible on it. */
+const HOTTEST = 0.36;
 
 export async function draw(
   graph: Graph,
@@ -34,9 +35,9 @@ export async function draw(
     }))
     .filter(({ from, to }) => blocks[from] && blocks[to])
     .slice(0, MOST_EDGES);
-  const peak = graph.blocks.reduce((most, block) => Math.max(most, block.pressure ?? 0), 0);
+
   const measure = textMeasure();
-  const boxes = blocks.map((block) => box(block, withInstructions, peak, measure));
+  const boxes = blocks.map((block) => box(block, withInstructions, measure));
   const layout = await layOut(
     boxes,
     edges.map((edge) => ({ ...edge, labelLength: edge.label.length })),
@@ -46,7 +47,6 @@ export async function draw(
     height: layout.height,
     elements: [],
     boxes: new Map(),
-    peak,
   };
   drawing.elements = edges.map((edge, index) => arrow(edge, layout.routes[index]));
   boxes.forEach((drawn, index) => {
@@ -64,14 +64,13 @@ export async function draw(
 function box(
   block: Block,
   withInstructions: boolean,
-  peak: number,
   measure: (text: string) => number,
 ): { element: SVGElement } & Size {
   const name = shorten(block.name, LONGEST_LINE);
   const notes = [
     block.reachable ? "" : "unreachable",
     block.loopHeader ? `loop, depth ${block.loopDepth}` : "",
-    typeof block.pressure === "number" ? `${block.pressure} live` : "",
+    typeof block.pressure === "number" ? `pressure ${block.pressure}` : "",
   ]
     .filter((note) => note)
     .join(" · ");
@@ -86,13 +85,14 @@ function box(
   });
   const baseline = LINE_HEIGHT;
   group.append(
+    element("title", {}, block.pressureText ?? block.name),
     element("rect", { class: "paper", width, height, rx: 4 }),
     element("rect", {
       class: "heat",
       width,
       height,
       rx: 4,
-      "fill-opacity": 0.36 * ((block.pressure ?? 0) / (peak || 1)) ** 2,
+      "fill-opacity": HOTTEST * Math.min(1, block.load ?? 0) ** 1.5,
     }),
     element("text", { class: "name", x: PADDING, y: baseline }, name),
     element("text", { class: "notes", x: width - PADDING, y: baseline }, notes),

@@ -44,8 +44,7 @@ async function redraw(keepView: boolean): Promise<void> {
   part("scene").replaceChildren(...drawing.elements);
   part("title").textContent =
     size < blocks.length ? `${name}: ${size} of ${blocks.length} blocks` : name;
-  part("legend").hidden = drawing.peak === 0;
-  part("peak").textContent = String(drawing.peak);
+  part("legend").hidden = !blocks.some((block) => block.load);
   for (const [block, { element }] of drawing.boxes) {
     element.addEventListener("click", () => send({ kind: "jump", block }));
     element.addEventListener("keydown", ({ key }) => {

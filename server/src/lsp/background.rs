@@ -112,7 +112,7 @@ async fn step<T: Send + 'static>(
 
 fn judge(snapshot: &Snapshot) -> Option<LlvmState> {
     let (document, started) = (&snapshot.document, Instant::now());
-    let outcome = verdict::judge(document, document.text().as_bytes(), snapshot.llvm());
+    let outcome = verdict::judge_text(document, snapshot.llvm());
     memory::release_after(document.end().into());
     let (verdict, state) = match outcome {
         Ok(verdict) => (verdict, LlvmState::Ready),

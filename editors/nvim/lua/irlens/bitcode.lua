@@ -43,8 +43,10 @@ function M.disassemble(buffer)
   if not result then
     return server.notify(failure or "")
   end
+  vim.bo[buffer].modifiable = true
+  vim.bo[buffer].fileformat = "unix"
   require("irlens.view").set_text(buffer, result.text)
-  vim.bo[buffer].readonly, vim.bo[buffer].fileformat = true, "unix"
+  vim.bo[buffer].readonly = true
   -- Not even `:write!` may put the text in the bitcode's place.
   vim.api.nvim_create_autocmd("BufWriteCmd", {
     group = vim.api.nvim_create_augroup("irlens.bitcode." .. buffer, {}),

@@ -106,8 +106,16 @@ local subcommands = {
     end,
   },
   cfg = {
+    run = function(place, arguments)
+      server.execute("irlens.showCfg", place, { format = arguments[1] })
+    end,
+    complete = function()
+      return { { name = "dot" }, { name = "mermaid" } }
+    end,
+  },
+  pressure = {
     run = function(place)
-      server.execute("irlens.showCfg", place)
+      server.execute("irlens.showPressure", place)
     end,
   },
   reduce = {

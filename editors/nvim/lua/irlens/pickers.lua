@@ -43,7 +43,7 @@ end
 function M.passes(place, mode)
   local function run(passes)
     if passes and passes ~= "" then
-      server.execute("irlens.runPasses", place, { passes = passes, mode = mode or "diff" })
+      server.execute("irlens.runPasses", place, { passes = passes, mode = mode or "review" })
     end
   end
   pick("Passes", vim.list_extend({ TYPED }, catalog.passes(place)), function(entry)
