@@ -109,7 +109,7 @@ pub(super) fn apply(context: &Context, lints_ran: bool, report: &mut Report) {
     let has_run = |rule: &Rule| {
         lints_ran
             && selected.contains(rule)
-            && matches!(rule.check, Check::Item(_) | Check::Function(_))
+            && matches!(rule.check, Check::Item(_) | Check::Function(_) | Check::Survey(_))
     };
     report.rule = &unused_suppression::RULE;
     for ((suppression, _), is_used) in suppressions.iter().zip(is_used).rev() {
