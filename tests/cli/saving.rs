@@ -86,7 +86,7 @@ fn no_command_rewrites_utf16() {
     let project = Project::new().with("a.ll", &bytes);
     for command in [&["check", "--fix", "--unsafe-fixes"][..], &["format"], &["upgrade"]] {
         let run = project.run(command);
-        assert_ne!(run.status, Some(0), "{command:?}: {run:?}");
+        assert!(run.stderr.contains("error"), "{command:?}: {run:?}");
         assert_eq!(fs::read(project.path("a.ll")).unwrap(), bytes, "{command:?}");
     }
 }

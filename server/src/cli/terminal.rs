@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
 
 use annotate_snippets::renderer::{AnsiColor, Style};
 use anstream::{AutoStream, ColorChoice};
@@ -24,12 +23,7 @@ pub(super) fn print_verbatim(bytes: &[u8]) -> Result<()> {
     }
 }
 
-/// Prints a unified diff, which `patch -p0` accepts.
-pub(super) fn print_diff(path: &Path, old: &[u8], new: &[u8]) -> Result<()> {
-    print_patch(&report::diff::unified(path, old, new))
-}
-
-/// Prints a unified diff that is already made, in colour where that is wanted.
+/// Prints a unified diff, in colour where that is wanted.
 pub(super) fn print_patch(patch: &[u8]) -> Result<()> {
     match colours_stdout() {
         true => print_rendered(report::diff::coloured(patch).as_bytes()),

@@ -57,8 +57,3 @@ pub(crate) fn edited<'a>(bytes: &[u8], edits: impl IntoIterator<Item = &'a Edit>
     };
     Edit::apply(bytes, &edits.into_iter().map(adapted).collect::<Vec<_>>())
 }
-
-/// New `text` with its lines ended as those of `bytes` are.
-pub(crate) fn with_line_ends_of<'a>(bytes: &[u8], text: &'a str) -> Cow<'a, str> {
-    LineEnd::of(bytes).adapt(text)
-}

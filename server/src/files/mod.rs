@@ -9,8 +9,7 @@ mod writing;
 
 use std::path::{Component, Path, PathBuf};
 
-#[allow(unused_imports)]
-pub(crate) use editing::{LineEnd, disjoint_fixes, edited, with_line_ends_of};
+pub(crate) use editing::{LineEnd, disjoint_fixes, edited};
 pub(crate) use exclusions::{Exclusions, matches};
 pub(crate) use finding::{Finder, Found};
 pub(crate) use flex::is_flex;
