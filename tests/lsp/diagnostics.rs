@@ -121,7 +121,6 @@ fn an_action_of_an_earlier_version_is_refused() {
 }
 
 #[test]
-#[ignore = "its rule is not there yet"]
 fn a_warning_can_be_ignored_on_its_line_in_the_files_line_ends() {
     let mut client = Client::start();
     let mut file = client

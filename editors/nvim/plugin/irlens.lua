@@ -23,6 +23,10 @@ for name, link in pairs({
   IrlensLinked = "Visual",
   IrlensSpill = "DiagnosticVirtualTextWarn",
   IrlensReload = "DiagnosticVirtualTextInfo",
+  ["@lsp.type.label.llvm"] = "Label",
+  ["@lsp.typemod.keyword.instruction.llvm"] = "Statement",
+  ["@lsp.mod.unused.llvm"] = "DiagnosticUnnecessary",
+  ["@lsp.mod.unreachable.llvm"] = "DiagnosticUnnecessary",
 }) do
   vim.api.nvim_set_hl(0, name, { link = link, default = true })
 end

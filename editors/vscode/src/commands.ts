@@ -28,6 +28,7 @@ export function registerCommands(
     "save.object": ({ uri }) => save(server, uri, "obj", ".o"),
     "save.bitcode": ({ uri }) => save(server, uri, "bitcode", ".bc"),
     "function.pressure": (place) => server.execute("irlens.showPressure", place),
+    "function.extract": (place) => server.execute("irlens.extractFunction", place),
     "function.run": (place) => run(server, place),
     "file.reduce": ({ uri }) => reduce(server, uri),
     "target.choose": ({ uri }) => chooseTarget(server, uri),

@@ -10,6 +10,16 @@ local M = {}
 ---@field run fun(place: irlens.Place, arguments: string[])
 ---@field complete? fun(place: irlens.Place, earlier: string[]): irlens.Entry[]
 
+---@param command string
+---@return irlens.Subcommand
+local function plain(command)
+  return {
+    run = function(place)
+      server.execute(command, place)
+    end,
+  }
+end
+
 ---@param mode string
 ---@return irlens.Subcommand
 local function passes(mode)
@@ -113,11 +123,8 @@ local subcommands = {
       return { { name = "dot" }, { name = "mermaid" } }
     end,
   },
-  pressure = {
-    run = function(place)
-      server.execute("irlens.showPressure", place)
-    end,
-  },
+  pressure = plain("irlens.showPressure"),
+  extract = plain("irlens.extractFunction"),
   reduce = {
     run = function(place, arguments)
       server.execute(
