@@ -6,6 +6,7 @@ mod edit;
 pub mod editor;
 pub mod facts;
 pub mod fragment;
+pub mod intrinsics;
 pub mod ir;
 pub mod layout;
 pub mod lit;

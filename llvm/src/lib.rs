@@ -11,6 +11,7 @@ mod serve;
 pub mod target;
 
 mod facts;
+mod intrinsics;
 mod performance;
 mod tables;
 mod tools;
@@ -18,5 +19,11 @@ mod verdict;
 
 pub use serve::{Handler, retire, serve};
 
-const HANDLERS: &[&[Handler]] =
-    &[verdict::HANDLERS, facts::HANDLERS, performance::HANDLERS, tools::HANDLERS, tables::HANDLERS];
+const HANDLERS: &[&[Handler]] = &[
+    verdict::HANDLERS,
+    facts::HANDLERS,
+    performance::HANDLERS,
+    tools::HANDLERS,
+    tables::HANDLERS,
+    intrinsics::HANDLERS,
+];

@@ -1,1 +1,6 @@
-//! Tests of: lints.
+//! The `ub`, `suspicious`, `style` and `lit` rules, beyond the cases under `engine/cases`.
+
+mod editor;
+mod fixes;
+mod oracles;
+mod scale;

@@ -66,7 +66,8 @@ impl Remark<'_> {
     }
 
     pub fn reads_as_code(&self) -> bool {
-        !self.reads_as_prose() && self.rest.contains(['%', '@', '[', '{', '$', '#', '='])
+        !self.reads_as_prose()
+            && ["%", "@", "[[", "{{", "$", "!"].iter().any(|mark| self.rest.contains(mark))
     }
 }
 

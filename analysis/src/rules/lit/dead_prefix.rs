@@ -30,29 +30,8 @@ rule! {
 }
 
 /// A word with one of these parts is for lit or for people, or says that a check is switched off.
-const NOT_CHECKS: &[&str] = &[
-    "BROKEN",
-    "BUG",
-    "COM",
-    "DISABLE",
-    "DISABLED",
-    "DONT",
-    "EXPECTED",
-    "FIXME",
-    "HACK",
-    "IGNORE",
-    "NB",
-    "NOTE",
-    "REQUIRES",
-    "RUN",
-    "SKIP",
-    "TODO",
-    "UNSUPPORTED",
-    "WARNING",
-    "XFAIL",
-    "XUN",
-    "XXX",
-];
+const NOT_CHECKS: &str = "BROKEN BUG COM COMM DISABLE DISABLED DONT EXPECTED FIXME HACK IGNORE NB \
+    NOCHECK NOTE REQUIRES RUN SHOULDBE SKIP TODO UNSUPPORTED UTC WARNING XFAIL XUN XXX";
 const SHOWN_PREFIXES: usize = 8;
 
 fn check(_: &Document, script: &Script, report: &mut Report) {
@@ -61,7 +40,12 @@ fn check(_: &Document, script: &Script, report: &mut Report) {
     }
     let slips: FxHashSet<usize> =
         misspelt_directive::slips(script).iter().map(|(remark, _)| remark.line).collect();
-    let parked = parked_prefixes(script);
+    let mut parked = parked_prefixes(script);
+    // `sed` and `grep` pick lines by a prefix too.
+    let picked = script.words.iter().filter_map(|word| word.split_once(':'));
+    parked.extend(
+        picked.filter_map(|(before, _)| before.rsplit(['.', ';', '/', '^', '\'', '"']).next()),
+    );
     let remarks = script.remarks.iter().filter(|r| r.has_colon() && !slips.contains(&r.line));
     let groups = remarks.into_group_map_by(|remark| split_suffix(remark.word).0);
     let enabled = script.prefixes.iter().sorted().take(SHOWN_PREFIXES).map(quote).join(", ");
@@ -75,9 +59,14 @@ fn check(_: &Document, script: &Script, report: &mut Report) {
             count => format!("its {count} checks never run"),
         };
         let message = format!("no RUN line enables the prefix {}, so {checks}", quote(prefix));
-        report.at(script.range(first.word), message).help(match enabled.is_empty() {
-            true => "no RUN line gives this file to FileCheck: add `| FileCheck %s` to one".into(),
-            false => format!("add it to a `--check-prefixes`, or use one of {enabled}"),
+        report.at(script.range(first.word), message).help(match split_suffix(prefix) {
+            (stem, _) if script.prefixes.contains(stem) => {
+                "a directive takes one suffix at most".into()
+            }
+            _ if enabled.is_empty() => {
+                "no RUN line gives this file to FileCheck: add `| FileCheck %s` to one".into()
+            }
+            _ => format!("add it to a `--check-prefixes`, or use one of {enabled}"),
         });
     }
 }
@@ -98,7 +87,7 @@ fn is_switched_off(script: &Script, prefix: &str) -> bool {
     let bare = prefix.trim_start_matches(['X', 'x']);
     let bare = bare.trim_start_matches(['-', '_']);
     bare != prefix && (bare.starts_with("CHECK") || script.prefixes.contains(bare))
-        || prefix.split(['-', '_']).any(|part| NOT_CHECKS.contains(&part))
+        || prefix.split(['-', '_']).any(|part| NOT_CHECKS.split(' ').any(|word| word == part))
 }
 
 /// Whether the line is plainly meant for FileCheck, and is no heading such as `IR:` or `CASE1:`.
@@ -108,7 +97,8 @@ fn is_check(script: &Script, remark: &Remark) -> bool {
         return true;
     }
     let is_shouted = prefix.len() > 1 && !prefix.bytes().any(|byte| byte.is_ascii_lowercase());
-    let has_pattern = remark.rest.trim_end().len() > 1;
+    // Scripts that update tests write `{{.*}}` to give a prefix a line.
+    let has_pattern = !matches!(remark.rest[1..].trim(), "" | "{{.*}}");
     let family = prefix.split(['-', '_']).next().unwrap_or_default();
     let is_relative = prefix.starts_with("CHECK") || script.prefixes.contains(family);
     let fits_in = || {

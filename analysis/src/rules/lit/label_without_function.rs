@@ -44,7 +44,10 @@ struct Label<'a> {
 
 fn check(document: &Document, script: &Script, report: &mut Report) {
     let is_foreign = |word: &&str| {
-        word.contains("%S") || word.contains("%p/") || matches!(*word, "sed" | "%python")
+        word.contains("%S")
+            || word.contains("%p/")
+            || word.contains("metarenamer")
+            || matches!(*word, "sed" | "%python")
     };
     if script.words.iter().any(is_foreign) || script.text.contains("--include-generated-funcs") {
         return;
@@ -65,10 +68,29 @@ fn check(document: &Document, script: &Script, report: &mut Report) {
     let functions = functions.filter_map(|item| item.name()?.strip_prefix('@'));
     let unlabelled: Vec<&str> = functions.filter(|name| !labelled.contains(name)).collect();
 
+    let compiles_alone = script.words.contains(&"llc")
+        && !script.words.iter().any(|word| {
+            word.starts_with("llvm-")
+                || word.contains("-stop-")
+                || word.contains("print")
+                || word.contains("debug")
+        });
+
     for label in std::iter::once(first).chain(doubtful).take(MOST_DOUBTFUL) {
         let near = nearest(label.name, unlabelled.iter().copied());
-        // Assembly has many labels besides functions.
-        if names.iter().any(|name| may_match(label, name)) || !label.is_ir && near.is_none() {
+        // Assembly has many labels besides functions, but most of them come from a name in the IR.
+        let is_mentioned = || {
+            items().any(|item| {
+                item.text()[item.entity_range].lines().any(|line| {
+                    line.split(';').next().is_some_and(|code| code.contains(label.name))
+                })
+            })
+        };
+        let is_other_label =
+            || near.is_none() && (unlabelled.is_empty() || !compiles_alone || is_mentioned());
+        if names.iter().any(|name| may_match(label, name, labelled.contains(name)))
+            || !label.is_ir && is_other_label()
+        {
             continue;
         }
         let message = format!("this file has no function {}", quote(format!("@{}", label.name)));
@@ -82,14 +104,18 @@ fn check(document: &Document, script: &Script, report: &mut Report) {
 
 fn label<'a>(directive: &Directive<'a>) -> Option<Label<'a>> {
     let pattern = (directive.kind == Kind::Label).then(|| directive.pattern.trim())?;
-    let after_sigil = pattern.rsplit_once('@').map(|(_, after)| after);
+    // In assembly, `@` also joins a symbol to a modifier: `f@PLT`, `.type f,@function`.
+    let starts_word = |before: &str| before.is_empty() || before.ends_with([' ', '}', '*']);
+    let after_sigil =
+        pattern.split_once('@').filter(|(before, _)| starts_word(before)).map(|(_, after)| after);
     let text = after_sigil.unwrap_or(pattern);
     let length = text.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
     let (name, rest) = text.split_at(length.count());
     let is_ir = after_sigil.is_some();
     let is_whole = if is_ir { rest.starts_with('(') } else { rest == ":" };
     // Passes and run-time libraries keep these names for themselves.
-    let is_reserved = name.starts_with("__") || !name.starts_with(|c: char| !c.is_ascii_digit());
+    let is_reserved =
+        name.starts_with("__") || name.chars().next().is_none_or(|first| first.is_ascii_digit());
     (!is_reserved && (is_whole || is_ir && rest.is_empty())).then_some(Label {
         name,
         is_ir,
@@ -98,14 +124,15 @@ fn label<'a>(directive: &Directive<'a>) -> Option<Label<'a>> {
 }
 
 /// Whether the label can match `name`, or a name that a pass or a back end derives from it.
-fn may_match(label: &Label, name: &str) -> bool {
+fn may_match(label: &Label, name: &str, has_own_label: bool) -> bool {
     let name = name.trim_matches('"');
     let is_part = match (label.is_ir, label.is_whole) {
         (true, true) => name == label.name,
         (true, false) => name.starts_with(label.name),
         (false, _) => name.ends_with(label.name),
     };
-    let is_derived = label.name.strip_prefix(name).is_some_and(|rest| rest.starts_with('_'))
-        || label.name.strip_suffix(name).is_some_and(|rest| rest.ends_with('_'));
-    is_part || is_derived
+    let is_extended = |rest: &str| rest.contains('_');
+    let is_derived = label.name.strip_prefix(name).is_some_and(is_extended)
+        || label.name.strip_suffix(name).is_some_and(is_extended);
+    is_part || is_derived && has_own_label
 }

@@ -49,10 +49,10 @@ pub(super) fn slips<'s>(script: &'s Script) -> Vec<(&'s Remark<'s>, String)> {
     let meant = |word: &'s str| {
         let stem = split_suffix(word).0;
         // Nobody makes one slip over and over: that is a prefix of its own.
-        let is_rare = counts[stem] <= 2 && !script.is_open;
+        let is_rare = counts[stem] <= 3 && !script.is_open;
         let prefix = prefixes.iter().find(|prefix| is_slip(stem, prefix, is_rare));
         let with_prefix = || prefix.map(|prefix| format!("{prefix}{}", &word[stem.len()..]));
-        prefixes.iter().find_map(|prefix| with_suffix(word, prefix)).or_else(with_prefix)
+        prefixes.iter().find_map(|prefix| with_suffix(word, prefix, is_rare)).or_else(with_prefix)
     };
     candidates().filter_map(|remark| Some((remark, meant(remark.word)?))).collect()
 }
@@ -63,7 +63,7 @@ fn is_shouted(word: &str) -> bool {
 }
 
 /// `word`, if it is `prefix` and a suffix gone wrong.
-fn with_suffix(word: &str, prefix: &str) -> Option<String> {
+fn with_suffix(word: &str, prefix: &str, is_rare: bool) -> Option<String> {
     let written = word.strip_prefix(prefix)?;
     let suffix = written.trim_matches(['-', '_']).to_ascii_uppercase();
     let known = SUFFIXES.map(|(suffix, _)| suffix);
@@ -74,7 +74,8 @@ fn with_suffix(word: &str, prefix: &str) -> Option<String> {
     let exact = known.into_iter().find(|&known| known == suffix);
     // Three letters are too few to tell a slip from a name: `NOP` and `DAG2` make fine prefixes.
     let is_scrambled = |known: &&str| known.bytes().sorted().eq(suffix.bytes().sorted());
-    let is_long = |known: &&str| known.len() > 3 && suffix.bytes().all(|b| b.is_ascii_alphabetic());
+    let is_word = is_rare && suffix.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let is_long = |known: &&str| known.len() > 3 && is_word && suffix.starts_with(&known[..1]);
     let near = || nearest(&suffix, known).filter(|known| is_long(known) || is_scrambled(known));
     let is_separate = written.starts_with(['-', '_']) && split_suffix(word).1 == Kind::Plain;
     let meant = exact.or_else(|| is_separate.then(near)?)?;

@@ -17,6 +17,7 @@ mod truncated_literal;
 mod undef_arithmetic;
 mod undefined_attribute_group;
 mod uninitialized_load;
+mod unknown_intrinsic;
 mod unnamed_export;
 mod unterminated_string;
 pub(crate) mod unused_suppression;
@@ -39,6 +40,7 @@ pub(super) const RULES: &[&Rule] = &[
     &undef_arithmetic::RULE,
     &undefined_attribute_group::RULE,
     &uninitialized_load::RULE,
+    &unknown_intrinsic::RULE,
     &unnamed_export::RULE,
     &unterminated_string::RULE,
     &unused_suppression::RULE,

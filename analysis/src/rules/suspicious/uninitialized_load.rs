@@ -1,5 +1,5 @@
 use crate::Report;
-use crate::ir::{Flag, InstructionId, Opcode, Type};
+use crate::ir::{Flag, InstructionId, Opcode, Table, Type, ValueId};
 use crate::rules::{Check, rule};
 use crate::survey::flow::{self, Effect, History};
 use crate::survey::{Base, Role, SlotUse, Survey};
@@ -7,8 +7,9 @@ use crate::survey::{Base, Role, SlotUse, Survey};
 rule! {
     /// Finds a load from an `alloca` that nothing can have written yet.
     ///
-    /// The result is `undef`. Compilers copy such bytes out of empty structs and `MaybeUninit`, so a load
-    /// from a struct or a byte array counts only where its value is computed with.
+    /// The result is `undef`. Compilers copy such bytes out of empty structs and `MaybeUninit`, so a
+    /// copy to another `alloca` does not count, and a load from a struct or a byte array counts only
+    /// where its value is computed with.
     ///
     /// ```llvm,bad
     /// define i32 @first() {
@@ -50,13 +51,13 @@ fn check(survey: &Survey, report: &mut Report) {
     }
     let failing = flow::failing_tests(survey.body, &histories).into_iter();
     found.extend(failing.map(|(index, load)| (slots[index], load)));
-    let is_computed = std::cell::LazyCell::new(|| computed_with(survey));
+    let fates = std::cell::LazyCell::new(|| fates(survey));
     found.retain(|&(slot, load)| {
-        let holds_bytes = match survey.body[slot].written_type() {
-            Type::Array(array) => array.element == Type::Integer(8) || array.element.is_aggregate(),
-            ty => ty.is_aggregate(),
-        };
-        !holds_bytes || survey.body[load].result.is_some_and(|value| is_computed.contains(&value))
+        match survey.body[load].result.map_or(Fate::Unused, |value| fates[value]) {
+            Fate::Copied => false,
+            Fate::Unused | Fate::HandedOn => !holds_bytes(survey.body[slot].written_type()),
+            Fate::ComputedWith => true,
+        }
     });
     found.sort_unstable();
     found.dedup_by_key(|&mut (slot, _)| slot);
@@ -80,14 +81,40 @@ fn is_plain(survey: &Survey, load: InstructionId) -> bool {
     survey.can_run(load) && !survey.body[load].flags.contains(Flag::Volatile)
 }
 
-/// The values that are not merely handed on.
-fn computed_with(survey: &Survey) -> rustc_hash::FxHashSet<crate::ir::ValueId> {
+fn holds_bytes(slot: &Type) -> bool {
+    match slot {
+        Type::Array(array) => array.element == Type::Integer(8) || array.element.is_aggregate(),
+        _ => slot.is_aggregate(),
+    }
+}
+
+/// The most that any use does with a value.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fate {
+    Unused,
+    /// Into another slot.
+    Copied,
+    HandedOn,
+    ComputedWith,
+}
+
+fn fates(survey: &Survey) -> Table<ValueId, Fate> {
     use Opcode::*;
-    let operands = survey.instructions.iter().flat_map(|instruction| match instruction.opcode {
-        Ret | Phi | Select | Freeze | InsertValue | InsertElement | ShuffleVector => &[][..],
-        Call | Invoke | BitCast | Trunc | ZExt | ExtractValue => &[],
-        Store => instruction.operands.get(1..).unwrap_or_default(),
-        _ => &instruction.operands,
-    });
-    operands.filter_map(crate::ir::Operand::value).collect()
+    let mut fates = Table::filled(survey.body.values.len(), Fate::Unused);
+    let is_slot = |pointer| matches!(survey.known(pointer).base(), Some(Base::Slot(_)));
+    for instruction in &survey.instructions {
+        for (index, operand) in instruction.operands.iter().enumerate() {
+            let fate = match instruction.opcode {
+                Store if index == 0 && instruction.address().is_some_and(is_slot) => Fate::Copied,
+                Store if index == 0 => Fate::HandedOn,
+                Ret | Phi | Select | Freeze | InsertValue | InsertElement | ShuffleVector => {
+                    Fate::HandedOn
+                }
+                Call | Invoke | BitCast | Trunc | ZExt | ExtractValue => Fate::HandedOn,
+                _ => Fate::ComputedWith,
+            };
+            operand.value().into_iter().for_each(|value| fates[value] = fate.max(fates[value]));
+        }
+    }
+    fates
 }

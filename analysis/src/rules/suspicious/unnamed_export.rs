@@ -1,4 +1,3 @@
-use crate::ir::Key;
 use crate::rules::{Check, rule};
 use crate::{Context, Report};
 
@@ -25,7 +24,7 @@ fn check(context: &Context, report: &mut Report) {
     if let Some(symbol) = context.item.entity.symbol()
         && !matches!(symbol.linkage, Some("private" | "internal"))
         && let Some(definition) = context.item.definition
-        && Key::number(definition.key).is_some()
+        && definition.key.number().is_some()
     {
         report
             .at(definition.range, "this has no name, so no other module can link to it")

@@ -1,10 +1,10 @@
 use syntax::TextRange;
 
-use crate::Report;
-use crate::ir::{Flag, Signature};
+use crate::ir::{Flag, Signature, Type};
 use crate::rules::{Check, rule};
 use crate::spelling::quote;
 use crate::survey::{CallSite, Survey};
+use crate::{Context, Report};
 
 rule! {
     /// Finds a call whose arguments or result do not fit the callee's type.
@@ -39,12 +39,34 @@ fn check(survey: &Survey, report: &mut Report) {
             continue;
         }
         if let Some((range, message)) =
-            mismatch(site, &callee.signature, &survey.quote(site.target))
+            mismatch(survey.context, site, &callee.signature, &survey.quote(site.target))
         {
             report.at(range, message);
             report.relate_definition(key, format!("its type is {}", quote(&callee.signature)));
         }
     }
+}
+
+/// Structs with the same fields are passed alike, whatever they are called.
+fn differ(context: &Context, one: &Type, other: &Type) -> bool {
+    /// Named structs can be cyclic, so the comparison gives up after so many fields.
+    const MOST_FIELDS: usize = 256;
+    let mut pending = vec![(one, other)];
+    for _ in 0..MOST_FIELDS {
+        let Some((one, other)) = pending.pop() else { break };
+        if !one.conflicts_with(other) {
+            continue;
+        }
+        match context.fields(one).zip(context.fields(other)) {
+            Some((one, other))
+                if one.is_packed == other.is_packed && one.types.len() == other.types.len() =>
+            {
+                pending.extend(one.types.iter().zip(&other.types).take(MOST_FIELDS));
+            }
+            _ => return true,
+        }
+    }
+    false
 }
 
 fn is_exempt(site: &CallSite) -> bool {
@@ -55,7 +77,12 @@ fn is_exempt(site: &CallSite) -> bool {
     site.is_intrinsic() || forwards || site.name.starts_with("objc_msgSend")
 }
 
-fn mismatch(site: &CallSite, wanted: &Signature, name: &str) -> Option<(TextRange, String)> {
+fn mismatch(
+    context: &Context,
+    site: &CallSite,
+    wanted: &Signature,
+    name: &str,
+) -> Option<(TextRange, String)> {
     let (arguments, count) = (site.instruction.arguments(), wanted.parameters.len());
     if arguments.len() < count || arguments.len() > count && !wanted.is_variadic {
         let least = if wanted.is_variadic { "at least " } else { "" };
@@ -65,13 +92,13 @@ fn mismatch(site: &CallSite, wanted: &Signature, name: &str) -> Option<(TextRang
         return Some((site.call.arguments_range, message));
     }
     let mut pairs = arguments.iter().zip(&wanted.parameters);
-    if let Some((argument, ty)) = pairs.find(|(argument, ty)| argument.ty.conflicts_with(ty)) {
+    if let Some((argument, ty)) = pairs.find(|(argument, ty)| differ(context, &argument.ty, ty)) {
         let message = format!("{name} takes {} here, but gets {}", quote(ty), quote(&argument.ty));
         return Some((argument.full_range(), message));
     }
     let result = &site.call.signature.result;
     let range = site.instruction.written.as_ref()?.range;
-    result.conflicts_with(&wanted.result).then(|| {
+    differ(context, result, &wanted.result).then(|| {
         (
             range,
             format!(

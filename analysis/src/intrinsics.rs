@@ -1,0 +1,26 @@
+//! Whether LLVM knows an intrinsic.
+
+use serde::{Deserialize, Serialize};
+
+use crate::question::Question;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct FindIntrinsic {
+    /// Without the `@`.
+    pub name: String,
+    /// A module of its declaration alone: whether LLVM upgrades an old name depends on the type.
+    pub declaration: String,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Standing {
+    /// LLVM has it, or upgrades it while parsing.
+    Known,
+    /// With the name that was most likely meant.
+    Unknown(Option<String>),
+}
+
+impl Question for FindIntrinsic {
+    const NAME: &'static str = "find-intrinsic";
+    type Answer = Standing;
+}
