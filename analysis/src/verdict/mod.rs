@@ -52,13 +52,8 @@ pub fn judge_text(document: &Document, llvm: &dyn Llvm) -> Result<Verdict, Failu
     judge_modules(document, llvm, rule, |module| module.text().into_bytes().into())
 }
 
-/// As [`judge_text`], for a document that was decoded from `bytes`.
-pub fn judge(document: &Document, bytes: &[u8], llvm: &dyn Llvm) -> Result<Verdict, Failure> {
-    let rule = |module: &Module| verify(part(bytes, module), llvm);
-    judge_modules(document, llvm, rule, |module| part(bytes, module).into())
-}
-
-/// As [`judge`], but LLVM reads a large file while `analyse` makes its document.
+/// As [`judge_text`], for the document that `analyse` makes of `bytes`. LLVM reads a large file
+/// meanwhile.
 pub fn judge_while(
     bytes: &[u8],
     llvm: &dyn Llvm,

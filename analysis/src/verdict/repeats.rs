@@ -5,17 +5,28 @@
 
 use super::placing::Fault;
 use crate::rules::llvm::llvm_parser;
-use crate::{Diagnostic, Document, Encoding, TextRange};
+use crate::{Diagnostic, Document, Encoding, TextRange, TextSize};
 
+/// One error of these rules stands for all the like places that follow it.
+const SWEEPING: [&str; 2] = ["encoding", "old-syntax"];
+
+/// `errors` are in the order of the text.
 pub(super) fn drop_repeats(faults: &mut Vec<Fault>, errors: &[Diagnostic], document: &Document) {
     let reported = Lines::new(document, errors.iter().map(|error| error.range));
     let related = errors.iter().flat_map(|error| &error.related);
     let related = Lines::new(document, related.map(|related| related.range));
-    faults.retain(|fault| {
+    let sweeping = errors.iter().filter(|error| SWEEPING.contains(&error.rule.name));
+    let sweeping: Vec<TextSize> = sweeping.map(|error| error.range.start()).collect();
+    let follows_sweeping = |range: TextRange| {
+        let before = &sweeping[..sweeping.partition_point(|&start| start <= range.end())];
+        let module = document.context_at(range.start()).map(|context| context.module.range());
+        before.last().zip(module).is_some_and(|(&start, module)| module.contains(start))
+    };
+    faults.retain(|Fault { diagnostic, surroundings }| {
         // Where a use and a definition conflict, LLVM's parser blames whichever comes second.
-        let is_other_end =
-            fault.diagnostic.rule == &llvm_parser::RULE && related.meet(fault.diagnostic.range);
-        !is_other_end && !fault.surroundings.iter().any(|&range| reported.meet(range))
+        let is_explained = diagnostic.rule == &llvm_parser::RULE
+            && (related.meet(diagnostic.range) || follows_sweeping(diagnostic.range));
+        !is_explained && !surroundings.iter().any(|&range| reported.meet(range))
     });
 }
 
