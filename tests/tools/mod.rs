@@ -1,1 +1,41 @@
-//! Tests of: tools.
+//! Passes, compiling, running, graphs and reducing, against LLVM's own programs.
+
+mod agreement;
+mod apply;
+mod compile;
+mod editor;
+mod graph;
+mod hazards;
+mod opt;
+mod reduce;
+mod run;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::cli::{Project, Run};
+
+fn folder(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/tools").join(name)
+}
+
+fn case(name: &str) -> String {
+    fs::read_to_string(folder("cases").join(name)).unwrap()
+}
+
+/// Runs `irlens COMMAND a.ll ARGUMENTS…`, where `line` is the command and its arguments.
+fn on(text: impl AsRef<[u8]>, line: &str) -> Run {
+    in_project(&Project::new().with("a.ll", text), line)
+}
+
+fn in_project(project: &Project, line: &str) -> Run {
+    let mut words: Vec<&str> = line.split(' ').collect();
+    words.insert(1, "a.ll");
+    project.run(&words)
+}
+
+/// Runs another program in the project's folder.
+fn program(project: &Project, line: &str) -> Run {
+    let (program, arguments) = line.split_once(' ').unwrap_or((line, ""));
+    Run::of(project.program(program).args(arguments.split_whitespace()))
+}

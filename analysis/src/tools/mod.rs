@@ -21,7 +21,7 @@ pub use compile::{CodeOptions, Compiled, Style, assembly_view, compile, run};
 pub use error::{Crash, Error};
 pub use optimize::{Applied, Blamed, Origin, Outcome, Passes};
 pub use pipeline::{Pipeline, PipelineError, Pipelines, Stage};
-pub use subject::{Scope, Subject};
+pub use subject::{Scope, Subject, function};
 pub use view::View;
 
 /// After this long a comparison of two texts is still right, only coarser than it need be.

@@ -178,7 +178,7 @@ fn module_at(document: &Document, offset: TextSize) -> Result<&Module, Error> {
 }
 
 /// The definition that `scope` names. Of several modules, the first that has it counts.
-pub(super) fn function<'a>(document: &'a Document, scope: &Scope) -> Result<Context<'a>, Error> {
+pub fn function<'a>(document: &'a Document, scope: &Scope) -> Result<Context<'a>, Error> {
     let name = match scope {
         Scope::Function(name) => name.strip_prefix('@').unwrap_or(name),
         Scope::Module(offset) | Scope::FunctionAt(offset) => {

@@ -42,7 +42,7 @@ pub(super) fn compile(question: Compile) -> Result<Code, String> {
             .map_err(unloadable)?;
     let function = prepare(&module, input)?;
     let described = describe(&module, &machine);
-    stamp(&module, &machine);
+    stamp(&module, &machine, &input.target);
     if let Some(function) = function {
         // SAFETY: the function is live.
         unsafe { irlens_isolate_for_code(function.as_value_ref()) };

@@ -7,6 +7,7 @@ mod passes;
 mod rewrite;
 mod run;
 
+use analysis::target::Target;
 use analysis::tools::questions::{Input, LINE_TAG, Machine, Verify};
 use inkwell::attributes::AttributeLoc;
 use inkwell::context::Context;
@@ -87,13 +88,15 @@ fn describe(module: &Module, machine: &TargetMachine) -> Machine {
 
 /// Gives the machine's CPU and features to each function that has none, as `opt` and `llc` do.
 /// Passes and back ends read them there.
-fn stamp(module: &Module, machine: &TargetMachine) {
-    let features = machine.get_feature_string().to_string_lossy().into();
-    for (key, value) in
-        [("target-cpu", machine.get_cpu().to_string()), ("target-features", features)]
-    {
+fn stamp(module: &Module, machine: &TargetMachine, target: &Target) {
+    // A machine fills in defaults of its own, which are not for the module to carry.
+    let has_features = target.features.is_some() || target.cpu.as_deref() == Some("native");
+    let features = has_features.then(|| machine.get_feature_string().to_string_lossy().into());
+    let cpu = target.cpu.as_ref().map(|_| machine.get_cpu().to_string());
+    for (key, value) in [("target-cpu", cpu), ("target-features", features)] {
+        let Some(value) = value.filter(|value| !value.is_empty()) else { continue };
         let attribute = module.get_context().create_string_attribute(key, &value);
-        for function in module.get_functions().filter(|_| !value.is_empty()) {
+        for function in module.get_functions() {
             if function.get_string_attribute(AttributeLoc::Function, key).is_none() {
                 function.add_attribute(AttributeLoc::Function, attribute);
             }

@@ -118,7 +118,10 @@ impl<'a> Session<'a> {
             reading::load_with(context, &run.input.text, layout).map_err(unloadable)
         })?;
         let session = Self::new(context, loaded, run)?;
-        session.machine.iter().for_each(|machine| stamp(&session.module, machine));
+        session
+            .machine
+            .iter()
+            .for_each(|machine| stamp(&session.module, machine, &run.input.target));
         Ok(session)
     }
 

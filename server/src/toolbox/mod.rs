@@ -92,7 +92,9 @@ pub(crate) fn graph_json(graph: &FlowGraph, range: impl Fn(TextRange) -> Value) 
             "loopDepth": block.loop_depth,
             "loopHeader": block.is_loop_header,
             "reachable": block.is_reachable,
-            "pressure": block.pressure,
+            "pressure": block.pressure.as_ref().map(|peak| peak.registers),
+            "load": block.pressure.as_ref().map(|peak| peak.load),
+            "pressureText": block.pressure.as_ref().map(|peak| &peak.description),
         })
     };
     json!({

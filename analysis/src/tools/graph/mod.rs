@@ -8,6 +8,7 @@ use syntax::TextRange;
 
 use super::{Error, Scope};
 use crate::ir::{BlockId, Body, Id, Instruction, Local, Opcode};
+use crate::performance::Pressure;
 use crate::{Context, Document};
 
 /// A drawn block shows this many lines, each cut to this many characters.
@@ -36,8 +37,17 @@ pub struct Block {
     pub loop_depth: u32,
     pub is_loop_header: bool,
     pub is_reachable: bool,
-    /// The most values that are live at once in it, where the code is sound enough to tell.
-    pub pressure: Option<u32>,
+    /// Absent where the code is too broken to tell.
+    pub pressure: Option<Peak>,
+}
+
+/// The registers that a block's live values take, at the most.
+#[derive(Clone, Debug)]
+pub struct Peak {
+    pub registers: u32,
+    /// At 1, the fullest class of registers is just full.
+    pub load: f32,
+    pub description: String,
 }
 
 #[derive(Clone, Debug, serde::Serialize)]
@@ -72,6 +82,7 @@ impl FlowGraph {
         let context = &super::subject::function(document, function)?;
         let (item, body) = (context.item, context.item.body().expect("it is a definition"));
         let (dominators, loops) = (body.dominators(), body.loops());
+        let pressure = Pressure::estimated(context);
         let block = |id: BlockId| Block {
             name: body[id].name.spelling(item.text())[1..].into(),
             range: body[id].range + item.start,
@@ -82,7 +93,11 @@ impl FlowGraph {
             loop_depth: loops.innermost(id).map_or(0, |inner| loops[inner].depth),
             is_loop_header: loops.headed_by(id).is_some(),
             is_reachable: dominators.is_reachable(id),
-            pressure: None,
+            pressure: pressure.as_ref().map(|pressure| {
+                let peak = pressure.peak(body[id].instructions());
+                let (load, description) = (pressure.load(peak), pressure.describe(peak));
+                Peak { registers: peak.iter().sum(), load, description }
+            }),
         };
         let natural = loops.all.iter().map(|natural| Loop {
             header: natural.header.index(),

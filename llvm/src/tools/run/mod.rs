@@ -49,7 +49,7 @@ pub(super) fn run(Run { input, call }: Run) -> Result<Execution, String> {
     let described = describe(&module, &machine);
     // Without it, an intrinsic such as `crc32` would not compile on a CPU that has it.
     let native = Target { cpu: Some("native".into()), ..host() };
-    stamp(&module, &target::machine(&native, Settings::default()).unwrap_or(machine));
+    stamp(&module, &target::machine(&native, Settings::default()).unwrap_or(machine), &native);
 
     for library in LIBRARIES {
         // SAFETY: the name ends in a NUL. A missing library only leaves its symbols missing.
