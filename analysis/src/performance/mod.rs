@@ -5,6 +5,7 @@
 pub mod allocation;
 mod divergence;
 mod liveness;
+pub mod merging;
 mod pressure;
 mod registers;
 mod report;
@@ -16,6 +17,7 @@ mod unoptimized;
 pub use pressure::Pressure;
 pub use registers::{Class, Demand, Registers};
 pub use report::Report;
+pub use spills::headline;
 pub use survey::{Outcome, Survey};
 pub use thresholds::Thresholds;
 pub use unoptimized::Unoptimized;

@@ -120,8 +120,10 @@ impl Survey<'_> {
         let mut seen = FxHashSet::default();
         let loops = self.spilling_loops().into_iter();
         let costly = loops.filter(|&(id, region)| self.is_costly(region) && seen.insert(id));
-        let in_loops = costly.filter_map(|(id, region)| self.loop_spills(id, region));
-        in_loops.chain(allocation.regions.first().and_then(|it| self.straight_spills(it))).collect()
+        let in_loops = costly.filter_map(|(id, region)| self.loop_spills(id, region)).collect_vec();
+        // Entering and leaving such a loop spills too, and that goes once the loop is mended.
+        let outside = allocation.regions.first().filter(|_| in_loops.is_empty());
+        in_loops.into_iter().chain(outside.and_then(|it| self.straight_spills(it))).collect()
     }
 
     fn thresholds(&self) -> &Thresholds {
@@ -170,11 +172,20 @@ impl Survey<'_> {
             region.traffic,
             if loops.all.is_empty() { "" } else { " outside its loops" },
         );
-        let help = match region.has_calls {
-            true => "compute or load values nearer to their uses, and keep fewer live across calls",
-            false => "compute or load values nearer to their uses",
-        };
-        self.at_peak(class, outside, message, help.into())
+        let (peak, advice) = (
+            self.pressure.peak(outside.clone())[class],
+            "compute or load values nearer to their uses",
+        );
+        let fits = self.pressure.registers.classes[class].available >= Some(peak);
+        let calls = outside.clone().filter(|&id| is_real_call(self.context, &body[id]));
+        if fits && self.pressure.peak(calls.clone())[class] > 0 {
+            let help = format!("a call preserves few registers: {advice}, on the same side of it");
+            return self.at_peak(class, calls, message, help);
+        }
+        match fits {
+            true => self.at_peak(class, body.instructions.ids(), message, advice.into()),
+            false => self.at_peak(class, outside, message, advice.into()),
+        }
     }
 
     /// Folded spills and reloads name no register, so the fullest class stands in for them.
@@ -262,11 +273,15 @@ impl Survey<'_> {
             let message = format!("`{}` is live for {span}", name.spelling(self.context.source()));
             Related { range: name.range, message }
         });
-        let label = format!(
-            "the peak: {} live here would take {}",
-            counted(live.len() as u64, "value"),
-            pressure.describe_class(class, pressure.after(point)[class]),
-        );
+        let demand = pressure.after(point)[class];
+        let remark = match pressure.registers.classes[class].available >= Some(demand) {
+            true if is_real_call(self.context, &body[point]) => ", across this call",
+            true => ", and the back end needs more for values of its own",
+            false => "",
+        };
+        let (values, registers) =
+            (counted(live.len() as u64, "value"), pressure.describe_class(class, demand));
+        let label = format!("the peak: {values} live here would take {registers}{remark}");
         Some(Warning {
             range: headline(&body[point]),
             message,
@@ -283,6 +298,6 @@ fn reaches(amount: f64, threshold: u32) -> bool {
 }
 
 /// An instruction's name and opcode.
-pub(super) fn headline(instruction: &Instruction) -> TextRange {
+pub fn headline(instruction: &Instruction) -> TextRange {
     TextRange::new(instruction.range.start(), instruction.opcode_range.end())
 }

@@ -26,8 +26,7 @@ pub(super) fn allocate(question: Allocate) -> Result<Allocation, String> {
     if let Some(name) = unknown_intrinsic(&module) {
         return Err(format!("LLVM 22 has no `@{name}`, and would compile it as a call"));
     }
-    let function = module.get_functions().find(|function| function.get_subprogram().is_some());
-    let function = function.ok_or("LLVM replaces this function as it reads it")?;
+    let function = super::tagged_function(&module)?;
     let name = function.get_name().to_string_lossy().into_owned();
     if question.optimizes || function.get_linkage() == Linkage::AvailableExternally {
         function.set_linkage(Linkage::External);

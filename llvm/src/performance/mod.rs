@@ -1,15 +1,23 @@
 //! What code generation does with a function.
 
+mod accesses;
 mod allocation;
 
+use accesses::{inspect, measure};
 use allocation::allocate;
 use inkwell::module::Module;
 use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::TargetMachine;
+use inkwell::values::FunctionValue;
 
 use crate::{Handler, handler};
 
-pub(crate) const HANDLERS: &[Handler] = &[handler!(allocate)];
+pub(crate) const HANDLERS: &[Handler] = &[handler!(allocate), handler!(inspect), handler!(measure)];
+
+fn tagged_function<'c>(slice: &Module<'c>) -> Result<FunctionValue<'c>, &'static str> {
+    let function = slice.get_functions().find(|function| function.get_subprogram().is_some());
+    function.ok_or("LLVM replaces this function as it reads it")
+}
 
 /// With the vectorizers on, as in `opt -O2`.
 fn optimize(module: &Module, machine: &TargetMachine, passes: &str) -> Result<(), String> {

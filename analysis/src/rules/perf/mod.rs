@@ -1,7 +1,10 @@
 //! Costs that LLVM confirms.
 
+mod coalesce_loads;
+mod coalesce_stores;
 mod spill_pressure;
 
 use super::Rule;
 
-pub(super) const RULES: &[&Rule] = &[&spill_pressure::RULE];
+pub(super) const RULES: &[&Rule] =
+    &[&spill_pressure::RULE, &coalesce_loads::RULE, &coalesce_stores::RULE];

@@ -1,12 +1,14 @@
 //! Register pressure, spills, layout and accesses that can merge.
 
 mod layout;
+mod merging;
 mod pressure;
 
 use analysis::{TextRange, TextSize};
 use tower_lsp_server::ls_types as lsp;
 
 use super::Feature;
+use crate::lsp::actions::Action;
 use crate::lsp::hover::Section;
 use crate::lsp::lenses::Lens;
 use crate::lsp::routes::Routes;
@@ -20,10 +22,14 @@ impl Feature for Performance {
     }
 
     fn hover(&self, snapshot: &Snapshot, offset: TextSize) -> Vec<Section> {
-        [layout::hover, pressure::hover]
+        [layout::hover, merging::hover, pressure::hover]
             .iter()
             .filter_map(|hover| hover(snapshot, offset))
             .collect()
+    }
+
+    fn actions(&self, snapshot: &Snapshot, range: TextRange) -> Vec<Action> {
+        Vec::from_iter(merging::whole_struct(snapshot, range))
     }
 
     fn lenses(&self, snapshot: &Snapshot) -> Vec<Lens> {

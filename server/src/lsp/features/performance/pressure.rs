@@ -1,7 +1,7 @@
 //! Lenses, hover, hints and a view for register pressure and spills.
 
 use analysis::ir::{Body, InstructionId, ValueId};
-use analysis::performance::{Outcome, Pressure, Report, Survey};
+use analysis::performance::{Outcome, Pressure, Report, Survey, headline};
 use analysis::{Context, TextRange, TextSize};
 use anyhow::{Context as _, Result};
 use itertools::Itertools;
@@ -90,7 +90,7 @@ pub(super) fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
         return Some(Section { range: name + start, markdown: of_function(&survey) });
     }
     let id = body.instruction_at(offset - start)?;
-    let range = TextRange::new(body[id].range.start(), body[id].opcode_range.end()) + start;
+    let range = headline(&body[id]) + start;
     let is_on_opcode = body[id].opcode_range.contains_inclusive(offset - start);
     // A value's own hover is asked for too often to set off a compile.
     let outcome = range

@@ -1,0 +1,230 @@
+//! Accesses to neighbouring bytes of one object that can be a single access.
+//!
+//! We plan merges from byte offsets, LLVM's alias analysis says how far each access can move, and
+//! the back end says whether a merge saves anything.
+
+mod access;
+mod advice;
+mod edits;
+mod plan;
+pub mod questions;
+mod rewrite;
+mod stall;
+mod trial;
+mod whole_struct;
+mod wording;
+
+use std::cell::OnceCell;
+
+use itertools::Itertools;
+
+pub use advice::{advice, has_neighbours};
+pub use plan::Kind;
+pub use whole_struct::{load_whole_struct, whole_struct_title};
+
+use super::Unoptimized;
+use super::spills::headline;
+use super::survey::forgiving;
+use crate::ir::{Attribute, AttributeKind, Body, Function, Instruction, InstructionId};
+use crate::layout::{DataLayout, Layout, Origin};
+use crate::question::{Failure, Llvm};
+use crate::spelling::quote;
+use crate::{Context, Report, TextRange, slice};
+use access::Accesses;
+use edits::Usage;
+use plan::{Limits, Plan, REACH};
+use questions::{Inspect, Inspection};
+use rewrite::Form;
+use wording::Gain;
+
+/// How many merges are compiled at once. A back end that fails takes only these with it.
+const BATCH: usize = 32;
+/// How many are tried in one function.
+const MOST_PLANS: usize = 512;
+
+/// Whether the function has anything of these kinds that is worth asking LLVM about.
+pub(crate) fn could_merge(context: &Context, kinds: &[Kind]) -> bool {
+    Scene::of_optimized(context).is_some_and(|scene| {
+        let plans = scene.plans(Limits::default());
+        plans.iter().any(|plan| kinds.contains(&plan.kind) && scene.stalling_store(plan).is_none())
+    })
+}
+
+pub(crate) fn report(
+    context: &Context,
+    kinds: &[Kind],
+    llvm: &dyn Llvm,
+    report: &mut Report,
+) -> Result<(), Failure> {
+    let Some(scene) = Scene::of_optimized(context) else { return Ok(()) };
+    let Ok(inspection) = scene.inspect(llvm)? else { return Ok(()) };
+    let Some(scene) = Scene::new(context, Some(&inspection)) else { return Ok(()) };
+    let limits = Limits { inspection: Some(&inspection), ..Limits::default() };
+    let plans = scene.plans(limits).into_iter().filter(|plan| kinds.contains(&plan.kind));
+    for batch in plans.take(MOST_PLANS).collect_vec().chunks(BATCH) {
+        for (plan, ruling) in batch.iter().zip(scene.judge(batch, limits, llvm)?) {
+            let Ruling::Worthwhile(form, gain) = ruling else { continue };
+            let mut places = plan.ids().sorted().map(|id| headline(&scene.body[id]));
+            let message = format!("{}: {gain}", scene.proposal(plan));
+            let diagnostic = report.at(places.next().unwrap_or_default(), message);
+            for place in places {
+                diagnostic.related(place, "part of the same merge");
+            }
+            diagnostic.fix = Some(scene.fix(plan, form, limits));
+        }
+    }
+    Ok(())
+}
+
+/// A sound function and its accesses.
+struct Scene<'a> {
+    context: &'a Context<'a>,
+    function: &'a Function,
+    body: &'a Body,
+    layout: Layout<'a>,
+    accesses: Accesses<'a>,
+    /// A sanitizer would report the extra bytes of a wide load.
+    is_sanitized: bool,
+    usage: OnceCell<Usage>,
+}
+
+enum Ruling {
+    Worthwhile(Form, Gain),
+    /// It follows this narrower store.
+    Stalls(InstructionId),
+    NoGain,
+    Costly(Gain),
+    LeftToOptimizer,
+}
+
+impl<'a> Scene<'a> {
+    /// What the optimizer will do with code that it has not seen cannot be told from its accesses.
+    fn of_optimized(context: &'a Context<'a>) -> Option<Self> {
+        Unoptimized::of(context).is_none().then(|| Self::new(context, None))?
+    }
+
+    /// With an inspection, the layout is the one that LLVM reasoned with.
+    fn new(context: &'a Context<'a>, inspection: Option<&Inspection>) -> Option<Self> {
+        let item = context.item.item();
+        let (function, body) =
+            item.function().zip(item.body()).filter(|_| context.item.is_sound())?;
+        // A use-list order no longer fits once a value gains or loses a use.
+        if context.module.is_partial() || item.text().contains("uselistorder") {
+            return None;
+        }
+        let mut layout = Layout::new(context);
+        if let Some(inspection) = inspection {
+            layout.data = DataLayout::parse(&inspection.data_layout, layout.data.origin);
+        }
+        let is_sanitizer = |it: &Attribute| matches!(it.kind, AttributeKind::Keyword(word, _) if word.starts_with("sanitize_"));
+        let is_sanitized = context.attributes(&function.attributes).any(is_sanitizer);
+        let accesses = Accesses::new(context, body, &layout);
+        Some(Self {
+            context,
+            function,
+            body,
+            layout,
+            accesses,
+            is_sanitized,
+            usage: OnceCell::new(),
+        })
+    }
+
+    /// The inner error says why LLVM cannot tell.
+    fn inspect(&self, llvm: &dyn Llvm) -> Result<Result<Inspection, String>, Failure> {
+        let slice = match slice::text(self.context, slice::Extras::default()) {
+            Ok(slice) => slice,
+            Err(obstacle) => return Ok(Err(obstacle.to_string())),
+        };
+        let groups =
+            self.accesses.all.iter().into_group_map_by(|it| (it.stretch, it.object, it.is_store()));
+        let goals = groups.values().filter(|group| group.len() > 1).flat_map(|group| {
+            let (first, last) = (slice::line(group[0].id), slice::line(group[group.len() - 1].id));
+            group.iter().map(move |access| match (access.is_store(), slice::line(access.id)) {
+                (true, line) => [line, last.min(line + REACH as u32)],
+                (false, line) => [line, first.max(line.saturating_sub(REACH as u32))],
+            })
+        });
+        let (target, keeps_layout) =
+            (self.context.module.target().clone(), self.layout.data.origin == Origin::Written);
+        forgiving(llvm.ask(&Inspect {
+            slice,
+            target,
+            keeps_layout,
+            goals: goals.sorted().collect(),
+        }))
+    }
+
+    /// A ruling for each plan, or none at all if the back end fails.
+    fn judge(
+        &self,
+        plans: &[Plan<'a>],
+        limits: Limits,
+        llvm: &dyn Llvm,
+    ) -> Result<Vec<Ruling>, Failure> {
+        let stalls = plans.iter().map(|plan| self.stalling_store(plan)).collect_vec();
+        let tried = plans.iter().zip(&stalls).filter(|(_, stall)| stall.is_none());
+        let variants = tried.flat_map(|(plan, _)| {
+            std::iter::once(None)
+                .chain(plan.forms().into_iter().map(Some))
+                .map(move |form| (plan, form))
+        });
+        let Some(costs) = self.measure(&variants.collect_vec(), limits, false, llvm)? else {
+            return Ok(Vec::new());
+        };
+        let mut costs = costs.into_iter();
+        let rule = |(plan, stall): (&Plan<'a>, Option<InstructionId>)| match stall {
+            Some(store) => Ruling::Stalls(store),
+            None => self.compare(plan, &mut costs).unwrap_or(Ruling::NoGain),
+        };
+        let mut rulings = plans.iter().zip(stalls).map(rule).collect_vec();
+
+        let winners = plans.iter().zip(&mut rulings).filter_map(|(plan, ruling)| match *ruling {
+            Ruling::Worthwhile(form, _) => Some(([(plan, None), (plan, Some(form))], ruling)),
+            _ => None,
+        });
+        let (variants, winners): (Vec<_>, Vec<_>) = winners.unzip();
+        let costs = self.measure(variants.as_flattened(), limits, true, llvm)?.unwrap_or_default();
+        for (ruling, (before, after)) in winners.into_iter().zip(costs.into_iter().tuples()) {
+            if after.accesses() >= before.accesses() {
+                *ruling = Ruling::LeftToOptimizer;
+            }
+        }
+        Ok(rulings)
+    }
+
+    /// Takes the plan's cost as written from `costs`, and then that of each of its forms.
+    fn compare(
+        &self,
+        plan: &Plan,
+        costs: &mut impl Iterator<Item = questions::Cost>,
+    ) -> Option<Ruling> {
+        let before = costs.next()?;
+        let forms = plan.forms().into_iter().zip(costs);
+        let saving = forms.filter(|(_, after)| after.accesses() < before.accesses());
+        let (form, after) =
+            saving.min_by_key(|(_, after)| after.accesses() + after.instructions)?;
+        let gain = Gain::new(self, plan, before, after)?;
+        Some(if gain.is_worthwhile() {
+            Ruling::Worthwhile(form, gain)
+        } else {
+            Ruling::Costly(gain)
+        })
+    }
+
+    /// The text of an attachment, as in `!dbg !7`.
+    fn attachment(&self, instruction: &Instruction, kind: &str) -> Option<&'a str> {
+        let found = instruction.attachments.iter().find(|it| self.context.text(it.kind) == kind)?;
+        Some(self.context.text(TextRange::new(found.kind.start(), found.range.end())))
+    }
+
+    fn parameter(&self, index: usize) -> &'a [Attribute] {
+        self.function.parameters.get(index).map_or(&[], |parameter| &parameter.attributes)
+    }
+
+    fn result_name(&self, id: InstructionId) -> String {
+        let name =
+            self.body[id].result.map(|it| self.body[it].name.spelling(self.context.source()));
+        quote(name.unwrap_or_default())
+    }
+}
