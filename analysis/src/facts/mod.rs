@@ -1,1 +1,154 @@
-//! What LLVM knows about values and loops.
+//! What LLVM's analyses know about values and loops, in the source's names and in words.
+//!
+//! Hover, inlay hints, actions and `irlens explain` all come from [`explain`].
+
+mod bits;
+pub mod edits;
+pub mod hints;
+mod loops;
+mod names;
+pub mod questions;
+mod ranges;
+mod scev;
+mod topic;
+mod trips;
+mod values;
+mod wording;
+
+pub use loops::LoopFacts;
+pub(crate) use names::Names;
+pub(crate) use scev::words;
+pub use topic::{Place, Topic};
+pub use values::ValueFacts;
+pub use wording::shortened;
+
+use crate::ir::{Body, Definition, LoopId, ValueId};
+use crate::question::{Failure, Llvm};
+use crate::slice::{self, Extras, Obstacle};
+use crate::{Context, Item};
+use questions::{Examination, Examine, Subject, ValueQuery, Wishes};
+
+/// SCEV takes quadratic time on loops that feed each other: seconds, at this count.
+pub(crate) const MOST_LOOPS: usize = 1000;
+
+/// In the order in which they were asked for.
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    pub values: Vec<ValueFacts>,
+    pub loops: Vec<LoopFacts>,
+    /// If so, there are no recurrences and no trip counts.
+    pub is_too_complex: bool,
+}
+
+/// One fact. The text is plain, with code in backticks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    pub label: &'static str,
+    pub text: String,
+}
+
+/// Why a function has no facts.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Missing {
+    #[error(transparent)]
+    Obstacle(#[from] Obstacle),
+    #[error("LLVM rejects it: {0}")]
+    Rejected(String),
+    #[error("it is too complex: {0}")]
+    TooComplex(Failure),
+    #[error(transparent)]
+    Failure(Failure),
+}
+
+/// The facts about some values and loops of the function that is `context`'s item.
+pub fn explain(
+    context: &Context,
+    llvm: &dyn Llvm,
+    places: &[Place],
+    loops: &[LoopId],
+) -> Result<Explanation, Missing> {
+    let slice = slice::text(context, Extras { probes: true, ..Extras::default() })?;
+    let names = Names::new(context.item.item()).ok_or(Obstacle::NoBody)?;
+    let body = names.body;
+    let phis = loops.iter().flat_map(|&id| loops::phis(body, id)).map(Place::definition);
+    let asked: Vec<Place> = places.iter().copied().chain(phis).collect();
+    let wishes = Wishes {
+        values: asked.iter().map(|&place| query(body, place)).collect(),
+        loops: loops.iter().map(|&id| names.block_line(body.loops()[id].header)).collect(),
+        uses_evolution: body.loops().all.len() <= MOST_LOOPS,
+    };
+    let mut question = Examine { slice, target: context.module.target().clone(), wishes };
+    let answer = examine(llvm, &mut question)?;
+
+    let mut values = asked
+        .iter()
+        .zip(answer.values)
+        .map(|(place, answer)| ValueFacts::new(names, *place, answer));
+    let wanted = values.by_ref().take(places.len()).collect();
+    let loops = loops.iter().zip(answer.loops).map(|(&id, answer)| {
+        let phis = values.by_ref().take(loops::phis(body, id).count());
+        LoopFacts::new(names, id, answer, phis.collect())
+    });
+    let is_too_complex = !question.wishes.uses_evolution;
+    Ok(Explanation { values: wanted, loops: loops.collect(), is_too_complex })
+}
+
+/// The facts about every value and loop, in the order of the text.
+pub fn explain_all(context: &Context, llvm: &dyn Llvm) -> Result<Explanation, Missing> {
+    let body = context.item.body().ok_or(Obstacle::NoBody)?;
+    let places: Vec<_> = body.values.ids().map(Place::definition).collect();
+    let mut loops: Vec<_> = body.loops().all.ids().collect();
+    loops.sort_by_key(|&id| body.loops()[id].header);
+    explain(context, llvm, &places, &loops)
+}
+
+/// SCEV is the one analysis without bounds of its own, so the others get a second try without it.
+fn examine(llvm: &dyn Llvm, question: &mut Examine) -> Result<Examination, Missing> {
+    match llvm.ask(question) {
+        Ok(answer) => answer.map_err(|complaint| Missing::Rejected(gist(&complaint))),
+        Err(Failure::Limit(_) | Failure::Crash(_)) if question.wishes.uses_evolution => {
+            question.wishes.uses_evolution = false;
+            examine(llvm, question)
+        }
+        Err(failure @ Failure::Limit(_)) => Err(Missing::TooComplex(failure)),
+        Err(failure) => Err(Missing::Failure(failure)),
+    }
+}
+
+/// The complaint's other lines and its line number are the slice's, which the user never sees.
+fn gist(complaint: &str) -> String {
+    let first = complaint.lines().next().unwrap_or_default();
+    let unplaced = first.strip_prefix("line ").and_then(|rest| Some(rest.split_once(": ")?.1));
+    unplaced.unwrap_or(first).into()
+}
+
+fn query(body: &Body, place: Place) -> ValueQuery {
+    let edge = place.edge.and_then(|block| body[block].instructions().next_back());
+    let (user, edge) = (place.user.map(slice::line), edge.map(slice::line));
+    ValueQuery { subject: subject(body, place.value), user, edge }
+}
+
+fn subject(body: &Body, value: ValueId) -> Subject {
+    match body[value].definition {
+        Definition::Parameter(index) => Subject::Argument(index as u32),
+        Definition::Instruction(instruction) => Subject::Result(slice::line(instruction)),
+        Definition::Broken => Subject::Result(0),
+    }
+}
+
+impl Line {
+    fn new(label: &'static str, text: impl Into<String>) -> Self {
+        Self { label, text: text.into() }
+    }
+
+    fn too_complex(label: &'static str) -> Self {
+        Self::new(label, "not computed: the function is too complex for SCEV")
+    }
+}
+
+impl Missing {
+    /// A sentence without its full stop.
+    pub fn sentence(&self, function: &Item) -> String {
+        format!("`{}` has no facts because {self}", function.name().unwrap_or("@"))
+    }
+}

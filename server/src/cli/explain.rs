@@ -1,19 +1,185 @@
-//! `irlens explain`.
+//! `irlens explain`: what hover shows, for a value, a loop or a whole function.
 
-use super::Outcome;
+use std::fmt::Write;
+
+use analysis::facts::{self, Explanation, Line, Missing, Topic};
+use analysis::ir::{Body, Definition, Key, Local, Namespace, ValueId};
+use analysis::tools::Scope;
+use analysis::{Context, Document, Encoding, TextSize, performance, spelling};
+use anyhow::{Context as _, Result, anyhow};
+use itertools::Itertools;
+use serde::Serialize;
+
 use super::input::InputArgs;
+use super::{Outcome, Status, llvm, terminal};
+use crate::report;
+
+const LONGEST_HEADING: usize = 160;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
+    /// How to print the facts
+    #[arg(long, value_name = "FORMAT", default_value = "text")]
+    output_format: Format,
     #[command(flatten)]
     input: InputArgs,
+    /// Such as @main
     #[arg(value_name = "@FUNCTION")]
     function: String,
+    /// A value, or the header of a loop [default: all of them, and register pressure]
     #[arg(value_name = "%VALUE")]
     value: Option<String>,
 }
 
-pub(super) fn run(args: Args) -> Outcome {
-    let (_source, _document) = args.input.load()?;
-    anyhow::bail!("not implemented yet")
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
 }
+
+struct Answer<'a> {
+    document: &'a Document,
+    context: &'a Context<'a>,
+    body: &'a Body,
+    explanation: Explanation,
+    /// Only for a whole function.
+    pressure: Option<performance::Report>,
+}
+
+pub(super) fn run(args: Args) -> Outcome {
+    let (_, document) = &args.input.load()?;
+    let context = &tools::function(document, &Scope::Function(args.function))?;
+    let body = context.item.body().context("the function has no body")?;
+    let explanation = match args.value.map(|name| topic(context, body, &name)).transpose()? {
+        Some(Topic::Value(place)) => {
+            facts::explain(context, llvm(), &[place], &[]).map(|it| (it, None))
+        }
+        Some(Topic::Loop(id)) => facts::explain(context, llvm(), &[], &[id]).map(|it| (it, None)),
+        None => facts::explain_all(context, llvm())
+            .map(|it| (it, Some(performance::Report::new(document, context, Some(llvm()))))),
+    };
+    let (explanation, pressure) = explanation.map_err(|missing| refusal(context, &missing))?;
+    let answer = Answer { document, context, body, explanation, pressure };
+    match args.output_format {
+        Format::Text => terminal::print(&answer.text())?,
+        Format::Json => terminal::print_verbatim(answer.json().as_bytes())?,
+    }
+    Ok(Status::Success)
+}
+
+fn topic(context: &Context, body: &Body, name: &str) -> Result<Topic> {
+    let (bare, function) = (name.trim_start_matches('%'), context.item.name().unwrap_or_default());
+    let Some(local) = body.find(Key::of_token(Namespace::Local, &format!("%{bare}"))) else {
+        let names =
+            body.locals().map(|local| body.name(local).spelling(context.source())).collect_vec();
+        let nearest = spelling::nearest(bare, names.iter().map(|name| &name[1..]));
+        let advice = nearest.map(|name| format!("; did you mean `%{name}`?")).unwrap_or_default();
+        return Err(anyhow!("`{function}` has no value `%{bare}`{advice}"));
+    };
+    Topic::of(body, local).with_context(|| format!("`%{bare}` is a block that heads no loop"))
+}
+
+fn refusal(context: &Context, missing: &Missing) -> anyhow::Error {
+    let has_errors = matches!(missing, Missing::Obstacle(_) | Missing::Rejected(_));
+    let advice = if has_errors { "\n`irlens check` shows where" } else { "" };
+    anyhow!("{}{advice}", missing.sentence(&context.item))
+}
+
+impl Answer<'_> {
+    /// In the order of the text. Of a whole function, values of which nothing is known are left out.
+    fn text(&self) -> String {
+        let Explanation { values, loops, is_too_complex } = &self.explanation;
+        let values = values.iter().filter(|facts| self.pressure.is_none() || !facts.is_blank());
+        let values = values.map(|facts| {
+            let value = facts.place.value;
+            (self.start(Local::Value(value)), self.heading(value), facts.lines())
+        });
+        let loops = loops.iter().map(|facts| {
+            (self.start(Local::Block(facts.block)), format!("loop {}", facts.header), facts.lines())
+        });
+        let sections = loops.chain(values).sorted_by_key(|&(start, ..)| start);
+        let mut parts = sections.map(|(_, heading, lines)| section(&heading, &lines)).collect_vec();
+        if *is_too_complex {
+            parts.push(
+                "The function is too complex for SCEV: it has no recurrences or trip counts.\n"
+                    .into(),
+            );
+        }
+        parts.extend(
+            self.pressure.iter().map(|pressure| format!("{}\n", pressure.to_string().trim_end())),
+        );
+        parts.join("\n")
+    }
+
+    fn json(&self) -> String {
+        #[derive(Serialize)]
+        struct Located<'a, T> {
+            #[serde(flatten)]
+            facts: &'a T,
+            location: serde_json::Value,
+        }
+
+        #[derive(Serialize)]
+        struct Record<'a> {
+            function: Option<&'a str>,
+            target: Option<&'a str>,
+            too_complex: bool,
+            values: Vec<Located<'a, facts::ValueFacts>>,
+            loops: Vec<Located<'a, facts::LoopFacts>>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pressure: Option<&'a performance::Report>,
+        }
+
+        let location = |local| {
+            let position = self.document.position(self.start(local), Encoding::Characters);
+            serde_json::json!({"row": position.line + 1, "column": position.column + 1})
+        };
+        let Explanation { values, loops, is_too_complex } = &self.explanation;
+        let values = values
+            .iter()
+            .map(|facts| Located { facts, location: location(Local::Value(facts.place.value)) });
+        let loops = loops
+            .iter()
+            .map(|facts| Located { facts, location: location(Local::Block(facts.block)) });
+        report::json::text(&Record {
+            function: self.context.item.item().name(),
+            target: self.context.module.target().triple.as_deref(),
+            too_complex: *is_too_complex,
+            values: values.collect(),
+            loops: loops.collect(),
+            pressure: self.pressure.as_ref(),
+        })
+    }
+
+    fn start(&self, local: Local) -> TextSize {
+        self.context.item.start + self.body.name(local).range.start()
+    }
+
+    /// The value's definition on one line, without its attachments.
+    fn heading(&self, id: ValueId) -> String {
+        let value = &self.body[id];
+        let name = value.name.spelling(self.context.source());
+        let Definition::Instruction(instruction) = value.definition else {
+            return format!("{} {name}", value.ty);
+        };
+        let instruction = &self.body[instruction];
+        let end =
+            instruction.attachments.first().map_or(instruction.range.end(), |it| it.range.start());
+        let text = &self.context.source()[instruction.range.start().into()..end.into()];
+        let text = text.trim_end_matches([',', ' ']).split_whitespace().join(" ");
+        let text = if value.name.is_implicit() { format!("{name} = {text}") } else { text };
+        facts::shortened(&text, LONGEST_HEADING)
+    }
+}
+
+fn section(heading: &str, lines: &[Line]) -> String {
+    let mut text = format!("{heading}\n");
+    for Line { label, text: fact } in lines {
+        let _ = writeln!(text, "  {:14} {fact}", format!("{label}:"));
+    }
+    if lines.is_empty() { text + "  LLVM knows nothing about it.\n" } else { text }
+}
+
+// TEMPORARY
+mod tools { use super::*; pub fn function<'a>(d: &'a Document, s: &Scope) -> Result<Context<'a>> { let Scope::Function(n) = s else { panic!() };
+ d.modules().find_map(|m| Some(Context::new(m, m.lookup(Key::of_token(Namespace::Global, n))?))).context("none") } }

@@ -1,0 +1,49 @@
+// One tagged function, with LLVM's analyses of it.
+#pragma once
+
+#include "tags.h"
+
+#include <llvm-c/TargetMachine.h>
+#include <llvm/Analysis/DomConditionCache.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/SimplifyQuery.h>
+
+namespace irlens {
+
+class Analyses {
+public:
+  /// `machine` may be null.
+  Analyses(LLVMModuleRef module, LLVMTargetMachineRef machine);
+  ~Analyses();
+
+  template <class Analysis> typename Analysis::Result &get() {
+    return manager().getResult<Analysis>(function);
+  }
+  llvm::LoopInfo &loops() { return get<llvm::LoopAnalysis>(); }
+  llvm::ScalarEvolution &evolution() { return get<llvm::ScalarEvolutionAnalysis>(); }
+
+  /// What holds at `place`, under assumptions and dominating branches.
+  llvm::SimplifyQuery query(const llvm::Instruction &place);
+
+  /// The line of the terminator of the block that headed `loop` in the source.
+  unsigned headerLine(const llvm::Loop &loop) const { return headers.lookup(&loop); }
+
+  /// Runs `sroa` and `loop-rotate`. Loops keep their identity; values do not.
+  void promote();
+
+  llvm::Function &function;
+  Tags tags;
+  /// Unset for a function that is too complex for SCEV.
+  bool usesEvolution = true;
+
+private:
+  struct Managers;
+  llvm::FunctionAnalysisManager &manager();
+
+  std::unique_ptr<Managers> managers;
+  llvm::DomConditionCache conditions;
+  llvm::DenseMap<const llvm::Loop *, unsigned> headers;
+};
+
+} // namespace irlens

@@ -1,0 +1,218 @@
+// What LLVM's analyses know about one value at one place, and the flags that follow from it.
+#include "facts.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Analysis/DemandedBits.h>
+#include <llvm/Analysis/LazyValueInfo.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Analysis/UniformityAnalysis.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Support/KnownFPClass.h>
+
+using namespace llvm;
+
+namespace irlens {
+namespace {
+
+/// Bits that are known both ways belong to poison or to dead code, and tell nothing.
+KnownBits knownBits(const Value &value, const SimplifyQuery &query, unsigned depth = 0) {
+  KnownBits known = computeKnownBits(&value, query, depth);
+  if (known.hasConflict())
+    known.resetAll();
+  return known;
+}
+
+/// From the highest bit down.
+std::string pattern(const KnownBits &known) {
+  std::string text;
+  for (unsigned bit = known.getBitWidth(); bit-- > 0;)
+    text += known.Zero[bit] ? '0' : known.One[bit] ? '1' : '?';
+  return text;
+}
+
+json::Value bounds(const ConstantRange &range, bool isSigned) {
+  if (range.isEmptySet())
+    return nullptr;
+  APInt least = isSigned ? range.getSignedMin() : range.getUnsignedMin();
+  APInt most = isSigned ? range.getSignedMax() : range.getUnsignedMax();
+  if (most + 1 == least)
+    return nullptr;
+  return json::Object{{"least", toString(least, 10, isSigned)},
+                      {"most", toString(most, 10, isSigned)}};
+}
+
+json::Value demandedBits(Analyses &analyses, Value &value) {
+  auto &demand = analyses.get<DemandedBitsAnalysis>();
+  APInt demanded = APInt::getZero(value.getType()->getScalarSizeInBits());
+  if (auto *instruction = dyn_cast<Instruction>(&value)) {
+    if (!demand.isInstructionDead(instruction))
+      demanded = demand.getDemandedBits(instruction);
+  } else if (isa<Argument>(value)) {
+    for (Use &use : value.uses())
+      // LLVM can only be asked about an integer's operands.
+      demanded |=
+          use.getUser()->getType()->isIntOrIntVectorTy() ? demand.getDemandedBits(&use) : ~demanded;
+  } else {
+    return nullptr;
+  }
+  if (demanded.isAllOnes())
+    return nullptr;
+  return pattern(KnownBits::makeConstant(demanded));
+}
+
+void addBits(const Value &value, const SimplifyQuery &query, json::Object &facts) {
+  KnownBits known = knownBits(value, query);
+  // At the last depth that LLVM visits, it sees the instruction and none of its operands.
+  KnownBits evident = knownBits(value, SimplifyQuery(query.DL), MaxAnalysisRecursionDepth - 1);
+  facts["bits"] = pattern(known);
+  facts["has_hidden_bits"] = known != evident;
+  facts["is_non_zero"] = isKnownNonZero(&value, query);
+}
+
+void addInteger(Analyses &analyses, Value &value, Viewpoint viewpoint, json::Object &facts) {
+  SimplifyQuery query = analyses.query(viewpoint.place);
+  facts["unsigned"] = bounds(rangeOf(analyses, value, viewpoint, false), false);
+  facts["signed"] = bounds(rangeOf(analyses, value, viewpoint, true), true);
+  facts["sign_bits"] = ComputeNumSignBits(&value, query.DL, query.AC, query.CxtI, query.DT);
+  facts["is_power_of_two"] = isKnownToBeAPowerOfTwo(&value, /*OrZero=*/false, query);
+  facts["demanded"] = demandedBits(analyses, value);
+}
+
+bool isReachable(Analyses &analyses, const Instruction &place) {
+  return analyses.get<DominatorTreeAnalysis>().isReachableFromEntry(place.getParent());
+}
+
+bool cannotWrap(Analyses &analyses, BinaryOperator &operation, bool isSigned) {
+  Value *left = operation.getOperand(0), *right = operation.getOperand(1);
+  ConstantRange lefts = rangeOf(analyses, *left, {operation}, isSigned);
+  ConstantRange rights = rangeOf(analyses, *right, {operation}, isSigned);
+  if (lefts.isEmptySet() || rights.isEmptySet())
+    return false;
+  unsigned kind = isSigned ? OverflowingBinaryOperator::NoSignedWrap
+                           : OverflowingBinaryOperator::NoUnsignedWrap;
+  if (ConstantRange::makeGuaranteedNoWrapRegion(operation.getOpcode(), rights, kind)
+          .contains(lefts))
+    return true;
+  // These also know relations between the operands, such as `a - (a & b)`.
+  SimplifyQuery query = analyses.query(operation);
+  auto never = [](OverflowResult result) { return result == OverflowResult::NeverOverflows; };
+  switch (operation.getOpcode()) {
+  case Instruction::Add:
+    return never(isSigned ? computeOverflowForSignedAdd(left, right, query)
+                          : computeOverflowForUnsignedAdd(left, right, query));
+  case Instruction::Sub:
+    return never(isSigned ? computeOverflowForSignedSub(left, right, query)
+                          : computeOverflowForUnsignedSub(left, right, query));
+  case Instruction::Mul:
+    return never(isSigned ? computeOverflowForSignedMul(left, right, query)
+                          : computeOverflowForUnsignedMul(left, right, query));
+  default:
+    return false;
+  }
+}
+
+/// The bits that any analysis knows to be zero.
+APInt zeros(Analyses &analyses, Value &value, Instruction &place) {
+  APInt zeros = knownBits(value, analyses.query(place)).Zero;
+  zeros |= rangeOf(analyses, value, {place}, false).toKnownBits().Zero;
+  if (analyses.usesEvolution && value.getType()->isIntegerTy()) {
+    ScalarEvolution &evolution = analyses.evolution();
+    zeros.setLowBits(evolution.getMinTrailingZeros(evolution.getSCEV(&value)));
+  }
+  return zeros;
+}
+
+} // namespace
+
+ConstantRange rangeOf(Analyses &analyses, Value &value, Viewpoint viewpoint, bool isSigned) {
+  Instruction &place = viewpoint.place;
+  SimplifyQuery query = analyses.query(place);
+  auto range = ConstantRange::fromKnownBits(knownBits(value, query), isSigned);
+  auto narrow = [&](const ConstantRange &other) {
+    range = range.intersectWith(other, isSigned ? ConstantRange::Signed : ConstantRange::Unsigned);
+  };
+  narrow(computeConstantRange(&value, isSigned, true, query.AC, &place, query.DT));
+  auto &lazy = analyses.get<LazyValueAnalysis>();
+  narrow(lazy.getConstantRange(&value, &place, /*UndefAllowed=*/false));
+  // LLVM's range on an edge takes `undef` for whatever suits it.
+  if (viewpoint.successor && isGuaranteedNotToBeUndef(&value, query.AC, &place, query.DT))
+    narrow(lazy.getConstantRangeOnEdge(&value, place.getParent(), viewpoint.successor, &place));
+  if (analyses.usesEvolution && value.getType()->isIntegerTy()) {
+    ScalarEvolution &evolution = analyses.evolution();
+    const SCEV *scev = evolution.getSCEV(&value);
+    const Loop *loop = analyses.loops().getLoopFor(place.getParent());
+    for (const SCEV *form : {scev, evolution.getSCEVAtScope(scev, loop)}) {
+      narrow(evolution.getUnsignedRange(form));
+      narrow(evolution.getSignedRange(form));
+    }
+  }
+  return range;
+}
+
+json::Object valueFacts(Analyses &analyses, Value &value, Viewpoint viewpoint) {
+  Type &type = *value.getType();
+  SimplifyQuery query = analyses.query(viewpoint.place);
+  json::Object facts;
+  bool hasBits = type.isIntOrIntVectorTy() || type.isPtrOrPtrVectorTy();
+  if (isTooWide(type))
+    return json::Object{{"gap", "TooWide"}};
+  if (!isReachable(analyses, viewpoint.place)) {
+    facts["gap"] = "Unreachable";
+    if (hasBits)
+      facts["bits"] = std::string(query.DL.getTypeSizeInBits(type.getScalarType()), '?');
+    return facts;
+  }
+  if (hasBits)
+    addBits(value, query, facts);
+  if (type.isIntOrIntVectorTy())
+    addInteger(analyses, value, viewpoint, facts);
+  if (type.isFPOrFPVectorTy())
+    facts["excluded_classes"] =
+        unsigned(~computeKnownFPClass(&value, fcAllFlags, query).KnownFPClasses & fcAllFlags);
+  facts["is_never_poison"] = isGuaranteedNotToBePoison(&value, query.AC, query.CxtI, query.DT);
+  facts["is_never_undef"] = isGuaranteedNotToBeUndef(&value, query.AC, query.CxtI, query.DT);
+  if (analyses.get<TargetIRAnalysis>().hasBranchDivergence(&analyses.function)) {
+    auto &uniformity = analyses.get<UniformityInfoAnalysis>();
+    // A value that is uniform in a loop differs after it, if threads leave at different times.
+    auto isDivergent = [&](Use &use) { return use == &value && uniformity.isDivergentUse(use); };
+    facts["is_uniform"] =
+        uniformity.isUniform(&value) && none_of(viewpoint.place.operands(), isDivergent);
+  }
+  return facts;
+}
+
+bool operandsShareNoBits(Analyses &analyses, Instruction &instruction) {
+  Value &left = *instruction.getOperand(0), &right = *instruction.getOperand(1);
+  return haveNoCommonBitsSet(&left, &right, analyses.query(instruction)) ||
+         (zeros(analyses, left, instruction) | zeros(analyses, right, instruction)).isAllOnes();
+}
+
+json::Array provableFlags(Analyses &analyses, Instruction &instruction) {
+  json::Array flags;
+  auto add = [&](StringRef flag, bool holds) {
+    if (holds)
+      flags.push_back(flag);
+  };
+  if (!isa<BinaryOperator, CastInst>(instruction) || !isReachable(analyses, instruction))
+    return flags;
+  Value &first = *instruction.getOperand(0);
+  if (isTooWide(*first.getType()))
+    return flags;
+  auto range = [&](bool isSigned) { return rangeOf(analyses, first, {instruction}, isSigned); };
+  if (isa<PossiblyDisjointInst>(instruction)) {
+    add("disjoint", operandsShareNoBits(analyses, instruction));
+  } else if (isa<PossiblyNonNegInst>(instruction)) {
+    add("nneg", range(true).isAllNonNegative());
+  } else if (isa<TruncInst>(instruction)) {
+    unsigned width = instruction.getType()->getScalarSizeInBits();
+    add("nuw", range(false).getActiveBits() <= width);
+    add("nsw", range(true).getMinSignedBits() <= width);
+  } else if (isa<OverflowingBinaryOperator>(instruction)) {
+    add("nuw", cannotWrap(analyses, cast<BinaryOperator>(instruction), false));
+    add("nsw", cannotWrap(analyses, cast<BinaryOperator>(instruction), true));
+  }
+  return flags;
+}
+
+} // namespace irlens

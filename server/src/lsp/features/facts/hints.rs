@@ -1,0 +1,62 @@
+//! Inlay hints for the range in view.
+
+use std::sync::Arc;
+
+use analysis::facts::hints::{Candidates, Hint, Kinds};
+use analysis::{TextRange, TextSize};
+use tower_lsp_server::ls_types as lsp;
+
+use super::bullets;
+use crate::lsp::snapshot::Snapshot;
+
+/// Some editors ask for a whole file. That work yields to hover, and covers this many functions.
+const MOST_FUNCTIONS: usize = 500;
+const LARGEST_VIEW: TextSize = TextSize::new(64 << 10);
+
+pub fn list(snapshot: &Snapshot, view: TextRange) -> Vec<lsp::InlayHint> {
+    let setting = |name, default| snapshot.context.setting(name).unwrap_or(default);
+    let kinds = Kinds {
+        trip_counts: setting("inlayHints.tripCounts", true),
+        recurrences: setting("inlayHints.recurrences", true),
+        known_bits: setting("inlayHints.knownBits", false),
+    };
+    let modules =
+        snapshot.document.modules().filter(|module| module.range().intersect(view).is_some());
+    let items = modules.flat_map(|module| {
+        module.items_from(view.start()).take_while(|item| item.start <= view.end())
+    });
+    let functions = items.filter(|item| item.is_sound()).filter_map(|item| {
+        let seen = item.range().intersect(view)? - item.start;
+        Some((item.start, Candidates::new(item.body()?, seen, kinds)?))
+    });
+    let mut found = Vec::new();
+    for (start, candidates) in functions.take(MOST_FUNCTIONS) {
+        let range = candidates.range + start;
+        let work = move |snapshot: &Snapshot| {
+            let context = snapshot.document.context_at(range.start())?;
+            candidates.hints(&context, snapshot.llvm()).ok().map(Arc::new)
+        };
+        let hints = match view.len() > LARGEST_VIEW {
+            true => snapshot.eventually("inlay hints", range, work),
+            false => snapshot.briefly("inlay hints", range, work),
+        };
+        let hints = hints.flatten().unwrap_or_default();
+        let visible = hints.iter().filter(|hint| view.contains_inclusive(hint.offset + start));
+        found.extend(visible.map(|hint| convert(snapshot, hint, start)));
+    }
+    found
+}
+
+fn convert(snapshot: &Snapshot, hint: &Hint, start: TextSize) -> lsp::InlayHint {
+    let (kind, value) = (lsp::MarkupKind::Markdown, bullets(&hint.details));
+    lsp::InlayHint {
+        position: snapshot.position(hint.offset + start),
+        label: hint.label.replace(char::is_control, " ").into(),
+        tooltip: Some(lsp::MarkupContent { kind, value }.into()),
+        padding_left: Some(true),
+        padding_right: Some(true),
+        kind: None,
+        text_edits: None,
+        data: None,
+    }
+}
