@@ -2,8 +2,24 @@
 //!
 //! Each works on any text, however broken. Ranges here count from the start of the document.
 
+pub mod calls;
+pub mod completion;
+pub mod debug_info;
+pub mod demangle;
 pub mod format;
+pub mod hints;
+pub mod index;
+pub mod hover;
+pub mod intrinsics;
 pub mod names;
+pub mod outline;
+pub mod refactor;
+pub mod rename;
+pub(crate) mod respell;
+pub mod signature;
+mod statement;
+pub mod tokens;
+pub mod types;
 
 use syntax::TextRange;
 
@@ -17,4 +33,9 @@ fn items_in(document: &Document, range: TextRange) -> impl Iterator<Item = (&Mod
         let items = module.items_from(range.start());
         items.take_while(move |item| item.start <= range.end()).map(move |item| (module, item))
     })
+}
+
+/// At most `limit` characters of `text`, and an ellipsis if there were more.
+fn shorten(text: &str, limit: usize) -> String {
+    text.char_indices().nth(limit).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }

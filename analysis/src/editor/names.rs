@@ -2,8 +2,8 @@
 
 use syntax::{Node, SyntaxKind, TextRange, TextSize, Tree};
 
-use crate::ir::{Key, Local, Namespace};
-use crate::{Context, ItemId, Module, Placed};
+use crate::ir::{Entity, Key, Local, Namespace};
+use crate::{Context, Item, ItemId, Module, Placed};
 
 /// Something that has a name, within one module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,7 +38,8 @@ impl Referent {
     }
 
     pub fn local(self, module: &Module) -> Option<Local> {
-        self.item(module)?.body()?.find(self.key())
+        let Self::Local(function, key) = self else { return None };
+        module.item(function)?.body()?.find(key)
     }
 
     /// Where its name is defined.
@@ -62,46 +63,61 @@ pub fn at(context: &Context, tree: &Tree, offset: TextSize) -> Option<Occurrence
 
 /// Every place that names `referent`, in the order of the text.
 pub fn occurrences(module: &Module, referent: Referent) -> Vec<Occurrence> {
+    occurrences_in(module, referent, module.range())
+}
+
+/// Those that an editor could have in view along with `name`. The cost does not grow with the file.
+pub fn occurrences_near(module: &Module, name: Occurrence) -> Vec<Occurrence> {
+    const REACH: TextSize = TextSize::new(1 << 20);
+    let start = name.range.start().checked_sub(REACH).unwrap_or_default();
+    occurrences_in(module, name.referent, TextRange::new(start, name.range.end() + REACH))
+}
+
+fn occurrences_in(module: &Module, referent: Referent, range: TextRange) -> Vec<Occurrence> {
+    let start = range.start().max(module.range().start());
+    let items = module.items_from(start).take_while(|item| item.start <= range.end());
+    let Referent::Local(function, key) = referent else {
+        return items.flat_map(of_module).filter(|name| name.referent == referent).collect();
+    };
+    let Some(function) = module.item(function) else { return Vec::new() };
+    let is_block = matches!(referent.local(module), Some(Local::Block(_)));
+    let others = items.take_while(|_| is_block).filter(|item| takes_blocks(item, &function));
     let mut found = Vec::new();
-    match referent {
-        Referent::Item(_) => module.items().for_each(|item| {
-            found.extend(of_module(item).filter(|name| name.referent == referent));
-        }),
-        Referent::Local(function, key) => {
-            let is_block = matches!(referent.local(module), Some(Local::Block(_)));
-            let Some(function) = module.item(function) else { return found };
-            let others = is_block.then(|| block_takers(module, function)).into_iter().flatten();
-            for item in others.chain([function]) {
-                let (context, tree) = (Context::new(module, item), item.parse());
-                found
-                    .extend(of_functions(&context, &tree).filter(|name| name.referent == referent));
-            }
-            let name = function.body().and_then(|body| Some(body.name(body.find(key)?)));
-            if let Some(name) = name.filter(|name| name.is_implicit()) {
-                let range = name.range + function.start;
-                found.push(Occurrence { referent, range, is_definition: true });
-            }
-        }
+    for item in others.chain([function]) {
+        let (context, tree) = (Context::new(module, item), item.parse());
+        found.extend(of_functions(&context, &tree).filter(|name| name.referent == referent));
+    }
+    let name = function.body().and_then(|body| Some(body.name(body.find(key)?)));
+    if let Some(name) = name.filter(|name| name.is_implicit()) {
+        found.push(Occurrence { referent, range: name.range + function.start, is_definition: true });
     }
     found.sort_by_key(|name| name.range.start());
     found
 }
 
+/// Whether it is a function or a variable that another module defines.
+pub fn is_declaration(item: &Item) -> bool {
+    let is_intrinsic = item.name().is_some_and(|name| name.starts_with("@llvm."));
+    match &item.entity {
+        Entity::Function(function) => function.body.is_none() && !is_intrinsic,
+        Entity::Variable(variable) => variable.initializer.is_none(),
+        _ => false,
+    }
+}
+
 /// The other items that may name blocks of `function`, as `blockaddress` does.
-pub(crate) fn block_takers<'a>(
-    module: &'a Module,
-    function: Placed<'a>,
-) -> impl Iterator<Item = Placed<'a>> {
-    let key = function.key();
-    module.items().filter(move |item| {
-        // Only a block's name can follow a function's after nothing but a comma.
-        let names_block = |end: TextSize| {
-            let rest = syntax::tokens(&item.text()[end.into()..]).map(|token| token.kind);
-            rest.filter(|kind| !kind.is_trivia()).take(2).eq([SyntaxKind::Comma, SyntaxKind::Local])
-        };
-        let mut uses = item.references.iter().filter(|reference| Some(reference.key) == key);
-        item.id != function.id && uses.any(|reference| names_block(reference.range.end()))
-    })
+pub(crate) fn block_takers<'a>(module: &'a Module, function: Placed<'a>) -> impl Iterator<Item = Placed<'a>> {
+    module.items().filter(move |item| takes_blocks(item, &function))
+}
+
+fn takes_blocks(item: &Item, function: &Item) -> bool {
+    // Only a block's name can follow a function's after nothing but a comma.
+    let names_block = |end: TextSize| {
+        let rest = syntax::tokens(&item.text()[end.into()..]).map(|token| token.kind);
+        rest.filter(|kind| !kind.is_trivia()).take(2).eq([SyntaxKind::Comma, SyntaxKind::Local])
+    };
+    let mut uses = item.references.iter().filter(|used| Some(used.key) == function.key());
+    item.id != function.id && uses.any(|used| names_block(used.range.end()))
 }
 
 /// The module-level names in an item.

@@ -1,5 +1,16 @@
 //! Lists that only LLVM has.
 
-use crate::Handler;
+use analysis::editor::intrinsics::{Intrinsic, ListIntrinsics};
 
-pub(crate) const HANDLERS: &[Handler] = &[];
+use crate::bridge::{self, Sink};
+use crate::{Handler, handler};
+
+pub(crate) const HANDLERS: &[Handler] = &[handler!(intrinsics)];
+
+unsafe extern "C" {
+    safe fn irlens_intrinsics(json: Sink);
+}
+
+fn intrinsics(_: ListIntrinsics) -> Vec<Intrinsic> {
+    bridge::json(|sink| irlens_intrinsics(sink))
+}

@@ -22,6 +22,15 @@ impl AttributeInfo {
         self.text.starts_with("The old spelling")
     }
 
+    /// On a parameter or a result, whether that must be a pointer.
+    pub fn needs_pointer(&self) -> bool {
+        let others = [
+            "alignstack", "allocalign", "immarg", "inreg", "noext", "nofpclass", "noundef", "range",
+            "returned", "signext", "swiftasync", "swiftself", "zeroext",
+        ];
+        !others.contains(&self.name)
+    }
+
     /// The words that its parentheses may hold.
     pub fn argument_words(&self) -> &'static [&'static str] {
         match self.name {

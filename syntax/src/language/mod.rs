@@ -41,6 +41,19 @@ impl Term {
     }
 }
 
+/// `i1`, `i32` and the rest.
+pub const INTEGER_TYPE: Term = Term {
+    word: "iN",
+    text: "An integer of this many bits. It has no sign: each instruction says how it reads one.",
+    anchor: "integer-type",
+};
+
+pub const TARGET_TYPE: Term = Term {
+    word: "target",
+    text: "A type that only the target understands. Optimizations leave its values alone.",
+    anchor: "target-extension-type",
+};
+
 /// What a word is, among those that the grammar recognises wherever they stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -55,11 +68,9 @@ pub enum Class {
 static CLASSES: LazyLock<FxHashMap<&str, Class>> = LazyLock::new(|| {
     let lists = [
         (LINKAGES, Class::Linkage),
-        (OLD_LINKAGES, Class::Linkage),
         (SYMBOL_PROPERTIES, Class::Linkage),
         (CONVENTIONS, Class::Convention),
         (TYPES, Class::Type),
-        (OLD_TYPES, Class::Type),
         (CONSTANTS, Class::Constant),
     ];
     let words =

@@ -32,11 +32,6 @@ words! {
         weak_odr "One of several equivalent definitions. It can be inlined, and is emitted even when unused."
         external "Other modules can link to it. This is the default; on a variable, writing it makes a declaration."
     }
-    OLD_LINKAGES "linkage-types" {
-        linker_private "A linkage of early releases. `private` took its place."
-        linker_private_weak "A linkage of early releases. `private` took its place."
-        linkonce_odr_auto_hide "A linkage of early releases. `linkonce_odr` with `unnamed_addr` took its place."
-    }
     /// Preemption, visibility, storage class, and whether the address matters.
     SYMBOL_PROPERTIES "visibility-styles" {
         dso_local ("runtime-preemption-specifiers") "It resolves within the same executable or library, so code can reach it directly."
@@ -125,9 +120,6 @@ words! {
         metadata ("metadata-type") "Metadata as an argument, which only an intrinsic can take."
         token ("token-type") "A value whose origin must stay plain to see: no `phi` or `select` may carry it."
         x86_amx ("x86-amx-type") "The content of an x86 AMX tile register."
-    }
-    OLD_TYPES "type-system" {
-        x86_mmx "An MMX register in earlier releases. `<1 x i64>` took its place."
     }
     CONSTANTS "simple-constants" {
         true "The `i1` that is 1."

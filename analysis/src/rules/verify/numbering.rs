@@ -1,8 +1,7 @@
-use rustc_hash::FxHashMap;
-
-use crate::ir::{BlockId, Body, Function, Local};
+use crate::editor::respell::Spellings;
+use crate::ir::{BlockId, Body, Function, Local, Opcode, Operand, Term};
 use crate::rules::{Check, rule};
-use crate::{Context, Edit, Report};
+use crate::{Context, Report};
 
 rule! {
     /// Finds a numbered value or block whose number is not higher than those before it.
@@ -50,31 +49,20 @@ fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
     let message = format!("`%{number}` is out of order: the next free number is {}", highest + 1);
     let diagnostic =
         report.at(body.name(local).range, message).related(body.name(earlier).range, taker);
-    let edits = renumber(context, body, numbered().map(|(local, _)| local));
-    match body.locals().any(|local| body.name(local).is_ambiguous) {
+    let spellings = Spellings::consecutive(body);
+    // A fix changes one item, and the `blockaddress` that leads to such a block may be in another.
+    let jumps = body.instructions.iter().filter(|instruction| instruction.opcode == Opcode::IndirectBr);
+    let mut targets = jumps.flat_map(|jump| jump.targets()).filter_map(Operand::local);
+    if targets.any(|target| spellings.changes(target)) {
+        diagnostic.help("the editor's action \"Renumber values and blocks\" also updates `blockaddress`");
+        return;
+    }
+    let edits = spellings.edits_within(context, body);
+    let mut is_guess = body.locals().any(|local| body.name(local).is_ambiguous);
+    body.walk(&mut |operand| is_guess |= matches!(operand.term, Term::Undefined));
+    match is_guess {
         true => diagnostic
             .unsafe_fix("Renumber, assuming that a use means the nearest written number", edits),
         false => diagnostic.safe_fix("Renumber the function", edits),
     };
-}
-
-fn renumber(context: &Context, body: &Body, numbered: impl Iterator<Item = Local>) -> Vec<Edit> {
-    let numbers: FxHashMap<Local, usize> = numbered.zip(0..).collect();
-    let mut edits = Vec::new();
-    for (&local, number) in numbers.iter().filter(|&(&local, _)| !body.name(local).is_implicit()) {
-        let spelling = if matches!(local, Local::Block(_)) {
-            format!("{number}:")
-        } else {
-            format!("%{number}")
-        };
-        edits.push(Edit::replace(body.name(local).range, spelling));
-    }
-    body.walk(&mut |operand| {
-        if let Some(number) = operand.local().and_then(|local| numbers.get(&local)) {
-            edits.push(Edit::replace(operand.range, format!("%{number}")));
-        }
-    });
-    edits.retain(|edit| edit.content != context.text(edit.range));
-    edits.sort_by_key(|edit| edit.range.start());
-    edits
 }

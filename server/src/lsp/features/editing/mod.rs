@@ -1,193 +1,83 @@
 //! Navigation, rename, completion, documentation, tokens and formatting.
 
-use analysis::TextSize;
-use analysis::editor::names;
-use analysis::ir::Local;
-use anyhow::Result;
-use tower_lsp_server::ls_types as lsp;
+mod changes;
+mod completion;
+mod hints;
+mod hover;
+mod navigation;
+mod sources;
+mod structure;
+mod tokens;
+mod workspace;
+
+use analysis::{TextRange, TextSize};
+pub use changes::{format, format_range, prepare_rename, rename};
+pub use completion::{completion, resolve_completion, signature_help};
+pub use navigation::{declaration, definition, highlights, references, type_definition};
+pub use structure::{
+    folding_ranges, incoming_calls, outgoing_calls, outline, prepare_call_hierarchy,
+    selection_ranges,
+};
+pub use tokens::{tokens, tokens_delta, tokens_in_range};
+use tower_lsp_server::ls_types::{self as lsp, OneOf};
+pub use workspace::workspace_symbols;
 
 use super::Feature;
+use crate::lsp::actions::Action;
 use crate::lsp::capabilities::Capabilities;
-use crate::lsp::context::Context;
 use crate::lsp::hover::Section;
-use crate::lsp::markdown;
+use crate::lsp::routes::Routes;
 use crate::lsp::snapshot::Snapshot;
 
 pub struct Editing;
 
 impl Feature for Editing {
     fn declare(&self, _client: &Capabilities, server: &mut lsp::ServerCapabilities) {
-        server.definition_provider = Some(lsp::OneOf::Left(true));
+        let characters = |list: &str| Some(list.chars().map(String::from).collect());
+        server.definition_provider = Some(OneOf::Left(true));
+        server.declaration_provider = Some(lsp::DeclarationCapability::Simple(true));
+        server.type_definition_provider = Some(true.into());
+        server.references_provider = Some(OneOf::Left(true));
+        server.document_highlight_provider = Some(OneOf::Left(true));
+        server.document_symbol_provider = Some(OneOf::Left(true));
+        server.workspace_symbol_provider = Some(OneOf::Left(true));
+        server.call_hierarchy_provider = Some(true.into());
+        server.folding_range_provider = Some(true.into());
+        server.selection_range_provider = Some(true.into());
+        server.document_formatting_provider = Some(OneOf::Left(true));
+        server.document_range_formatting_provider = Some(OneOf::Left(true));
+        server.semantic_tokens_provider = Some(tokens::options().into());
+        server.rename_provider = Some(OneOf::Right(lsp::RenameOptions {
+            prepare_provider: Some(true),
+            work_done_progress_options: Default::default(),
+        }));
+        server.completion_provider = Some(lsp::CompletionOptions {
+            trigger_characters: characters("%@!#$"),
+            ..Default::default()
+        });
+        server.signature_help_provider = Some(lsp::SignatureHelpOptions {
+            trigger_characters: characters("(,"),
+            ..Default::default()
+        });
+    }
+
+    fn routes(&self, routes: &mut Routes) {
+        routes.command(changes::EXTRACT_COMMAND, changes::extract);
     }
 
     fn hover(&self, snapshot: &Snapshot, offset: TextSize) -> Vec<Section> {
-        value_hover(snapshot, offset).into_iter().collect()
+        hover::section(snapshot, offset).into_iter().collect()
     }
-}
 
-fn value_hover(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
-    let context = snapshot.document.context_at(offset)?;
-    let name = names::at(&context, &context.item.parse(), offset)?;
-    let Local::Value(value) = name.referent.local(context.module)? else { return None };
-    let value = &context.item.body()?[value];
-    let text = format!("{} {}", value.ty, value.name.spelling(context.source()));
-    Some(Section { range: name.range, markdown: markdown::block("llvm", &text) })
-}
+    fn actions(&self, snapshot: &Snapshot, range: TextRange) -> Vec<Action> {
+        changes::actions(snapshot, range.start())
+    }
 
-pub fn definition(
-    snapshot: &Snapshot,
-    params: lsp::GotoDefinitionParams,
-) -> Result<Option<lsp::GotoDefinitionResponse>> {
-    let offset = snapshot.offset(params.text_document_position_params.position);
-    let found = snapshot.document.context_at(offset).and_then(|context| {
-        names::at(&context, &context.item.parse(), offset)?.referent.definition(context.module)
-    });
-    Ok(found.map(|range| vec![snapshot.location(range)].into()))
-}
+    fn inlay_hints(&self, snapshot: &Snapshot, range: TextRange) -> Vec<lsp::InlayHint> {
+        hints::in_range(snapshot, range)
+    }
 
-pub fn declaration(
-    _snapshot: &Snapshot,
-    _params: lsp::request::GotoDeclarationParams,
-) -> Result<Option<lsp::GotoDefinitionResponse>> {
-    Ok(None)
-}
-
-pub fn type_definition(
-    _snapshot: &Snapshot,
-    _params: lsp::request::GotoTypeDefinitionParams,
-) -> Result<Option<lsp::GotoDefinitionResponse>> {
-    Ok(None)
-}
-
-pub fn references(
-    _snapshot: &Snapshot,
-    _params: lsp::ReferenceParams,
-) -> Result<Option<Vec<lsp::Location>>> {
-    Ok(None)
-}
-
-pub fn highlights(
-    _snapshot: &Snapshot,
-    _params: lsp::DocumentHighlightParams,
-) -> Result<Option<Vec<lsp::DocumentHighlight>>> {
-    Ok(None)
-}
-
-pub fn outline(
-    _snapshot: &Snapshot,
-    _params: lsp::DocumentSymbolParams,
-) -> Result<Option<lsp::DocumentSymbolResponse>> {
-    Ok(None)
-}
-
-pub fn prepare_call_hierarchy(
-    _snapshot: &Snapshot,
-    _params: lsp::CallHierarchyPrepareParams,
-) -> Result<Option<Vec<lsp::CallHierarchyItem>>> {
-    Ok(None)
-}
-
-pub fn folding_ranges(
-    _snapshot: &Snapshot,
-    _params: lsp::FoldingRangeParams,
-) -> Result<Option<Vec<lsp::FoldingRange>>> {
-    Ok(None)
-}
-
-pub fn selection_ranges(
-    _snapshot: &Snapshot,
-    _params: lsp::SelectionRangeParams,
-) -> Result<Option<Vec<lsp::SelectionRange>>> {
-    Ok(None)
-}
-
-pub fn prepare_rename(
-    _snapshot: &Snapshot,
-    _params: lsp::TextDocumentPositionParams,
-) -> Result<Option<lsp::PrepareRenameResponse>> {
-    Ok(None)
-}
-
-pub fn rename(
-    _snapshot: &Snapshot,
-    _params: lsp::RenameParams,
-) -> Result<Option<lsp::WorkspaceEdit>> {
-    Ok(None)
-}
-
-pub fn completion(
-    _snapshot: &Snapshot,
-    _params: lsp::CompletionParams,
-) -> Result<Option<lsp::CompletionResponse>> {
-    Ok(None)
-}
-
-pub fn signature_help(
-    _snapshot: &Snapshot,
-    _params: lsp::SignatureHelpParams,
-) -> Result<Option<lsp::SignatureHelp>> {
-    Ok(None)
-}
-
-pub fn tokens_in_range(
-    _snapshot: &Snapshot,
-    _params: lsp::SemanticTokensRangeParams,
-) -> Result<Option<lsp::SemanticTokensRangeResult>> {
-    Ok(None)
-}
-
-pub fn tokens(
-    _snapshot: &Snapshot,
-    _params: lsp::SemanticTokensParams,
-) -> Result<Option<lsp::SemanticTokensResult>> {
-    Ok(None)
-}
-
-pub fn tokens_delta(
-    _snapshot: &Snapshot,
-    _params: lsp::SemanticTokensDeltaParams,
-) -> Result<Option<lsp::SemanticTokensFullDeltaResult>> {
-    Ok(None)
-}
-
-pub fn format(
-    _snapshot: &Snapshot,
-    _params: lsp::DocumentFormattingParams,
-) -> Result<Option<Vec<lsp::TextEdit>>> {
-    Ok(None)
-}
-
-pub fn format_range(
-    _snapshot: &Snapshot,
-    _params: lsp::DocumentRangeFormattingParams,
-) -> Result<Option<Vec<lsp::TextEdit>>> {
-    Ok(None)
-}
-
-pub fn workspace_symbols(
-    _context: &Context,
-    _params: lsp::WorkspaceSymbolParams,
-) -> Result<Option<lsp::WorkspaceSymbolResponse>> {
-    Ok(None)
-}
-
-pub fn incoming_calls(
-    _context: &Context,
-    _params: lsp::CallHierarchyIncomingCallsParams,
-) -> Result<Option<Vec<lsp::CallHierarchyIncomingCall>>> {
-    Ok(None)
-}
-
-pub fn outgoing_calls(
-    _context: &Context,
-    _params: lsp::CallHierarchyOutgoingCallsParams,
-) -> Result<Option<Vec<lsp::CallHierarchyOutgoingCall>>> {
-    Ok(None)
-}
-
-pub fn resolve_completion(
-    _context: &Context,
-    item: lsp::CompletionItem,
-) -> Result<lsp::CompletionItem> {
-    Ok(item)
+    fn closed(&self, uri: &lsp::Uri) {
+        tokens::forget(uri);
+    }
 }

@@ -1,0 +1,81 @@
+//! Numbers in their other spellings, and the lengths of strings.
+
+use num_bigint::BigInt;
+use num_traits::{One, Signed, ToPrimitive};
+use rustc_apfloat::ieee::{BFloat, Half, Quad, X87DoubleExtended};
+use rustc_apfloat::Float;
+use syntax::{Node, SyntaxKind, ast, literal};
+
+/// Wider integers are read by no person, and take quadratic time to print.
+const WIDEST: u32 = 1024;
+
+/// `path` leads to the token.
+pub(super) fn describe(path: &[Node]) -> Option<String> {
+    let [.., parent, token] = *path else { return None };
+    match (parent.kind(), token.kind()) {
+        (SyntaxKind::Literal | SyntaxKind::Attribute, SyntaxKind::Integer) => {
+            let width = written_type(path).and_then(|ty| ty.strip_prefix('i')?.parse().ok());
+            integer(token.text(), width)
+        }
+        (_, SyntaxKind::Float) => float(token.text(), written_type(path) == Some("float")),
+        (SyntaxKind::StringConstant, SyntaxKind::Quoted) => {
+            let length = literal::unescape(literal::unquote(token.text())).len();
+            Some(format!("Its type is `[{length} x i8]`."))
+        }
+        _ => None,
+    }
+}
+
+/// That of the operand, or of the instruction where the operand has none of its own.
+fn written_type<'a>(path: &[Node<'a>]) -> Option<&'a str> {
+    let of = |node: &Node<'a>| node.first::<ast::Type>().or_else(|| node.first::<ast::Operand>()?.ty());
+    let owners = path.iter().rev().skip(1).take(4).take_while(|node| node.kind() != SyntaxKind::Parameter);
+    owners.filter_map(of).next().map(|ty| ty.0.text())
+}
+
+fn integer(token: &str, width: Option<u32>) -> Option<String> {
+    let written = match literal::integer(token) {
+        Some(small) => BigInt::from(small),
+        None if token.len() < WIDEST as usize / 3 => token.parse().ok()?,
+        None => return None,
+    };
+    let width = width.unwrap_or(64.max(written.bits() as u32 + 1));
+    let modulus = BigInt::one() << (1..=WIDEST).contains(&width).then_some(width)?;
+    let unsigned: BigInt = written & (&modulus - 1);
+    let signed = if unsigned.bit((width - 1).into()) { &unsigned - modulus } else { unsigned.clone() };
+    let mut forms = vec![match signed.is_negative() {
+        true => format!("`{signed}` signed, `{unsigned}` unsigned"),
+        false => format!("`{unsigned}`"),
+    }];
+    forms.push(format!("`0x{unsigned:X}`"));
+    if width <= 64 {
+        forms.push(format!("`0b{unsigned:b}`"));
+    }
+    let character = unsigned.to_u8().filter(|byte| byte.is_ascii_graphic() && *byte != b'`');
+    forms.extend(character.map(|byte| format!("`{:?}`", char::from(byte))));
+    Some(forms.join(" = "))
+}
+
+fn float(token: &str, is_single: bool) -> Option<String> {
+    let bits = || u128::from_str_radix(token.get(3..)?, 16).ok();
+    let value = match token.get(..3) {
+        Some("0xH") => Half::from_bits(bits()? & 0xffff).to_string(),
+        Some("0xR") => BFloat::from_bits(bits()? & 0xffff).to_string(),
+        Some("0xK") => X87DoubleExtended::from_bits(bits()? & (u128::MAX >> 48)).to_string(),
+        // LLVM writes the low 64 bits first.
+        Some("0xL") => Quad::from_bits(bits()?.rotate_left(64)).to_string(),
+        Some("0xM") => {
+            let [high, low] = [bits()? >> 64, bits()?].map(|half| f64::from_bits(half as u64));
+            format!("{high:?} + {low:?}")
+        }
+        _ => {
+            let double = literal::double(token)?;
+            let single = double as f32;
+            return Some(match is_single && (f64::from(single) == double || double.is_nan()) {
+                true => format!("`{single:?}`, with the bits `0x{:08X}`", single.to_bits()),
+                false => format!("`{double:?}`, with the bits `0x{:016X}`", double.to_bits()),
+            });
+        }
+    };
+    Some(format!("`{value}`"))
+}

@@ -1,0 +1,73 @@
+//! What a file defines, read from the starts of its lines. This costs far less than analysing it.
+
+use syntax::SyntaxKind;
+
+use super::demangle::demangle;
+use super::outline::Kind;
+use crate::ir::{Key, Namespace};
+use crate::{Encoding, Position};
+
+/// A function with a body, a global with a value, or a type.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Definition {
+    pub key: Key,
+    /// As written, with its sigil.
+    pub name: Box<str>,
+    pub demangled: Option<Box<str>>,
+    pub kind: Kind,
+    /// A declaration in another module can stand for it.
+    pub is_exported: bool,
+    /// Of the name.
+    pub start: Position,
+}
+
+pub fn definitions(text: &str, encoding: Encoding) -> Vec<Definition> {
+    let lines = text.split('\n').zip(0..);
+    lines.filter_map(|(line, number)| definition(line, number, encoding)).collect()
+}
+
+fn definition(line: &str, number: u32, encoding: Encoding) -> Option<Definition> {
+    let code = line.trim_start();
+    let is_function = code.starts_with("define");
+    if !is_function && !code.starts_with('@') && !(code.starts_with('%') && code.contains("type")) {
+        return None;
+    }
+    let (mut name, mut is_exported, mut kind) = (None, true, None);
+    for token in syntax::tokens(line) {
+        match (token.kind, &line[token.range]) {
+            (SyntaxKind::Global, _) if is_function => (name, kind) = (Some(token), Some(Kind::Function)),
+            (SyntaxKind::Global | SyntaxKind::Local, _) if !is_function => name = name.or(Some(token)),
+            (SyntaxKind::Word, "internal" | "private") => is_exported = false,
+            (SyntaxKind::Word, "external" | "extern_weak") if !is_function => return None,
+            (SyntaxKind::Word, "type") => kind = Some(Kind::Type),
+            (SyntaxKind::Word, "constant") => kind = Some(Kind::Constant),
+            (SyntaxKind::Word, "global" | "alias" | "ifunc") => kind = Some(Kind::Variable),
+            _ => {}
+        }
+        if kind.is_some() {
+            break;
+        }
+    }
+    let (range, kind) = (name?.range, kind?);
+    let name = &line[range];
+    let key = Key::of_token(if kind == Kind::Type { Namespace::Type } else { Namespace::Global }, name);
+    let start = Position { line: number, column: encoding.length(&line[..range.start().into()]) };
+    let demangled = demangle(name).map(Into::into);
+    // A number means nothing outside its module.
+    key.number().is_none().then(|| Definition { key, name: name.into(), demangled, kind, is_exported, start })
+}
+
+impl Definition {
+    /// How well it answers a search, with the best lowest. `query` is in lower case.
+    pub fn score(&self, query: &str) -> Option<(u8, usize)> {
+        let score = |name: &str| {
+            let name = name.to_lowercase();
+            let mut letters = name.chars();
+            match name.find(query) {
+                Some(at) => Some((u8::from(at > 1), name.len())),
+                None => query.chars().all(|wanted| letters.any(|letter| letter == wanted)).then_some((2, name.len())),
+            }
+        };
+        self.demangled.as_deref().into_iter().chain([&*self.name]).filter_map(score).min()
+    }
+}

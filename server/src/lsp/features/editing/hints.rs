@@ -1,0 +1,27 @@
+//! Inlay hints for implicit numbers and source lines.
+
+use analysis::TextRange;
+use analysis::editor::hints::{self, Hint};
+use tower_lsp_server::ls_types as lsp;
+
+use crate::lsp::snapshot::Snapshot;
+
+/// Of each kind. Some editors ask for the whole file after every edit.
+const LIMIT: usize = 5000;
+
+pub fn in_range(snapshot: &Snapshot, range: TextRange) -> Vec<lsp::InlayHint> {
+    let limit = |name| if snapshot.context.setting(name).unwrap_or(true) { LIMIT } else { 0 };
+    let numbers = hints::implicit_numbers(&snapshot.document, range).take(limit("inlayHints.implicitNumbers"));
+    let lines = hints::source_lines(&snapshot.document, range).take(limit("inlayHints.sourceLines"));
+    let convert = |hint: Hint| lsp::InlayHint {
+        position: snapshot.position(hint.offset),
+        label: hint.text.replace(char::is_control, " ").into(),
+        kind: None,
+        text_edits: None,
+        tooltip: None,
+        padding_left: Some(hint.is_trailing),
+        padding_right: Some(!hint.is_trailing),
+        data: None,
+    };
+    numbers.chain(lines).map(convert).collect()
+}

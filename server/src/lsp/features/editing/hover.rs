@@ -1,0 +1,33 @@
+//! Explanations, definitions and source lines, as Markdown.
+
+use analysis::TextSize;
+use analysis::editor::hover::{self, Part, Term};
+use analysis::editor::intrinsics::Intrinsic;
+use itertools::Itertools;
+
+use super::{completion, sources};
+use crate::lsp::hover::Section;
+use crate::lsp::markdown;
+use crate::lsp::snapshot::Snapshot;
+
+pub fn section(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
+    let found = hover::at(&snapshot.document.context_at(offset)?, offset)?;
+    let markdown = found.parts.into_iter().filter_map(|part| render(snapshot, part)).join("\n\n");
+    (!markdown.is_empty()).then_some(Section { range: found.range, markdown })
+}
+
+pub fn explanation(term: Term) -> String {
+    let (word, text) = (markdown::code(term.word), markdown::message(term.text));
+    format!("{word}: {text} [Language Reference]({})", term.url())
+}
+
+fn render(snapshot: &Snapshot, part: Part) -> Option<String> {
+    Some(match part {
+        Part::Ir(text) => markdown::block("llvm", &text),
+        Part::Demangled(name) => markdown::block("text", &name),
+        Part::Prose(text) => markdown::message(&text),
+        Part::Term(term) => explanation(term),
+        Part::Source(place) => markdown::block(sources::language(&place.file), &sources::line(snapshot, &place)?),
+        Part::Intrinsic(name) => markdown::block("llvm", &Intrinsic::find(completion::intrinsics(snapshot), &name)?.declaration()),
+    })
+}

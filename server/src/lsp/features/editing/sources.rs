@@ -1,0 +1,63 @@
+//! The source files that debug info names. They are read only for a hover or a jump, never on opening.
+
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use analysis::editor::debug_info::{SourceFile, SourcePlace};
+use tower_lsp_server::ls_types as lsp;
+
+use crate::lsp::snapshot::Snapshot;
+
+/// How far into a file a line is looked for.
+const FURTHEST: u64 = 16 << 20;
+const LONGEST_LINE: usize = 200;
+
+/// Where it was compiled, or else beside the IR or in the workspace, as after a move.
+fn find(snapshot: &Snapshot, file: &SourceFile) -> Option<PathBuf> {
+    let beside = snapshot.path().and_then(|path| Some(path.parent()?.to_owned()));
+    let roots: Vec<PathBuf> = beside.into_iter().chain(snapshot.context.workspace_folders()).collect();
+    let compiled = Path::new(&file.directory).join(&file.name);
+    let names = [&compiled, Path::new(&file.name), Path::new(file.base_name())];
+    let moved = names.iter().flat_map(|name| roots.iter().map(move |root| root.join(name)));
+    // A device or a pipe may never end, and the files of the kernel's own folders claim to be empty.
+    let is_source = |path: &PathBuf| path.is_absolute() && path.metadata().is_ok_and(|data| data.is_file() && data.len() > 0);
+    std::iter::once(compiled.clone()).chain(moved).find(is_source).map(|path| crate::files::absolute(&path))
+}
+
+fn whole_line(snapshot: &Snapshot, place: &SourcePlace) -> Option<String> {
+    let index = place.line.checked_sub(1)? as usize;
+    if let Some(text) = &place.file.text {
+        return text.lines().nth(index).map(String::from);
+    }
+    let file = std::fs::File::open(find(snapshot, &place.file)?).ok()?;
+    let line = BufReader::new(file.take(FURTHEST)).split(b'\n').nth(index)?.ok()?;
+    Some(String::from_utf8_lossy(&line).into())
+}
+
+pub fn line(snapshot: &Snapshot, place: &SourcePlace) -> Option<String> {
+    let line: String = whole_line(snapshot, place)?.trim().chars().take(LONGEST_LINE).collect();
+    (!line.is_empty()).then_some(line)
+}
+
+pub fn location(snapshot: &Snapshot, place: &SourcePlace) -> Option<lsp::Location> {
+    let uri = lsp::Uri::from_file_path(find(snapshot, &place.file)?)?;
+    // Compilers count bytes.
+    let bytes = place.column.saturating_sub(1);
+    let before = whole_line(snapshot, place).and_then(|line| Some(snapshot.context.encoding().length(line.get(..bytes as usize)?)));
+    let position = lsp::Position::new(place.line.checked_sub(1)?, before.unwrap_or(bytes));
+    Some(lsp::Location::new(uri, lsp::Range::new(position, position)))
+}
+
+/// For a fenced block.
+pub fn language(file: &SourceFile) -> &'static str {
+    match file.base_name().rsplit_once('.').map_or("", |(_, extension)| extension) {
+        "c" => "c",
+        "cc" | "cpp" | "cxx" | "h" | "hpp" | "tcc" | "cu" | "cl" => "cpp",
+        "rs" => "rust",
+        "swift" => "swift",
+        "go" => "go",
+        "zig" => "zig",
+        "jl" => "julia",
+        _ => "text",
+    }
+}

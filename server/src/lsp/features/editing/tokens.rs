@@ -1,0 +1,94 @@
+//! Semantic tokens, in the protocol's relative form.
+
+use std::sync::LazyLock;
+
+use analysis::editor::tokens::{self, Class, Modifier};
+use analysis::{Position, TextRange};
+use anyhow::Result;
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+use tower_lsp_server::ls_types::{self as lsp, SemanticToken};
+
+use crate::lsp::snapshot::Snapshot;
+
+/// A larger file's tokens would take seconds to send after every edit. An editor that can ask for
+/// the range in view gets only that.
+const LARGEST_WHOLE: u32 = 4 << 20;
+
+/// The protocol counts an edit in integers.
+const INTEGERS_PER_TOKEN: usize = 5;
+
+/// What each open document was last sent.
+static SENT: LazyLock<Mutex<FxHashMap<lsp::Uri, lsp::SemanticTokens>>> = LazyLock::new(Mutex::default);
+
+pub fn options() -> lsp::SemanticTokensOptions {
+    lsp::SemanticTokensOptions {
+        legend: lsp::SemanticTokensLegend {
+            token_types: Class::NAMES.iter().map(|&name| name.into()).collect(),
+            token_modifiers: Modifier::NAMES.iter().map(|&name| name.into()).collect(),
+        },
+        range: Some(true),
+        full: Some(lsp::SemanticTokensFullOptions::Delta { delta: Some(true) }),
+        ..Default::default()
+    }
+}
+
+pub fn forget(uri: &lsp::Uri) {
+    SENT.lock().remove(uri);
+}
+
+pub fn tokens_in_range(snapshot: &Snapshot, params: lsp::SemanticTokensRangeParams) -> Result<Option<lsp::SemanticTokensRangeResult>> {
+    let data = encode(snapshot, snapshot.text_range(params.range));
+    Ok(Some(lsp::SemanticTokens { result_id: None, data }.into()))
+}
+
+pub fn tokens(snapshot: &Snapshot, _params: lsp::SemanticTokensParams) -> Result<Option<lsp::SemanticTokensResult>> {
+    Ok(whole(snapshot).map(|(new, _)| new.into()))
+}
+
+pub fn tokens_delta(snapshot: &Snapshot, params: lsp::SemanticTokensDeltaParams) -> Result<Option<lsp::SemanticTokensFullDeltaResult>> {
+    Ok(whole(snapshot).map(|(new, old)| match old.filter(|old| old.result_id == Some(params.previous_result_id)) {
+        Some(old) => lsp::SemanticTokensDelta { edits: difference(&old.data, &new.data), result_id: new.result_id }.into(),
+        None => new.into(),
+    }))
+}
+
+/// The tokens, and those that were sent before them.
+fn whole(snapshot: &Snapshot) -> Option<(lsp::SemanticTokens, Option<lsp::SemanticTokens>)> {
+    let asks_for_ranges = snapshot.context.capabilities().has("/textDocument/semanticTokens/requests/range");
+    if asks_for_ranges && snapshot.document.end() > LARGEST_WHOLE.into() {
+        return None;
+    }
+    let data = encode(snapshot, TextRange::up_to(snapshot.document.end()));
+    let new = lsp::SemanticTokens { result_id: Some(snapshot.version.to_string()), data };
+    // Once the document is closed, nothing would drop the entry.
+    let old = (!snapshot.is_stale()).then(|| SENT.lock().insert(snapshot.uri.clone(), new.clone()));
+    Some((new, old.flatten()))
+}
+
+fn encode(snapshot: &Snapshot, range: TextRange) -> Vec<SemanticToken> {
+    let mut previous = Position::default();
+    let relative = |token: tokens::Token| {
+        let Position { line, column } = std::mem::replace(&mut previous, token.start);
+        SemanticToken {
+            delta_line: token.start.line - line,
+            delta_start: token.start.column - if token.start.line == line { column } else { 0 },
+            length: token.length,
+            token_type: token.class as u32,
+            token_modifiers_bitset: token.modifiers,
+        }
+    };
+    tokens::in_range(&snapshot.document, range, snapshot.context.encoding()).into_iter().map(relative).collect()
+}
+
+fn difference(old: &[SemanticToken], new: &[SemanticToken]) -> Vec<lsp::SemanticTokensEdit> {
+    let before = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    let (old, new) = (&old[before..], &new[before..]);
+    let after = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
+    let edit = lsp::SemanticTokensEdit {
+        start: (before * INTEGERS_PER_TOKEN) as u32,
+        delete_count: ((old.len() - after) * INTEGERS_PER_TOKEN) as u32,
+        data: Some(new[..new.len() - after].to_vec()),
+    };
+    if old == new { Vec::new() } else { vec![edit] }
+}
