@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::{env, fs};
 
-use super::{folder, in_project, program};
+use super::{in_project, path, program};
 use crate::cli::Project;
 
 const PIPELINES: [&str; 3] = ["sroa,early-cse,simplifycfg", "instcombine", "default<O2>"];
@@ -26,7 +26,7 @@ type Agreement = Option<Result<(), String>>;
 
 #[test]
 fn the_cases_agree() {
-    let files = ["front-good.ll", "debug-info.ll"].map(|name| folder("cases").join(name));
+    let files = ["cases/front-good.ll", "tools/cases/debug-info.ll"].map(path);
     for (check, (agreed, differences)) in Tally::of(&files, "").0 {
         assert!(agreed > 0 && differences.is_empty(), "{check}: {differences:#?}");
     }

@@ -15,12 +15,13 @@ use std::path::{Path, PathBuf};
 
 use crate::cli::{Project, Run};
 
-fn folder(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/tools").join(name)
+/// A path under `tests/`.
+fn path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests").join(name)
 }
 
-fn case(name: &str) -> String {
-    fs::read_to_string(folder("cases").join(name)).unwrap()
+fn read(name: &str) -> String {
+    fs::read_to_string(path(name)).unwrap()
 }
 
 /// Runs `irlens COMMAND a.ll ARGUMENTS…`, where `line` is the command and its arguments.
