@@ -12,7 +12,9 @@ pub type Calls<'a> = (Placed<'a>, Vec<TextRange>);
 /// The functions that call `callee` by name.
 pub fn incoming(module: &Module, callee: Key) -> Vec<Calls<'_>> {
     let users = module.items().filter(|item| item.references.iter().any(|used| used.key == callee));
-    let calls = users.map(|item| (item, direct(item).filter(|&(key, _)| key == callee).map(|(_, range)| range).collect()));
+    let calls = users.map(|item| {
+        (item, direct(item).filter(|&(key, _)| key == callee).map(|(_, range)| range).collect())
+    });
     calls.filter(|(_, ranges): &Calls| !ranges.is_empty()).collect()
 }
 
@@ -20,7 +22,8 @@ pub fn incoming(module: &Module, callee: Key) -> Vec<Calls<'_>> {
 pub fn outgoing<'a>(module: &'a Module, caller: Placed) -> Vec<Calls<'a>> {
     let mut ranges: FxHashMap<Key, Vec<TextRange>> = FxHashMap::default();
     direct(caller).for_each(|(key, range)| ranges.entry(key).or_default().push(range));
-    let callees = direct(caller).filter_map(|(key, _)| Some((module.lookup(key)?, ranges.remove(&key)?)));
+    let callees =
+        direct(caller).filter_map(|(key, _)| Some((module.lookup(key)?, ranges.remove(&key)?)));
     callees.collect()
 }
 

@@ -65,7 +65,11 @@ impl Record {
     }
 
     /// What `field` leads to, what that one's `field` leads to, and so on.
-    pub fn chain<'a>(&self, module: &'a Module, field: &'a str) -> impl Iterator<Item = Self> + use<'a> {
+    pub fn chain<'a>(
+        &self,
+        module: &'a Module,
+        field: &'a str,
+    ) -> impl Iterator<Item = Self> + use<'a> {
         let next = move |record: &Self| record.follow(module, field);
         std::iter::successors(next(self), next).take(LONGEST_CHAIN)
     }
@@ -73,7 +77,8 @@ impl Record {
     /// Its own file, or else that of the nearest scope that has one.
     pub fn file(&self, module: &Module) -> Option<SourceFile> {
         let own = |record: &Self| record.follow(module, "file");
-        let file = own(self).or_else(|| self.chain(module, "scope").find_map(|scope| own(&scope)))?;
+        let file =
+            own(self).or_else(|| self.chain(module, "scope").find_map(|scope| own(&scope)))?;
         Some(SourceFile {
             name: file.text("filename")?.into(),
             directory: file.text("directory").unwrap_or_default().into(),
@@ -140,11 +145,17 @@ pub fn variables(context: &Context, tree: &Tree, name: Key) -> Vec<Record> {
     let describes = |record: &Node| {
         let first = record.children().find(|child| !child.kind().is_token());
         let mut names = first.into_iter().flat_map(Node::descendants);
-        names.any(|used| used.kind() == SyntaxKind::LocalReference && Key::of_token(Namespace::Local, used.text()) == name)
+        names.any(|used| {
+            used.kind() == SyntaxKind::LocalReference
+                && Key::of_token(Namespace::Local, used.text()) == name
+        })
     };
     let records = tree.root().descendants().filter(|node| node.kind() == SyntaxKind::DebugRecord);
     let keys = records.filter(describes).filter_map(|record| {
-        Some(Key::of_token(Namespace::Metadata, record.child(SyntaxKind::MetadataReference)?.text()))
+        Some(Key::of_token(
+            Namespace::Metadata,
+            record.child(SyntaxKind::MetadataReference)?.text(),
+        ))
     });
     itertools::Itertools::unique(keys).filter_map(|key| Record::of(context.module, key)).collect()
 }

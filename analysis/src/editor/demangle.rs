@@ -12,13 +12,17 @@ pub fn demangle(token: &str) -> Option<String> {
     let Spelling::Text(name) = literal::name(token) else { return None };
     // A leading 1 only tells LLVM to add no prefix of its own.
     let symbol = str::from_utf8(&name).ok()?.trim_start_matches('\u{1}');
-    if !["_Z", "__Z", "_R"].iter().any(|prefix| symbol.starts_with(prefix)) || symbol.len() > LONGEST {
+    if !["_Z", "__Z", "_R"].iter().any(|prefix| symbol.starts_with(prefix))
+        || symbol.len() > LONGEST
+    {
         return None;
     }
     let mut name = Bounded(String::new());
     let written = match rustc_demangle::try_demangle(symbol) {
         Ok(rust) => write!(name, "{rust:#}"),
-        Err(_) => cpp_demangle::Symbol::new(symbol).ok()?.structured_demangle(&mut name, &Default::default()),
+        Err(_) => cpp_demangle::Symbol::new(symbol)
+            .ok()?
+            .structured_demangle(&mut name, &Default::default()),
     };
     written.ok().map(|()| name.0).filter(|name| !name.trim().is_empty())
 }

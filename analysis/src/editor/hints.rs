@@ -16,7 +16,9 @@ pub struct Hint {
 }
 
 pub fn implicit_numbers(document: &Document, range: TextRange) -> impl Iterator<Item = Hint> {
-    bodies(document, range).flat_map(|(_, item, body)| numbers(item, body)).filter(move |hint| range.contains_inclusive(hint.offset))
+    bodies(document, range)
+        .flat_map(|(_, item, body)| numbers(item, body))
+        .filter(move |hint| range.contains_inclusive(hint.offset))
 }
 
 /// Only where the line differs from that of the instruction before. No source file is read.
@@ -24,22 +26,30 @@ pub fn source_lines(document: &Document, range: TextRange) -> impl Iterator<Item
     bodies(document, range).flat_map(move |(module, item, body)| lines(module, item, body, range))
 }
 
-fn bodies(document: &Document, range: TextRange) -> impl Iterator<Item = (&Module, Placed<'_>, &Body)> {
-    super::items_in(document, range).filter_map(|(module, item)| Some((module, item, item.item().body()?)))
+fn bodies(
+    document: &Document,
+    range: TextRange,
+) -> impl Iterator<Item = (&Module, Placed<'_>, &Body)> {
+    super::items_in(document, range)
+        .filter_map(|(module, item)| Some((module, item, item.item().body()?)))
 }
 
 fn numbers<'a>(item: Placed<'a>, body: &'a Body) -> impl Iterator<Item = Hint> {
     // Where nothing is numbered, the entry block's number matters only if a `phi` names it.
-    let mut shows_entry = body.locals().filter(|&local| body.name(local).key.number().is_some()).nth(1).is_some();
+    let mut shows_entry =
+        body.locals().filter(|&local| body.name(local).key.number().is_some()).nth(1).is_some();
     body.walk(&mut |operand| shows_entry |= operand.block() == Some(BlockId::ENTRY));
-    let implicit = body.locals().filter(|&local| body.has_known_names && body.name(local).is_implicit());
+    let implicit =
+        body.locals().filter(|&local| body.has_known_names && body.name(local).is_implicit());
     implicit.filter_map(move |local| {
         let name = body.name(local);
         let (number, start) = (name.key.number()?, name.range.start());
         let (offset, text, is_trailing) = match local {
-            Local::Block(BlockId::ENTRY) => {
-                (shows_entry.then(|| body.range.start() + TextSize::new(1))?, format!("{number}:"), true)
-            }
+            Local::Block(BlockId::ENTRY) => (
+                shows_entry.then(|| body.range.start() + TextSize::new(1))?,
+                format!("{number}:"),
+                true,
+            ),
             Local::Block(_) => (start, format!("{number}:"), false),
             Local::Value(value) => match body[value].definition {
                 Definition::Parameter(_) => (start, format!("%{number}"), true),
@@ -52,7 +62,10 @@ fn numbers<'a>(item: Placed<'a>, body: &'a Body) -> impl Iterator<Item = Hint> {
 
 fn lines(module: &Module, item: Placed, body: &Body, range: TextRange) -> Vec<Hint> {
     let located = body.instructions.iter().filter_map(|instruction| {
-        Some((item.start + instruction.range.end(), debug_info::attached(item.text(), &instruction.attachments)?))
+        Some((
+            item.start + instruction.range.end(),
+            debug_info::attached(item.text(), &instruction.attachments)?,
+        ))
     });
     let located: Vec<_> = located.take_while(|&(end, _)| end <= range.end()).collect();
     // One from before the range, so that scrolling does not change which hints there are.
@@ -63,7 +76,8 @@ fn lines(module: &Module, item: Placed, body: &Body, range: TextRange) -> Vec<Hi
         let location = Record::of(module, key)?;
         let line = location.number("line").filter(|&line| line > 0)?;
         let name = || Some(super::shorten(location.file(module)?.base_name(), 60));
-        let text = format!("{}:{line}", files.entry(location.key("scope")).or_insert_with(name).as_ref()?);
+        let text =
+            format!("{}:{line}", files.entry(location.key("scope")).or_insert_with(name).as_ref()?);
         let is_new = std::mem::replace(&mut previous, text.clone()) != text;
         (is_new && offset >= range.start()).then_some(Hint { offset, text, is_trailing: true })
     });

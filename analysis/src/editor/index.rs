@@ -35,8 +35,12 @@ fn definition(line: &str, number: u32, encoding: Encoding) -> Option<Definition>
     let (mut name, mut is_exported, mut kind) = (None, true, None);
     for token in syntax::tokens(line) {
         match (token.kind, &line[token.range]) {
-            (SyntaxKind::Global, _) if is_function => (name, kind) = (Some(token), Some(Kind::Function)),
-            (SyntaxKind::Global | SyntaxKind::Local, _) if !is_function => name = name.or(Some(token)),
+            (SyntaxKind::Global, _) if is_function => {
+                (name, kind) = (Some(token), Some(Kind::Function))
+            }
+            (SyntaxKind::Global | SyntaxKind::Local, _) if !is_function => {
+                name = name.or(Some(token))
+            }
             (SyntaxKind::Word, "internal" | "private") => is_exported = false,
             (SyntaxKind::Word, "external" | "extern_weak") if !is_function => return None,
             (SyntaxKind::Word, "type") => kind = Some(Kind::Type),
@@ -50,11 +54,19 @@ fn definition(line: &str, number: u32, encoding: Encoding) -> Option<Definition>
     }
     let (range, kind) = (name?.range, kind?);
     let name = &line[range];
-    let key = Key::of_token(if kind == Kind::Type { Namespace::Type } else { Namespace::Global }, name);
+    let key =
+        Key::of_token(if kind == Kind::Type { Namespace::Type } else { Namespace::Global }, name);
     let start = Position { line: number, column: encoding.length(&line[..range.start().into()]) };
     let demangled = demangle(name).map(Into::into);
     // A number means nothing outside its module.
-    key.number().is_none().then(|| Definition { key, name: name.into(), demangled, kind, is_exported, start })
+    key.number().is_none().then(|| Definition {
+        key,
+        name: name.into(),
+        demangled,
+        kind,
+        is_exported,
+        start,
+    })
 }
 
 impl Definition {
@@ -65,7 +77,10 @@ impl Definition {
             let mut letters = name.chars();
             match name.find(query) {
                 Some(at) => Some((u8::from(at > 1), name.len())),
-                None => query.chars().all(|wanted| letters.any(|letter| letter == wanted)).then_some((2, name.len())),
+                None => query
+                    .chars()
+                    .all(|wanted| letters.any(|letter| letter == wanted))
+                    .then_some((2, name.len())),
             }
         };
         self.demangled.as_deref().into_iter().chain([&*self.name]).filter_map(score).min()

@@ -8,8 +8,8 @@ pub mod debug_info;
 pub mod demangle;
 pub mod format;
 pub mod hints;
-pub mod index;
 pub mod hover;
+pub mod index;
 pub mod intrinsics;
 pub mod names;
 pub mod outline;
@@ -37,5 +37,7 @@ fn items_in(document: &Document, range: TextRange) -> impl Iterator<Item = (&Mod
 
 /// At most `limit` characters of `text`, and an ellipsis if there were more.
 fn shorten(text: &str, limit: usize) -> String {
-    text.char_indices().nth(limit).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
+    text.char_indices()
+        .nth(limit)
+        .map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }

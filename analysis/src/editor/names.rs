@@ -89,7 +89,11 @@ fn occurrences_in(module: &Module, referent: Referent, range: TextRange) -> Vec<
     }
     let name = function.body().and_then(|body| Some(body.name(body.find(key)?)));
     if let Some(name) = name.filter(|name| name.is_implicit()) {
-        found.push(Occurrence { referent, range: name.range + function.start, is_definition: true });
+        found.push(Occurrence {
+            referent,
+            range: name.range + function.start,
+            is_definition: true,
+        });
     }
     found.sort_by_key(|name| name.range.start());
     found
@@ -106,7 +110,10 @@ pub fn is_declaration(item: &Item) -> bool {
 }
 
 /// The other items that may name blocks of `function`, as `blockaddress` does.
-pub(crate) fn block_takers<'a>(module: &'a Module, function: Placed<'a>) -> impl Iterator<Item = Placed<'a>> {
+pub(crate) fn block_takers<'a>(
+    module: &'a Module,
+    function: Placed<'a>,
+) -> impl Iterator<Item = Placed<'a>> {
     module.items().filter(move |item| takes_blocks(item, &function))
 }
 

@@ -82,7 +82,9 @@ pub fn symbol(item: Placed) -> Option<Symbol> {
             let kind = if function.body.is_some() { Kind::Function } else { Kind::Declaration };
             (kind, function.signature.to_string())
         }
-        Entity::Variable(variable) if variable.is_constant => (Kind::Constant, variable.ty.to_string()),
+        Entity::Variable(variable) if variable.is_constant => {
+            (Kind::Constant, variable.ty.to_string())
+        }
         Entity::Variable(variable) => (Kind::Variable, variable.ty.to_string()),
         Entity::Alias(alias) => (Kind::Variable, alias.ty.to_string()),
         Entity::Type => (Kind::Type, String::new()),
@@ -107,14 +109,26 @@ pub fn folds(document: &Document) -> Vec<Fold> {
     let items = || document.modules().flat_map(Module::items);
     let titled = document.modules().filter(|module| module.title().is_some());
     let parts = titled.map(|module| banner(document, module).cover(module.range()));
-    let inner = items().flat_map(|item| item.item().body().into_iter().flat_map(within).map(move |range| range + item.start));
-    let entities = items().filter(|item| item.text()[item.entity_range].contains('\n')).map(|item| match item.body() {
-        // The closing brace stays in view.
-        Some(body) => TextRange::new(item.entity_range.start(), body.blocks.last().map_or(body.range, |last| last.range).end()) + item.start,
-        None => item.entity_range + item.start,
+    let inner = items().flat_map(|item| {
+        item.item().body().into_iter().flat_map(within).map(move |range| range + item.start)
     });
+    let entities =
+        items().filter(|item| item.text()[item.entity_range].contains('\n')).map(|item| match item
+            .body()
+        {
+            // The closing brace stays in view.
+            Some(body) => {
+                TextRange::new(
+                    item.entity_range.start(),
+                    body.blocks.last().map_or(body.range, |last| last.range).end(),
+                ) + item.start
+            }
+            None => item.entity_range + item.start,
+        });
     let code = parts.chain(document.modules().flat_map(sections)).chain(entities).chain(inner);
-    let all = code.map(|range| (range, false)).chain(items().flat_map(comments).map(|range| (range, true)));
+    let all = code
+        .map(|range| (range, false))
+        .chain(items().flat_map(comments).map(|range| (range, true)));
     let fold = |(range, is_comment): (TextRange, bool)| {
         let last = range.end().checked_sub(1.into())?;
         let (first_line, last_line) = (document.line_of(range.start()), document.line_of(last));
@@ -125,14 +139,20 @@ pub fn folds(document: &Document) -> Vec<Fold> {
 
 /// Blocks, and the instructions that have a case on each line.
 fn within(body: &Body) -> impl Iterator<Item = TextRange> {
-    let blocks = body.blocks.iter().filter(|block| !block.name.is_implicit()).map(|block| block.range);
-    let switches = body.instructions.iter().filter(|instruction| instruction.opcode == crate::ir::Opcode::Switch);
+    let blocks =
+        body.blocks.iter().filter(|block| !block.name.is_implicit()).map(|block| block.range);
+    let switches = body
+        .instructions
+        .iter()
+        .filter(|instruction| instruction.opcode == crate::ir::Opcode::Switch);
     blocks.chain(switches.map(|switch| switch.range))
 }
 
 /// Runs of types, of globals, of declarations, of attribute groups or of metadata.
 fn sections(module: &Module) -> Vec<TextRange> {
-    let runs = module.items().chunk_by(|item| (std::mem::discriminant(&item.entity), item.body().map(|_| item.id)));
+    let runs = module
+        .items()
+        .chunk_by(|item| (std::mem::discriminant(&item.entity), item.body().map(|_| item.id)));
     let span = |(_, mut run): (_, itertools::Group<_, _, _>)| {
         let [first, last]: [Placed; 2] = [run.next()?, run.last()?];
         Some((first.entity_range + first.start).cover(last.entity_range + last.start))

@@ -14,7 +14,9 @@ pub enum Refusal {
     Taken(String),
     #[error("a name cannot be empty, or hold a NUL")]
     Empty,
-    #[error("unnamed values are numbered by their order; write \"{0}\" in quotes to make it a name")]
+    #[error(
+        "unnamed values are numbered by their order; write \"{0}\" in quotes to make it a name"
+    )]
     Numeric(u64),
     #[error("this can only have a number, of at most 32 bits")]
     NotNumeric,
@@ -44,7 +46,8 @@ pub fn rename(module: &Module, referent: Referent, wanted: &str) -> Result<Vec<E
     }
     let item = referent.item(module).ok_or(Refusal::Undefined)?;
     if let Some((body, local)) = item.item().body().zip(referent.local(module)) {
-        let spellings = Spellings::new(body, [(local, spelling)].into_iter().collect(), &Default::default());
+        let spellings =
+            Spellings::new(body, [(local, spelling)].into_iter().collect(), &Default::default());
         return Ok(spellings.edits(&Context::new(module, item), body));
     }
     let mut edits = replace(module, referent, &spelling);
@@ -59,7 +62,9 @@ pub fn check(module: &Module, referent: Referent) -> Result<(), Refusal> {
     let item = referent.definition(module).and(referent.item(module)).ok_or(Refusal::Undefined)?;
     match (referent, item.body().zip(referent.local(module))) {
         (_, Some((body, local))) if body.name(local).is_ambiguous => Err(Refusal::Ambiguous),
-        (Referent::Item(key), _) if is_reserved(key, &literal::name(item.name().unwrap_or_default())) => {
+        (Referent::Item(key), _)
+            if is_reserved(key, &literal::name(item.name().unwrap_or_default())) =>
+        {
             Err(Refusal::Reserved)
         }
         _ => Ok(()),
@@ -115,7 +120,9 @@ fn spell(old: Key, wanted: &str) -> Result<(Key, String), Refusal> {
 /// Such a name has escapes, and never quotes.
 fn metadata_name(name: &[u8]) -> String {
     let spell = |(index, &byte): (usize, &u8)| {
-        let is_plain = byte.is_ascii_alphabetic() || b"-$._".contains(&byte) || index > 0 && byte.is_ascii_digit();
+        let is_plain = byte.is_ascii_alphabetic()
+            || b"-$._".contains(&byte)
+            || index > 0 && byte.is_ascii_digit();
         if is_plain { char::from(byte).to_string() } else { format!("\\{byte:02X}") }
     };
     name.iter().enumerate().map(spell).collect()

@@ -15,13 +15,18 @@ pub(crate) struct Spellings(FxHashMap<Local, String>);
 impl Spellings {
     /// The numbers that LLVM would print: from 0, with no gaps.
     pub fn consecutive(body: &Body) -> Self {
-        let numbered = body.locals().filter_map(|local| Some((local, body.name(local).key.number()?)));
+        let numbered =
+            body.locals().filter_map(|local| Some((local, body.name(local).key.number()?)));
         let changed = numbered.zip(0..).filter(|((_, old), new)| old != new);
         Self(changed.map(|((local, _), new)| (local, new.to_string())).collect())
     }
 
     /// `names`, and the implicit numbers that shift because those and `removed` give up theirs.
-    pub fn new(body: &Body, mut names: FxHashMap<Local, String>, removed: &FxHashSet<Local>) -> Self {
+    pub fn new(
+        body: &Body,
+        mut names: FxHashMap<Local, String>,
+        removed: &FxHashSet<Local>,
+    ) -> Self {
         let mut next = 0;
         for local in body.locals() {
             let name = body.name(local);
@@ -50,7 +55,9 @@ impl Spellings {
 
     /// As an operand will spell it. `text` is the function's.
     pub fn operand(&self, body: &Body, local: Local, text: &str) -> String {
-        self.0.get(&local).map_or_else(|| body.name(local).spelling(text).into(), |new| format!("%{new}"))
+        self.0
+            .get(&local)
+            .map_or_else(|| body.name(local).spelling(text).into(), |new| format!("%{new}"))
     }
 
     /// With those in other items, which may take the address of a block.
@@ -75,12 +82,15 @@ impl Spellings {
         let text = context.source();
         // Where a name is defined twice, only lowering knows which one a use means.
         let mut meanings = FxHashMap::default();
-        body.walk(&mut |operand| meanings.extend(operand.local().map(|local| (operand.range, local))));
+        body.walk(&mut |operand| {
+            meanings.extend(operand.local().map(|local| (operand.range, local)))
+        });
         let tree = context.item.parse();
         let uses = names::of_functions(context, &tree).filter(|name| !name.is_definition);
         let mut edits: Vec<Edit> = uses
             .filter_map(|name| {
-                let (key, range) = (own_key(context, name.referent)?, name.range - context.item.start);
+                let (key, range) =
+                    (own_key(context, name.referent)?, name.range - context.item.start);
                 let local = meanings.get(&range).copied().or_else(|| body.find(key))?;
                 Some(Edit::replace(range, format!("%{}", self.0.get(&local)?)))
             })
@@ -102,9 +112,11 @@ impl Spellings {
         let new = |key| self.0.get(&body.find(key)?);
         let mut edits = Vec::new();
         if let Some(rest) = text[comment].strip_prefix(OLD_LABEL) {
-            let digits = rest.split(|digit: char| !digit.is_ascii_digit()).next().unwrap_or_default();
+            let digits =
+                rest.split(|digit: char| !digit.is_ascii_digit()).next().unwrap_or_default();
             let key = digits.parse().ok().map(|number| Key::numbered(Namespace::Local, number));
-            let range = TextRange::at(comment.start() + TextSize::of(OLD_LABEL), TextSize::of(digits));
+            let range =
+                TextRange::at(comment.start() + TextSize::of(OLD_LABEL), TextSize::of(digits));
             edits.extend(key.and_then(new).map(|new| Edit::replace(range, new)));
         }
         edits.extend(listed_predecessors(text, comment).filter_map(|range| {
@@ -116,7 +128,8 @@ impl Spellings {
 }
 
 fn own_key(context: &Context, referent: Referent) -> Option<Key> {
-    matches!(referent, Referent::Local(function, _) if function == context.item.id).then(|| referent.key())
+    matches!(referent, Referent::Local(function, _) if function == context.item.id)
+        .then(|| referent.key())
 }
 
 /// An implicit number stays implicit, and an implicit name is written out.
@@ -155,16 +168,22 @@ fn label(text: &str, range: TextRange, new: String) -> Edit {
 }
 
 pub(super) fn comments<'a>(text: &'a str, body: &'a Body) -> impl Iterator<Item = TextRange> {
-    let tokens = syntax::tokens(&text[body.range]).filter(|token| token.kind == SyntaxKind::Comment);
+    let tokens =
+        syntax::tokens(&text[body.range]).filter(|token| token.kind == SyntaxKind::Comment);
     tokens.map(|comment| comment.range + body.range.start())
 }
 
 /// The names after `; preds =`, in a comment that LLVM printed. A CHECK line may quote such a one.
-pub(super) fn listed_predecessors(text: &str, comment: TextRange) -> impl Iterator<Item = TextRange> {
+pub(super) fn listed_predecessors(
+    text: &str,
+    comment: TextRange,
+) -> impl Iterator<Item = TextRange> {
     const OPENING: &str = "; preds =";
-    let is_printed = [OPENING, "; <label>:"].iter().any(|opening| text[comment].starts_with(opening));
+    let is_printed =
+        [OPENING, "; <label>:"].iter().any(|opening| text[comment].starts_with(opening));
     let found = text[comment].find(OPENING).filter(|_| is_printed);
-    let start = found.map_or(comment.end(), |at| comment.start() + TextSize::new((at + OPENING.len()) as u32));
+    let start = found
+        .map_or(comment.end(), |at| comment.start() + TextSize::new((at + OPENING.len()) as u32));
     let tokens = syntax::tokens(&text[TextRange::new(start, comment.end())]);
     tokens.filter(|token| token.kind == SyntaxKind::Local).map(move |name| name.range + start)
 }

@@ -33,12 +33,16 @@ pub fn at(context: &Context, offset: TextSize, intrinsics: Table) -> Option<Sign
     let stems = Stem::before(context, offset - context.item.start);
     stems.iter().find_map(|stem| {
         let tree = syntax::parse(stem.text());
-        let call = tree.root().descendants().rfind(|node| node.kind() == SyntaxKind::Instruction)?;
+        let call =
+            tree.root().descendants().rfind(|node| node.kind() == SyntaxKind::Instruction)?;
         let arguments = call.child(SyntaxKind::ArgumentList).filter(|list| list.is_broken())?;
         let index = arguments.children_of(SyntaxKind::Comma).count();
         let name = call.first::<ast::Operand>()?.text();
         let explanation = name.strip_prefix('@').and_then(syntax::language::intrinsics::explain);
-        Some(Callee::of(context, call, intrinsics)?.signature(index, explanation.map(|term| term.text)))
+        Some(
+            Callee::of(context, call, intrinsics)?
+                .signature(index, explanation.map(|term| term.text)),
+        )
     })
 }
 
@@ -46,16 +50,24 @@ impl Callee {
     /// From its declaration, from LLVM's table, or from the type that the call writes.
     pub fn of(context: &Context, call: Node, intrinsics: Table) -> Option<Self> {
         let name = call.first::<ast::Operand>()?.text();
-        let intrinsic = || Intrinsic::find(name.starts_with("@llvm.").then(intrinsics)?, &name[1..]);
+        let intrinsic =
+            || Intrinsic::find(name.starts_with("@llvm.").then(intrinsics)?, &name[1..]);
         let written = call.child(SyntaxKind::FunctionType);
         Self::declared(context, name)
             .or_else(|| {
                 let intrinsic = intrinsic()?;
-                let parameters = intrinsic.parameters.iter().map(|ty| (ty.clone(), ty.clone())).collect();
-                Some(Self { head: format!("{} {name}", intrinsic.result), parameters, remark: intrinsic.bounds.clone() })
+                let parameters =
+                    intrinsic.parameters.iter().map(|ty| (ty.clone(), ty.clone())).collect();
+                Some(Self {
+                    head: format!("{} {name}", intrinsic.result),
+                    parameters,
+                    remark: intrinsic.bounds.clone(),
+                })
             })
             .or_else(|| {
-                let mut types = written?.children().filter(|part| part.kind().is_type() || part.kind() == SyntaxKind::Ellipsis);
+                let mut types = written?
+                    .children()
+                    .filter(|part| part.kind().is_type() || part.kind() == SyntaxKind::Ellipsis);
                 let head = format!("{} {name}", types.next()?.text());
                 let parameters = types.map(|ty| (ty.text().into(), ty.text().into())).collect();
                 Some(Self { head, parameters, remark: String::new() })
@@ -63,14 +75,22 @@ impl Callee {
     }
 
     fn declared(context: &Context, name: &str) -> Option<Self> {
-        let item = context.lookup(Key::of_token(Namespace::Global, name)).filter(|_| name.starts_with('@'))?;
+        let item = context
+            .lookup(Key::of_token(Namespace::Global, name))
+            .filter(|_| name.starts_with('@'))?;
         let function = item.function()?;
-        let written = function.parameters.iter().map(|parameter| item.text()[parameter.range].to_owned());
+        let written =
+            function.parameters.iter().map(|parameter| item.text()[parameter.range].to_owned());
         let types = function.signature.parameters.iter().map(ToString::to_string);
         let rest = function.signature.is_variadic.then(|| ("...".into(), "...".into()));
-        let name = super::demangle::demangle(name).map_or(name.into(), |_| super::shorten(name, 40));
+        let name =
+            super::demangle::demangle(name).map_or(name.into(), |_| super::shorten(name, 40));
         let head = format!("{} {name}", function.signature.result);
-        Some(Self { head, parameters: written.zip(types).chain(rest).collect(), remark: String::new() })
+        Some(Self {
+            head,
+            parameters: written.zip(types).chain(rest).collect(),
+            remark: String::new(),
+        })
     }
 
     pub fn parameter_type(&self, index: usize) -> Option<&str> {
@@ -88,6 +108,11 @@ impl Callee {
         label += &self.remark;
         let is_variadic = self.parameters.last().is_some_and(|(last, _)| last == "...");
         let active = if is_variadic { index.min(parameters.len() - 1) } else { index };
-        Signature { label, active: (active < parameters.len()).then_some(active), parameters, explanation }
+        Signature {
+            label,
+            active: (active < parameters.len()).then_some(active),
+            parameters,
+            explanation,
+        }
     }
 }

@@ -29,17 +29,25 @@ impl Stem {
         let mut line = context.item.lines_around(TextRange::empty(offset)).start();
         let (start, opcode) = match body {
             Some(body) => {
-                line = line.max(body.range.start() + TextSize::from(u32::from(context.text(body.range).starts_with('{'))));
-                let begun = body.instructions.partition_point(|instruction| instruction.range.start() < offset);
+                line = line.max(
+                    body.range.start()
+                        + TextSize::from(u32::from(context.text(body.range).starts_with('{'))),
+                );
+                let begun = body
+                    .instructions
+                    .partition_point(|instruction| instruction.range.start() < offset);
                 let last = begun.checked_sub(1).and_then(|index| body.instructions.get(index));
                 (last.map_or(line, |last| last.range.start()), last.map(|last| last.opcode))
             }
-            None if context.item.body().is_some_and(|body| offset >= body.range.end()) => (line, None),
+            None if context.item.body().is_some_and(|body| offset >= body.range.end()) => {
+                (line, None)
+            }
             None => (context.item.entity_range.start().min(offset), None),
         };
         let stem = |start: TextSize| {
             let (range, opening) = (TextRange::new(start, offset), body.map_or("", |_| FUNCTION));
-            (range.len() <= LONGEST.into()).then(|| Self(format!("{opening}{}", context.text(range))))
+            (range.len() <= LONGEST.into())
+                .then(|| Self(format!("{opening}{}", context.text(range))))
         };
         if start >= line {
             return stem(start).into_iter().collect();
@@ -47,7 +55,11 @@ impl Stem {
         let is_open = stem(start).is_some_and(|stem| stem.is_unfinished());
         let is_in_list = is_open && (opcode == Some(Opcode::Switch) || body.is_none());
         let goes_on = is_open || opcode == Some(Opcode::LandingPad);
-        [(start, goes_on), (line, !is_in_list)].into_iter().filter(|&(_, is_read)| is_read).filter_map(|(start, _)| stem(start)).collect()
+        [(start, goes_on), (line, !is_in_list)]
+            .into_iter()
+            .filter(|&(_, is_read)| is_read)
+            .filter_map(|(start, _)| stem(start))
+            .collect()
     }
 
     fn is_unfinished(&self) -> bool {
@@ -64,13 +76,22 @@ impl Stem {
     }
 
     /// Appends `words`. If the parser takes the last one for a `kind`, `inspect` gets the path to it.
-    pub fn probe<T>(&self, words: &str, kind: SyntaxKind, inspect: impl FnOnce(&[Node]) -> Option<T>) -> Option<T> {
+    pub fn probe<T>(
+        &self,
+        words: &str,
+        kind: SyntaxKind,
+        inspect: impl FnOnce(&[Node]) -> Option<T>,
+    ) -> Option<T> {
         let text = format!("{}{words}", self.0);
-        let last = TextSize::of(&self.0) + TextSize::new(words.rfind(' ').map_or(0, |space| space + 1) as u32);
+        let last = TextSize::of(&self.0)
+            + TextSize::new(words.rfind(' ').map_or(0, |space| space + 1) as u32);
         let tree = syntax::parse(&text);
         let is_early = |problem: &Problem| !matches!(problem, Problem::Unexpected { found, .. } if found.range.start() > last);
         let path = tree.path(last + TextSize::new(1));
-        let first = tree.root().descendants().find(|node| matches!(node.kind(), SyntaxKind::Instruction | SyntaxKind::DebugRecord));
+        let first = tree
+            .root()
+            .descendants()
+            .find(|node| matches!(node.kind(), SyntaxKind::Instruction | SyntaxKind::DebugRecord));
         let is_taken = !tree.problems.iter().any(is_early)
             && !tree.old_forms.iter().any(|(_, range)| range.start() == last)
             && path.last()?.kind() == kind

@@ -68,13 +68,25 @@ pub fn in_range(document: &Document, range: TextRange, encoding: Encoding) -> Ve
         let mut spans = spans(&Context::new(module, item), range);
         spans.retain(|(span, ..)| (*span + item.start).intersect(range).is_some());
         let first = spans.first().map_or_else(TextSize::default, |(span, ..)| span.start());
-        place(item.item().text(), first, document.position(item.start + first, encoding), &spans, encoding)
+        place(
+            item.item().text(),
+            first,
+            document.position(item.start + first, encoding),
+            &spans,
+            encoding,
+        )
     });
     tokens.collect()
 }
 
 /// Walks on from `reached`, which is at `position`, so that a long line is measured once.
-fn place(text: &str, mut reached: TextSize, mut position: Position, spans: &[Span], encoding: Encoding) -> Vec<Token> {
+fn place(
+    text: &str,
+    mut reached: TextSize,
+    mut position: Position,
+    spans: &[Span],
+    encoding: Encoding,
+) -> Vec<Token> {
     let mut tokens = Vec::with_capacity(spans.len());
     for &(range, class, modifiers) in spans {
         for (piece, is_token) in [(TextRange::new(reached, range.start()), false), (range, true)] {
@@ -100,12 +112,21 @@ fn spans(context: &Context, wanted: TextRange) -> Vec<Span> {
     let mut used = FxHashSet::default();
     let locals: Vec<_> = names::of_functions(context, &tree).collect();
     used.extend(locals.iter().filter(|name| !name.is_definition).map(|name| name.referent));
-    let names = names::of_module(item).filter(|name| context.text(name.range - item.start) != "comdat").chain(locals);
-    let mut spans: Vec<Span> = names.filter(|name| is_wanted(name.range)).map(|name| of_name(context, name, &used)).collect();
-    let tokens = tree.root().descendants().filter(|node| node.kind().is_token() && is_wanted(node.range() + item.start));
+    let names = names::of_module(item)
+        .filter(|name| context.text(name.range - item.start) != "comdat")
+        .chain(locals);
+    let mut spans: Vec<Span> = names
+        .filter(|name| is_wanted(name.range))
+        .map(|name| of_name(context, name, &used))
+        .collect();
+    let tokens = tree
+        .root()
+        .descendants()
+        .filter(|node| node.kind().is_token() && is_wanted(node.range() + item.start));
     spans.extend(tokens.filter_map(of_token));
     if context.source().contains([';', '/']) {
-        let comments = syntax::tokens(context.source()).filter(|token| token.kind == SyntaxKind::Comment);
+        let comments =
+            syntax::tokens(context.source()).filter(|token| token.kind == SyntaxKind::Comment);
         comments.for_each(|comment| of_comment(context, comment.range, &mut spans));
     }
     // Stable, so that a name's class wins over that of its token.
@@ -113,8 +134,11 @@ fn spans(context: &Context, wanted: TextRange) -> Vec<Span> {
     spans.dedup_by_key(|(range, ..)| range.start());
     if let Some(body) = item.body().filter(|body| body.has_known_flow) {
         for (range, _, modifiers) in &mut spans {
-            let block = body.block_at(range.start()).filter(|&block| body[block].range.contains_range(*range));
-            *modifiers |= Modifier::Unreachable.when(block.is_some_and(|block| !body.dominators().is_reachable(block)));
+            let block = body
+                .block_at(range.start())
+                .filter(|&block| body[block].range.contains_range(*range));
+            *modifiers |= Modifier::Unreachable
+                .when(block.is_some_and(|block| !body.dominators().is_reachable(block)));
         }
     }
     spans
@@ -156,7 +180,9 @@ fn of_name(context: &Context, name: names::Occurrence, used: &FxHashSet<Referent
             match (name.referent.local(context.module), body) {
                 (Some(Local::Block(_)), _) => (Class::Label, 0),
                 (Some(Local::Value(value)), Some(body))
-                    if body.values.get(crate::ir::Id::index(value)).is_some_and(|value| !matches!(value.definition, Definition::Parameter(_))) =>
+                    if body.values.get(crate::ir::Id::index(value)).is_some_and(|value| {
+                        !matches!(value.definition, Definition::Parameter(_))
+                    }) =>
                 {
                     (Class::Variable, Modifier::Unused.when(is_unused))
                 }
@@ -176,13 +202,23 @@ fn of_item(context: &Context, key: Key, is_definition: bool, token: &str) -> (Cl
         Namespace::Metadata | Namespace::Summary => return (Class::Metadata, 0),
         Namespace::Global | Namespace::Local => {}
     }
-    let (entity, is_intrinsic) = (context.lookup(key).map(|item| &item.entity), token.starts_with("@llvm."));
-    let is_local = entity.and_then(Entity::symbol).is_some_and(|symbol| matches!(symbol.linkage, Some("private" | "internal")));
-    let is_declaration = matches!(entity, Some(Entity::Function(function)) if function.body.is_none());
-    let unused = Modifier::Unused.when(is_definition && (is_local || is_declaration) && context.is_unused());
+    let (entity, is_intrinsic) =
+        (context.lookup(key).map(|item| &item.entity), token.starts_with("@llvm."));
+    let is_local = entity
+        .and_then(Entity::symbol)
+        .is_some_and(|symbol| matches!(symbol.linkage, Some("private" | "internal")));
+    let is_declaration =
+        matches!(entity, Some(Entity::Function(function)) if function.body.is_none());
+    let unused =
+        Modifier::Unused.when(is_definition && (is_local || is_declaration) && context.is_unused());
     match entity {
-        Some(Entity::Variable(variable)) => (Class::Variable, unused | Modifier::Global.when(true) | Modifier::Constant.when(variable.is_constant)),
-        Some(Entity::Function(_)) => (Class::Function, unused | Modifier::Intrinsic.when(is_intrinsic)),
+        Some(Entity::Variable(variable)) => (
+            Class::Variable,
+            unused | Modifier::Global.when(true) | Modifier::Constant.when(variable.is_constant),
+        ),
+        Some(Entity::Function(_)) => {
+            (Class::Function, unused | Modifier::Intrinsic.when(is_intrinsic))
+        }
         _ if is_intrinsic => (Class::Function, Modifier::Intrinsic.when(true)),
         _ => (Class::Variable, unused | Modifier::Global.when(true)),
     }
@@ -190,11 +226,15 @@ fn of_item(context: &Context, key: Key, is_definition: bool, token: &str) -> (Cl
 
 /// In a test, `RUN:` and `CHECK-NEXT:` stand out from the rest of their comments.
 fn of_comment(context: &Context, range: TextRange, spans: &mut Vec<Span>) {
-    static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^;+[ \t]*([A-Z][A-Z0-9_-]*:)").expect("a valid pattern"));
-    let found = context.is_lit_test().then(|| DIRECTIVE.captures(context.text(range))?.get(1)).flatten();
+    static DIRECTIVE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^;+[ \t]*([A-Z][A-Z0-9_-]*:)").expect("a valid pattern"));
+    let found =
+        context.is_lit_test().then(|| DIRECTIVE.captures(context.text(range))?.get(1)).flatten();
     let Some(directive) = found else { return spans.push((range, Class::Comment, 0)) };
-    let [start, end] = [directive.start(), directive.end()].map(|at| range.start() + TextSize::new(at as u32));
+    let [start, end] =
+        [directive.start(), directive.end()].map(|at| range.start() + TextSize::new(at as u32));
     spans.push((TextRange::new(range.start(), start), Class::Comment, 0));
     spans.push((TextRange::new(start, end), Class::Metadata, 0));
-    spans.extend((end < range.end()).then(|| (TextRange::new(end, range.end()), Class::Comment, 0)));
+    spans
+        .extend((end < range.end()).then(|| (TextRange::new(end, range.end()), Class::Comment, 0)));
 }

@@ -22,11 +22,17 @@ fn keys(module: &Module, referent: Referent) -> Option<Vec<Key>> {
         (Some(Local::Value(value)), _) => {
             let body = item.body()?;
             match body[value].definition {
-                Definition::Instruction(id) if matches!(body[id].opcode, Opcode::Alloca | Opcode::GetElementPtr) => body[id].written_type().clone(),
+                Definition::Instruction(id)
+                    if matches!(body[id].opcode, Opcode::Alloca | Opcode::GetElementPtr) =>
+                {
+                    body[id].written_type().clone()
+                }
                 Definition::Parameter(index) => {
                     let attributes = item.function()?.parameters.get(index)?.attributes.iter();
                     let mut pointees = attributes.filter_map(|attribute| match &attribute.kind {
-                        crate::ir::AttributeKind::Keyword(_, crate::ir::Argument::Type(ty)) => Some(ty),
+                        crate::ir::AttributeKind::Keyword(_, crate::ir::Argument::Type(ty)) => {
+                            Some(ty)
+                        }
                         _ => None,
                     });
                     pointees.next().unwrap_or(&body[value].ty).clone()
@@ -55,5 +61,8 @@ fn named_within(ty: &Type) -> Vec<Key> {
         pending.extend(ty.parts().take(VISITS));
         Some(ty)
     });
-    visited.take(VISITS).filter_map(|ty| if let Type::Named(named) = ty { Some(named.key) } else { None }).collect()
+    visited
+        .take(VISITS)
+        .filter_map(|ty| if let Type::Named(named) = ty { Some(named.key) } else { None })
+        .collect()
 }

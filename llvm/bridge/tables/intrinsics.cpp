@@ -21,32 +21,57 @@ public:
     const Descriptor next = rest.front();
     rest = rest.drop_front();
     switch (next.Kind) {
-    case Descriptor::Void: return "void";
-    case Descriptor::VarArg: return "...";
-    case Descriptor::MMX: return "<1 x i64>";
-    case Descriptor::AMX: return "x86_amx";
-    case Descriptor::Token: return "token";
-    case Descriptor::Metadata: return "metadata";
-    case Descriptor::Half: return "half";
-    case Descriptor::BFloat: return "bfloat";
-    case Descriptor::Float: return "float";
-    case Descriptor::Double: return "double";
-    case Descriptor::Quad: return "fp128";
-    case Descriptor::PPCQuad: return "ppc_fp128";
-    case Descriptor::AArch64Svcount: return "target(\"aarch64.svcount\")";
-    case Descriptor::Integer: return "i" + utostr(next.Integer_Width);
-    case Descriptor::Pointer: return pointer(next.Pointer_AddressSpace);
-    case Descriptor::Vector: return vector(next.Vector_Width);
-    case Descriptor::Struct: return structure(next.Struct_NumElements);
-    case Descriptor::Argument: return overloaded(next);
-    case Descriptor::ExtendArgument: return derived("widened", next.getArgumentNumber());
-    case Descriptor::TruncArgument: return derived("narrowed", next.getArgumentNumber());
-    case Descriptor::VecElementArgument: return derived("element", next.getArgumentNumber());
-    case Descriptor::Subdivide2Argument: return derived("halved_lanes", next.getArgumentNumber());
-    case Descriptor::Subdivide4Argument: return derived("quartered_lanes", next.getArgumentNumber());
-    case Descriptor::VecOfBitcastsToInt: return derived("as_integers", next.getArgumentNumber());
+    case Descriptor::Void:
+      return "void";
+    case Descriptor::VarArg:
+      return "...";
+    case Descriptor::MMX:
+      return "<1 x i64>";
+    case Descriptor::AMX:
+      return "x86_amx";
+    case Descriptor::Token:
+      return "token";
+    case Descriptor::Metadata:
+      return "metadata";
+    case Descriptor::Half:
+      return "half";
+    case Descriptor::BFloat:
+      return "bfloat";
+    case Descriptor::Float:
+      return "float";
+    case Descriptor::Double:
+      return "double";
+    case Descriptor::Quad:
+      return "fp128";
+    case Descriptor::PPCQuad:
+      return "ppc_fp128";
+    case Descriptor::AArch64Svcount:
+      return "target(\"aarch64.svcount\")";
+    case Descriptor::Integer:
+      return "i" + utostr(next.Integer_Width);
+    case Descriptor::Pointer:
+      return pointer(next.Pointer_AddressSpace);
+    case Descriptor::Vector:
+      return vector(next.Vector_Width);
+    case Descriptor::Struct:
+      return structure(next.Struct_NumElements);
+    case Descriptor::Argument:
+      return overloaded(next);
+    case Descriptor::ExtendArgument:
+      return derived("widened", next.getArgumentNumber());
+    case Descriptor::TruncArgument:
+      return derived("narrowed", next.getArgumentNumber());
+    case Descriptor::VecElementArgument:
+      return derived("element", next.getArgumentNumber());
+    case Descriptor::Subdivide2Argument:
+      return derived("halved_lanes", next.getArgumentNumber());
+    case Descriptor::Subdivide4Argument:
+      return derived("quartered_lanes", next.getArgumentNumber());
+    case Descriptor::VecOfBitcastsToInt:
+      return derived("as_integers", next.getArgumentNumber());
     case Descriptor::OneNthEltsVecArgument:
-      return "part(" + variable(next.getRefArgNumber()) + "/" + utostr(next.getVectorDivisor()) + ")";
+      return "part(" + variable(next.getRefArgNumber()) + "/" + utostr(next.getVectorDivisor()) +
+             ")";
     case Descriptor::SameVecWidthArgument:
       return "<" + derived("lanes", next.getArgumentNumber()) + " x " + type() + ">";
     case Descriptor::VecOfAnyPtrsToElt:
@@ -86,12 +111,22 @@ private:
   std::string overloaded(Descriptor descriptor) {
     std::string name = variable(descriptor.getArgumentNumber());
     switch (descriptor.getArgumentKind()) {
-    case Descriptor::AK_AnyPointer: return "ptr";
-    case Descriptor::AK_Any: bounds.push_back(name + " is any type"); break;
-    case Descriptor::AK_AnyInteger: bounds.push_back(name + " is an integer or a vector of them"); break;
-    case Descriptor::AK_AnyFloat: bounds.push_back(name + " is a float or a vector of them"); break;
-    case Descriptor::AK_AnyVector: bounds.push_back(name + " is a vector"); break;
-    case Descriptor::AK_MatchType: return isPointer(name) ? "ptr" : name;
+    case Descriptor::AK_AnyPointer:
+      return "ptr";
+    case Descriptor::AK_Any:
+      bounds.push_back(name + " is any type");
+      break;
+    case Descriptor::AK_AnyInteger:
+      bounds.push_back(name + " is an integer or a vector of them");
+      break;
+    case Descriptor::AK_AnyFloat:
+      bounds.push_back(name + " is a float or a vector of them");
+      break;
+    case Descriptor::AK_AnyVector:
+      bounds.push_back(name + " is a vector");
+      break;
+    case Descriptor::AK_MatchType:
+      return isPointer(name) ? "ptr" : name;
     }
     return name;
   }

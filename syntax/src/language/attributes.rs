@@ -25,8 +25,19 @@ impl AttributeInfo {
     /// On a parameter or a result, whether that must be a pointer.
     pub fn needs_pointer(&self) -> bool {
         let others = [
-            "alignstack", "allocalign", "immarg", "inreg", "noext", "nofpclass", "noundef", "range",
-            "returned", "signext", "swiftasync", "swiftself", "zeroext",
+            "alignstack",
+            "allocalign",
+            "immarg",
+            "inreg",
+            "noext",
+            "nofpclass",
+            "noundef",
+            "range",
+            "returned",
+            "signext",
+            "swiftasync",
+            "swiftself",
+            "zeroext",
         ];
         !others.contains(&self.name)
     }

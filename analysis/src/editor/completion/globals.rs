@@ -13,13 +13,22 @@ use crate::ir::{Entity, Namespace};
 const LONGEST_DETAIL: usize = 80;
 
 /// Looks at each item once, and stops when it has enough names that start as the typed word does.
-pub(super) fn offer(offers: &mut Offers, namespace: Namespace, rank: impl Fn(&Entity) -> Option<Rank>) {
+pub(super) fn offer(
+    offers: &mut Offers,
+    namespace: Namespace,
+    rank: impl Fn(&Entity) -> Option<Rank>,
+) {
     let (mut near, mut far) = (Vec::new(), Vec::new());
     let is_number = !bare(offers.typed).starts_with(|first: char| !first.is_ascii_digit());
     for item in offers.context.module.items() {
         let Some(key) = item.key().filter(|key| key.namespace() == namespace) else { continue };
-        let is_candidate = if key.number().is_some() { is_number } else { namespace != Namespace::Metadata };
-        let Some((name, rank)) = is_candidate.then(|| item.item().name().zip(rank(&item.entity))).flatten() else { continue };
+        let is_candidate =
+            if key.number().is_some() { is_number } else { namespace != Namespace::Metadata };
+        let Some((name, rank)) =
+            is_candidate.then(|| item.item().name().zip(rank(&item.entity))).flatten()
+        else {
+            continue;
+        };
         if starts_like(name, offers.typed) {
             near.push((item, name, rank));
         } else if key.number().is_none() && far.len() < LIMIT && offers.wants(name) {
@@ -43,7 +52,9 @@ fn describe(item: Placed, name: &str) -> (Kind, String) {
         shorten(text.split_once("= ").map_or(text, |(_, content)| content), LONGEST_DETAIL)
     };
     match &item.entity {
-        Entity::Function(function) => (Kind::Function, demangle(name).unwrap_or_else(|| function.signature.to_string())),
+        Entity::Function(function) => {
+            (Kind::Function, demangle(name).unwrap_or_else(|| function.signature.to_string()))
+        }
         Entity::Variable(variable) => (Kind::Value, variable.ty.to_string()),
         Entity::Alias(_) => (Kind::Value, content()),
         Entity::Type => (Kind::Type, content()),
@@ -64,7 +75,11 @@ pub(super) fn offer_intrinsics(offers: &mut Offers, result: &str, has_arguments:
         false => intrinsic.name.contains(typed),
     };
     for intrinsic in (offers.intrinsics)().iter().filter(is_wanted).take(LIMIT) {
-        let Some(candidate) = offers.add(&format!("@{}", intrinsic.name), Kind::Function, Rank::Usual) else { continue };
+        let Some(candidate) =
+            offers.add(&format!("@{}", intrinsic.name), Kind::Function, Rank::Usual)
+        else {
+            continue;
+        };
         candidate.detail = Some(intrinsic.declaration());
         candidate.term = intrinsics::explain(&intrinsic.name);
         candidate.snippet = (!has_arguments).then(|| snippet(intrinsic, result));

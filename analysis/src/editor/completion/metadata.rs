@@ -11,10 +11,15 @@ use crate::ir::Namespace;
 pub(super) fn offer(offers: &mut Offers, stem: &Stem) {
     let parent = |path: &[Node]| Some(path.iter().rev().nth(1)?.kind());
     if stem.probe("!dbg", SyntaxKind::MetadataName, parent) == Some(SyntaxKind::Attachment) {
-        metadata::ATTACHMENTS.iter().for_each(|&term| offers.term(term, Kind::Metadata, Rank::Rare, None));
+        metadata::ATTACHMENTS
+            .iter()
+            .for_each(|&term| offers.term(term, Kind::Metadata, Rank::Rare, None));
     }
-    if stem.probe("!DIFile(", SyntaxKind::MetadataName, parent) == Some(SyntaxKind::SpecializedNode) {
-        metadata::CLASSES.iter().for_each(|class| offers.term(class.term, Kind::Metadata, Rank::Rare, Some(snippet(class))));
+    if stem.probe("!DIFile(", SyntaxKind::MetadataName, parent) == Some(SyntaxKind::SpecializedNode)
+    {
+        metadata::CLASSES.iter().for_each(|class| {
+            offers.term(class.term, Kind::Metadata, Rank::Rare, Some(snippet(class)))
+        });
     }
     if stem.takes("#dbg_value", SyntaxKind::RecordName) {
         for &term in metadata::RECORDS {
@@ -27,7 +32,9 @@ pub(super) fn offer(offers: &mut Offers, stem: &Stem) {
         ("$c", SyntaxKind::ComdatName, Namespace::Comdat),
     ];
     for (sample, kind, namespace) in names {
-        if offers.typed.starts_with(&sample[..1]) && stem.probe(sample, kind, parent).is_some_and(|parent| parent != SyntaxKind::Name) {
+        if offers.typed.starts_with(&sample[..1])
+            && stem.probe(sample, kind, parent).is_some_and(|parent| parent != SyntaxKind::Name)
+        {
             globals::offer(offers, namespace, |_| Some(Rank::Usual));
         }
     }
@@ -36,18 +43,26 @@ pub(super) fn offer(offers: &mut Offers, stem: &Stem) {
 }
 
 fn snippet(class: &NodeClass) -> String {
-    let fields = class.required_fields().zip(1..).map(|(field, place)| format!("{field}: ${place}")).join(", ");
+    let fields = class
+        .required_fields()
+        .zip(1..)
+        .map(|(field, place)| format!("{field}: ${place}"))
+        .join(", ");
     format!("{}({}", class.term.word, if fields.is_empty() { "$1)".into() } else { fields + ")" })
 }
 
 /// Those that the node lacks, on either side of the cursor.
 fn fields(offers: &mut Offers, stem: &Stem) {
     let context = offers.context;
-    let rest = context.text(TextRange::new(offers.offset, context.item.lines_around(TextRange::empty(offers.offset)).end()));
+    let rest = context.text(TextRange::new(
+        offers.offset,
+        context.item.lines_around(TextRange::empty(offers.offset)).end(),
+    ));
     let lacking = stem.probe("field:", SyntaxKind::Label, |path| {
         let node = ast::SpecializedNode(*path.iter().rev().nth(2)?);
         let class = NodeClass::named(node.child(SyntaxKind::MetadataName)?.text())?;
-        let lacks = |field: &&str| node.field(field).is_none() && !rest.contains(&format!(" {field}:"));
+        let lacks =
+            |field: &&str| node.field(field).is_none() && !rest.contains(&format!(" {field}:"));
         Some(class.fields().filter(lacks).collect_vec())
     });
     for field in lacking.into_iter().flatten() {

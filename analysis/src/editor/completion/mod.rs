@@ -74,7 +74,8 @@ pub fn at(context: &Context, offset: TextSize, intrinsics: Table) -> Option<Comp
     let range = word_before(context, offset - context.item.start)?;
     let context = &Context::new(context.module, context.item);
     let typed = context.text(range);
-    let mut offers = Offers { context, offset: range.start(), typed, intrinsics, candidates: Vec::new() };
+    let mut offers =
+        Offers { context, offset: range.start(), typed, intrinsics, candidates: Vec::new() };
     let stems = Stem::before(context, range.start());
     for stem in &stems {
         values::offer(&mut offers, stem);
@@ -86,15 +87,16 @@ pub fn at(context: &Context, offset: TextSize, intrinsics: Table) -> Option<Comp
         values::offer_by_sigil(&mut offers);
     }
     let mut candidates = offers.candidates;
-    candidates.sort_by_key(|candidate| (!starts_like(candidate.key.as_ref().unwrap_or(&candidate.label), typed), candidate.rank));
-    let candidates = candidates.into_iter().unique_by(|candidate| candidate.label.clone()).take(LIMIT);
+    candidates.sort_by_key(|candidate| {
+        (!starts_like(candidate.key.as_ref().unwrap_or(&candidate.label), typed), candidate.rank)
+    });
+    let candidates =
+        candidates.into_iter().unique_by(|candidate| candidate.label.clone()).take(LIMIT);
     Some(Completions { range: range + context.item.start, candidates: candidates.collect() })
 }
 
 fn is_readable(stem: &Stem) -> bool {
-    let is_at_end = |problem: &syntax::Problem| {
-        matches!(problem, syntax::Problem::Unexpected { found, .. } if found.kind == SyntaxKind::End)
-    };
+    let is_at_end = |problem: &syntax::Problem| matches!(problem, syntax::Problem::Unexpected { found, .. } if found.kind == SyntaxKind::End);
     syntax::parse(stem.text()).problems.iter().all(is_at_end)
 }
 
@@ -102,15 +104,27 @@ fn word_before(context: &Context, offset: TextSize) -> Option<TextRange> {
     let start = context.item.lines_around(TextRange::empty(offset)).start();
     let line = context.text(TextRange::new(start, offset));
     match syntax::tokens(line).last() {
-        Some(last) if last.kind == SyntaxKind::UnclosedQuote && line[last.range].starts_with(SIGILS) => {
+        Some(last)
+            if last.kind == SyntaxKind::UnclosedQuote && line[last.range].starts_with(SIGILS) =>
+        {
             return Some(last.range + start);
         }
-        Some(last) if matches!(last.kind, SyntaxKind::Comment | SyntaxKind::UnclosedComment | SyntaxKind::UnclosedQuote | SyntaxKind::Integer | SyntaxKind::Float) => {
+        Some(last)
+            if matches!(
+                last.kind,
+                SyntaxKind::Comment
+                    | SyntaxKind::UnclosedComment
+                    | SyntaxKind::UnclosedQuote
+                    | SyntaxKind::Integer
+                    | SyntaxKind::Float
+            ) =>
+        {
             return None;
         }
         _ => {}
     }
-    let rest = line.trim_end_matches(|last: char| last.is_ascii_alphanumeric() || "-$._".contains(last));
+    let rest =
+        line.trim_end_matches(|last: char| last.is_ascii_alphanumeric() || "-$._".contains(last));
     let rest = rest.strip_suffix(SIGILS).unwrap_or(rest);
     Some(TextRange::new(start + TextSize::of(rest), offset))
 }
@@ -127,7 +141,9 @@ fn starts_like(word: &str, typed: &str) -> bool {
 fn matches(word: &str, typed: &str) -> bool {
     let mut letters = bare(word).bytes();
     (!typed.starts_with(SIGILS) || word.as_bytes().first() == typed.as_bytes().first())
-        && bare(typed).bytes().all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)))
+        && bare(typed)
+            .bytes()
+            .all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)))
 }
 
 /// For a snippet.
@@ -144,10 +160,24 @@ impl Offers<'_> {
         self.add_keyed(label, None, kind, rank)
     }
 
-    fn add_keyed(&mut self, label: &str, key: Option<&str>, kind: Kind, rank: Rank) -> Option<&mut Candidate> {
+    fn add_keyed(
+        &mut self,
+        label: &str,
+        key: Option<&str>,
+        kind: Kind,
+        rank: Rank,
+    ) -> Option<&mut Candidate> {
         self.wants(key.unwrap_or(label)).then_some(())?;
         let (label, key) = (label.into(), key.map(String::from));
-        self.candidates.push(Candidate { label, kind, detail: None, term: None, snippet: None, key, rank });
+        self.candidates.push(Candidate {
+            label,
+            kind,
+            detail: None,
+            term: None,
+            snippet: None,
+            key,
+            rank,
+        });
         self.candidates.last_mut()
     }
 

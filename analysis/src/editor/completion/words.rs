@@ -27,13 +27,22 @@ pub(super) fn offer(offers: &mut Offers, stem: &Stem) {
     attributes(offers, stem);
     for (table, kind) in KEYWORDS {
         for &term in table {
-            if offers.wants(term.word) && stem.probe(term.word, kind, |path| is_in_place(path).then_some(())).is_some() {
-                offers.term(term, Kind::Keyword, Rank::Usual, keyword_snippet(term.word).map(String::from));
+            if offers.wants(term.word)
+                && stem.probe(term.word, kind, |path| is_in_place(path).then_some(())).is_some()
+            {
+                offers.term(
+                    term,
+                    Kind::Keyword,
+                    Rank::Usual,
+                    keyword_snippet(term.word).map(String::from),
+                );
             }
         }
     }
     if stem.takes("ccc", SyntaxKind::Convention) {
-        terms::CONVENTIONS.iter().for_each(|&term| offers.term(term, Kind::Keyword, Rank::Rare, None));
+        terms::CONVENTIONS
+            .iter()
+            .for_each(|&term| offers.term(term, Kind::Keyword, Rank::Rare, None));
     }
 }
 
@@ -42,7 +51,8 @@ fn is_in_place(path: &[Node]) -> bool {
     let [.., parent, token] = *path else { return false };
     token.kind() != SyntaxKind::Linkage
         || parent.kind() != SyntaxKind::Function
-        || parent.child(SyntaxKind::ParameterList).is_some() == token.text().ends_with("unnamed_addr")
+        || parent.child(SyntaxKind::ParameterList).is_some()
+            == token.text().ends_with("unnamed_addr")
 }
 
 fn keyword_snippet(word: &str) -> Option<&'static str> {
@@ -73,8 +83,12 @@ fn opcodes(offers: &mut Offers, stem: &Stem) {
             _ => Rank::Fitting,
         };
         let operands = match (opcode, offers.context.item.function()) {
-            (Ret, Some(function)) if function.signature.result == crate::ir::Type::Void => "void".into(),
-            (Ret, Some(function)) => format!("{} $1", super::literally(&function.signature.result.to_string())),
+            (Ret, Some(function)) if function.signature.result == crate::ir::Type::Void => {
+                "void".into()
+            }
+            (Ret, Some(function)) => {
+                format!("{} $1", super::literally(&function.signature.result.to_string()))
+            }
             _ if is_named => opcode.operands().replace("{1:void}", "{1:i32}"),
             _ => opcode.operands().into(),
         };
@@ -119,7 +133,12 @@ fn attributes(offers: &mut Offers, stem: &Stem) {
         offers.term(info.term(), Kind::Attribute, Rank::Rare, snippet);
     }
     let words = stem.probe("word", SyntaxKind::Enumerator, |path| {
-        Some(language::attribute(path.iter().rev().nth(1)?.child(SyntaxKind::AttributeName)?.text())?.argument_words())
+        Some(
+            language::attribute(
+                path.iter().rev().nth(1)?.child(SyntaxKind::AttributeName)?.text(),
+            )?
+            .argument_words(),
+        )
     });
     for word in words.into_iter().flatten() {
         offers.add(word, Kind::Constant, Rank::Fitting);
@@ -131,14 +150,22 @@ fn suits(info: &AttributeInfo, owner: Node) -> bool {
     let ty = owner.all::<ast::Type>().last();
     let is_in_place = match owner.kind() {
         SyntaxKind::Parameter | SyntaxKind::Operand => {
-            let is_pointer = |ty: ast::Type| matches!(ty.kind(), SyntaxKind::PointerType | SyntaxKind::TypedPointerType);
+            let is_pointer = |ty: ast::Type| {
+                matches!(ty.kind(), SyntaxKind::PointerType | SyntaxKind::TypedPointerType)
+            };
             info.places.parameter && (!info.needs_pointer() || ty.is_some_and(is_pointer))
         }
         SyntaxKind::Function | SyntaxKind::Instruction if ty.is_none() => info.places.result,
-        SyntaxKind::Function | SyntaxKind::Instruction | SyntaxKind::AttributeGroup => info.places.function,
+        SyntaxKind::Function | SyntaxKind::Instruction | SyntaxKind::AttributeGroup => {
+            info.places.function
+        }
         _ => false,
     };
-    let earlier = owner.children_of(SyntaxKind::Attribute).filter(|other| other.range().end() < owner.range().end());
-    let is_there = earlier.filter(|other| ty.is_none_or(|ty| ty.range().end() < other.range().start())).any(|other| other.has_word(info.name));
+    let earlier = owner
+        .children_of(SyntaxKind::Attribute)
+        .filter(|other| other.range().end() < owner.range().end());
+    let is_there = earlier
+        .filter(|other| ty.is_none_or(|ty| ty.range().end() < other.range().start()))
+        .any(|other| other.has_word(info.name));
     is_in_place && !is_there && !info.is_superseded()
 }

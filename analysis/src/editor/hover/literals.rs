@@ -2,8 +2,8 @@
 
 use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive};
-use rustc_apfloat::ieee::{BFloat, Half, Quad, X87DoubleExtended};
 use rustc_apfloat::Float;
+use rustc_apfloat::ieee::{BFloat, Half, Quad, X87DoubleExtended};
 use syntax::{Node, SyntaxKind, ast, literal};
 
 /// Wider integers are read by no person, and take quadratic time to print.
@@ -28,8 +28,10 @@ pub(super) fn describe(path: &[Node]) -> Option<String> {
 
 /// That of the operand, or of the instruction where the operand has none of its own.
 fn written_type<'a>(path: &[Node<'a>]) -> Option<&'a str> {
-    let of = |node: &Node<'a>| node.first::<ast::Type>().or_else(|| node.first::<ast::Operand>()?.ty());
-    let owners = path.iter().rev().skip(1).take(4).take_while(|node| node.kind() != SyntaxKind::Parameter);
+    let of =
+        |node: &Node<'a>| node.first::<ast::Type>().or_else(|| node.first::<ast::Operand>()?.ty());
+    let owners =
+        path.iter().rev().skip(1).take(4).take_while(|node| node.kind() != SyntaxKind::Parameter);
     owners.filter_map(of).next().map(|ty| ty.0.text())
 }
 
@@ -42,7 +44,8 @@ fn integer(token: &str, width: Option<u32>) -> Option<String> {
     let width = width.unwrap_or(64.max(written.bits() as u32 + 1));
     let modulus = BigInt::one() << (1..=WIDEST).contains(&width).then_some(width)?;
     let unsigned: BigInt = written & (&modulus - 1);
-    let signed = if unsigned.bit((width - 1).into()) { &unsigned - modulus } else { unsigned.clone() };
+    let signed =
+        if unsigned.bit((width - 1).into()) { &unsigned - modulus } else { unsigned.clone() };
     let mut forms = vec![match signed.is_negative() {
         true => format!("`{signed}` signed, `{unsigned}` unsigned"),
         false => format!("`{unsigned}`"),

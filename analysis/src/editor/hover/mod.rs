@@ -54,9 +54,11 @@ fn source(module: &Module, record: &Record) -> Vec<Part> {
     if place.line == 0 {
         return vec![Part::Prose("Line 0: it belongs to no line of the source.".into())];
     }
-    let mut parts = vec![Part::Prose(format!("{}.", whereabouts(module, record))), Part::Source(place)];
+    let mut parts =
+        vec![Part::Prose(format!("{}.", whereabouts(module, record))), Part::Source(place)];
     let calls = record.chain(module, "inlinedAt").take(LISTED);
-    parts.extend(calls.map(|call| Part::Prose(format!("Inlined: {}.", whereabouts(module, &call)))));
+    parts
+        .extend(calls.map(|call| Part::Prose(format!("Inlined: {}.", whereabouts(module, &call)))));
     parts
 }
 
@@ -69,9 +71,14 @@ fn whereabouts(module: &Module, record: &Record) -> String {
         "DILabel" => "Label",
         _ => "Declaration of",
     };
-    let ty = record.follow(module, "type").and_then(|ty| Some(format!(" of type {}", quote(ty.text("name")?))));
-    let subject = record.text("name").map(|name| format!("{kind} {}{}, at ", quote(name), ty.unwrap_or_default()));
-    let place = record.place(module).map_or("an unknown place".into(), |place| format!("`{place}`"));
+    let ty = record
+        .follow(module, "type")
+        .and_then(|ty| Some(format!(" of type {}", quote(ty.text("name")?))));
+    let subject = record
+        .text("name")
+        .map(|name| format!("{kind} {}{}, at ", quote(name), ty.unwrap_or_default()));
+    let place =
+        record.place(module).map_or("an unknown place".into(), |place| format!("`{place}`"));
     let function = record.function(module).map(|name| format!(" in {}", quote(name)));
     format!("{}{place}{}", subject.unwrap_or_default(), function.unwrap_or_default())
 }

@@ -25,21 +25,36 @@ pub(super) fn describe(context: &Context, tree: &Tree, name: Occurrence) -> Vec<
         return Vec::new();
     };
     match name.referent.local(module) {
-        Some(Local::Value(value)) if owner.id == context.item.id => of_value(context, tree, body, value, name),
+        Some(Local::Value(value)) if owner.id == context.item.id => {
+            of_value(context, tree, body, value, name)
+        }
         Some(Local::Block(block)) => of_block(owner.text(), body, block),
         _ => Vec::new(),
     }
 }
 
-fn of_value(context: &Context, tree: &Tree, body: &Body, id: ValueId, name: Occurrence) -> Vec<Part> {
+fn of_value(
+    context: &Context,
+    tree: &Tree,
+    body: &Body,
+    id: ValueId,
+    name: Occurrence,
+) -> Vec<Part> {
     let value = &body[id];
     let mut text = format!("{} {}", value.ty, value.name.spelling(context.source()));
     match value.definition {
         Definition::Parameter(index) => {
-            let parameter = context.item.function().and_then(|function| function.parameters.get(index));
+            let parameter =
+                context.item.function().and_then(|function| function.parameters.get(index));
             let attributes = parameter.iter().flat_map(|parameter| &parameter.attributes);
-            let attributes = attributes.map(|attribute| format!("{} ", context.text(attribute.range))).join("");
-            text = format!("{} {attributes}{} ; parameter {}", value.ty, value.name.spelling(context.source()), index + 1);
+            let attributes =
+                attributes.map(|attribute| format!("{} ", context.text(attribute.range))).join("");
+            text = format!(
+                "{} {attributes}{} ; parameter {}",
+                value.ty,
+                value.name.spelling(context.source()),
+                index + 1
+            );
         }
         Definition::Instruction(instruction) if !name.is_definition => {
             text = format!("{text}\n{}", shorten(context.text(body[instruction].range), LONGEST));
@@ -47,7 +62,8 @@ fn of_value(context: &Context, tree: &Tree, body: &Body, id: ValueId, name: Occu
         _ => {}
     }
     let variables = debug_info::variables(context, tree, value.name.key).into_iter().take(LISTED);
-    let variables = variables.map(|variable| Part::Prose(format!("{}.", whereabouts(context.module, &variable))));
+    let variables = variables
+        .map(|variable| Part::Prose(format!("{}.", whereabouts(context.module, &variable))));
     std::iter::once(Part::Ir(text)).chain(variables).collect()
 }
 
@@ -55,7 +71,8 @@ fn of_block(text: &str, body: &Body, block: BlockId) -> Vec<Part> {
     let name = |block: BlockId| quote(body[block].name.spelling(text));
     let list = |heading: &str, blocks: &[BlockId]| {
         let count = blocks.iter().unique().count();
-        let more = if count > LISTED { format!(" and {} more", count - LISTED) } else { String::new() };
+        let more =
+            if count > LISTED { format!(" and {} more", count - LISTED) } else { String::new() };
         let names = blocks.iter().unique().take(LISTED).map(|&block| name(block)).join(", ");
         (count > 0).then(|| format!("{heading}: {names}{more}."))
     };
@@ -69,9 +86,16 @@ fn of_block(text: &str, body: &Body, block: BlockId) -> Vec<Part> {
     let innermost = loops.innermost(block).filter(|_| body.has_known_flow).map(|id| &loops[id]);
     let looping = innermost.and_then(|inner| match inner.header == block {
         true => list(&format!("Heads a loop of depth {}. Latches", inner.depth), &inner.latches),
-        false => Some(format!("In the loop of depth {} that {} heads.", inner.depth, name(inner.header))),
+        false => {
+            Some(format!("In the loop of depth {} that {} heads.", inner.depth, name(inner.header)))
+        }
     });
-    let facts = [list("Predecessors", graph.predecessors(block)), list("Successors", graph.successors(block)), standing, looping];
+    let facts = [
+        list("Predecessors", graph.predecessors(block)),
+        list("Successors", graph.successors(block)),
+        standing,
+        looping,
+    ];
     let heading = Part::Ir(format!("label {}", body[block].name.spelling(text)));
     std::iter::once(heading).chain(facts.into_iter().flatten().map(Part::Prose)).collect()
 }
@@ -85,7 +109,10 @@ fn of_item(module: &Module, item: Option<Placed>, token: &str) -> Vec<Part> {
     }
     parts.extend(intrinsic.and_then(intrinsics::explain).map(Part::Term));
     let record = item.and_then(|item| {
-        let record = Record::of(module, debug_info::attached(item.text(), &item.entity.symbol()?.attachments)?)?;
+        let record = Record::of(
+            module,
+            debug_info::attached(item.text(), &item.entity.symbol()?.attachments)?,
+        )?;
         Some(record.follow(module, "var").unwrap_or(record))
     });
     parts.extend(record.map(|record| Part::Prose(format!("{}.", whereabouts(module, &record)))));
@@ -97,11 +124,19 @@ fn definition(module: &Module, item: Placed) -> String {
     let line = |item: Placed| shorten(&item.text()[item.interface_range()], LONGEST);
     let inlined = match item.entity {
         Entity::Function(_) => Some(Namespace::AttributeGroup),
-        Entity::Metadata(_) | Entity::NamedMetadata if item.text()[item.entity_range].ends_with('}') => Some(Namespace::Metadata),
+        Entity::Metadata(_) | Entity::NamedMetadata
+            if item.text()[item.entity_range].ends_with('}') =>
+        {
+            Some(Namespace::Metadata)
+        }
         _ => None,
     };
     let header: TextRange = item.interface_range();
-    let used = item.references.iter().take_while(|used| header.contains_range(used.range)).map(|used| used.key);
+    let used = item
+        .references
+        .iter()
+        .take_while(|used| header.contains_range(used.range))
+        .map(|used| used.key);
     let used = used.filter(|&key| Some(key.namespace()) == inlined && Some(key) != item.key());
     let used = used.unique().filter_map(|key| module.lookup(key)).take(LISTED);
     std::iter::once(item).chain(used).map(line).join("\n")

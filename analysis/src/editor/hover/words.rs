@@ -29,7 +29,9 @@ pub(super) fn term(path: &[Node]) -> Option<Term> {
         SyntaxKind::TypeName if word.starts_with('i') => return Some(language::INTEGER_TYPE),
         SyntaxKind::TypeName => &[terms::TYPES, &[language::TARGET_TYPE]],
         SyntaxKind::ConstantName => &[terms::CONSTANTS],
-        SyntaxKind::Keyword if parent.kind() == SyntaxKind::InlineAsm => &[terms::ASM_FLAGS, terms::KEYWORDS],
+        SyntaxKind::Keyword if parent.kind() == SyntaxKind::InlineAsm => {
+            &[terms::ASM_FLAGS, terms::KEYWORDS]
+        }
         SyntaxKind::Keyword => &[
             terms::KEYWORDS,
             terms::ITEM_KEYWORDS,
@@ -39,7 +41,9 @@ pub(super) fn term(path: &[Node]) -> Option<Term> {
         ],
         // On a line that is still being written, the parser has not said what the word is.
         SyntaxKind::Word => {
-            return Opcode::named(word).map(Opcode::term).or_else(|| Some(language::attribute(word)?.term()));
+            return Opcode::named(word)
+                .map(Opcode::term)
+                .or_else(|| Some(language::attribute(word)?.term()));
         }
         _ => &[],
     };

@@ -20,7 +20,9 @@ enum Share {
 /// The function that is `context`'s item, with all that it refers to. Other functions are declared.
 pub fn function(context: &Context) -> String {
     let module = context.module;
-    let is_setting = |item: &Placed| matches!(item.entity, Entity::Triple | Entity::DataLayout | Entity::SourceFilename);
+    let is_setting = |item: &Placed| {
+        matches!(item.entity, Entity::Triple | Entity::DataLayout | Entity::SourceFilename)
+    };
     let flags = module.lookup(Key::named(Namespace::Metadata, b"llvm.module.flags"));
     let roots = module.items().filter(is_setting).chain(flags).chain([context.item]);
     let mut pending = roots.map(|item| (item, Share::Whole)).collect_vec();
@@ -30,17 +32,28 @@ pub fn function(context: &Context) -> String {
             continue;
         }
         let (text, kept) = excerpt(item, share, item.id == context.item.id);
-        let used = item.references.iter().filter(|used| kept.iter().any(|range| range.contains_range(used.range)));
-        pending.extend(used.filter_map(|used| Some((module.lookup(used.key)?, Share::Declaration))));
+        let used = item
+            .references
+            .iter()
+            .filter(|used| kept.iter().any(|range| range.contains_range(used.range)));
+        pending
+            .extend(used.filter_map(|used| Some((module.lookup(used.key)?, Share::Declaration))));
         if share == Share::Whole || item.function().is_none() {
-            pending.extend(addressed(module, item).into_iter().map(|function| (function, Share::Whole)));
+            pending.extend(
+                addressed(module, item).into_iter().map(|function| (function, Share::Whole)),
+            );
         }
         taken.insert(item.id, (item, share, text));
     }
     let units = taken.values().filter(|(.., text)| text.contains("= distinct !DICompileUnit("));
     let units = units.filter_map(|(item, ..)| item.item().name()).join(", ");
-    let sections = taken.values().chunk_by(|(item, ..)| (std::mem::discriminant(&item.entity), item.function().map(|_| item.id)));
-    let text = sections.into_iter().map(|(_, section)| section.map(|(.., text)| format!("{text}\n")).join("")).join("\n");
+    let sections = taken.values().chunk_by(|(item, ..)| {
+        (std::mem::discriminant(&item.entity), item.function().map(|_| item.id))
+    });
+    let text = sections
+        .into_iter()
+        .map(|(_, section)| section.map(|(.., text)| format!("{text}\n")).join(""))
+        .join("\n");
     if units.is_empty() { text } else { format!("{text}\n!llvm.dbg.cu = !{{{units}}}\n") }
 }
 
@@ -49,14 +62,32 @@ fn excerpt(item: Placed, share: Share, has_comments: bool) -> (String, Vec<TextR
     match &item.entity {
         Entity::Function(function) if function.body.is_some() && share == Share::Declaration => {
             let tree = item.parse();
-            let parts = tree.entity().into_iter().flat_map(Node::children).skip(1).filter(|part| suits_declaration(*part));
+            let parts = tree
+                .entity()
+                .into_iter()
+                .flat_map(Node::children)
+                .skip(1)
+                .filter(|part| suits_declaration(*part));
             let parts = parts.collect_vec();
-            let spaced = |part: &Node| format!("{}{}", if part.kind() == SyntaxKind::ParameterList { "" } else { " " }, part.text());
-            (format!("declare{}", parts.iter().map(spaced).join("")), parts.iter().map(|part| part.range()).collect())
+            let spaced = |part: &Node| {
+                format!(
+                    "{}{}",
+                    if part.kind() == SyntaxKind::ParameterList { "" } else { " " },
+                    part.text()
+                )
+            };
+            (
+                format!("declare{}", parts.iter().map(spaced).join("")),
+                parts.iter().map(|part| part.range()).collect(),
+            )
         }
         Entity::Alias(alias) => {
-            let target = alias.target.as_ref().map_or(item.entity_range, |target| target.full_range());
-            (stand_in(item.name().unwrap_or_default(), alias), vec![TextRange::up_to(target.start())])
+            let target =
+                alias.target.as_ref().map_or(item.entity_range, |target| target.full_range());
+            (
+                stand_in(item.name().unwrap_or_default(), alias),
+                vec![TextRange::up_to(target.start())],
+            )
         }
         _ if has_comments => (item.text().trim().into(), vec![item.entity_range]),
         _ => (item.text()[item.entity_range].into(), vec![item.entity_range]),
@@ -65,7 +96,9 @@ fn excerpt(item: Placed, share: Share, has_comments: bool) -> (String, Vec<TextR
 
 fn suits_declaration(part: Node) -> bool {
     match part.kind() {
-        SyntaxKind::Body | SyntaxKind::Comdat | SyntaxKind::Attachment | SyntaxKind::Property => false,
+        SyntaxKind::Body | SyntaxKind::Comdat | SyntaxKind::Attachment | SyntaxKind::Property => {
+            false
+        }
         SyntaxKind::Linkage => !syntax::language::LINKAGES.contains(&part.text()),
         _ => true,
     }
@@ -89,7 +122,8 @@ fn addressed<'a>(module: &'a Module, item: Placed) -> Vec<Placed<'a>> {
     let mut functions = Vec::new();
     item.entity.walk(&mut |operand| {
         if matches!(operand.term, Term::BlockAddress) {
-            let after = item.references.partition_point(|used| used.range.start() < operand.range.start());
+            let after =
+                item.references.partition_point(|used| used.range.start() < operand.range.start());
             functions.extend(item.references.get(after).and_then(|used| module.lookup(used.key)));
         }
     });

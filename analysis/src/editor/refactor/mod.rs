@@ -30,7 +30,9 @@ const ALL: &[Refactoring] = &[
 pub fn available(context: &Context, offset: TextSize) -> Vec<&'static Refactoring> {
     let (item, offset) = (context.item, offset - context.item.start);
     let body = item.body().filter(|_| item.entity_range.contains_inclusive(offset));
-    let applies = |refactoring: &&Refactoring| body.is_some_and(|body| (refactoring.applies)(context, body, offset));
+    let applies = |refactoring: &&Refactoring| {
+        body.is_some_and(|body| (refactoring.applies)(context, body, offset))
+    };
     ALL.iter().filter(applies).collect()
 }
 

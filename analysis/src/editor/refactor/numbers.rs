@@ -10,7 +10,9 @@ use crate::ir::{BlockId, Body, Definition, Key, Local, Namespace, Opcode, Term};
 pub(super) const RENUMBER: Refactoring = Refactoring {
     title: "Renumber values and blocks",
     is_fix: false,
-    applies: |context, body, _| is_resolved(context, body) && !Spellings::consecutive(body).is_empty(),
+    applies: |context, body, _| {
+        is_resolved(context, body) && !Spellings::consecutive(body).is_empty()
+    },
     edits: |context, body, _| Spellings::consecutive(body).edits(context, body),
 };
 
@@ -18,7 +20,9 @@ pub(super) const NAME_ALL: Refactoring = Refactoring {
     title: "Name all unnamed values and blocks",
     is_fix: false,
     applies: |context, body, _| is_resolved(context, body) && unnamed(body).next().is_some(),
-    edits: |context, body, _| Spellings::new(body, invent(body), &Default::default()).edits(context, body),
+    edits: |context, body, _| {
+        Spellings::new(body, invent(body), &Default::default()).edits(context, body)
+    },
 };
 
 /// A use of a number that nothing has would, after renumbering, silently mean something else.

@@ -12,7 +12,9 @@ pub(super) const COMPLETE: Refactoring = Refactoring {
     title: "Add the missing phi entries",
     is_fix: true,
     applies: |_, body, offset| phis(body, offset).any(|phi| !missing(body, phi).is_empty()),
-    edits: |context, body, offset| phis(body, offset).filter_map(|phi| complete(context, body, phi)).collect(),
+    edits: |context, body, offset| {
+        phis(body, offset).filter_map(|phi| complete(context, body, phi)).collect()
+    },
 };
 
 /// A new edge leaves every `phi` of its block short, so they are mended together.
@@ -33,16 +35,19 @@ fn missing(body: &Body, phi: &Instruction) -> Vec<BlockId> {
 
 /// A second edge from one block must repeat its value. Any other gets `poison`, to be replaced.
 fn complete(context: &Context, body: &Body, phi: &Instruction) -> Option<Edit> {
-    let values: FxHashMap<_, _> = phi.incoming().map(|(value, label)| (label.block(), value.range)).collect();
+    let values: FxHashMap<_, _> =
+        phi.incoming().map(|(value, label)| (label.block(), value.range)).collect();
     let entry = |block: BlockId| {
         let value = values.get(&Some(block)).map_or("poison", |&range| context.text(range));
         format!("[ {value}, {} ]", body[block].name.spelling(context.source()))
     };
-    let entries = missing(body, phi).into_iter().map(entry).reduce(|list, entry| list + ", " + &entry)?;
+    let entries =
+        missing(body, phi).into_iter().map(entry).reduce(|list, entry| list + ", " + &entry)?;
     let (end, separator) = match phi.operands.last() {
         Some(label) => {
             let rest = &context.source()[label.range.end().into()..];
-            let bracket = syntax::tokens(rest).find(|token| token.kind == SyntaxKind::RightBracket)?;
+            let bracket =
+                syntax::tokens(rest).find(|token| token.kind == SyntaxKind::RightBracket)?;
             (label.range.end() + bracket.range.end(), ", ")
         }
         None => (phi.written.as_ref()?.range.end(), " "),

@@ -16,7 +16,9 @@ use crate::{Context, Edit};
 pub(super) const DEAD_CODE: Refactoring = Refactoring {
     title: "Remove dead code",
     is_fix: false,
-    applies: |context, body, _| is_removable(context) && !dead_instructions(context, body).is_empty(),
+    applies: |context, body, _| {
+        is_removable(context) && !dead_instructions(context, body).is_empty()
+    },
     edits: |context, body, _| {
         let dead = dead_instructions(context, body);
         let cuts = dead.iter().map(|&id| Edit::delete(with_lines(context, body[id].range)));
@@ -50,7 +52,8 @@ fn dead_instructions(context: &Context, body: &Body) -> Vec<InstructionId> {
     let mut pending: Vec<_> = is_live.ids().filter(|&id| is_live[id]).collect();
     while let Some(user) = pending.pop() {
         let mut mark = |operand: &Operand| {
-            if let Some(Definition::Instruction(id)) = operand.value().map(|value| body[value].definition)
+            if let Some(Definition::Instruction(id)) =
+                operand.value().map(|value| body[value].definition)
                 && !std::mem::replace(&mut is_live[id], true)
             {
                 pending.push(id);
@@ -86,17 +89,23 @@ fn is_pure_call(context: &Context, call: &Instruction) -> bool {
 
 /// None, if one of them has its address taken.
 fn dead_blocks(context: &Context, body: &Body) -> Vec<BlockId> {
-    let dead: Vec<_> = body.blocks.ids().filter(|&block| !body.dominators().is_reachable(block)).collect();
+    let dead: Vec<_> =
+        body.blocks.ids().filter(|&block| !body.dominators().is_reachable(block)).collect();
     if dead.is_empty() {
         return dead;
     }
     let mut is_named = false;
     for item in names::block_takers(context.module, context.item).chain([context.item]) {
         let (other, tree) = (Context::new(context.module, item), item.parse());
-        let addresses = tree.root().descendants().filter(|node| node.kind() == SyntaxKind::BlockAddress);
-        let ends: FxHashSet<_> = addresses.filter_map(|node| node.child(SyntaxKind::Local)).map(|name| name.range() + item.start).collect();
+        let addresses =
+            tree.root().descendants().filter(|node| node.kind() == SyntaxKind::BlockAddress);
+        let ends: FxHashSet<_> = addresses
+            .filter_map(|node| node.child(SyntaxKind::Local))
+            .map(|name| name.range() + item.start)
+            .collect();
         is_named |= names::of_functions(&other, &tree).any(|name| {
-            let is_dead = |local| matches!(local, Local::Block(block) if dead.binary_search(&block).is_ok());
+            let is_dead =
+                |local| matches!(local, Local::Block(block) if dead.binary_search(&block).is_ok());
             ends.contains(&name.range)
                 && name.referent == Referent::Local(context.item.id, name.referent.key())
                 && body.find(name.referent.key()).is_some_and(is_dead)
@@ -106,10 +115,18 @@ fn dead_blocks(context: &Context, body: &Body) -> Vec<BlockId> {
 }
 
 /// The blocks themselves, their entries in `phi`s, and their places in lists of predecessors.
-fn block_cuts(context: &Context, body: &Body, dead: &[BlockId], spellings: &Spellings) -> Vec<Edit> {
+fn block_cuts(
+    context: &Context,
+    body: &Body,
+    dead: &[BlockId],
+    spellings: &Spellings,
+) -> Vec<Edit> {
     let text = context.source();
     let is_dead = |block: BlockId| dead.binary_search(&block).is_ok();
-    let mut cuts: Vec<Edit> = dead.iter().map(|&block| Edit::delete(with_blank_line(context, body[block].range))).collect();
+    let mut cuts: Vec<Edit> = dead
+        .iter()
+        .map(|&block| Edit::delete(with_blank_line(context, body[block].range)))
+        .collect();
     let tree = context.item.parse();
     for phi in tree.root().descendants().filter(|node| node.kind() == SyntaxKind::Instruction) {
         let entries = phi.children_of(SyntaxKind::Incoming).map(|entry| {
@@ -125,7 +142,8 @@ fn block_cuts(context: &Context, body: &Body, dead: &[BlockId], spellings: &Spel
         let is_gone = |&name: &TextRange| names_block(body, &text[name], is_dead);
         if names.iter().any(is_gone) && !body.block_at(comment.start()).is_some_and(is_dead) {
             let kept = names.iter().filter(|name| !is_gone(name));
-            let kept = kept.filter_map(|&name| body.find(Key::of_token(Namespace::Local, &text[name])));
+            let kept =
+                kept.filter_map(|&name| body.find(Key::of_token(Namespace::Local, &text[name])));
             let list = kept.map(|block| spellings.operand(body, block, text)).join(", ");
             cuts.push(Edit::replace(names[0].cover(names[names.len() - 1]), list));
         }
@@ -142,7 +160,9 @@ fn from_list(elements: &[(TextRange, bool)]) -> Vec<Edit> {
     let first_kept = elements.iter().position(|(_, goes)| !goes).unwrap_or_default();
     let cut = |index: usize| match index < first_kept {
         true => Some(TextRange::new(elements[index].0.start(), elements.get(index + 1)?.0.start())),
-        false => Some(TextRange::new(elements[index.checked_sub(1)?].0.end(), elements[index].0.end())),
+        false => {
+            Some(TextRange::new(elements[index.checked_sub(1)?].0.end(), elements[index].0.end()))
+        }
     };
     elements.iter().positions(|&(_, goes)| goes).filter_map(cut).map(Edit::delete).collect()
 }
@@ -162,7 +182,8 @@ fn finish(
         }
     };
     let described = body.records.iter().flat_map(|record| &record.operands);
-    let wrapped = body.instructions.iter().flat_map(|call| call.arguments()).flat_map(Operand::parts);
+    let wrapped =
+        body.instructions.iter().flat_map(|call| call.arguments()).flat_map(Operand::parts);
     described.chain(wrapped).for_each(|operand| operand.walk(&mut forget));
     edits.iter_mut().for_each(|edit| edit.range += context.item.start);
     edits.extend(spellings.edits(context, body));
@@ -188,6 +209,8 @@ fn with_lines(context: &Context, range: TextRange) -> TextRange {
 fn with_blank_line(context: &Context, range: TextRange) -> TextRange {
     let range = with_lines(context, range);
     let before = context.text(TextRange::up_to(range.start()));
-    let blank = ["\n", "\r\n"].into_iter().find(|end| before.strip_suffix(end).is_some_and(|rest| rest.ends_with('\n')));
+    let blank = ["\n", "\r\n"]
+        .into_iter()
+        .find(|end| before.strip_suffix(end).is_some_and(|rest| rest.ends_with('\n')));
     TextRange::new(range.start() - TextSize::of(blank.unwrap_or_default()), range.end())
 }

@@ -25,13 +25,21 @@ pub fn intrinsics(snapshot: &Snapshot) -> &'static [Intrinsic] {
     TABLE.get().map_or(&[], Vec::as_slice)
 }
 
-pub fn completion(snapshot: &Snapshot, params: lsp::CompletionParams) -> Result<Option<lsp::CompletionResponse>> {
+pub fn completion(
+    snapshot: &Snapshot,
+    params: lsp::CompletionParams,
+) -> Result<Option<lsp::CompletionResponse>> {
     let offset = snapshot.offset(params.text_document_position.position);
     let context = snapshot.document.context_at(offset);
-    let Some(found) = context.and_then(|context| completion::at(&context, offset, &|| intrinsics(snapshot))) else {
+    let Some(found) =
+        context.and_then(|context| completion::at(&context, offset, &|| intrinsics(snapshot)))
+    else {
         return Ok(None);
     };
-    let takes_snippets = snapshot.context.capabilities().has("/textDocument/completion/completionItem/snippetSupport");
+    let takes_snippets = snapshot
+        .context
+        .capabilities()
+        .has("/textDocument/completion/completionItem/snippetSupport");
     let range = snapshot.range(found.range);
     let item = |(place, candidate): (usize, Candidate)| {
         let snippet = candidate.snippet.filter(|_| takes_snippets);
@@ -43,7 +51,10 @@ pub fn completion(snapshot: &Snapshot, params: lsp::CompletionParams) -> Result<
             filter_text: candidate.key,
             insert_text_format: snippet.as_ref().map(|_| lsp::InsertTextFormat::SNIPPET),
             insert_text_mode: Some(lsp::InsertTextMode::ADJUST_INDENTATION),
-            text_edit: Some(lsp::TextEdit::new(range, snippet.unwrap_or_else(|| candidate.label.clone())).into()),
+            text_edit: Some(
+                lsp::TextEdit::new(range, snippet.unwrap_or_else(|| candidate.label.clone()))
+                    .into(),
+            ),
             label: candidate.label,
             ..Default::default()
         }
@@ -54,7 +65,10 @@ pub fn completion(snapshot: &Snapshot, params: lsp::CompletionParams) -> Result<
 }
 
 /// Items are whole when they are listed.
-pub fn resolve_completion(_context: &Context, item: lsp::CompletionItem) -> Result<lsp::CompletionItem> {
+pub fn resolve_completion(
+    _context: &Context,
+    item: lsp::CompletionItem,
+) -> Result<lsp::CompletionItem> {
     Ok(item)
 }
 
@@ -77,10 +91,15 @@ fn documentation(value: String) -> lsp::Documentation {
     lsp::Documentation::MarkupContent(lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value })
 }
 
-pub fn signature_help(snapshot: &Snapshot, params: lsp::SignatureHelpParams) -> Result<Option<lsp::SignatureHelp>> {
+pub fn signature_help(
+    snapshot: &Snapshot,
+    params: lsp::SignatureHelpParams,
+) -> Result<Option<lsp::SignatureHelp>> {
     let offset = snapshot.offset(params.text_document_position_params.position);
     let context = snapshot.document.context_at(offset);
-    let Some(found) = context.and_then(|context| signature::at(&context, offset, &|| intrinsics(snapshot))) else {
+    let Some(found) =
+        context.and_then(|context| signature::at(&context, offset, &|| intrinsics(snapshot)))
+    else {
         return Ok(None);
     };
     let column = |end: usize| snapshot.context.encoding().length(&found.label[..end]);
@@ -96,5 +115,9 @@ pub fn signature_help(snapshot: &Snapshot, params: lsp::SignatureHelpParams) -> 
         label: found.label.clone(),
         active_parameter,
     };
-    Ok(Some(lsp::SignatureHelp { signatures: vec![signature], active_signature: Some(0), active_parameter }))
+    Ok(Some(lsp::SignatureHelp {
+        signatures: vec![signature],
+        active_signature: Some(0),
+        active_parameter,
+    }))
 }

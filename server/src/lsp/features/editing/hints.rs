@@ -11,8 +11,10 @@ const LIMIT: usize = 5000;
 
 pub fn in_range(snapshot: &Snapshot, range: TextRange) -> Vec<lsp::InlayHint> {
     let limit = |name| if snapshot.context.setting(name).unwrap_or(true) { LIMIT } else { 0 };
-    let numbers = hints::implicit_numbers(&snapshot.document, range).take(limit("inlayHints.implicitNumbers"));
-    let lines = hints::source_lines(&snapshot.document, range).take(limit("inlayHints.sourceLines"));
+    let numbers = hints::implicit_numbers(&snapshot.document, range)
+        .take(limit("inlayHints.implicitNumbers"));
+    let lines =
+        hints::source_lines(&snapshot.document, range).take(limit("inlayHints.sourceLines"));
     let convert = |hint: Hint| lsp::InlayHint {
         position: snapshot.position(hint.offset),
         label: hint.text.replace(char::is_control, " ").into(),

@@ -27,7 +27,12 @@ fn render(snapshot: &Snapshot, part: Part) -> Option<String> {
         Part::Demangled(name) => markdown::block("text", &name),
         Part::Prose(text) => markdown::message(&text),
         Part::Term(term) => explanation(term),
-        Part::Source(place) => markdown::block(sources::language(&place.file), &sources::line(snapshot, &place)?),
-        Part::Intrinsic(name) => markdown::block("llvm", &Intrinsic::find(completion::intrinsics(snapshot), &name)?.declaration()),
+        Part::Source(place) => {
+            markdown::block(sources::language(&place.file), &sources::line(snapshot, &place)?)
+        }
+        Part::Intrinsic(name) => markdown::block(
+            "llvm",
+            &Intrinsic::find(completion::intrinsics(snapshot), &name)?.declaration(),
+        ),
     })
 }

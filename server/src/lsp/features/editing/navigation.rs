@@ -29,14 +29,19 @@ fn answer(locations: impl IntoIterator<Item = lsp::Location>) -> Locations {
 /// From a declaration's own name, it goes on to the definitions in other files.
 pub fn definition(snapshot: &Snapshot, params: lsp::GotoDefinitionParams) -> Locations {
     let position = params.text_document_position_params.position;
-    if let Some((_, ranges)) = lit::variable_definitions(&snapshot.document, snapshot.offset(position)) {
+    if let Some((_, ranges)) =
+        lit::variable_definitions(&snapshot.document, snapshot.offset(position))
+    {
         return answer(ranges.into_iter().map(|range| snapshot.location(range)));
     }
     let Some((context, name)) = name_at(snapshot, position) else {
         return answer(source(snapshot, snapshot.offset(position)));
     };
     let own = name.referent.definition(context.module);
-    if name.is_definition && context.item.key() == Some(name.referent.key()) && names::is_declaration(&context.item) {
+    if name.is_definition
+        && context.item.key() == Some(name.referent.key())
+        && names::is_declaration(&context.item)
+    {
         let elsewhere = workspace::definitions(&snapshot.context, name.referent.key());
         if !elsewhere.is_empty() {
             return answer(elsewhere);
@@ -58,13 +63,19 @@ pub fn declaration(snapshot: &Snapshot, params: lsp::request::GotoDeclarationPar
     answer(range.map(|range| snapshot.location(range)))
 }
 
-pub fn type_definition(snapshot: &Snapshot, params: lsp::request::GotoTypeDefinitionParams) -> Locations {
+pub fn type_definition(
+    snapshot: &Snapshot,
+    params: lsp::request::GotoTypeDefinitionParams,
+) -> Locations {
     let found = name_at(snapshot, params.text_document_position_params.position);
     let ranges = found.map(|(context, name)| types::definitions(context.module, name.referent));
     answer(ranges.into_iter().flatten().map(|range| snapshot.location(range)))
 }
 
-pub fn references(snapshot: &Snapshot, params: lsp::ReferenceParams) -> Result<Option<Vec<lsp::Location>>> {
+pub fn references(
+    snapshot: &Snapshot,
+    params: lsp::ReferenceParams,
+) -> Result<Option<Vec<lsp::Location>>> {
     Ok(name_at(snapshot, params.text_document_position.position).map(|(context, name)| {
         let all = names::occurrences(context.module, name.referent).into_iter();
         let wanted = all.filter(|name| params.context.include_declaration || !name.is_definition);
@@ -72,10 +83,17 @@ pub fn references(snapshot: &Snapshot, params: lsp::ReferenceParams) -> Result<O
     }))
 }
 
-pub fn highlights(snapshot: &Snapshot, params: lsp::DocumentHighlightParams) -> Result<Option<Vec<lsp::DocumentHighlight>>> {
+pub fn highlights(
+    snapshot: &Snapshot,
+    params: lsp::DocumentHighlightParams,
+) -> Result<Option<Vec<lsp::DocumentHighlight>>> {
     let highlight = |name: &Occurrence| lsp::DocumentHighlight {
         range: snapshot.range(name.range),
-        kind: Some(if name.is_definition { DocumentHighlightKind::WRITE } else { DocumentHighlightKind::READ }),
+        kind: Some(if name.is_definition {
+            DocumentHighlightKind::WRITE
+        } else {
+            DocumentHighlightKind::READ
+        }),
     };
     Ok(name_at(snapshot, params.text_document_position_params.position).map(|(context, name)| {
         let mut all = names::occurrences_near(context.module, name);

@@ -15,13 +15,19 @@ const LONGEST_LINE: usize = 200;
 /// Where it was compiled, or else beside the IR or in the workspace, as after a move.
 fn find(snapshot: &Snapshot, file: &SourceFile) -> Option<PathBuf> {
     let beside = snapshot.path().and_then(|path| Some(path.parent()?.to_owned()));
-    let roots: Vec<PathBuf> = beside.into_iter().chain(snapshot.context.workspace_folders()).collect();
+    let roots: Vec<PathBuf> =
+        beside.into_iter().chain(snapshot.context.workspace_folders()).collect();
     let compiled = Path::new(&file.directory).join(&file.name);
     let names = [&compiled, Path::new(&file.name), Path::new(file.base_name())];
     let moved = names.iter().flat_map(|name| roots.iter().map(move |root| root.join(name)));
     // A device or a pipe may never end, and the files of the kernel's own folders claim to be empty.
-    let is_source = |path: &PathBuf| path.is_absolute() && path.metadata().is_ok_and(|data| data.is_file() && data.len() > 0);
-    std::iter::once(compiled.clone()).chain(moved).find(is_source).map(|path| crate::files::absolute(&path))
+    let is_source = |path: &PathBuf| {
+        path.is_absolute() && path.metadata().is_ok_and(|data| data.is_file() && data.len() > 0)
+    };
+    std::iter::once(compiled.clone())
+        .chain(moved)
+        .find(is_source)
+        .map(|path| crate::files::absolute(&path))
 }
 
 fn whole_line(snapshot: &Snapshot, place: &SourcePlace) -> Option<String> {
@@ -43,7 +49,8 @@ pub fn location(snapshot: &Snapshot, place: &SourcePlace) -> Option<lsp::Locatio
     let uri = lsp::Uri::from_file_path(find(snapshot, &place.file)?)?;
     // Compilers count bytes.
     let bytes = place.column.saturating_sub(1);
-    let before = whole_line(snapshot, place).and_then(|line| Some(snapshot.context.encoding().length(line.get(..bytes as usize)?)));
+    let before = whole_line(snapshot, place)
+        .and_then(|line| Some(snapshot.context.encoding().length(line.get(..bytes as usize)?)));
     let position = lsp::Position::new(place.line.checked_sub(1)?, before.unwrap_or(bytes));
     Some(lsp::Location::new(uri, lsp::Range::new(position, position)))
 }

@@ -29,9 +29,16 @@ pub fn symbol_kind(kind: Kind) -> SymbolKind {
     }
 }
 
-pub fn outline(snapshot: &Snapshot, _params: lsp::DocumentSymbolParams) -> Result<Option<lsp::DocumentSymbolResponse>> {
+pub fn outline(
+    snapshot: &Snapshot,
+    _params: lsp::DocumentSymbolParams,
+) -> Result<Option<lsp::DocumentSymbolResponse>> {
     let symbols = outline::symbols(&snapshot.document).into_iter();
-    if snapshot.context.capabilities().has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport") {
+    if snapshot
+        .context
+        .capabilities()
+        .has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport")
+    {
         return Ok(Some(symbols.map(|symbol| nested(snapshot, symbol)).collect::<Vec<_>>().into()));
     }
     let mut list = Vec::new();
@@ -54,7 +61,12 @@ fn nested(snapshot: &Snapshot, symbol: Symbol) -> lsp::DocumentSymbol {
 }
 
 #[expect(deprecated, reason = "the protocol's type has no default")]
-fn flatten(snapshot: &Snapshot, symbol: Symbol, container: Option<&str>, list: &mut Vec<lsp::SymbolInformation>) {
+fn flatten(
+    snapshot: &Snapshot,
+    symbol: Symbol,
+    container: Option<&str>,
+    list: &mut Vec<lsp::SymbolInformation>,
+) {
     list.push(lsp::SymbolInformation {
         name: symbol.name.clone(),
         kind: symbol_kind(symbol.kind),
@@ -63,10 +75,16 @@ fn flatten(snapshot: &Snapshot, symbol: Symbol, container: Option<&str>, list: &
         location: snapshot.location(symbol.range),
         container_name: container.map(String::from),
     });
-    symbol.children.into_iter().for_each(|child| flatten(snapshot, child, Some(&symbol.name), list));
+    symbol
+        .children
+        .into_iter()
+        .for_each(|child| flatten(snapshot, child, Some(&symbol.name), list));
 }
 
-pub fn folding_ranges(snapshot: &Snapshot, _params: lsp::FoldingRangeParams) -> Result<Option<Vec<lsp::FoldingRange>>> {
+pub fn folding_ranges(
+    snapshot: &Snapshot,
+    _params: lsp::FoldingRangeParams,
+) -> Result<Option<Vec<lsp::FoldingRange>>> {
     let convert = |fold: Fold| lsp::FoldingRange {
         start_line: fold.first_line,
         end_line: fold.last_line,
@@ -76,22 +94,36 @@ pub fn folding_ranges(snapshot: &Snapshot, _params: lsp::FoldingRangeParams) -> 
     Ok(Some(outline::folds(&snapshot.document).into_iter().take(FOLDS).map(convert).collect()))
 }
 
-pub fn selection_ranges(snapshot: &Snapshot, params: lsp::SelectionRangeParams) -> Result<Option<Vec<lsp::SelectionRange>>> {
+pub fn selection_ranges(
+    snapshot: &Snapshot,
+    params: lsp::SelectionRangeParams,
+) -> Result<Option<Vec<lsp::SelectionRange>>> {
     let around = |position| {
         let offset = snapshot.offset(position);
-        let ranges = snapshot.document.context_at(offset).map(|context| outline::selections(&context, offset));
-        let nest = |parent: Option<_>, range| Some(lsp::SelectionRange { range: snapshot.range(range), parent: parent.map(Box::new) });
-        let alone = lsp::SelectionRange { range: snapshot.range(TextRange::empty(offset)), parent: None };
+        let ranges = snapshot
+            .document
+            .context_at(offset)
+            .map(|context| outline::selections(&context, offset));
+        let nest = |parent: Option<_>, range| {
+            Some(lsp::SelectionRange { range: snapshot.range(range), parent: parent.map(Box::new) })
+        };
+        let alone =
+            lsp::SelectionRange { range: snapshot.range(TextRange::empty(offset)), parent: None };
         ranges.into_iter().flatten().fold(None, nest).unwrap_or(alone)
     };
     Ok(Some(params.positions.into_iter().map(around).collect()))
 }
 
 /// The function that is named at the cursor, or else the one around it.
-pub fn prepare_call_hierarchy(snapshot: &Snapshot, params: lsp::CallHierarchyPrepareParams) -> Result<Option<Vec<lsp::CallHierarchyItem>>> {
+pub fn prepare_call_hierarchy(
+    snapshot: &Snapshot,
+    params: lsp::CallHierarchyPrepareParams,
+) -> Result<Option<Vec<lsp::CallHierarchyItem>>> {
     let position = params.text_document_position_params.position;
-    let named = name_at(snapshot, position).and_then(|(context, name)| name.referent.item(context.module));
-    let around = snapshot.document.context_at(snapshot.offset(position)).map(|context| context.item);
+    let named =
+        name_at(snapshot, position).and_then(|(context, name)| name.referent.item(context.module));
+    let around =
+        snapshot.document.context_at(snapshot.offset(position)).map(|context| context.item);
     let function = named.into_iter().chain(around).find(|item| item.function().is_some());
     Ok(function.and_then(|function| hierarchy_item(snapshot, function)).map(|item| vec![item]))
 }
@@ -110,14 +142,22 @@ fn hierarchy_item(snapshot: &Snapshot, function: Placed) -> Option<lsp::CallHier
     })
 }
 
-pub fn incoming_calls(context: &Context, params: lsp::CallHierarchyIncomingCallsParams) -> Result<Option<Vec<lsp::CallHierarchyIncomingCall>>> {
+pub fn incoming_calls(
+    context: &Context,
+    params: lsp::CallHierarchyIncomingCallsParams,
+) -> Result<Option<Vec<lsp::CallHierarchyIncomingCall>>> {
     let calls = neighbours(context, &params.item, |module, key| Some(calls::incoming(module, key)));
     let convert = |(from, from_ranges)| lsp::CallHierarchyIncomingCall { from, from_ranges };
     Ok(calls.map(|calls| calls.into_iter().map(convert).collect()))
 }
 
-pub fn outgoing_calls(context: &Context, params: lsp::CallHierarchyOutgoingCallsParams) -> Result<Option<Vec<lsp::CallHierarchyOutgoingCall>>> {
-    let calls = neighbours(context, &params.item, |module, key| Some(calls::outgoing(module, module.lookup(key)?)));
+pub fn outgoing_calls(
+    context: &Context,
+    params: lsp::CallHierarchyOutgoingCallsParams,
+) -> Result<Option<Vec<lsp::CallHierarchyOutgoingCall>>> {
+    let calls = neighbours(context, &params.item, |module, key| {
+        Some(calls::outgoing(module, module.lookup(key)?))
+    });
     let convert = |(to, from_ranges)| lsp::CallHierarchyOutgoingCall { to, from_ranges };
     Ok(calls.map(|calls| calls.into_iter().map(convert).collect()))
 }
@@ -132,7 +172,10 @@ fn neighbours(
     let module = snapshot.document.module_at(snapshot.offset(item.selection_range.start))?;
     let key = Key::of_token(Namespace::Global, item.data.as_ref()?.as_str()?);
     let convert = |(function, ranges): Calls| {
-        Some((hierarchy_item(&snapshot, function)?, ranges.into_iter().map(|range| snapshot.range(range)).collect()))
+        Some((
+            hierarchy_item(&snapshot, function)?,
+            ranges.into_iter().map(|range| snapshot.range(range)).collect(),
+        ))
     };
     Some(find(module, key)?.into_iter().filter_map(convert).collect())
 }

@@ -19,7 +19,8 @@ const LARGEST_WHOLE: u32 = 4 << 20;
 const INTEGERS_PER_TOKEN: usize = 5;
 
 /// What each open document was last sent.
-static SENT: LazyLock<Mutex<FxHashMap<lsp::Uri, lsp::SemanticTokens>>> = LazyLock::new(Mutex::default);
+static SENT: LazyLock<Mutex<FxHashMap<lsp::Uri, lsp::SemanticTokens>>> =
+    LazyLock::new(Mutex::default);
 
 pub fn options() -> lsp::SemanticTokensOptions {
     lsp::SemanticTokensOptions {
@@ -37,25 +38,41 @@ pub fn forget(uri: &lsp::Uri) {
     SENT.lock().remove(uri);
 }
 
-pub fn tokens_in_range(snapshot: &Snapshot, params: lsp::SemanticTokensRangeParams) -> Result<Option<lsp::SemanticTokensRangeResult>> {
+pub fn tokens_in_range(
+    snapshot: &Snapshot,
+    params: lsp::SemanticTokensRangeParams,
+) -> Result<Option<lsp::SemanticTokensRangeResult>> {
     let data = encode(snapshot, snapshot.text_range(params.range));
     Ok(Some(lsp::SemanticTokens { result_id: None, data }.into()))
 }
 
-pub fn tokens(snapshot: &Snapshot, _params: lsp::SemanticTokensParams) -> Result<Option<lsp::SemanticTokensResult>> {
+pub fn tokens(
+    snapshot: &Snapshot,
+    _params: lsp::SemanticTokensParams,
+) -> Result<Option<lsp::SemanticTokensResult>> {
     Ok(whole(snapshot).map(|(new, _)| new.into()))
 }
 
-pub fn tokens_delta(snapshot: &Snapshot, params: lsp::SemanticTokensDeltaParams) -> Result<Option<lsp::SemanticTokensFullDeltaResult>> {
-    Ok(whole(snapshot).map(|(new, old)| match old.filter(|old| old.result_id == Some(params.previous_result_id)) {
-        Some(old) => lsp::SemanticTokensDelta { edits: difference(&old.data, &new.data), result_id: new.result_id }.into(),
-        None => new.into(),
+pub fn tokens_delta(
+    snapshot: &Snapshot,
+    params: lsp::SemanticTokensDeltaParams,
+) -> Result<Option<lsp::SemanticTokensFullDeltaResult>> {
+    Ok(whole(snapshot).map(|(new, old)| {
+        match old.filter(|old| old.result_id == Some(params.previous_result_id)) {
+            Some(old) => lsp::SemanticTokensDelta {
+                edits: difference(&old.data, &new.data),
+                result_id: new.result_id,
+            }
+            .into(),
+            None => new.into(),
+        }
     }))
 }
 
 /// The tokens, and those that were sent before them.
 fn whole(snapshot: &Snapshot) -> Option<(lsp::SemanticTokens, Option<lsp::SemanticTokens>)> {
-    let asks_for_ranges = snapshot.context.capabilities().has("/textDocument/semanticTokens/requests/range");
+    let asks_for_ranges =
+        snapshot.context.capabilities().has("/textDocument/semanticTokens/requests/range");
     if asks_for_ranges && snapshot.document.end() > LARGEST_WHOLE.into() {
         return None;
     }
@@ -78,7 +95,10 @@ fn encode(snapshot: &Snapshot, range: TextRange) -> Vec<SemanticToken> {
             token_modifiers_bitset: token.modifiers,
         }
     };
-    tokens::in_range(&snapshot.document, range, snapshot.context.encoding()).into_iter().map(relative).collect()
+    tokens::in_range(&snapshot.document, range, snapshot.context.encoding())
+        .into_iter()
+        .map(relative)
+        .collect()
 }
 
 fn difference(old: &[SemanticToken], new: &[SemanticToken]) -> Vec<lsp::SemanticTokensEdit> {

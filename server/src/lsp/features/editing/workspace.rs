@@ -28,12 +28,19 @@ type Definitions = Arc<[Definition]>;
 /// A file's size and its time of change.
 type Stamp = (u64, Option<SystemTime>);
 
-static FILES: LazyLock<Mutex<FxHashMap<PathBuf, (Stamp, Definitions)>>> = LazyLock::new(Mutex::default);
+static FILES: LazyLock<Mutex<FxHashMap<PathBuf, (Stamp, Definitions)>>> =
+    LazyLock::new(Mutex::default);
 
-pub fn workspace_symbols(context: &Context, params: lsp::WorkspaceSymbolParams) -> Result<Option<lsp::WorkspaceSymbolResponse>> {
+pub fn workspace_symbols(
+    context: &Context,
+    params: lsp::WorkspaceSymbolParams,
+) -> Result<Option<lsp::WorkspaceSymbolResponse>> {
     let (files, query) = (all(context), params.query.to_lowercase());
-    let definitions = files.iter().flat_map(|(uri, definitions)| definitions.iter().map(move |definition| (uri, definition)));
-    let scored = definitions.filter_map(|(uri, definition)| Some((definition.score(&query)?, uri, definition)));
+    let definitions = files
+        .iter()
+        .flat_map(|(uri, definitions)| definitions.iter().map(move |definition| (uri, definition)));
+    let scored = definitions
+        .filter_map(|(uri, definition)| Some((definition.score(&query)?, uri, definition)));
     let symbol = |(_, uri, definition): (_, &lsp::Uri, &Definition)| lsp::WorkspaceSymbol {
         name: definition.demangled.as_deref().unwrap_or(&definition.name).into(),
         kind: symbol_kind(definition.kind),
@@ -49,7 +56,9 @@ pub fn workspace_symbols(context: &Context, params: lsp::WorkspaceSymbolParams) 
 /// Those that a declaration could be linked to.
 pub fn definitions(context: &Context, key: Key) -> Vec<lsp::Location> {
     let found = all(context).into_iter().filter_map(|(uri, definitions)| {
-        let definition = definitions.iter().find(|definition| definition.key == key && definition.is_exported)?;
+        let definition = definitions
+            .iter()
+            .find(|definition| definition.key == key && definition.is_exported)?;
         Some(location(context, &uri, definition))
     });
     found.take(RESULTS).collect()
@@ -57,36 +66,52 @@ pub fn definitions(context: &Context, key: Key) -> Vec<lsp::Location> {
 
 fn location(context: &Context, uri: &lsp::Uri, definition: &Definition) -> lsp::Location {
     let start = lsp::Position::new(definition.start.line, definition.start.column);
-    let end = lsp::Position::new(start.line, start.character + context.encoding().length(&definition.name));
+    let end = lsp::Position::new(
+        start.line,
+        start.character + context.encoding().length(&definition.name),
+    );
     lsp::Location::new(uri.clone(), lsp::Range::new(start, end))
 }
 
 /// An open document counts in place of its file.
 fn all(context: &Context) -> Vec<(lsp::Uri, Definitions)> {
     let snapshots = context.snapshots();
-    let open: FxHashSet<PathBuf> = snapshots.iter().filter_map(|snapshot| snapshot.path()).collect();
+    let open: FxHashSet<PathBuf> =
+        snapshots.iter().filter_map(|snapshot| snapshot.path()).collect();
     let edited = snapshots.iter().map(|snapshot| {
-        (snapshot.uri.clone(), index::definitions(&snapshot.document.text(), context.encoding()).into())
+        (
+            snapshot.uri.clone(),
+            index::definitions(&snapshot.document.text(), context.encoding()).into(),
+        )
     });
     let saved = saved(context, &open).into_iter();
-    edited.chain(saved.filter_map(|(path, definitions)| Some((lsp::Uri::from_file_path(path)?, definitions)))).collect()
+    edited
+        .chain(
+            saved.filter_map(|(path, definitions)| {
+                Some((lsp::Uri::from_file_path(path)?, definitions))
+            }),
+        )
+        .collect()
 }
 
 /// The files are those that `irlens check` would find.
 fn saved(context: &Context, open: &FxHashSet<PathBuf>) -> Vec<(PathBuf, Definitions)> {
     let search = |configs: Configs| {
-        let finder = Finder { configs: &configs, exclude: &[], force_exclude: false, stdin_name: None };
+        let finder =
+            Finder { configs: &configs, exclude: &[], force_exclude: false, stdin_name: None };
         finder.find(&context.workspace_folders()).ok()
     };
     // A broken `irlens.toml` is reported elsewhere, and should not cost the search.
     let found = search(Configs::nearest()).or_else(|| search(Configs::none())).unwrap_or_default();
-    let paths = found.files.into_par_iter().map(|found| found.path).filter(|path| !open.contains(path));
+    let paths =
+        found.files.into_par_iter().map(|found| found.path).filter(|path| !open.contains(path));
     let files: Vec<_> = paths.filter_map(|path| Some((read(context, &path)?, path))).collect();
     let mut room = REMEMBERED;
     let fits = |((_, definitions), _): &&((Stamp, Definitions), PathBuf)| {
         room.checked_sub(definitions.len() + 1).map(|left| room = left).is_some()
     };
-    *FILES.lock() = files.iter().filter(fits).map(|(entry, path)| (path.clone(), entry.clone())).collect();
+    *FILES.lock() =
+        files.iter().filter(fits).map(|(entry, path)| (path.clone(), entry.clone())).collect();
     files.into_iter().map(|((_, definitions), path)| (path, definitions)).collect()
 }
 
