@@ -123,6 +123,11 @@ impl Document {
         &self.directives.commands
     }
 
+    /// They cover the text. One that is not IR has a single item, which holds no entity.
+    pub fn parts(&self) -> impl Iterator<Item = &Module> {
+        self.parts.iter()
+    }
+
     /// The parts that are IR.
     pub fn modules(&self) -> impl Iterator<Item = &Module> {
         self.parts.iter().filter(|part| part.is_ir)

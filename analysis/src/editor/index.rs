@@ -4,8 +4,8 @@ use syntax::SyntaxKind;
 
 use super::demangle::demangle;
 use super::outline::Kind;
-use crate::ir::{Key, Namespace};
-use crate::{Encoding, Position};
+use crate::ir::{Entity, Key, Namespace};
+use crate::{Document, Encoding, Module, Placed, Position};
 
 /// A function with a body, a global with a value, or a type.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,6 +24,18 @@ pub struct Definition {
 pub fn definitions(text: &str, encoding: Encoding) -> Vec<Definition> {
     let lines = text.split('\n').zip(0..);
     lines.filter_map(|(line, number)| definition(line, number, encoding)).collect()
+}
+
+/// Of a text that is analysed already. It is not copied.
+pub fn of_document(document: &Document, encoding: Encoding) -> Vec<Definition> {
+    let items = document.modules().flat_map(Module::items);
+    let named =
+        items.filter(|item| item.entity.symbol().is_some() || matches!(item.entity, Entity::Type));
+    let of_item = |item: Placed| {
+        let line = item.lines_around(item.definition?.range);
+        definition(&item.text()[line], document.line_of(item.start + line.start()), encoding)
+    };
+    named.filter_map(of_item).collect()
 }
 
 fn definition(line: &str, number: u32, encoding: Encoding) -> Option<Definition> {

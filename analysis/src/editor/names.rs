@@ -2,6 +2,7 @@
 
 use syntax::{Node, SyntaxKind, TextRange, TextSize, Tree};
 
+use super::respell::{comments, listed_predecessors};
 use crate::ir::{Entity, Key, Local, Namespace};
 use crate::{Context, Item, ItemId, Module, Placed};
 
@@ -54,11 +55,23 @@ impl Referent {
     }
 }
 
-/// The name that touches `offset`. Of two, the one that starts there.
+/// The name that touches `offset`, in code or in a list of predecessors. Of two, the one that
+/// starts there.
 pub fn at(context: &Context, tree: &Tree, offset: TextSize) -> Option<Occurrence> {
     let item = context.item;
     let all = of_module(item).chain(of_functions(context, tree));
-    all.filter(|name| name.range.contains_inclusive(offset)).max_by_key(|name| name.range.start())
+    let touching = all.filter(|name| name.range.contains_inclusive(offset));
+    touching.max_by_key(|name| name.range.start()).or_else(|| predecessor_at(context, offset))
+}
+
+fn predecessor_at(context: &Context, offset: TextSize) -> Option<Occurrence> {
+    let (item, offset) = (context.item, offset - context.item.start);
+    let comment =
+        comments(item.text(), item.body()?).find(|comment| comment.contains_inclusive(offset))?;
+    let range =
+        listed_predecessors(item.text(), comment).find(|name| name.contains_inclusive(offset))?;
+    let referent = Referent::Local(item.id, Key::of_token(Namespace::Local, context.text(range)));
+    Some(Occurrence { referent, range: range + item.start, is_definition: false })
 }
 
 /// Every place that names `referent`, in the order of the text.
@@ -74,14 +87,14 @@ pub fn occurrences_near(module: &Module, name: Occurrence) -> Vec<Occurrence> {
 }
 
 fn occurrences_in(module: &Module, referent: Referent, range: TextRange) -> Vec<Occurrence> {
-    let start = range.start().max(module.range().start());
-    let items = module.items_from(start).take_while(|item| item.start <= range.end());
     let Referent::Local(function, key) = referent else {
+        let start = range.start().max(module.range().start());
+        let items = module.items_from(start).take_while(|item| item.start <= range.end());
         return items.flat_map(of_module).filter(|name| name.referent == referent).collect();
     };
     let Some(function) = module.item(function) else { return Vec::new() };
     let is_block = matches!(referent.local(module), Some(Local::Block(_)));
-    let others = items.take_while(|_| is_block).filter(|item| takes_blocks(item, &function));
+    let others = is_block.then(|| block_takers(module, function)).into_iter().flatten();
     let mut found = Vec::new();
     for item in others.chain([function]) {
         let (context, tree) = (Context::new(module, item), item.parse());
@@ -114,7 +127,8 @@ pub(crate) fn block_takers<'a>(
     module: &'a Module,
     function: Placed<'a>,
 ) -> impl Iterator<Item = Placed<'a>> {
-    module.items().filter(move |item| takes_blocks(item, &function))
+    let has_any = Context::new(module, function).has_pinned_code();
+    module.items().take_while(move |_| has_any).filter(move |item| takes_blocks(item, &function))
 }
 
 fn takes_blocks(item: &Item, function: &Item) -> bool {

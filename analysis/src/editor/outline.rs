@@ -52,7 +52,7 @@ pub fn symbols(document: &Document) -> Vec<Symbol> {
         let (name, detail, range) = (title.into(), String::new(), banner.cover(module.range()));
         vec![Symbol { name, detail, kind: Kind::Part, range, name_range: banner, children }]
     };
-    document.modules().flat_map(of_module).collect()
+    document.parts().flat_map(of_module).collect()
 }
 
 /// The line above a module that has a title, without its end.
@@ -95,7 +95,8 @@ pub fn symbol(item: Placed) -> Option<Symbol> {
         Entity::NamedMetadata => (Kind::Metadata, String::new()),
         _ => return None,
     };
-    let (written, name_range) = (item.name()?, item.definition?.range + item.start);
+    let written = item.name().filter(|name| !name.is_empty())?;
+    let name_range = item.definition?.range + item.start;
     let (name, detail) = match demangle(written) {
         Some(demangled) => (demangled, written.into()),
         None => (written.into(), ty),
@@ -107,7 +108,7 @@ pub fn symbol(item: Placed) -> Option<Symbol> {
 /// The larger kinds come first, for an editor that takes only so many.
 pub fn folds(document: &Document) -> Vec<Fold> {
     let items = || document.modules().flat_map(Module::items);
-    let titled = document.modules().filter(|module| module.title().is_some());
+    let titled = document.parts().filter(|part| part.title().is_some());
     let parts = titled.map(|module| banner(document, module).cover(module.range()));
     let inner = items().flat_map(|item| {
         item.item().body().into_iter().flat_map(within).map(move |range| range + item.start)

@@ -1,12 +1,13 @@
 //! Renames anything that has a name, or says why not.
 
 use syntax::literal::{self, Spelling};
+use syntax::{SyntaxKind, Token};
 
 use super::names::{self, Referent};
 use super::respell::Spellings;
-use crate::ir::{Key, Namespace};
+use crate::ir::{Entity, Key, Namespace};
 use crate::spelling::quote;
-use crate::{Context, Edit, Module};
+use crate::{Context, Edit, Module, Placed};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
@@ -26,6 +27,8 @@ pub enum Refusal {
     Undefined,
     #[error("it is defined twice, so it is unclear which one a use means")]
     Ambiguous,
+    #[error("the module's summary names it in a string, and strings are never changed")]
+    Summarized,
 }
 
 /// `wanted` may have the sigil, the colon or the quotes, or lack them.
@@ -67,8 +70,23 @@ pub fn check(module: &Module, referent: Referent) -> Result<(), Refusal> {
         {
             Err(Refusal::Reserved)
         }
+        (Referent::Item(key), _) if is_summarized(&Context::new(module, item), key) => {
+            Err(Refusal::Summarized)
+        }
         _ => Ok(()),
     }
+}
+
+fn is_summarized(context: &Context, key: Key) -> bool {
+    let names_it = |entry: Placed| {
+        let mut strings =
+            syntax::tokens(entry.item().text()).filter(|token| token.kind == SyntaxKind::Quoted);
+        let name =
+            |string: Token| literal::unescape(literal::unquote(&entry.item().text()[string.range]));
+        strings.any(|string| Key::named(Namespace::Global, &name(string)) == key)
+    };
+    let mut entries = context.module.items().filter(|item| matches!(item.entity, Entity::Summary));
+    context.has_pinned_code() && entries.any(names_it)
 }
 
 fn is_reserved(key: Key, name: &Spelling) -> bool {
@@ -112,9 +130,21 @@ fn spell(old: Key, wanted: &str) -> Result<(Key, String), Refusal> {
     }
     let spelling = match namespace {
         Namespace::Metadata => metadata_name(&name),
-        _ => literal::print_name(&name),
+        _ => readable_name(&name),
     };
     Ok((Key::named(namespace, &name), spelling))
+}
+
+/// As LLVM prints it, but with letters outside ASCII as the user typed them.
+fn readable_name(name: &[u8]) -> String {
+    let Some(text) = str::from_utf8(name).ok().filter(|text| !text.is_ascii()) else {
+        return literal::print_name(name);
+    };
+    let spell = |character: char| match character.is_ascii() || character.is_control() {
+        true => literal::escape(character.to_string().as_bytes()),
+        false => character.into(),
+    };
+    format!("\"{}\"", text.chars().map(spell).collect::<String>())
 }
 
 /// Such a name has escapes, and never quotes.

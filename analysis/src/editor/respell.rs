@@ -5,7 +5,7 @@ use syntax::format::{label_padding, lists_predecessors};
 use syntax::{SyntaxKind, TextRange, TextSize};
 
 use super::names::{self, Referent};
-use crate::ir::{Body, Definition, Key, Local, Namespace};
+use crate::ir::{Body, Definition, Key, Local, Namespace, Type};
 use crate::{Context, Edit};
 
 /// New spellings, with no sigil and with any quotes that they need.
@@ -80,11 +80,7 @@ impl Spellings {
     /// In the function alone. As in a rule's fix, ranges count from its start.
     pub fn edits_within(&self, context: &Context, body: &Body) -> Vec<Edit> {
         let text = context.source();
-        // Where a name is defined twice, only lowering knows which one a use means.
-        let mut meanings = FxHashMap::default();
-        body.walk(&mut |operand| {
-            meanings.extend(operand.local().map(|local| (operand.range, local)))
-        });
+        let (meanings, blocks) = (meanings(body), blocks(body));
         let tree = context.item.parse();
         let uses = names::of_functions(context, &tree).filter(|name| !name.is_definition);
         let mut edits: Vec<Edit> = uses
@@ -99,7 +95,7 @@ impl Spellings {
             edits.extend(self.0.get(&local).and_then(|new| definition(text, body, local, new)));
         }
         for comment in comments(text, body) {
-            edits.extend(self.in_comment(text, body, comment));
+            edits.extend(self.in_comment(text, &blocks, comment));
         }
         // Stable, so that a new label stays before the new name of its first instruction.
         edits.sort_by_key(|edit| (edit.range.start(), edit.range.end()));
@@ -107,9 +103,14 @@ impl Spellings {
     }
 
     /// `; preds = %a, %b`, and the `; <label>:3` with which early releases printed a number.
-    fn in_comment(&self, text: &str, body: &Body, comment: TextRange) -> Vec<Edit> {
+    fn in_comment(
+        &self,
+        text: &str,
+        blocks: &FxHashMap<Key, Local>,
+        comment: TextRange,
+    ) -> Vec<Edit> {
         const OLD_LABEL: &str = "; <label>:";
-        let new = |key| self.0.get(&body.find(key)?);
+        let new = |key| self.0.get(blocks.get(&key)?);
         let mut edits = Vec::new();
         if let Some(rest) = text[comment].strip_prefix(OLD_LABEL) {
             let digits =
@@ -125,6 +126,30 @@ impl Spellings {
         }));
         edits
     }
+}
+
+/// What each use means. An inserted line often repeats a number: then a label means the block of
+/// that number, and any other operand means a value.
+fn meanings(body: &Body) -> FxHashMap<TextRange, Local> {
+    let blocks = blocks(body);
+    let values: FxHashMap<_, _> =
+        body.values.entries().map(|(id, value)| (value.name.key, Local::Value(id))).collect();
+    let mut meanings = FxHashMap::default();
+    body.walk(&mut |operand| {
+        let Some(local) = operand.local() else { return };
+        let key = body.name(local).key;
+        let other = match (local, operand.ty == Type::Label) {
+            (Local::Value(_), true) => blocks.get(&key),
+            (Local::Block(_), false) => values.get(&key),
+            _ => None,
+        };
+        meanings.insert(operand.range, other.copied().unwrap_or(local));
+    });
+    meanings
+}
+
+fn blocks(body: &Body) -> FxHashMap<Key, Local> {
+    body.blocks.entries().map(|(id, block)| (block.name.key, Local::Block(id))).collect()
 }
 
 fn own_key(context: &Context, referent: Referent) -> Option<Key> {

@@ -409,8 +409,4 @@ impl LanguageServer for Backend {
     ) -> Result<Option<Vec<lsp::CallHierarchyOutgoingCall>>> {
         dispatch::run(self.context(), params, editing::outgoing_calls).await
     }
-
-    async fn completion_resolve(&self, item: lsp::CompletionItem) -> Result<lsp::CompletionItem> {
-        dispatch::run(self.context(), item, editing::resolve_completion).await
-    }
 }

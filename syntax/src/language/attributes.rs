@@ -1,6 +1,6 @@
-//! The attributes that have a keyword.
+//! The attributes that have a keyword, and the common ones that are strings.
 
-use super::{Class, Term, class};
+use super::{Class, Term, class, glossary};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct AttributeInfo {
@@ -212,3 +212,37 @@ attributes! {
     writeonly FUNCTION_OR_PARAMETER None "Nothing is read through the pointer. On a function, the old spelling of `memory(write)`.";
     zeroext VALUE None "The integer is zero-extended to the width that the ABI passes.";
 }
+
+/// Of functions. Any string is an attribute, so there can be no whole list.
+pub const STRING_ATTRIBUTES: &[Term] = glossary! {
+    "\"alloc-family\"" "function-attributes" "Names the allocator that the function belongs to. Memory must be freed by the family that gave it."
+    "\"alloc-variant-zeroed\"" "function-attributes" "Names the function that allocates as this one does, and zeroes the memory too."
+    "\"denormal-fp-math\"" "function-attributes" "Whether subnormal floats are kept or flushed to zero: first in results, then in operands."
+    "\"denormal-fp-math-f32\"" "function-attributes" "Takes the place of `\"denormal-fp-math\"` for `float` alone."
+    "\"disable-tail-calls\"" "function-attributes" "Calls in the function do not become jumps, unless they are `musttail`."
+    "\"dontcall-error\"" "function-attributes" "A call that is left after optimization is an error, with this message."
+    "\"dontcall-warn\"" "function-attributes" "A call that is left after optimization gets a warning, with this message."
+    "\"frame-pointer\"" "function-attributes" "When the function keeps a frame pointer: `\"all\"`, `\"non-leaf\"` or `\"none\"`. `\"reserved\"` only keeps the register from other use."
+    "\"less-precise-fpmad\"" "function-attributes" "A multiplication and an addition may become one instruction that is less exact than the two."
+    "\"min-legal-vector-width\"" "function-attributes" "The source uses vectors of this many bits, so x86 must not split them."
+    "\"no-builtins\"" "function-attributes" "No call in the function is treated as the library function of its name."
+    "\"no-infs-fp-math\"" "function-attributes" "Code generation assumes that no float in the function is infinite."
+    "\"no-inline-line-tables\"" "function-attributes" "Once inlined, the function's code has the source location of the call."
+    "\"no-jump-tables\"" "function-attributes" "No `switch` in the function becomes a table of jumps or of values."
+    "\"no-nans-fp-math\"" "function-attributes" "Code generation assumes that no float in the function is NaN."
+    "\"no-signed-zeros-fp-math\"" "function-attributes" "Code generation may flip the sign of a zero in the function."
+    "\"no-stack-arg-probe\"" "function-attributes" "The function does not probe the stack, though its ABI asks for that."
+    "\"no-trapping-math\"" "function-attributes" "Floating-point operations in the function are assumed never to trap."
+    "\"nooutline\"" "function-attributes" "No part of the function is moved into a function of its own."
+    "\"patchable-function\"" "function-attributes" "The function starts with code that can be overwritten while the program runs."
+    "\"patchable-function-entry\"" "function-attributes" "The function starts with this many `nop`s, for a tracer to overwrite."
+    "\"prefer-vector-width\"" "function-attributes" "The vectorizers use vectors of at most this many bits."
+    "\"probe-stack\"" "function-attributes" "A large frame is touched page by page, so that it cannot leap the guard page. This names the routine, or is `\"inline-asm\"`."
+    "\"stack-probe-size\"" "function-attributes" "How many bytes lie between two probes of the stack."
+    "\"stack-protector-buffer-size\"" "function-attributes" "Under `ssp`, an array of at least this many bytes earns a canary."
+    "\"target-cpu\"" "function-attributes" "The CPU that the function is compiled for, in place of the module's."
+    "\"target-features\"" "function-attributes" "Features of the CPU that are turned on (`+`) or off (`-`) for the function."
+    "\"thunk\"" "function-attributes" "The function only hands its arguments on to another, by a tail call."
+    "\"tune-cpu\"" "function-attributes" "The CPU whose timings the code is tuned for. It adds no instructions to choose from."
+    "\"warn-stack-size\"" "function-attributes" "Code generation warns if the frame has more bytes than this."
+};

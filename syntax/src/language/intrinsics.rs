@@ -112,6 +112,7 @@ pub const COMMON: &[Term] = glossary! {
     "llvm.expect.with.probability" "llvm-expect-with-probability-intrinsic" "Gives its first operand, and says how likely it is to equal the second."
     "llvm.is.constant" "llvm-is-constant-intrinsic" "Whether the optimizer has found the operand to be a constant."
     "llvm.objectsize" "llvm-objectsize-intrinsic" "How many bytes lie between the pointer and the end of its object, where the optimizer can tell."
+    "llvm.load.relative" "llvm-load-relative-intrinsic" "Reads a 32-bit offset from a table, and adds it to the table's address."
     "llvm.ptrmask" "llvm-ptrmask-intrinsic" "Clears bits of a pointer's address, and keeps its provenance."
     "llvm.threadlocal.address" "llvm-threadlocal-address-intrinsic" "The address of this thread's copy of a thread-local variable."
     "llvm.prefetch" "llvm-prefetch-intrinsic" "Hints that an address will soon be read or written."

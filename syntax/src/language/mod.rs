@@ -8,7 +8,7 @@ mod words;
 
 use std::sync::LazyLock;
 
-pub use attributes::{ATTRIBUTES, Argument, AttributeInfo, Places, attribute};
+pub use attributes::{ATTRIBUTES, Argument, AttributeInfo, Places, STRING_ATTRIBUTES, attribute};
 pub use opcodes::{Family, Flag, Opcode};
 use rustc_hash::FxHashMap;
 pub use words::*;

@@ -132,6 +132,15 @@ fn attributes(offers: &mut Offers, stem: &Stem) {
         let snippet = (!argument.is_empty()).then(|| format!("{}{argument}", info.name));
         offers.term(info.term(), Kind::Attribute, Rank::Rare, snippet);
     }
+    let is_of_function = |path: &[Node]| {
+        let cold = language::attribute("cold")?;
+        suits(cold, *path.iter().rev().nth(2)?).then_some(())
+    };
+    if stem.probe("noundef", SyntaxKind::AttributeName, is_of_function).is_some() {
+        for &term in language::STRING_ATTRIBUTES {
+            offers.term(term, Kind::Attribute, Rank::Rare, None);
+        }
+    }
     let words = stem.probe("word", SyntaxKind::Enumerator, |path| {
         Some(
             language::attribute(

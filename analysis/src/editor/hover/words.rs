@@ -12,6 +12,14 @@ pub(super) fn term(path: &[Node]) -> Option<Term> {
         SyntaxKind::Opcode => return Some(opcode?.term()),
         SyntaxKind::Flag => return Some(Flag::named(word)?.term(opcode?)),
         SyntaxKind::AttributeName => return Some(language::attribute(word)?.term()),
+        SyntaxKind::Enumerator if parent.kind() == SyntaxKind::Attribute => {
+            return Some(
+                language::attribute(parent.child(SyntaxKind::AttributeName)?.text())?.term(),
+            );
+        }
+        SyntaxKind::Quoted if parent.kind() == SyntaxKind::Attribute => {
+            return Term::find(language::STRING_ATTRIBUTES, parent.children().next()?.text());
+        }
         SyntaxKind::MetadataName if parent.kind() == SyntaxKind::SpecializedNode => {
             return Some(NodeClass::named(word)?.term);
         }

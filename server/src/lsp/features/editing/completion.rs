@@ -10,9 +10,12 @@ use anyhow::Result;
 use tower_lsp_server::ls_types::{self as lsp, CompletionItemKind};
 
 use super::hover::explanation;
-use crate::lsp::context::Context;
+
 use crate::lsp::markdown;
 use crate::lsp::snapshot::Snapshot;
+
+const LABEL_OFFSETS: &str =
+    "/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport";
 
 /// Empty while LLVM is starting, and where there is none.
 pub fn intrinsics(snapshot: &Snapshot) -> &'static [Intrinsic] {
@@ -64,14 +67,6 @@ pub fn completion(
     Ok(Some(lsp::CompletionList { is_incomplete: true, items, ..Default::default() }.into()))
 }
 
-/// Items are whole when they are listed.
-pub fn resolve_completion(
-    _context: &Context,
-    item: lsp::CompletionItem,
-) -> Result<lsp::CompletionItem> {
-    Ok(item)
-}
-
 fn kind(kind: Kind) -> CompletionItemKind {
     match kind {
         Kind::Opcode => CompletionItemKind::OPERATOR,
@@ -103,8 +98,12 @@ pub fn signature_help(
         return Ok(None);
     };
     let column = |end: usize| snapshot.context.encoding().length(&found.label[..end]);
+    let takes_offsets = snapshot.context.capabilities().has(LABEL_OFFSETS);
     let parameter = |range: &std::ops::Range<usize>| lsp::ParameterInformation {
-        label: lsp::ParameterLabel::LabelOffsets([column(range.start), column(range.end)]),
+        label: match takes_offsets {
+            true => lsp::ParameterLabel::LabelOffsets([column(range.start), column(range.end)]),
+            false => lsp::ParameterLabel::Simple(found.label[range.clone()].into()),
+        },
         documentation: None,
     };
     // An index past the end marks no parameter, where none would mark the first.

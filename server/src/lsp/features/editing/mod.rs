@@ -12,7 +12,7 @@ mod workspace;
 
 use analysis::{TextRange, TextSize};
 pub use changes::{format, format_range, prepare_rename, rename};
-pub use completion::{completion, resolve_completion, signature_help};
+pub use completion::{completion, signature_help};
 pub use navigation::{declaration, definition, highlights, references, type_definition};
 pub use structure::{
     folding_ranges, incoming_calls, outgoing_calls, outline, prepare_call_hierarchy,

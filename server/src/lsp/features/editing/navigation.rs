@@ -26,7 +26,8 @@ fn answer(locations: impl IntoIterator<Item = lsp::Location>) -> Locations {
     Ok((!locations.is_empty()).then(|| locations.into()))
 }
 
-/// From a declaration's own name, it goes on to the definitions in other files.
+/// From a declaration's own name, it goes on to the definitions in other files, and from that of
+/// a debug node to the source.
 pub fn definition(snapshot: &Snapshot, params: lsp::GotoDefinitionParams) -> Locations {
     let position = params.text_document_position_params.position;
     if let Some((_, ranges)) =
@@ -47,7 +48,8 @@ pub fn definition(snapshot: &Snapshot, params: lsp::GotoDefinitionParams) -> Loc
             return answer(elsewhere);
         }
     }
-    answer(own.map(|range| snapshot.location(range)))
+    let onward = name.is_definition.then(|| source(snapshot, name.range.start())).flatten();
+    answer(onward.or_else(|| Some(snapshot.location(own?))))
 }
 
 fn source(snapshot: &Snapshot, offset: TextSize) -> Option<lsp::Location> {

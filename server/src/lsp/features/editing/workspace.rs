@@ -21,7 +21,7 @@ use crate::lsp::context::Context;
 const RESULTS: usize = 256;
 
 /// How many definitions are remembered between searches. Files past that are read each time.
-const REMEMBERED: usize = 1 << 20;
+const REMEMBERED: usize = 1 << 18;
 
 type Definitions = Arc<[Definition]>;
 
@@ -79,10 +79,7 @@ fn all(context: &Context) -> Vec<(lsp::Uri, Definitions)> {
     let open: FxHashSet<PathBuf> =
         snapshots.iter().filter_map(|snapshot| snapshot.path()).collect();
     let edited = snapshots.iter().map(|snapshot| {
-        (
-            snapshot.uri.clone(),
-            index::definitions(&snapshot.document.text(), context.encoding()).into(),
-        )
+        (snapshot.uri.clone(), index::of_document(&snapshot.document, context.encoding()).into())
     });
     let saved = saved(context, &open).into_iter();
     edited
