@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use analysis::facts::{self, Explanation, Line, Missing, Topic};
 use analysis::ir::{Body, Definition, Key, Local, Namespace, ValueId};
-use analysis::tools::Scope;
+use analysis::tools::{self, Scope};
 use analysis::{Context, Document, Encoding, TextSize, performance, spelling};
 use anyhow::{Context as _, Result, anyhow};
 use itertools::Itertools;
@@ -179,7 +179,3 @@ fn section(heading: &str, lines: &[Line]) -> String {
     }
     if lines.is_empty() { text + "  LLVM knows nothing about it.\n" } else { text }
 }
-
-// TEMPORARY
-mod tools { use super::*; pub fn function<'a>(d: &'a Document, s: &Scope) -> Result<Context<'a>> { let Scope::Function(n) = s else { panic!() };
- d.modules().find_map(|m| Some(Context::new(m, m.lookup(Key::of_token(Namespace::Global, n))?))).context("none") } }
