@@ -6,6 +6,7 @@ mod compile;
 mod editor;
 mod graph;
 mod hazards;
+mod old;
 mod opt;
 mod reduce;
 mod run;
