@@ -3,9 +3,9 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
-use super::Project;
 use super::formats::xpath;
 use super::samples::{LATE, MENDABLE};
+use super::{Project, Run};
 
 const NAME: &str = "::error::\n::error::<b>&'\"\x1b[2J\r.ll";
 const VALUE: &str = "<img src=x>]]>[a](b){0}%0A\x1b]0;title\x07\u{9b}2J\u{202e}\r\n::error::owned";
@@ -31,6 +31,37 @@ fn in_text_for_people() {
         assert_inert(&run.stderr);
     }
     assert_eq!(project().run(&["check", "--output-format", "concise"]).stdout.lines().count(), 2);
+}
+
+#[test]
+fn in_what_the_other_commands_show_on_a_terminal() {
+    let name = format!("\"{VALUE}\"");
+    let text = format!(
+        "; {}\ndefine i32 @{name}(i32 %{name}) {{\n  br label %\"l{VALUE}\"\n\"l{VALUE}\":
+  %\"x{VALUE}\"  = add i32 %{name}, 0\n  ret i32 %\"x{VALUE}\"\n}}\n",
+        VALUE.replace(['\r', '\n'], "")
+    );
+    let project = Project::new().with(NAME, text);
+    for command in [
+        "explain \"$FILE\" \"$FUNCTION\"",
+        "cfg \"$FILE\" \"$FUNCTION\"",
+        "cfg \"$FILE\" \"$FUNCTION\" --output-format mermaid",
+        "cfg \"$FILE\" @missing",
+        "opt \"$FILE\" --passes instcombine --diff",
+        "opt \"$FILE\" --passes instcombine --steps",
+        "opt \"$FILE\" --passes instcombine --blame",
+        "compile \"$FILE\" --source",
+        "format \"$FILE\" --diff",
+        "upgrade - <\"$FILE\"",
+        "check \"$FILE\" --select all --diff --unsafe-fixes",
+    ] {
+        let mut terminal = project.program("script");
+        terminal.args(["-qc", &format!("\"$IRLENS\" {command}"), "/dev/null"]);
+        terminal.env("IRLENS", env!("CARGO_BIN_EXE_irlens")).env("FILE", NAME);
+        terminal.env("FUNCTION", format!("@{name}")).env("SHELL", "sh").env("TERM", "dumb");
+        let shown = Run::of(terminal.env("NO_COLOR", "1")).prints("title").stdout;
+        assert!(!shown.contains(['\x1b', '\x07', '\u{9b}', '\u{202e}']), "{command}: {shown:?}");
+    }
 }
 
 #[test]

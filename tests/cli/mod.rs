@@ -7,7 +7,6 @@ mod failures;
 mod finding;
 mod fixing;
 mod formats;
-mod hazards;
 mod hostile;
 mod manual;
 mod project;

@@ -59,6 +59,29 @@ fn llvms_finding_stays_put_while_another_function_is_edited() {
 }
 
 #[test]
+fn llvms_findings_stay_while_a_half_typed_line_stops_its_parser() {
+    let late_fault = "declare void @h(ptr align 3)\n";
+    for (text, line) in [([SOUND, LLVM_REJECTS], 5), ([SOUND, late_fault], 4)] {
+        let mut client = Client::start();
+        let mut file = client.open(&text.concat());
+        assert_eq!(error_lines(&json!(file.diagnostics())), [line]);
+        for (old, new) in [("%count, 1", "%count,,"), ("%count,,", "%count,,,")] {
+            assert_eq!(error_lines(&json!(file.replace(old, new).diagnostics())), [1, line]);
+        }
+        assert_eq!(error_lines(&json!(file.replace(",,,", ", 2").diagnostics())), [line]);
+    }
+}
+
+#[test]
+fn a_finding_goes_once_an_edit_elsewhere_has_cured_it() {
+    let mut client = Client::start();
+    let mut file = client.open("declare void @f()\n@g = alias i8, ptr @f\n");
+    assert_eq!(file.problems().last().unwrap(), "llvm-verifier: @g = alias i8, ptr @f");
+    let cured = file.replace("declare void @f()", "define void @f() {\n  ret void\n}");
+    assert_eq!(cured.problems(), [""; 0]);
+}
+
+#[test]
 fn a_client_that_pulls_is_told_when_llvm_has_spoken() {
     let pulls = json!({
         "textDocument": {"diagnostic": {}},

@@ -1,11 +1,11 @@
-//! The server outlives its workers, hostile files and days of use.
+//! The server leaves no worker behind, keeps names inert, and lasts through days of use.
 
 #![cfg(target_os = "linux")]
 
 use std::fs;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, PidfdFlags, Signal, kill_process, pidfd_open};
+use rustix::process::{Pid, PidfdFlags, pidfd_open};
 use serde_json::{Value, json};
 
 use super::Client;
@@ -45,54 +45,6 @@ fn no_worker_outlives_the_server() {
         assert_eq!(client.open(LLVM_REJECTS).problems().len(), 1);
         assert_end(&workers(&client), || end(&mut client));
     }
-}
-
-#[test]
-fn a_killed_worker_is_replaced() {
-    let mut client = Client::start();
-    assert_eq!(client.open(LLVM_REJECTS).problems().len(), 1);
-    let killed = workers(&client);
-    assert_end(&killed, || killed.iter().for_each(|&id| kill_process(id, Signal::KILL).unwrap()));
-    let problems = client.file("test.ll").replace("@g", "@h").problems();
-    assert!(problems.len() == 1 && problems[0].contains("@h"), "{problems:?}");
-}
-
-#[test]
-fn a_worker_that_is_removed_is_missed_once() {
-    let folder = tempfile::tempdir().unwrap();
-    let worker = folder.path().join("irlens-llvm");
-    std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_irlens-llvm"), &worker).unwrap();
-    let mut client = Client::launch().env("IRLENS_LLVM", &worker).start();
-    assert_eq!(client.open(LLVM_REJECTS).problems().len(), 1);
-    fs::remove_file(worker).unwrap();
-    let killed = workers(&client);
-    assert_end(&killed, || killed.iter().for_each(|&id| kill_process(id, Signal::KILL).unwrap()));
-    let mut file = client.file("test.ll");
-    assert_eq!(file.replace("@g", "@h").problems(), [""; 0]);
-    assert_eq!(file.replace("i32 1", "ptr @x").problems().len(), 1);
-    assert_eq!(client.notices().len(), 1, "{:?}", client.notices());
-}
-
-#[test]
-fn deep_nesting_and_long_chains_leave_the_server_answering() {
-    const DEPTH: usize = 20_000;
-    let chain: String = (0..DEPTH).map(|n| format!("!{n} = !{{!{}}}\n", n + 1)).collect();
-    let texts = [
-        format!("@g = external global {}i8{}\n", "[1 x ".repeat(DEPTH), "]".repeat(DEPTH)),
-        format!("!0 = {}{}\n", "!{".repeat(DEPTH), "}".repeat(DEPTH)),
-        format!("{chain}!{DEPTH} = !{{}}\n"),
-        "%a = type { %b }\n%b = type { %a }\n@g = external global %a\n".into(),
-    ];
-    let mut client = Client::start();
-    for text in texts {
-        let mut file = client.open(&text);
-        for cursor in [1, 12, text.len() / 2] {
-            file.cursor = cursor;
-            file.hover();
-            file.actions();
-        }
-    }
-    assert_eq!(client.open(LLVM_REJECTS).problems().len(), 1);
 }
 
 #[test]

@@ -7,6 +7,6 @@ mod hardening;
 mod protocol;
 mod settings;
 mod sync;
+mod views;
 
 pub(crate) use client::Client;
-mod views;

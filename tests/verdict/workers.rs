@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
 
 use super::LLVM_RULES;
 use crate::cli::{Project, Run};
@@ -227,6 +228,31 @@ fn the_server_outlives_its_workers_and_their_executable() {
     assert!(!is_judged(&mut client, "c.ll") && !is_judged(&mut client, "d.ll"));
     let notices = client.notices();
     assert!(notices.len() == 1 && notices[0].contains("is missing"), "{notices:?}");
+}
+
+#[test]
+fn the_server_says_that_a_busy_worker_was_killed_and_does_not_try_again_unasked() {
+    let project = Watched::real();
+    let mut client = project.client();
+    let text = endless();
+    let mut file = client.open(&text);
+    kill_process(project.busy(), Signal::KILL).unwrap();
+    let diagnostics = file.diagnostics();
+    let notice = diagnostics.last().unwrap();
+    assert!(notice["message"].as_str().unwrap().contains("killed by SIGKILL"), "{notice}");
+    assert!(diagnostics.iter().all(|found| found["severity"] != 1), "{diagnostics:?}");
+    assert_eq!(project.started().len(), 1);
+    assert_eq!(file.edit(0..text.len(), "@g = global i8 0\n").diagnostics(), [] as [Value; 0]);
+}
+
+#[test]
+fn a_busy_worker_ends_with_its_killed_server() {
+    let project = Watched::real();
+    let mut client = project.client();
+    client.open(&endless());
+    project.busy();
+    client.kill();
+    project.assert_all_end();
 }
 
 #[test]

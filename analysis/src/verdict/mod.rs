@@ -15,7 +15,8 @@ use placing::{Fault, Placer};
 use questions::{Finding, Locate, Ruling, Source, Verify};
 
 use crate::question::{Failure, Llvm};
-use crate::{Diagnostic, Document, Module, Severity, TextRange};
+use crate::rules::llvm::{broken_debug_info, llvm_verifier};
+use crate::{Diagnostic, Document, Module, Severity, TextRange, TextSize};
 
 /// From this size on, LLVM takes long enough to be worth a thread.
 const LARGE: usize = 256 << 10;
@@ -26,6 +27,8 @@ pub struct Verdict {
     pub diagnostics: Vec<Diagnostic>,
     /// The modules that LLVM accepts, in order.
     accepted: Vec<TextRange>,
+    /// The modules that never reached the verifier, each with the offset at which LLVM stopped.
+    stops: Vec<(TextRange, TextSize)>,
 }
 
 impl Verdict {
@@ -34,6 +37,15 @@ impl Verdict {
         let next = self.accepted.partition_point(|module| module.start() <= own.range.start());
         own.severity() == Severity::Error
             && self.accepted[..next].last().is_some_and(|module| module.contains_range(own.range))
+    }
+
+    /// Whether LLVM stopped before it could confirm or refute a finding of an earlier verdict.
+    pub fn leaves_open(&self, earlier: &Diagnostic) -> bool {
+        let start = earlier.range.start();
+        let is_verifiers = [&llvm_verifier::RULE, &broken_debug_info::RULE].contains(&earlier.rule);
+        self.stops
+            .iter()
+            .any(|&(module, stop)| module.contains(start) && (is_verifiers || stop <= start))
     }
 
     /// Our engine's diagnostics and LLVM's, in the order of the text.
@@ -85,19 +97,25 @@ fn judge_modules<'a>(
     mut rule: impl FnMut(&Module) -> Result<Ruling, Failure>,
     bytes: impl Fn(&Module) -> Cow<'a, [u8]>,
 ) -> Result<Verdict, Failure> {
-    let mut accepted = Vec::new();
+    let mut verdict = Verdict::default();
     let mut faults = Vec::new();
     for module in document.modules().filter(|module| !module.is_partial()) {
-        let ruling = rule(module);
+        let (ruling, whole) = (rule(module), module.range());
         if let Ok(Ruling::Accepted | Ruling::AcceptedWithoutDebugInfo(_)) = ruling {
-            accepted.push(module.range());
+            verdict.accepted.push(whole);
         }
-        if ruling != Ok(Ruling::Accepted) {
-            let placed = place(ruling, module, &bytes(module), llvm)?;
-            faults.extend(placed.into_iter().map(|fault| fault.shifted(module.range().start())));
+        if ruling == Ok(Ruling::Accepted) {
+            continue;
+        }
+        let has_stopped = matches!(ruling, Ok(Ruling::DoesNotParse { .. }) | Err(_));
+        for fault in place(ruling, module, &bytes(module), llvm)? {
+            let fault = fault.shifted(whole.start());
+            let range = fault.diagnostic.range;
+            let stop = if range.is_empty() { whole.end() } else { range.end() };
+            verdict.stops.extend(has_stopped.then_some((whole, stop)));
+            faults.push(fault);
         }
     }
-    let mut verdict = Verdict { diagnostics: Vec::new(), accepted };
     faults.retain(|fault| document.admits(&fault.diagnostic));
     if !faults.is_empty() {
         let mut own = document.diagnostics();

@@ -22,11 +22,12 @@ use crate::workers::Priority;
 /// LLVM starts once typing has paused for as long as its last verdict took, within these bounds.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
-/// About what `llvm-as` takes, to pace the first verdict.
+/// About what `llvm-as` takes. A verdict that was cached, or cut short by a half-typed line, says
+/// little about the next one.
 const COST_PER_BYTE: Duration = Duration::from_nanos(30);
 
 /// What LLVM said of this or an earlier version. Each finding stays until its item is edited or
-/// LLVM has looked again, so nothing flickers.
+/// LLVM has got that far again, so nothing flickers.
 #[derive(Default)]
 pub struct Findings {
     pub state: LlvmState,
@@ -37,7 +38,7 @@ pub struct Findings {
     rules: FxHashMap<u64, Vec<Pinned>>,
     /// The stamps of the functions with no finding.
     clean: FxHashSet<u64>,
-    verdict_cost: Option<Duration>,
+    verdict_cost: Duration,
 }
 
 impl Findings {
@@ -78,7 +79,7 @@ pub async fn keep_checking(session: Arc<Session>, file: Weak<OpenFile>, mut edit
 
 fn pause(file: &OpenFile) -> Duration {
     let estimate = COST_PER_BYTE * u32::from(file.revision().document.end());
-    file.findings.lock().verdict_cost.unwrap_or(estimate).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)
+    file.findings.lock().verdict_cost.max(estimate).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)
 }
 
 async fn check(snapshot: Snapshot) -> Option<()> {
@@ -127,12 +128,16 @@ fn judge(snapshot: &Snapshot) -> Option<LlvmState> {
     let cost = started.elapsed();
     let overruled = diagnostics::own(snapshot).0.iter().filter(|own| verdict.overrules(own));
     let overruled: Vec<_> = overruled.map(|own| document.pin(own.clone())).collect();
-    let found: Vec<_> = verdict.diagnostics.into_iter().map(|found| document.pin(found)).collect();
+    let found = verdict.diagnostics.iter().map(|found| document.pin(found.clone()));
+    let found: Vec<_> = found.collect();
+    let is_open = |pinned: &Pinned| document.unpin(pinned).is_some_and(|it| verdict.leaves_open(&it));
     update(snapshot, |findings| {
         let lists = [&findings.verdict, &findings.overruled, &found, &overruled];
         let may_differ = lists.iter().any(|list| !list.is_empty());
-        (findings.verdict, findings.overruled) = (found, overruled);
-        findings.verdict_cost = Some(cost);
+        findings.verdict.retain(is_open);
+        findings.verdict.extend(found);
+        findings.overruled = overruled;
+        findings.verdict_cost = cost;
         may_differ
     });
     Some(state)

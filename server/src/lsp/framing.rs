@@ -16,7 +16,7 @@ pub fn read(input: &mut impl BufRead) -> io::Result<Result<Value, String>> {
     let mut content = input.take(length);
     if length > LONGEST_MESSAGE {
         io::copy(&mut content, &mut io::sink())?;
-        return Ok(Err(format!("a message may hold at most {} MB", LONGEST_MESSAGE >> 20)));
+        return Ok(Err(format!("a message may hold at most {} GiB", LONGEST_MESSAGE >> 30)));
     }
     let mut body = Vec::with_capacity(length as usize);
     if content.read_to_end(&mut body)? < length as usize {

@@ -3,9 +3,6 @@
 //! Edits apply in the order they arrive. Each request takes a [`snapshot::Snapshot`] at its place
 //! in that order, and is answered on another thread by the [`features`].
 
-// The features that use the rest of the seam are not all there yet.
-#![allow(dead_code)]
-
 mod actions;
 mod activity;
 mod backend;

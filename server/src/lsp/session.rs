@@ -42,7 +42,6 @@ pub struct Session {
     pub folders: Mutex<Vec<PathBuf>>,
     settings: Mutex<Arc<Settings>>,
     files: Mutex<BTreeMap<Vec<u8>, Arc<OpenFile>>>,
-
     is_shut_down: AtomicBool,
 }
 
@@ -64,7 +63,6 @@ impl Session {
             folders: Mutex::default(),
             settings: Mutex::default(),
             files: Mutex::default(),
-
             is_shut_down: AtomicBool::new(false),
         })
     }

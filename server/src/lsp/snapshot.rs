@@ -11,6 +11,7 @@ use tower_lsp_server::ls_types::{self as lsp, OneOf};
 use super::context::Context;
 use super::file::{OpenFile, Revision, path_of};
 use crate::config::Config;
+use crate::files::LineEnd;
 
 #[derive(Clone)]
 pub struct Snapshot {
@@ -78,12 +79,9 @@ impl Snapshot {
     /// New lines get the file's line ends.
     pub fn text_edits(&self, edits: impl IntoIterator<Item = Edit>) -> Vec<lsp::TextEdit> {
         let second_line = self.offset(lsp::Position::new(1, 0));
-        let crlf = self.document.slice(TextRange::up_to(second_line)).ends_with("\r\n");
-        let convert = |Edit { range, content }| {
-            let content: String = content;
-            let content =
-                if crlf { content.replace("\r\n", "\n").replace('\n', "\r\n") } else { content };
-            lsp::TextEdit::new(self.range(range), content)
+        let line_end = LineEnd::of(self.document.slice(TextRange::up_to(second_line)).as_bytes());
+        let convert = |edit: Edit| {
+            lsp::TextEdit::new(self.range(edit.range), line_end.adapt(&edit.content).into())
         };
         edits.into_iter().map(convert).collect()
     }

@@ -85,13 +85,6 @@ impl Pool {
     pub fn handle(&self, priority: Priority, cancellation: Cancellation) -> Handle {
         Handle { pool: self.clone(), priority, cancellation }
     }
-
-    /// Makes sure that a worker runs, or tells why none can.
-    pub fn start(&self) -> Result<(), Failure> {
-        let worker = self.0.worker()?;
-        self.0.state.lock().idle.push(worker);
-        Ok(())
-    }
 }
 
 /// For a command: every core, and no cancellation.
