@@ -53,7 +53,7 @@ fn opt() {
 
 #[test]
 fn compile() {
-    survive("compile FILE --emit obj -o /dev/null");
+    assert_unread(&survive("compile FILE --emit obj"));
 }
 
 #[test]
