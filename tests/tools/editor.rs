@@ -242,7 +242,7 @@ fn a_run_shows_its_output_and_how_it_ended() {
 #[test]
 fn the_graph_has_the_editors_ranges_and_no_function_has_none() {
     let mut client = rich();
-    let mut file = client.open(TWO);
+    let file = client.open(TWO);
     let (inside, outside) = (file.position(file.cursor), file.position(0));
     let graph = file.client.request("irlens/cfg", json!({"uri": file.uri, "position": inside}));
     assert!(file.slice(&graph["blocks"][0]["range"]).ends_with("ret i32 %scaled"));
