@@ -127,7 +127,7 @@ impl Missing<'_> {
                 self.variable(first, ty.or_else(|| first.ty()?.pointee())?.text())
             }
             Opcode::Store => self.variable(node.operands().nth(1)?, first.ty()?.text()),
-            opcode if opcode.is_call() => self.call(node, first.value()?, ty?),
+            opcode if opcode.is_call() => self.call(node, first.value()?),
             _ => None,
         }
     }
@@ -146,25 +146,13 @@ impl Missing<'_> {
         Some(())
     }
 
-    fn call(&mut self, node: ast::Operation, callee: ast::Value, ty: ast::Type) -> Option<()> {
-        let arguments = node.child(SyntaxKind::ArgumentList)?.all::<ast::Operand>();
+    fn call(&mut self, node: ast::Operation, callee: ast::Value) -> Option<()> {
+        let mut arguments = node.child(SyntaxKind::ArgumentList)?.all::<ast::Operand>();
         if callee.text() == "@llvm.experimental.noalias.scope.decl" {
-            let list = arguments.clone().next()?.child(SyntaxKind::MetadataReference)?;
+            let list = arguments.next()?.child(SyntaxKind::MetadataReference)?;
             self.offer(Namespace::Metadata, list, metadata::scope_list(list.text()));
         }
-        let (result, parameters) = match ty.kind() {
-            SyntaxKind::FunctionType => {
-                let mut parts = ty
-                    .children()
-                    .filter(|child| child.kind().is_type() || child.kind() == SyntaxKind::Ellipsis);
-                (parts.next()?.text(), parts.map(Node::text).join(", "))
-            }
-            _ => (ty.text(), arguments.map(parameter).join(", ")),
-        };
-        let convention = node
-            .child(SyntaxKind::CallingConvention)
-            .map_or_else(String::new, |it| format!("{} ", it.text()));
-        let declaration = format!("declare {convention}{result} {}({parameters})", callee.text());
+        let declaration = callee_declaration(node)?;
         (callee.kind() == SyntaxKind::GlobalReference)
             .then(|| self.offer(Namespace::Global, *callee, declaration))
     }
@@ -183,6 +171,25 @@ impl Missing<'_> {
         }
         Some(())
     }
+}
+
+/// The `declare` that a call implies.
+pub(crate) fn callee_declaration(node: ast::Operation) -> Option<String> {
+    let (callee, ty) = (node.operands().next()?, node.first::<ast::Type>()?);
+    let arguments = node.child(SyntaxKind::ArgumentList)?.all::<ast::Operand>();
+    let (result, parameters) = match ty.kind() {
+        SyntaxKind::FunctionType => {
+            let mut parts = ty
+                .children()
+                .filter(|child| child.kind().is_type() || child.kind() == SyntaxKind::Ellipsis);
+            (parts.next()?.text(), parts.map(Node::text).join(", "))
+        }
+        _ => (ty.text(), arguments.map(parameter).join(", ")),
+    };
+    let convention = node
+        .child(SyntaxKind::CallingConvention)
+        .map_or_else(String::new, |it| format!("{} ", it.text()));
+    Some(format!("declare {convention}{result} {}({parameters})", callee.text()))
 }
 
 /// An argument's type, with the attributes that a call must share with its callee.
