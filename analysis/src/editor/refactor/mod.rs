@@ -1,5 +1,6 @@
 //! Changes to a whole function, each cheap to offer and worked out only when chosen.
 
+mod declare;
 pub mod extract;
 mod numbers;
 mod phi;
@@ -19,6 +20,7 @@ pub struct Refactoring {
 }
 
 const ALL: &[Refactoring] = &[
+    declare::CALLEE,
     phi::COMPLETE,
     numbers::RENUMBER,
     numbers::NAME_ALL,
