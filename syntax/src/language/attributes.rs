@@ -45,9 +45,17 @@ impl AttributeInfo {
     /// The words that its parentheses may hold.
     pub fn argument_words(&self) -> &'static [&'static str] {
         match self.name {
-            "memory" => {
-                &["none", "read", "write", "readwrite", "argmem:", "inaccessiblemem:", "errnomem:"]
-            }
+            "memory" => &[
+                "none",
+                "read",
+                "write",
+                "readwrite",
+                "argmem:",
+                "inaccessiblemem:",
+                "errnomem:",
+                "target_mem0:",
+                "target_mem1:",
+            ],
             "captures" => {
                 &["none", "address", "address_is_null", "provenance", "read_provenance", "ret:"]
             }

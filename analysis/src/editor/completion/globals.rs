@@ -3,12 +3,13 @@
 use itertools::Itertools;
 use syntax::language::intrinsics;
 
+use super::values::fits;
 use super::{Kind, LIMIT, Offers, Rank, bare, literally, starts_like};
-use crate::Placed;
 use crate::editor::demangle::demangle;
 use crate::editor::intrinsics::Intrinsic;
 use crate::editor::shorten;
-use crate::ir::{Entity, Namespace};
+use crate::ir::{Entity, Key, Namespace, Signature};
+use crate::{Item, Placed};
 
 const LONGEST_DETAIL: usize = 80;
 
@@ -63,8 +64,34 @@ fn describe(item: Placed, name: &str) -> (Kind, String) {
     }
 }
 
-/// They need no declaration, nor types in their names. `result` is the type that the call writes.
-pub(super) fn offer_intrinsics(offers: &mut Offers, result: &str, has_arguments: bool) {
+/// With their arguments to fill in. `result` is the type that the call writes, and the functions
+/// that have it come first.
+pub(super) fn offer_callees(offers: &mut Offers, result: &str) {
+    let first = offers.candidates.len();
+    offer(offers, Namespace::Global, |entity| match entity {
+        Entity::Variable(_) => None,
+        Entity::Function(function) if gives(&function.signature, result) => Some(Rank::Fitting),
+        _ => Some(Rank::Usual),
+    });
+    for candidate in &mut offers.candidates[first..] {
+        let callee = offers.context.lookup(Key::of_token(Namespace::Global, &candidate.label));
+        candidate.snippet = callee.and_then(Item::function).map(|function| {
+            let types = function.signature.parameters.iter().zip(1..);
+            let mut arguments =
+                types.map(|(ty, place)| format!("{} ${place}", literally(&ty.to_string())));
+            format!("{}({})", literally(&candidate.label), arguments.join(", "))
+        });
+    }
+    offer_intrinsics(offers, result);
+}
+
+/// A call writes the whole signature, or the result alone.
+fn gives(signature: &Signature, written: &str) -> bool {
+    fits(&signature.result, written) || written.ends_with(')') && fits(signature, written)
+}
+
+/// They need no declaration, nor types in their names.
+fn offer_intrinsics(offers: &mut Offers, result: &str) {
     let typed = bare(offers.typed);
     if typed.is_empty() {
         return;
@@ -82,7 +109,7 @@ pub(super) fn offer_intrinsics(offers: &mut Offers, result: &str, has_arguments:
         };
         candidate.detail = Some(intrinsic.declaration());
         candidate.term = intrinsics::explain(&intrinsic.name);
-        candidate.snippet = (!has_arguments).then(|| snippet(intrinsic, result));
+        candidate.snippet = Some(snippet(intrinsic, result));
     }
 }
 

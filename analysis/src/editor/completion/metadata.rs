@@ -9,7 +9,6 @@ use crate::editor::statement::Stem;
 use crate::ir::Namespace;
 
 pub(super) fn offer(offers: &mut Offers, stem: &Stem) {
-    let parent = |path: &[Node]| Some(path.iter().rev().nth(1)?.kind());
     if stem.probe("!dbg", SyntaxKind::MetadataName, parent) == Some(SyntaxKind::Attachment) {
         metadata::ATTACHMENTS
             .iter()
@@ -40,6 +39,15 @@ pub(super) fn offer(offers: &mut Offers, stem: &Stem) {
     }
     fields(offers, stem);
     enumerators(offers, stem);
+}
+
+/// The kind of the node around the token. There is none where a value of another type is due,
+/// though the parser takes metadata there.
+fn parent(path: &[Node]) -> Option<SyntaxKind> {
+    let [.., owner, parent, _] = *path else { return None };
+    let is_metadata = |ty: ast::Type| ty.text() == "metadata";
+    (owner.kind() != SyntaxKind::Operand || owner.first().is_some_and(is_metadata))
+        .then(|| parent.kind())
 }
 
 fn snippet(class: &NodeClass) -> String {

@@ -87,12 +87,23 @@ pub fn at(context: &Context, offset: TextSize, intrinsics: Table) -> Option<Comp
         values::offer_by_sigil(&mut offers);
     }
     let mut candidates = offers.candidates;
+    if is_followed(context, range.end()) {
+        let has_operands =
+            |candidate: &&mut Candidate| matches!(candidate.kind, Kind::Opcode | Kind::Function);
+        candidates.iter_mut().filter(has_operands).for_each(|candidate| candidate.snippet = None);
+    }
     candidates.sort_by_key(|candidate| {
         (!starts_like(candidate.key.as_ref().unwrap_or(&candidate.label), typed), candidate.rank)
     });
     let candidates =
         candidates.into_iter().unique_by(|candidate| candidate.label.clone()).take(LIMIT);
     Some(Completions { range: range + context.item.start, candidates: candidates.collect() })
+}
+
+/// Whether the line goes on with code. Then a word is being changed, and its operands are there.
+fn is_followed(context: &Context, offset: TextSize) -> bool {
+    let end = context.item.lines_around(TextRange::empty(offset)).end();
+    syntax::tokens(context.text(TextRange::new(offset, end))).any(|token| !token.kind.is_trivia())
 }
 
 fn is_readable(stem: &Stem) -> bool {

@@ -6,7 +6,7 @@ use syntax::{Node, SyntaxKind, TextSize, ast};
 use super::{Kind, Offers, Rank, SIGILS, globals};
 use crate::editor::signature::Callee;
 use crate::editor::statement::{Stem, body_around};
-use crate::ir::{BlockId, Body, Definition, Entity, Family, Namespace, Opcode, Type, Value};
+use crate::ir::{BlockId, Body, Definition, Entity, Family, Namespace, Opcode, Value};
 
 const INTEGERS: [&str; 6] = ["i32", "i64", "i8", "i1", "i16", "i128"];
 
@@ -122,7 +122,7 @@ fn printed(ty: ast::Type) -> String {
     }
 }
 
-fn fits(ty: &Type, expected: &str) -> bool {
+pub(super) fn fits(ty: &impl ToString, expected: &str) -> bool {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();
     squeezed(&ty.to_string()) == squeezed(expected)
 }
@@ -150,11 +150,7 @@ fn operands(offers: &mut Offers, slot: &Slot) {
     let wants_globals =
         offers.typed.starts_with('@') || !offers.typed.starts_with(SIGILS) && ty.starts_with("ptr");
     if let (Some(result), true) = (&slot.callee, wants_globals) {
-        globals::offer(offers, Namespace::Global, |entity| {
-            (!matches!(entity, Entity::Variable(_))).then_some(Rank::Fitting)
-        });
-        let rest = &offers.context.source()[usize::from(offers.offset) + offers.typed.len()..];
-        globals::offer_intrinsics(offers, result, rest.starts_with('('));
+        globals::offer_callees(offers, result);
     } else if wants_globals {
         globals::offer(offers, Namespace::Global, |entity| {
             Some(if matches!(entity, Entity::Function(_)) { Rank::Rare } else { Rank::Usual })

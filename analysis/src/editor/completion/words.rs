@@ -46,13 +46,20 @@ pub(super) fn offer(offers: &mut Offers, stem: &Stem) {
     }
 }
 
-/// The parser takes a linkage in more places than LLVM does.
+/// The parser takes a linkage, or assembly, in more places than LLVM does.
 fn is_in_place(path: &[Node]) -> bool {
     let [.., parent, token] = *path else { return false };
-    token.kind() != SyntaxKind::Linkage
-        || parent.kind() != SyntaxKind::Function
-        || parent.child(SyntaxKind::ParameterList).is_some()
-            == token.text().ends_with("unnamed_addr")
+    match (parent.kind(), token.kind()) {
+        (SyntaxKind::Function, SyntaxKind::Linkage) => {
+            parent.child(SyntaxKind::ParameterList).is_some()
+                == token.text().ends_with("unnamed_addr")
+        }
+        (SyntaxKind::InlineAsm, _) => {
+            let owner = path.iter().rev().nth(3).and_then(|&owner| ast::Operation(owner).opcode());
+            owner.is_some_and(Opcode::is_call)
+        }
+        _ => true,
+    }
 }
 
 fn keyword_snippet(word: &str) -> Option<&'static str> {
@@ -134,7 +141,7 @@ fn attributes(offers: &mut Offers, stem: &Stem) {
     }
     let is_of_function = |path: &[Node]| {
         let cold = language::attribute("cold")?;
-        suits(cold, *path.iter().rev().nth(2)?).then_some(())
+        may_stand(cold, *path.iter().rev().nth(2)?).then_some(())
     };
     if stem.probe("noundef", SyntaxKind::AttributeName, is_of_function).is_some() {
         for &term in language::STRING_ATTRIBUTES {
@@ -156,8 +163,20 @@ fn attributes(offers: &mut Offers, stem: &Stem) {
 
 /// `owner` ends with the attribute that was tried.
 fn suits(info: &AttributeInfo, owner: Node) -> bool {
+    let start =
+        owner.all::<ast::Type>().last().map_or(owner.range().start(), |ty| ty.range().end());
+    let earlier =
+        |other: &Node| start <= other.range().start() && other.range().end() < owner.range().end();
+    let is_there = owner
+        .children_of(SyntaxKind::Attribute)
+        .filter(earlier)
+        .any(|other| other.has_word(info.name));
+    may_stand(info, owner) && !is_there && !info.is_superseded()
+}
+
+fn may_stand(info: &AttributeInfo, owner: Node) -> bool {
     let ty = owner.all::<ast::Type>().last();
-    let is_in_place = match owner.kind() {
+    match owner.kind() {
         SyntaxKind::Parameter | SyntaxKind::Operand => {
             let is_pointer = |ty: ast::Type| {
                 matches!(ty.kind(), SyntaxKind::PointerType | SyntaxKind::TypedPointerType)
@@ -169,12 +188,5 @@ fn suits(info: &AttributeInfo, owner: Node) -> bool {
             info.places.function
         }
         _ => false,
-    };
-    let earlier = owner
-        .children_of(SyntaxKind::Attribute)
-        .filter(|other| other.range().end() < owner.range().end());
-    let is_there = earlier
-        .filter(|other| ty.is_none_or(|ty| ty.range().end() < other.range().start()))
-        .any(|other| other.has_word(info.name));
-    is_in_place && !is_there && !info.is_superseded()
+    }
 }
