@@ -17,7 +17,7 @@ pub(super) fn describe(path: &[Node]) -> Option<String> {
             let width = written_type(path).and_then(|ty| ty.strip_prefix('i')?.parse().ok());
             integer(token.text(), width)
         }
-        (_, SyntaxKind::Float) => float(token.text(), written_type(path) == Some("float")),
+        (_, SyntaxKind::Float) => float(token.text(), written_type(path)),
         (SyntaxKind::StringConstant, SyntaxKind::Quoted) => {
             let length = literal::unescape(literal::unquote(token.text())).len();
             Some(format!("Its type is `[{length} x i8]`."))
@@ -30,9 +30,9 @@ pub(super) fn describe(path: &[Node]) -> Option<String> {
 fn written_type<'a>(path: &[Node<'a>]) -> Option<&'a str> {
     let of =
         |node: &Node<'a>| node.first::<ast::Type>().or_else(|| node.first::<ast::Operand>()?.ty());
-    let owners =
-        path.iter().rev().skip(1).take(4).take_while(|node| node.kind() != SyntaxKind::Parameter);
-    owners.filter_map(of).next().map(|ty| ty.0.text())
+    // The number in an attribute has a type only in `range`, which writes it.
+    let reach = if path.iter().rev().nth(1)?.kind() == SyntaxKind::Attribute { 1 } else { 4 };
+    path.iter().rev().skip(1).take(reach).find_map(of).map(|ty| ty.0.text())
 }
 
 fn integer(token: &str, width: Option<u32>) -> Option<String> {
@@ -59,7 +59,7 @@ fn integer(token: &str, width: Option<u32>) -> Option<String> {
     Some(forms.join(" = "))
 }
 
-fn float(token: &str, is_single: bool) -> Option<String> {
+fn float(token: &str, ty: Option<&str>) -> Option<String> {
     let bits = || u128::from_str_radix(token.get(3..)?, 16).ok();
     let value = match token.get(..3) {
         Some("0xH") => Half::from_bits(bits()? & 0xffff).to_string(),
@@ -74,9 +74,14 @@ fn float(token: &str, is_single: bool) -> Option<String> {
         _ => {
             let double = literal::double(token)?;
             let single = double as f32;
-            return Some(match is_single && (f64::from(single) == double || double.is_nan()) {
-                true => format!("`{single:?}`, with the bits `0x{:08X}`", single.to_bits()),
-                false => format!("`{double:?}`, with the bits `0x{:016X}`", double.to_bits()),
+            return Some(match ty {
+                Some("float") if f64::from(single) == double || double.is_nan() => {
+                    format!("`{single:?}`, with the bits `0x{:08X}`", single.to_bits())
+                }
+                Some("double") => {
+                    format!("`{double:?}`, with the bits `0x{:016X}`", double.to_bits())
+                }
+                _ => format!("`{double:?}`"),
             });
         }
     };
