@@ -11,10 +11,6 @@ use tower_lsp_server::ls_types::{self as lsp, SemanticToken};
 
 use crate::lsp::snapshot::Snapshot;
 
-/// A larger file's tokens would take seconds to send after every edit. An editor that can ask for
-/// the range in view gets only that.
-const LARGEST_WHOLE: u32 = 4 << 20;
-
 /// The protocol counts an edit in integers.
 const INTEGERS_PER_TOKEN: usize = 5;
 
@@ -50,37 +46,30 @@ pub fn tokens(
     snapshot: &Snapshot,
     _params: lsp::SemanticTokensParams,
 ) -> Result<Option<lsp::SemanticTokensResult>> {
-    Ok(whole(snapshot).map(|(new, _)| new.into()))
+    Ok(Some(whole(snapshot).0.into()))
 }
 
 pub fn tokens_delta(
     snapshot: &Snapshot,
     params: lsp::SemanticTokensDeltaParams,
 ) -> Result<Option<lsp::SemanticTokensFullDeltaResult>> {
-    Ok(whole(snapshot).map(|(new, old)| {
-        match old.filter(|old| old.result_id == Some(params.previous_result_id)) {
-            Some(old) => lsp::SemanticTokensDelta {
-                edits: difference(&old.data, &new.data),
-                result_id: new.result_id,
-            }
-            .into(),
-            None => new.into(),
+    let (new, old) = whole(snapshot);
+    Ok(Some(match old.filter(|old| old.result_id == Some(params.previous_result_id)) {
+        Some(old) => {
+            let edits = difference(&old.data, &new.data);
+            lsp::SemanticTokensDelta { edits, result_id: new.result_id }.into()
         }
+        None => new.into(),
     }))
 }
 
 /// The tokens, and those that were sent before them.
-fn whole(snapshot: &Snapshot) -> Option<(lsp::SemanticTokens, Option<lsp::SemanticTokens>)> {
-    let asks_for_ranges =
-        snapshot.context.capabilities().has("/textDocument/semanticTokens/requests/range");
-    if asks_for_ranges && snapshot.document.end() > LARGEST_WHOLE.into() {
-        return None;
-    }
+fn whole(snapshot: &Snapshot) -> (lsp::SemanticTokens, Option<lsp::SemanticTokens>) {
     let data = encode(snapshot, TextRange::up_to(snapshot.document.end()));
     let new = lsp::SemanticTokens { result_id: Some(snapshot.version.to_string()), data };
     // Once the document is closed, nothing would drop the entry.
     let old = (!snapshot.is_stale()).then(|| SENT.lock().insert(snapshot.uri.clone(), new.clone()));
-    Some((new, old.flatten()))
+    (new, old.flatten())
 }
 
 fn encode(snapshot: &Snapshot, range: TextRange) -> Vec<SemanticToken> {
