@@ -38,7 +38,7 @@ fn in_what_the_other_commands_show_on_a_terminal() {
     let name = format!("\"{VALUE}\"");
     let text = format!(
         "; {}\ndefine i32 @{name}(i32 %{name}) {{\n  br label %\"l{VALUE}\"\n\"l{VALUE}\":
-  %\"x{VALUE}\"  = add i32 %{name}, 0\n  ret i32 %\"x{VALUE}\"\n}}\n",
+  %\"x{VALUE}\"  = add i32 %{name}, 0\n  %unused = add i32 %{name}, 1\n  ret i32 %\"x{VALUE}\"\n}}\n",
         VALUE.replace(['\r', '\n'], "")
     );
     let project = Project::new().with(NAME, text);

@@ -74,10 +74,10 @@ dead:
         &[
             ("$0%signed =", &["signed `[-128, 128)`", "25, so it fits a signed `i8`"]),
             ("$0%sum =", &["only the low 8 bits matter", "!poison", "!Threads"]),
-            ("$0%lanes =", &["`0000???? ????????` top 4 bits zero, in every lane"]),
+            ("$0%lanes =", &["`0??????? ????????` top bit zero, in every lane", "`[0, 4096)`"]),
             ("$0%size =", &["never NaN, below zero or -0.0", "!Known bits"]),
             ("16 $0%p", &["aligned to 16"]),
-            ("$0%field =", &["4 past a multiple of 16", "`(4 + %p)`"]),
+            ("$0%field =", &["4 past a multiple of 16", "`(4 + %p)<nuw><nsw>`"]),
             ("$0%wide =", &["`0×248 ????????` top 248 bits zero"]),
             ("$0%frozen =", &["never poison or undef"]),
             ("$0%bit =", &["a power of two"]),
@@ -183,7 +183,7 @@ define i32 @f(i32, <16 x i8> %v, <2 x i64> %w, ptr %p) {
             ("$0%zeros =", &["top 27 bits zero"]),
             ("$0%bytes =", &["top 24 bits zero, in every lane"]),
             ("$0%gone =", &["always 0"]),
-            ("$0%sum =", &["`(%20 + %0)`"]),
+            ("$0%sum =", &["`(%0 + %20)`"]),
             ("$0%past =", &["`(2 + @5)"]),
         ],
     );

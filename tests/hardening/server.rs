@@ -45,7 +45,7 @@ fn what_an_editor_asks_by_itself() {
         }
         let text = file.text();
         let last_value = text.rfind("\n  %").map_or(1, |line| line + 4);
-        for cursor in [text.find('@').unwrap() + 1, last_value] {
+        for cursor in [text.find('@').unwrap_or(0) + 1, last_value] {
             file.cursor = cursor;
             let range = file.range(cursor..cursor);
             let context = json!({"diagnostics": [], "includeDeclaration": true, "triggerKind": 1});

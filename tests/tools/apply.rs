@@ -72,7 +72,8 @@ fn metadata_keeps_its_numbers_and_new_nodes_follow() {
     let text = read("cases/loops-preopt.ll");
     let new = applied(&text, "-p default<O2> --function wrap");
     assert!(new.contains("llvm.loop.isvectorized"));
-    let start = text.find("; Function Attrs: nounwind uwtable\ndefine dso_local void @wrap").unwrap();
+    let start =
+        text.find("; Function Attrs: nounwind uwtable\ndefine dso_local void @wrap").unwrap();
     let end = start + text[start..].find("\n}\n").unwrap();
     assert!(new.starts_with(&text[..start]));
     assert!(text[end..].split("\n\n").all(|rest| new.contains(rest.trim_end())), "{new}");
@@ -158,7 +159,10 @@ fn unnamed_values_and_blocks_are_numbered_again() {
 fn removing_optnone_from_one_function_leaves_the_shared_group() {
     let text = read("cases/loops-optnone.ll");
     let new = applied(&text, "-p mem2reg --function tri --remove-optnone");
-    assert!(new.contains("@tri(i32 noundef %n) #1 {") && new.contains("@dep(ptr noundef %a, i32 noundef %n) #0"));
+    assert!(
+        new.contains("@tri(i32 noundef %n) #1 {")
+            && new.contains("@dep(ptr noundef %a, i32 noundef %n) #0")
+    );
     assert!(new.contains("attributes #1 = { noinline nounwind uwtable"), "{new}");
 }
 
@@ -177,9 +181,14 @@ fn bytes_that_are_not_utf8_stay() {
 
 #[test]
 fn one_part_of_a_split_file_changes() {
-    let part = |name| format!(";--- {name}.ll\ndefine i32 @{name}() {{\n  %x = add i32 1, 2\n  ret i32 %x\n}}\n");
+    let part = |name| {
+        format!(";--- {name}.ll\ndefine i32 @{name}() {{\n  %x = add i32 1, 2\n  ret i32 %x\n}}\n")
+    };
     let head = format!("; RUN: split-file %s %t\n{}", part("one"));
     let project = Project::new().with("a.ll", format!("{head}{}", part("two")));
     in_project(&project, "opt -p instsimplify --function two --apply").exits(0);
-    assert_eq!(project.read("a.ll"), format!("{head};--- two.ll\ndefine i32 @two() {{\n  ret i32 3\n}}\n"));
+    assert_eq!(
+        project.read("a.ll"),
+        format!("{head};--- two.ll\ndefine i32 @two() {{\n  ret i32 3\n}}\n")
+    );
 }

@@ -37,7 +37,8 @@ fn every_listed_target_compiles() {
 #[test]
 fn the_cpu_features_level_and_relocation_model_count() {
     let count = "define i32 @f(i32 %n) {\n  %c = call i32 @llvm.ctpop.i32(i32 %n)\n  ret i32 %c\n}";
-    let load = "@g = external global i32\ndefine i32 @f() {\n  %v = load i32, ptr @g\n  ret i32 %v\n}";
+    let load =
+        "@g = external global i32\ndefine i32 @f() {\n  %v = load i32, ptr @g\n  ret i32 %v\n}";
     for (text, target, flags, sign) in [
         (count, "x86_64", "--cpu haswell", "popcnt"),
         (count, "riscv64", "--features +zbb", "cpop"),
@@ -83,7 +84,8 @@ fn instructions_stand_under_their_ir() {
 
 #[test]
 fn a_back_end_failure_names_the_function() {
-    let text = format!("{ADD}{}", read("hazards/isel-missing-feature.ll").split_once('\n').unwrap().1);
+    let text =
+        format!("{ADD}{}", read("hazards/isel-missing-feature.ll").split_once('\n').unwrap().1);
     let run = on(&text, "compile --target x86_64").exits(2).says("cannot compile `@f`");
     run.says("no instruction for `llvm.x86.sse42.crc32.32.32`");
     on(&text, "compile --target x86_64 --function add").exits(0);

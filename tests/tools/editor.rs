@@ -61,7 +61,10 @@ fn listing_actions_and_lenses_needs_no_llvm() {
     assert!(file.at("target").action_titles().contains(&"Apply gvn to the module".into()));
     let lenses = file.lenses();
     let runs = lenses.iter().filter(|lens| lens["command"]["title"] == "Run");
-    assert_eq!(runs.map(|lens| file.line(&lens["range"]["start"])).collect::<Vec<_>>(), ["define i32 @main() {"]);
+    assert_eq!(
+        runs.map(|lens| file.line(&lens["range"]["start"])).collect::<Vec<_>>(),
+        ["define i32 @main() {"]
+    );
 }
 
 #[test]
@@ -93,7 +96,10 @@ fn applying_changes_one_function_of_the_unsaved_text() {
     let mut file = client.open(TWO);
     file.replace("%n, 8", "%n, 16").act("Apply instcombine to @scale");
     assert_eq!(file.text(), TWO.replace("$0", "").replace("mul i32 %n, 8", "shl i32 %n, 4"));
-    assert_told(file.at("shl").act("Apply instcombine").client, "instcombine on @scale changes nothing");
+    assert_told(
+        file.at("shl").act("Apply instcombine").client,
+        "instcombine on @scale changes nothing",
+    );
 }
 
 #[test]
@@ -111,7 +117,8 @@ fn a_review_shows_the_diff_and_applies_it_only_when_agreed() {
 fn the_tests_own_and_the_named_pipelines_come_first() {
     let mut client = rich();
     client.write("irlens.toml", "[pipelines]\ntidy = 'sroa,gvn'\n");
-    let runs = "; RUN: mkdir -p folder && opt < %s -S \\\n; RUN:   -passes='function(early-cse)' | llc -O1
+    let runs =
+        "; RUN: mkdir -p folder && opt < %s -S \\\n; RUN:   -passes='function(early-cse)' | llc -O1
 ; RUN: opt -O1 %s | not opt -p dce\n; RUN: llc -passes=machine-cse %s\n";
     let mut file = client.open(&format!("{runs}{TWO}"));
     assert!(file.action_titles().contains(&"Step through function(early-cse) on @scale".into()));
@@ -144,7 +151,10 @@ fn steps_follow_each_other() {
     client.open(&read("tools/cases/which-pass.ll")).at("@tri").act("Step through");
     let steps = last_shown(&client)["steps"].as_array().unwrap().clone();
     for pair in steps.windows(2) {
-        assert_eq!(text_of(&mut client, &pair[0]["after"]), text_of(&mut client, &pair[1]["before"]));
+        assert_eq!(
+            text_of(&mut client, &pair[0]["after"]),
+            text_of(&mut client, &pair[1]["before"])
+        );
     }
     let first = steps.iter().find(|step| text_of(&mut client, &step["after"]).contains("mul i33"));
     assert!(first.unwrap()["title"].as_str().unwrap().ends_with("indvars on @tri"));
@@ -155,7 +165,8 @@ fn the_pass_behind_a_line_is_found_from_any_result() {
     let mut client = rich();
     client.open(&read("tools/cases/which-pass.ll"));
     let find = |client: &mut Client, uri: &Value, line: usize| {
-        let params = json!({"command": "irlens.findPass", "arguments": [{"uri": uri, "line": line}]});
+        let params =
+            json!({"command": "irlens.findPass", "arguments": [{"uri": uri, "line": line}]});
         client.try_request("workspace/executeCommand", params)
     };
     let mut uri = Value::Null;
@@ -188,7 +199,8 @@ fn assembly_is_mapped_to_its_lines_and_marks_spills() {
     let view = client.view(&last_shown(&client)["uri"]);
     let lines: Vec<_> = view["text"].as_str().unwrap().lines().collect();
     assert!(!lines.iter().any(|line| line.starts_with("\t.")));
-    let origin = &view["sourceLines"][lines.iter().position(|line| line.contains("\tmul")).unwrap()];
+    let origin =
+        &view["sourceLines"][lines.iter().position(|line| line.contains("\tmul")).unwrap()];
     assert!(source.lines().nth(origin.as_u64().unwrap() as usize).unwrap().contains("fmul"));
     for (mark, comment) in [("spill", "Spill"), ("reload", "Reload")] {
         let marked = view["marks"].as_array().unwrap().iter().filter(|found| found[1] == mark);
@@ -205,7 +217,7 @@ fn assembly_follows_its_function_and_outlasts_a_broken_edit() {
     let uri = last_shown(&client)["uri"].take();
     client.file("test.ll").replace("%n, 8", "%n, ");
     let stale = text_of(&mut client, &uri);
-    assert!(stale.contains("out of date") && stale.contains("lea"), "{stale}");
+    assert!(stale.contains("OUT OF DATE") && stale.contains("lea"), "{stale}");
 
     client.file("test.ll").replace("%n, ", "%n, 1234").replace("; arg", "\n\n\n\n\n; arg");
     let view = client.view(&uri);
@@ -253,7 +265,8 @@ fn the_graph_has_the_editors_ranges_and_no_function_has_none() {
 #[test]
 fn a_warning_offers_to_reduce_the_file() {
     let mut client = Client::start();
-    let shown = client.open(DIVIDES).at("%noise, $00").act("keeping division-by-zero").client.shown();
+    let shown =
+        client.open(DIVIDES).at("%noise, $00").act("keeping division-by-zero").client.shown();
     assert!(shown.contains("udiv") && !shown.contains("add"), "{shown}");
     assert_told(&client, "reduced from 3 to 2 instructions");
 }

@@ -11,7 +11,8 @@ const SOUND: &str = "define i32 @f() {\n  ret i32 12345\n}\n";
 /// The next request works.
 fn outcome(client: &mut Client, hazard: &str, command: &str, argument: Value) -> String {
     let canary = path("hazards/canary.txt");
-    let text = read(&format!("hazards/{hazard}.ll")).replace("canary.txt", canary.to_str().unwrap());
+    let text =
+        read(&format!("hazards/{hazard}.ll")).replace("canary.txt", canary.to_str().unwrap());
     let outcome = match client.open_as(&format!("{hazard}.ll"), &text).command(command, argument) {
         Ok(_) => client.shown(),
         Err(error) => error["message"].as_str().unwrap().into(),
@@ -23,7 +24,10 @@ fn outcome(client: &mut Client, hazard: &str, command: &str, argument: Value) ->
 
 fn the_next_request_works(client: &mut Client, round: &str) {
     let text = SOUND.replace("@f", &format!("@\"{round}\""));
-    client.open_as(&format!("after-{round}.ll"), &text).command("irlens.compile", json!({})).unwrap();
+    client
+        .open_as(&format!("after-{round}.ll"), &text)
+        .command("irlens.compile", json!({}))
+        .unwrap();
     assert!(client.shown().contains(round));
 }
 

@@ -29,7 +29,8 @@ fn every_common_pass_runs_alone_and_all_run_together() {
 
 #[test]
 fn passes_of_different_levels_need_no_adaptors() {
-    let text = format!("{SCALE}define i32 @f() {{\n  %r = call i32 @scale(i32 2)\n  ret i32 %r\n}}");
+    let text =
+        format!("{SCALE}define i32 @f() {{\n  %r = call i32 @scale(i32 2)\n  ret i32 %r\n}}");
     on(text, "opt -p sroa,inline,licm,instcombine,globaldce").exits(0).prints("ret i32 16");
 }
 
@@ -78,7 +79,7 @@ fn steps_are_the_passes_that_changed_something() {
     let run = on(SCALE, "opt -p gvn-sink,sroa,dce,instcombine --steps").exits(0);
     let titles: Vec<_> = run.stdout.lines().filter(|line| line.starts_with('#')).collect();
     assert_eq!(titles, ["# 1. sroa on @scale", "# 2. instcombine on @scale"]);
-    run.prints("-  %scaled = mul i32 %n, 8\n+  %scaled = shl i32 %n, 3\n").says("2 steps");
+    run.prints("-  %scaled = mul i32 %n, 8\n+  %scaled = shl i32 %n, 3\n").says("2 passes");
 }
 
 #[test]
@@ -147,7 +148,7 @@ settle = { passes = 'once', repeat = true }
 restless = { passes = 'strip,instnamer,reg2mem', repeat = true }";
     let project = with_pipelines(pipelines, chain);
     in_project(&project, "opt -p once").exits(0).prints("icmp");
-    let settled = in_project(&project, "opt -p settle").exits(0).prints("{\n  ret i32 1\n}");
+    let settled = in_project(&project, "opt -p settle").exits(0).prints(":\n  ret i32 1\n}");
     assert_eq!(settled.stderr, "");
     in_project(&project, "opt -p restless").exits(0).says("after 32 rounds");
     in_project(&project, "opt -p function(settle)").exits(2).says("cannot stand inside");

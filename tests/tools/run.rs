@@ -19,13 +19,18 @@ declare void @absent()
 define void @unused() {{\n  call void @absent()\n  ret void\n}}
 define i32 @main(i32 %argc, ptr %argv) {{\n{body}\n}}\n"
     );
-    in_project(&Project::new().with("a.ll", text).with("input", "A"), format!("run {arguments}").trim())
+    in_project(
+        &Project::new().with("a.ll", text).with("input", "A"),
+        format!("run {arguments}").trim(),
+    )
 }
 
 #[test]
 fn main_runs_with_the_c_library() {
     let run = on(read("cases/front-good.ll"), "run").exits(0);
-    assert!(run.stdout.ends_with("p3 = (3, 9) 1.500000\ntotal = 3.000000\n") && run.stderr.is_empty());
+    assert!(
+        run.stdout.ends_with("p3 = (3, 9) 1.500000\ntotal = 3.000000\n") && run.stderr.is_empty()
+    );
 }
 
 #[test]
@@ -34,9 +39,13 @@ fn arguments_and_results_are_spelt_as_in_ir() {
         ("i32", "-7", "-7"),
         ("i8", "255", "-1"),
         ("i64", "0x10", "16"),
-        ("i64", "-0x10", "-16"),
+        ("i64", "-- -0x10", "-16"),
         ("i1", "true", "true"),
-        ("i128", "-170141183460469231731687303715884105728", "-170141183460469231731687303715884105728"),
+        (
+            "i128",
+            "-170141183460469231731687303715884105728",
+            "-170141183460469231731687303715884105728",
+        ),
         ("float", "0.1", "0.1"),
         ("double", "-2", "-2.0"),
         ("double", "1e-3", "0.001"),

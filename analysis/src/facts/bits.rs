@@ -33,7 +33,7 @@ impl Bits {
         let (above, below) = (leading(&pattern, '0'), trailing(&pattern, '0'));
         let count = pattern.matches('1').count();
         let description = match (above, below) {
-            _ if count == 0 => "nothing depends on any".into(),
+            _ if count == 0 => "no use depends on any of them".into(),
             _ if above + count + below < pattern.len() => {
                 format!("only {} matter", self::count(count))
             }

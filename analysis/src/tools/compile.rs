@@ -42,7 +42,7 @@ pub fn compile(
 ) -> Result<Compiled<Vec<u8>>, Error> {
     let CodeOptions { level, relocation } = options;
     let question = Compile { input: subject.input(), emit, level, relocation, is_tagged: false };
-    let code = llvm.ask(&question)??;
+    let code = subject.accept(llvm.ask(&question)?)?;
     Ok(Compiled { notes: notes(subject, &code), product: code.bytes.into_vec() })
 }
 
@@ -54,8 +54,8 @@ pub fn assembly_view(
     llvm: &dyn Llvm,
 ) -> Result<Compiled<View>, Error> {
     let (CodeOptions { level, relocation }, input) = (options, subject.tagged_input());
-    let code =
-        llvm.ask(&Compile { input, emit: Emit::Asm, level, relocation, is_tagged: true })??;
+    let question = Compile { input, emit: Emit::Asm, level, relocation, is_tagged: true };
+    let code = subject.accept(llvm.ask(&question)?)?;
     let mut view = View::default();
     view.push(&format!("{} {}, -O{level}", code.comment, describe(&code.machine)), None, None);
     let source: Vec<&str> = subject.text.lines().collect();
@@ -79,7 +79,7 @@ fn notes(subject: &Subject, code: &Code) -> Vec<String> {
 
 /// Calls the subject's function on this machine, whatever the module's target.
 pub fn run(subject: &Subject, call: Call, llvm: &dyn Llvm) -> Result<Compiled<Execution>, Error> {
-    let execution = llvm.ask(&Run { input: subject.input(), call })??;
+    let execution = subject.accept(llvm.ask(&Run { input: subject.input(), call })?)?;
     let architecture = |triple: &str| triple.split('-').next().map(str::to_owned);
     let host = &execution.machine.triple;
     let foreign =

@@ -10,8 +10,8 @@ use syntax::TextRange;
 
 use super::listing::{Lines, Listing};
 use super::questions::{
-    Blame, DebugForm, Input, MOST_ROUNDS, Optimize, PassReport, PassRun, Remark, Remarks, Rewrite,
-    Step, Steps, Trace, Verify,
+    Assemble, Blame, DebugForm, Input, MOST_ROUNDS, Optimize, PassReport, PassRun, Remark, Remarks,
+    Rewrite, Step, Steps, Trace, Verify,
 };
 use super::subject::bare_name;
 use super::{Error, Pipeline, Subject, apply};
@@ -116,12 +116,16 @@ impl Passes<'_> {
 
     /// The [`Self::preview`], with the pass that made each instruction.
     pub fn blame(&self) -> Result<Outcome<Blamed>, Error> {
-        let functions = self.ask(Blame(self.run(self.subject.input())))?.product;
-        let mut by_name: FxHashMap<String, VecDeque<Vec<String>>> = FxHashMap::default();
-        for origins in functions {
-            by_name.entry(origins.function).or_default().push_back(origins.passes);
-        }
-        Ok(self.preview()?.map(|text| {
+        self.blame_in(self.preview()?.product)
+    }
+
+    /// `text` is a result of these passes, previewed or applied.
+    pub fn blame_in(&self, text: String) -> Result<Outcome<Blamed>, Error> {
+        Ok(self.ask(Blame(self.run(self.subject.input())))?.map(|functions| {
+            let mut by_name: FxHashMap<String, VecDeque<Vec<String>>> = FxHashMap::default();
+            for origins in functions {
+                by_name.entry(origins.function).or_default().push_back(origins.passes);
+            }
             let (listing, lines) = (Listing::new(&text), Lines::new(text.as_bytes()));
             let mut origins = FxHashMap::default();
             for function in listing.definitions() {
@@ -155,6 +159,11 @@ impl Passes<'_> {
             .map(|all| all.into_iter().map(place).unique().sorted_by_key(|r| r.line).collect()))
     }
 
+    /// A resulting module as bitcode.
+    pub fn assemble(&self, module: &[u8]) -> Result<Vec<u8>, Error> {
+        Ok(self.llvm.ask(&Assemble(self.subject.input_with(module.into())))??)
+    }
+
     fn run(&self, input: Input) -> PassRun {
         PassRun { input, pipeline: self.pipeline.clone(), remove_optnone: self.remove_optnone }
     }
@@ -163,7 +172,7 @@ impl Passes<'_> {
     where
         Q: Question<Answer = Result<(T, PassReport), String>>,
     {
-        let (product, report) = self.llvm.ask(&question)??;
+        let (product, report) = self.subject.accept(self.llvm.ask(&question)?)?;
         let unsettled = report.unsettled.iter().unique().map(|name| {
             format!("the pipeline `{name}` still changed the code after {MOST_ROUNDS} rounds")
         });
@@ -173,8 +182,7 @@ impl Passes<'_> {
     }
 
     fn verify(&self, bytes: &[u8]) -> Result<(), Error> {
-        let input = Input { text: bytes.to_vec().into(), function: None, ..self.subject.input() };
-        match self.llvm.ask(&Verify(input))? {
+        match self.llvm.ask(&Verify(self.subject.input_with(bytes.into())))? {
             None => Ok(()),
             Some(complaint) => Err(Error::Refused(format!(
                 "the result cannot be applied, because the file would not be valid: {complaint}"

@@ -53,7 +53,7 @@ pub fn prints(pipeline: &Pipeline) -> bool {
     const REPORTERS: &[&str] = &["aa-eval", "check-debugify", "helloworld", "lint"];
     let is_printer =
         |pass: &str| stem(pass).starts_with("print") || REPORTERS.contains(&stem(pass));
-    pipeline.0.iter().any(|stage| match stage {
+    pipeline.stages.iter().any(|stage| match stage {
         Stage::Passes(elements) => {
             elements.iter().flat_map(|e| e.split([',', '(', ')'])).any(is_printer)
         }
@@ -63,20 +63,20 @@ pub fn prints(pipeline: &Pipeline) -> bool {
 
 /// The pipelines that a lit test's RUN lines give to `opt`, each once.
 pub fn of_lit_test(document: &Document) -> Vec<String> {
-    let words = document.run_commands().iter().filter_map(|command| shlex::split(command));
-    let pipelines = words.flat_map(|words| {
-        let pipeline = |(word, next): (&String, &String)| match word
-            .strip_prefix('-')?
-            .trim_start_matches('-')
-        {
-            "passes" | "p" => Some(next.clone()),
-            level @ ("O0" | "O1" | "O2" | "O3" | "Os" | "Oz") if words[0] == "opt" => {
-                Some(format!("default<{level}>"))
-            }
-            option => option.strip_prefix("passes=").or(option.strip_prefix("p=")).map(Into::into),
-        };
-        let end = String::new();
-        words.iter().chain([&end]).tuple_windows().filter_map(pipeline).collect::<Vec<_>>()
-    });
+    let lines = document.run_commands().iter().filter_map(|line| shlex::split(line)).collect_vec();
+    let is_separator = |word: &String| ["|", "&&", "||", ";"].contains(&word.as_str());
+    let commands = lines.iter().flat_map(|words| words.split(is_separator));
+    let is_opt = |word: &String| word.rsplit(['/', '%']).next() == Some("opt");
+    let runs = commands.filter_map(|words| Some(&words[words.iter().position(is_opt)?..]));
+    let pipelines = runs.flat_map(|words| (0..words.len()).filter_map(|at| pipeline(&words[at..])));
     pipelines.filter(|passes| !passes.is_empty() && !passes.contains('%')).unique().collect()
+}
+
+/// The pipeline that the first of these arguments of `opt` names.
+fn pipeline(arguments: &[String]) -> Option<String> {
+    match arguments.first()?.strip_prefix('-')?.trim_start_matches('-') {
+        "passes" | "p" => arguments.get(1).cloned(),
+        level @ ("O0" | "O1" | "O2" | "O3" | "Os" | "Oz") => Some(format!("default<{level}>")),
+        option => option.strip_prefix("passes=").or(option.strip_prefix("p=")).map(Into::into),
+    }
 }

@@ -49,7 +49,11 @@ enum Passes {
 
 /// A pipeline with every name replaced by what it stands for.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Pipeline(pub Vec<Stage>);
+pub struct Pipeline {
+    pub stages: Vec<Stage>,
+    /// Of the named pipelines, to suggest for a pass that LLVM does not know.
+    pub names: Vec<String>,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stage {
@@ -65,6 +69,8 @@ pub enum PipelineError {
     Missing(String),
     #[error("the brackets in `{0}` do not match")]
     Brackets(String),
+    #[error("passes are separated by commas, and {0:?} has none")]
+    Spaces(String),
     #[error("the pass `{0}` is refused, because it {1}")]
     Refused(String, &'static str),
     #[error("the pipeline `{}` contains itself: {}", .0[0], .0.join(" → "))]
@@ -87,7 +93,7 @@ impl Pipelines {
     }
 
     pub fn expand(&self, text: &str) -> Result<Pipeline, PipelineError> {
-        let mut pipeline = Pipeline::default();
+        let mut pipeline = Pipeline { stages: Vec::new(), names: self.0.keys().cloned().collect() };
         Expansion { named: self, path: Vec::new(), passes: 0 }.list(text, 0, &mut pipeline)?;
         Ok(pipeline)
     }
@@ -121,11 +127,11 @@ impl Pipeline {
     fn push(&mut self, element: String) {
         // `opt` gives LICM the MemorySSA that it needs only where it heads a pipeline.
         let is_licm = |element: &str| ["licm", "lnicm"].contains(&stem(element));
-        match self.0.last_mut() {
+        match self.stages.last_mut() {
             Some(Stage::Passes(elements)) if !is_licm(&element) || is_licm(&elements[0]) => {
                 elements.push(element);
             }
-            _ => self.0.push(Stage::Passes(vec![element])),
+            _ => self.stages.push(Stage::Passes(vec![element])),
         }
     }
 }
@@ -162,6 +168,10 @@ impl Expansion<'_> {
             self.path.pop();
             return Ok(());
         }
+        let head = element.split('(').next().unwrap_or(element).trim_end();
+        if head.contains(char::is_whitespace) {
+            return Err(PipelineError::Spaces(head.into()));
+        }
         if let Some(reason) = refusal(element) {
             return Err(PipelineError::Refused(stem(element).into(), reason));
         }
@@ -188,7 +198,7 @@ impl Expansion<'_> {
         }
         let mut pipeline = Pipeline::default();
         self.list(&passes, depth, &mut pipeline)?;
-        into.0.push(Stage::Repeat { name: name.into(), pipeline });
+        into.stages.push(Stage::Repeat { name: name.into(), pipeline });
         Ok(())
     }
 
@@ -201,7 +211,7 @@ impl Expansion<'_> {
     ) -> Result<String, PipelineError> {
         let mut pipeline = Pipeline::default();
         self.list(inner, depth, &mut pipeline)?;
-        let stages = pipeline.0.into_iter().map(|stage| match stage {
+        let stages = pipeline.stages.into_iter().map(|stage| match stage {
             Stage::Passes(elements) => Ok(elements.join(",")),
             Stage::Repeat { name, .. } => Err(PipelineError::NestedRepeat(name, adaptor.into())),
         });

@@ -318,6 +318,20 @@ impl Question for ListProcessors {
     type Answer = Result<Processors, String>;
 }
 
+/// The input as bitcode, with no target added.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Assemble(pub Input);
+
+impl Question for Assemble {
+    const NAME: &'static str = "tools.Assemble";
+    const REUSE: Reuse = Reuse::Worker;
+    type Answer = Result<Vec<u8>, String>;
+
+    fn time_limit(&self) -> Duration {
+        self.0.time_limit()
+    }
+}
+
 /// LLVM's complaint about the input, if it has one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Verify(pub Input);

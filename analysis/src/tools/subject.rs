@@ -121,9 +121,20 @@ impl Subject {
         self.input_with(Edit::apply(&self.bytes, &instructions.map(tag).collect::<Vec<_>>()))
     }
 
-    fn input_with(&self, text: Vec<u8>) -> Input {
+    pub(super) fn input_with(&self, text: Vec<u8>) -> Input {
         let function = self.focus.as_ref().map(|focus| focus.place);
         Input { text: text.into(), name: self.name.clone(), target: self.target.clone(), function }
+    }
+
+    /// A complaint of LLVM's parser counts the lines of the input. This makes them the document's.
+    pub(super) fn accept<T>(&self, answer: Result<T, String>) -> Result<T, Error> {
+        let renumber = |complaint: &str| {
+            let (before, rest) = complaint.split_once("\nline ")?;
+            let (number, after) = rest.split_once(':')?;
+            let line = self.lines.get(number.parse::<usize>().ok()?.checked_sub(1)?)? + 1;
+            Some(format!("{before}\nline {line}:{after}"))
+        };
+        answer.map_err(|complaint| renumber(&complaint).unwrap_or(complaint).into())
     }
 
     /// Says what of the module's own target gave way to `machine`, if anything did.

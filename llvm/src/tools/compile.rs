@@ -1,7 +1,7 @@
 //! Assembly, object files and bitcode.
 
 use analysis::target::Target;
-use analysis::tools::questions::{Code, Compile, Emit, Relocation, Span};
+use analysis::tools::questions::{Assemble, Code, Compile, Emit, Relocation, Span};
 use inkwell::OptimizationLevel;
 use inkwell::context::Context;
 use inkwell::module::Module;
@@ -14,6 +14,7 @@ use super::guards::guarded;
 use super::{describe, locate, or_null, prepare, stamp, unloadable, warnings};
 use crate::bridge::{self, Sink};
 use crate::messages::{self, Remarks};
+use crate::reading;
 use crate::target::{self, Settings};
 
 const LARGEST_OUTPUT: usize = 256 << 20;
@@ -63,6 +64,10 @@ pub(super) fn compile(question: Compile) -> Result<Code, String> {
     let comment = bridge::text(|sink| unsafe { irlens_comment_marker(machine.as_mut_ptr(), sink) });
     let spans = if question.is_tagged { spans } else { Vec::new() };
     Ok(Code { bytes: bytes.into(), machine: described, warnings, spans, comment })
+}
+
+pub(super) fn assemble(Assemble(input): Assemble) -> Result<Vec<u8>, String> {
+    Ok(bitcode(&reading::load(&Context::create(), &input.text).map_err(unloadable)?))
 }
 
 fn settings(question: &Compile) -> Settings {

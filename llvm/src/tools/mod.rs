@@ -28,6 +28,7 @@ pub(crate) const HANDLERS: &[Handler] = &[
     handler!(rewrite::rewrite),
     handler!(verify),
     handler!(compile::compile),
+    handler!(compile::assemble),
     handler!(run::run),
     handler!(lists::passes),
     handler!(lists::targets),

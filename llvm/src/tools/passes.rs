@@ -186,7 +186,7 @@ impl<'a> Session<'a> {
     }
 
     fn stages(&mut self, pipeline: &Pipeline) -> Result<(), String> {
-        pipeline.0.iter().try_for_each(|stage| match stage {
+        pipeline.stages.iter().try_for_each(|stage| match stage {
             Stage::Passes(elements) => self.passes(&elements.join("\n")),
             Stage::Repeat { name, pipeline } => self.repeat(name, pipeline),
         })
@@ -224,12 +224,12 @@ impl<'a> Session<'a> {
                 sink,
             )
         });
-        if complaint.is_empty() { Ok(()) } else { Err(advise(complaint)) }
+        if complaint.is_empty() { Ok(()) } else { Err(advise(complaint, &self.run.pipeline)) }
     }
 }
 
 /// Improves on `unknown function pass 'x'` and its kin.
-fn advise(complaint: String) -> String {
+fn advise(complaint: String, pipeline: &Pipeline) -> String {
     let unknown = complaint.strip_prefix("unknown ").and_then(|rest| rest.split('\'').nth(1));
     let Some(unknown) = unknown else { return complaint };
     let known = lists::all_passes();
@@ -237,9 +237,10 @@ fn advise(complaint: String) -> String {
         return format!("`{unknown}` is a {} pass, and cannot stand there", pass.level);
     }
     let level = unknown.trim_start_matches('-');
-    let pipeline = ["O0", "O1", "O2", "O3", "Os", "Oz"].contains(&level);
-    let nearest = spelling::nearest(stem(unknown), known.iter().map(|pass| pass.name.as_str()));
-    match pipeline.then(|| format!("default<{level}>")).or(nearest.map(Into::into)) {
+    let is_level = ["O0", "O1", "O2", "O3", "Os", "Oz"].contains(&level);
+    let names = pipeline.names.iter().chain(known.iter().map(|pass| &pass.name));
+    let nearest = spelling::nearest(stem(unknown), names.map(String::as_str));
+    match is_level.then(|| format!("default<{level}>")).or(nearest.map(Into::into)) {
         Some(nearest) => format!("there is no pass `{unknown}`; did you mean `{nearest}`?"),
         None => format!("there is no pass `{unknown}`; `irlens passes` lists them"),
     }

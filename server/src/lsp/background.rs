@@ -130,7 +130,8 @@ fn judge(snapshot: &Snapshot) -> Option<LlvmState> {
     let overruled: Vec<_> = overruled.map(|own| document.pin(own.clone())).collect();
     let found = verdict.diagnostics.iter().map(|found| document.pin(found.clone()));
     let found: Vec<_> = found.collect();
-    let is_open = |pinned: &Pinned| document.unpin(pinned).is_some_and(|it| verdict.leaves_open(&it));
+    let is_open =
+        |pinned: &Pinned| document.unpin(pinned).is_some_and(|it| verdict.leaves_open(&it));
     update(snapshot, |findings| {
         let lists = [&findings.verdict, &findings.overruled, &found, &overruled];
         let may_differ = lists.iter().any(|list| !list.is_empty());

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader};
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -13,6 +14,7 @@ use analysis::rules::{self, Group, RuleSet};
 use analysis::target::{Target, TargetChoice};
 use analysis::tools::{Passes, Pipeline, Subject};
 use anyhow::{Context, Result, bail, ensure};
+use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::probe::{self, BEST, Probe, Symptom, Trigger};
 use crate::config::Config;
@@ -46,9 +48,9 @@ struct Reducer(Child);
 
 impl Reduction<'_> {
     pub fn run(&self, report: impl Fn(&str), is_cancelled: impl Fn() -> bool) -> Result<Reduced> {
+        let start = self.without_comments().context("only a valid file can be reduced")?;
         let probe = self.probe()?;
         let program = program()?;
-        let start = self.without_comments()?;
         ensure!(
             probe.holds(start.as_bytes(), self.llvm)?,
             "`{}` does not show once LLVM has read and printed the file, so it cannot be kept",
@@ -96,7 +98,6 @@ impl Reduction<'_> {
     }
 
     fn crash(&self) -> Result<Symptom> {
-        self.without_comments().context("only a file that LLVM can read can be reduced")?;
         for trigger in &self.triggers {
             if let Some(signature) = trigger.crash(self.subject, self.config, self.llvm)? {
                 return Ok(Symptom::Crash(trigger.clone(), signature));
@@ -157,7 +158,7 @@ impl Reducer {
         let mut command = Command::new(program);
         command.args(arguments).env("TMPDIR", folder).stdin(Stdio::null()).stdout(Stdio::null());
         // Should irlens be killed, the next line that it writes to this pipe ends it too.
-        let child = command.stderr(Stdio::piped()).spawn();
+        let child = command.stderr(Stdio::piped()).process_group(0).spawn();
         Ok(Self(child.with_context(|| format!("cannot start {}", program.display()))?))
     }
 
@@ -199,23 +200,25 @@ impl Reducer {
 
 impl Drop for Reducer {
     fn drop(&mut self) {
-        // It may have ended already.
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        // With it goes the judge of its last candidate, which would write to the folder.
+        if let Ok(None) = self.0.try_wait() {
+            let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
+            let _ = self.0.wait();
+        }
     }
 }
 
 fn program() -> Result<PathBuf> {
-    if let Some(path) = env::var_os(PROGRAM_VARIABLE).filter(|path| !path.is_empty()) {
-        return Ok(path.into());
-    }
-    let is_current = |program: &&str| {
+    let is_current = |program: &PathBuf| {
         let output = Command::new(program).arg("--version").stdin(Stdio::null()).output();
         output.is_ok_and(|output| String::from_utf8_lossy(&output.stdout).contains("version 22."))
     };
-    PROGRAMS.into_iter().find(is_current).map(Into::into).with_context(|| {
+    let chosen = env::var_os(PROGRAM_VARIABLE).filter(|path| !path.is_empty()).map(PathBuf::from);
+    let place = chosen.as_ref().map_or("on PATH".into(), |path| format!("at {}", path.display()));
+    let candidates = chosen.map_or(PROGRAMS.map(PathBuf::from).into(), |path| vec![path]);
+    candidates.into_iter().find(is_current).with_context(|| {
         format!(
-            "reducing needs `llvm-reduce` of LLVM 22, which is not on PATH; install the package \
+            "reducing needs `llvm-reduce` of LLVM 22, which is not {place}; install the package \
              `llvm-22` (Debian, Ubuntu) or `llvm-tools` 22 (conda-forge), or set {PROGRAM_VARIABLE}"
         )
     })

@@ -43,7 +43,9 @@ fn last_words(log: &str) -> Option<String> {
     let fatal = log.rsplit_once("LLVM ERROR: ").map(|(_, words)| words);
     let lines: Vec<&str> = fatal.unwrap_or(log).trim().lines().collect();
     let skipped = if fatal.is_some() { 0 } else { lines.len().saturating_sub(LINES_SHOWN) };
-    let shown = lines.iter().skip(skipped).take(LINES_SHOWN);
+    // LLVM only warns of a CPU that it does not know, and may then die of the one it takes instead.
+    let ignored = fatal.and(log.lines().find(|line| line.contains("not a recognized processor")));
+    let shown = lines.iter().skip(skipped).take(LINES_SHOWN).chain(&ignored);
     let shown: Vec<&str> =
         shown.map(|line| &line[..line.floor_char_boundary(LONGEST_LINE)]).collect();
     (!shown.is_empty()).then(|| shown.join("\n"))

@@ -51,10 +51,12 @@ fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
         report.at(body.name(local).range, message).related(body.name(earlier).range, taker);
     let spellings = Spellings::consecutive(body);
     // A fix changes one item, and the `blockaddress` that leads to such a block may be in another.
-    let jumps = body.instructions.iter().filter(|instruction| instruction.opcode == Opcode::IndirectBr);
+    let jumps =
+        body.instructions.iter().filter(|instruction| instruction.opcode == Opcode::IndirectBr);
     let mut targets = jumps.flat_map(|jump| jump.targets()).filter_map(Operand::local);
     if targets.any(|target| spellings.changes(target)) {
-        diagnostic.help("the editor's action \"Renumber values and blocks\" also updates `blockaddress`");
+        diagnostic
+            .help("the editor's action \"Renumber values and blocks\" also updates `blockaddress`");
         return;
     }
     let edits = spellings.edits_within(context, body);

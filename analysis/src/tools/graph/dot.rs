@@ -21,7 +21,7 @@ impl FlowGraph {
                 let block = &self.blocks[id];
                 let label = block.drawn_lines().iter().map(|line| escape(line)).join("\\l  ");
                 let style = if block.is_reachable { "" } else { ", style=dashed, fontcolor=gray" };
-                format!("  b{id} [label=\"{label}\\l\"{style}];")
+                format!("  b{id} [label=\"{label}\\l\", tooltip=\"{}\"{style}];", block.place)
             }
         }));
         lines.extend(self.edges.iter().map(|edge| {

@@ -20,7 +20,7 @@ impl FlowGraph {
                 let block = &self.blocks[id];
                 let label = block.drawn_lines().iter().map(|line| escape(line)).join("<br>");
                 let class = if block.is_reachable { "" } else { ":::unreachable" };
-                format!("  b{id}[\"{label}\"]{class}")
+                format!("  %% b{id}: {}\n  b{id}[\"{label}\"]{class}", block.place)
             }
         }));
         lines.extend(self.edges.iter().map(|edge| {

@@ -32,6 +32,8 @@ pub struct Block {
     /// Without its sigil.
     pub name: String,
     pub range: TextRange,
+    /// Such as "lines 6 to 7", for the drawings, which have no ranges.
+    place: String,
     /// Its instructions, each on one line.
     pub lines: Vec<String>,
     pub loop_depth: u32,
@@ -86,6 +88,7 @@ impl FlowGraph {
         let block = |id: BlockId| Block {
             name: body[id].name.spelling(item.text())[1..].into(),
             range: body[id].range + item.start,
+            place: place(document, body[id].range + item.start),
             lines: body[id]
                 .instructions()
                 .map(|id| one_line(context.text(body[id].range)))
@@ -153,6 +156,13 @@ impl Block {
         }
         lines.insert(0, format!("{}:", cut(&self.name)));
         lines
+    }
+}
+
+fn place(document: &Document, range: TextRange) -> String {
+    match [range.start(), range.end()].map(|offset| document.line_of(offset) + 1) {
+        [first, last] if first == last => format!("line {first}"),
+        [first, last] => format!("lines {first} to {last}"),
     }
 }
 

@@ -7,7 +7,7 @@ use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::builder::{Builder, BuilderError};
 use inkwell::context::Context;
 use inkwell::module::{Linkage, Module};
-use inkwell::types::{AnyType, BasicTypeEnum};
+use inkwell::types::{AnyType, BasicTypeEnum, VectorType};
 use inkwell::values::{BasicValue, BasicValueEnum, FunctionValue, IntValue, PointerValue};
 
 /// It takes the address of the words that receive the result.
@@ -140,6 +140,14 @@ impl<'c> Caller<'_, 'c> {
             BasicTypeEnum::PointerType(ty) if text == "null" => ty.const_null().into(),
             BasicTypeEnum::PointerType(ty) if ty.get_address_space() == AddressSpace::default() => {
                 self.string(text).into()
+            }
+            BasicTypeEnum::VectorType(ty) if text.split(',').count() == ty.get_size() as usize => {
+                let lanes =
+                    text.split(',').map(|lane| self.value(ty.get_element_type(), lane.trim()));
+                VectorType::const_vector(&lanes.collect::<Result<Vec<_>, _>>()?).into()
+            }
+            BasicTypeEnum::VectorType(ty) => {
+                return Err(format!("it takes {} elements, with commas between", ty.get_size()));
             }
             _ => {
                 return Err(format!(

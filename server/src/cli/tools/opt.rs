@@ -15,7 +15,7 @@ use crate::toolbox;
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
     /// Passes in the syntax of `opt -passes`, and pipelines named in irlens.toml
-    #[arg(long, short, value_name = "PIPELINE")]
+    #[arg(long, short, value_name = "PIPELINE", allow_hyphen_values = true)]
     passes: String,
     /// Change only this function, and leave the rest of the file's text as it is
     #[arg(long, value_name = "NAME")]
@@ -38,7 +38,7 @@ pub(in crate::cli) struct Args {
     /// Remove `optnone` first, which makes passes skip a function
     #[arg(long)]
     remove_optnone: bool,
-    /// Write to this file
+    /// Write to this file, as bitcode if its name ends in .bc
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -52,7 +52,7 @@ pub(super) fn run(args: &Args) -> Outcome {
     let remove_optnone = args.remove_optnone;
     let passes = Passes { subject: &subject, pipeline, remove_optnone, llvm: llvm() };
 
-    let bytes = if args.steps {
+    let mut bytes = if args.steps {
         steps(&ask(|| passes.steps())?)
     } else if args.remarks {
         remarks(&source.path, &ask(|| passes.remarks())?)
@@ -63,6 +63,10 @@ pub(super) fn run(args: &Args) -> Outcome {
     } else {
         ask(|| passes.preview())?.into()
     };
+    let is_module = !(args.steps || args.remarks || args.blame || args.diff);
+    if is_module && args.output.as_deref().and_then(Path::extension) == Some("bc".as_ref()) {
+        bytes = passes.assemble(&bytes)?;
+    }
     if args.apply && !source.is_stdin {
         anyhow::ensure!(!source.is_bitcode, "--apply edits text, and this file is bitcode");
         if bytes != source.bytes {

@@ -144,11 +144,7 @@ impl<'a> Job<'a> {
         if mode != Mode::Apply {
             let name = format!("{}.ll", stem(snapshot, &self.subject));
             let before = snapshot.view(&name, self.subject.excerpt());
-            let after = match self.subject.function() {
-                Some(_) => self.result(applied.excerpt),
-                None => snapshot.view(&self.name("ll"), applied.excerpt),
-            };
-            snapshot.show_diff(&self.title(), &before, &after)?;
+            snapshot.show_diff(&self.title(), &before, &self.result(applied.excerpt))?;
         }
         let is_agreed = || snapshot.context.choose(format!("Apply {}?", self.title()), &["Apply"]);
         if mode == Mode::Apply || mode == Mode::Review && is_agreed().is_some() {
@@ -231,12 +227,12 @@ pub(super) fn without_optnone(snapshot: &Snapshot, scope: &Scope) -> Result<Vec<
 
 /// Tells which pass made a line of a result.
 pub(super) fn find(context: &Context, FindParams { uri, line }: FindParams) -> Result<Value> {
-    let (source, Generated { data, .. }) = context.view(&uri)?;
+    let (source, Generated { data, text, .. }) = context.view(&uri)?;
     let params = Params::deserialize(&data["params"]).ok();
     let params = params.context("this works on a line of the preview of some passes")?;
     let snapshot = context.snapshot(&source).filter(|now| data["version"] == now.version);
     let snapshot = snapshot.context("the file has changed since; run the passes again")?;
-    let (blamed, _) = Job::new(&snapshot, &params)?.ask(|passes| passes.blame())?;
+    let (blamed, _) = Job::new(&snapshot, &params)?.ask(|passes| passes.blame_in(text))?;
     Ok(match blamed.origins.get(&line).context("there is no instruction on this line")? {
         Origin::Pass(pass) => {
             json!({"pass": pass, "message": format!("`{pass}` made this instruction")})
