@@ -107,17 +107,23 @@ fn begins(
 
 /// Before LLVM 3.7, a global needed no name.
 fn begins_unnamed_global(text: &str, token: Token, previous: Option<Token>) -> bool {
-    let leads = |word| matches!(word, "global" | "constant") || class(word) == Some(Class::Linkage);
+    let is_keyword = |word| matches!(word, "global" | "constant");
+    let leads = |word| is_keyword(word) || class(word) == Some(Class::Linkage);
     let continues = |previous: Token| match &text[previous.range] {
         ")" => {
             let opening = text[..previous.range.start().into()]
                 .trim_end_matches(|c: char| c.is_alphanumeric() || c == '"');
             opening.ends_with("addrspace(") || opening.ends_with("thread_local(")
         }
-        "=" | "define" | "declare" | "alias" | "thread_local" => true,
+        "=" | "define" | "declare" | "alias" | "thread_local" | "externally_initialized" => true,
         word => leads(word),
     };
-    leads(&text[token.range]) && !previous.is_some_and(continues)
+    // A function's header or a summary may also go on with a linkage word on a new line.
+    let has_keyword = || {
+        let line = rest_of_line(text, token);
+        tokens(line).any(|token| is_keyword(&line[token.range]))
+    };
+    leads(&text[token.range]) && !previous.is_some_and(continues) && has_keyword()
 }
 
 /// The start of the line after `previous`, if `token` does not come first.
@@ -131,8 +137,11 @@ fn line_end(text: &str, previous: Token, token: Token) -> Option<TextSize> {
 }
 
 fn leads_an_item_line(text: &str, token: Token) -> bool {
-    let (before, rest) = text.split_at(token.range.start().into());
-    let before = before.trim_end_matches([' ', '\t']);
-    (before.is_empty() || before.ends_with('\n'))
-        && starts_item(&rest[..memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len())])
+    let before = text[..token.range.start().into()].trim_end_matches([' ', '\t']);
+    (before.is_empty() || before.ends_with('\n')) && starts_item(rest_of_line(text, token))
+}
+
+fn rest_of_line(text: &str, token: Token) -> &str {
+    let rest = &text[token.range.start().into()..];
+    &rest[..memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len())]
 }

@@ -48,6 +48,10 @@ fn failure(path: &Path) -> Option<String> {
         ));
     }
     let (complaint, has_error) = (llvm_complaint(&text), expected.iter().any(|it| it.1 == "error"));
+    if !has_error {
+        // LLVM's verdict would overrule a false error of our own.
+        irlens(&["check", "-", "--no-llvm"], &text).exits(0);
+    }
     (complaint.is_some() != has_error && !text.contains("split-file"))
         .then(|| format!("{name}: LLVM disagrees: {complaint:?}"))
 }

@@ -190,6 +190,14 @@ define i32 @f(i32, <16 x i8> %v, <2 x i64> %w, ptr %p) {
 }
 
 #[test]
+fn old_address_spaces_have_facts_unedited() {
+    let call = "%packet = call i8 addrspace(2)* @llvm.amdgcn.dispatch.ptr()\n  %slot";
+    let text = include_str!("../upgrade/cases/amdgpu.old.ll").replacen("%slot", call, 1)
+        + "declare i8 addrspace(2)* @llvm.amdgcn.dispatch.ptr()\n";
+    hovers(&text, &[("$0%slot =", &["aligned to 4"]), ("$0%value =", &["Known bits"])]);
+}
+
+#[test]
 fn old_syntax_has_facts_unedited() {
     let text = "define i32 @f(i32* %p) {
   %q = getelementptr i32* %p, i32 3

@@ -180,8 +180,12 @@ impl Copy<'_, '_> {
     }
 
     fn probe(&mut self, body: &Body, call: &Instruction, line: u32) {
-        let is_plain =
-            matches!(call.ty.scalar(), Type::Integer(_) | Type::Float(_) | Type::Pointer(_));
+        // Among typed pointers, a `ptr` would tell the upgrade that the text has been ported.
+        let is_typed = || self.source[call.range].contains('*');
+        let is_plain = match call.ty.scalar() {
+            Type::Pointer(_) => !is_typed(),
+            scalar => matches!(scalar, Type::Integer(_) | Type::Float(_)),
+        };
         if let Some(result) = call.result.filter(|_| is_plain && call.opcode == Opcode::Call) {
             let (ty, name) = (&call.ty, body[result].name.spelling(self.source));
             let tag = format_args!("!dbg !DILocation(line: {line}, column: 1, scope: !{SCOPE})");
