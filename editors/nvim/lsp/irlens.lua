@@ -1,4 +1,8 @@
 local pickers = require("irlens.pickers")
+local server = require("irlens.server")
+
+--- By LSP's `MessageType`.
+local LEVELS = { vim.log.levels.ERROR, vim.log.levels.WARN }
 
 ---@type table<string, fun(argument: irlens.Place)>
 local own_commands = {
@@ -17,10 +21,11 @@ end
 
 ---@type vim.lsp.Config
 return {
-  cmd = { require("irlens.server").executable(), "server" },
+  cmd = { server.executable(), "server" },
   filetypes = { "llvm" },
   root_markers = { "irlens.toml", ".git" },
   capabilities = {
+    workspace = { codeLens = { refreshSupport = true } },
     experimental = {
       irlens = { views = true, status = true, commands = vim.tbl_keys(own_commands) },
     },
@@ -31,9 +36,12 @@ return {
       require("irlens.windows").show(shown)
     end,
     ["irlens/status"] = function(_, status)
-      require("irlens.status").update(status)
+      require("irlens.status").update(server.without_nulls(status))
     end,
-    ["workspace/executeCommand"] = require("irlens.server").report,
+    ["window/showMessage"] = function(_, shown)
+      server.notify(shown.message, LEVELS[shown.type] or vim.log.levels.INFO)
+    end,
+    ["workspace/executeCommand"] = server.report,
     ["workspace/codeLens/refresh"] = require("irlens.decorations").refresh_lenses,
   },
 }

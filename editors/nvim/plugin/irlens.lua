@@ -21,8 +21,10 @@ end, {
 
 for name, link in pairs({
   IrlensLinked = "Visual",
-  IrlensSpill = "DiagnosticVirtualTextWarn",
-  IrlensReload = "DiagnosticVirtualTextInfo",
+  IrlensSpill = "DiagnosticWarn",
+  IrlensReload = "DiagnosticInfo",
+  IrlensPassed = "DiagnosticOk",
+  IrlensMissed = "DiagnosticWarn",
   ["@lsp.type.label.llvm"] = "Label",
   ["@lsp.typemod.keyword.instruction.llvm"] = "Statement",
   ["@lsp.mod.unused.llvm"] = "DiagnosticUnnecessary",

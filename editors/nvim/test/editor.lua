@@ -86,6 +86,15 @@ function M.diagnostic(code)
   end)
 end
 
+--- Waits for a code lens, which Neovim resolves as it draws.
+---@param pattern string
+function M.lens(pattern)
+  M.await("a lens with " .. pattern, function()
+    vim.cmd.redraw()
+    return M.decorations(0):find(pattern)
+  end)
+end
+
 ---@param pattern string
 function M.notice(pattern)
   M.await("a notice with " .. pattern, function()

@@ -1,10 +1,14 @@
 --- Turns on inlay hints and code lenses, which Neovim leaves off.
 local M = {}
 
+--- For Neovim 0.11, whose own `refresh` does nothing while an earlier one is under way.
 ---@param buffer integer
 local function refresh(buffer)
-  ---@diagnostic disable-next-line: deprecated
-  vim.lsp.codelens.refresh({ bufnr = buffer })
+  local client = require("irlens.server").client(buffer)
+  if client then
+    local params = { textDocument = vim.lsp.util.make_text_document_params(buffer) }
+    client:request("textDocument/codeLens", params, nil, buffer)
+  end
 end
 
 ---@param buffer integer
@@ -30,10 +34,21 @@ function M.enable(buffer)
   refresh(buffer)
 end
 
+--- Neovim 0.12 keeps the timer of an edit once it has fired, and ignores refreshes while it has one.
+local function drop_spent_timers()
+  local capabilities = package.loaded["vim.lsp._capability"] or {}
+  for _, lenses in pairs(vim.tbl_get(capabilities, "all", "codelens", "active") or {}) do
+    if lenses.timer and lenses.timer:is_closing() then
+      lenses.timer = nil
+    end
+  end
+end
+
 ---@type lsp.Handler
 function M.refresh_lenses(failure, params, context)
   local built_in = vim.lsp.handlers["workspace/codeLens/refresh"]
   if built_in then
+    drop_spent_timers()
     return built_in(failure, params, context)
   end
   local client = vim.lsp.get_client_by_id(context.client_id)

@@ -28,6 +28,20 @@ function M.client(buffer)
   return vim.lsp.get_clients({ name = "irlens", bufnr = buffer })[1]
 end
 
+--- Drops the fields that are null, which Neovim 0.12 gives as `vim.NIL`. Lists keep theirs.
+---@generic T
+---@param value T
+---@return T
+function M.without_nulls(value)
+  for key, field in pairs(type(value) == "table" and value or {}) do
+    M.without_nulls(field)
+    if field == vim.NIL and type(key) == "string" then
+      value[key] = nil
+    end
+  end
+  return value
+end
+
 --- Waits for the answer.
 ---@param client vim.lsp.Client
 ---@param method string
@@ -40,7 +54,7 @@ function M.ask(client, method, params)
   if not answer or answer.err then
     return nil, answer and answer.err.message or failure or "the server has stopped"
   end
-  return answer.result
+  return M.without_nulls(answer.result)
 end
 
 --- Tells the user how a command ended.

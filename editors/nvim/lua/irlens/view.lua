@@ -12,7 +12,12 @@ local M = {}
 local METHOD = "workspace/textDocumentContent"
 local FOLLOW_DELAY_MS = 300
 local FILETYPES = { ll = "llvm", s = "asm", ptx = "asm", mmd = "mermaid" }
-local MARKS = { spill = "IrlensSpill", reload = "IrlensReload" }
+local MARKS = {
+  spill = "IrlensSpill",
+  reload = "IrlensReload",
+  passed = "IrlensPassed",
+  missed = "IrlensMissed",
+}
 
 local namespace = vim.api.nvim_create_namespace("irlens.marks")
 
@@ -39,19 +44,13 @@ local function fill(buffer, source, content)
   M.set_text(buffer, content.text)
   vim.api.nvim_buf_clear_namespace(buffer, namespace, 0, -1)
   for _, mark in ipairs(content.marks) do
-    local label = { { " " .. mark[2], MARKS[mark[2]] or "Comment" } }
-    vim.api.nvim_buf_set_extmark(
-      buffer,
-      namespace,
-      mark[1],
-      0,
-      { virt_text = label, strict = false }
-    )
+    local colour = { end_row = mark[1] + 1, hl_group = MARKS[mark[2]], strict = false }
+    vim.api.nvim_buf_set_extmark(buffer, namespace, mark[1], 0, colour)
   end
   link.connect(buffer, source, content.sourceLines)
 end
 
---- Keeps the last good text on a failure, as the source is often broken while it is typed.
+--- The last good text stays on a failure, such as a restart of the server.
 ---@param buffer integer
 ---@param failure string?
 local function mark_stale(buffer, failure)
