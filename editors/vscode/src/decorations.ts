@@ -1,8 +1,8 @@
-/** Marks spills in a view, and highlights the lines of a view and its source that belong together. */
+/** Colours the spills and remarks in a view, and highlights the lines of a view and its source that belong together. */
 import * as vscode from "vscode";
-import { editorOf, type View, type Views } from "./views";
+import { editorOf, type Views } from "./views";
 
-const MARK_COLOURS: Record<string, string> = {
+const MARK_COLOURS = {
   spill: "editorWarning.foreground",
   reload: "editorInfo.foreground",
   passed: "charts.green",
@@ -16,15 +16,28 @@ export function decorateViews(views: Views): vscode.Disposable {
     backgroundColor: colour,
     overviewRulerColor: colour,
   });
-  const labelled = vscode.window.createTextEditorDecorationType({
-    after: { margin: "0 0 0 2em", fontStyle: "italic" },
+  const marks = Object.entries(MARK_COLOURS).map(([kind, name]) => {
+    const color = new vscode.ThemeColor(name);
+    const type = vscode.window.createTextEditorDecorationType({ color, overviewRulerColor: color });
+    return { kind, type };
+  });
+  const stale = vscode.window.createTextEditorDecorationType({
+    after: { margin: "0 0 0 2em", color: new vscode.ThemeColor("editorError.foreground") },
   });
   const decorate = (): void => {
     const lines = linkedLines(views, vscode.window.activeTextEditor);
     for (const editor of vscode.window.visibleTextEditors) {
+      const view = views.get(editor.document.uri);
+      for (const { kind, type } of marks) {
+        const marked = view?.marks.filter((mark) => mark[1] === kind) ?? [];
+        editor.setDecorations(
+          type,
+          marked.map(([line]) => wholeLine(line)),
+        );
+      }
+      editor.setDecorations(stale, view?.failure ? [outOfDate(view.failure)] : []);
       const ranges = (lines.get(editor) ?? []).map((line) => new vscode.Range(line, 0, line, 0));
       editor.setDecorations(linked, ranges);
-      editor.setDecorations(labelled, labels(views.get(editor.document.uri)));
       const inView = (range: vscode.Range): boolean =>
         editor.visibleRanges.some((visible) => visible.contains(range));
       if (ranges[0] && editor !== vscode.window.activeTextEditor && !ranges.some(inView)) {
@@ -34,7 +47,8 @@ export function decorateViews(views: Views): vscode.Disposable {
   };
   return vscode.Disposable.from(
     linked,
-    labelled,
+    stale,
+    ...marks.map(({ type }) => type),
     views.onDidFetch(() => decorate()),
     vscode.window.onDidChangeVisibleTextEditors(() => decorate()),
     vscode.window.onDidChangeTextEditorSelection(() => decorate()),
@@ -70,16 +84,10 @@ function linkedLines(views: Views, active?: vscode.TextEditor): Map<vscode.TextE
   return lines;
 }
 
-function labels(view?: View): vscode.DecorationOptions[] {
-  const label = (line: number, contentText: string, colour: string): vscode.DecorationOptions => ({
-    range: new vscode.Range(line, Number.MAX_SAFE_INTEGER, line, Number.MAX_SAFE_INTEGER),
-    renderOptions: { after: { contentText, color: new vscode.ThemeColor(colour) } },
-  });
-  const marks =
-    view?.marks.map(([line, kind]) =>
-      label(line, kind, MARK_COLOURS[kind] ?? "descriptionForeground"),
-    ) ?? [];
-  return view?.failure
-    ? [label(0, `Out of date: ${view.failure}`, "editorError.foreground"), ...marks]
-    : marks;
+function wholeLine(line: number): vscode.Range {
+  return new vscode.Range(line, 0, line, Number.MAX_SAFE_INTEGER);
+}
+
+function outOfDate(why: string): vscode.DecorationOptions {
+  return { range: wholeLine(0), renderOptions: { after: { contentText: `Out of date: ${why}` } } };
 }

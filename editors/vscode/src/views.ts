@@ -51,7 +51,7 @@ export class Views implements vscode.TextDocumentContentProvider, vscode.Disposa
       view = await this.server.request(protocol.content, { uri: key }, token);
       view.source = vscode.Uri.parse(view.source).toString();
     } catch (error) {
-      // The source is often broken while it is typed, so the last good text stays.
+      // The last good text stays, as after a restart of the server.
       const last = this.views.get(key);
       if (!last || token.isCancellationRequested) {
         return last?.text ?? describe(error);

@@ -5,22 +5,24 @@ import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { createInterface } from "node:readline";
 import { chromium, type Browser } from "playwright-core";
-import { Workbench } from "./workbench";
-
-/** Only turns a hang into a failure. */
-const HANG_MS = Number(process.env.IRLENS_TEST_PATIENCE_MS ?? 90_000);
+import { HANG_MS, Workbench } from "./workbench";
 
 const QUIET_SETTINGS = {
   "chat.disableAIFeatures": true,
+  "editor.cursorBlinking": "solid",
   "editor.minimap.enabled": false,
   "editor.stickyScroll.enabled": false,
   "editor.fontFamily": "DejaVu Sans Mono",
   "editor.fontSize": 13,
   "files.autoSave": "off",
   "files.hotExit": "off",
+  "git.enabled": false,
   "security.workspace.trust.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
   "window.commandCenter": false,
+  // A tooltip under the resting mouse would take the next click.
+  "workbench.hover.delay": 1e9,
+  "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
@@ -60,7 +62,7 @@ export class CodeServer {
     const address = await listening(server);
     const browser = await chromium.launch({
       executablePath: locate("chromium", "google-chrome", "chromium-browser"),
-      args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+      args: ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
     });
     return new CodeServer(home, server, address, browser);
   }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import * as nodeTest from "node:test";
 import { CodeServer } from "./code-server";
 import type { Workbench } from "./workbench";
@@ -20,25 +20,27 @@ nodeTest.after(() => code.stop());
 /** A failure leaves a screenshot in out/. */
 function test(name: string, run: () => Promise<void>): void {
   void nodeTest.test(name, async () => {
-    await editor.closeAll();
     try {
+      await editor.closeAll();
       await run();
     } catch (error) {
-      await editor.page.screenshot({ path: `out/${name.replace(/\W+/g, "-")}.png` });
+      await editor.photograph(name);
       throw error;
     }
   });
 }
 
-async function enterArguments(line: string): Promise<void> {
-  await editor.page.locator(".quick-input-message", { hasText: "Arguments" }).waitFor();
-  await editor.input.fill(line);
-  await editor.page.keyboard.press("Enter");
-}
-
+/** A window on a workspace whose own settings name its file `server` as the server. */
 async function reopen(settings: object, prepare?: (folder: string) => void): Promise<void> {
   await editor.page.close();
-  editor = await code.window(settings, prepare);
+  editor = await code.window(settings, (folder) => {
+    mkdirSync(`${folder}/.vscode`);
+    writeFileSync(
+      `${folder}/.vscode/settings.json`,
+      JSON.stringify({ "irlens.server.path": `${folder}/server` }),
+    );
+    prepare?.(folder);
+  });
 }
 
 test("a diagnostic shows, and its quick fix clears it", async () => {
@@ -52,31 +54,30 @@ test("a diagnostic shows, and its quick fix clears it", async () => {
 
 test("hover reads known bits and a trip count", async () => {
   await editor.open("loop.ll", "%scaled");
-  await editor.hover(/Known bits.*\?000/);
+  await editor.hover(/Known bits.*\?1000/);
   await editor.go("loop:");
-  await editor.hover(/trip.*1,?000/is);
-  await editor.line(0, /^loop:.*1,?000/).waitFor();
+  await editor.hover(/Trip count: 1000/);
+  await editor.line(0, /^loop:.*1000 trips/).waitFor();
 });
 
 test("a spill is a warning and a lens until a roomier CPU is picked", async () => {
   await editor.open("spill.ll");
-  await editor.page.locator(".codelens-decoration", { hasText: /spill/ }).waitFor();
-  await editor.page.locator('[id="status.problems"] [aria-label*="Warnings: 1"]').waitFor();
+  await editor.lens(/\d+\sspills/).waitFor();
+  await editor.warned("attached");
   await editor.page.keyboard.press("F8");
   await editor.page.locator(".marker-widget").waitFor();
   await editor.status.click();
   await editor.pick("x86-64", "x86-64", /Target/);
   await editor.pick("skylake-avx512", "skylake-avx512", /CPU/);
   await editor.status.getByText("skylake-avx512").waitFor();
-  await editor.page
-    .locator('[id="status.problems"] [aria-label*="Warnings"]')
-    .waitFor({ state: "detached" });
+  await editor.warned("detached");
+  await editor.lens(/no\sspills/).waitFor();
 });
 
 test("a coalescing fix merges accesses", async () => {
   await editor.open("fields.ll", "load i8");
-  await editor.act(/merge|one /i);
-  await editor.line(0, "load i16").waitFor({ state: "detached" });
+  await editor.act("8 bytes at once");
+  await editor.line(0, /load (i64|<8 x i8>)/).waitFor();
   assert.equal(await editor.group(0).locator(".view-line", { hasText: "= load" }).count(), 1);
 });
 
@@ -111,6 +112,53 @@ test("assembly opens beside its source, links lines both ways, and follows edits
   await editor.page.keyboard.press("End");
   await editor.page.keyboard.type("777");
   await editor.line(1, /imul.*3777/).waitFor();
+});
+
+test("assembly is for any target, and marks spills", async () => {
+  await editor.open("spill.ll", "%added = ");
+  await editor.command("irlens: Show Assembly for a Target…");
+  await editor.pick("aarch64", "aarch64", /Target/);
+  await editor.pick("neoverse-v2", "neoverse-v2", /CPU/);
+  await editor.pick("-O2", "-O2", /Level/);
+  await editor.linked(1, /fadd\s+v/);
+  await editor.marked(1, "Spill");
+});
+
+test("remarks, blame and origin say what passes did", async () => {
+  await editor.open("loop.ll", "%scaled");
+  await editor.passes("Show Optimization Remarks…", "default<O2>");
+  await editor.line(1, /; \^ .*vectoriz/).waitFor();
+  await editor.passes("Show Which Pass Made Each Instruction…", "instcombine");
+  await editor.line(1, /shl.*; .*[Ii]nst[Cc]ombine/).waitFor();
+  await editor.passes("Run Passes and Show the Result…", "instcombine");
+  await editor.line(1, /shl[^;]*$/).click();
+  await editor.command("irlens: Find the Pass That Introduced This Line");
+  await editor.notification("made this instruction").waitFor();
+});
+
+test("a function is extracted and charted", async () => {
+  await editor.open("spill.ll", "%added = ");
+  await editor.command("irlens: Extract Function to a Module");
+  await editor.line(1, "define void @sum_columns").waitFor();
+  await editor.command("irlens: Show Register Pressure");
+  await editor.line(1, /\d+ spills/).waitFor();
+});
+
+test("a file is reduced", async () => {
+  await editor.open("divide.ll");
+  await editor.warned("attached");
+  await editor.command("irlens: Reduce…");
+  await editor.pick("division-by-zero", "division-by-zero", /must keep/);
+  await editor.line(1, "udiv i32 0, 0").waitFor();
+});
+
+test("an object file is saved", async () => {
+  await editor.open("loop.ll");
+  await editor.command("irlens: Compile to an Object File…");
+  await editor.page.locator(".quick-input-list", { hasText: "spill.ll" }).waitFor();
+  await editor.page.getByRole("button", { name: "OK" }).click();
+  await editor.notification(/Wrote .*loop\.o/).waitFor();
+  assert.equal(readFileSync(`${editor.folder}/loop.o`).toString("latin1", 1, 4), "ELF");
 });
 
 test("the graph follows the cursor, jumps on a click, pans and zooms", async () => {
@@ -149,46 +197,50 @@ test("the graph follows the cursor, jumps on a click, pans and zooms", async () 
     await graph.locator(`#scene:not([transform="${before}"])`).waitFor();
   }
 
-  await editor.go("%product");
+  await editor.line(0, "%product = mul").click({ position: { x: 30, y: 5 } });
   await graph.locator("#title", { hasText: "triple" }).waitFor();
 });
 
 test("a function runs", async () => {
   await editor.open("loop.ll", "%product");
   await editor.command("irlens: Run Function…");
-  await enterArguments("14");
+  await editor.page.locator(".quick-input-message", { hasText: "Arguments" }).waitFor();
+  await editor.input.fill("14");
+  await editor.page.keyboard.press("Enter");
   await editor.notification("returned 42").waitFor();
 });
 
 test("bitcode opens as read-only IR", async () => {
   await editor.show("module.bc");
   await editor.status.getByText("x86_64").waitFor();
+  await editor
+    .lens(/no\sspills/)
+    .first()
+    .waitFor();
   await editor.line(0, "%scaled = mul").getByText("%scaled").click();
   await editor.hover(/Known bits/);
   await editor.page.keyboard.type("x");
-  await editor.page.getByText("read-only editor").waitFor();
+  await editor.page.locator(".monaco-editor-overlaymessage", { hasText: "read-only" }).waitFor();
 });
 
-test("a missing server is explained", async () => {
-  await reopen({ "irlens.server.path": "/no/such/irlens" });
+test("a missing server is explained, and a click tries again", async () => {
+  await reopen({});
   await editor.show("loop.ll");
-  await editor.notification("/no/such/irlens, which is not an executable").waitFor();
+  await editor.notification("/server, which is not an executable").waitFor();
   await editor.status.locator(".codicon-error").waitFor();
+  symlinkSync(`${process.env.IRLENS_EXECUTABLES ?? ""}/irlens`, `${editor.folder}/server`);
+  await editor.status.click();
+  await editor.status.locator(".codicon-chip").waitFor();
 });
 
 test("an untrusted workspace picks no program and runs no IR", async () => {
   await reopen({ "security.workspace.trust.enabled": true }, (folder) => {
-    writeFileSync(`${folder}/planted`, `#!/bin/sh\ntouch ${folder}/ran\n`, { mode: 0o755 });
-    mkdirSync(`${folder}/.vscode`);
-    writeFileSync(
-      `${folder}/.vscode/settings.json`,
-      JSON.stringify({ "irlens.server.path": `${folder}/planted` }),
-    );
+    writeFileSync(`${folder}/server`, `#!/bin/sh\ntouch ${folder}/ran\n`, { mode: 0o755 });
+    writeFileSync(`${folder}/main.ll`, "define i32 @main() {\n  ret i32 0\n}\n");
   });
   await editor.page.locator(".statusbar", { hasText: "Restricted Mode" }).waitFor();
-  await editor.open("loop.ll", "@triple");
-  await editor.act("Run @triple with arguments");
-  await enterArguments("1");
+  await editor.open("main.ll");
+  await editor.lens(/Run/).getByText("Run").click();
   await editor.notification("only in a trusted workspace").waitFor();
   assert.ok(!existsSync(`${editor.folder}/ran`));
 });

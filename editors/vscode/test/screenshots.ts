@@ -2,7 +2,7 @@
 import { CodeServer } from "./code-server";
 import type { Workbench } from "./workbench";
 
-const THEMES = { dark: "Default Dark Modern", light: "Default Light Modern" };
+const THEMES = { light: "Default Light Modern", dark: "Default Dark Modern" };
 const MANUAL = ["hover-dark", "assembly-dark", "graph-light"];
 
 const SCENES: Record<string, (editor: Workbench) => Promise<void>> = {
@@ -20,6 +20,7 @@ const SCENES: Record<string, (editor: Workbench) => Promise<void>> = {
   },
   async spill(editor) {
     await editor.open("spill.ll");
+    await editor.warned("attached");
     await editor.page.keyboard.press("F8");
     await editor.page.locator(".marker-widget").waitFor();
   },
@@ -43,6 +44,25 @@ const SCENES: Record<string, (editor: Workbench) => Promise<void>> = {
     await editor.command("irlens: Show Control-Flow Graph");
     await editor.graph.locator(".block.current").waitFor();
   },
+  async spills(editor) {
+    await editor.open("spill.ll", "%added = ");
+    await editor.command("irlens: Show Assembly");
+    await editor.linked(1, "addps");
+  },
+  async pressure(editor) {
+    await editor.open("spill.ll");
+    await editor.command("irlens: Show Register Pressure");
+    await editor.line(1, "spills").waitFor();
+  },
+  async merge(editor) {
+    await editor.open("fields.ll", "load i8");
+    await editor.showActions("8 bytes at once");
+  },
+  async remarks(editor) {
+    await editor.open("loop.ll", "%scaled");
+    await editor.passes("Show Optimization Remarks…", "default<O2>");
+    await editor.line(1, "; ^").waitFor();
+  },
   async steps(editor) {
     await editor.open("loop.ll", "%scaled");
     await editor.passes("Step Through a Pipeline…", "default<O2>");
@@ -58,12 +78,18 @@ async function main(folder?: string): Promise<void> {
         "workbench.colorTheme": theme,
         "workbench.activityBar.location": "hidden",
         "breadcrumbs.enabled": false,
+        "editor.hover.above": false,
+        "editor.lightbulb.enabled": "off",
       });
       await editor.page.keyboard.press("Control+B");
       for (const [name, stage] of Object.entries(SCENES)) {
         if (folder ?? MANUAL.includes(`${name}-${shade}`)) {
           await editor.closeAll();
-          await stage(editor);
+          await editor.page.setViewportSize({ width: name === "hover" ? 900 : 1280, height: 680 });
+          await stage(editor).catch(async (error: unknown) => {
+            await editor.photograph(name);
+            throw error;
+          });
           // For animations, lenses and hints to settle.
           await editor.page.waitForTimeout(2000);
           await editor.page.screenshot({

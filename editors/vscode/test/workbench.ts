@@ -3,8 +3,9 @@ import { readFileSync } from "node:fs";
 import * as path from "node:path";
 import type { FrameLocator, Locator, Page } from "playwright-core";
 
-const RETRY_MS = 2000;
-const MOST_RETRIES = 40;
+/** Only turns a hang into a failure. */
+export const HANG_MS = Number(process.env.IRLENS_TEST_PATIENCE_MS ?? 90_000);
+const FIRST_RETRY_MS = 1000;
 
 export class Workbench {
   private file = "";
@@ -28,6 +29,10 @@ export class Workbench {
     await this.page.locator(".tab.active", { hasText: file }).waitFor();
   }
 
+  async photograph(failure: string): Promise<void> {
+    await this.page.screenshot({ path: `out/${failure.replace(/\W+/g, "-")}.png` });
+  }
+
   /** Drops all edits. */
   async closeAll(): Promise<void> {
     await this.page.keyboard.press("Escape");
@@ -43,7 +48,7 @@ export class Workbench {
   }
 
   async go(place: string): Promise<void> {
-    const text = readFileSync(path.join(this.folder, this.file.replace(/\.bc$/, ".ll")), "utf8");
+    const text = readFileSync(path.join(this.folder, this.file), "utf8");
     const lines = text.slice(0, text.indexOf(place)).split("\n");
     await this.goTo(lines.length, (lines.at(-1)?.length ?? 0) + 2);
   }
@@ -75,6 +80,8 @@ export class Workbench {
       .getByText(label, { exact: true })
       .first()
       .click();
+    // Or it would come to rest on the text, and raise a hover there.
+    await this.page.mouse.move(0, 0);
   }
 
   async passes(command: string, pipeline: string): Promise<void> {
@@ -126,6 +133,20 @@ export class Workbench {
       .waitFor();
   }
 
+  /** Waits until that line has the colour of a mark. */
+  async marked(group: number, text: string): Promise<void> {
+    await this.line(group, text).locator('[class*="TextEditorDecorationType"]').first().waitFor();
+  }
+
+  /** Waits for a warning's squiggle to come or go. */
+  async warned(state: "attached" | "detached"): Promise<void> {
+    await this.page.locator(".squiggly-warning").first().waitFor({ state });
+  }
+
+  lens(text: RegExp): Locator {
+    return this.page.locator(".codelens-decoration", { hasText: text });
+  }
+
   group(index: number): Locator {
     return this.page.locator(".editor-group-container").nth(index);
   }
@@ -146,18 +167,18 @@ export class Workbench {
     return this.page.locator(".quick-input-box input");
   }
 
+  /** Each attempt gets twice as long as the last, so that a slow machine is not hurried. */
   private async retry(wanted: Locator, attempt: () => Promise<void>): Promise<void> {
-    for (let retries = 0; retries < MOST_RETRIES; retries++) {
+    for (let timeout = FIRST_RETRY_MS; ; timeout *= 2) {
       await attempt();
-      if (
-        await wanted.waitFor({ timeout: RETRY_MS }).then(
-          () => true,
-          () => false,
-        )
-      ) {
+      try {
+        await wanted.waitFor({ timeout });
         return;
+      } catch (error) {
+        if (2 * timeout > HANG_MS) {
+          throw error;
+        }
       }
     }
-    await wanted.waitFor({ timeout: RETRY_MS });
   }
 }
