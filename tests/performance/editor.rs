@@ -181,7 +181,7 @@ fn hover_says_what_alone_blocks_a_merge() {
 fn a_hint_has_its_quick_fix() {
     let mut client = Client::start();
     let mut file = client.open(&pair(""));
-    assert!(file.problems().iter().any(|problem| problem.starts_with("coalesce-loads")));
+    assert!(file.diagnostics().iter().any(|found| found["code"] == "coalesce-loads"));
     let after = file.at("%a = $0load").act("Load them as 8 bytes at once").text().to_owned();
     assert_eq!(after.matches("= load").count(), 1);
     llvm("llvm-as", &[], &after);

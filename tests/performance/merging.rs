@@ -81,7 +81,7 @@ fn poison_stays_in_its_own_field() {
 #[test]
 fn what_lies_between_is_respected() {
     let harmless =
-        ["", "call void @harmless()", "store i32 0, ptr %y", "call void @writes(ptr null)"];
+        ["", "call void @harmless()", "store i32 0, ptr %y", "call void @writes(ptr %y)"];
     let blocking = [
         "store i32 0, ptr %second",
         "call void @unknown()",
@@ -91,13 +91,21 @@ fn what_lies_between_is_respected() {
         "fence acquire",
         "%seen = load atomic i32, ptr %y acquire, align 4",
         "store volatile i32 0, ptr %y",
-        "br label %next\nnext:",
+        "br label %later\nlater:",
     ];
+    // A copy pays even across a call, so only soundness can keep its hint away.
+    let copied = |between| {
+        let copy = "%next = getelementptr %pair, ptr %x, i64 0, i32 1\n  store float %b, ptr %next";
+        let text = pair(between).replace("ptr %x, ", "ptr noalias %x, ");
+        hints(
+            &text.replace("%b = load i32", "%b = load float").replace("store i32 %b, ptr %y", copy),
+        )
+    };
     for between in harmless {
-        assert_eq!(hints(&pair(between)).len(), 1, "{between}");
+        assert_eq!(copied(between).len(), 1, "{between}");
     }
     for between in blocking {
-        assert!(hints(&pair(between)).is_empty(), "{between}");
+        assert!(copied(between).is_empty(), "{between}");
     }
 }
 
@@ -127,6 +135,13 @@ fn a_narrower_store_just_before_silences_the_hint() {
         };
     assert!(after("store i8 1, ptr %second").is_empty());
     assert_eq!(after("store i64 1, ptr %p").len(), 1);
+}
+
+#[test]
+fn so_does_writing_the_fields_back_in_parts() {
+    let before = |store: &str| hints(&pair("").replace("  ret", &format!("  {store}\n  ret")));
+    assert!(before("store i32 1, ptr %second").is_empty());
+    assert_eq!(before("store i64 1, ptr %p").len(), 1);
 }
 
 #[test]
@@ -242,4 +257,40 @@ fn a_pointer_never_passes_through_an_integer() {
 "
     );
     assert_has(&fixed(&text), &["%pointer = load ptr", "store ptr %pointer", "store <8 x i8>"]);
+}
+
+#[test]
+fn alias_tags_name_the_struct_that_byte_offsets_have_lost() {
+    let tagged = |name: &str| {
+        let text = pair("")
+            .replace("%pair, ptr %p, i64 0, i32 1", "i8, ptr %p, i64 4")
+            .replace("%p, align 4", "%p, align 4, !tbaa !3")
+            .replace("%second, align 4", "%second, align 4, !tbaa !4");
+        format!(
+            "{text}!0 = !{{!\"root\"}}
+!1 = !{{!\"int\", !0, i64 0}}
+!2 = !{{!\"{name}\", !1, i64 0, !1, i64 4, !1, i64 8}}
+!3 = !{{!2, !1, i64 4}}
+!4 = !{{!2, !1, i64 8}}
+"
+        )
+    };
+    let proposal = |text: &str| messages(&hints(text))[0].to_owned();
+    assert_has(&proposal(&tagged("span")), &["bytes 4 to 11 of `span` can be loaded"]);
+    assert_has(&proposal(&tagged("_ZTSN4text4SpanE")), &["bytes 4 to 11 of `text::Span`"]);
+    let unrelated = tagged("span").replace("!2, !1, i64 8}", "!1, !1, i64 0}");
+    assert_has(&proposal(&unrelated), &["bytes 0 to 7 at `%p`"]);
+}
+
+#[test]
+fn a_small_gain_earns_a_hint_only_where_it_counts() {
+    let more = "  store volatile i32 0, ptr %y\n".repeat(64);
+    let long = |end: &str| {
+        let text = pair("").replace("%y) {\n", "%y) {\n  br label %work\nwork:\n");
+        hints(&text.replace("  ret void", &format!("{more}  {end}")))
+    };
+    assert!(long("ret void").is_empty());
+    assert_eq!(long("br label %work").len(), 1);
+    assert!(hints(&pair("").replace("ret void", "call void @unknown()\n  unreachable")).is_empty());
+    assert!(hints(&pair("").replace("%y) {", "%y) cold {")).is_empty());
 }

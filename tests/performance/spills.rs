@@ -1,6 +1,6 @@
 use std::fmt::Write;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{X86, assert_has, case, findings_in, llvm, messages, read};
 use crate::cli::Project;
@@ -125,7 +125,7 @@ fn counts_agree_with_llc_on_every_kind_of_back_end() {
     }
 }
 
-fn count_of(noun: &str, text: &str) -> Option<u32> {
+pub(super) fn count_of(noun: &str, text: &str) -> Option<u32> {
     let mut places =
         text.match_indices(&format!(" {noun}")).map(|(at, _)| at).collect::<Vec<_>>().into_iter();
     places.find_map(|at| text[..at].rsplit(' ').next()?.parse().ok())
@@ -167,7 +167,7 @@ fn thresholds_come_from_the_configuration() {
 
 #[test]
 fn a_gpu_warning_names_the_budget_and_its_attribute() {
-    let found = warnings(&case("gpu-wg1024"), &[]);
+    let found = [only_warning(&case("gpu-wg1024"), &[])];
     let figures = "133 VGPR spills, 2 SGPR spills, 200 bytes of scratch per lane, occupancy 4";
     assert_has(messages(&found)[0], &["`@k` runs out of VGPRs", "gfx900", figures]);
     assert_has(
@@ -175,7 +175,7 @@ fn a_gpu_warning_names_the_budget_and_its_attribute() {
         &["64 VGPRs", r#""amdgpu-flat-work-group-size"="1024,1024""#],
     );
 
-    let found = warnings(&case("gpu-scratch-no-spill"), &[]);
+    let found = [only_warning(&case("gpu-scratch-no-spill"), &[])];
     assert_has(messages(&found)[0], &["`%h.i` is indexed dynamically", "1028 bytes of scratch"]);
 }
 
@@ -204,4 +204,44 @@ fn the_example_warns_of_its_first_function_alone() {
         only_warning(&read("examples/spills.ll"), &[])["message"].as_str().unwrap(),
         &["`%rows`"],
     );
+}
+
+#[test]
+fn a_local_that_sroa_would_promote_marks_code_as_unoptimized() {
+    let warns = |local: &str| {
+        let text = accumulators(24, "i64", "")
+            .replace("entry:\n", &format!("entry:\n  %slot = alloca [16 x i8]\n  {local}\n"));
+        !warnings(&text, &["--target=x86_64"]).is_empty()
+    };
+    let at = |index| format!("%at = getelementptr i8, ptr %slot, {index}\n  store i64 %x, ptr %at");
+    assert!(!warns("store ptr %p, ptr %slot"));
+    assert!(!warns(&at("i64 8")));
+    assert!(warns(&at("i32 %n")));
+    assert!(warns(&(at("i64 4") + "\n  store i64 %x, ptr %slot")));
+    assert!(warns(&(at("i64 8") + "\n  store ptr %at, ptr %p")));
+    assert!(warns("store volatile ptr %p, ptr %slot"));
+    assert!(warns(""));
+}
+
+#[test]
+fn an_address_that_folds_into_its_accesses_takes_no_register() {
+    let peak = |last: &str| {
+        let text = format!(
+            "{X86}define void @f(ptr %p) {{
+  %one = getelementptr i8, ptr %p, i64 1
+  %two = getelementptr i8, ptr %one, i64 1
+  store i8 1, ptr %one
+  store i8 2, ptr %two
+  {last}
+  ret void
+}}
+"
+        );
+        let project = Project::new().with("a.ll", text);
+        let report =
+            project.run(&["explain", "a.ll", "@f", "--output-format=json"]).exits(0).json();
+        report["pressure"]["classes"][0]["live"].clone()
+    };
+    assert_eq!(peak(""), json!(["%p"]));
+    assert_eq!(peak("store ptr %two, ptr %p"), json!(["%p", "%two"]));
 }

@@ -2,8 +2,10 @@
 //!
 //! LLVM's back end says whether a cost is real. Our own analyses find where to ask, and say why.
 
+mod addresses;
 pub mod allocation;
 mod divergence;
+mod likelihood;
 mod liveness;
 pub mod merging;
 mod pressure;
@@ -11,6 +13,7 @@ mod registers;
 mod report;
 mod spills;
 mod survey;
+mod suspects;
 mod thresholds;
 mod unoptimized;
 
@@ -22,10 +25,10 @@ pub use survey::{Outcome, Survey};
 pub use thresholds::Thresholds;
 pub use unoptimized::Unoptimized;
 
-pub(crate) use spills::could_spill;
+pub(crate) use suspects::could_spill;
 
 use crate::Context;
-use crate::ir::{Operation, Term};
+use crate::ir::{Opcode, Operation, Term, Type};
 
 /// With the noun in the plural, unless there is one.
 pub fn counted(count: impl Into<u64>, noun: &str) -> String {
@@ -46,4 +49,9 @@ fn intrinsic<'a>(context: &Context<'a>, operation: &Operation) -> Option<&'a str
 fn function_attribute<'a>(context: &Context<'a>, key: &str) -> Option<&'a str> {
     let function = context.item.item().function()?;
     context.attributes(&function.attributes).filter_map(|attribute| attribute.text(key)).last()
+}
+
+/// What a load or a store moves.
+fn accessed_type(access: &Operation) -> &Type {
+    if access.opcode == Opcode::Load { &access.ty } else { &access.operands[0].ty }
 }

@@ -5,12 +5,12 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::liveness::{self, Liveness};
+use super::liveness::Liveness;
 use super::registers::{Demand, GENERAL, Kind, Registers, VECTOR};
-use super::{counted, divergence};
+use super::{addresses, counted, divergence};
 use crate::Context;
 use crate::ir::{
-    BlockId, Body, Definition, Id, InstructionId, Opcode, Table, Type, Value, ValueId,
+    BlockId, Body, Definition, Id, Instruction, InstructionId, Opcode, Table, Type, Value, ValueId,
 };
 use crate::layout::DataLayout;
 
@@ -18,7 +18,7 @@ use crate::layout::DataLayout;
 pub struct Pressure<'a> {
     pub registers: Registers,
     pub(super) body: &'a Body,
-    liveness: Liveness,
+    pub(super) liveness: Liveness,
     pub(super) demands: Table<ValueId, Demand>,
     /// The number of instructions after which each value is live.
     lifetimes: Table<ValueId, u32>,
@@ -33,9 +33,10 @@ impl<'a> Pressure<'a> {
 
     pub(super) fn new(context: &Context<'a>, registers: Registers) -> Option<Self> {
         let body = context.item.item().body()?;
+        let liveness = Liveness::new(body)?;
         let mut pressure = Self {
-            liveness: Liveness::new(body)?,
-            demands: demands(context, body, &registers),
+            demands: demands(context, body, &registers, &liveness),
+            liveness,
             lifetimes: Table::filled(body.values.len(), 0),
             after: Table::filled(body.instructions.len(), Demand::default()),
             registers,
@@ -69,7 +70,7 @@ impl<'a> Pressure<'a> {
                 self.lifetimes[result] += (end - id.index()) as u32;
                 total = combine(total, self.demands[result], u32::saturating_sub);
             }
-            born.extend(liveness::reads(&self.body[id]));
+            born.extend(self.liveness.reads(&self.body[id]));
         }
         for value in seen {
             self.lifetimes[value] += ends[value].take().map_or(0, |end| (end - start) as u32);
@@ -123,7 +124,11 @@ impl<'a> Pressure<'a> {
     /// The values that `instruction` is the last to need.
     pub fn dying_at(&self, instruction: InstructionId) -> Vec<ValueId> {
         let live = self.liveness.after(self.body, instruction);
-        liveness::reads(&self.body[instruction]).filter(|it| !live.contains(it)).unique().collect()
+        self.liveness
+            .reads(&self.body[instruction])
+            .filter(|it| !live.contains(it))
+            .unique()
+            .collect()
     }
 
     pub fn demand(&self, value: ValueId) -> Demand {
@@ -155,16 +160,22 @@ fn combine(left: Demand, right: Demand, operation: fn(u32, u32) -> u32) -> Deman
     std::array::from_fn(|class| operation(left[class], right[class]))
 }
 
-fn demands(context: &Context, body: &Body, registers: &Registers) -> Table<ValueId, Demand> {
+fn demands(
+    context: &Context,
+    body: &Body,
+    registers: &Registers,
+    liveness: &Liveness,
+) -> Table<ValueId, Demand> {
     let data = DataLayout::of(context.module);
     let function = context.item.function().filter(|_| registers.kind == Kind::Amdgpu);
     let is_vector = function.map(|function| divergence::vector_values(context, function, body));
     let mut known = FxHashMap::default();
     let demand = |(id, Value { ty, definition, .. }): (ValueId, &Value)| {
         // A slot of the frame is addressed from the stack pointer.
-        if let Definition::Instruction(instruction) = *definition
-            && body[instruction].opcode == Opcode::Alloca
-            && body[instruction].block == BlockId::ENTRY
+        let is_slot = |it: &Instruction| it.opcode == Opcode::Alloca && it.block == BlockId::ENTRY;
+        if let Definition::Instruction(address) = *definition
+            && (liveness.bases[id].is_some()
+                || addresses::steps_back(body, &body[address]).any(is_slot))
         {
             return Demand::default();
         }

@@ -4,20 +4,15 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::allocation::{Allocation, Region, Resources};
-use super::registers::{GENERAL, Kind, VECTOR};
-use super::{Outcome, Pressure, Survey, Thresholds, counted, function_attribute, intrinsic};
-use crate::ir::{Body, Instruction, InstructionId, LoopId, Opcode, Term, ValueId};
+use super::registers::{GENERAL, VECTOR};
+use super::{Survey, Thresholds, counted, function_attribute, intrinsic};
+use crate::ir::{Body, Instruction, InstructionId, LoopId, Opcode, ValueId};
 use crate::layout::Layout;
 use crate::{Context, Related, TextRange, slice};
 
 /// A loop that makes fewer trips than this, for each call of its function, is cold.
 const COLD: f64 = 0.5;
 const MOST_RELATED: usize = 8;
-/// The back end reorders code and adds values of its own, so a function can spill well before our
-/// estimate fills a class: AArch64 has been seen to at half.
-const SUSPECT_LOAD: f32 = 0.4;
-/// How many general-purpose registers a call preserves, at the least.
-const PRESERVED: u32 = 4;
 
 pub(crate) struct Warning {
     pub range: TextRange,
@@ -27,72 +22,19 @@ pub(crate) struct Warning {
     pub related: Vec<Related>,
 }
 
-/// False where the function plainly cannot earn a warning, so that it need not be compiled.
-pub(crate) fn could_spill(context: &Context, body: &Body) -> bool {
-    if Outcome::without_compiling(context).is_some() {
-        return false;
-    }
-    let Some(pressure) = Pressure::estimated(context) else { return false };
-    let instructions = || body.instructions.entries();
-    if instructions()
-        .any(|(_, it)| it.callee().is_some_and(|it| matches!(it.term, Term::InlineAsm)))
-    {
-        return true;
-    }
-    if pressure.registers.kind == Kind::Amdgpu {
-        // An attribute can set the budget as low as it likes.
-        return body.instructions.len() > 16 || !indexed_arrays(context, body).is_empty();
-    }
-    let loops = body.loops();
-    let is_suspect_loop = |id: LoopId| {
-        let inside = || loop_instructions(body, id);
-        loops[id].children.is_empty()
-            && !inside().any(|id| is_real_call(context, &body[id]))
-            && is_crowded(&pressure, inside())
-    };
-    let outside =
-        || body.instructions.ids().filter(|&id| loops.innermost(body[id].block).is_none());
-    let least = context.options().spill_pressure.outside_loops;
-    let is_long_enough =
-        body.values.ids().flat_map(|id| pressure.demand(id)).map(u64::from).sum::<u64>()
-            >= least.into();
-    let crosses_call = |id: InstructionId| {
-        let [general, others @ ..] = pressure.after(id);
-        body[id].opcode.is_call() && (general > PRESERVED || others != [0; 2])
-    };
-    loops.all.ids().any(is_suspect_loop)
-        || is_long_enough && (is_crowded(&pressure, outside()) || outside().any(crosses_call))
-}
-
-/// Counts what the back end may load or compute early: constants, addresses and loads.
-fn is_crowded(
-    pressure: &Pressure,
-    instructions: impl Iterator<Item = InstructionId> + Clone,
-) -> bool {
-    let early = instructions.clone().map(|id| &pressure.body[id]).filter(|instruction| {
-        let is_constant = |term: &Term| !matches!(term, Term::Value(_) | Term::Block(_));
-        instruction.opcode == Opcode::Load
-            || instruction.operands.iter().any(|it| is_constant(&it.term))
-    });
-    let early = early.count() as u32 / 4;
-    let peak = pressure
-        .peak(instructions)
-        .map(|count| if count > 0 { count.saturating_add(early) } else { 0 });
-    // Some targets that are not modelled have very few registers.
-    let is_modelled = pressure.registers.classes[GENERAL].available.is_some();
-    pressure.load(peak) >= if is_modelled { SUSPECT_LOAD } else { SUSPECT_LOAD / 4.0 }
-}
-
-fn is_real_call(context: &Context, instruction: &Instruction) -> bool {
+pub(super) fn is_real_call(context: &Context, instruction: &Instruction) -> bool {
     instruction.opcode.is_call() && intrinsic(context, instruction).is_none()
 }
 
-fn loop_instructions(body: &Body, id: LoopId) -> impl Iterator<Item = InstructionId> + Clone {
+pub(super) fn loop_instructions(
+    body: &Body,
+    id: LoopId,
+) -> impl Iterator<Item = InstructionId> + Clone {
     body.loops()[id].own_blocks.iter().flat_map(|&block| body[block].instructions())
 }
 
 /// The allocas that are indexed with a variable, each with the first instruction to do so.
-fn indexed_arrays(context: &Context, body: &Body) -> Vec<(ValueId, InstructionId)> {
+pub(super) fn indexed_arrays(context: &Context, body: &Body) -> Vec<(ValueId, InstructionId)> {
     let layout = Layout::new(context);
     let indexed = body.instructions.entries().filter_map(|(id, instruction)| {
         let step = layout.step(instruction).filter(|step| !step.variables.is_empty())?;

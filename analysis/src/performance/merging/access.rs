@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use crate::Context;
 use crate::ir::{Body, Flag, Instruction, InstructionId, Key, Opcode, Operand, Type, ValueId};
 use crate::layout::{Layout, Scaled};
-use crate::performance::intrinsic;
+use crate::performance::{accessed_type, intrinsic};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Access<'a> {
@@ -58,8 +58,10 @@ impl Access<'_> {
 }
 
 impl Object {
-    pub fn depends_on(&self, value: ValueId) -> bool {
-        self.base == Base::Local(value) || self.variables.iter().any(|&(index, _)| index == value)
+    /// Those that the address is computed from.
+    pub fn values(&self) -> impl Iterator<Item = ValueId> {
+        let base = if let Base::Local(value) = self.base { Some(value) } else { None };
+        self.variables.iter().map(|&(index, _)| index).chain(base)
     }
 }
 
@@ -120,11 +122,7 @@ fn read<'a>(
     let instruction = &body[id];
     let pointer =
         instruction.address().filter(|_| body.dominators().is_reachable(instruction.block))?;
-    let ty = if instruction.opcode == Opcode::Load {
-        &instruction.ty
-    } else {
-        &instruction.operands[0].ty
-    };
+    let ty = accessed_type(instruction);
     let Type::Pointer(space) = pointer.ty else { return None };
     let address = layout.address(pointer);
     let base = address.base.value().map(Base::Local).or(address.base.global().map(Base::Global))?;

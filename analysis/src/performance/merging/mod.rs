@@ -10,6 +10,7 @@ mod plan;
 pub mod questions;
 mod rewrite;
 mod stall;
+mod tbaa;
 mod trial;
 mod whole_struct;
 mod wording;
@@ -22,9 +23,9 @@ pub use advice::{advice, has_neighbours};
 pub use plan::Kind;
 pub use whole_struct::{load_whole_struct, whole_struct_title};
 
-use super::Unoptimized;
 use super::spills::headline;
 use super::survey::forgiving;
+use super::{Unoptimized, likelihood};
 use crate::ir::{Attribute, AttributeKind, Body, Function, Instruction, InstructionId};
 use crate::layout::{DataLayout, Layout, Origin};
 use crate::question::{Failure, Llvm};
@@ -41,12 +42,14 @@ use wording::Gain;
 const BATCH: usize = 32;
 /// How many are tried in one function.
 const MOST_PLANS: usize = 512;
+/// In instructions.
+const SHORT_FUNCTION: usize = 64;
 
 /// Whether the function has anything of these kinds that is worth asking LLVM about.
 pub(crate) fn could_merge(context: &Context, kinds: &[Kind]) -> bool {
     Scene::of_optimized(context).is_some_and(|scene| {
         let plans = scene.plans(Limits::default());
-        plans.iter().any(|plan| kinds.contains(&plan.kind) && scene.stalling_store(plan).is_none())
+        plans.iter().any(|plan| scene.is_candidate(plan, kinds))
     })
 }
 
@@ -60,10 +63,13 @@ pub(crate) fn report(
     let Ok(inspection) = scene.inspect(llvm)? else { return Ok(()) };
     let Some(scene) = Scene::new(context, Some(&inspection)) else { return Ok(()) };
     let limits = Limits { inspection: Some(&inspection), ..Limits::default() };
-    let plans = scene.plans(limits).into_iter().filter(|plan| kinds.contains(&plan.kind));
+    let plans = scene.plans(limits).into_iter().filter(|plan| scene.is_candidate(plan, kinds));
     for batch in plans.take(MOST_PLANS).collect_vec().chunks(BATCH) {
         for (plan, ruling) in batch.iter().zip(scene.judge(batch, limits, llvm)?) {
             let Ruling::Worthwhile(form, gain) = ruling else { continue };
+            if !scene.is_notable(plan, gain.saved()) {
+                continue;
+            }
             let mut places = plan.ids().sorted().map(|id| headline(&scene.body[id]));
             let message = format!("{}: {gain}", scene.proposal(plan));
             let diagnostic = report.at(places.next().unwrap_or_default(), message);
@@ -90,7 +96,7 @@ struct Scene<'a> {
 
 enum Ruling {
     Worthwhile(Form, Gain),
-    /// It follows this narrower store.
+    /// It would wait for this narrower store.
     Stalls(InstructionId),
     NoGain,
     Costly(Gain),
@@ -128,6 +134,24 @@ impl<'a> Scene<'a> {
             is_sanitized,
             usage: OnceCell::new(),
         })
+    }
+
+    fn is_candidate(&self, plan: &Plan, kinds: &[Kind]) -> bool {
+        kinds.contains(&plan.kind)
+            && self.is_notable(plan, plan.most_saved())
+            && self.stalling_store(plan).is_none()
+    }
+
+    /// Nothing is worth a hint on the way to a panic or out of an exception, and one access only
+    /// where it is made often or is much of the work. Hover still tells of the others.
+    fn is_notable(&self, plan: &Plan, saved: u32) -> bool {
+        let (body, block) = (self.body, self.body[plan.span().0].block);
+        let is_cold = likelihood::is_cold(body, block)
+            || self.context.attributes(&self.function.attributes).any(|it| it.is("cold"));
+        !is_cold
+            && (saved > 1
+                || body.instructions.len() <= SHORT_FUNCTION
+                || body.loops().innermost(block).is_some())
     }
 
     /// The inner error says why LLVM cannot tell.

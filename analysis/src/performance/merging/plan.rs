@@ -65,6 +65,12 @@ impl<'a> Plan<'a> {
         self.loads().chain(self.stores()).map(|access| access.id)
     }
 
+    /// The accesses that go, if the back end has merged none of them itself.
+    pub fn most_saved(&self) -> u32 {
+        let sides = self.pieces.iter().flat_map(|piece| [&piece.loads, &piece.stores]);
+        sides.map(|accesses| accesses.len().saturating_sub(1) as u32).sum()
+    }
+
     /// Its first instruction and its last.
     pub fn span(&self) -> (InstructionId, InstructionId) {
         self.ids().minmax().into_option().expect("a plan has members")

@@ -261,7 +261,7 @@ impl<'s, 'a> Writer<'s, 'a> {
                     format!("bitcast {part} to {bits}"),
                 );
             }
-            part = self.define(at, &format!(".wide{byte}"), &ty, format!("zext {part} to {ty}"));
+            part = self.define(at, &format!(".zext{byte}"), &ty, format!("zext {part} to {ty}"));
             if shift > 0 {
                 part = self.define(at, &format!(".at{byte}"), &ty, format!("shl {part}, {shift}"));
             }

@@ -1,20 +1,54 @@
-//! Finds a narrower store just before a wide load.
+//! Finds a narrower store that a wide load would have to wait for.
 //!
 //! A processor hands a stored value straight to a later load only if it holds all of the load's
 //! bytes. Otherwise the load waits for the store to reach the cache.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
 use super::Scene;
+use super::access::Access;
 use super::plan::{Piece, Plan};
-use crate::ir::{Id, InstructionId};
+use crate::ir::{Definition, Id, InstructionId, ValueId};
 
 /// About as many instructions as a store stays on its way for.
 const RECENT: usize = 48;
 
+#[derive(PartialEq)]
+enum Overlap {
+    Part,
+    Whole,
+}
+
 impl Scene<'_> {
     pub(super) fn stalling_store(&self, plan: &Plan) -> Option<InstructionId> {
-        plan.pieces.iter().find_map(|piece| self.store_before(piece))
+        plan.pieces.iter().find_map(|piece| self.store_before(piece).or_else(|| self.update(piece)))
+    }
+
+    /// Code that writes its own fields back in parts stalls the next time that it runs, unless a
+    /// loop has moved on to another object by then.
+    fn update(&self, piece: &Piece) -> Option<InstructionId> {
+        let first = piece.loads.iter().min_by_key(|load| load.id)?;
+        let (body, loops) = (self.body, self.body.loops());
+        let around = loops.innermost(first.instruction.block);
+        let varies = |value: ValueId| match (body[value].definition, around) {
+            (Definition::Instruction(id), Some(around)) => loops.contains(around, body[id].block),
+            _ => false,
+        };
+        if self.accesses.objects[first.object].values().any(varies) {
+            return None;
+        }
+        let (start, all) = (piece.loads[0].offset, &self.accesses.all);
+        let later = all[all.partition_point(|it| it.id < first.id)..].iter().take(RECENT);
+        let mut later = later.take_while(|it| it.stretch == first.stretch);
+        let is_partial = |it: &&Access| {
+            it.is_store()
+                && it.object == first.object
+                && overlap(it, start..start + piece.width as i64) == Some(Overlap::Part)
+        };
+        let is_kept = |it: &&Access| piece.stores.iter().all(|merged| merged.id != it.id);
+        later.find(|it| is_partial(it) && is_kept(it)).map(|store| store.id)
     }
 
     /// Walks back along every path, and round a loop while the address stays the same.
@@ -31,11 +65,11 @@ impl Scene<'_> {
                 budget -= 1;
                 let store =
                     self.accesses.find(id).filter(|it| it.is_store() && it.object == first.object);
-                match store.filter(|it| it.offset < end && start < it.end()) {
-                    Some(it) if it.offset <= start && end <= it.end() => continue 'paths,
-                    Some(_) => return Some(id),
+                match store.and_then(|store| overlap(store, start..end)) {
+                    Some(Overlap::Whole) => continue 'paths,
+                    Some(Overlap::Part) => return Some(id),
                     None if budget == 0
-                        || body[id].result.is_some_and(|it| object.depends_on(it)) =>
+                        || object.values().any(|it| Some(it) == body[id].result) =>
                     {
                         continue 'paths;
                     }
@@ -48,4 +82,14 @@ impl Scene<'_> {
         }
         None
     }
+}
+
+/// How much of `bytes` a store writes, if any.
+fn overlap(store: &Access, bytes: Range<i64>) -> Option<Overlap> {
+    let is_whole = store.offset <= bytes.start && bytes.end <= store.end();
+    (store.offset < bytes.end && bytes.start < store.end()).then_some(if is_whole {
+        Overlap::Whole
+    } else {
+        Overlap::Part
+    })
 }

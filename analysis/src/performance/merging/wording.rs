@@ -9,6 +9,7 @@ use super::access::{self, Access};
 use super::plan::{Kind, Limits, Plan};
 use super::questions::Cost;
 use super::rewrite::{Form, Writer};
+use super::tbaa;
 use crate::ir::Operand;
 use crate::layout::Origin;
 use crate::performance::{Registers, counted};
@@ -47,11 +48,15 @@ impl Gain {
         })
     }
 
+    /// In accesses.
+    pub fn saved(&self) -> u32 {
+        self.accesses[0] - self.accesses[1]
+    }
+
     /// Shifts and shuffles can take longer than the accesses that they replace. One access less
     /// pays for none, or every pair of fields would earn a hint; more pay for two.
     pub fn is_worthwhile(&self) -> bool {
-        let saved = self.accesses[0] - self.accesses[1];
-        let affordable = if saved > 1 { 2 } else { 0 };
+        let affordable = if self.saved() > 1 { 2 } else { 0 };
         self.instructions[1] <= self.instructions[0] + affordable
     }
 }
@@ -109,7 +114,13 @@ impl<'a> Scene<'a> {
 
     fn bytes(&self, members: &[Access<'a>]) -> String {
         let (first, last) = (&members[0], &members[members.len() - 1]);
-        self.byte_range(first, first.offset, last.end())
+        match tbaa::tagged_struct(self.context, members) {
+            Some((name, start)) => {
+                let (first, last) = (first.offset - start, last.end() - start - 1);
+                format!("bytes {first} to {last} of {}", quote(name))
+            }
+            None => self.byte_range(first, first.offset, last.end()),
+        }
     }
 
     /// Counted from the base of `access` if that is a fixed distance away, and else from its pointer.
