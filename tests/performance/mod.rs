@@ -1,5 +1,6 @@
 //! Spills, merged accesses and layout.
 
+mod agreement;
 mod editor;
 mod layout;
 mod merging;

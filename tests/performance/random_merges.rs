@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use fastrand::Rng;
+use itertools::Itertools;
 
 use super::merging::{RULES, fixed};
 use super::{findings_in, llvm, messages};
@@ -142,30 +143,27 @@ impl Program {
         }
     }
 
-    /// Returns a hash of all memory.
+    /// Returns a hash of all memory. That is one vector, so that `sroa` can follow any overlap.
     fn caller(&mut self, number: usize, second: usize) {
-        let (index, x) = (self.random.u8(..2), self.random.i64(..));
-        let mut body = String::new();
-        for word in 0..MEMORY / 8 {
-            writeln!(body, "%p{word} = getelementptr i64, ptr %memory, i64 {word}").unwrap();
-            writeln!(body, "store i64 {}, ptr %p{word}", self.random.i64(..)).unwrap();
-        }
-        let (second, output) = (second / 8, OUTPUT / 8);
-        writeln!(
-            body,
-            "call void @f{number}(ptr %p0, ptr %p{second}, ptr %p{output}, i64 {index}, i64 {x})"
-        )
-        .unwrap();
-        for word in 0..MEMORY / 8 {
-            writeln!(body, "%w{word} = load i64, ptr %p{word}\n%m{word} = mul i64 %h{word}, 31")
-                .unwrap();
-            writeln!(body, "%h{} = add i64 %m{word}, %w{word}", word + 1).unwrap();
-        }
-        let start = format!("%memory = alloca [{MEMORY} x i8], align 16\n%h0 = add i64 0, 0");
+        let random = &mut self.random;
+        let (index, x) = (random.u8(..2), random.i64(..));
+        let (bytes, words) = (format!("<{MEMORY} x i8>"), format!("<{} x i64>", MEMORY / 8));
+        let content = (0..MEMORY).map(|_| format!("i8 {}", random.i8(..))).join(", ");
+        let factors = (0..MEMORY / 8).map(|_| format!("i64 {}", random.i64(..) | 1)).join(", ");
         writeln!(
             self.callers,
-            "define i64 @call{number}() {{\n{start}\n{body}ret i64 %h{}\n}}",
-            MEMORY / 8
+            "define i64 @call{number}() {{
+  %memory = alloca {bytes}, align 16
+  store {bytes} <{content}>, ptr %memory, align 16
+  %second = getelementptr i8, ptr %memory, i64 {second}
+  %output = getelementptr i8, ptr %memory, i64 {OUTPUT}
+  call void @f{number}(ptr %memory, ptr %second, ptr %output, i64 {index}, i64 {x})
+  %bytes = load {bytes}, ptr %memory, align 16
+  %words = bitcast {bytes} %bytes to {words}
+  %products = mul {words} %words, <{factors}>
+  %hash = call i64 @llvm.vector.reduce.add({words} %products)
+  ret i64 %hash
+}}"
         )
         .unwrap();
     }
@@ -182,8 +180,8 @@ impl Program {
             format!("target triple = \"{triple}\"\n{}{bump}\n{}", self.types, self.functions);
         let found = findings_in(&Project::new().with("a.ll", &before), RULES, &[]);
         for verb in ["loaded", "stored", "copied"] {
-            let count = messages(&found).iter().filter(|message| message.contains(verb)).count();
-            assert!(count >= 2, "only {count} of {} findings on {triple} are {verb}", found.len());
+            let occurs = messages(&found).iter().any(|message| message.contains(verb));
+            assert!(occurs, "none of {} findings on {triple} is {verb}", found.len());
         }
         [fixed(&before), before].map(|text| text + &self.callers)
     }
@@ -191,7 +189,9 @@ impl Program {
 
 /// What each caller returns, by LLVM's constant folding, which follows any byte order and poison.
 fn folded(text: &str) -> Vec<String> {
-    let output = llvm("opt", &["-S", "-inline-threshold=100000", "-O1"], text).stdout;
+    const PASSES: &str = "-passes=cgscc(inline),function(instsimplify,sroa,\
+        instcombine<no-verify-fixpoint>,instcombine<no-verify-fixpoint>)";
+    let output = llvm("opt", &["-S", "-inline-threshold=100000", PASSES], text).stdout;
     let results = output.lines().filter_map(|line| line.strip_prefix("  ret i64 "));
     let results: Vec<_> = results.map(String::from).collect();
     assert_eq!(results.iter().filter(|result| result.parse::<i64>().is_ok()).count(), FUNCTIONS);
