@@ -22,6 +22,7 @@ const QUIET_SETTINGS = {
   "window.commandCenter": false,
   // A tooltip under the resting mouse would take the next click.
   "workbench.hover.delay": 1e9,
+  "workbench.quickOpen.closeOnFocusLost": false,
   "workbench.reduceMotion": "on",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",

@@ -38,12 +38,15 @@ export class Workbench {
     await this.page.keyboard.press("Escape");
     await this.command("Notifications: Clear All Notifications");
     for (let tabs = await this.page.locator(".tab").count(); tabs > 0; tabs--) {
-      await this.page.locator(".tab").first().click();
-      await this.command("View: Revert and Close Editor");
-      await this.page
-        .locator(".tab")
-        .nth(tabs - 1)
-        .waitFor({ state: "detached" });
+      // A webview takes the focus some time after it becomes active, so results go first, unvisited.
+      const tab = this.page.locator(".tab").nth(tabs - 1);
+      if ((await tab.getAttribute("class"))?.split(" ").includes("dirty")) {
+        await tab.click();
+        await this.command("View: Revert and Close Editor");
+      } else {
+        await tab.click({ button: "middle" });
+      }
+      await tab.waitFor({ state: "detached" });
     }
   }
 
@@ -92,7 +95,6 @@ export class Workbench {
   /** Hovers at the cursor until `text` shows, as LLVM's part may be pending at first. */
   async hover(text: RegExp): Promise<void> {
     await this.retry(this.page.locator(".monaco-hover:visible", { hasText: text }), async () => {
-      await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("Control+K");
       await this.page.keyboard.press("Control+I");
     });
@@ -102,10 +104,7 @@ export class Workbench {
     const action = this.page
       .locator(".action-widget .monaco-list-row.action", { hasText: title })
       .first();
-    await this.retry(action, async () => {
-      await this.page.keyboard.press("Escape");
-      await this.page.keyboard.press("Control+Period");
-    });
+    await this.retry(action, () => this.page.keyboard.press("Control+Period"));
     return action;
   }
 
@@ -167,9 +166,11 @@ export class Workbench {
     return this.page.locator(".quick-input-box input");
   }
 
-  /** Each attempt gets twice as long as the last, so that a slow machine is not hurried. */
+  /** In the first editor. Each attempt gets twice as long, so that a slow machine is not hurried. */
   private async retry(wanted: Locator, attempt: () => Promise<void>): Promise<void> {
     for (let timeout = FIRST_RETRY_MS; ; timeout *= 2) {
+      await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("Control+1");
       await attempt();
       try {
         await wanted.waitFor({ timeout });
