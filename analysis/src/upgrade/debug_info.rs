@@ -54,7 +54,7 @@ fn is_dead(context: &Context) -> bool {
 }
 
 fn is_debug_call(context: &Context, instruction: &Instruction) -> bool {
-    instruction.callee().is_some_and(|callee| context.text(callee.range).starts_with("@llvm.dbg."))
+    instruction.callee().is_some_and(|callee| is_for_debugging(context.text(callee.range)))
 }
 
 fn is_specialized(node: &Item) -> bool {
@@ -65,7 +65,11 @@ fn is_specialized(node: &Item) -> bool {
 }
 
 fn is_debug_name(item: &Item) -> bool {
-    item.name().is_some_and(|name| name[name.len().min(1)..].starts_with("llvm.dbg."))
+    item.name().is_some_and(is_for_debugging)
+}
+
+fn is_for_debugging(token: &str) -> bool {
+    token.trim_start_matches(['@', '!', '"']).starts_with("llvm.dbg.")
 }
 
 /// Removes locations, records, the calls that records replaced, and every node that is then unused.
