@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 use syntax::{Node, SyntaxKind, TextRange};
 
+use crate::editor::debug_info::Record;
 use crate::ir::{Alias, Entity, Key, Namespace, Term, Type};
 use crate::{Context, ItemId, Module, Placed};
 
@@ -45,8 +46,13 @@ pub fn function(context: &Context) -> String {
         }
         taken.insert(item.id, (item, share, text));
     }
-    let units = taken.values().filter(|(.., text)| text.contains("= distinct !DICompileUnit("));
-    let units = units.filter_map(|(item, ..)| item.item().name()).join(", ");
+    let is_unit = |item: &Placed| {
+        let is_node = matches!(item.entity, Entity::Metadata(_));
+        let record = item.key().filter(|_| is_node).and_then(|key| Record::of(module, key));
+        record.is_some_and(|record| record.class == "DICompileUnit")
+    };
+    let units = taken.values().map(|&(item, ..)| item).filter(is_unit);
+    let units = units.filter_map(|item| item.item().name()).join(", ");
     let sections = taken.values().chunk_by(|(item, ..)| {
         (std::mem::discriminant(&item.entity), item.function().map(|_| item.id))
     });
