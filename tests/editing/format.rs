@@ -69,6 +69,11 @@ fn squeezed_text_gets_llvms_layout() {
 }
 
 #[test]
+fn a_header_that_goes_on_at_the_margin_is_joined() {
+    assert_eq!(format("declare void @f()\nunnamed_addr\n"), "declare void @f() unnamed_addr\n");
+}
+
+#[test]
 fn comments_stay_where_they_are() {
     let text =
         "; RUN: opt\n\n\n\ndefine i8 @f(i8 %a){   ; aligned\n; CHECK: ret\n\t; why\nret i8 %a}";

@@ -1,6 +1,7 @@
 //! Navigation, rename, completion, hover, tokens, formatting and refactorings, through the server.
 
 mod completion;
+mod everywhere;
 mod format;
 mod hover;
 mod navigation;

@@ -112,7 +112,7 @@ fn a_function_is_declared_from_its_call() {
             after("Declare the called", &function(&format!("  %r = $0{call}\n  ret i32 0\n")));
         assert!(text.contains(&format!("}}\n\ndeclare {declaration}\n")), "{text}");
     }
-    for known in ["call i32 @g()", "call void @llvm.trap()"] {
+    for known in ["call i32 @g()", "call void @llvm.trap()", "call void @\"llvm.trap\"()"] {
         assert!(!offers("Declare the called", &function(&format!("  $0{known}\n  ret i32 0\n"))));
     }
 }
@@ -166,9 +166,18 @@ fn debug_info_is_stripped_as_llvm_strips_it() {
 }
 
 #[test]
+fn calls_of_debug_intrinsics_are_stripped_even_in_quotes() {
+    let call =
+        "call void @\"llvm.dbg.value\"(metadata i32 %spare, metadata !6, metadata !{}), !dbg !8";
+    let text = DEBUG.replace("#dbg_value(i32 %spare, !6, !DIExpression(), !8)", call);
+    assert!(!after("Strip debug info", &text).contains("dbg"));
+}
+
+#[test]
 fn each_function_stands_alone_once_extracted() {
     let mut client = client();
-    for text in VALID {
+    let quoting = "; CHECK: !0 = distinct !DICompileUnit(\ndefine void @f() {\n  ret void\n}\n";
+    for text in VALID.into_iter().chain([quoting]) {
         let mut file = client.open(text);
         for (start, _) in text.match_indices("define") {
             file.cursor = start;
