@@ -33,6 +33,8 @@ rule! {
 const NOT_CHECKS: &str = "BROKEN BUG COM COMM DISABLE DISABLED DONT EXPECTED FIXME HACK IGNORE NB \
     NOCHECK NOTE REQUIRES RUN SHOULDBE SKIP TODO UNSUPPORTED UTC WARNING XFAIL XUN XXX";
 const SHOWN_PREFIXES: usize = 8;
+/// So many lines with one first word, and no prose in any, are not headings.
+const SERIES: usize = 4;
 
 fn check(_: &Document, script: &Script, report: &mut Report) {
     if script.is_open {
@@ -53,20 +55,24 @@ fn check(_: &Document, script: &Script, report: &mut Report) {
         if parked.contains(prefix) || is_switched_off(script, prefix) {
             continue;
         }
-        let Some(first) = lines.iter().find(|line| is_check(script, line)) else { continue };
+        let is_series = lines.len() >= SERIES && !lines.iter().any(|it| it.reads_as_prose());
+        let Some(first) = lines.iter().find(|line| is_check(script, line, is_series)) else {
+            continue;
+        };
         let checks = match lines.len() {
             1 => "this check never runs".into(),
             count => format!("its {count} checks never run"),
         };
+        let place = script.range(first.word);
+        if split_suffix(prefix).1 != Kind::Plain {
+            let message = format!("{} has two suffixes, so {checks}", quote(first.word));
+            report.at(place, message).help("a directive takes one suffix at most");
+            continue;
+        }
         let message = format!("no RUN line enables the prefix {}, so {checks}", quote(prefix));
-        report.at(script.range(first.word), message).help(match split_suffix(prefix) {
-            (stem, _) if script.prefixes.contains(stem) => {
-                "a directive takes one suffix at most".into()
-            }
-            _ if enabled.is_empty() => {
-                "no RUN line gives this file to FileCheck: add `| FileCheck %s` to one".into()
-            }
-            _ => format!("add it to a `--check-prefixes`, or use one of {enabled}"),
+        report.at(place, message).help(match enabled.is_empty() {
+            true => "no RUN line gives this file to FileCheck: add `| FileCheck %s` to one".into(),
+            false => format!("add it to a `--check-prefixes`, or use one of {enabled}"),
         });
     }
 }
@@ -87,11 +93,12 @@ fn is_switched_off(script: &Script, prefix: &str) -> bool {
     let bare = prefix.trim_start_matches(['X', 'x']);
     let bare = bare.trim_start_matches(['-', '_']);
     bare != prefix && (bare.starts_with("CHECK") || script.prefixes.contains(bare))
+        || prefix.strip_suffix("XX").is_some_and(|stem| script.prefixes.contains(stem))
         || prefix.split(['-', '_']).any(|part| NOT_CHECKS.split(' ').any(|word| word == part))
 }
 
 /// Whether the line is plainly meant for FileCheck, and is no heading such as `IR:` or `CASE1:`.
-fn is_check(script: &Script, remark: &Remark) -> bool {
+fn is_check(script: &Script, remark: &Remark, is_series: bool) -> bool {
     let (prefix, kind) = split_suffix(remark.word);
     if kind != Kind::Plain {
         return true;
@@ -102,9 +109,10 @@ fn is_check(script: &Script, remark: &Remark) -> bool {
     let family = prefix.split(['-', '_']).next().unwrap_or_default();
     let is_relative = prefix.starts_with("CHECK") || script.prefixes.contains(family);
     let fits_in = || {
-        remark.rest.contains("{{")
+        is_series
+            || remark.rest.contains("{{")
             || remark.rest.contains("[[")
-            || is_shouted && script.is_among_directives(remark) && !remark.reads_as_prose()
+            || script.is_among_directives(remark) && !remark.reads_as_prose()
     };
     has_pattern && (is_relative || is_shouted && fits_in())
 }

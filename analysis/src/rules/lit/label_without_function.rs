@@ -106,8 +106,8 @@ fn label<'a>(directive: &Directive<'a>) -> Option<Label<'a>> {
     let pattern = (directive.kind == Kind::Label).then(|| directive.pattern.trim())?;
     // In assembly, `@` also joins a symbol to a modifier: `f@PLT`, `.type f,@function`.
     let starts_word = |before: &str| before.is_empty() || before.ends_with([' ', '}', '*']);
-    let after_sigil =
-        pattern.split_once('@').filter(|(before, _)| starts_word(before)).map(|(_, after)| after);
+    let sigil = pattern.match_indices('@').find(|&(at, _)| starts_word(&pattern[..at]));
+    let after_sigil = sigil.map(|(at, _)| &pattern[at + 1..]);
     let text = after_sigil.unwrap_or(pattern);
     let length = text.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
     let (name, rest) = text.split_at(length.count());

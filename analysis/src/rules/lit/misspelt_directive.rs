@@ -35,7 +35,7 @@ const MOST_PREFIXES: usize = 64;
 
 fn check(_: &Document, script: &Script, report: &mut Report) {
     for (remark, meant) in slips(script) {
-        let message = format!("FileCheck ignores {}, so this check never runs", quote(remark.word));
+        let message = format!("{} is no directive, so this check never runs", quote(remark.word));
         report.at(script.range(remark.word), message).suggest(&meant);
     }
 }
@@ -74,8 +74,10 @@ fn with_suffix(word: &str, prefix: &str, is_rare: bool) -> Option<String> {
     let exact = known.into_iter().find(|&known| known == suffix);
     // Three letters are too few to tell a slip from a name: `NOP` and `DAG2` make fine prefixes.
     let is_scrambled = |known: &&str| known.bytes().sorted().eq(suffix.bytes().sorted());
-    let is_word = is_rare && suffix.bytes().all(|byte| byte.is_ascii_alphabetic());
-    let is_long = |known: &&str| known.len() > 3 && is_word && suffix.starts_with(&known[..1]);
+    let is_word = suffix.bytes().all(|byte| byte.is_ascii_alphabetic());
+    // Four are too few where the word is common: `SAFE` is a name, but `LABAL` a slip that was copied.
+    let least = if is_rare { 4 } else { 5 };
+    let is_long = |known: &&str| known.len() >= least && is_word && suffix.starts_with(&known[..1]);
     let near = || nearest(&suffix, known).filter(|known| is_long(known) || is_scrambled(known));
     let is_separate = written.starts_with(['-', '_']) && split_suffix(word).1 == Kind::Plain;
     let meant = exact.or_else(|| is_separate.then(near)?)?;
