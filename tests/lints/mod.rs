@@ -2,5 +2,6 @@
 
 mod editor;
 mod fixes;
+mod front_end;
 mod oracles;
 mod scale;

@@ -81,7 +81,8 @@ fn no_targets_own_layout_is_called_a_mismatch() {
         arm64_32-apple-watchos arm64ec-windows armv7-linux armebv7-linux thumbv7em-none-eabi riscv32 \
         riscv64-linux powerpc-linux powerpc64-ibm-aix powerpc64le-linux mips-linux mips64el-linux \
         s390x-linux sparc-linux sparcv9-linux loongarch32 loongarch64-linux wasm32 wasm64 nvptx nvptx64 \
-        amdgcn-amd-amdhsa r600 bpfel bpfeb hexagon ve xcore avr msp430";
+        amdgcn-amd-amdhsa r600 bpfel bpfeb hexagon ve xcore avr msp430 \
+        x86_64-pc-windows-msvc i686-pc-windows-elf x86_64-unknown-linux-gnu";
     let names = triples.split(' ').collect_vec();
     names.into_par_iter().for_each(|triple| {
         let text = opt(&format!("target triple = \"{triple}\""), "-passes=verify");

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use syntax::{TextRange, TextSize};
 
-use crate::ir::{BlockId, Body, Definition, Instruction, Local, Operand, Table};
+use crate::ir::{BlockId, Body, Definition, Id, Instruction, Local, Opcode, Operand, Table};
 use crate::{Context, Edit};
 
 /// Comments that LLVM's printer adds, and that mean nothing without their code.
@@ -77,11 +77,15 @@ pub fn dead_code(context: &Context, body: &Body) -> Vec<DeadCode> {
     runs
 }
 
-/// Before LLVM 9, a numbered block was printed with a comment in place of its label.
 fn is_stray(context: &Context, body: &Body, block: BlockId) -> bool {
     let above = context.text(TextRange::up_to(body[block].range.start())).trim_end();
+    // Before LLVM 9, a numbered block was printed with a comment in place of its label.
+    let has_old_label = || above.rsplit('\n').next().is_some_and(|it| it.starts_with("; <label>"));
+    // Whoever writes `unreachable` does not expect the rest to run.
+    let previous = body.terminator(BlockId::new(block.index() - 1));
     body[block].name.is_implicit()
-        && !above.rsplit('\n').next().is_some_and(|line| line.starts_with("; <label>"))
+        && previous.is_none_or(|terminator| terminator.opcode != Opcode::Unreachable)
+        && !has_old_label()
 }
 
 fn delete_block(context: &Context, body: &Body, id: BlockId) -> Vec<Edit> {

@@ -6,7 +6,8 @@ use crate::{Context, Report};
 rule! {
     /// Finds instructions that follow a `ret`, a `br` or another terminator with no label between.
     ///
-    /// They start a block that nothing can branch to, so they never run.
+    /// They start a block that nothing can branch to, so they never run. After `unreachable` that is
+    /// no surprise, and they are only an `unreachable-block`.
     ///
     /// ```llvm,bad
     /// define void @clear(ptr %to) {

@@ -59,11 +59,13 @@ fn difference(text: &str, triple: &str) -> Option<String> {
     Some(format!("names symbols for {written}, but {format} is the format of"))
 }
 
+/// LLVM reads a module's triple by position, so the `windows` of `x86_64-windows-msvc` is a vendor.
 fn object_format(triple: &str) -> Option<&'static str> {
-    let has = |words: &[&str]| words.iter().any(|word| triple.contains(word));
+    let system = triple.splitn(3, '-').nth(2)?;
+    let has = |words: &[&str]| words.iter().any(|word| system.contains(word));
     match () {
         () if has(&["elf", "macho", "coff"]) => None,
-        () if has(&["darwin", "macos", "-ios"]) => Some("Mach-O"),
+        () if has(&["darwin", "macos", "ios"]) => Some("Mach-O"),
         () if has(&["windows"]) => Some("COFF"),
         () => has(&["linux", "bsd"]).then_some("ELF"),
     }

@@ -28,3 +28,8 @@ define void @run(i32 %n) {
   store i32 0, ptr @1 ; warning: [code-after-terminator]
   ret void
 }
+
+define void @never() {
+  unreachable
+  ret void
+}

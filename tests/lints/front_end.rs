@@ -1,0 +1,33 @@
+//! A front end's whole program, and the slips in it that LLVM accepts in silence.
+
+use crate::engine::{analyse, findings, llvm_complaint};
+
+const PROGRAM: &str = include_str!("../cases/front-good.ll");
+
+#[test]
+fn the_sound_program_has_no_finding() {
+    let run = crate::cli::irlens(&["check", "-", "--fail-on", "warning"], PROGRAM).exits(0);
+    assert_eq!(run.stdout, "");
+}
+
+#[test]
+fn each_slip_gets_its_one_warning() {
+    let (format, call) = (r#"[12 x i8] c"total = %f\0A\00""#, "(ptr, ...) @printf(ptr @tot");
+    let narrow_load = "%narrow = load float, ptr %sum\n%t = fpext float %narrow to double";
+    let slips = [
+        ("c-escape", format, r#"[13 x i8] c"total = %f\n\00""#),
+        ("unterminated-string", format, r#"[11 x i8] c"total = %f\0A""#),
+        ("printf-format", "ptr @tot, double %t", "ptr @tot, float 3.0"),
+        ("variadic-call", call, "@printf(ptr @tot"),
+        ("slot-type", "%t = load double, ptr %sum", narrow_load),
+    ];
+    for (rule, right, wrong) in slips {
+        let text = PROGRAM.replace(right, wrong);
+        assert_eq!(llvm_complaint(&text), None, "{rule}");
+        let found = findings(&analyse(&text)).into_iter().map(|(_, name)| name);
+        let is_warning = |name: &&str| {
+            analysis::rules::find(name).unwrap().severity == analysis::Severity::Warning
+        };
+        assert_eq!(found.filter(is_warning).collect::<Vec<_>>(), [rule]);
+    }
+}
