@@ -84,7 +84,13 @@ pub(super) fn may_hide_filecheck(words: &[&str]) -> bool {
             || lower.starts_with('%') && lower.contains("check")
     };
     let programs = || commands(words).filter_map(|command| command.first().copied());
+    // The path may be this file's own.
+    let checks_by_path = |command: &[&str]| {
+        let mut arguments = command.iter().skip_while(|word| !is_filecheck(word));
+        arguments.any(|word| is_beside_test(word) && word.ends_with(".ll"))
+    };
     words.iter().any(is_wrapper)
+        || commands(words).any(checks_by_path)
         || programs().all(|program| matches!(program, "true" | "echo" | "exit"))
         || programs().any(|program| matches!(program, "sh" | "bash"))
         || words.iter().filter(|word| is_filecheck(word)).count() > MOST_RUNS
@@ -98,13 +104,15 @@ pub(super) fn find<'a>(words: &[&'a str]) -> Vec<Invocation<'a>> {
         let mut run = Invocation { program: command[index], is_negated, ..Invocation::default() };
         let file = run.read_arguments(&command[index + 1..]);
         run.reads_copy = file != Some("%s");
-        let is_elsewhere =
-            file.is_some_and(|file| file.starts_with("%S") || file.starts_with("%p"));
-        if !is_elsewhere && runs.len() < MOST_RUNS {
+        if !file.is_some_and(is_beside_test) && runs.len() < MOST_RUNS {
             runs.push(run);
         }
     }
     runs
+}
+
+fn is_beside_test(path: &str) -> bool {
+    path.starts_with("%S") || path.starts_with("%p")
 }
 
 fn unquoted(word: &str) -> &str {
