@@ -130,3 +130,14 @@ fn a_label_follows_its_renamed_function() {
     };
     assert_eq!(fixed("lit", &test("widne")), test("widen"));
 }
+
+#[test]
+fn no_fix_is_offered_that_llvm_would_reject() {
+    let variadic_sret = "declare void @g(i32, ...)\n\
+        define void @f(ptr %p) {\n call void @g(i32 0, ptr sret(i32) %p)\n ret void\n}\n";
+    let upgraded_to_void = "; RUN: opt %s\ndeclare i1 @llvm.coro.end(ptr, i1)\n\
+        define void @f() {\n %1 = call i1 @llvm.coro.end(ptr null, i1 false)\n ret void\n}\n";
+    for text in [variadic_sret, upgraded_to_void] {
+        assert_eq!(fixed("ub,style", text), text);
+    }
+}

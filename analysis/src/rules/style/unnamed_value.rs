@@ -1,6 +1,6 @@
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Body, Definition, Function, Key, Local, Namespace};
+use crate::ir::{Body, Definition, Function, Instruction, Key, Local, Namespace};
 use crate::rules::{Check, rule};
 use crate::{Context, Edit, Report};
 
@@ -41,7 +41,12 @@ fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
     };
     let diagnostic = report.at(first.name.range, message);
     diagnostic.help("give values names, so that an edit does not renumber the test");
-    if !context.has_pinned_code() {
+    // LLVM upgrades `llvm.coro.end` from `i1` to `void`, and then rejects a name for its result.
+    let loses_result = |instruction: &Instruction| {
+        let callee = instruction.callee().map_or("", |callee| context.text(callee.range));
+        instruction.result.is_some() && callee.starts_with("@llvm.coro.end")
+    };
+    if !context.has_pinned_code() && !body.instructions.iter().any(loses_result) {
         diagnostic
             .unsafe_fix("Name them, assuming that no check spells out a number", rename(body));
     }

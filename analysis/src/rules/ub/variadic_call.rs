@@ -52,7 +52,12 @@ fn check(survey: &Survey, report: &mut Report) {
         );
         let diagnostic = report.at(written.range.cover(site.target.range), message);
         diagnostic.help(format!("write {} before the callee", quote(wanted)));
-        if !site.instruction.flags.contains(Flag::MustTail) && !survey.context.item.is_old {
+        // The verifier allows `sret` on fixed arguments alone.
+        let mut variadic = wanted.parameters.len()..site.instruction.arguments().len();
+        if !site.instruction.flags.contains(Flag::MustTail)
+            && !survey.context.item.is_old
+            && !variadic.any(|index| site.has(index, "sret"))
+        {
             let edit = Edit::replace(written.range, wanted.to_string());
             diagnostic.safe_fix("Write the callee's type", [edit]);
         }
