@@ -15,7 +15,7 @@ macro_rules! kinds {
 kinds! {
     Whitespace
     Comment
-    /// A byte-order mark, or a space that is not ASCII. LLVM rejects both.
+    /// A byte-order mark, a space that is not ASCII, or a terminal's colour code. LLVM rejects them.
     OddSpace
 
     Equals Comma Colon Star Pipe Bang Ellipsis

@@ -37,6 +37,7 @@ enum Lexeme {
     // LLVM reads a NUL byte as a space.
     #[regex(r"[ \t\r\n\x00]+", |_| SyntaxKind::Whitespace)]
     #[regex(r"[\u{a0}\u{2000}-\u{200d}\u{202f}\u{2060}\u{3000}\u{feff}]+", |_| SyntaxKind::OddSpace)]
+    #[regex(r"(\x1b\[[0-9;]*[mK])+", |_| SyntaxKind::OddSpace)]
     #[token(";", line_comment)]
     #[token("/*", block_comment)]
     #[token("=", |_| SyntaxKind::Equals)]

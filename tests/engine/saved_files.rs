@@ -26,10 +26,11 @@ fn line_ends_and_tabs_change_nothing() {
 
 #[test]
 fn a_lookalike_is_named_once_hides_nothing_and_is_fixed() {
-    let ways: [(fn(&str) -> String, u32, &str); 3] = [
+    let ways: [(fn(&str) -> String, u32, &str); 4] = [
         (|text| format!("\u{feff}{text}"), 1, "byte-order mark"),
         (|text| text.replace("\n  ", "\n\u{a0}\u{a0}"), 5, "non-breaking"),
         (|text| text.replace("\"hi\"", "“hi”"), 2, "curly quotes"),
+        (|text| text.replace("\n  ", "\n\x1b[1;32m\x1b[K  "), 5, "colour codes"),
     ];
     for (save, line, cause) in ways {
         assert!(llvm_complaint(save(VALID)).is_some());

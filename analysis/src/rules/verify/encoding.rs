@@ -7,8 +7,8 @@ use crate::{Context, Edit, Report};
 rule! {
     /// Finds characters that an editor, a shell or a web page put in the file, and that LLVM rejects.
     ///
-    /// They are a byte-order mark, spaces that are not ASCII, curly quotes, and the NUL bytes of
-    /// UTF-16 or of a binary file. Comments and strings may hold any bytes.
+    /// They are a byte-order mark, spaces that are not ASCII, curly quotes, a terminal's colour
+    /// codes, and the NUL bytes of UTF-16 or of a binary file. Comments and strings may hold any bytes.
     ///
     /// ```llvm,bad
     /// source_filename = “main.c”
@@ -33,6 +33,9 @@ fn check(context: &Context, report: &mut Report) {
                 "Use straight quotes",
                 format!("\"{}\"", literal::unquote(text)),
             ),
+            _ if text.starts_with('\x1b') => {
+                ("LLVM does not read a terminal's colour codes", "Remove the codes", String::new())
+            }
             _ if text.chars().all(|character| character == BYTE_ORDER_MARK) => (
                 "LLVM does not read a byte-order mark",
                 "Remove the byte-order mark",

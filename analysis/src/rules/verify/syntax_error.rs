@@ -197,6 +197,11 @@ fn advice(context: &Context, expected: Expected, found: Token) -> Option<&'stati
         (Expected::Instruction, _) if class == Some(language::Class::Type) => {
             "IR has no assignment: use the value itself wherever it is needed"
         }
+        (Expected::Instruction, SyntaxKind::Word)
+            if context.text(context.item.lines_around(found.range)).trim_end() == text =>
+        {
+            "a label ends with `:`"
+        }
         (Expected::Token(SyntaxKind::Equals), SyntaxKind::Colon) => {
             "a label is written without `%` where its block starts"
         }
