@@ -1,5 +1,7 @@
 //! What the user chose, by flag, editor setting or `irlens.toml`.
 
+use std::sync::Arc;
+
 use crate::performance::Thresholds;
 use crate::rules::RuleSet;
 use crate::target::TargetChoice;
@@ -12,4 +14,11 @@ pub struct Options {
     /// From `irlens.toml`. It holds where the file says nothing.
     pub fallback_target: TargetChoice,
     pub spill_pressure: Thresholds,
+}
+
+impl Options {
+    /// For work that needs only the items, and which of them are sound.
+    pub fn without_rules() -> Arc<Self> {
+        Arc::new(Self { rules: RuleSet::matching(|_| false), ..Self::default() })
+    }
 }

@@ -1,4 +1,4 @@
-//! Near misses, for "did you mean".
+//! A user's words in a message: quoted, shortened, or taken for a slip.
 
 /// Longer names are compared by a machine's output, not by a person's typing.
 const LONGEST: usize = 256;
@@ -29,4 +29,12 @@ pub fn quote(text: impl std::fmt::Display) -> String {
     let shown: String = line.chars().take(LONGEST_QUOTE).collect();
     let ellipsis = if shown.len() < text.len() { "…" } else { "" };
     format!("`{}{ellipsis}`", shown.replace(crate::text::UNDECODED, "\u{fffd}"))
+}
+
+/// `text`, with an ellipsis in place of what goes past `most` characters.
+pub fn shortened(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
 }

@@ -1,4 +1,4 @@
-//! Bytes as text, and offsets as lines and columns.
+//! Bytes as text, and offsets as lines and columns. Lines by what they hold.
 
 use std::borrow::Cow;
 
@@ -50,4 +50,30 @@ impl Encoding {
             Self::Characters => 1,
         }
     }
+}
+
+/// Each line that holds `needle`, once.
+pub(crate) fn lines_with<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Item = &'a str> {
+    line_ranges_with(text, needle).map(|range| &text[range])
+}
+
+/// With the line's end.
+pub(crate) fn line_ranges_with<'a>(
+    text: &'a str,
+    needle: &'a str,
+) -> impl Iterator<Item = std::ops::Range<usize>> {
+    let (bytes, finder, mut reached) = (text.as_bytes(), memchr::memmem::Finder::new(needle), 0);
+    std::iter::from_fn(move || {
+        let found = reached + finder.find(&bytes[reached..])?;
+        let start = memchr::memrchr(b'\n', &bytes[..found]).map_or(0, |newline| newline + 1);
+        reached = memchr::memchr(b'\n', &bytes[found..])
+            .map_or(bytes.len(), |newline| found + newline + 1);
+        Some(start..reached)
+    })
+}
+
+/// The rest of each line that holds `keyword` outside a string, such as a RUN line's command.
+pub(crate) fn after_keyword<'a>(text: &'a str, keyword: &'a str) -> impl Iterator<Item = &'a str> {
+    let lines = lines_with(text, keyword).filter_map(move |line| line.split_once(keyword));
+    lines.filter(|(before, _)| !before.contains('"')).map(|(_, rest)| rest.trim_end())
 }

@@ -3,6 +3,7 @@
 pub mod cli;
 mod config;
 mod files;
+mod finding;
 mod lsp;
 mod report;
 mod toolbox;

@@ -71,10 +71,6 @@ views! {
 }
 
 impl<'a> Function<'a> {
-    pub fn is_definition(self) -> bool {
-        self.text().starts_with("define")
-    }
-
     pub fn parameter_list(self) -> Option<Node<'a>> {
         self.child(SyntaxKind::ParameterList)
     }

@@ -20,10 +20,10 @@ mod tree;
 
 pub use kind::SyntaxKind;
 pub use lexer::{Token, tokens};
-pub use lossless::{Ir, SyntaxElement, SyntaxNode, SyntaxToken};
+pub use lossless::{Ir, SyntaxNode};
 pub use parser::{NESTING_LIMIT, parse};
 pub use problem::{Expected, OldForm, Problem};
 pub use retired::{RetiredWord, retired_word};
-pub use rowan::{NodeOrToken, TextRange, TextSize, WalkEvent};
+pub use rowan::{TextRange, TextSize};
 pub use split::{Piece, split, starts_item};
 pub use tree::{Node, Tree};

@@ -8,8 +8,6 @@ use crate::{Node, SyntaxKind, TextRange, TextSize, Tree, tokens};
 pub enum Ir {}
 
 pub type SyntaxNode = rowan::SyntaxNode<Ir>;
-pub type SyntaxToken = rowan::SyntaxToken<Ir>;
-pub type SyntaxElement = rowan::SyntaxElement<Ir>;
 
 impl Language for Ir {
     type Kind = SyntaxKind;

@@ -2,6 +2,7 @@
 
 mod cases;
 mod faults;
+mod fuzzed;
 mod incremental;
 mod parts;
 mod programs;

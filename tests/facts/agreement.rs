@@ -21,7 +21,9 @@ impl Tally {
     fn compare_file(&mut self, path: &Path) {
         let project = Project::new().with("a.ll", fs::read(path).unwrap());
         let arguments = ["-passes=print<scalar-evolution>", "-disable-output", "a.ll"];
-        let printed = Run::of(project.program("opt-22").args(arguments)).stderr;
+        // On a few of LLVM's own tests, its printing never ends.
+        let run = Run::of(project.program("timeout").args(["20", "opt-22"]).args(arguments));
+        let printed = if run.status == Some(0) { run.stderr } else { String::new() };
         for part in printed.split("Classifying expressions for: ").skip(1) {
             let (function, part) = part.split_once('\n').unwrap();
             let place = format!("{} {function}", path.display());

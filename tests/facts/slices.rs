@@ -130,7 +130,7 @@ fn a_slice_survives_faults_in_what_it_uses() {
 #[test]
 fn callees_come_whole_on_request() {
     assert!(!sliced(MODULE, Extras::default()).contains("%low"));
-    let slice = sliced(MODULE, Extras { callees: true, line_tables: true, probes: true });
+    let slice = sliced(MODULE, Extras { callees: true, probes: true });
     assert!(slice.contains("%low") && !slice.contains("@stranger"), "{slice}");
 }
 

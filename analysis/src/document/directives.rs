@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use memchr::{memchr, memmem, memrchr};
+use memchr::memmem;
 use syntax::{SyntaxKind, TextSize};
 
 use super::suppression;
 use crate::Options;
 use crate::rules::{Check, Rule, RuleSet, verify};
 use crate::target::{Target, TargetChoice};
+use crate::text::{after_keyword, lines_with};
 
 const RUN: &str = "RUN:";
 const FILE_IGNORE: &str = "file-ignore";
@@ -83,34 +84,12 @@ fn has_pin(text: &str) -> bool {
     PINS.iter().any(|pin| memmem::find(text.as_bytes(), pin.as_bytes()).is_some())
 }
 
-/// Each line that holds `needle`, once.
-pub(super) fn lines_with<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Item = &'a str> {
-    line_ranges_with(text, needle).map(|range| &text[range])
-}
-
-/// With the line's end.
-pub(super) fn line_ranges_with<'a>(
-    text: &'a str,
-    needle: &'a str,
-) -> impl Iterator<Item = std::ops::Range<usize>> {
-    let (bytes, finder, mut reached) = (text.as_bytes(), memmem::Finder::new(needle), 0);
-    std::iter::from_fn(move || {
-        let found = reached + finder.find(&bytes[reached..])?;
-        let start = memrchr(b'\n', &bytes[..found]).map_or(0, |newline| newline + 1);
-        reached = memchr(b'\n', &bytes[found..]).map_or(bytes.len(), |newline| found + newline + 1);
-        Some(start..reached)
-    })
-}
-
 fn commands(text: &str) -> Vec<String> {
     let mut commands: Vec<String> = Vec::new();
-    let lines = lines_with(text, RUN).filter_map(|line| line.split_once(RUN));
-    for (_, command) in lines.filter(|(before, _)| !before.contains('"')) {
+    for command in after_keyword(text, RUN) {
         match commands.last_mut() {
-            Some(last) if last.ends_with('\\') => {
-                last.replace_range(last.len() - 1.., command.trim_end())
-            }
-            _ => commands.push(command.trim_end().into()),
+            Some(last) if last.ends_with('\\') => last.replace_range(last.len() - 1.., command),
+            _ => commands.push(command.into()),
         }
     }
     commands

@@ -143,6 +143,12 @@ impl Item {
             newlines.get(last).map_or(TextSize::of(self.text()), |&newline| newline + one),
         )
     }
+
+    /// The whole lines of `range`, if nothing else is on them.
+    pub fn own_lines(&self, range: TextRange) -> Option<TextRange> {
+        let lines = self.lines_around(range);
+        (self.text[lines].trim() == self.text[range].trim()).then_some(lines)
+    }
 }
 
 impl<'a> Placed<'a> {

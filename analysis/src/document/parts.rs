@@ -5,7 +5,8 @@ use std::ops::Range;
 use syntax::{TextRange, TextSize};
 
 use super::Module;
-use super::directives::{Directives, line_ranges_with};
+use super::directives::Directives;
+use crate::text::line_ranges_with;
 
 const BANNER: &str = "*** IR ";
 const MODULE_ID: &str = "; ModuleID";

@@ -75,7 +75,7 @@ fn lines(module: &Module, item: Placed, body: &Body, range: TextRange) -> Vec<Hi
     let hints = located[first..].iter().filter_map(|&(offset, key)| {
         let location = Record::of(module, key)?;
         let line = location.number("line").filter(|&line| line > 0)?;
-        let name = || Some(super::shorten(location.file(module)?.base_name(), 60));
+        let name = || Some(crate::spelling::shortened(location.file(module)?.base_name(), 60));
         let text =
             format!("{}:{line}", files.entry(location.key("scope")).or_insert_with(name).as_ref()?);
         let is_new = std::mem::replace(&mut previous, text.clone()) != text;

@@ -34,10 +34,3 @@ fn items_in(document: &Document, range: TextRange) -> impl Iterator<Item = (&Mod
         items.take_while(move |item| item.start <= range.end()).map(move |item| (module, item))
     })
 }
-
-/// At most `limit` characters of `text`, and an ellipsis if there were more.
-fn shorten(text: &str, limit: usize) -> String {
-    text.char_indices()
-        .nth(limit)
-        .map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
-}

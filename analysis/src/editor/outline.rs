@@ -1,11 +1,11 @@
 //! A document's structure: its symbols, what can be folded, and what can be selected.
 
 use itertools::Itertools;
-use syntax::{TextRange, TextSize};
+use syntax::{SyntaxKind, TextRange, TextSize};
 
 use super::demangle::demangle;
-use super::shorten;
 use crate::ir::{Body, Entity};
+use crate::spelling::shortened;
 use crate::{Context, Document, Module, Placed};
 
 /// How many characters a symbol's detail has.
@@ -101,7 +101,7 @@ pub fn symbol(item: Placed) -> Option<Symbol> {
         Some(demangled) => (demangled, written.into()),
         None => (written.into(), ty),
     };
-    let (detail, range) = (shorten(&detail, LONGEST_DETAIL), item.entity_range + item.start);
+    let (detail, range) = (shortened(&detail, LONGEST_DETAIL), item.entity_range + item.start);
     Some(Symbol { name, detail, kind, range, name_range, children: Vec::new() })
 }
 
@@ -179,8 +179,15 @@ fn comments(item: Placed) -> Vec<TextRange> {
 
 /// The ranges around `offset`, from the widest.
 pub fn selections(context: &Context, offset: TextSize) -> Vec<TextRange> {
-    let tree = context.item.parse();
-    let path = tree.path(offset - context.item.start);
-    let nodes = path.iter().map(|node| node.range() + context.item.start);
-    std::iter::once(context.module.range()).chain(nodes).dedup().collect()
+    let root = context.item.parse().syntax();
+    let touched = root.token_at_offset((offset - context.item.start).min(root.text_range().end()));
+    let token = touched.max_by_key(|token| {
+        (token.kind() != SyntaxKind::Whitespace, token.kind().symbol().is_none())
+    });
+    let ranges = token.into_iter().flat_map(|token| {
+        let own = (token.kind() != SyntaxKind::Whitespace).then(|| token.text_range());
+        own.into_iter().chain(token.parent_ancestors().map(|node| node.text_range()))
+    });
+    let ranges = ranges.map(|range| range + context.item.start).chain([context.module.range()]);
+    ranges.dedup().collect_vec().into_iter().rev().collect()
 }

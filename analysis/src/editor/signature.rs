@@ -82,8 +82,8 @@ impl Callee {
             function.parameters.iter().map(|parameter| item.text()[parameter.range].to_owned());
         let types = function.signature.parameters.iter().map(ToString::to_string);
         let rest = function.signature.is_variadic.then(|| ("...".into(), "...".into()));
-        let name =
-            super::demangle::demangle(name).map_or(name.into(), |_| super::shorten(name, 40));
+        let name = super::demangle::demangle(name)
+            .map_or(name.into(), |_| crate::spelling::shortened(name, 40));
         let head = format!("{} {name}", function.signature.result);
         Some(Self {
             head,

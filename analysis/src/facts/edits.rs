@@ -4,11 +4,11 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 use syntax::{TextRange, TextSize};
 
-use super::wording::shortened;
 use super::{Missing, Place, Topic, ValueFacts, explain};
 use crate::ir::{Body, Definition, Family, Flag, Instruction, Opcode, Type, ValueId};
 use crate::question::Llvm;
 use crate::slice::Obstacle;
+use crate::spelling::shortened;
 use crate::{Context, Edit, Item};
 
 const PROVABLE: [Flag; 4] = [Flag::Nuw, Flag::Nsw, Flag::Disjoint, Flag::Nneg];
@@ -93,7 +93,8 @@ fn constant(item: &Item, body: &Body, facts: &ValueFacts) -> Option<Offer> {
     let stays = |range: &TextRange| removed.is_none_or(|gone| !gone.range.contains_range(*range));
     let ranges = uses.iter().map(|operand| operand.range).filter(stays);
     let mut edits = ranges.map(|range| Edit::replace(range, &constant)).collect_vec();
-    edits.extend(removed.map(|instruction| Edit::delete(with_its_line(item, instruction.range))));
+    edits
+        .extend(removed.map(|gone| Edit::delete(item.own_lines(gone.range).unwrap_or(gone.range))));
     let (name, shown) = (&facts.name, shortened(&constant, LONGEST_CONSTANT));
     let title =
         format!("Replace `{name}` with `{shown}`{}", if user.is_some() { " here" } else { "" });
@@ -125,12 +126,4 @@ fn can_go(body: &Body, instruction: &Instruction) -> bool {
     let shifts =
         names.any(|name| name.is_implicit() && name.range.start() >= instruction.range.end());
     is_pure && !(is_numbered && shifts)
-}
-
-fn with_its_line(item: &Item, range: TextRange) -> TextRange {
-    let (lines, text) = (item.lines_around(range), item.text());
-    let around = [(lines.start(), range.start()), (range.end(), lines.end())];
-    let is_alone =
-        around.iter().all(|&(start, end)| text[TextRange::new(start, end)].trim().is_empty());
-    if is_alone { lines } else { range }
 }

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use syntax::{TextRange, TextSize};
 
-use super::wording::shortened;
 use super::{Line, LoopFacts, Missing, Place, ValueFacts, explain};
 use crate::Context;
 use crate::ir::{Body, Definition, Instruction, LoopId, Opcode};
 use crate::question::Llvm;
+use crate::spelling::shortened;
 
 const LONGEST: usize = 60;
 /// A view is widened to multiples of this many instructions, so that scrolling finds cached answers.

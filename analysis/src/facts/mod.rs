@@ -20,7 +20,6 @@ pub(crate) use names::Names;
 pub(crate) use scev::words;
 pub use topic::{Place, Topic};
 pub use values::ValueFacts;
-pub use wording::shortened;
 
 use crate::ir::{Body, Definition, LoopId, ValueId};
 use crate::question::{Failure, Llvm};

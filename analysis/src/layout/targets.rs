@@ -16,7 +16,10 @@ pub(super) fn layout_of(triple: &str) -> Option<String> {
             () => return None,
         },
         "arm64_32" | "aarch64_32" => "p:32:32-i64:64-i128:128",
-        "aarch64" | "aarch64_be" | "arm64" | "arm64e" => "p270:32:32-p271:32:32-i64:64-i128:128",
+        "aarch64" | "aarch64_be" if has("ilp32") => "p:32:32-i64:64-i128:128",
+        "aarch64" | "aarch64_be" | "arm64" | "arm64e" | "arm64ec" => {
+            "p270:32:32-p271:32:32-i64:64-i128:128"
+        }
         // Apple's and NetBSD's procedure call standards differ by CPU and environment.
         _ if is_arm && (is_apple || has("netbsd")) => return None,
         _ if is_arm => "p:32:32-i64:64-v128:64",

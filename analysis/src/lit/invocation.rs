@@ -1,6 +1,6 @@
 //! The runs of FileCheck in a test's RUN lines.
 
-use memchr::{memchr, memmem, memrchr};
+use crate::text::after_keyword;
 
 /// Rules read the directives once for each run, so the runs are bounded.
 const MOST_RUNS: usize = 256;
@@ -38,19 +38,7 @@ pub(super) fn words(text: &str) -> (Vec<&str>, bool) {
     (words, after_keyword(text, "DEFINE:").any(|rest| rest.trim_start().starts_with("%{")))
 }
 
-/// The rest of each line that holds `keyword`.
-fn after_keyword<'a>(text: &'a str, keyword: &'a str) -> impl Iterator<Item = &'a str> {
-    let (bytes, finder, mut reached) = (text.as_bytes(), memmem::Finder::new(keyword), 0);
-    let lines = std::iter::from_fn(move || {
-        let found = reached + finder.find(&bytes[reached..])?;
-        let start = memrchr(b'\n', &bytes[..found]).map_or(0, |newline| newline + 1);
-        reached = memchr(b'\n', &bytes[found..]).map_or(bytes.len(), |newline| found + newline);
-        Some((&text[start..found], text[found + keyword.len()..reached].trim_end()))
-    });
-    lines.filter(|(before, _)| !before.contains('"')).map(|(_, rest)| rest)
-}
-
-/// Splits at spaces and around `|`, `;` and `&&`. Quotes stay in their words.
+/// Splits at spaces, and around `|` and `;`. Quotes stay in their words.
 fn split<'a>(command: &'a str, words: &mut Vec<&'a str>) {
     let (mut start, mut quote) = (0, None);
     for (index, byte) in command.bytes().enumerate() {

@@ -172,10 +172,7 @@ fn lines(survey: &Survey, row: &dyn Fn(TextSize) -> u32) -> Vec<Line> {
     let pressure = &survey.pressure;
     let lines = survey.body.instructions.entries().map(|(id, instruction)| {
         let text = survey.context.text(instruction.range).lines().next().unwrap_or_default();
-        let text = match text.char_indices().nth(TEXT_WIDTH) {
-            Some((end, _)) => format!("{}…", &text[..end]),
-            None => text.into(),
-        };
+        let text = crate::spelling::shortened(text, TEXT_WIDTH);
         let live = pressure.after(id)[..pressure.registers.classes.len()].to_vec();
         Line {
             row: row(instruction.range.start()),

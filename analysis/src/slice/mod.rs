@@ -33,8 +33,6 @@ const UNRELATED_FLAGS: [&str; 5] =
 pub struct Extras {
     /// The untagged bodies of the sound functions that it can reach.
     pub callees: bool,
-    /// Tags become `.loc` lines in assembly. This can reorder machine instructions.
-    pub line_tables: bool,
     /// Each intrinsic's result is used by a `freeze` with the call's line and column 1. LLVM may
     /// replace such a call as it parses, and this finds the value that took its place.
     pub probes: bool,
@@ -220,7 +218,7 @@ impl<'a> Slice<'a> {
                 let _ = writeln!(text, "target {property} = \"{value}\"");
             }
         }
-        text += &scope(self.extras.line_tables);
+        text += &scope();
         let mut entities: Vec<_> = self.entities.into_values().collect();
         entities.sort_unstable();
         text.extend(entities.iter().map(|(.., entity)| entity.as_str()));
@@ -229,11 +227,10 @@ impl<'a> Slice<'a> {
 }
 
 /// What the tags refer to. It comes first, because LLVM is slow to resolve forward references.
-fn scope(line_tables: bool) -> String {
-    let emission = if line_tables { "LineTablesOnly" } else { "NoDebug" };
+fn scope() -> String {
     format!(
         "!0 = !DIFile(filename: \"slice\", directory: \"\")
-!1 = distinct !DICompileUnit(language: DW_LANG_C, file: !0, emissionKind: {emission})
+!1 = distinct !DICompileUnit(language: DW_LANG_C, file: !0, emissionKind: NoDebug)
 !2 = !DISubroutineType(types: !{{}})
 !{SCOPE} = distinct !DISubprogram(name: \"slice\", file: !0, type: !2, spFlags: DISPFlagDefinition, unit: !1)
 !{FLAGS} = !{{i32 2, !\"Debug Info Version\", i32 3}}

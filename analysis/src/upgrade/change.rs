@@ -51,14 +51,7 @@ pub(crate) fn delete_element(text: &str, range: TextRange) -> Edit {
 
 /// Deletes `range`, and its lines if nothing else is on them.
 pub(super) fn delete_statement(item: &Item, range: TextRange) -> Edit {
-    let (text, lines) = (item.text(), item.lines_around(range));
-    let rest =
-        [TextRange::new(lines.start(), range.start()), TextRange::new(range.end(), lines.end())];
-    if rest.iter().all(|&rest| text[rest].trim().is_empty()) {
-        Edit::delete(lines)
-    } else {
-        delete_word(text, range)
-    }
+    item.own_lines(range).map_or_else(|| delete_word(item.text(), range), Edit::delete)
 }
 
 /// A line break and the indentation of the line that `offset` is on.

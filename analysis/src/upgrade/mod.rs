@@ -13,14 +13,11 @@ mod globals;
 mod pointers;
 mod tbaa;
 
-use std::sync::Arc;
-
 pub(crate) use change::{Change, delete_element};
 pub use debug_info::strip_debug_info;
 pub(crate) use forms::is_label_of_digits;
 use itertools::Itertools;
 
-use crate::rules::RuleSet;
 use crate::{Context, Document, Edit, Module, Options, decode};
 
 /// No input needs nearly as many; this only guards against two fixes that undo each other.
@@ -40,7 +37,7 @@ struct Step {
 
 /// Upgrades every module of a file. `apply` makes the edits of one round.
 pub fn upgrade(bytes: &[u8], apply: impl Fn(&[u8], &[Edit]) -> Vec<u8>) -> Upgraded {
-    let options = Arc::new(Options { rules: RuleSet::matching(|_| false), ..Options::default() });
+    let options = Options::without_rules();
     let mut upgraded = Upgraded { bytes: bytes.into(), notices: Vec::new() };
     for _ in 0..MOST_ROUNDS {
         let document = Document::new(&decode(&upgraded.bytes), options.clone());

@@ -77,7 +77,8 @@ impl<'a> Placer<'a> {
             Some(_) => diagnostic
                 .label("it does not crash without this intrinsic")
                 .help("check the arguments here and in its calls against the Language Reference"),
-            None => diagnostic.help("`irlens reduce --keep crash` finds the part that causes it"),
+            None => diagnostic
+                .help("remove functions and globals until the crash goes, to find its cause"),
         };
         Fault { diagnostic, surroundings: Vec::new() }
     }

@@ -168,7 +168,7 @@ impl Answer<'_> {
         let text = &self.context.source()[instruction.range.start().into()..end.into()];
         let text = text.trim_end_matches([',', ' ']).split_whitespace().join(" ");
         let text = if value.name.is_implicit() { format!("{name} = {text}") } else { text };
-        facts::shortened(&text, LONGEST_HEADING)
+        analysis::spelling::shortened(&text, LONGEST_HEADING)
     }
 }
 

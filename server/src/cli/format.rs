@@ -1,9 +1,6 @@
 //! `irlens format`.
 
-use std::sync::Arc;
-
 use analysis::editor::format;
-use analysis::rules::RuleSet;
 use analysis::{Document, Options, TextRange};
 
 use super::Outcome;
@@ -20,8 +17,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Outcome {
     args.rewrite.run(["format", "formatted"], |source| {
-        let options = Options { rules: RuleSet::matching(|_| false), ..Options::default() };
-        let document = Document::new(&analysis::decode(&source.bytes), Arc::new(options));
+        let document = Document::new(&analysis::decode(&source.bytes), Options::without_rules());
         let edits = format::edits(&document, TextRange::up_to(document.end()));
         let report = skipped(source, &document).unwrap_or_default();
         Ok(Rewritten { bytes: files::edited(&source.bytes, &edits), report, ..Default::default() })

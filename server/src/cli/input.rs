@@ -12,7 +12,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::flags::{ConfigFlags, TargetFlags};
 use super::{Status, llvm, terminal};
 use crate::config::{Config, Configs, Overrides};
-use crate::files::{self, Found};
+use crate::files;
+use crate::finding::{Finder, Found};
 use crate::report;
 
 /// The arguments of a command that reads one file.
@@ -72,7 +73,7 @@ impl PathsArgs {
         let configs: Configs = self.config.configs()?;
         let default = [PathBuf::from(if self.stdin_filename.is_some() { "-" } else { "." })];
         let paths = if self.paths.is_empty() { &default[..] } else { &self.paths };
-        let finder = files::Finder {
+        let finder = Finder {
             configs: &configs,
             exclude: &self.exclude,
             force_exclude: self.force_exclude,

@@ -109,10 +109,6 @@ fn completions(shell: clap_complete::Shell) -> Outcome {
 
 /// The workers of this run. None starts before the first question.
 fn llvm() -> &'static dyn Llvm {
-    pool()
-}
-
-fn pool() -> &'static Pool {
     static POOL: LazyLock<Pool> = LazyLock::new(Pool::new);
-    &POOL
+    &*POOL
 }

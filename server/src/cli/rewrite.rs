@@ -6,7 +6,7 @@ use super::input::{self, PathsArgs, Source};
 use super::terminal::{self, counted};
 use super::{Outcome, Status, batch, llvm};
 use crate::config::Overrides;
-use crate::files::Found;
+use crate::finding::Found;
 use crate::report;
 
 #[derive(clap::Args)]

@@ -1,5 +1,6 @@
 //! `irlens upgrade`.
 
+use analysis::question::Failure;
 use analysis::{Document, Severity, decode, upgrade, verdict};
 use anyhow::Result;
 
@@ -25,10 +26,17 @@ fn file(source: &Source) -> Result<Rewritten> {
     upgraded.notices.iter().for_each(|notice| terminal::warn(format!("{name}: {notice}")));
     let analyse = || Document::new(&decode(&upgraded.bytes), source.options.clone());
     let (document, verdict) = verdict::judge_while(&upgraded.bytes, llvm(), analyse);
-    let verdict =
-        verdict.inspect_err(|failure| terminal::warn(format!("{name}: not verified: {failure}")));
+    let mut status = Status::Success;
+    match &verdict {
+        Ok(_) => {}
+        // Upgrading itself needs no LLVM.
+        Err(failure @ Failure::Unavailable(_)) => {
+            terminal::warn(format!("{name}: not verified: {failure}"));
+        }
+        Err(failure) => status = terminal::fail(format!("{name}: not verified: {failure}")),
+    }
     let mut errors = verdict.unwrap_or_default().merge(document.diagnostics());
     errors.retain(|diagnostic| diagnostic.severity() == Severity::Error);
-    let status = if errors.is_empty() { Status::Success } else { Status::Findings };
+    let status = if errors.is_empty() { status } else { status.max(Status::Findings) };
     Ok(Rewritten { report: source.render(&document, &errors), bytes: upgraded.bytes, status })
 }

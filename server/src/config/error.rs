@@ -14,9 +14,7 @@ use toml::de::DeTable;
 pub(crate) struct ConfigError {
     pub path: PathBuf,
     pub message: String,
-    /// In bytes of the file.
-    pub span: Option<Range<usize>>,
-    /// Where the span starts: the row and the column in characters, both from 1.
+    /// The row and the column in characters, both from 1.
     pub position: Option<(usize, usize)>,
 }
 
@@ -50,11 +48,11 @@ impl ConfigError {
         let before = &text[..text.floor_char_boundary(span.start)];
         let row = before.matches('\n').count() + 1;
         let column = before.chars().rev().take_while(|&character| character != '\n').count() + 1;
-        Self { path: path.into(), message, span: Some(span), position: Some((row, column)) }
+        Self { path: path.into(), message, position: Some((row, column)) }
     }
 
     fn unplaced(path: &Path, message: String) -> Self {
-        Self { path: path.into(), message, span: None, position: None }
+        Self { path: path.into(), message, position: None }
     }
 }
 

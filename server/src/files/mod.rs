@@ -1,8 +1,7 @@
-//! Finding, reading and rewriting the user's files.
+//! Reading and rewriting the user's files.
 
 mod editing;
 mod exclusions;
-mod finding;
 mod flex;
 mod reading;
 mod writing;
@@ -11,7 +10,6 @@ use std::path::{Component, Path, PathBuf};
 
 pub(crate) use editing::{LineEnd, disjoint_fixes, edited};
 pub(crate) use exclusions::{Exclusions, matches};
-pub(crate) use finding::{Finder, Found};
 pub(crate) use flex::is_flex;
 pub(crate) use reading::{read, read_from};
 pub(crate) use writing::write;
@@ -22,7 +20,13 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
     let mut whole = PathBuf::new();
     for component in std::path::absolute(path).as_deref().unwrap_or(path).components() {
         match component {
-            Component::ParentDir => _ = whole.pop(),
+            Component::ParentDir => {
+                // `link/..` is the parent of what the link leads to.
+                if whole.is_symlink() {
+                    whole = whole.canonicalize().unwrap_or(whole);
+                }
+                whole.pop();
+            }
             component => whole.push(component),
         }
     }

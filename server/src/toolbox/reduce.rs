@@ -225,8 +225,7 @@ fn program() -> Result<PathBuf> {
 }
 
 fn instructions(bytes: &[u8]) -> usize {
-    let options = analysis::Options { rules: RuleSet::matching(|_| false), ..Default::default() };
-    let document = Document::new(&analysis::decode(bytes), options.into());
+    let document = Document::new(&analysis::decode(bytes), analysis::Options::without_rules());
     let items = document.modules().flat_map(analysis::Module::items);
     items.filter_map(|item| item.body().map(|body| body.instructions.len())).sum()
 }

@@ -7,8 +7,8 @@ use super::values::fits;
 use super::{Kind, LIMIT, Offers, Rank, bare, literally, starts_like};
 use crate::editor::demangle::demangle;
 use crate::editor::intrinsics::Intrinsic;
-use crate::editor::shorten;
 use crate::ir::{Entity, Key, Namespace, Signature};
+use crate::spelling::shortened;
 use crate::{Item, Placed};
 
 const LONGEST_DETAIL: usize = 80;
@@ -42,7 +42,7 @@ pub(super) fn offer(
     for (item, name, rank) in near.into_iter().chain(far).take(LIMIT) {
         let (kind, detail) = describe(item, name);
         if let Some(candidate) = offers.add(name, kind, rank) {
-            candidate.detail = Some(shorten(&detail, LONGEST_DETAIL));
+            candidate.detail = Some(shortened(&detail, LONGEST_DETAIL));
         }
     }
 }
@@ -50,7 +50,7 @@ pub(super) fn offer(
 fn describe(item: Placed, name: &str) -> (Kind, String) {
     let content = || {
         let text = &item.text()[item.entity_range];
-        shorten(text.split_once("= ").map_or(text, |(_, content)| content), LONGEST_DETAIL)
+        shortened(text.split_once("= ").map_or(text, |(_, content)| content), LONGEST_DETAIL)
     };
     match &item.entity {
         Entity::Function(function) => {

@@ -9,9 +9,9 @@ use crate::editor::debug_info::{self, Record};
 use crate::editor::demangle::demangle;
 use crate::editor::intrinsics::name_in;
 use crate::editor::names::{Occurrence, Referent};
-use crate::editor::shorten;
 use crate::ir::{BlockId, Body, Definition, Entity, Local, Namespace, ValueId};
 use crate::spelling::quote;
+use crate::spelling::shortened;
 use crate::{Context, Module, Placed};
 
 /// How many characters of a definition are shown.
@@ -58,7 +58,7 @@ fn of_value(
             );
         }
         Definition::Instruction(instruction) if !name.is_definition => {
-            text = format!("{text}\n{}", shorten(context.text(body[instruction].range), LONGEST));
+            text = format!("{text}\n{}", shortened(context.text(body[instruction].range), LONGEST));
         }
         _ => {}
     }
@@ -122,7 +122,7 @@ fn of_item(module: &Module, item: Option<Placed>, token: &str) -> Vec<Part> {
 
 /// With a function's attribute groups, or the nodes that a tuple holds.
 fn definition(module: &Module, item: Placed) -> String {
-    let line = |item: Placed| shorten(&item.text()[item.interface_range()], LONGEST);
+    let line = |item: Placed| shortened(&item.text()[item.interface_range()], LONGEST);
     let inlined = match item.entity {
         Entity::Function(_) => Some(Namespace::AttributeGroup),
         Entity::Metadata(_) | Entity::NamedMetadata

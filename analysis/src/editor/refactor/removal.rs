@@ -68,6 +68,7 @@ fn has_effect(context: &Context, instruction: &Instruction) -> bool {
     use Opcode::*;
     match instruction.opcode {
         Load => [Flag::Atomic, Flag::Volatile].iter().any(|&flag| instruction.flags.contains(flag)),
+        Alloca => instruction.flags.contains(Flag::InAlloca),
         Call => instruction.result.is_none() || !is_pure_call(context, instruction),
         Store | Fence | CmpXchg | AtomicRmw | VaArg | LandingPad | CatchPad | CleanupPad => true,
         opcode => opcode.family() == Family::Terminator,

@@ -5,7 +5,7 @@ rule! {
     ///
     /// `llvm-as`, `opt` and `llc` end the same way on it. Most often an old intrinsic has
     /// arguments that LLVM's upgrade of it does not expect; the error is then placed on that
-    /// intrinsic. `irlens reduce --keep crash` shrinks the module for a bug report.
+    /// intrinsic.
     ///
     /// ```llvm,bad
     /// declare void @llvm.x86.sse2.pcmpeq.d()

@@ -1,6 +1,5 @@
-use rustc_hash::FxHashSet;
-
-use crate::ir::{Body, Definition, Function, Instruction, Key, Local, Namespace};
+use crate::editor::respell::Spellings;
+use crate::ir::{Body, Function, Instruction, Key, Local, Namespace};
 use crate::rules::{Check, rule};
 use crate::{Context, Edit, Report};
 
@@ -48,33 +47,13 @@ fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
     };
     if !context.has_pinned_code() && !body.instructions.iter().any(loses_result) {
         diagnostic
-            .unsafe_fix("Name them, assuming that no check spells out a number", rename(body));
+            .unsafe_fix("Name them, assuming that no check spells out a number", rename(context, body));
     }
 }
 
-fn rename(body: &Body) -> Vec<Edit> {
-    let (mut edits, mut used) = (Vec::new(), FxHashSet::default());
-    body.walk(&mut |operand| {
-        if let Some((local, name)) = operand.local().and_then(|l| Some((l, new_name(body, l)?))) {
-            edits.push(Edit::replace(operand.range, format!("%{name}")));
-            used.insert(local);
-        }
-    });
-    for local in body.locals() {
-        let (old, Some(name)) = (body.name(local), new_name(body, local)) else { continue };
-        let definition = match (local, old.is_implicit()) {
-            (Local::Block(_), false) => format!("{name}:"),
-            (Local::Value(_), false) => format!("%{name}"),
-            _ if !used.contains(&local) => continue,
-            (Local::Block(_), true) => format!("{name}:\n  "),
-            (Local::Value(value), true) => match body[value].definition {
-                Definition::Parameter(_) => format!(" %{name}"),
-                _ => format!("%{name} = "),
-            },
-        };
-        edits.push(Edit::replace(old.range, definition));
-    }
-    edits
+fn rename(context: &Context, body: &Body) -> Vec<Edit> {
+    let names = body.locals().filter_map(|local| Some((local, new_name(body, local)?)));
+    Spellings::new(body, names.collect(), &Default::default()).edits_within(context, body)
 }
 
 fn new_name(body: &Body, local: Local) -> Option<String> {

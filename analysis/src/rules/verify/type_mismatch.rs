@@ -140,7 +140,7 @@ impl Operands<'_> {
             Opcode::Br | Opcode::Switch => self.branch(),
             Opcode::Select => {
                 self.expect(0, "an `i1` condition", |ty| *ty.scalar() == Type::BOOLEAN)?;
-                self.same(2, &operands[1].ty, "the other choice")
+                self.same(2, &operands.get(1)?.ty, "the other choice")
             }
             Opcode::Load | Opcode::AtomicRmw | Opcode::IndirectBr => {
                 self.expect(0, "a pointer", Type::is_pointer)
@@ -148,7 +148,7 @@ impl Operands<'_> {
             Opcode::Store => self.expect(1, "the value first and then a pointer", Type::is_pointer),
             Opcode::CmpXchg => {
                 self.expect(0, "a pointer", Type::is_pointer)?;
-                self.same(2, &operands[1].ty, "the value to compare")
+                self.same(2, &operands.get(1)?.ty, "the value to compare")
             }
             Opcode::Alloca => self.expect(0, "an integer count", Type::is_integer),
             Opcode::GetElementPtr => {
@@ -159,13 +159,13 @@ impl Operands<'_> {
             }
             Opcode::ExtractElement | Opcode::InsertElement => {
                 self.expect(0, "a vector", vector)?;
-                self.expect(operands.len() - 1, "an integer index", Type::is_integer)?;
+                self.expect(operands.len().checked_sub(1)?, "an integer index", Type::is_integer)?;
                 (opcode == Opcode::InsertElement)
                     .then(|| self.same(1, operands[0].ty.scalar(), "the vector's element"))?
             }
             Opcode::ShuffleVector => {
                 self.expect(0, "a vector", vector)?;
-                self.same(1, &operands[0].ty, "the first vector")?;
+                self.same(1, &operands.first()?.ty, "the first vector")?;
                 self.expect(2, "a mask that is a vector of `i32`", |ty| {
                     vector(ty) && *ty.scalar() == Type::Integer(32)
                 })

@@ -9,6 +9,7 @@ use syntax::TextRange;
 use super::{Error, Scope};
 use crate::ir::{BlockId, Body, Id, Instruction, Local, Opcode};
 use crate::performance::Pressure;
+use crate::spelling::shortened;
 use crate::{Context, Document};
 
 /// A drawn block shows this many lines, each cut to this many characters.
@@ -145,10 +146,7 @@ impl FlowGraph {
 impl Block {
     /// Its name and lines, cut to a size that can be drawn. The terminator always shows.
     fn drawn_lines(&self) -> Vec<String> {
-        let cut = |line: &str| match line.char_indices().nth(WIDEST) {
-            Some((end, _)) => format!("{}…", &line[..end]),
-            None => line.into(),
-        };
+        let cut = |line: &str| shortened(line, WIDEST);
         let mut lines: Vec<String> = self.lines.iter().map(|line| cut(line)).collect();
         if lines.len() > MOST_LINES {
             let hidden = MOST_LINES - 2..lines.len() - 1;

@@ -14,7 +14,7 @@ use super::flags::TargetFlags;
 use super::input::{self, PathsArgs, Source};
 use super::{Outcome, Status, batch, llvm, terminal};
 use crate::config::{Overrides, Selection, Selector};
-use crate::files::Found;
+use crate::finding::Found;
 use crate::report::{self, FileReport, Format};
 use examination::Examination;
 use tally::Tally;

@@ -15,7 +15,8 @@ use tower_lsp_server::ls_types as lsp;
 
 use super::structure::symbol_kind;
 use crate::config::Configs;
-use crate::files::{self, Finder};
+use crate::files;
+use crate::finding::Finder;
 use crate::lsp::context::Context;
 
 const RESULTS: usize = 256;

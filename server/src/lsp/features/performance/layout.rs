@@ -64,9 +64,5 @@ fn table(structure: &StructPicture) -> String {
 }
 
 fn short(ty: &Type) -> String {
-    let text = ty.to_string();
-    text.char_indices()
-        .nth(LONGEST_TYPE)
-        .map(|(end, _)| format!("{}…", &text[..end]))
-        .unwrap_or(text)
+    analysis::spelling::shortened(&ty.to_string(), LONGEST_TYPE)
 }

@@ -2,7 +2,7 @@
 
 use analysis::ir::Opcode;
 use analysis::performance::{headline, merging};
-use analysis::{Edit, TextRange, TextSize};
+use analysis::{TextRange, TextSize};
 use anyhow::{Context as _, Error};
 use tower_lsp_server::ls_types::CodeActionKind;
 
@@ -36,6 +36,6 @@ pub(super) fn whole_struct(snapshot: &Snapshot, range: TextRange) -> Option<Acti
         let context = snapshot.document.context_at(start).context("the function is gone")?;
         let edits =
             merging::load_whole_struct(&context, id, snapshot.llvm()).map_err(Error::msg)?;
-        Ok(edits.into_iter().map(|edit| Edit::replace(edit.range + start, edit.content)).collect())
+        Ok(edits.into_iter().map(|edit| edit.moved(start)).collect())
     }))
 }

@@ -249,8 +249,5 @@ fn example_arguments(item: Placed<'_>) -> impl Iterator<Item = Vec<String>> {
 }
 
 fn short(name: &str) -> String {
-    match name.char_indices().nth(LONGEST_NAME) {
-        Some((end, _)) => format!("{}…", &name[..end]),
-        None => name.into(),
-    }
+    analysis::spelling::shortened(name, LONGEST_NAME)
 }

@@ -202,8 +202,7 @@ impl<'a> Job<'a> {
 /// What makes the subject's module say `bytes`.
 fn edits(snapshot: &Snapshot, subject: &Subject, bytes: &[u8]) -> Vec<Edit> {
     let edits = Edit::between(&snapshot.document.slice(subject.range), &analysis::decode(bytes));
-    let place = |edit: Edit| Edit::replace(edit.range + subject.range.start(), edit.content);
-    edits.into_iter().map(place).collect()
+    edits.into_iter().map(|edit| edit.moved(subject.range.start())).collect()
 }
 
 /// The edits that apply the passes.

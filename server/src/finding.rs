@@ -8,8 +8,8 @@ use ignore::gitignore::Gitignore;
 use ignore::{DirEntry, WalkBuilder};
 use rustc_hash::FxHashSet;
 
-use super::{Exclusions, absolute, matches};
 use crate::config::{Config, ConfigError, Configs};
+use crate::files::{Exclusions, absolute, matches};
 
 pub(crate) struct Finder<'a> {
     pub configs: &'a Configs,
