@@ -101,3 +101,8 @@ pub fn double(token: &str) -> Option<f64> {
         None => token.parse().ok(),
     }
 }
+
+/// Whether `token` is a global whose name starts with `prefix`. Some front ends quote every name.
+pub fn has_prefix(token: &str, prefix: &str) -> bool {
+    token.strip_prefix('@').is_some_and(|name| name.trim_start_matches('"').starts_with(prefix))
+}

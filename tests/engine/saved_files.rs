@@ -26,7 +26,8 @@ fn line_ends_and_tabs_change_nothing() {
 
 #[test]
 fn a_lookalike_is_named_once_hides_nothing_and_is_fixed() {
-    let ways: [(fn(&str) -> String, u32, &str); 4] = [
+    type Saving = fn(&str) -> String;
+    let ways: [(Saving, u32, &str); 4] = [
         (|text| format!("\u{feff}{text}"), 1, "byte-order mark"),
         (|text| text.replace("\n  ", "\n\u{a0}\u{a0}"), 5, "non-breaking"),
         (|text| text.replace("\"hi\"", "“hi”"), 2, "curly quotes"),

@@ -193,8 +193,10 @@ fn functions(text: &str) -> BTreeMap<&str, &str> {
         let rest = &text[start + 1..];
         let function = &rest[..rest.find("\n}")? + 2];
         let name = &function[function.find('@')?..];
-        let end =
-            if name.starts_with("@\"") { name[2..].find('"')? + 3 } else { name.find(['(', ' '])? };
+        let end = match name.strip_prefix("@\"") {
+            Some(quoted) => quoted.find('"')? + 3,
+            None => name.find(['(', ' '])?,
+        };
         (!function.contains("\ndefine")).then_some((&name[..end], function))
     };
     text.match_indices("\ndefine ").filter_map(function).collect()

@@ -41,7 +41,8 @@ pub fn of_document(document: &Document, encoding: Encoding) -> Vec<Definition> {
 fn definition(line: &str, number: u32, encoding: Encoding) -> Option<Definition> {
     let code = line.trim_start();
     let is_function = code.starts_with("define");
-    if !is_function && !code.starts_with('@') && !(code.starts_with('%') && code.contains("type")) {
+    let is_type = code.starts_with('%') && code.contains("type");
+    if !(is_function || is_type || code.starts_with('@')) {
         return None;
     }
     let (mut name, mut is_exported, mut kind) = (None, true, None);

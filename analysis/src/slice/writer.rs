@@ -165,7 +165,7 @@ impl Copy<'_, '_> {
     fn instruction(&mut self, node: Node) {
         let callee = node.children().find(|child| child.kind() == SyntaxKind::Operand);
         let callee = callee.map_or("", Node::text);
-        if callee.starts_with("@llvm.dbg.") {
+        if syntax::literal::has_prefix(callee, "llvm.dbg.") {
             self.end = node.range().end();
             return;
         }
@@ -174,7 +174,10 @@ impl Copy<'_, '_> {
         let Some(id) = body.instruction_at(node.range().start()) else { return };
         let line = super::line(id);
         let _ = write!(self.text, ", !dbg !DILocation(line: {line}, scope: !{SCOPE})");
-        if self.has_probes && callee.starts_with("@llvm.") && !node.has_word("musttail") {
+        if self.has_probes
+            && syntax::literal::has_prefix(callee, "llvm.")
+            && !node.has_word("musttail")
+        {
             self.probe(body, &body[id], line);
         }
     }

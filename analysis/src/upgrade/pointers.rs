@@ -150,7 +150,7 @@ fn variable(node: Node, spaces: Spaces) -> Option<Edit> {
     let space = spaces.map(written.map_or(Some(0), Node::number)?);
     match written {
         Some(written) => Some(Edit::replace(written.range(), format!("addrspace({space})"))),
-        None if space == 0 || node.name()?.text().starts_with("@llvm.") => None,
+        None if space == 0 || syntax::literal::has_prefix(node.name()?.text(), "llvm.") => None,
         None => Some(Edit::insert(keyword.range().start(), format!("addrspace({space}) "))),
     }
 }

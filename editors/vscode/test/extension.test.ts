@@ -17,8 +17,9 @@ nodeTest.before(async () => {
 
 nodeTest.after(() => code.stop());
 
-/** A failure leaves a screenshot in out/. */
+/** A failure leaves a screenshot in out/. IRLENS_VSCODE_TESTS picks tests by a pattern. */
 function test(name: string, run: () => Promise<void>): void {
+  if (!new RegExp(process.env.IRLENS_VSCODE_TESTS ?? "").test(name)) return;
   void nodeTest.test(name, async () => {
     try {
       await editor.closeAll();

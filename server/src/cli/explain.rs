@@ -80,7 +80,7 @@ fn topic(context: &Context, body: &Body, name: &str) -> Result<Topic> {
 }
 
 fn refusal(context: &Context, missing: &Missing) -> anyhow::Error {
-    let has_errors = matches!(missing, Missing::Obstacle(_) | Missing::Rejected(_));
+    let has_errors = matches!(missing, Missing::Obstacle(_));
     let advice = if has_errors { "\n`irlens check` shows where" } else { "" };
     anyhow!("{}{advice}", missing.sentence(&context.item))
 }

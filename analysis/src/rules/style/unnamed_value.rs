@@ -43,11 +43,13 @@ fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
     // LLVM upgrades `llvm.coro.end` from `i1` to `void`, and then rejects a name for its result.
     let loses_result = |instruction: &Instruction| {
         let callee = instruction.callee().map_or("", |callee| context.text(callee.range));
-        instruction.result.is_some() && callee.starts_with("@llvm.coro.end")
+        instruction.result.is_some() && syntax::literal::has_prefix(callee, "llvm.coro.end")
     };
     if !context.has_pinned_code() && !body.instructions.iter().any(loses_result) {
-        diagnostic
-            .unsafe_fix("Name them, assuming that no check spells out a number", rename(context, body));
+        diagnostic.unsafe_fix(
+            "Name them, assuming that no check spells out a number",
+            rename(context, body),
+        );
     }
 }
 

@@ -41,7 +41,7 @@ fn check(survey: &Survey, report: &mut Report) {
         let is_forced = before.any(|call| {
             let callee = call.callee().map_or("", |callee| survey.context.text(callee.range));
             call.flags.contains(Flag::MustTail)
-                || callee.starts_with("@llvm.experimental.deoptimize")
+                || syntax::literal::has_prefix(callee, "llvm.experimental.deoptimize")
         });
         if !is_forced {
             report

@@ -58,10 +58,9 @@ fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
                 }
                 (Opcode::Phi, None) | (_, Some(_)) => {}
                 // LLVM turns these calls into debug records, which are not instructions.
-                _ if instruction
-                    .callee()
-                    .is_some_and(|callee| context.text(callee.range).starts_with("@llvm.dbg.")) => {
-                }
+                _ if instruction.callee().is_some_and(|callee| {
+                    syntax::literal::has_prefix(context.text(callee.range), "llvm.dbg.")
+                }) => {}
                 _ => first_other = Some(instruction),
             }
         }

@@ -64,7 +64,7 @@ pub fn completion(
     };
     let items = found.candidates.into_iter().enumerate().map(item).collect();
     // What is listed depends on the word so far: a sigil or a few letters bring in more.
-    Ok(Some(lsp::CompletionList { is_incomplete: true, items, ..Default::default() }.into()))
+    Ok(Some(lsp::CompletionList { is_incomplete: true, items }.into()))
 }
 
 fn kind(kind: Kind) -> CompletionItemKind {
