@@ -83,7 +83,7 @@ impl Missing<'_> {
                 "comdat" => item.name().unwrap_or_default().replacen('@', "$", 1),
                 name => name.into(),
             };
-            if !syntax::literal::has_prefix(name, "llvm.") && self.seen.insert(reference.key) {
+            if !syntax::literal::has_prefix(&name, "llvm.") && self.seen.insert(reference.key) {
                 self.names.push((reference.key, name));
             }
         }
