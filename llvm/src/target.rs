@@ -170,7 +170,9 @@ fn retarget(module: &Module, machine: &TargetMachine, explicit: &TargetChoice) {
     let (old_name, new_name) = (old.as_str().to_bytes(), new.as_str().to_bytes());
     let foreign =
         !old_name.is_empty() && !irlens_same_architecture(old_name.into(), new_name.into());
-    module.set_triple(&new);
+    if old_name.is_empty() || explicit.triple.is_some() {
+        module.set_triple(&new);
+    }
     for function in module.get_functions() {
         let place = AttributeLoc::Function;
         if foreign || explicit.cpu.is_some() {

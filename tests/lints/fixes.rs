@@ -102,7 +102,7 @@ fn numbers_become_names_even_where_they_were_implicit() {
             )
         ),
         test(
-            "(i32 %v0, i32 %v3) {\n  bb1:\n  br label %bb2\nbb2:\n  %v3_ = phi i32 [ %v0, %bb1 ]\n  ret i32 %v3_\n}\n"
+            "(i32 %v0, i32 %v3) {\nbb1:\n  br label %bb2\nbb2:\n  %v3_ = phi i32 [ %v0, %bb1 ]\n  ret i32 %v3_\n}\n"
         )
     );
 }

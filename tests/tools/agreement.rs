@@ -110,7 +110,8 @@ fn compiles(project: &Project, text: &str, triple: &str) -> Agreement {
     let plain =
         keys.iter().fold(text.to_owned(), |text, key| text.replace(key, &key.replace('-', "_")));
     fs::write(project.path("b.ll"), plain).unwrap();
-    let theirs = output(program(project, &format!("timeout 20 llc-22 b.ll -mtriple={triple} -o -"))).ok()?;
+    let theirs =
+        output(program(project, &format!("timeout 20 llc-22 b.ll -mtriple={triple} -o -"))).ok()?;
     let ours = output(project.run(&["compile", "b.ll", "--target", triple]));
     Some(ours.and_then(|ours| same(ours.lines(), theirs.lines())))
 }

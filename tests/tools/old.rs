@@ -41,6 +41,18 @@ fn applying_to_old_ir_upgrades_it_and_says_so() {
 }
 
 #[test]
+fn applying_leaves_the_typed_pointers_of_other_functions() {
+    let function = |name| {
+        format!(
+            "define i32 @{name}(i32* %p) {{\n  %v = load i32, i32* %p\n  %w = mul i32 %v, 8\n  ret i32 %w\n}}\n"
+        )
+    };
+    let text = format!("target triple = \"x86_64--\"\n{}{}", function("f"), function("g"));
+    on(&text, "opt -p instcombine --function f").exits(0).prints("shl").prints(&function("g"));
+    on(&text, "opt -p instcombine").prints("target triple = \"x86_64--\"");
+}
+
+#[test]
 fn a_complaint_about_old_ir_names_the_line_of_the_file() {
     on(OLD.replace("%value, 8", "%vlaue, 8"), "compile").exits(2).says("line 8");
 }

@@ -23,6 +23,9 @@ use crate::{Context, Document, Edit, Module, Options, decode};
 /// No input needs nearly as many; this only guards against two fixes that undo each other.
 const MOST_ROUNDS: usize = 16;
 
+const STEPS: [fn(&Module) -> Step; 5] =
+    [debug_info::drop_dead, syntax, globals::number, tbaa::add_roots, pointers::make_opaque];
+
 pub struct Upgraded {
     pub bytes: Vec<u8>,
     /// The changes that were more than a change of spelling.
@@ -58,9 +61,13 @@ pub fn text(text: &str) -> String {
     decode(&upgrade(text.as_bytes(), |bytes, edits| Edit::apply(bytes, edits)).bytes).into_owned()
 }
 
-/// A module's text in current syntax, if it is not already.
+/// A module's text in current syntax, unless LLVM reads it as it is, as it does typed pointers.
 pub fn module_text(module: &Module) -> Option<String> {
-    (is_old(module) || module.items().any(|item| item.is_old)).then(|| text(&module.text()))
+    let [required @ .., opaque] = STEPS;
+    let is_needed = (is_old(module) || module.items().any(|item| item.is_old))
+        && (required.iter().any(|step| !step(module).edits.is_empty())
+            || opaque(module).notice.is_some());
+    is_needed.then(|| text(&module.text()))
 }
 
 /// Whether a module is old in a way that its items need not show.
@@ -82,8 +89,6 @@ pub(crate) fn changes(context: &Context) -> Vec<Change> {
 }
 
 fn next_step(module: &Module) -> Option<Step> {
-    const STEPS: [fn(&Module) -> Step; 5] =
-        [debug_info::drop_dead, syntax, globals::number, tbaa::add_roots, pointers::make_opaque];
     STEPS.into_iter().map(|step| step(module)).find(|step| !step.edits.is_empty())
 }
 
