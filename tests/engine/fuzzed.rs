@@ -6,6 +6,8 @@ use analysis::rules::RuleSet;
 use analysis::{Document, Options, upgrade};
 use syntax::language::Opcode;
 
+use crate::cli::irlens;
+
 fn survives(text: &str) {
     let options = Arc::new(Options { rules: RuleSet::all(), ..Options::default() });
     assert!(!Document::new(text, options).diagnostics().is_empty(), "{text}");
@@ -24,5 +26,15 @@ fn a_constant_expression_may_have_any_number_of_operands() {
                 ));
             }
         }
+    }
+}
+
+#[test]
+fn an_item_on_the_line_of_a_broken_one_is_formatted_once() {
+    let format = |text: &str| irlens(&["format", "-"], text).stdout;
+    for broken in ["define void @f() {\n  store i64 0,", "@g = global i64"] {
+        let once = format(&format!("{broken} target triple = \"x86_64\"\n"));
+        assert!(once.ends_with("\ntarget triple = \"x86_64\"\n"), "{once}");
+        assert_eq!(format(&once), once);
     }
 }

@@ -30,5 +30,8 @@ fn surroundings(document: &Document, module: &Module, item: Placed) -> Surroundi
         starts_file: item.start == 0.into(),
         ends_file: item.range().end() == document.end(),
         stands_apart: previous.is_some_and(|previous| previous.body().or(item.body()).is_some()),
+        shares_line: previous.is_some_and(|previous| {
+            !previous.problems.is_empty() && !previous.text().ends_with('\n')
+        }),
     }
 }

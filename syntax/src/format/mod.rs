@@ -16,6 +16,8 @@ pub struct Surroundings {
     pub ends_file: bool,
     /// A blank line must part it from the item before.
     pub stands_apart: bool,
+    /// It starts on the last line of a broken item, which will not end that line.
+    pub shares_line: bool,
 }
 
 /// Whitespace to put in place of a range. Its lines end in `\n`.
@@ -130,7 +132,8 @@ impl<'a> Layout<'a> {
             Some(_) if self.ends_entity() => 0,
             Some(_) => indent.max(gaps::INSTRUCTION),
         };
-        "\n".repeat(usize::from(!starts_item) + usize::from(is_blank)) + &" ".repeat(indent)
+        let ends_line = !starts_item || self.surroundings.shares_line;
+        "\n".repeat(usize::from(ends_line) + usize::from(is_blank)) + &" ".repeat(indent)
     }
 
     fn ends_entity(&self) -> bool {
