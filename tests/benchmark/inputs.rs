@@ -38,7 +38,7 @@ unsigned long both(std::string narrow, std::wstring wide) { return tally(narrow)
 pub fn compiled(folder: &Path) -> PathBuf {
     std::fs::write(folder.join("words.cpp"), SOURCE).unwrap();
     let status = Command::new("clang++-22")
-        .args(["-S", "-emit-llvm", "-g", "words.cpp"])
+        .args(["-S", "-emit-llvm", "-g", "-w", "words.cpp"])
         .current_dir(folder)
         .status();
     assert!(status.expect("the benchmark needs clang++-22").success());
