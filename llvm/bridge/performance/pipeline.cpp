@@ -27,10 +27,14 @@ struct Visitor final : MachineFunctionPass {
 
   bool runOnMachineFunction(MachineFunction &function) override {
     visit(function);
+    // Machine passes skip a function whose code is available elsewhere.
+    if (endsPipeline)
+      function.getFunction().setLinkage(GlobalValue::AvailableExternallyLinkage);
     return false;
   }
 
   Visit visit;
+  bool endsPipeline = false;
 };
 
 /// A back end adds its passes one by one, which is the chance to put ours among them.
@@ -40,28 +44,31 @@ struct Passes final : legacy::PassManager {
   void add(Pass *pass) override {
     bool rewrites = pass->getPassID() == &VirtRegRewriterID;
     if (stage == Stage::Finished && pass->getPassName().ends_with("Printer"))
-      PassManager::add(new Visitor(visit));
+      PassManager::add(lastVisitor = new Visitor(visit));
     PassManager::add(pass);
     if (stage == Stage::Allocated && rewrites)
-      PassManager::add(new Visitor(visit));
+      PassManager::add(lastVisitor = new Visitor(visit));
   }
 
   Stage stage;
   Visit visit;
+  Visitor *lastVisitor = nullptr;
 };
 
 } // namespace
 
-bool compile(Module &module, LLVMTargetMachineRef reference, Stage stage, Visit visit) {
+void compile(Module &module, LLVMTargetMachineRef reference, Stage stage, Visit visit) {
   auto &machine = *reinterpret_cast<TargetMachine *>(reference);
   raw_null_ostream nowhere;
   Passes passes(stage, visit);
   passes.add(new TargetLibraryInfoWrapperPass(module.getTargetTriple()));
   passes.add(new RuntimeLibraryInfoWrapper(module.getTargetTriple()));
   if (machine.addPassesToEmitFile(passes, nowhere, nullptr, CodeGenFileType::AssemblyFile))
-    return false;
+    return;
+  // AMDGPU reports a kernel's resources as it prints the code.
+  if (passes.lastVisitor && !module.getTargetTriple().isAMDGPU())
+    passes.lastVisitor->endsPipeline = true;
   passes.run(module);
-  return true;
 }
 
 } // namespace irlens

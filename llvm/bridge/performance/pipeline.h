@@ -19,8 +19,8 @@ enum class Stage {
   Finished,
 };
 
-/// Tells whether the back end can generate code at all.
-bool compile(llvm::Module &module, LLVMTargetMachineRef machine, Stage stage,
+/// The module is of no use afterwards. A back end that cannot generate code visits nothing.
+void compile(llvm::Module &module, LLVMTargetMachineRef machine, Stage stage,
              llvm::function_ref<void(llvm::MachineFunction &)> visit);
 
 } // namespace irlens
