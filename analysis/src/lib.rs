@@ -1,5 +1,7 @@
 //! Everything that irlens knows about a document. No protocol, file or process appears here.
 
+mod architecture;
+mod deletion;
 mod diagnostic;
 mod document;
 mod edit;
@@ -9,7 +11,7 @@ pub mod fragment;
 pub mod intrinsics;
 pub mod ir;
 pub mod layout;
-pub mod lit;
+mod lit;
 mod lower;
 mod options;
 pub mod performance;

@@ -1,4 +1,6 @@
-//! A user's words in a message: quoted, shortened, or taken for a slip.
+//! Words in a message: counted, quoted, shortened, or taken for a slip.
+
+use std::fmt::Display;
 
 /// Longer names are compared by a machine's output, not by a person's typing.
 const LONGEST: usize = 256;
@@ -22,7 +24,7 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 }
 
 /// A piece of the user's text for a message: in backticks, on one line, and not too long.
-pub fn quote(text: impl std::fmt::Display) -> String {
+pub fn quote(text: impl Display) -> String {
     const LONGEST_QUOTE: usize = 80;
     let text = text.to_string();
     let line = text.lines().next().unwrap_or_default();
@@ -36,5 +38,14 @@ pub fn shortened(text: &str, most: usize) -> String {
     match text.char_indices().nth(most) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.into(),
+    }
+}
+
+/// `1 file`, `2 files`, `3 fixes`.
+pub fn counted(count: impl Display, noun: &str) -> String {
+    match count.to_string().as_str() {
+        "1" => format!("1 {noun}"),
+        count if noun.ends_with(['s', 'x']) => format!("{count} {noun}es"),
+        count => format!("{count} {noun}s"),
     }
 }

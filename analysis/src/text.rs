@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use syntax::{TextRange, TextSize};
+
 /// Stands for a byte that is not UTF-8.
 pub(crate) const UNDECODED: char = '\x1a';
 
@@ -50,6 +52,12 @@ impl Encoding {
             Self::Characters => 1,
         }
     }
+}
+
+/// Where a `slice` of `text` lies.
+pub(crate) fn range_in(text: &str, slice: &str) -> TextRange {
+    let start = slice.as_ptr().addr() - text.as_ptr().addr();
+    TextRange::at(TextSize::new(start as u32), TextSize::of(slice))
 }
 
 /// Each line that holds `needle`, once.

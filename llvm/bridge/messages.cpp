@@ -24,17 +24,14 @@ StringRef kind(const DiagnosticInfo &info) {
 
 void writePlace(json::OStream &json, const DiagnosticInfoWithLocationBase &info) {
   json.attribute("function", info.getFunction().getName());
-  if (info.isLocationAvailable()) {
+  if (info.isLocationAvailable())
     json.attribute("line", info.getLocation().getLine());
-    json.attribute("column", info.getLocation().getColumn());
-  }
 }
 
 void writeRemark(json::OStream &json, const DiagnosticInfoOptimizationBase &remark) {
   writePlace(json, remark);
   json.attribute("text", remark.getMsg());
   json.attribute("pass", remark.getPassName());
-  json.attribute("name", remark.getRemarkName());
   json.attributeArray("arguments", [&] {
     for (const auto &argument : remark.getArgs())
       json.value(json::Array{argument.Key, argument.Val});

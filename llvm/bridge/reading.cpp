@@ -87,9 +87,8 @@ extern "C" LLVMModuleRef irlens_load(LLVMContextRef context, Bytes bytes, Bytes 
   return wrap(module.release());
 }
 
-extern "C" bool irlens_blank_assembly(LLVMModuleRef reference) {
+extern "C" void irlens_blank_assembly(LLVMModuleRef reference) {
   Module &module = *unwrap(reference);
-  bool found = !module.getModuleInlineAsm().empty();
   module.setModuleInlineAsm("");
   for (Function &function : module)
     for (Instruction &instruction : instructions(function)) {
@@ -97,12 +96,10 @@ extern "C" bool irlens_blank_assembly(LLVMModuleRef reference) {
       if (!call || !call->isInlineAsm())
         continue;
       auto *code = cast<InlineAsm>(call->getCalledOperand());
-      found |= !code->getAsmString().empty();
       call->setCalledOperand(InlineAsm::get(
           code->getFunctionType(), "", code->getConstraintString(), code->hasSideEffects(),
           code->isAlignStack(), code->getDialect(), code->canThrow()));
     }
-  return found;
 }
 
 } // namespace irlens

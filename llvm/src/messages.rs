@@ -37,12 +37,9 @@ pub struct Message {
     pub kind: Kind,
     pub text: String,
     pub pass: String,
-    /// The remark's identifier, such as `SpillReloadCopies`.
-    pub name: String,
     pub function: String,
     /// From the debug location.
     pub line: u32,
-    pub column: u32,
     /// A remark's parts, as keys and values.
     pub arguments: Vec<(String, String)>,
 }

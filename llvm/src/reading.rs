@@ -17,7 +17,7 @@ unsafe extern "C" {
         layout_overrides_module: bool,
         complaints: Sink,
     ) -> LLVMModuleRef;
-    fn irlens_blank_assembly(module: LLVMModuleRef) -> bool;
+    fn irlens_blank_assembly(module: LLVMModuleRef);
 }
 
 /// The data layout to parse with. It decides the alignments that the text leaves out.
@@ -66,8 +66,8 @@ pub(crate) fn load_with<'c>(
 }
 
 /// Empties inline and module assembly, which can read files and loop for ever. Constraints stay,
-/// so registers are allocated as before. Tells whether there was any.
-pub fn blank_assembly(module: &Module) -> bool {
+/// so registers are allocated as before.
+pub fn blank_assembly(module: &Module) {
     // SAFETY: the module is live.
     unsafe { irlens_blank_assembly(module.as_mut_ptr()) }
 }

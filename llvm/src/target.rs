@@ -12,6 +12,7 @@ use inkwell::targets::{
     self, CodeModel, InitializationConfig, RelocMode, TargetMachine, TargetTriple,
 };
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::bridge::{self, Bytes, Sink};
 use crate::reading::{self, Layout};
@@ -76,7 +77,16 @@ pub fn load_for_code<'c>(
     target: &Target,
     settings: Settings,
 ) -> Result<(Module<'c>, TargetMachine), String> {
-    read_for_machine(target, settings, true, |layout| reading::load_with(context, bytes, layout))
+    read_for_code(target, settings, |layout| reading::load_with(context, bytes, layout))
+}
+
+/// As [`load_for_code`], for a caller that parses the module itself.
+pub(crate) fn read_for_code<'c>(
+    target: &Target,
+    settings: Settings,
+    read: impl FnOnce(Layout) -> Result<Module<'c>, String>,
+) -> Result<(Module<'c>, TargetMachine), String> {
+    read_for_machine(target, settings, true, read)
 }
 
 fn read_for_machine<'c>(
@@ -127,6 +137,13 @@ pub fn resolve(name: &str) -> Result<String, String> {
     Ok(triple)
 }
 
+/// The CPUs and features of a target, and whether `cpu` is among them.
+pub(crate) fn processors<T: DeserializeOwned>(triple: &str, cpu: &str) -> Result<T, String> {
+    let triple = resolve(triple)?;
+    // SAFETY: the triple is resolved, so it has a back end.
+    Ok(bridge::json(|sink| unsafe { irlens_processors((&triple).into(), cpu.into(), sink) }))
+}
+
 /// `avx2, -sse4a` as `+avx2,-sse4a`.
 fn signed(features: &str) -> String {
     let features = features.split(',').map(str::trim).filter(|feature| !feature.is_empty());
@@ -146,9 +163,7 @@ fn check_names(triple: &str, cpu: &str, features: &str) -> Result<(), String> {
     if cpu.is_empty() && features.is_empty() {
         return Ok(());
     }
-    // SAFETY: the triple is resolved, so it has a back end.
-    let known: Processors =
-        bridge::json(|sink| unsafe { irlens_processors(triple.into(), cpu.into(), sink) });
+    let known: Processors = processors(triple, cpu)?;
     let unknown = |kind: &str, name: &str, names: &[String]| {
         let nearest = spelling::nearest(name, names.iter().map(String::as_str));
         let advice = nearest.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();

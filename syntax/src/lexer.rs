@@ -1,9 +1,8 @@
-//! Text to tokens.
+//! Text to tokens. It knows how items start, since an unclosed string stops there.
 
 use logos::{Lexer, Logos};
 use memchr::{memchr, memchr2, memmem};
 
-use crate::split::starts_item;
 use crate::{SyntaxKind, TextRange, TextSize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,4 +131,33 @@ fn quoted_length(rest: &str) -> Option<usize> {
         at += 1 + memchr2(b'"', b'\n', line.as_bytes())?;
     }
     bytes.get(at + 1).is_none_or(|next| b" \t\r\n,:()]}".contains(next)).then_some(at)
+}
+
+/// Whether a single line begins as an item does.
+pub fn starts_item(line: &str) -> bool {
+    let mut stream = significant(line);
+    let Some(first) = stream.next() else { return false };
+    opens(line, first, || stream.next())
+}
+
+pub(crate) fn significant(text: &str) -> impl Iterator<Item = Token> {
+    tokens(text).filter(|token| !token.kind.is_trivia())
+}
+
+/// Whether `first` and the tokens after it can only be the start of an item.
+pub(crate) fn opens(text: &str, first: Token, mut next: impl FnMut() -> Option<Token>) -> bool {
+    use SyntaxKind::*;
+    let mut next = || next().map_or((End, ""), |token| (token.kind, &text[token.range]));
+    match first.kind {
+        Global | ComdatName | MetadataId | MetadataName | SummaryId => next().0 == Equals,
+        Local => next().0 == Equals && next().1 == "type",
+        Word => match &text.as_bytes()[std::ops::Range::from(first.range)] {
+            b"define" | b"declare" | b"source_filename" | b"deplibs" => true,
+            b"attributes" => next().0 == GroupId,
+            b"target" => matches!(next().1, "triple" | "datalayout"),
+            b"module" => next().1 == "asm",
+            _ => false,
+        },
+        _ => false,
+    }
 }

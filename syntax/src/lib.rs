@@ -18,12 +18,13 @@ mod retired;
 mod split;
 mod tree;
 
+pub use grammar::parse;
 pub use kind::SyntaxKind;
-pub use lexer::{Token, tokens};
+pub use lexer::{Token, starts_item, tokens};
 pub use lossless::{Ir, SyntaxNode};
-pub use parser::{NESTING_LIMIT, parse};
+pub use parser::NESTING_LIMIT;
 pub use problem::{Expected, OldForm, Problem};
 pub use retired::{RetiredWord, retired_word};
 pub use rowan::{TextRange, TextSize};
-pub use split::{Piece, split, starts_item};
+pub use split::{Piece, split};
 pub use tree::{Node, Tree};

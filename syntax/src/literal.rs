@@ -102,7 +102,12 @@ pub fn double(token: &str) -> Option<f64> {
     }
 }
 
-/// Whether `token` is a global whose name starts with `prefix`. Some front ends quote every name.
-pub fn has_prefix(token: &str, prefix: &str) -> bool {
-    token.strip_prefix('@').is_some_and(|name| name.trim_start_matches('"').starts_with(prefix))
+/// The name without `@` and quotes, if `token` is an intrinsic's. Some front ends quote every name.
+pub fn intrinsic(token: &str) -> Option<&str> {
+    Some(token.strip_prefix('@')?.trim_matches('"')).filter(|name| name.starts_with("llvm."))
+}
+
+/// Whether `token` is an intrinsic whose name starts with `stem`, as in `llvm.dbg.`.
+pub fn is_intrinsic(token: &str, stem: &str) -> bool {
+    intrinsic(token).is_some_and(|name| name.starts_with(stem))
 }

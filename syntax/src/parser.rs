@@ -3,21 +3,11 @@
 use crate::SyntaxKind::{self, *};
 use crate::language::{Class, class};
 use crate::tree::Element;
-use crate::{
-    Expected, OldForm, Problem, TextRange, TextSize, Token, Tree, grammar, retired_word, tokens,
-};
+use crate::{Expected, OldForm, Problem, TextRange, TextSize, Token, Tree, retired_word, tokens};
 
 /// How deep nodes may nest. Every walk over a tree recurses, and at this depth the deepest of them
 /// fits a 2 MB stack in an unoptimized build. Compiler output stays under 50.
 pub const NESTING_LIMIT: usize = 400;
-
-/// Parses one [`crate::Piece`]. Any text gives a tree.
-pub fn parse(text: &str) -> Tree<'_> {
-    let mut p = Parser::new(text);
-    let _ = p.node(Item, grammar::item);
-    p.tree.elements[0].range = TextRange::up_to(TextSize::of(text));
-    p.tree
-}
 
 /// The problem is recorded, and the nearest instruction or item recovers.
 pub(crate) struct Stop;
@@ -41,6 +31,14 @@ pub(crate) struct Parser<'a> {
 pub(crate) struct Checkpoint(usize);
 
 impl<'a> Parser<'a> {
+    /// The tree of `text` as one item.
+    pub fn run(text: &'a str, item: impl FnOnce(&mut Self) -> Parsed) -> Tree<'a> {
+        let mut p = Self::new(text);
+        let _ = p.node(Item, item);
+        p.tree.elements[0].range = TextRange::up_to(TextSize::of(text));
+        p.tree
+    }
+
     fn new(text: &'a str) -> Self {
         let mut problems = Vec::new();
         let mut significant = Vec::with_capacity(text.len() / 4 + 2);

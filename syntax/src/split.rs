@@ -4,6 +4,7 @@ use memchr::memchr;
 
 use crate::SyntaxKind::*;
 use crate::language::{Class, class};
+use crate::lexer::{opens, significant, starts_item};
 use crate::{TextRange, TextSize, Token, tokens};
 
 /// An item's text: its entity, the comments above it, and the rest of its last line.
@@ -55,34 +56,6 @@ pub fn split(text: &str) -> Vec<Piece> {
     }
     pieces.push(piece);
     pieces
-}
-
-/// Whether a single line begins as an item does.
-pub fn starts_item(line: &str) -> bool {
-    let mut stream = significant(line);
-    let Some(first) = stream.next() else { return false };
-    opens(line, first, || stream.next())
-}
-
-fn significant(text: &str) -> impl Iterator<Item = Token> {
-    tokens(text).filter(|token| !token.kind.is_trivia())
-}
-
-/// Whether `first` and the tokens after it can only be the start of an item.
-fn opens(text: &str, first: Token, mut next: impl FnMut() -> Option<Token>) -> bool {
-    let mut next = || next().map_or((End, ""), |token| (token.kind, &text[token.range]));
-    match first.kind {
-        Global | ComdatName | MetadataId | MetadataName | SummaryId => next().0 == Equals,
-        Local => next().0 == Equals && next().1 == "type",
-        Word => match &text.as_bytes()[std::ops::Range::from(first.range)] {
-            b"define" | b"declare" | b"source_filename" | b"deplibs" => true,
-            b"attributes" => next().0 == GroupId,
-            b"target" => matches!(next().1, "triple" | "datalayout"),
-            b"module" => next().1 == "asm",
-            _ => false,
-        },
-        _ => false,
-    }
 }
 
 fn begins(

@@ -64,3 +64,16 @@ fn a_flood_of_findings_is_capped_with_errors_first() {
     assert_eq!((shown.len(), left_out), (10, 1991));
     assert_eq!(shown[9].rule.name, "invalid-constant");
 }
+
+#[test]
+fn each_of_many_suppressions_covers_its_own_line() {
+    let pair = "; irlens: ignore[lit]\n; irlens: ignore[division-by-zero]\n\
+        udiv i8 1, 0 ; irlens: ignore[style]\n; CHECK-NXET: x ; irlens: ignore[lit]\n";
+    let text = format!(
+        "; RUN: FileCheck %s\n; CHECK: f\ndefine void @f() {{\n{}udiv i8 1, 0\nret void\n}}\n",
+        pair.repeat(5000)
+    );
+    let found = findings(&analyse(&text));
+    let warnings = found.iter().filter(|(_, rule)| !rule.starts_with("un"));
+    assert_eq!(warnings.collect::<Vec<_>>(), [&(20_004, "division-by-zero")]);
+}

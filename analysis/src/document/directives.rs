@@ -7,11 +7,11 @@ use syntax::{SyntaxKind, TextSize};
 
 use super::suppression;
 use crate::Options;
+use crate::lit::commands::{self, RUN};
 use crate::rules::{Check, Rule, RuleSet, verify};
 use crate::target::{Target, TargetChoice};
-use crate::text::{after_keyword, lines_with};
+use crate::text::lines_with;
 
-const RUN: &str = "RUN:";
 const FILE_IGNORE: &str = "file-ignore";
 /// With these, one item names the blocks, the uses or the existence of another.
 const PINS: [&str; 3] = ["blockaddress", "uselistorder", "gv: ("];
@@ -50,7 +50,7 @@ impl Directives {
                 .filter(|rule| wanted(rule.check) && !verify::RULES.contains(rule))
                 .collect()
         };
-        let commands = commands(text);
+        let commands = commands::read(text);
         Self {
             item_lints: lints(|check| matches!(check, Check::Item(_))),
             function_lints: lints(|check| {
@@ -60,7 +60,7 @@ impl Directives {
             rules,
             calls_split_file: commands.iter().any(|command| command.contains("split-file")),
             has_pinned_code: has_pin(text),
-            run_target: run_target(&commands),
+            run_target: commands::target(&commands),
             commands,
         }
     }
@@ -82,48 +82,4 @@ impl Directives {
 
 fn has_pin(text: &str) -> bool {
     PINS.iter().any(|pin| memmem::find(text.as_bytes(), pin.as_bytes()).is_some())
-}
-
-fn commands(text: &str) -> Vec<String> {
-    let mut commands: Vec<String> = Vec::new();
-    for command in after_keyword(text, RUN) {
-        match commands.last_mut() {
-            Some(last) if last.ends_with('\\') => last.replace_range(last.len() - 1.., command),
-            _ => commands.push(command.into()),
-        }
-    }
-    commands
-}
-
-/// From the first command that names a target, or else the first that names a CPU or features.
-fn run_target(commands: &[String]) -> TargetChoice {
-    let choices = commands.iter().map(|command| TargetChoice {
-        triple: option(command, "mtriple")
-            .or_else(|| option(command, "march").map(architecture))
-            .map(String::from),
-        cpu: option(command, "mcpu").map(String::from),
-        features: option(command, "mattr").map(String::from),
-    });
-    let named = choices.filter(|choice| *choice != TargetChoice::default());
-    named.min_by_key(|choice| choice.triple.is_none()).unwrap_or_default()
-}
-
-/// The value of `-name=value` or `--name value`, unless lit would substitute it.
-fn option<'a>(command: &'a str, name: &str) -> Option<&'a str> {
-    let mut words = command.split([' ', '\t', '=', '|']).filter(|word| !word.is_empty());
-    words.find(|word| word.starts_with('-') && word.trim_start_matches('-') == name)?;
-    let value = words.next()?.trim_matches(['"', '\'']);
-    Some(value).filter(|value| !value.is_empty() && !value.contains(['%', '$']))
-}
-
-/// A few back ends are not called what a triple calls their architecture.
-fn architecture(back_end: &str) -> &str {
-    match back_end {
-        "x86-64" => "x86_64",
-        "x86" => "i386",
-        "ppc32" => "powerpc",
-        "ppc32le" => "powerpcle",
-        "systemz" => "s390x",
-        name => name,
-    }
 }

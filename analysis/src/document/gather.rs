@@ -4,13 +4,11 @@ use std::collections::hash_map::Entry;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use syntax::TextRange;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::findings::{Finding, Report, Tier};
-use super::{Context, Document, Module, Placed, suppression};
+use super::suppression::Suppressions;
+use super::{Document, Module, Placed};
 use crate::lit::Script;
-use crate::question::{Failure, Llvm};
 use crate::rules::{Check, verify};
 use crate::{Diagnostic, fragment};
 
@@ -68,71 +66,21 @@ impl Document {
                 diagnostics.extend(report.findings.into_iter().map(|finding| finding.diagnostic));
             }
         }
-        diagnostics.retain(|diagnostic| self.admits(diagnostic));
+        diagnostics.retain(self.admission());
         diagnostics
     }
 
-    /// Whether the diagnostic's rule is selected, and no comment suppresses it.
-    pub fn admits(&self, diagnostic: &Diagnostic) -> bool {
-        let offset = diagnostic.range.start();
-        let item = self.parts[self.part_index(offset)].item_at(offset);
-        self.directives.rules.contains(diagnostic.rule)
-            && !suppression::covers(&item, diagnostic.rule, offset - item.start)
-    }
-
-    /// The functions that a selected rule wants to ask LLVM about, each with a stamp that changes
-    /// whenever the function or something it refers to does.
-    pub fn llvm_candidates(&self) -> Vec<(TextRange, u64)> {
-        let mut candidates = Vec::new();
-        let asks_llvm =
-            self.directives.rules.iter().any(|rule| matches!(rule.check, Check::Llvm { .. }));
-        for module in self.modules().filter(|module| asks_llvm && !module.is_partial()) {
-            let wanted = module.items().filter(|&item| {
-                item.body().is_some()
-                    && self.llvm_rules(&Context::new(module, item)).next().is_some()
-            });
-            candidates.extend(wanted.map(|item| {
-                (item.range(), xxh3_64_with_seed(item.text().as_bytes(), module.epoch))
-            }));
+    /// Tells whether a diagnostic's rule is selected, and no comment suppresses it.
+    pub fn admission(&self) -> impl FnMut(&Diagnostic) -> bool {
+        let mut by_item = FxHashMap::default();
+        move |diagnostic| {
+            let offset = diagnostic.range.start();
+            let item = self.parts[self.part_index(offset)].item_at(offset);
+            let suppressions =
+                by_item.entry(item.start).or_insert_with(|| Suppressions::of(item.item()));
+            self.directives.rules.contains(diagnostic.rule)
+                && suppressions.find(diagnostic.rule, offset - item.start).is_none()
         }
-        candidates
-    }
-
-    /// Runs the selected rules that need LLVM on one of the [`Self::llvm_candidates`].
-    pub fn llvm_diagnostics(
-        &self,
-        function: TextRange,
-        llvm: &dyn Llvm,
-    ) -> Result<Vec<Diagnostic>, Failure> {
-        let mut diagnostics = Vec::new();
-        let Some(context) = self.context_at(function.start()) else { return Ok(diagnostics) };
-        for rule in self.llvm_rules(&context) {
-            if let (Check::Llvm { check, .. }, Some(function), Some(body)) =
-                (rule.check, context.item.function(), context.item.body())
-            {
-                let mut report = Report::new(rule);
-                check(&context, function, body, llvm, &mut report)?;
-                diagnostics.extend(
-                    report
-                        .findings
-                        .iter()
-                        .map(|finding| context.module.complete(context.item, finding, false)),
-                );
-            }
-        }
-        diagnostics.retain(|diagnostic| self.admits(diagnostic));
-        Ok(diagnostics)
-    }
-
-    fn llvm_rules(&self, context: &Context) -> impl Iterator<Item = &'static crate::rules::Rule> {
-        self.directives.rules.iter().filter(|rule| {
-            match (rule.check, context.item.function(), context.item.body()) {
-                (Check::Llvm { wanted, .. }, Some(function), Some(body)) => {
-                    context.item.is_sound() && wanted(context, function, body)
-                }
-                _ => false,
-            }
-        })
     }
 }
 
@@ -154,7 +102,7 @@ impl Module {
         is_cause.then(|| self.complete(item, finding, false))
     }
 
-    fn complete(&self, item: Placed, finding: &Finding, suggests: bool) -> Diagnostic {
+    pub(super) fn complete(&self, item: Placed, finding: &Finding, suggests: bool) -> Diagnostic {
         let mut diagnostic = finding.diagnostic.clone();
         let items = || self.items().map(Placed::item);
         if suggests

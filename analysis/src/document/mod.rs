@@ -3,6 +3,7 @@
 //! A document is a list of modules, and a module is a sequence of items. Items are immutable and
 //! shared between versions, so an edit costs what it touches.
 
+mod consulting;
 mod context;
 mod directives;
 mod findings;

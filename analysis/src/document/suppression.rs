@@ -2,11 +2,13 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use memchr::memmem::Finder;
-use syntax::{SyntaxKind, TextRange, TextSize};
+use syntax::{SyntaxKind, TextRange, TextSize, Token};
 
 use super::{Context, Item, Report};
 use crate::rules::{Check, Rule, RuleSet, suspicious::unused_suppression};
+use crate::text::range_in;
 
 pub(super) const MARK: &str = "irlens:";
 
@@ -26,76 +28,70 @@ impl Suppression<'_> {
 /// Reads a comment that starts at `start`.
 pub(super) fn read(comment: &str, start: TextSize) -> Vec<Suppression<'_>> {
     let mut suppressions = Vec::new();
-    for (at, _) in comment.match_indices(MARK) {
-        let Some((verb, rest)) = comment[at + MARK.len()..].split_once('[') else { break };
-        let Some((names, _)) = rest.split_once(']') else { break };
+    for (before, after) in comment.split(MARK).tuple_windows() {
+        let Some((verb, rest)) = after.split_once('[') else { continue };
+        let Some((names, _)) = rest.split_once(']') else { continue };
         let is_for_file = verb.trim() == "file-ignore";
-        if !comment[..at].trim_end().ends_with(';') || !(is_for_file || verb.trim() == "ignore") {
+        if !before.trim_end().ends_with(';') || !(is_for_file || verb.trim() == "ignore") {
             continue;
         }
-        let mut offset = comment.len() - rest.len();
-        for written in names.split(',') {
-            let (name, indent) = (written.trim(), written.len() - written.trim_start().len());
-            let range =
-                TextRange::at(start + TextSize::new((offset + indent) as u32), TextSize::of(name));
-            suppressions.extend((!name.is_empty()).then_some(Suppression {
-                name,
-                range,
-                is_for_file,
-            }));
-            offset += written.len() + 1;
+        for name in names.split(',').map(str::trim).filter(|name| !name.is_empty()) {
+            let range = range_in(comment, name) + start;
+            suppressions.push(Suppression { name, range, is_for_file });
         }
     }
     suppressions
 }
 
-/// Each with the text that it covers: its line and, if it stands alone, down to the next line of code.
-fn in_item(item: &Item) -> Vec<(Suppression<'_>, TextRange)> {
-    static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(MARK));
-    let text = item.text();
-    if FINDER.find(text.as_bytes()).is_none() {
-        return Vec::new();
-    }
-    let mut found = Vec::new();
-    let mut next_code = TextRange::empty(TextSize::of(text));
-    for token in syntax::tokens(text).collect::<Vec<_>>().into_iter().rev() {
-        if token.kind == SyntaxKind::Comment {
-            let line = item.lines_around(token.range);
-            let stands_alone =
-                text[TextRange::new(line.start(), token.range.start())].trim().is_empty();
-            let covered =
-                if stands_alone { line.cover(item.lines_around(next_code)) } else { line };
-            found.extend(
-                read(&text[token.range], token.range.start())
-                    .into_iter()
-                    .map(|suppression| (suppression, covered)),
-            );
-        } else if !token.kind.is_trivia() {
-            next_code = TextRange::empty(token.range.start());
-        }
-    }
-    found
-}
+/// Those of an item, each with the text that it covers: its line and, if it stands alone, down to
+/// the next line of code. Both ends of those ranges grow along the list.
+pub(super) struct Suppressions<'a>(Vec<(Suppression<'a>, TextRange)>);
 
-pub(super) fn covers(item: &Item, rule: &Rule, offset: TextSize) -> bool {
-    in_item(item)
-        .iter()
-        .any(|(suppression, covered)| suppression.names(rule) && covered.contains(offset))
+impl<'a> Suppressions<'a> {
+    pub fn of(item: &'a Item) -> Self {
+        static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(MARK));
+        let (text, mut found) = (item.text(), Vec::new());
+        if FINDER.find(text.as_bytes()).is_none() {
+            return Self(found);
+        }
+        // The end of the last code, and how many suppressions have their whole range.
+        let (mut code_end, mut settled) = (TextSize::default(), 0);
+        let end = Token { kind: SyntaxKind::End, range: TextRange::empty(TextSize::of(text)) };
+        for token in syntax::tokens(text).chain([end]) {
+            let line = || item.lines_around(token.range);
+            if token.kind == SyntaxKind::Comment {
+                let written = read(&text[token.range], token.range.start());
+                found.extend(written.into_iter().map(|suppression| (suppression, line())));
+                if code_end > line().start() {
+                    settled = found.len();
+                }
+            } else if !token.kind.is_trivia() {
+                found[settled..].iter_mut().for_each(|(_, range)| *range = range.cover(line()));
+                (code_end, settled) = (token.range.end(), found.len());
+            }
+        }
+        Self(found)
+    }
+
+    /// The index of the nearest one that covers a finding.
+    pub fn find(&self, rule: &Rule, offset: TextSize) -> Option<usize> {
+        let begun = self.0.partition_point(|(_, covered)| covered.start() <= offset);
+        let mut open = (0..begun).rev().take_while(|&index| self.0[index].1.contains(offset));
+        open.find(|&index| self.0[index].0.names(rule))
+    }
 }
 
 /// Drops the findings that are suppressed, and reports the suppressions that do nothing.
 pub(super) fn apply(context: &Context, lints_ran: bool, report: &mut Report) {
-    let suppressions = in_item(context.item.item());
-    if suppressions.is_empty() {
+    let suppressions = Suppressions::of(context.item.item());
+    if suppressions.0.is_empty() {
         return;
     }
-    let mut is_used = vec![false; suppressions.len()];
+    let mut is_used = vec![false; suppressions.0.len()];
     let mut suppress = |report: &mut Report| {
         report.findings.retain(|finding| {
-            let (rule, offset) = (finding.diagnostic.rule, finding.diagnostic.range.start());
-            let place = suppressions.iter().position(|(suppression, covered)| {
-                suppression.names(rule) && covered.contains(offset)
-            });
+            let place =
+                suppressions.find(finding.diagnostic.rule, finding.diagnostic.range.start());
             place.inspect(|&place| is_used[place] = true).is_none()
         });
         is_used.clone()
@@ -112,7 +108,7 @@ pub(super) fn apply(context: &Context, lints_ran: bool, report: &mut Report) {
             && matches!(rule.check, Check::Item(_) | Check::Function(_) | Check::Survey(_))
     };
     report.rule = &unused_suppression::RULE;
-    for ((suppression, _), is_used) in suppressions.iter().zip(is_used).rev() {
+    for ((suppression, _), is_used) in suppressions.0.iter().zip(is_used) {
         match suppression.name.parse::<RuleSet>() {
             Err(unknown) => unused_suppression::unknown(suppression.range, &unknown, report),
             Ok(rules) if !is_used && !suppression.is_for_file && rules.iter().all(has_run) => {

@@ -30,11 +30,6 @@ pub struct Intrinsic {
 /// Gets the table, which may mean starting LLVM. It is empty where there is no LLVM.
 pub type Table<'a> = &'a dyn Fn() -> &'static [Intrinsic];
 
-/// The name, without `@` and quotes, if the token is an intrinsic's. Some front ends quote them all.
-pub(crate) fn name_in(token: &str) -> Option<&str> {
-    Some(token.strip_prefix('@')?.trim_matches('"')).filter(|name| name.starts_with("llvm."))
-}
-
 impl Intrinsic {
     /// `name` has no `@`, and may end in types.
     pub fn find<'a>(table: &'a [Self], name: &str) -> Option<&'a Self> {

@@ -2,7 +2,6 @@
 
 use syntax::{Node, SyntaxKind, TextRange, TextSize, Tree};
 
-use super::intrinsics;
 use super::respell::{comments, listed_predecessors};
 use crate::ir::{Entity, Key, Local, Namespace};
 use crate::{Context, Item, ItemId, Module, Placed};
@@ -115,7 +114,7 @@ fn occurrences_in(module: &Module, referent: Referent, range: TextRange) -> Vec<
 
 /// Whether it is a function or a variable that another module defines.
 pub fn is_declaration(item: &Item) -> bool {
-    let is_intrinsic = item.name().and_then(intrinsics::name_in).is_some();
+    let is_intrinsic = item.name().and_then(syntax::literal::intrinsic).is_some();
     match &item.entity {
         Entity::Function(function) => function.body.is_none() && !is_intrinsic,
         Entity::Variable(variable) => variable.initializer.is_none(),

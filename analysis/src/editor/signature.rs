@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use syntax::{Node, SyntaxKind, TextSize, ast};
 
-use super::intrinsics::{Intrinsic, Table, name_in};
+use super::intrinsics::{Intrinsic, Table};
 use super::statement::Stem;
 use crate::Context;
 use crate::ir::{Key, Namespace};
@@ -38,7 +38,8 @@ pub fn at(context: &Context, offset: TextSize, intrinsics: Table) -> Option<Sign
         let arguments = call.child(SyntaxKind::ArgumentList).filter(|list| list.is_broken())?;
         let index = arguments.children_of(SyntaxKind::Comma).count();
         let name = call.first::<ast::Operand>()?.text();
-        let explanation = name_in(name).and_then(syntax::language::intrinsics::explain);
+        let explanation =
+            syntax::literal::intrinsic(name).and_then(syntax::language::intrinsics::explain);
         Some(
             Callee::of(context, call, intrinsics)?
                 .signature(index, explanation.map(|term| term.text)),
@@ -50,7 +51,9 @@ impl Callee {
     /// From its declaration, from LLVM's table, or from the type that the call writes.
     pub fn of(context: &Context, call: Node, intrinsics: Table) -> Option<Self> {
         let name = call.first::<ast::Operand>()?.text();
-        let intrinsic = || name_in(name).and_then(|name| Intrinsic::find(intrinsics(), name));
+        let intrinsic = || {
+            syntax::literal::intrinsic(name).and_then(|name| Intrinsic::find(intrinsics(), name))
+        };
         let written = call.child(SyntaxKind::FunctionType);
         Self::declared(context, name)
             .or_else(|| {

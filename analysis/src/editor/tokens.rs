@@ -7,7 +7,6 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 use syntax::{Node, SyntaxKind, TextRange, TextSize};
 
-use super::intrinsics;
 use super::names::{self, Referent};
 use crate::ir::{Definition, Entity, Key, Local, Namespace};
 use crate::{Context, Document, Encoding, Position};
@@ -204,7 +203,7 @@ fn of_item(context: &Context, key: Key, is_definition: bool, token: &str) -> (Cl
         Namespace::Global | Namespace::Local => {}
     }
     let (entity, is_intrinsic) =
-        (context.lookup(key).map(|item| &item.entity), intrinsics::name_in(token).is_some());
+        (context.lookup(key).map(|item| &item.entity), syntax::literal::intrinsic(token).is_some());
     let is_local = entity
         .and_then(Entity::symbol)
         .is_some_and(|symbol| matches!(symbol.linkage, Some("private" | "internal")));

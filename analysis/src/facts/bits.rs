@@ -1,5 +1,6 @@
 //! Patterns of `0`, `1` and `?`, for the eye and in words.
 
+use crate::spelling::counted;
 use itertools::Itertools;
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
@@ -35,7 +36,7 @@ impl Bits {
         let description = match (above, below) {
             _ if count == 0 => "no use depends on any of them".into(),
             _ if above + count + below < pattern.len() => {
-                format!("only {} matter", self::count(count))
+                format!("only {} matter", self::counted(count, "bit"))
             }
             _ if count == 1 => format!("only bit {below} matters"),
             (_, 0) => format!("only the low {count} bits matter"),
@@ -113,7 +114,7 @@ fn partial(pattern: &str, is_pointer: bool) -> String {
     match pattern[run..low].matches(['0', '1']).count() {
         0 if words.is_empty() => words.push("none known".into()),
         0 => {}
-        others if words.is_empty() => words.push(format!("{} known", count(others))),
+        others if words.is_empty() => words.push(format!("{} known", counted(others, "bit"))),
         others => words.push(format!("{others} more known")),
     }
     words.join(", ")
@@ -129,10 +130,6 @@ fn low_words(low: &str, is_pointer: bool) -> Option<String> {
         (false, false) if modulus == 2 => "odd".into(),
         (false, _) => format!("{rest} past a multiple of {modulus}"),
     })
-}
-
-fn count(bits: usize) -> String {
-    if bits == 1 { "1 bit".into() } else { format!("{bits} bits") }
 }
 
 fn value(pattern: &str) -> Option<BigUint> {

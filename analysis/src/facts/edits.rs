@@ -5,11 +5,11 @@ use num_bigint::BigInt;
 use syntax::{TextRange, TextSize};
 
 use super::{Missing, Place, Topic, ValueFacts, explain};
-use crate::ir::{Body, Definition, Family, Flag, Instruction, Opcode, Type, ValueId};
+use crate::ir::{Body, Definition, Flag, Instruction, Opcode, Type, ValueId};
 use crate::question::Llvm;
 use crate::slice::Obstacle;
 use crate::spelling::shortened;
-use crate::{Context, Edit, Item};
+use crate::{Context, Edit, Item, deletion};
 
 const PROVABLE: [Flag; 4] = [Flag::Nuw, Flag::Nsw, Flag::Disjoint, Flag::Nneg];
 const LONGEST_CONSTANT: usize = 40;
@@ -93,8 +93,7 @@ fn constant(item: &Item, body: &Body, facts: &ValueFacts) -> Option<Offer> {
     let stays = |range: &TextRange| removed.is_none_or(|gone| !gone.range.contains_range(*range));
     let ranges = uses.iter().map(|operand| operand.range).filter(stays);
     let mut edits = ranges.map(|range| Edit::replace(range, &constant)).collect_vec();
-    edits
-        .extend(removed.map(|gone| Edit::delete(item.own_lines(gone.range).unwrap_or(gone.range))));
+    edits.extend(removed.map(|gone| deletion::code(item, gone.range)));
     let (name, shown) = (&facts.name, shortened(&constant, LONGEST_CONSTANT));
     let title =
         format!("Replace `{name}` with `{shown}`{}", if user.is_some() { " here" } else { "" });
@@ -118,12 +117,9 @@ fn defining(body: &Body, value: ValueId) -> Option<&Instruction> {
 
 /// It has no effect, and no implicit number counts on its own.
 fn can_go(body: &Body, instruction: &Instruction) -> bool {
-    use Opcode::*;
-    let is_pure = matches!(instruction.opcode.family(), Family::IntegerBinary | Family::Cast)
-        || matches!(instruction.opcode, ICmp | FCmp | Select | Phi | Freeze | ExtractElement);
     let is_numbered = instruction.result.is_some_and(|own| body[own].name.key.number().is_some());
     let mut names = body.locals().map(|local| body.name(local));
     let shifts =
         names.any(|name| name.is_implicit() && name.range.start() >= instruction.range.end());
-    is_pure && !(is_numbered && shifts)
+    instruction.is_pure() && !(is_numbered && shifts)
 }

@@ -8,8 +8,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::ast::{self, View};
 use syntax::{Node, SyntaxKind};
 
-use crate::ir::{Key, Namespace, Opcode};
-use crate::{Applicability, Edit, Fix, Module, Placed};
+use crate::ir::{Key, Namespace, Opcode, Reference};
+use crate::{Applicability, Context, Edit, Fix, Module, Placed};
 
 /// One fix for everything that `items` name and `module` does not define.
 pub fn declare_missing<'a>(
@@ -64,6 +64,12 @@ pub fn declare_missing<'a>(
     })
 }
 
+/// Whether nothing defines the name. LLVM declares intrinsics by itself.
+pub fn is_missing(context: &Context, reference: &Reference) -> bool {
+    context.module.definer(reference.key).is_none()
+        && syntax::literal::intrinsic(context.text(reference.range)).is_none()
+}
+
 struct Missing<'a> {
     module: &'a Module,
     /// In the order of their first uses.
@@ -83,7 +89,7 @@ impl Missing<'_> {
                 "comdat" => item.name().unwrap_or_default().replacen('@', "$", 1),
                 name => name.into(),
             };
-            if !syntax::literal::has_prefix(&name, "llvm.") && self.seen.insert(reference.key) {
+            if syntax::literal::intrinsic(&name).is_none() && self.seen.insert(reference.key) {
                 self.names.push((reference.key, name));
             }
         }
@@ -148,7 +154,7 @@ impl Missing<'_> {
 
     fn call(&mut self, node: ast::Operation, callee: ast::Value) -> Option<()> {
         let mut arguments = node.child(SyntaxKind::ArgumentList)?.all::<ast::Operand>();
-        if callee.text() == "@llvm.experimental.noalias.scope.decl" {
+        if syntax::literal::is_intrinsic(callee.text(), "llvm.experimental.noalias.scope.decl") {
             let list = arguments.next()?.child(SyntaxKind::MetadataReference)?;
             self.offer(Namespace::Metadata, list, metadata::scope_list(list.text()));
         }

@@ -1,9 +1,11 @@
 //! Integer instructions on constants, which are held as signed.
 
+use std::cmp::Ordering;
+
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
-use crate::ir::{Flag, Opcode, Operation};
+use super::{Flag, Opcode, Operation};
 
 /// Wider integers are not folded.
 const WIDEST: u64 = i128::BITS as u64;
@@ -15,31 +17,43 @@ pub fn unsigned(value: i128, bits: u64) -> u128 {
 }
 
 /// Extending the sign keeps the unsigned order, so the width does not matter.
-pub(super) fn compare(predicate: &str, left: i128, right: i128) -> bool {
-    let (order, relation) = match predicate.split_at_checked(1) {
-        Some(("s", relation)) => (left.cmp(&right), relation),
-        Some(("u", relation)) => (left.cast_unsigned().cmp(&right.cast_unsigned()), relation),
-        _ => (left.cmp(&right), predicate),
+pub fn compare(predicate: &str, left: i128, right: i128) -> bool {
+    let is_unsigned = predicate.starts_with('u');
+    let order = if is_unsigned {
+        left.cast_unsigned().cmp(&right.cast_unsigned())
+    } else {
+        left.cmp(&right)
     };
-    match relation {
+    holds(predicate, order)
+}
+
+/// Whether a predicate of `icmp` or `fcmp` is true of two numbers in this order.
+pub fn holds(predicate: &str, order: Ordering) -> bool {
+    match &predicate[predicate.len().saturating_sub(2)..] {
         "eq" => order.is_eq(),
         "ne" => order.is_ne(),
+        "gt" => order.is_gt(),
+        "ge" => order.is_ge(),
         "lt" => order.is_lt(),
         "le" => order.is_le(),
-        "gt" => order.is_gt(),
-        _ => order.is_ge(),
+        _ => matches!(predicate, "true" | "ord"),
     }
 }
 
 /// The result of a binary operation or of a cast of `left`, unless it is poison or undefined.
-pub(super) fn fold(operation: &Operation, left: i128, right: i128) -> Option<i128> {
+pub fn fold(operation: &Operation, left: i128, right: i128) -> Option<i128> {
+    wrapped(operation, left, right).filter(|_| broken_promise(operation, left, right).is_none())
+}
+
+/// As [`fold`], whatever `nsw` and `nuw` promise.
+pub fn wrapped(operation: &Operation, left: i128, right: i128) -> Option<i128> {
     use Opcode::*;
     let is_signed = matches!(operation.opcode, SDiv | SRem | AShr | SExt);
     let result = exact(operation, left, right, is_signed)?;
     let bits = operation.ty.scalar().bits().filter(|&bits| bits <= WIDEST)?;
     let low = u128::try_from(result & BigInt::from(u128::MAX)).ok()?;
     let spare = WIDEST - bits;
-    broken_promise(operation, left, right).is_none().then_some(low.cast_signed() << spare >> spare)
+    Some(low.cast_signed() << spare >> spare)
 }
 
 /// The `nsw` or `nuw` that does not hold, with the true result.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use syntax::TextRange;
 
-use super::{Attribute, BlockId, Flag, Key, Opcode, Operand, Signature, Type, ValueId};
+use super::{Attribute, BlockId, Family, Flag, Key, Opcode, Operand, Signature, Type, ValueId};
 
 #[derive(Clone, Debug)]
 pub struct Instruction {
@@ -130,6 +130,24 @@ impl Operation {
             Opcode::Load | Opcode::CmpXchg | Opcode::AtomicRmw => self.operands.first(),
             Opcode::Store => self.operands.get(1),
             _ => None,
+        }
+    }
+
+    /// Whether its result is all that it does. No call is taken for pure.
+    pub fn is_pure(&self) -> bool {
+        use Opcode::*;
+        let has = |flag| self.flags.contains(flag);
+        match self.opcode {
+            Load => !has(Flag::Volatile) && !has(Flag::Atomic),
+            Alloca => !has(Flag::InAlloca),
+            GetElementPtr | ICmp | FCmp | Phi | Select | Freeze | FNeg => true,
+            ExtractValue | InsertValue | ExtractElement | InsertElement | ShuffleVector => true,
+            opcode => {
+                matches!(
+                    opcode.family(),
+                    Family::IntegerBinary | Family::FloatBinary | Family::Cast
+                )
+            }
         }
     }
 

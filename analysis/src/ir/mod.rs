@@ -3,6 +3,7 @@
 //! Every range counts from the start of its item. Any text is lowered, so in an item with errors
 //! an operand may be missing and a type may be [`Type::Unknown`].
 
+pub(crate) mod arithmetic;
 mod attribute;
 mod body;
 mod entity;

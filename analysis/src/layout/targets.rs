@@ -1,5 +1,7 @@
 //! The layouts that LLVM gives to a module that names a target and no layout.
 
+use crate::architecture::Architecture;
+
 /// Without the parts that change no size, alignment or byte order.
 pub(super) fn layout_of(triple: &str) -> Option<String> {
     let architecture = triple.split('-').next()?;
@@ -41,9 +43,6 @@ pub(super) fn layout_of(triple: &str) -> Option<String> {
         "msp430" => "p:16:16-i32:16-i64:16-f32:16-f64:16",
         _ => return None,
     };
-    let is_big_endian = architecture.contains("eb")
-        || architecture.starts_with("sparc")
-        || matches!(architecture, "aarch64_be" | "mips" | "mips64" | "s390x" | "systemz")
-        || matches!(architecture, "powerpc" | "powerpc64" | "ppc" | "ppc32" | "ppc64");
+    let is_big_endian = Architecture::of(triple)?.is_big_endian?;
     Some(format!("{}-{sizes}", if is_big_endian { 'E' } else { 'e' }))
 }

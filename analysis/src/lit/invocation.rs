@@ -1,5 +1,6 @@
 //! The runs of FileCheck in a test's RUN lines.
 
+use super::commands::RUN;
 use crate::text::after_keyword;
 
 /// Rules read the directives once for each run, so the runs are bounded.
@@ -28,7 +29,7 @@ pub(crate) struct Invocation<'a> {
 /// The words of the commands, each of which ends in `;`, and whether the test defines substitutions.
 pub(super) fn words(text: &str) -> (Vec<&str>, bool) {
     let mut words = Vec::new();
-    for command in after_keyword(text, "RUN:") {
+    for command in after_keyword(text, RUN) {
         let continued = command.strip_suffix('\\');
         split(continued.unwrap_or(command), &mut words);
         if continued.is_none() {

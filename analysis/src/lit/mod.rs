@@ -1,5 +1,6 @@
 //! A lit test's RUN lines and FileCheck directives, as lit and FileCheck read them.
 
+pub(crate) mod commands;
 mod directive;
 mod invocation;
 mod variables;
@@ -7,9 +8,10 @@ mod variables;
 pub(crate) use directive::{Directive, Kind, Remark, SUFFIXES, split_suffix};
 pub(crate) use invocation::Invocation;
 use rustc_hash::FxHashSet;
-use syntax::{TextRange, TextSize};
-pub use variables::variable_definitions;
+use syntax::TextRange;
 pub(crate) use variables::{Mention, mentions};
+
+use crate::text::range_in;
 
 /// All its strings are slices of `text`, so [`Script::range`] finds their place.
 pub(crate) struct Script<'a> {
@@ -45,8 +47,7 @@ impl<'a> Script<'a> {
 
     /// Where a slice of the text lies.
     pub fn range(&self, slice: &str) -> TextRange {
-        let start = slice.as_ptr().addr() - self.text.as_ptr().addr();
-        TextRange::at(TextSize::new(start as u32), TextSize::of(slice))
+        range_in(self.text, slice)
     }
 
     /// The directives that one run reads.

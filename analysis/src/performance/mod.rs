@@ -30,19 +30,10 @@ pub(crate) use suspects::could_spill;
 use crate::Context;
 use crate::ir::{Opcode, Operation, Term, Type};
 
-/// With the noun in the plural, unless there is one.
-pub fn counted(count: impl Into<u64>, noun: &str) -> String {
-    match count.into() {
-        1 => format!("1 {noun}"),
-        count if noun.ends_with('s') => format!("{count} {noun}es"),
-        count => format!("{count} {noun}s"),
-    }
-}
-
 /// The name of the intrinsic that `operation` calls, after its `llvm.`.
 fn intrinsic<'a>(context: &Context<'a>, operation: &Operation) -> Option<&'a str> {
     let callee = operation.callee().filter(|callee| matches!(callee.term, Term::Global(_)))?;
-    context.text(callee.range).trim_start_matches(['@', '"']).strip_prefix("llvm.")
+    syntax::literal::intrinsic(context.text(callee.range))?.strip_prefix("llvm.")
 }
 
 /// The value of a string attribute of the context's function.

@@ -7,12 +7,13 @@ use rustc_hash::FxHashMap;
 
 use super::liveness::Liveness;
 use super::registers::{Demand, GENERAL, Kind, Registers, VECTOR};
-use super::{addresses, counted, divergence};
+use super::{addresses, divergence};
 use crate::Context;
 use crate::ir::{
     BlockId, Body, Definition, Id, Instruction, InstructionId, Opcode, Table, Type, Value, ValueId,
 };
 use crate::layout::DataLayout;
+use crate::spelling::counted;
 
 /// An estimate, in the order of the text. The back end reorders, folds and recomputes.
 pub struct Pressure<'a> {

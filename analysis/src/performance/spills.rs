@@ -5,9 +5,10 @@ use rustc_hash::FxHashSet;
 
 use super::allocation::{Allocation, Region, Resources};
 use super::registers::{GENERAL, VECTOR};
-use super::{Survey, Thresholds, counted, function_attribute, intrinsic};
+use super::{Survey, Thresholds, function_attribute, intrinsic};
 use crate::ir::{Body, Instruction, InstructionId, LoopId, Opcode, ValueId};
 use crate::layout::Layout;
+use crate::spelling::counted;
 use crate::{Context, Related, TextRange, slice};
 
 /// A loop that makes fewer trips than this, for each call of its function, is cold.
@@ -222,7 +223,7 @@ impl Survey<'_> {
             false => "",
         };
         let (values, registers) =
-            (counted(live.len() as u64, "value"), pressure.describe_class(class, demand));
+            (counted(live.len(), "value"), pressure.describe_class(class, demand));
         let label = format!("the peak: {values} live here would take {registers}{remark}");
         Some(Warning {
             range: headline(&body[point]),

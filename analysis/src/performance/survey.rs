@@ -7,11 +7,12 @@ use itertools::Itertools;
 
 use super::allocation::{Allocate, Allocation, Region, Resources, Traffic};
 use super::registers::Kind;
-use super::{Pressure, Registers, Unoptimized, counted};
+use super::{Pressure, Registers, Unoptimized};
 use crate::Context;
 use crate::ir::{Body, LoopId};
 use crate::question::{Failure, Llvm};
 use crate::slice::{self, Extras};
+use crate::spelling::counted;
 
 /// What came of compiling a function.
 #[derive(Clone, Debug)]

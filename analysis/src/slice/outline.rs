@@ -45,7 +45,7 @@ pub(super) fn stand_in(name: &str, placed: Option<Placed>, form: Form) -> String
     let space = ty.strip_prefix("ptr").unwrap_or_default();
     match form {
         // LLVM declares intrinsics by itself.
-        _ if syntax::literal::has_prefix(name, "llvm.") => String::new(),
+        _ if syntax::literal::intrinsic(name).is_some() => String::new(),
         Form::Interface => format!("{name} = extern_weak{space} global [0 x i8]\n"),
         _ => format!("{name} = weak{space} global [0 x i8] zeroinitializer\n"),
     }

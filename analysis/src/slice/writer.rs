@@ -165,7 +165,7 @@ impl Copy<'_, '_> {
     fn instruction(&mut self, node: Node) {
         let callee = node.children().find(|child| child.kind() == SyntaxKind::Operand);
         let callee = callee.map_or("", Node::text);
-        if syntax::literal::has_prefix(callee, "llvm.dbg.") {
+        if syntax::literal::is_intrinsic(callee, "llvm.dbg.") {
             self.end = node.range().end();
             return;
         }
@@ -175,7 +175,7 @@ impl Copy<'_, '_> {
         let line = super::line(id);
         let _ = write!(self.text, ", !dbg !DILocation(line: {line}, scope: !{SCOPE})");
         if self.has_probes
-            && syntax::literal::has_prefix(callee, "llvm.")
+            && syntax::literal::intrinsic(callee).is_some()
             && !node.has_word("musttail")
         {
             self.probe(body, &body[id], line);

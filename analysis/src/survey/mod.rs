@@ -2,7 +2,6 @@
 //! and the objects that pointers point into. One pass finds it, and many rules read it.
 
 mod accesses;
-pub mod arithmetic;
 mod calls;
 pub mod flow;
 mod objects;

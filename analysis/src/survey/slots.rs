@@ -37,8 +37,8 @@ fn role(context: &Context, instruction: &Instruction, operand: usize) -> Role {
     match instruction.opcode {
         Opcode::Load => Role::Load,
         Opcode::Store if operand == 1 => Role::Store,
-        _ if syntax::literal::has_prefix(callee(), "llvm.lifetime.start") => Role::LifetimeStart,
-        _ if syntax::literal::has_prefix(callee(), "llvm.lifetime.end") => Role::LifetimeEnd,
+        _ if syntax::literal::is_intrinsic(callee(), "llvm.lifetime.start") => Role::LifetimeStart,
+        _ if syntax::literal::is_intrinsic(callee(), "llvm.lifetime.end") => Role::LifetimeEnd,
         _ => Role::Escape,
     }
 }

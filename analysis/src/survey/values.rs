@@ -3,10 +3,10 @@
 use std::fmt;
 
 use super::slots::Content;
-use super::{CallSite, Survey, arithmetic};
+use super::{CallSite, Survey};
 use crate::ir::{
     Definition, Detail, Family, Flag, InstructionId, Key, Opcode, Operand, Operation, Shape, Term,
-    Value, ValueId,
+    Value, ValueId, arithmetic,
 };
 
 /// How many `insertvalue`s an `extractvalue` looks through.

@@ -224,7 +224,7 @@ fn debug_form(text: &str) -> DebugForm {
     let names = syntax::tokens(text).filter(|token| token.kind == syntax::SyntaxKind::Global);
     let mut names = names.map(|token| &text[token.range]);
     let has_records = || syntax::tokens(text).any(|t| t.kind == syntax::SyntaxKind::RecordName);
-    match names.any(|name| syntax::literal::has_prefix(name, "llvm.dbg.")) && !has_records() {
+    match names.any(|name| syntax::literal::is_intrinsic(name, "llvm.dbg.")) && !has_records() {
         true => DebugForm::Intrinsics,
         false => DebugForm::Records,
     }

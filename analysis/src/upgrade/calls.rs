@@ -9,17 +9,17 @@ use crate::{Context, Edit, Item};
 
 /// Intrinsics with the argument that must say what it points to, and the release that began that.
 const ELEMENT_TYPES: &[(&str, usize, &str)] = &[
-    ("@llvm.preserve.array.access.index", 0, "13"),
-    ("@llvm.preserve.struct.access.index", 0, "13"),
-    ("@llvm.experimental.gc.statepoint", 2, "15"),
-    ("@llvm.aarch64.ldxr", 0, "15"),
-    ("@llvm.aarch64.ldaxr", 0, "15"),
-    ("@llvm.aarch64.stxr", 1, "15"),
-    ("@llvm.aarch64.stlxr", 1, "15"),
-    ("@llvm.arm.ldrex.", 0, "15"),
-    ("@llvm.arm.ldaex.", 0, "15"),
-    ("@llvm.arm.strex.", 1, "15"),
-    ("@llvm.arm.stlex.", 1, "15"),
+    ("llvm.preserve.array.access.index", 0, "13"),
+    ("llvm.preserve.struct.access.index", 0, "13"),
+    ("llvm.experimental.gc.statepoint", 2, "15"),
+    ("llvm.aarch64.ldxr", 0, "15"),
+    ("llvm.aarch64.ldaxr", 0, "15"),
+    ("llvm.aarch64.stxr", 1, "15"),
+    ("llvm.aarch64.stlxr", 1, "15"),
+    ("llvm.arm.ldrex.", 0, "15"),
+    ("llvm.arm.ldaex.", 0, "15"),
+    ("llvm.arm.strex.", 1, "15"),
+    ("llvm.arm.stlex.", 1, "15"),
 ];
 
 struct Call<'a> {
@@ -44,8 +44,9 @@ fn calls<'a>(tree: &'a Tree) -> impl Iterator<Item = Call<'a>> {
 pub(super) fn changes(tree: &Tree) -> Vec<Change> {
     let mut changes = Vec::new();
     for call in calls(tree) {
-        let mut intrinsics =
-            ELEMENT_TYPES.iter().filter(|(prefix, ..)| call.callee.text().starts_with(prefix));
+        let mut intrinsics = ELEMENT_TYPES
+            .iter()
+            .filter(|(stem, ..)| literal::is_intrinsic(call.callee.text(), stem));
         if let Some(&(_, index, release)) = intrinsics.next() {
             let argument = call.arguments.get(index);
             changes.extend(argument.and_then(|&argument| {

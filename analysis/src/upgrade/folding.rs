@@ -1,7 +1,6 @@
 //! Evaluates constant expressions on plain numbers.
 
-use std::cmp::Ordering;
-
+use crate::ir::arithmetic::{compare, holds, unsigned, wrapped};
 use crate::ir::{Detail, Family, FloatKind, Opcode, Operand, Operation, Shape, Term, Type};
 
 /// A few characters can spell a vector of billions of zeros.
@@ -86,10 +85,6 @@ fn narrow(number: Number, ty: &Type) -> Option<Number> {
     }
 }
 
-fn unsigned(value: i128, bits: u32) -> i128 {
-    value & ((1 << bits) - 1)
-}
-
 /// Before the result is narrowed to its type.
 fn apply(operation: &Operation, lane: usize) -> Option<Number> {
     use Number::{Float, Integer};
@@ -97,23 +92,21 @@ fn apply(operation: &Operation, lane: usize) -> Option<Number> {
         operation.operands.iter().map(|operand| evaluate(operand, lane)).collect::<Option<_>>()?;
     let integer = |value| Integer(value, 64);
     Some(match (operation.opcode, &operands[..], &operation.detail) {
-        (Opcode::Trunc | Opcode::SExt, &[Integer(value, _)], _) => integer(value),
-        (Opcode::ZExt | Opcode::PtrToInt, &[Integer(value, bits)], _) => {
-            integer(unsigned(value, bits))
+        (Opcode::Trunc | Opcode::SExt | Opcode::ZExt, &[Integer(value, _)], _) => {
+            integer(wrapped(operation, value, 0)?)
         }
+        (Opcode::PtrToInt, &[address], _) => address,
         (Opcode::SIToFP, &[Integer(value, _)], _) => to_float(value, operation.ty.scalar()),
         (Opcode::UIToFP, &[Integer(value, bits)], _) => {
-            to_float(unsigned(value, bits), operation.ty.scalar())
+            to_float(unsigned(value, bits.into()).cast_signed(), operation.ty.scalar())
         }
         (Opcode::FPToSI | Opcode::FPToUI, &[Float(value)], _) if value.is_finite() => {
             integer(value as i128)
         }
         (Opcode::FPExt | Opcode::FPTrunc, &[value], _) => value,
         (Opcode::FNeg, &[Float(value)], _) => Float(-value),
-        (Opcode::ICmp, &[Integer(left, bits), Integer(right, _)], Detail::Predicate(predicate)) => {
-            let read =
-                |value| if predicate.starts_with('u') { unsigned(value, bits) } else { value };
-            integer(holds(predicate, read(left).cmp(&read(right))).into())
+        (Opcode::ICmp, &[Integer(left, _), Integer(right, _)], Detail::Predicate(predicate)) => {
+            integer(compare(predicate, left, right).into())
         }
         (Opcode::FCmp, &[Float(left), Float(right)], &Detail::Predicate(predicate)) => {
             let is_true = left
@@ -121,9 +114,7 @@ fn apply(operation: &Operation, lane: usize) -> Option<Number> {
                 .map_or(predicate.starts_with(['u', 't']), |order| holds(predicate, order));
             integer(is_true.into())
         }
-        (opcode, &[Integer(left, bits), Integer(right, _)], _) => {
-            integer(integers(opcode, left, right, bits)?)
-        }
+        (_, &[Integer(left, _), Integer(right, _)], _) => integer(wrapped(operation, left, right)?),
         (opcode, &[Float(left), Float(right)], _) if opcode.family() == Family::FloatBinary => {
             Float(match opcode {
                 Opcode::FAdd => left + right,
@@ -144,36 +135,4 @@ fn to_float(value: i128, ty: &Type) -> Number {
     } else {
         value as f64
     })
-}
-
-fn holds(predicate: &str, order: Ordering) -> bool {
-    match &predicate[predicate.len() - 2..] {
-        "eq" => order.is_eq(),
-        "ne" => order.is_ne(),
-        "gt" => order.is_gt(),
-        "ge" => order.is_ge(),
-        "lt" => order.is_lt(),
-        "le" => order.is_le(),
-        _ => matches!(predicate, "true" | "ord"),
-    }
-}
-
-fn integers(opcode: Opcode, left: i128, right: i128, bits: u32) -> Option<i128> {
-    let shift = u32::try_from(unsigned(right, bits)).ok().filter(|&shift| shift < bits);
-    match opcode {
-        Opcode::Add => Some(left + right),
-        Opcode::Sub => Some(left - right),
-        Opcode::Mul => Some(left * right),
-        Opcode::SDiv => left.checked_div(right),
-        Opcode::SRem => left.checked_rem(right),
-        Opcode::UDiv => unsigned(left, bits).checked_div(unsigned(right, bits)),
-        Opcode::URem => unsigned(left, bits).checked_rem(unsigned(right, bits)),
-        Opcode::Shl => Some(left << shift?),
-        Opcode::AShr => Some(left >> shift?),
-        Opcode::LShr => Some(unsigned(left, bits) >> shift?),
-        Opcode::And => Some(left & right),
-        Opcode::Or => Some(left | right),
-        Opcode::Xor => Some(left ^ right),
-        _ => None,
-    }
 }

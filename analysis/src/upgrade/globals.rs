@@ -12,7 +12,10 @@ pub(super) fn changes(context: &Context) -> Vec<Change> {
     let change = match &context.item.entity {
         Entity::DataLayout => layout(context),
         Entity::Variable(variable)
-            if matches!(context.item.name(), Some("@llvm.global_ctors" | "@llvm.global_dtors")) =>
+            if matches!(
+                context.item.name().and_then(syntax::literal::intrinsic),
+                Some("llvm.global_ctors" | "llvm.global_dtors")
+            ) =>
         {
             variable.initializer.as_ref().and_then(|table| constructors(context, table))
         }

@@ -38,7 +38,7 @@ impl Spaces {
         let is_ported = |text: &str| syntax::tokens(text).any(|token| &text[token.range] == "ptr");
         if module.items().any(|item| {
             item.entity.symbol().is_some()
-                && item.name() != Some("@llvm.global_ctors")
+                && item.name().and_then(syntax::literal::intrinsic) != Some("llvm.global_ctors")
                 && is_ported(item.text())
         }) {
             Self::Stay
@@ -150,7 +150,7 @@ fn variable(node: Node, spaces: Spaces) -> Option<Edit> {
     let space = spaces.map(written.map_or(Some(0), Node::number)?);
     match written {
         Some(written) => Some(Edit::replace(written.range(), format!("addrspace({space})"))),
-        None if space == 0 || syntax::literal::has_prefix(node.name()?.text(), "llvm.") => None,
+        None if space == 0 || syntax::literal::intrinsic(node.name()?.text()).is_some() => None,
         None => Some(Edit::insert(keyword.range().start(), format!("addrspace({space}) "))),
     }
 }

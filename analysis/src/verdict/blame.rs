@@ -6,11 +6,9 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use syntax::{SyntaxKind, TextRange};
+use syntax::{SyntaxKind, TextRange, literal};
 
 use crate::question::{Failure, Llvm};
-
-const PREFIX: &str = "@llvm.";
 
 /// Each trial reads the module again, and each crash costs a worker.
 const LARGEST: usize = 4 << 20;
@@ -29,7 +27,8 @@ pub(super) fn intrinsic(
         let mut disguised = bytes.to_vec();
         for mention in mentions[count..].iter().flatten() {
             // No intrinsic has a capital here, and names stay distinct.
-            disguised[usize::from(mention.start()) + PREFIX.len()].make_ascii_uppercase();
+            let dot = text[*mention].find('.').unwrap_or_default();
+            disguised[usize::from(mention.start()) + dot + 1].make_ascii_uppercase();
         }
         match super::verify(&disguised, llvm) {
             Err(Failure::Cancelled) => Err(Failure::Cancelled),
@@ -55,8 +54,7 @@ fn mentions(text: &str) -> Vec<Vec<TextRange>> {
     let mut indices = FxHashMap::default();
     let mut mentions = Vec::new();
     for token in syntax::tokens(text).filter(|token| token.kind == SyntaxKind::Global) {
-        let name = &text[token.range];
-        if name.len() > PREFIX.len() && name.starts_with(PREFIX) {
+        if let Some(name) = literal::intrinsic(&text[token.range]).filter(|&it| it != "llvm.") {
             let index = *indices.entry(name).or_insert_with(|| {
                 mentions.push(Vec::new());
                 mentions.len() - 1

@@ -116,7 +116,8 @@ fn judge_modules<'a>(
             faults.push(fault);
         }
     }
-    faults.retain(|fault| document.admits(&fault.diagnostic));
+    let mut admits = document.admission();
+    faults.retain(|fault| admits(&fault.diagnostic));
     if !faults.is_empty() {
         let mut own = document.diagnostics();
         own.retain(|own| own.severity() == Severity::Error && !verdict.overrules(own));

@@ -1,5 +1,6 @@
 // How far loads and stores can move, how wide they can be, and how many the machine code has.
 #include "bridge.h"
+#include "facts/tags.h"
 #include "pipeline.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
@@ -31,10 +32,6 @@ constexpr unsigned WIDEST_PER_LANE = 16;
 struct Goal {
   uint32_t line, farthest;
 };
-
-unsigned lineOf(const Instruction &instruction) {
-  return instruction.getDebugLoc() ? instruction.getDebugLoc().getLine() : 0;
-}
 
 /// Whether nothing may move across `other`, whatever its address.
 bool isBarrier(const Instruction &other) {

@@ -11,10 +11,10 @@ use llvm_sys::prelude::{LLVMModuleRef, LLVMValueRef};
 use llvm_sys::target_machine::LLVMTargetMachineRef;
 
 use super::guards::guarded;
-use super::{describe, locate, or_null, prepare, stamp, unloadable, warnings};
+use super::{describe, load, locate, or_null, prepare, stamp, warnings};
 use crate::bridge::{self, Sink};
 use crate::messages::{self, Remarks};
-use crate::reading;
+use crate::reading::Layout;
 use crate::target::{self, Settings};
 
 const LARGEST_OUTPUT: usize = 256 << 20;
@@ -39,8 +39,7 @@ unsafe extern "C" {
 pub(super) fn compile(question: Compile) -> Result<Code, String> {
     let (context, input) = (Context::create(), &question.input);
     let (module, machine) =
-        target::load_for_code(&context, &input.text, &input.target, settings(&question))
-            .map_err(unloadable)?;
+        target::read_for_code(&input.target, settings(&question), |it| load(&context, input, it))?;
     let function = prepare(&module, input)?;
     let described = describe(&module, &machine);
     stamp(&module, &machine, &input.target);
@@ -67,7 +66,7 @@ pub(super) fn compile(question: Compile) -> Result<Code, String> {
 }
 
 pub(super) fn assemble(Assemble(input): Assemble) -> Result<Vec<u8>, String> {
-    Ok(bitcode(&reading::load(&Context::create(), &input.text).map_err(unloadable)?))
+    Ok(bitcode(&load(&Context::create(), &input, Layout::Written)?))
 }
 
 fn settings(question: &Compile) -> Settings {

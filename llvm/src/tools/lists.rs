@@ -5,12 +5,11 @@ use analysis::tools::questions::{
 };
 use inkwell::targets::Target;
 
-use crate::bridge::{self, Bytes, Sink};
+use crate::bridge::{self, Sink};
 use crate::target;
 
 unsafe extern "C" {
     safe fn irlens_list_passes(text: Sink);
-    fn irlens_processors(triple: Bytes, cpu: Bytes, json: Sink);
 }
 
 /// For the back ends whose name, followed by `-unknown-linux-gnu`, is not their usual triple.
@@ -96,7 +95,5 @@ pub(super) fn targets(_: ListTargets) -> Vec<BackEnd> {
 }
 
 pub(super) fn processors(question: ListProcessors) -> Result<Processors, String> {
-    let triple = target::resolve(&question.triple)?;
-    // SAFETY: the triple is resolved, so it has a back end.
-    Ok(bridge::json(|sink| unsafe { irlens_processors((&triple).into(), "".into(), sink) }))
+    target::processors(&question.triple, "")
 }

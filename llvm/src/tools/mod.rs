@@ -18,7 +18,8 @@ use llvm_sys::prelude::{LLVMModuleRef, LLVMValueRef};
 
 use crate::bridge::Bytes;
 use crate::messages::{self, Kind, Message};
-use crate::{Handler, handler, reading};
+use crate::reading::{self, Layout};
+use crate::{Handler, handler};
 
 pub(crate) const HANDLERS: &[Handler] = &[
     handler!(passes::optimize),
@@ -118,10 +119,10 @@ fn warnings(messages: &[Message]) -> Result<Vec<String>, String> {
     Ok(warnings.take(MOST_WARNINGS).map(sentence).collect())
 }
 
-/// Why a module could not be loaded, which may be its text or its target.
+fn load<'c>(context: &'c Context, input: &Input, layout: Layout) -> Result<Module<'c>, String> {
+    reading::load_with(context, &input.text, layout).map_err(unloadable)
+}
+
 fn unloadable(complaint: String) -> String {
-    match complaint.starts_with('`') || complaint.starts_with("LLVM 22") {
-        true => complaint,
-        false => format!("LLVM rejects the module; `irlens check` explains more\n{complaint}"),
-    }
+    format!("LLVM rejects the module; `irlens check` explains more\n{complaint}")
 }

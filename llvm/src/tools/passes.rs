@@ -22,10 +22,9 @@ use llvm_sys::target_machine::LLVMTargetMachineRef;
 use serde::de::DeserializeOwned;
 
 use super::guards::{guarded, printed_by};
-use super::{definitions, describe, lists, locate, name, or_null, prepare, stamp, unloadable};
+use super::{definitions, describe, lists, load, locate, name, or_null, prepare, stamp};
 use crate::bridge::{self, Bytes, Sink};
 use crate::messages::{self, Kind, Message};
-use crate::reading;
 use crate::target::{self, Settings};
 
 type Observer = *mut c_void;
@@ -115,7 +114,7 @@ pub(super) struct Session<'a> {
 impl<'a> Session<'a> {
     fn load(context: &'a Context, run: &'a PassRun) -> Result<Self, String> {
         let loaded = target::read_for_analysis(&run.input.target, SETTINGS, |layout| {
-            reading::load_with(context, &run.input.text, layout).map_err(unloadable)
+            load(context, &run.input, layout)
         })?;
         let session = Self::new(context, loaded, run)?;
         session

@@ -1,12 +1,12 @@
 //! `irlens format`.
 
 use analysis::editor::format;
+use analysis::spelling::counted;
 use analysis::{Document, Options, TextRange};
 
 use super::Outcome;
 use super::input::Source;
 use super::rewrite::{RewriteArgs, Rewritten};
-use super::terminal::counted;
 use crate::{files, report};
 
 #[derive(clap::Args)]

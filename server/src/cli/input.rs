@@ -99,7 +99,7 @@ impl Source {
             true => disassemble(bytes, llvm).context("cannot read its bitcode")?,
             false => bytes,
         };
-        let options = config.options(RuleSet::default(), overrides).into();
+        let options = config.options(path, RuleSet::default(), overrides).into();
         let (path, is_stdin, config) = (path.clone(), *is_stdin, config.clone());
         Ok(Self { path, is_stdin, is_bitcode, bytes, config, options })
     }

@@ -3,11 +3,12 @@
 use anyhow::{Result, bail};
 
 use super::input::{self, PathsArgs, Source};
-use super::terminal::{self, counted};
+use super::terminal;
 use super::{Outcome, Status, batch, llvm};
 use crate::config::Overrides;
 use crate::finding::Found;
 use crate::report;
+use analysis::spelling::counted;
 
 #[derive(clap::Args)]
 pub(super) struct RewriteArgs {

@@ -80,9 +80,3 @@ fn labelled(label: &str, colour: AnsiColor, message: &str) {
     let message = message.replace('\n', "\n  | ");
     report(&format!("irlens: {style}{label}{style:#}: {message}\n"));
 }
-
-/// `1 file`, `2 files`, `3 fixes`.
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    let plural = if noun.ends_with(['s', 'x']) { "es" } else { "s" };
-    format!("{count} {noun}{}", if count == 1 { "" } else { plural })
-}

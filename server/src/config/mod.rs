@@ -3,12 +3,13 @@
 mod discovery;
 mod error;
 mod selection;
+mod suite;
 
 use std::path::{Path, PathBuf};
 
 use analysis::Options;
 use analysis::performance::Thresholds;
-use analysis::rules::RuleSet;
+use analysis::rules::{Group, RuleSet};
 use analysis::target::TargetChoice;
 use analysis::tools::Pipelines;
 use ignore::gitignore::Gitignore;
@@ -66,13 +67,6 @@ struct Settings {
 }
 
 impl Config {
-    /// The file in `folder` or the nearest above it. Nothing is cached.
-    pub fn nearest(folder: &Path) -> Result<Self, ConfigError> {
-        let folder = files::absolute(folder);
-        let mut paths = folder.ancestors().map(|folder| folder.join(FILE_NAME));
-        paths.find(|path| path.is_file()).map_or(Ok(Self::default()), |path| Self::load(&path))
-    }
-
     pub fn load(path: &Path) -> Result<Self, ConfigError> {
         let bytes = files::read(path).map_err(|error| ConfigError::unreadable(path, &error))?;
         let text = str::from_utf8(&bytes).map_err(|_| ConfigError::not_utf8(path))?;
@@ -97,15 +91,19 @@ impl Config {
     }
 
     /// `default` holds where neither the file nor `overrides` has a `select`.
-    pub fn options(&self, default: RuleSet, overrides: &Overrides) -> Options {
+    pub fn options(&self, file: &Path, default: RuleSet, overrides: &Overrides) -> Options {
         let Settings { select, extend_select, ignore, target, cpu, features, .. } = &self.settings;
         let own = Selection {
             select: select.clone(),
             extend_select: extend_select.clone(),
             ignore: ignore.clone(),
         };
+        let mut rules = overrides.selection.over(&own.over(&default));
+        if suite::is_test_input(file) {
+            rules = RuleSet::matching(|rule| rules.contains(rule) && rule.group != Group::Lit);
+        }
         Options {
-            rules: overrides.selection.over(&own.over(&default)),
+            rules,
             target: overrides.target.clone(),
             fallback_target: TargetChoice {
                 triple: target.clone(),

@@ -45,7 +45,7 @@ impl Findings {
     pub fn placed_in(&self, document: &Document) -> Vec<Diagnostic> {
         let pinned = self.verdict.iter().chain(self.rules.values().flatten());
         let placed = pinned.filter_map(|pinned| document.unpin(pinned));
-        placed.filter(|diagnostic| document.admits(diagnostic)).collect()
+        placed.filter(document.admission()).collect()
     }
 
     pub fn overrule(&self, document: &Document, own: &mut Vec<Diagnostic>) {

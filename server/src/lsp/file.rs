@@ -57,7 +57,7 @@ impl OpenFile {
         let (config, options) = settings.resolve(session, &item.uri, None);
         let analyse = || Document::new(&item.text, Arc::new(options));
         let document = survive(session, &item.uri, analyse)?;
-        let revision = Revision::new(document, item.version, Arc::new(config), settings);
+        let revision = Revision::new(document, item.version, config, settings);
         let ((publisher, to_publish), (checker, to_check)) = (Alarm::new(), Alarm::new());
         let file = Arc::new(Self {
             uri: item.uri,
@@ -133,7 +133,7 @@ impl OpenFile {
             Document::new(&revision.document.text(), Arc::new(options))
         };
         revision.superseded.cancel();
-        *revision = Revision::new(document, revision.version, Arc::new(config), settings);
+        *revision = Revision::new(document, revision.version, config, settings);
         self.announce(session);
         diagnostics::invite_pull(session);
         session.editor.refresh(&session.activity);

@@ -12,7 +12,7 @@ use tower_lsp_server::ls_types::{self as lsp, request};
 
 use super::file::path_of;
 use super::session::Session;
-use crate::config::{Config, FILE_NAME, Overrides, Selection, Selector};
+use crate::config::{Config, Configs, FILE_NAME, Overrides, Selection, Selector};
 
 /// Each keystroke sends this many, so it is as low as still shows what is wrong with a file.
 const MAX_DIAGNOSTICS: usize = 250;
@@ -44,14 +44,15 @@ impl Settings {
         session: &Session,
         uri: &lsp::Uri,
         chosen: Option<TargetChoice>,
-    ) -> (Config, Options) {
-        let folder = path_of(uri).and_then(|path| Some(path.parent()?.to_owned()));
-        let folder = folder.or_else(|| session.folders.lock().first().cloned());
-        let config =
-            folder.map_or_else(|| Ok(Config::default()), |folder| Config::nearest(&folder));
+    ) -> (Arc<Config>, Options) {
+        // A document that is no file yet counts as one in the first workspace folder.
+        let path = path_of(uri).or_else(|| Some(session.folders.lock().first()?.join("untitled")));
+        let configs = if path.is_some() { Configs::nearest() } else { Configs::none() };
+        let path = path.unwrap_or_default();
+        let config = configs.governing(&path);
         let config = config.unwrap_or_else(|error| {
             session.editor.warn_once(format!("{error} (the file is ignored until this is mended)"));
-            Config::default()
+            Arc::default()
         });
         let selection = Selection {
             select: Some(self.selectors(session, "select")).filter(|select| !select.is_empty()),
@@ -59,7 +60,7 @@ impl Settings {
             ignore: self.selectors(session, "ignore"),
         };
         let overrides = Overrides { selection, target: chosen.unwrap_or_else(|| self.target()) };
-        let options = config.options(RuleSet::all(), &overrides);
+        let options = config.options(&path, RuleSet::all(), &overrides);
         (config, options)
     }
 

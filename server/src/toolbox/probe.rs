@@ -59,7 +59,7 @@ impl Probe {
     pub fn holds(&self, bytes: &[u8], llvm: &dyn Llvm) -> Result<bool> {
         let config = self.config.as_deref().map(Config::load).transpose()?.unwrap_or_default();
         let overrides = Overrides { target: self.chosen_target.clone(), ..Overrides::default() };
-        let mut options = config.options(RuleSet::all(), &overrides);
+        let mut options = config.options(Path::new(""), RuleSet::all(), &overrides);
         options.fallback_target = self.target.clone();
         options.rules = RuleSet::matching(|rule| match &self.symptom {
             Symptom::Rule(name) => rule.name == name,

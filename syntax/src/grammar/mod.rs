@@ -15,10 +15,14 @@ mod summaries;
 mod types;
 mod values;
 
-pub(crate) use items::item;
-
 use crate::SyntaxKind::{self, *};
+use crate::Tree;
 use crate::parser::{Parsed, Parser};
+
+/// Parses one [`crate::Piece`]. Any text gives a tree.
+pub fn parse(text: &str) -> Tree<'_> {
+    Parser::run(text, items::item)
+}
 
 /// `NAME =`
 fn definition(p: &mut Parser) -> Parsed {

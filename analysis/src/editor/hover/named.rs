@@ -7,7 +7,6 @@ use syntax::{TextRange, Tree};
 use super::{LISTED, Part, whereabouts};
 use crate::editor::debug_info::{self, Record};
 use crate::editor::demangle::demangle;
-use crate::editor::intrinsics::name_in;
 use crate::editor::names::{Occurrence, Referent};
 use crate::ir::{BlockId, Body, Definition, Entity, Local, Namespace, ValueId};
 use crate::spelling::quote;
@@ -103,7 +102,7 @@ fn of_block(text: &str, body: &Body, block: BlockId) -> Vec<Part> {
 
 fn of_item(module: &Module, item: Option<Placed>, token: &str) -> Vec<Part> {
     let mut parts: Vec<Part> = demangle(token).map(Part::Demangled).into_iter().collect();
-    let intrinsic = name_in(token);
+    let intrinsic = syntax::literal::intrinsic(token);
     match item {
         Some(item) => parts.push(Part::Ir(definition(module, item))),
         None => parts.extend(intrinsic.map(|name| Part::Intrinsic(name.into()))),

@@ -4,7 +4,6 @@ use syntax::TextSize;
 use syntax::ast::{self, View};
 
 use super::Refactoring;
-use crate::editor::intrinsics;
 use crate::ir::{Body, Instruction};
 use crate::{Context, Edit, fragment};
 
@@ -24,7 +23,7 @@ fn unknown_call<'a>(
     let call = &body[body.instruction_at(offset)?];
     let callee = call.callee()?;
     let is_unknown = context.module.definer(callee.global()?).is_none()
-        && intrinsics::name_in(context.text(callee.range)).is_none();
+        && syntax::literal::intrinsic(context.text(callee.range)).is_none();
     (is_unknown && !call.is_broken && !context.module.is_partial()).then_some(call)
 }
 

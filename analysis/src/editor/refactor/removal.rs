@@ -8,10 +8,10 @@ use super::Refactoring;
 use crate::editor::names::{self, Referent};
 use crate::editor::respell::{self, Spellings};
 use crate::ir::{
-    Argument, Attribute, BlockId, Body, Definition, Family, Flag, Instruction, InstructionId, Key,
-    Local, Namespace, Opcode, Operand, Table,
+    Argument, Attribute, BlockId, Body, Definition, Instruction, InstructionId, Key, Local,
+    Namespace, Opcode, Operand, Table,
 };
-use crate::{Context, Edit};
+use crate::{Context, Edit, deletion};
 
 pub(super) const DEAD_CODE: Refactoring = Refactoring {
     title: "Remove dead code",
@@ -21,7 +21,7 @@ pub(super) const DEAD_CODE: Refactoring = Refactoring {
     },
     edits: |context, body, _| {
         let dead = dead_instructions(context, body);
-        let cuts = dead.iter().map(|&id| Edit::delete(with_lines(context, body[id].range)));
+        let cuts = dead.iter().map(|&id| deletion::commented_code(&context.item, body[id].range));
         let removed = dead.iter().filter_map(|&id| body[id].result).map(Local::Value).collect();
         finish(context, body, &removed, |_| cuts.collect())
     },
@@ -65,13 +65,9 @@ fn dead_instructions(context: &Context, body: &Body) -> Vec<InstructionId> {
 }
 
 fn has_effect(context: &Context, instruction: &Instruction) -> bool {
-    use Opcode::*;
     match instruction.opcode {
-        Load => [Flag::Atomic, Flag::Volatile].iter().any(|&flag| instruction.flags.contains(flag)),
-        Alloca => instruction.flags.contains(Flag::InAlloca),
-        Call => instruction.result.is_none() || !is_pure_call(context, instruction),
-        Store | Fence | CmpXchg | AtomicRmw | VaArg | LandingPad | CatchPad | CleanupPad => true,
-        opcode => opcode.family() == Family::Terminator,
+        Opcode::Call => instruction.result.is_none() || !is_pure_call(context, instruction),
+        _ => !instruction.is_pure(),
     }
 }
 
@@ -128,15 +124,11 @@ fn block_cuts(
         .iter()
         .map(|&block| Edit::delete(with_blank_line(context, body[block].range)))
         .collect();
-    let tree = context.item.parse();
-    for phi in tree.root().descendants().filter(|node| node.kind() == SyntaxKind::Instruction) {
-        let entries = phi.children_of(SyntaxKind::Incoming).map(|entry| {
-            let label = entry.children_of(SyntaxKind::Operand).last();
-            (entry.range(), label.is_some_and(|label| names_block(body, label.text(), is_dead)))
-        });
-        if !body.block_at(phi.range().start()).is_some_and(is_dead) {
-            cuts.extend(from_list(&entries.collect_vec()));
-        }
+    for phi in body.instructions.iter().filter(|instruction| !is_dead(instruction.block)) {
+        let goes = |from: &Operand| from.block().is_some_and(is_dead);
+        cuts.extend(
+            deletion::phi_entries(&context.item, phi, goes).into_iter().map(|(_, cut)| cut),
+        );
     }
     for comment in respell::comments(text, body) {
         let names = respell::listed_predecessors(text, comment).collect_vec();
@@ -154,18 +146,6 @@ fn block_cuts(
 
 fn names_block(body: &Body, name: &str, is_wanted: impl Fn(BlockId) -> bool) -> bool {
     matches!(body.find(Key::of_token(Namespace::Local, name)), Some(Local::Block(block)) if is_wanted(block))
-}
-
-/// Deletes the marked elements with their commas. At least one must stay.
-fn from_list(elements: &[(TextRange, bool)]) -> Vec<Edit> {
-    let first_kept = elements.iter().position(|(_, goes)| !goes).unwrap_or_default();
-    let cut = |index: usize| match index < first_kept {
-        true => Some(TextRange::new(elements[index].0.start(), elements.get(index + 1)?.0.start())),
-        false => {
-            Some(TextRange::new(elements[index.checked_sub(1)?].0.end(), elements[index].0.end()))
-        }
-    };
-    elements.iter().positions(|&(_, goes)| goes).filter_map(cut).map(Edit::delete).collect()
 }
 
 /// Adds what else must change when `removed` go: implicit numbers, and debug records of them.
@@ -199,16 +179,8 @@ fn finish(
     edits
 }
 
-/// `range`, with the rest of its lines if they hold no other code.
-fn with_lines(context: &Context, range: TextRange) -> TextRange {
-    let lines = context.item.lines_around(range);
-    let before = context.text(TextRange::new(lines.start(), range.start())).trim();
-    let after = context.text(TextRange::new(range.end(), lines.end())).trim();
-    if before.is_empty() && (after.is_empty() || after.starts_with(';')) { lines } else { range }
-}
-
 fn with_blank_line(context: &Context, range: TextRange) -> TextRange {
-    let range = with_lines(context, range);
+    let range = deletion::commented_code(&context.item, range).range;
     let before = context.text(TextRange::up_to(range.start()));
     let blank = ["\n", "\r\n"]
         .into_iter()

@@ -12,8 +12,8 @@ use super::rewrite::{Form, Writer};
 use super::tbaa;
 use crate::ir::Operand;
 use crate::layout::Origin;
-use crate::performance::{Registers, counted};
-use crate::spelling::quote;
+use crate::performance::Registers;
+use crate::spelling::{counted, quote};
 use crate::{Applicability, Fix};
 
 /// What the back end makes of a merge.

@@ -3,29 +3,15 @@
 use itertools::Itertools;
 use syntax::{TextRange, TextSize};
 
-use crate::ir::{BlockId, Body, Definition, Id, Instruction, Local, Opcode, Operand, Table};
-use crate::{Context, Edit};
-
-/// Comments that LLVM's printer adds, and that mean nothing without their code.
-const PRINTED_COMMENTS: [&str; 3] = ["; preds =", "; No predecessors!", "; Function Attrs:"];
-
-/// Deletes `range`, and its lines too if nothing else stands on them.
-pub fn delete(context: &Context, range: TextRange) -> Edit {
-    let source = context.source();
-    let before = source[..range.start().into()].trim_end_matches([' ', '\t']);
-    let after = source[range.end().into()..].trim_start_matches([' ', '\t', '\r']);
-    let is_printed = PRINTED_COMMENTS.iter().any(|comment| after.starts_with(comment));
-    let is_last = after.is_empty() || after.starts_with('\n') || is_printed;
-    let is_first = before.is_empty() || before.ends_with('\n');
-    Edit::delete(if is_first && is_last { context.item.lines_around(range) } else { range })
-}
+use crate::ir::{BlockId, Body, Definition, Id, Local, Opcode, Operand, Table};
+use crate::{Context, Edit, deletion};
 
 /// Deletes the item's function or global.
 pub fn delete_entity(context: &Context) -> Option<Edit> {
-    let mut edit = delete(context, context.item.entity_range);
+    let mut edit = deletion::code(&context.item, context.item.entity_range);
     if let Some(end) = edit.range.start().checked_sub(TextSize::new(1)) {
         let above = context.item.lines_around(TextRange::empty(end));
-        if above.end() == edit.range.start() && context.text(above).starts_with(PRINTED_COMMENTS[2])
+        if above.end() == edit.range.start() && context.text(above).starts_with("; Function Attrs:")
         {
             edit.range = edit.range.cover(above);
         }
@@ -99,7 +85,7 @@ fn delete_block(context: &Context, body: &Body, id: BlockId) -> Vec<Edit> {
         .into_iter()
         .chain(instructions)
         .chain(records)
-        .map(|range| delete(context, range))
+        .map(|range| deletion::code(&context.item, range))
         .collect()
 }
 
@@ -127,11 +113,11 @@ fn follow_uses(
             instruction.operands.iter().for_each(|operand| note(operand, user));
             continue;
         }
-        let first_live = instruction.incoming().position(|(_, from)| owner(from).is_none());
-        for (index, (value, from)) in instruction.incoming().enumerate() {
-            note(value, owner(from));
+        instruction.incoming().for_each(|(value, from)| note(value, owner(from)));
+        let is_dead = |from: &Operand| owner(from).is_some();
+        for (from, edit) in deletion::phi_entries(&context.item, instruction, is_dead) {
             if let Some(edits) = owner(from).and_then(|run| runs[run].removal.as_mut()) {
-                edits.extend(delete_entry(context, instruction, index, first_live < Some(index)));
+                edits.push(edit);
             }
         }
     }
@@ -140,26 +126,4 @@ fn follow_uses(
         record.operands.iter().for_each(|operand| note(operand, user));
     }
     needed.into_iter().for_each(|run| runs[run].removal = None);
-}
-
-/// Each entry takes the comma on the side of one that stays, so any set of them can go together.
-fn delete_entry(
-    context: &Context,
-    phi: &Instruction,
-    index: usize,
-    follows_live: bool,
-) -> Option<Edit> {
-    let source = context.source();
-    let open =
-        |entry: usize| source[..phi.operands.get(2 * entry)?.range.start().into()].rfind('[');
-    let close = |entry: usize| {
-        let end = usize::from(phi.operands.get(2 * entry + 1)?.range.end());
-        Some(end + source[end..].find(']')? + 1)
-    };
-    let (start, end) = if follows_live {
-        (close(index - 1)?, close(index)?)
-    } else {
-        (open(index)?, open(index + 1)?)
-    };
-    Some(Edit::delete(TextRange::new(start.try_into().ok()?, end.try_into().ok()?)))
 }

@@ -43,7 +43,7 @@ fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
     // LLVM upgrades `llvm.coro.end` from `i1` to `void`, and then rejects a name for its result.
     let loses_result = |instruction: &Instruction| {
         let callee = instruction.callee().map_or("", |callee| context.text(callee.range));
-        instruction.result.is_some() && syntax::literal::has_prefix(callee, "llvm.coro.end")
+        instruction.result.is_some() && syntax::literal::is_intrinsic(callee, "llvm.coro.end")
     };
     if !context.has_pinned_code() && !body.instructions.iter().any(loses_result) {
         diagnostic.unsafe_fix(

@@ -1,8 +1,8 @@
 use super::removal;
-use crate::ir::{Body, Family, Flag, Function, Instruction, Opcode, Table, ValueId};
+use crate::ir::{Body, Function, Instruction, Table, ValueId};
 use crate::rules::{Check, rule};
 use crate::spelling::quote;
-use crate::{Context, Edit, Report};
+use crate::{Context, Edit, Report, deletion};
 
 rule! {
     /// Finds an instruction that has no effect and whose result nothing uses.
@@ -32,13 +32,13 @@ fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
     let can_go = |instruction: &Instruction| {
         let is_named =
             instruction.result.is_some_and(|value| body[value].name.key.number().is_none());
-        is_pure(instruction)
+        instruction.is_pure()
             && !context.has_pinned_code()
             && (is_named || instruction.range.start() > *horizon)
     };
     for instruction in body.instructions.iter() {
         let Some(value) = instruction.result.filter(|&value| uses[value] == 0) else { continue };
-        if !is_pure(instruction) || !body.dominators().is_reachable(instruction.block) {
+        if !instruction.is_pure() || !body.dominators().is_reachable(instruction.block) {
             continue;
         }
         let name = quote(body[value].name.spelling(context.source()));
@@ -48,20 +48,6 @@ fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
                 format!("Remove {name}"),
                 remove(context, body, instruction, &uses, can_go),
             );
-        }
-    }
-}
-
-fn is_pure(instruction: &Instruction) -> bool {
-    use Opcode::*;
-    let has = |flag| instruction.flags.contains(flag);
-    match instruction.opcode {
-        Load => !has(Flag::Volatile) && !has(Flag::Atomic),
-        Alloca => !has(Flag::InAlloca),
-        GetElementPtr | ICmp | FCmp | Phi | Select | Freeze | FNeg => true,
-        ExtractValue | InsertValue | ExtractElement | InsertElement | ShuffleVector => true,
-        opcode => {
-            matches!(opcode.family(), Family::IntegerBinary | Family::FloatBinary | Family::Cast)
         }
     }
 }
@@ -77,7 +63,7 @@ fn remove(
     let (mut edits, mut pending) = (Vec::new(), vec![root]);
     let mut left = rustc_hash::FxHashMap::default();
     while let Some(instruction) = pending.pop() {
-        edits.push(removal::delete(context, instruction.range));
+        edits.push(deletion::code(&context.item, instruction.range));
         for operand in &instruction.operands {
             let Some(value) = operand.value() else { continue };
             let count = left.entry(value).or_insert(uses[value]);

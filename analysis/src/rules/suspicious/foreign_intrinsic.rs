@@ -1,5 +1,5 @@
-use super::architecture::{Architecture, TARGET_WORDS};
 use crate::Report;
+use crate::architecture::{Architecture, TARGET_WORDS};
 use crate::rules::{Check, rule};
 use crate::spelling::quote;
 use crate::survey::Survey;

@@ -1,4 +1,4 @@
-use super::architecture::Architecture;
+use crate::architecture::Architecture;
 use crate::ir::Entity;
 use crate::layout::{DataLayout, Origin};
 use crate::rules::{Check, rule};

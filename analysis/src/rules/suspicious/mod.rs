@@ -1,7 +1,6 @@
 //! Text that LLVM accepts, but that is almost surely a mistake.
 
 mod alloca_outside_entry;
-mod architecture;
 mod c_escape;
 mod code_after_terminator;
 mod foreign_intrinsic;

@@ -2,7 +2,7 @@ use super::format_string::{self, Conversion, Wanted};
 use crate::Report;
 use crate::ir::{FloatKind, Type};
 use crate::rules::{Check, rule};
-use crate::spelling::quote;
+use crate::spelling::{counted, quote};
 use crate::survey::{CallSite, Survey};
 
 rule! {
@@ -62,9 +62,8 @@ fn compare(
 ) {
     let given = &site.instruction.arguments()[first..];
     if given.len() != conversions.len() {
-        let (wanted, plural) = (conversions.len(), if conversions.len() == 1 { "" } else { "s" });
-        let message =
-            format!("the format takes {wanted} argument{plural}, but gets {}", given.len());
+        let wanted = counted(conversions.len(), "argument");
+        let message = format!("the format takes {wanted}, but gets {}", given.len());
         report.at(site.call.arguments_range, message);
         return;
     }

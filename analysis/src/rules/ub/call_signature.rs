@@ -2,7 +2,7 @@ use syntax::TextRange;
 
 use crate::ir::{Flag, Signature, Type};
 use crate::rules::{Check, rule};
-use crate::spelling::quote;
+use crate::spelling::{counted, quote};
 use crate::survey::{CallSite, Survey};
 use crate::{Context, Report};
 
@@ -86,9 +86,8 @@ fn mismatch(
     let (arguments, count) = (site.instruction.arguments(), wanted.parameters.len());
     if arguments.len() < count || arguments.len() > count && !wanted.is_variadic {
         let least = if wanted.is_variadic { "at least " } else { "" };
-        let plural = if count == 1 { "" } else { "s" };
-        let given = arguments.len();
-        let message = format!("{name} takes {least}{count} argument{plural}, but gets {given}");
+        let (wanted, given) = (counted(count, "argument"), arguments.len());
+        let message = format!("{name} takes {least}{wanted}, but gets {given}");
         return Some((site.call.arguments_range, message));
     }
     let mut pairs = arguments.iter().zip(&wanted.parameters);

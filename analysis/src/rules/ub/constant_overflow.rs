@@ -1,7 +1,7 @@
 use crate::Report;
-use crate::ir::{Flag, Instruction, Opcode};
+use crate::ir::{Flag, Instruction, Opcode, arithmetic};
 use crate::rules::{Check, rule};
-use crate::survey::{Survey, arithmetic};
+use crate::survey::Survey;
 
 rule! {
     /// Finds arithmetic on constants that breaks its own `nsw` or `nuw`, and the least integer divided by -1.

@@ -1,5 +1,6 @@
 use crate::Report;
 use crate::rules::{Check, rule};
+use crate::spelling::counted;
 use crate::survey::{Place, Survey};
 
 rule! {
@@ -38,15 +39,11 @@ fn check(survey: &Survey, report: &mut Report) {
             let (verb, name) = (access.action.verb(), survey.object_name(base));
             let message = format!(
                 "this {verb} {} at offset {offset} of {name}, which has {}",
-                bytes(size),
-                bytes(room)
+                counted(size, "byte"),
+                counted(room, "byte")
             );
             report.at(access.pointer.range, message);
-            survey.relate(base, bytes(room), report);
+            survey.relate(base, counted(room, "byte"), report);
         }
     }
-}
-
-fn bytes(count: u64) -> String {
-    format!("{count} byte{}", if count == 1 { "" } else { "s" })
 }

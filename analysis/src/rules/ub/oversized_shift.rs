@@ -1,7 +1,7 @@
 use crate::Report;
-use crate::ir::Opcode;
+use crate::ir::{Opcode, arithmetic};
 use crate::rules::{Check, rule};
-use crate::survey::{Known, Survey, arithmetic};
+use crate::survey::{Known, Survey};
 
 rule! {
     /// Finds a shift by the width of its type or more.

@@ -41,7 +41,7 @@ fn check(survey: &Survey, report: &mut Report) {
         let is_forced = before.any(|call| {
             let callee = call.callee().map_or("", |callee| survey.context.text(callee.range));
             call.flags.contains(Flag::MustTail)
-                || syntax::literal::has_prefix(callee, "llvm.experimental.deoptimize")
+                || syntax::literal::is_intrinsic(callee, "llvm.experimental.deoptimize")
         });
         if !is_forced {
             report

@@ -59,7 +59,7 @@ fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
                 (Opcode::Phi, None) | (_, Some(_)) => {}
                 // LLVM turns these calls into debug records, which are not instructions.
                 _ if instruction.callee().is_some_and(|callee| {
-                    syntax::literal::has_prefix(context.text(callee.range), "llvm.dbg.")
+                    syntax::literal::is_intrinsic(context.text(callee.range), "llvm.dbg.")
                 }) => {}
                 _ => first_other = Some(instruction),
             }

@@ -3,7 +3,7 @@ use syntax::TextRange;
 use super::for_each_operation;
 use crate::ir::{Family, Instruction, Opcode, Operand, Operation, Term, Type};
 use crate::rules::{Check, rule};
-use crate::spelling::quote;
+use crate::spelling::{counted, quote};
 use crate::{Context, Diagnostic, Edit, Report};
 
 rule! {
@@ -223,10 +223,8 @@ impl Operands<'_> {
         let wanted = signature.parameters.len();
         if count < wanted || count > wanted && !signature.is_variadic {
             let least = if signature.is_variadic { "at least " } else { "" };
-            let plural = if wanted == 1 { "" } else { "s" };
-            let message = format!(
-                "the type of this call takes {least}{wanted} argument{plural}, not {count}"
-            );
+            let wanted = counted(wanted, "argument");
+            let message = format!("the type of this call takes {least}{wanted}, not {count}");
             self.report
                 .at(call.arguments_range, message)
                 .related(operation.written.as_ref()?.range, "the type");

@@ -19,7 +19,7 @@ use llvm_sys::prelude::LLVMValueRef;
 use llvm_sys::support::LLVMLoadLibraryPermanently;
 
 use super::guards::guarded;
-use super::{describe, name, prepare, stamp, unloadable, warnings};
+use super::{describe, load, name, prepare, stamp, warnings};
 use crate::messages::{self, Remarks};
 use crate::target::{self, Settings};
 
@@ -34,8 +34,7 @@ unsafe extern "C" {
 pub(super) fn run(Run { input, call }: Run) -> Result<Execution, String> {
     let context = Context::create();
     let (module, machine) =
-        target::load_for_code(&context, &input.text, &host(), Settings::default())
-            .map_err(unloadable)?;
+        target::read_for_code(&host(), Settings::default(), |it| load(&context, &input, it))?;
     let function = prepare(&module, &input)?.ok_or("no function was named")?;
     let is_main = name(function) == "main";
     // SAFETY: the function is live.

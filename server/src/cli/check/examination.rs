@@ -1,9 +1,11 @@
 //! Both engines' findings on one text.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use analysis::question::{Failure, Llvm};
 use analysis::{Diagnostic, Document, Encoding, Options, Severity, verdict};
+use itertools::Itertools;
 use rayon::prelude::*;
 
 pub(super) struct Examination {
@@ -43,10 +45,13 @@ impl Examination {
 
     fn with_function_rules(mut self, llvm: &dyn Llvm) -> Self {
         let document = &self.document;
-        let candidates = document.llvm_candidates().into_par_iter();
-        let answers: Vec<_> = candidates
-            .map(|(function, _)| (function, document.llvm_diagnostics(function, llvm)))
+        // The largest go first, so that no core is left alone with one at the end.
+        let functions = document.llvm_subjects().sorted_by_key(|function| Reverse(function.len()));
+        let mut answers: Vec<_> = functions
+            .par_bridge()
+            .map(|function| (function, document.llvm_diagnostics(function, llvm)))
             .collect();
+        answers.sort_by_key(|(function, _)| function.start());
         for (function, answer) in answers {
             match answer {
                 Ok(diagnostics) => self.diagnostics.extend(diagnostics),

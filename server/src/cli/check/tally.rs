@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use analysis::spelling::counted;
 use analysis::{Applicability, Severity};
 use itertools::Itertools;
 use serde::Serialize;
 
 use super::Args;
-use crate::cli::terminal::counted;
 use crate::report::{self, FileReport};
 
 #[derive(Default)]
@@ -75,7 +75,7 @@ impl Tally {
     pub fn summary(&self, args: &Args, is_incomplete: bool) -> String {
         let by_severity = self.rules.iter().chunk_by(|((severity, _), _)| *severity);
         let mut found = by_severity.into_iter().map(|(severity, rules)| {
-            counted(rules.map(|(_, counts)| counts.count).sum(), severity.name())
+            counted(rules.map(|(_, counts)| counts.count).sum::<usize>(), severity.name())
         });
         let found = if self.rules.is_empty() { "nothing".into() } else { found.join(", ") };
         let (files, fixes) = (counted(self.files, "file"), counted(self.fixed, "fix"));

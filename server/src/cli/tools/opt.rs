@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use analysis::spelling::counted;
 use analysis::tools::questions::{Remark, Step};
 use analysis::tools::{self, Passes};
 use anyhow::Result;
@@ -107,7 +108,7 @@ fn applied(args: &Args, source: &Source, passes: &Passes) -> Result<Vec<u8>> {
 }
 
 fn steps(steps: &[Step]) -> Vec<u8> {
-    terminal::note(format!("{} changed something", terminal::counted(steps.len(), "pass")));
+    terminal::note(format!("{} changed something", counted(steps.len(), "pass")));
     let section = |(place, step): (usize, &Step)| {
         let name = step.function.as_ref().map_or("globals".into(), |name| format!("@{name}"));
         let title = format!("# {}\n", toolbox::step_title(place, step).escape_debug());
@@ -118,7 +119,7 @@ fn steps(steps: &[Step]) -> Vec<u8> {
 }
 
 fn remarks(path: &Path, remarks: &[Remark]) -> Vec<u8> {
-    terminal::note(terminal::counted(remarks.len(), "remark"));
+    terminal::note(counted(remarks.len(), "remark"));
     let name = report::name(path);
     remarks
         .iter()

@@ -1,8 +1,8 @@
 //! Definitions, references and highlights.
 
 use analysis::editor::names::{self, Occurrence};
-use analysis::editor::{debug_info, types};
-use analysis::{Context, TextSize, lit};
+use analysis::editor::{check_variables, debug_info, types};
+use analysis::{Context, TextSize};
 use anyhow::Result;
 use tower_lsp_server::ls_types::{self as lsp, DocumentHighlightKind};
 
@@ -30,8 +30,8 @@ fn answer(locations: impl IntoIterator<Item = lsp::Location>) -> Locations {
 /// a debug node to the source.
 pub fn definition(snapshot: &Snapshot, params: lsp::GotoDefinitionParams) -> Locations {
     let position = params.text_document_position_params.position;
-    if let Some((_, ranges)) =
-        lit::variable_definitions(&snapshot.document, snapshot.offset(position))
+    if let Some(ranges) =
+        check_variables::definitions(&snapshot.document, snapshot.offset(position))
     {
         return answer(ranges.into_iter().map(|range| snapshot.location(range)));
     }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use analysis::TextSize;
 use analysis::ir::Type;
 use analysis::layout::{Origin, Picture, StructPicture};
-use analysis::performance::counted;
+use analysis::spelling::counted;
 
 use crate::lsp::hover::Section;
 use crate::lsp::markdown::{cell, code};

@@ -29,15 +29,17 @@ impl Feature for Upgrade {
             .references
             .iter()
             .filter(|it| lines.contains_range(it.range + context.item.start));
+        // That rule's other fix respells the name, and inserts nothing.
         let is_offered = shown.iter().any(|found| {
-            found.range.intersect(lines).is_some()
-                && found.fix.as_ref().is_some_and(|fix| fix.message.starts_with("Declare"))
+            let mut edits = found.fix.iter().flat_map(|fix| &fix.edits);
+            found.rule.name == "undefined-name"
+                && found.range.intersect(lines).is_some()
+                && edits.any(|edit| edit.range.is_empty())
         });
-        let is_missing = |it: &analysis::ir::Reference| {
-            context.module.definer(it.key).is_none()
-                && !context.text(it.range).starts_with("@llvm.")
-        };
-        if !is_offered && !context.module.is_partial() && here.any(is_missing) {
+        if !is_offered
+            && !context.module.is_partial()
+            && here.any(|it| fragment::is_missing(&context, it))
+        {
             let title = "Declare everything that is missing, guessing from the uses";
             actions.push(Action::lazy(title, CodeActionKind::QUICKFIX, move |snapshot| {
                 let module = snapshot.document.module_at(range.start());
