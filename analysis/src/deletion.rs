@@ -22,6 +22,30 @@ fn with_line(item: &Item, range: TextRange, goes_too: fn(&str) -> bool) -> Edit 
     Edit::delete(item.own_lines(whole).unwrap_or(range))
 }
 
+/// Deletes `range` and the spaces after it.
+pub fn word(text: &str, range: TextRange) -> Edit {
+    let rest = &text[range.end().into()..];
+    let spaces = TextSize::of(rest) - TextSize::of(rest.trim_start_matches([' ', '\t']));
+    Edit::delete(TextRange::new(range.start(), range.end() + spaces))
+}
+
+/// Deletes `range` with the comma before it, or else the one after it.
+pub fn element(text: &str, range: TextRange) -> Edit {
+    let before = text[..range.start().into()].trim_end();
+    match before.strip_suffix(',') {
+        Some(before) => Edit::delete(TextRange::new(TextSize::of(before), range.end())),
+        None if text[range.end().into()..].starts_with(',') => {
+            word(text, range.cover_offset(range.end() + TextSize::new(1)))
+        }
+        None => word(text, range),
+    }
+}
+
+/// Deletes `range`, and its lines if nothing else is on them, or else the spaces after it.
+pub fn statement(item: &Item, range: TextRange) -> Edit {
+    item.own_lines(range).map_or_else(|| word(item.text(), range), Edit::delete)
+}
+
 /// Deletes each entry of `phi` whose block `goes`, and tells that block. At least one must stay.
 /// An entry takes the comma on the side of one that stays, so any set of the edits can be made.
 pub fn phi_entries<'a>(

@@ -2,6 +2,7 @@
 
 mod architecture;
 mod deletion;
+mod demangle;
 mod diagnostic;
 mod document;
 mod edit;
@@ -13,23 +14,28 @@ pub mod ir;
 pub mod layout;
 mod lit;
 mod lower;
+pub mod names;
 mod options;
 pub mod performance;
 pub mod question;
+mod respell;
 pub mod rules;
 pub mod slice;
 pub mod spelling;
 mod survey;
 pub mod target;
 mod text;
+mod thresholds;
 pub mod tools;
 pub mod upgrade;
 pub mod verdict;
+pub mod wire;
 
 pub use diagnostic::{Applicability, Diagnostic, Fix, Related, Severity};
 pub(crate) use document::Report;
 pub use document::{Context, Document, Item, ItemId, Module, Pinned, Placed, Work};
 pub use edit::Edit;
 pub use options::Options;
-pub use syntax::{TextRange, TextSize};
+pub use syntax::{NESTING_LIMIT, TextRange, TextSize};
 pub use text::{Encoding, Position, decode};
+pub use thresholds::Thresholds;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::performance::Thresholds;
+use crate::Thresholds;
 use crate::rules::RuleSet;
 use crate::target::TargetChoice;
 

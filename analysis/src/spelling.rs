@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use itertools::Itertools;
+
 /// Longer names are compared by a machine's output, not by a person's typing.
 const LONGEST: usize = 256;
 
@@ -47,5 +49,22 @@ pub fn counted(count: impl Display, noun: &str) -> String {
         "1" => format!("1 {noun}"),
         count if noun.ends_with(['s', 'x']) => format!("{count} {noun}es"),
         count => format!("{count} {noun}s"),
+    }
+}
+
+/// Whether it does more than show: a control code, a mark that reorders text, or one of the two
+/// non-characters that XML forbids.
+pub fn acts(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// `a`, `a and b`, or `a, b and c`.
+pub fn listed(parts: &[impl Display], conjunction: &str) -> String {
+    match parts {
+        [most @ .., last] if !most.is_empty() => {
+            format!("{} {conjunction} {last}", most.iter().format(", "))
+        }
+        _ => parts.iter().join(""),
     }
 }

@@ -21,6 +21,11 @@ pub struct Target {
 }
 
 impl Target {
+    /// Whether a function's registers depend on the bodies of those that it calls.
+    pub(crate) fn compiles_callees(&self) -> bool {
+        self.triple.as_deref().is_some_and(|triple| triple.starts_with("amdgcn"))
+    }
+
     /// Takes each part from the first choice that has it. A CPU or features that were chosen along
     /// with another architecture than the winning one are passed over.
     pub(crate) fn choose(explicit: &TargetChoice, others: [&TargetChoice; 3]) -> Self {

@@ -6,7 +6,8 @@ use std::process::{self, ExitCode};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, panic, thread};
 
-use analysis::question::{self, Failure, Frame, Question, Tag};
+use analysis::question::{self, Failure, Question};
+use analysis::wire::{Frame, Tag, VERSION};
 
 use crate::{HANDLERS, confinement};
 
@@ -59,7 +60,7 @@ pub fn retire() {
 pub fn serve() -> ExitCode {
     let memory = env::args().nth(1).and_then(|bytes| bytes.parse::<u64>().ok());
     let (Some(memory), Ok(channel)) = (memory, confinement::take_channel()) else {
-        eprintln!("irlens-llvm {} is started by `irlens`: run that instead", question::VERSION);
+        eprintln!("irlens-llvm {VERSION} is started by `irlens`: run that instead");
         return ExitCode::from(2);
     };
     confinement::limit_memory(memory.saturating_add(STACK as u64));
@@ -83,7 +84,7 @@ pub fn serve() -> ExitCode {
 fn answer_all(channel: &UnixStream) -> io::Result<()> {
     let most_memory = confinement::peak_memory() + MOST_GROWTH;
     let mut input = BufReader::with_capacity(64 << 10, channel);
-    send(channel, Tag::Greeting, question::VERSION.as_bytes())?;
+    send(channel, Tag::Greeting, VERSION.as_bytes())?;
     loop {
         let (name, payload) = (receive(&mut input)?, receive(&mut input)?);
         let handler =

@@ -5,6 +5,7 @@ mod config;
 mod files;
 mod finding;
 mod lsp;
+mod recent;
 mod report;
 mod toolbox;
 mod workers;

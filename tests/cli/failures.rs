@@ -55,6 +55,18 @@ fn a_file_over_the_size_limit() {
 fn nesting_past_the_limit() {
     let deep = format!("@g = external global {}i8{}\n", "{".repeat(2000), "}".repeat(2000));
     irlens(&["check", "-"], &deep).exits(2).prints("[nesting-limit]").says("not verified");
+    for command in [&["check", "--select", "ub", "-"][..], &["format", "-"], &["upgrade", "-"]] {
+        irlens(command, &deep).exits(2).says("the limit of 400 levels");
+    }
+}
+
+#[test]
+fn lone_carriage_returns_are_named_and_their_patch_applies() {
+    let project = Project::new().with("a.ll", "@a = global i8 1\r@b  = global i8 2\r");
+    project.check(&[]).exits(0).says("lone carriage return");
+    project
+        .shell("\"$0\" format --diff a.ll | patch --binary -p0 && \"$0\" format --check")
+        .exits(0);
 }
 
 #[test]

@@ -8,7 +8,8 @@ use super::samples::{LATE, MENDABLE};
 use super::{Project, Run};
 
 const NAME: &str = "::error::\n::error::<b>&'\"\x1b[2J\r.ll";
-const VALUE: &str = "<img src=x>]]>[a](b){0}%0A\x1b]0;title\x07\u{9b}2J\u{202e}\r\n::error::owned";
+const VALUE: &str =
+    "##[error]<img src=x>]]>[a](b){0}%0A\x1b]0;title\x07\u{9b}2J\u{202e}\r\n::error::owned";
 
 fn project() -> Project {
     let value = format!("%\"{VALUE}\"");
@@ -21,6 +22,7 @@ fn assert_inert(output: &str) {
     let acts = |c: char| c.is_control() && c != '\n' || c == '\u{202e}';
     assert!(!output.contains(acts), "{output:?}");
     assert!(!output.lines().any(|line| line.trim_start().starts_with("::")), "{output}");
+    assert!(!output.contains("##["), "{output}");
 }
 
 #[test]

@@ -164,3 +164,18 @@ fn an_edit_redoes_its_item_and_the_users_of_what_it_changed() {
         Work { lowered: 1, checked: 1 }
     );
 }
+
+#[test]
+fn a_gpu_function_is_compiled_again_when_its_callee_changes() {
+    let work = "store volatile i32 0, ptr null\n".repeat(20);
+    let text = format!(
+        "target triple = \"amdgcn-amd-amdhsa\"\ndefine void @caller() {{\n{work}call void @callee()\n\
+         ret void\n}}\ndefine void @callee() {{\nret void\n}}\n"
+    );
+    let mut document = analyse(&text);
+    let before = document.llvm_candidates()[0];
+    let place = text.rfind("ret void").unwrap() as u32;
+    document.edit(TextRange::empty(place.into()), "fence acquire\n");
+    let after = document.llvm_candidates()[0];
+    assert!(before.0 == after.0 && before.1 != after.1);
+}

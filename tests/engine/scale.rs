@@ -77,3 +77,18 @@ fn each_of_many_suppressions_covers_its_own_line() {
     let warnings = found.iter().filter(|(_, rule)| !rule.starts_with("un"));
     assert_eq!(warnings.collect::<Vec<_>>(), [&(20_004, "division-by-zero")]);
 }
+
+#[test]
+fn a_short_text_cannot_spell_a_huge_type_or_fix() {
+    let alias = |n| format!("%a{} = type target(\"x\", %a{n}, %a{n})\n", n + 1);
+    let doubling = "%a0 = type i8\n".to_owned() + &(0..64).map(alias).collect::<String>();
+    assert_eq!(findings(&verify(&doubling)), []);
+
+    let path = ", i32 4095".repeat(30);
+    let step = |n| format!("getelementptr %gone, ptr null, i32 0, i32 {n}{path}\n");
+    let steps: String = (0..500).map(step).collect();
+    let found = verify(&format!("define void @f() {{\n{steps}ret void\n}}\n")).diagnostics();
+    let edits = &found[0].fix.as_ref().unwrap().edits;
+    assert!(edits.iter().map(|edit| edit.content.len()).sum::<usize>() < 1 << 20);
+    assert_eq!(found[0].related.len(), 100);
+}

@@ -141,3 +141,22 @@ fn no_fix_is_offered_that_llvm_would_reject() {
         assert_eq!(fixed("ub,style", text), text);
     }
 }
+
+#[test]
+fn what_a_check_or_assembly_may_need_goes_only_when_asked() {
+    let test = "; RUN: opt -S %s | FileCheck %s\n; CHECK: @keep\ndeclare void @keep()\n\
+        define void @f(i8 %n) {\n%spare = add i8 %n, 1\nret void\ndead:\nret void\n}\n";
+    let assembly = "module asm \".quad counter\"\n@counter = internal global i32 0\n";
+    for text in [test, assembly] {
+        assert_eq!(irlens(&["check", "-", "--select", "style", "--fix"], text).stdout, text);
+        assert_ne!(fixed("style", text), text);
+    }
+}
+
+#[test]
+fn a_suffix_that_stands_apart_is_joined() {
+    let test = |check: &str| format!("; RUN: FileCheck %s\n; CHECK: a\n; {check}: b\n");
+    for check in ["CHECK NEXT", "CHECK -NEXT", "CHECK- NEXT", "check-next"] {
+        assert_eq!(fixed("lit", &test(check)), test("CHECK-NEXT"));
+    }
+}

@@ -117,6 +117,7 @@ fn special_accesses_stay_as_they_are() {
         ("%b = load i32, ptr %second", "%b = load atomic i32, ptr %second unordered"),
         ("%second, align 4", "%second, align 4, !nontemporal !{i32 1}"),
         ("ptr %y) {", "ptr %y) noinline optnone {"),
+        ("ptr %y) {", "ptr %y) noimplicitfloat {"),
         ("x86_64-unknown-linux-gnu", "riscv64"),
     ];
     for (old, new) in changes {

@@ -245,3 +245,19 @@ fn an_address_that_folds_into_its_accesses_takes_no_register() {
     assert_eq!(peak(""), json!(["%p"]));
     assert_eq!(peak("store ptr %two, ptr %p"), json!(["%p", "%two"]));
 }
+
+#[test]
+fn constants_alone_can_crowd_a_loop() {
+    let term = |n: u32| {
+        let next = n + 1;
+        format!(
+            "%r{next} = call double @llvm.fmuladd.f64(double %r{n}, double %r0, double {n}.37)\n"
+        )
+    };
+    let polynomial: String = (0..40).map(term).collect();
+    let body = format!(
+        "%r0 = load volatile double, ptr %p\n{polynomial}store volatile double %r40, ptr %p"
+    );
+    let warning = only_warning(&accumulators(0, "double", &body), &["--target", "aarch64"]);
+    assert_has(warning["message"].as_str().unwrap(), &["the loop `%loop` runs out of vector"]);
+}

@@ -36,6 +36,11 @@ impl<'a> Context<'a> {
         self.module.directives.has_pinned_code
     }
 
+    /// Whether the file may hold assembly, which names globals unseen.
+    pub fn has_assembly(&self) -> bool {
+        self.module.directives.has_assembly
+    }
+
     /// The item's text.
     pub fn source(&self) -> &'a str {
         self.item.item().text()

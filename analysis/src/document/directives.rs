@@ -28,6 +28,7 @@ pub(super) struct Directives {
     pub commands: Vec<String>,
     pub calls_split_file: bool,
     pub has_pinned_code: bool,
+    pub has_assembly: bool,
     run_target: TargetChoice,
 }
 
@@ -60,6 +61,7 @@ impl Directives {
             rules,
             calls_split_file: commands.iter().any(|command| command.contains("split-file")),
             has_pinned_code: has_pin(text),
+            has_assembly: has_assembly(text),
             run_target: commands::target(&commands),
             commands,
         }
@@ -67,7 +69,7 @@ impl Directives {
 
     /// Whether any of these whole lines could be one.
     pub fn could_be_in(lines: &str) -> bool {
-        lines.contains(RUN) || lines.contains(FILE_IGNORE) || has_pin(lines)
+        lines.contains(RUN) || lines.contains(FILE_IGNORE) || has_pin(lines) || has_assembly(lines)
     }
 
     pub fn target(&self, own_triple: Option<&str>) -> Target {
@@ -78,6 +80,10 @@ impl Directives {
         };
         Target::choose(&self.options.target, [&own, &run, &self.options.fallback_target])
     }
+}
+
+fn has_assembly(text: &str) -> bool {
+    memmem::find(text.as_bytes(), b" asm ").is_some()
 }
 
 fn has_pin(text: &str) -> bool {

@@ -18,6 +18,8 @@ const SUGGESTIONS: usize = 64;
 const FRAGMENT_NAMES: usize = 3;
 /// Declaring names parses the items that use them. Past this many, only the editor's action does.
 const DECLARING_ITEMS: usize = 32;
+/// A name can have any number of uses, and each is a related place.
+const MOST_RELATED: usize = 100;
 /// How many repeats of a fault are marked as related places.
 const SHOWN_REPEATS: usize = 3;
 
@@ -47,7 +49,11 @@ impl Document {
                 diagnostics.push(module.complete(item, finding, suggests));
             }
         }
-        self.modules().for_each(|module| module.offer_declarations(&mut diagnostics));
+        let undefined =
+            diagnostics.iter_mut().filter(|it| it.rule == &verify::undefined_name::RULE);
+        for (part, undefined) in &undefined.chunk_by(|it| self.part_index(it.range.start())) {
+            self.parts[part].offer_declarations(undefined);
+        }
         diagnostics.sort_by_key(Diagnostic::severity);
         diagnostics.truncate(limit);
         diagnostics.sort_by_key(|diagnostic| diagnostic.range.start());
@@ -110,6 +116,7 @@ impl Module {
         {
             diagnostic.suggest(&near);
         }
+        diagnostic.related.truncate(MOST_RELATED);
         diagnostic.ranges_mut().for_each(|range| *range += item.start);
         if let Some((key, message)) = &finding.definition
             && let Some(definer) = self.lookup(*key)
@@ -122,20 +129,13 @@ impl Module {
 
     /// Gives the first undefined name the fix that declares them all. Where several are missing the
     /// text is a fragment, and a name that resembles another is no slip.
-    fn offer_declarations(&self, diagnostics: &mut [Diagnostic]) {
-        let is_missing = |diagnostic: &&mut Diagnostic| {
-            let is_here = diagnostic.rule == &verify::undefined_name::RULE
-                && self.range().contains(diagnostic.range.start());
-            is_here && {
-                let item = self.item_at(diagnostic.range.start());
-                item.references
-                    .binary_search_by_key(&diagnostic.range.start(), |it| {
-                        it.range.start() + item.start
-                    })
-                    .is_ok()
-            }
+    fn offer_declarations<'d>(&self, undefined: impl Iterator<Item = &'d mut Diagnostic>) {
+        let is_module_level = |diagnostic: &&mut Diagnostic| {
+            let item = self.item_at(diagnostic.range.start());
+            let start = diagnostic.range.start() - item.start;
+            item.references.binary_search_by_key(&start, |it| it.range.start()).is_ok()
         };
-        let mut missing: Vec<&mut Diagnostic> = diagnostics.iter_mut().filter(is_missing).collect();
+        let mut missing = undefined.filter(is_module_level).collect_vec();
         let items = missing.iter().map(|diagnostic| self.item_at(diagnostic.range.start()));
         let items: Vec<Placed> =
             items.dedup_by(|one, next| one.id == next.id).take(DECLARING_ITEMS + 1).collect();

@@ -29,6 +29,7 @@ pub struct Item {
     text: Box<str>,
     pub(super) is_anchor: bool,
     pub(super) is_ambient: bool,
+    pub(super) is_ascii: bool,
     pub(super) newline_count: u32,
     newlines: OnceLock<Box<[TextSize]>>,
 }
@@ -86,6 +87,7 @@ impl Item {
             text: text.into(),
             is_anchor: false,
             is_ambient: false,
+            is_ascii: text.is_ascii(),
             newline_count: memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32,
             newlines: OnceLock::new(),
         }

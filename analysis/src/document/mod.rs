@@ -114,6 +114,13 @@ impl Document {
         &self.directives.options
     }
 
+    /// Whether some of it is past the limit on nesting, and so has not been read.
+    pub fn nests_too_deeply(&self) -> bool {
+        let items = self.modules().flat_map(Module::items);
+        let mut problems = items.flat_map(|item| &item.item().problems);
+        problems.any(|problem| matches!(problem, syntax::Problem::TooDeep(_)))
+    }
+
     /// Whether it has a RUN line.
     pub fn is_lit_test(&self) -> bool {
         !self.run_commands().is_empty()

@@ -29,7 +29,7 @@ pub struct Module {
     pub(super) uses: Uses,
     pub(super) environment: Arc<Environment>,
     pub(super) directives: Arc<Directives>,
-    /// It changes with every item's interface.
+    /// It changes with every item's interface, and with a body that its callers are compiled with.
     pub(super) epoch: u64,
     title: Option<Arc<str>>,
     is_partial: bool,

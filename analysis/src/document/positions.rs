@@ -9,9 +9,14 @@ impl Document {
     pub fn position(&self, offset: TextSize, encoding: Encoding) -> Position {
         let line = self.line_of(offset);
         let before = TextRange::new(self.line_start(line), offset);
-        let column = match encoding {
-            Encoding::Utf8 => before.len().into(),
-            _ => encoding.length(&self.slice(before)),
+        // Counting characters walks the line, which may be very long.
+        let is_ascii = || {
+            let item = self.parts[self.part_index(offset)].item_at(offset);
+            item.is_ascii && item.start <= before.start()
+        };
+        let column = match encoding == Encoding::Utf8 || is_ascii() {
+            true => before.len().into(),
+            false => encoding.length(&self.slice(before)),
         };
         Position { line, column }
     }

@@ -56,6 +56,12 @@ impl Module {
         if !changed.is_empty() {
             lowered += self.lower_users_of_types(&mut changed);
             stale.extend(self.users(&changed));
+        }
+        let is_callee = |item: &Arc<Item>| {
+            item.body().is_some() && item.key().is_some_and(|key| self.uses.contains(key))
+        };
+        if !changed.is_empty() || self.target().compiles_callees() && removed.iter().any(is_callee)
+        {
             self.epoch = module::new_epoch();
         }
         stale.extend(

@@ -2,8 +2,8 @@
 
 use syntax::SyntaxKind;
 
-use super::demangle::demangle;
 use super::outline::Kind;
+use crate::demangle::demangle;
 use crate::ir::{Entity, Key, Namespace};
 use crate::{Document, Encoding, Module, Placed, Position};
 

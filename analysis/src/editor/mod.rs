@@ -6,17 +6,14 @@ pub mod calls;
 pub mod check_variables;
 pub mod completion;
 pub mod debug_info;
-pub mod demangle;
 pub mod format;
 pub mod hints;
 pub mod hover;
 pub mod index;
 pub mod intrinsics;
-pub mod names;
 pub mod outline;
 pub mod refactor;
 pub mod rename;
-pub(crate) mod respell;
 pub mod signature;
 mod statement;
 pub mod tokens;
@@ -27,7 +24,10 @@ use syntax::TextRange;
 use crate::{Document, Module, Placed};
 
 /// The items that `range` touches. Those before it cost nothing.
-fn items_in(document: &Document, range: TextRange) -> impl Iterator<Item = (&Module, Placed<'_>)> {
+pub fn items_in(
+    document: &Document,
+    range: TextRange,
+) -> impl Iterator<Item = (&Module, Placed<'_>)> {
     let modules =
         document.modules().filter(move |module| module.range().intersect(range).is_some());
     modules.flat_map(move |module| {

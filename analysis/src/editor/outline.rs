@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use syntax::{SyntaxKind, TextRange, TextSize};
 
-use super::demangle::demangle;
+use crate::demangle::demangle;
 use crate::ir::{Body, Entity};
 use crate::spelling::shortened;
 use crate::{Context, Document, Module, Placed};

@@ -3,9 +3,9 @@
 use syntax::literal::{self, Spelling};
 use syntax::{SyntaxKind, Token};
 
-use super::names::{self, Referent};
-use super::respell::Spellings;
 use crate::ir::{Entity, Key, Namespace};
+use crate::names::{self, Referent};
+use crate::respell::Spellings;
 use crate::spelling::quote;
 use crate::{Context, Edit, Module, Placed};
 

@@ -85,7 +85,7 @@ impl Callee {
             function.parameters.iter().map(|parameter| item.text()[parameter.range].to_owned());
         let types = function.signature.parameters.iter().map(ToString::to_string);
         let rest = function.signature.is_variadic.then(|| ("...".into(), "...".into()));
-        let name = super::demangle::demangle(name)
+        let name = crate::demangle::demangle(name)
             .map_or(name.into(), |_| crate::spelling::shortened(name, 40));
         let head = format!("{} {name}", function.signature.result);
         Some(Self {

@@ -7,8 +7,8 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 use syntax::{Node, SyntaxKind, TextRange, TextSize};
 
-use super::names::{self, Referent};
 use crate::ir::{Definition, Entity, Key, Local, Namespace};
+use crate::names::{self, Referent};
 use crate::{Context, Document, Encoding, Position};
 
 macro_rules! legend {

@@ -4,9 +4,9 @@ use itertools::Itertools;
 use syntax::TextRange;
 
 use super::debug_info::Record;
-use super::names::Referent;
 use crate::Module;
 use crate::ir::{Definition, Entity, Key, Local, Opcode, Type};
+use crate::names::Referent;
 
 /// Where they are defined. For a pointer they are those of what it was made to point to, and for a
 /// node of debug info, its source type.

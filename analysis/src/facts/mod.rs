@@ -13,7 +13,6 @@ mod scev;
 mod topic;
 mod trips;
 mod values;
-mod wording;
 
 pub use loops::LoopFacts;
 pub(crate) use names::Names;

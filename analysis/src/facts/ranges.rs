@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
 use super::questions::Bounds;
-use super::wording::listed;
+use crate::spelling::listed;
 
 /// The bits of `llvm.is.fpclass`, by name. Unions come before their parts.
 const CLASSES: [(u32, &str); 17] = [

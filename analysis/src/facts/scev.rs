@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::Names;
 use super::questions::{Evolution, Expression, Subject, Wrap};
-use super::wording::listed;
 use crate::ir::{BlockId, Definition, ValueId};
+use crate::spelling::listed;
 use crate::spelling::shortened;
 
 /// In a line for people. JSON has all that LLVM sent.

@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::questions::{Cause, Count, Expression, Hindrance};
 use super::scev::quote;
-use super::wording::listed;
 use super::{Line, Names, ranges};
 use crate::ir::{Definition, Opcode};
+use crate::spelling::listed;
 use crate::spelling::shortened;
 
 const LONGEST_TEST: usize = 100;

@@ -6,9 +6,9 @@ use serde::Serialize;
 use super::bits::Bits;
 use super::questions::{Bounds, Gap, ValueAnswer};
 use super::scev::Scev;
-use super::wording::listed;
 use super::{Line, Names, Place, ranges};
 use crate::ir::{Definition, Flag, Instruction, Opcode, Type};
+use crate::spelling::listed;
 
 /// For a vector, they hold in every lane. None of them need hold while the value is poison.
 #[derive(Clone, Debug, Serialize)]

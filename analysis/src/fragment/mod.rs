@@ -173,7 +173,7 @@ impl Missing<'_> {
             Some(declaration) => self.offer(Namespace::Metadata, name, declaration),
             None => self
                 .edits
-                .push(crate::upgrade::delete_element(item.text(), node.range()).moved(item.start)),
+                .push(crate::deletion::element(item.text(), node.range()).moved(item.start)),
         }
         Some(())
     }

@@ -11,10 +11,15 @@ use crate::ir::{Key, Namespace, Opcode};
 
 /// An index past this is taken for an array's.
 const MOST_FIELDS: u64 = 4096;
+/// In all structs together. One index can imply thousands.
+const FIELD_BUDGET: u64 = 16 * MOST_FIELDS;
 const DEEPEST: usize = 32;
 
 #[derive(Default)]
-pub(super) struct Shapes(FxHashMap<Key, Shape>);
+pub(super) struct Shapes {
+    by_name: FxHashMap<Key, Shape>,
+    implied_fields: u64,
+}
 
 #[derive(Default)]
 struct Shape {
@@ -27,7 +32,7 @@ struct Shape {
 
 impl Shapes {
     pub fn body(&self, key: Key) -> String {
-        self.0
+        self.by_name
             .get(&key)
             .filter(|shape| !shape.fields.is_empty())
             .map_or_else(|| "{ i8 }".into(), Shape::spell_fields)
@@ -45,7 +50,7 @@ impl Shapes {
 
     fn named(&mut self, ty: ast::Type) -> Option<&mut Shape> {
         (ty.kind() == SyntaxKind::NamedType)
-            .then(|| self.0.entry(Key::of_token(Namespace::Type, ty.text())).or_default())
+            .then(|| self.by_name.entry(Key::of_token(Namespace::Type, ty.text())).or_default())
     }
 
     fn operation(
@@ -84,11 +89,16 @@ impl Shapes {
                 0
             })?;
         }
+        let mut implied = Some(self.implied_fields).filter(|&count| count < FIELD_BUDGET)?;
         let shape = indices.fold(self.named(ty)?, |shape, index| match index {
-            Some(field) => shape.fields.entry(field).or_default(),
+            Some(field) => {
+                implied += (field + 1).saturating_sub(shape.field_count());
+                shape.fields.entry(field).or_default()
+            }
             None => shape.element.get_or_insert_default(),
         });
         shape.ty = shape.ty.take().or(leaf.map(String::from));
+        self.implied_fields = implied;
         Some(())
     }
 
@@ -128,9 +138,12 @@ impl Shape {
         }
     }
 
+    fn field_count(&self) -> u64 {
+        self.fields.keys().next_back().map_or(0, |last| last + 1)
+    }
+
     fn spell_fields(&self) -> String {
-        let count = self.fields.keys().next_back().map_or(0, |last| last + 1);
-        let fields = (0..count)
+        let fields = (0..self.field_count())
             .map(|index| self.fields.get(&index).map_or_else(|| "i8".into(), Self::spell))
             .join(", ");
         if self.is_packed { format!("<{{ {fields} }}>") } else { format!("{{ {fields} }}") }

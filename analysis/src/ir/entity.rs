@@ -77,7 +77,6 @@ pub struct Variable {
 #[derive(Debug)]
 pub struct Alias {
     pub symbol: Symbol,
-    pub is_ifunc: bool,
     /// Of what it points to.
     pub ty: Type,
     pub target: Option<Operand>,

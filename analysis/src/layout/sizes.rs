@@ -2,12 +2,13 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::DataLayout;
 use crate::Context;
-use crate::ir::{Key, Operation, Type};
+use crate::ir::{Fields, Key, Operation, Type};
 
 /// Named structs can nest without end, and measuring them recurses.
 const DEEPEST: usize = 256;
@@ -17,9 +18,13 @@ const DEEPEST: usize = 256;
 pub struct Layout<'a> {
     pub data: DataLayout,
     pub(super) context: &'a Context<'a>,
-    named: RefCell<FxHashMap<Key, Option<Rc<StructLayout>>>>,
+    named: RefCell<FxHashMap<Key, Measured>>,
+    /// By their address, which holding the fields keeps from being used again.
+    literal: RefCell<FxHashMap<*const Fields, (Arc<Fields>, Measured)>>,
     depth: Cell<usize>,
 }
+
+type Measured = Option<Rc<StructLayout>>;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct StructLayout {
@@ -32,7 +37,13 @@ impl<'a> Layout<'a> {
     /// It remembers the structs that it measures, so make one for a whole item.
     pub fn new(context: &'a Context<'a>) -> Self {
         let data = DataLayout::of(context.module);
-        Self { data, context, named: RefCell::default(), depth: Cell::new(0) }
+        Self {
+            data,
+            context,
+            named: RefCell::default(),
+            literal: RefCell::default(),
+            depth: Cell::new(0),
+        }
     }
 
     /// The distance between two in an array, and what an `alloca` or a global takes.
@@ -65,7 +76,7 @@ impl<'a> Layout<'a> {
     }
 
     pub fn structure(&self, ty: &Type) -> Option<Rc<StructLayout>> {
-        let Type::Named(named) = ty else { return self.place_fields(ty) };
+        let Type::Named(named) = ty else { return self.literal_structure(ty) };
         if let Some(known) = self.named.borrow().get(&named.key) {
             return known.clone();
         }
@@ -73,6 +84,16 @@ impl<'a> Layout<'a> {
         self.named.borrow_mut().insert(named.key, None);
         let placed = self.place_fields(ty);
         self.named.borrow_mut().insert(named.key, placed.clone());
+        placed
+    }
+
+    fn literal_structure(&self, ty: &Type) -> Measured {
+        let Type::Struct(fields) = ty else { return None };
+        if let Some((_, known)) = self.literal.borrow().get(&Arc::as_ptr(fields)) {
+            return known.clone();
+        }
+        let placed = self.place_fields(ty);
+        self.literal.borrow_mut().insert(Arc::as_ptr(fields), (fields.clone(), placed.clone()));
         placed
     }
 

@@ -55,9 +55,15 @@ const PROSE: &[&str] = &[
     "would",
 ];
 
-impl Remark<'_> {
+impl<'a> Remark<'a> {
     pub fn has_colon(&self) -> bool {
         self.rest.starts_with(':') || self.rest.starts_with("{LITERAL}:")
+    }
+
+    /// The `NEXT` of `CHECK NEXT:` or `CHECK -NEXT:`.
+    pub fn parted_suffix(&self) -> Option<&'a str> {
+        let suffix = self.rest.split_once(':')?.0.strip_prefix(' ')?.trim_start_matches([' ', '-']);
+        SUFFIXES.iter().any(|&(known, _)| known == suffix).then_some(suffix)
     }
 
     pub fn reads_as_prose(&self) -> bool {

@@ -52,7 +52,8 @@ impl<'a> Script<'a> {
 
     /// The directives that one run reads.
     pub fn read_by(&self, run: &Invocation) -> impl Iterator<Item = &Directive<'a>> {
-        self.directives.iter().filter(|directive| run.prefixes.contains(&directive.prefix))
+        let prefixes: FxHashSet<&str> = run.prefixes.iter().copied().collect();
+        self.directives.iter().filter(move |directive| prefixes.contains(directive.prefix))
     }
 
     /// Whether the line above or below holds a directive.

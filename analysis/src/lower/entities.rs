@@ -87,7 +87,7 @@ impl Scope<'_> {
         });
         let ty = self.ty(node.first().or_else(|| node.first::<ast::Operand>()?.ty()?.pointee()));
         let pointer = if pointer.is_pointer() { pointer.clone() } else { Type::Unknown };
-        Alias { symbol: symbol(node, pointer), is_ifunc: node.has_word("ifunc"), ty, target }
+        Alias { symbol: symbol(node, pointer), ty, target }
     }
 }
 

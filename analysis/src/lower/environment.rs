@@ -108,6 +108,8 @@ fn is_alias(entity: Node) -> bool {
 }
 
 fn fits(ty: &Type, budget: &mut usize) -> bool {
-    *budget = budget.saturating_sub(1);
+    // A target type spells out its parts.
+    let cost = if let Type::Target(text) = ty { text.len() } else { 1 };
+    *budget = budget.saturating_sub(cost);
     *budget > 0 && ty.parts().all(|part| fits(part, budget))
 }

@@ -14,7 +14,6 @@ mod report;
 mod spills;
 mod survey;
 mod suspects;
-mod thresholds;
 mod unoptimized;
 
 pub use pressure::Pressure;
@@ -22,7 +21,6 @@ pub use registers::{Class, Demand, Registers};
 pub use report::Report;
 pub use spills::headline;
 pub use survey::{Outcome, Survey};
-pub use thresholds::Thresholds;
 pub use unoptimized::Unoptimized;
 
 pub(crate) use suspects::could_spill;

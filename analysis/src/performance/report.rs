@@ -71,12 +71,8 @@ struct Line {
 }
 
 impl Report {
-    pub fn new(document: &Document, context: &Context, llvm: Option<&dyn Llvm>) -> Self {
-        let outcome = match llvm {
-            Some(llvm) => Outcome::of(context, llvm).unwrap_or_else(Outcome::from),
-            None => Outcome::without_compiling(context)
-                .unwrap_or_else(|| Outcome::Unknown("LLVM was not asked".into())),
-        };
+    pub fn new(document: &Document, context: &Context, llvm: &dyn Llvm) -> Self {
+        let outcome = Outcome::of(context, llvm).unwrap_or_else(Outcome::from);
         let Some(survey) = Survey::new(context, outcome) else {
             let has_body = context.item.body().is_some();
             let verdict = if has_body { "too large to follow" } else { "it has no body" };
@@ -94,7 +90,7 @@ impl Report {
             warnings: survey.warnings().into_iter().map(|warning| warning.message).collect(),
             lines: lines(&survey, &row),
         };
-        if let (Outcome::Unoptimized(_), Some(llvm)) = (&survey.outcome, llvm) {
+        if let Outcome::Unoptimized(_) = survey.outcome {
             match Outcome::after_optimizing(context, llvm).unwrap_or_else(Outcome::from) {
                 Outcome::Compiled(it) => report.after_o2 = Some(figures(&survey, &it, &row)),
                 Outcome::Unknown(reason) => {

@@ -5,11 +5,11 @@ use rustc_hash::FxHashSet;
 
 use super::allocation::{Allocation, Region, Resources};
 use super::registers::{GENERAL, VECTOR};
-use super::{Survey, Thresholds, function_attribute, intrinsic};
+use super::{Survey, function_attribute, intrinsic};
 use crate::ir::{Body, Instruction, InstructionId, LoopId, Opcode, ValueId};
 use crate::layout::Layout;
 use crate::spelling::counted;
-use crate::{Context, Related, TextRange, slice};
+use crate::{Context, Related, TextRange, Thresholds, slice};
 
 /// A loop that makes fewer trips than this, for each call of its function, is cold.
 const COLD: f64 = 0.5;

@@ -12,7 +12,7 @@ use crate::Context;
 use crate::ir::{Body, LoopId};
 use crate::question::{Failure, Llvm};
 use crate::slice::{self, Extras};
-use crate::spelling::counted;
+use crate::spelling::{counted, listed};
 
 /// What came of compiling a function.
 #[derive(Clone, Debug)]
@@ -51,7 +51,7 @@ impl Outcome {
     }
 
     fn compile(context: &Context, llvm: &dyn Llvm, optimizes: bool) -> Result<Self, Failure> {
-        let callees = optimizes || Registers::estimated(context).kind == Kind::Amdgpu;
+        let callees = optimizes || context.module.target().compiles_callees();
         let slice = match slice::text(context, Extras { callees, ..Extras::default() }) {
             Ok(slice) => slice,
             Err(obstacle) => return Ok(Self::Unknown(obstacle.to_string())),
@@ -168,8 +168,7 @@ impl fmt::Display for Traffic {
         let parts = parts.into_iter().filter(|&(count, _)| count > 0);
         match &parts.map(|(count, noun)| counted(count, noun)).collect_vec()[..] {
             [] => f.write_str("no spills"),
-            [only] => f.write_str(only),
-            [most @ .., last] => write!(f, "{} and {last}", most.join(", ")),
+            parts => f.write_str(&listed(parts, "and")),
         }
     }
 }

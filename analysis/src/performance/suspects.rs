@@ -1,5 +1,6 @@
 //! Which functions are worth compiling for a warning. Compiling them all would cost as much as `llc`.
 
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::liveness::home;
@@ -7,12 +8,15 @@ use super::registers::{Demand, GENERAL, Kind};
 use super::spills::{indexed_arrays, is_real_call, loop_instructions};
 use super::{Outcome, Pressure, intrinsic, likelihood};
 use crate::Context;
-use crate::ir::{Body, Instruction, InstructionId, LoopId, Term};
+use crate::ir::{Body, Instruction, InstructionId, LoopId, Operand, Term};
+use crate::layout::DataLayout;
 
 /// Our estimates are rough, so this much of a limit makes a suspect.
 const MARGIN: f32 = 0.75;
 /// The back end reorders code and adds values of its own: about one for this many instructions.
 const INSTRUCTIONS_PER_VALUE: usize = 4;
+/// RISC-V has the narrowest immediates of the targets that are modelled.
+const SMALLEST_HOISTED: u128 = 1 << 11;
 
 /// False where the function plainly cannot earn a warning.
 pub(crate) fn could_spill(context: &Context, body: &Body) -> bool {
@@ -54,7 +58,24 @@ fn is_suspect_loop(context: &Context, pressure: &Pressure, id: LoopId) -> bool {
         peak =
             std::array::from_fn(|class| peak[class].saturating_sub(pressure.demand(idle)[class]));
     }
+    let operands = inside.clone().flat_map(|it| &body[it].operands);
+    let constants = operands.filter(|it| is_hoisted(it)).unique_by(|it| context.text(it.range));
+    let data = DataLayout::of(context.module);
+    for constant in constants {
+        let demand = pressure.registers.demand(context, &data, &constant.ty);
+        peak = std::array::from_fn(|class| peak[class].saturating_add(demand[class]));
+    }
     is_crowded(pressure, peak, inside.count())
+}
+
+/// A constant that no instruction can hold is put in a register before the loop.
+fn is_hoisted(operand: &Operand) -> bool {
+    match operand.term {
+        Term::Integer(value) => value.unsigned_abs() >= SMALLEST_HOISTED,
+        Term::Float(_) | Term::FloatBits(_) | Term::Global(_) => true,
+        Term::Aggregate(..) | Term::Expression(_) => true,
+        _ => false,
+    }
 }
 
 /// The registers of the values that live across a call or through a crowded block, each weighted by

@@ -61,6 +61,16 @@ macro_rules! rule {
 }
 pub(crate) use rule;
 
+/// Declares a folder's rules, each a module with a [`rule!`], and lists them in order as `RULES`.
+macro_rules! rules {
+    ($($name:ident)*) => {
+        $(pub(crate) mod $name;)*
+
+        pub(crate) const RULES: &[&$crate::rules::Rule] = &[$(&$name::RULE),*];
+    };
+}
+pub(super) use rules;
+
 impl Rule {
     /// Markdown. The first paragraph is a summary; examples are fenced as `llvm,bad` or `llvm,good`.
     pub fn documentation(&self) -> String {

@@ -12,6 +12,7 @@ pub(crate) mod suspicious;
 mod ub;
 pub(crate) mod verify;
 
+use definition::rules;
 pub(crate) use definition::{Check, rule};
 pub use definition::{Group, Rule};
 pub use selection::{RuleSet, UnknownRule};

@@ -89,13 +89,17 @@ impl Pipelines {
 
     /// Finds the first pipeline that cannot be expanded.
     pub fn validate(&self) -> Result<(), (&str, PipelineError)> {
-        self.0.keys().try_for_each(|name| self.expand(name).map(drop).map_err(|e| (&**name, e)))
+        self.0.keys().try_for_each(|name| self.stages(name).map(drop).map_err(|e| (&**name, e)))
     }
 
     pub fn expand(&self, text: &str) -> Result<Pipeline, PipelineError> {
-        let mut pipeline = Pipeline { stages: Vec::new(), names: self.0.keys().cloned().collect() };
+        Ok(Pipeline { stages: self.stages(text)?, names: self.0.keys().cloned().collect() })
+    }
+
+    fn stages(&self, text: &str) -> Result<Vec<Stage>, PipelineError> {
+        let mut pipeline = Pipeline::default();
         Expansion { named: self, path: Vec::new(), passes: 0 }.list(text, 0, &mut pipeline)?;
-        Ok(pipeline)
+        Ok(pipeline.stages)
     }
 }
 

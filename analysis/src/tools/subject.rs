@@ -11,6 +11,7 @@ use super::listing::{Entry, Lines, Listing};
 use super::questions::{Input, LINE_TAG, Machine};
 use super::{Error, PATIENCE};
 use crate::ir::{Key, Namespace};
+use crate::spelling::listed;
 use crate::target::Target;
 use crate::text::UNDECODED;
 use crate::{Context, Document, Edit, Module, decode, spelling, upgrade};
@@ -151,9 +152,7 @@ impl Subject {
             let features = self.strings_after("\"target-features\"").next();
             parts.extend(features.map(|_| "`target-features` attributes".into()));
         }
-        let last = parts.pop()?;
-        let parts =
-            if parts.is_empty() { last } else { format!("{} and {last}", parts.join(", ")) };
+        let parts = Some(listed(&parts, "and")).filter(|parts| !parts.is_empty())?;
         Some(format!("`{}` overrides the module's {parts}", describe(machine)))
     }
 

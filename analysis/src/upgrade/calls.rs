@@ -3,9 +3,9 @@
 use syntax::ast::{self, View};
 use syntax::{Node, SyntaxKind, TextRange, Tree, literal};
 
-use super::change::{Change, delete_element};
+use super::change::Change;
 use crate::ir::{Key, Namespace, Opcode, Type};
-use crate::{Context, Edit, Item};
+use crate::{Context, Edit, Item, deletion};
 
 /// Intrinsics with the argument that must say what it points to, and the release that began that.
 const ELEMENT_TYPES: &[(&str, usize, &str)] = &[
@@ -96,7 +96,7 @@ fn assembly(tree: &Tree, call: &Call) -> Option<Vec<Change>> {
         let passed = call.arguments[first].range().cover(call.arguments.last()?.range());
         let edits = [
             Edit::replace(token.range(), format!("\"{}\"", rewritten.join(","))),
-            delete_element(tree.root().text(), passed),
+            deletion::element(tree.root().text(), passed),
         ];
         changes.push(Change::new(
             passed,

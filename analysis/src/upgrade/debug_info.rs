@@ -5,9 +5,8 @@ use syntax::ast::{self, View};
 use syntax::{Node, OldForm, SyntaxKind, TextRange};
 
 use super::Step;
-use super::change::{delete_element, delete_statement};
 use crate::ir::{Attachment, Entity, Instruction, Key, Namespace};
-use crate::{Context, Edit, Item, Module, Placed};
+use crate::{Context, Edit, Item, Module, Placed, deletion};
 
 const ATTACHMENTS: [&str; 3] = ["!dbg", "!DIAssignID", "!heapallocsite"];
 
@@ -100,7 +99,8 @@ pub fn strip_debug_info(module: &Module) -> Vec<Edit> {
     let unused = module
         .items()
         .filter(|item| is_node(item) && item.key().is_some_and(|key| !kept.contains(&key)));
-    edits.extend(unused.map(|item| delete_statement(&item, item.entity_range).moved(item.start)));
+    edits
+        .extend(unused.map(|item| deletion::statement(&item, item.entity_range).moved(item.start)));
     edits
 }
 
@@ -108,13 +108,13 @@ pub fn strip_debug_info(module: &Module) -> Vec<Edit> {
 fn removals(context: &Context) -> Vec<Edit> {
     let item = context.item.item();
     if is_debug_name(item) {
-        return vec![delete_statement(item, item.entity_range)];
+        return vec![deletion::statement(item, item.entity_range)];
     }
     let detach = |attachments: &[Attachment]| -> Vec<Edit> {
         let found = attachments
             .iter()
             .filter(|attachment| ATTACHMENTS.contains(&context.text(attachment.kind)));
-        found.map(|attachment| delete_element(item.text(), attachment.range)).collect()
+        found.map(|attachment| deletion::element(item.text(), attachment.range)).collect()
     };
     let mut edits = match item.entity.symbol() {
         Some(symbol) => detach(&symbol.attachments),
@@ -124,10 +124,10 @@ fn removals(context: &Context) -> Vec<Edit> {
         None => Vec::new(),
     };
     if let Some(body) = item.body() {
-        edits.extend(body.records.iter().map(|record| delete_statement(item, record.range)));
+        edits.extend(body.records.iter().map(|record| deletion::statement(item, record.range)));
         for instruction in body.instructions.iter() {
             match is_debug_call(context, instruction) {
-                true => edits.push(delete_statement(item, instruction.range)),
+                true => edits.push(deletion::statement(item, instruction.range)),
                 false => edits.extend(detach(&instruction.attachments)),
             }
         }
@@ -154,7 +154,7 @@ fn debug_elements(context: &Context) -> Vec<Edit> {
         .chunk_by(|one, next| is_debug(one) == is_debug(next))
         .filter(|run| is_debug(&run[0]));
     runs.map(|run| {
-        delete_element(context.source(), run[0].range().cover(run[run.len() - 1].range()))
+        deletion::element(context.source(), run[0].range().cover(run[run.len() - 1].range()))
     })
     .collect()
 }

@@ -4,9 +4,9 @@ use syntax::ast::{self, View};
 use syntax::{Node, OldForm, SyntaxKind, TextRange, Tree};
 
 use super::calls;
-use super::change::{Change, delete_element, delete_statement, delete_word, line_break};
+use super::change::{Change, line_break};
 use crate::ir::{Body, Id, Key, Local, Name, Namespace, Term};
-use crate::{Context, Edit, Item};
+use crate::{Context, Edit, Item, deletion};
 
 pub(super) fn predates_explicit_types(item: &Item) -> bool {
     item.is_old && item.parse().old_forms.iter().any(|(form, _)| form.predates_explicit_types())
@@ -114,7 +114,7 @@ impl<'a> Site<'a> {
             OldForm::MetadataKeyword => (
                 "3.6",
                 "a node and its elements have no `metadata` before them",
-                Some(vec![delete_word(text, range)]),
+                Some(vec![deletion::word(text, range)]),
             ),
             OldForm::LocalMetadata => (
                 "3.6",
@@ -134,7 +134,7 @@ impl<'a> Site<'a> {
             OldForm::InRangeIndex => (
                 "19",
                 "`inrange` does not stand before an index",
-                Some(vec![delete_word(text, range)]),
+                Some(vec![deletion::word(text, range)]),
             ),
             OldForm::UnnamedGlobal => (
                 "3.8",
@@ -157,7 +157,7 @@ impl<'a> Site<'a> {
             OldForm::DependentLibraries => (
                 "13",
                 "there is no `deplibs`",
-                Some(vec![delete_statement(&self.context.item, self.path[0].range())]),
+                Some(vec![deletion::statement(&self.context.item, self.path[0].range())]),
             ),
         };
         Some(Change::new(range, release, what, edits.into_iter().flatten()))
@@ -198,7 +198,7 @@ impl<'a> Site<'a> {
     fn alias_linkage(&self) -> Option<Vec<Edit>> {
         let equals = self.path[0].child(SyntaxKind::Equals)?.range();
         let linkage = Edit::insert(equals.end(), format!(" {}", self.context.text(self.range)));
-        Some(vec![linkage, delete_word(self.context.source(), self.range)])
+        Some(vec![linkage, deletion::word(self.context.source(), self.range)])
     }
 
     fn attribute_type(&self) -> Option<Vec<Edit>> {
@@ -222,7 +222,7 @@ impl<'a> Site<'a> {
         let file =
             self.enclosing::<ast::SpecializedNode>().filter(|node| node.class() == "DIFile")?;
         let fields = ["checksumkind", "checksum"].into_iter().filter_map(|key| file.field(key));
-        Some(fields.map(|field| delete_element(self.context.source(), field.range())).collect())
+        Some(fields.map(|field| deletion::element(self.context.source(), field.range())).collect())
     }
 
     /// The old result is the first of the new pair. It keeps the name or number.

@@ -4,9 +4,9 @@ use itertools::Itertools;
 use syntax::{SyntaxKind, TextRange, language, literal};
 
 use super::Step;
-use super::change::{Change, delete_word};
+use super::change::Change;
 use crate::ir::{Entity, Key, Operand, Term, Type};
-use crate::{Context, Edit, Module};
+use crate::{Context, Edit, Module, deletion};
 
 pub(super) fn changes(context: &Context) -> Vec<Change> {
     let change = match &context.item.entity {
@@ -86,7 +86,7 @@ fn visibility(context: &Context) -> Option<Change> {
         (_, Some(_)) => (find(&["hidden"])?, "16", "a `dllexport` global is not hidden"),
         _ => return None,
     };
-    Some(Change::new(word, release, what, [delete_word(context.source(), word)]))
+    Some(Change::new(word, release, what, [deletion::word(context.source(), word)]))
 }
 
 /// Writes out the number that LLVM gives to each `@""`.

@@ -13,7 +13,7 @@ mod globals;
 mod pointers;
 mod tbaa;
 
-pub(crate) use change::{Change, delete_element};
+pub(crate) use change::Change;
 pub use debug_info::strip_debug_info;
 pub(crate) use forms::is_label_of_digits;
 use itertools::Itertools;

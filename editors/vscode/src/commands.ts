@@ -106,12 +106,12 @@ async function save(server: Server, uri: string, emit: string, extension: string
 async function run(server: Server, place: Place): Promise<void> {
   const line = await vscode.window.showInputBox({
     title: "Run",
-    prompt: "Arguments: integers and floating-point numbers",
+    prompt: "Arguments, between spaces: numbers, vectors such as 1,2, or strings",
   });
   if (line !== undefined) {
     await server.execute("irlens.run", {
       ...place,
-      arguments: line.split(/[\s,]+/).filter((word) => word),
+      arguments: line.split(/,?\s+/).filter((word) => word),
     });
   }
 }

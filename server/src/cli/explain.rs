@@ -56,7 +56,7 @@ pub(super) fn run(args: Args) -> Outcome {
         }
         Some(Topic::Loop(id)) => facts::explain(context, llvm(), &[], &[id]).map(|it| (it, None)),
         None => facts::explain_all(context, llvm())
-            .map(|it| (it, Some(performance::Report::new(document, context, Some(llvm()))))),
+            .map(|it| (it, Some(performance::Report::new(document, context, llvm())))),
     };
     let (explanation, pressure) = explanation.map_err(|missing| refusal(context, &missing))?;
     let answer = Answer { document, context, body, explanation, pressure };

@@ -4,9 +4,9 @@ use analysis::editor::format;
 use analysis::spelling::counted;
 use analysis::{Document, Options, TextRange};
 
-use super::Outcome;
-use super::input::Source;
+use super::input::{self, Source};
 use super::rewrite::{RewriteArgs, Rewritten};
+use super::{Outcome, terminal};
 use crate::{files, report};
 
 #[derive(clap::Args)]
@@ -19,8 +19,16 @@ pub(super) fn run(args: Args) -> Outcome {
     args.rewrite.run(["format", "formatted"], |source| {
         let document = Document::new(&analysis::decode(&source.bytes), Options::without_rules());
         let edits = format::edits(&document, TextRange::up_to(document.end()));
-        let report = skipped(source, &document).unwrap_or_default();
-        Ok(Rewritten { bytes: files::edited(&source.bytes, &edits), report, ..Default::default() })
+        let bytes = files::edited(&source.bytes, &edits);
+        let mut rewritten = Rewritten { bytes, ..Rewritten::default() };
+        match input::unread_part(&document, "formatted") {
+            Some(reason) => {
+                rewritten.status =
+                    terminal::fail(format!("{}: {reason}", report::name(&source.path)));
+            }
+            None => rewritten.report = skipped(source, &document).unwrap_or_default(),
+        }
+        Ok(rewritten)
     })
 }
 

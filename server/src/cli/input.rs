@@ -155,3 +155,10 @@ pub(super) fn emit(output: Option<&Path>, bytes: &[u8]) -> Result<()> {
         None => terminal::print_verbatim(bytes),
     }
 }
+
+/// Why some of a document was not `done`, if a limit kept it from being read.
+pub(super) fn unread_part(document: &Document, done: &str) -> Option<String> {
+    let limit = analysis::NESTING_LIMIT;
+    let reason = || format!("not {done} in full: it nests past the limit of {limit} levels");
+    document.nests_too_deeply().then(reason)
+}

@@ -4,7 +4,7 @@ use analysis::question::Failure;
 use analysis::{Document, Severity, decode, upgrade, verdict};
 use anyhow::Result;
 
-use super::input::Source;
+use super::input::{self, Source};
 use super::rewrite::{RewriteArgs, Rewritten};
 use super::{Outcome, Status, llvm, terminal};
 use crate::{files, report};
@@ -26,7 +26,9 @@ fn file(source: &Source) -> Result<Rewritten> {
     upgraded.notices.iter().for_each(|notice| terminal::warn(format!("{name}: {notice}")));
     let analyse = || Document::new(&decode(&upgraded.bytes), source.options.clone());
     let (document, verdict) = verdict::judge_while(&upgraded.bytes, llvm(), analyse);
-    let mut status = Status::Success;
+    let unread = input::unread_part(&document, "upgraded");
+    let mut status =
+        unread.map(|reason| terminal::fail(format!("{name}: {reason}"))).unwrap_or_default();
     match &verdict {
         Ok(_) => {}
         // Upgrading itself needs no LLVM.

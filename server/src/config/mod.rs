@@ -7,11 +7,10 @@ mod suite;
 
 use std::path::{Path, PathBuf};
 
-use analysis::Options;
-use analysis::performance::Thresholds;
 use analysis::rules::{Group, RuleSet};
 use analysis::target::TargetChoice;
 use analysis::tools::Pipelines;
+use analysis::{Options, Thresholds};
 use ignore::gitignore::Gitignore;
 use schemars::JsonSchema;
 use serde::Deserialize;

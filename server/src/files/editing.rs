@@ -20,6 +20,11 @@ impl LineEnd {
         }
     }
 
+    /// As on the classic Mac OS. LLVM reads such a file, and numbers no lines in it.
+    pub fn is_lone_return(bytes: &[u8]) -> bool {
+        !bytes.contains(&b'\n') && bytes.trim_ascii_end().contains(&b'\r')
+    }
+
     pub fn adapt(self, text: &str) -> Cow<'_, str> {
         match self {
             Self::Lf => text.into(),

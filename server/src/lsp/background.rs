@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use analysis::question::Failure;
 use analysis::verdict::{self, Verdict};
 use analysis::{Diagnostic, Document, Pinned, TextRange, TextSize};
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tokio::sync::mpsc::Receiver;
 
@@ -36,6 +37,8 @@ pub struct Findings {
     overruled: Vec<Pinned>,
     /// By the function's stamp. Holds no empty list.
     rules: FxHashMap<u64, Vec<Pinned>>,
+    /// Those of earlier versions of the functions that are still to be seen, by their start.
+    outdated: FxHashMap<TextSize, Vec<Pinned>>,
     /// The stamps of the functions with no finding.
     clean: FxHashSet<u64>,
     verdict_cost: Duration,
@@ -43,7 +46,8 @@ pub struct Findings {
 
 impl Findings {
     pub fn placed_in(&self, document: &Document) -> Vec<Diagnostic> {
-        let pinned = self.verdict.iter().chain(self.rules.values().flatten());
+        let pinned = self.rules.values().chain(self.outdated.values()).flatten();
+        let pinned = self.verdict.iter().chain(pinned);
         let placed = pinned.filter_map(|pinned| document.unpin(pinned));
         placed.filter(document.admission()).collect()
     }
@@ -54,10 +58,26 @@ impl Findings {
         own.retain(|diagnostic| !overruled.contains(diagnostic));
     }
 
-    fn knows(&self, document: &Document, stamp: u64) -> bool {
-        let holds =
-            |found: &Vec<Pinned>| found.iter().all(|pinned| document.unpin(pinned).is_some());
-        self.clean.contains(&stamp) || self.rules.get(&stamp).is_some_and(holds)
+    /// Forgets the functions that are gone, and gives those that the rules have yet to see.
+    fn unseen(&mut self, document: &Document, candidates: Vec<(TextRange, u64)>) -> Functions {
+        let stamps: FxHashSet<u64> = candidates.iter().map(|&(_, stamp)| stamp).collect();
+        self.clean.retain(|stamp| stamps.contains(stamp));
+        let is_outdated = |stamp: &u64, found: &mut Vec<Pinned>| {
+            !stamps.contains(stamp) || found.iter().any(|pinned| document.unpin(pinned).is_none())
+        };
+        let mut outdated = self.rules.extract_if(is_outdated).map(|(_, found)| found).collect_vec();
+        outdated.extend(self.outdated.drain().map(|(_, found)| found));
+        let unseen = candidates
+            .into_iter()
+            .filter(|(_, stamp)| !self.clean.contains(stamp) && !self.rules.contains_key(stamp));
+        let functions: Functions = unseen.map(|function| (function.0.start(), function)).collect();
+        let place = |found: Vec<Pinned>| {
+            let offset = found.iter().find_map(|pinned| document.unpin(pinned))?.range.start();
+            let (&start, (function, _)) = functions.range(..=offset).next_back()?;
+            function.contains(offset).then_some((start, found))
+        };
+        self.outdated = outdated.into_iter().filter_map(place).collect();
+        functions
     }
 }
 
@@ -86,16 +106,10 @@ async fn check(snapshot: Snapshot) -> Option<()> {
     set_state(&snapshot, LlvmState::Working);
     let state = step(&snapshot, judge).await?;
     if !matches!(state, LlvmState::Unavailable(_)) {
-        let Work { mut functions, stamps } = step(&snapshot, plan).await?;
+        let mut functions = step(&snapshot, plan).await?;
         while let Some((range, stamp)) = take_nearest(&mut functions, snapshot.file.cursor()) {
             step(&snapshot, move |snapshot| run_rules(snapshot, range, stamp)).await?;
         }
-        update(&snapshot, |findings| {
-            let before = findings.rules.len();
-            findings.rules.retain(|stamp, _| stamps.contains(stamp));
-            findings.clean.retain(|stamp| stamps.contains(stamp));
-            findings.rules.len() < before
-        });
     }
     set_state(&snapshot, state);
     Some(())
@@ -144,25 +158,18 @@ fn judge(snapshot: &Snapshot) -> Option<LlvmState> {
     Some(state)
 }
 
+/// Each with its stamp, by its start.
 type Functions = BTreeMap<TextSize, (TextRange, u64)>;
 
-struct Work {
-    /// Those that the rules have yet to see, by their start.
-    functions: Functions,
-    /// Of every candidate.
-    stamps: FxHashSet<u64>,
-}
-
-fn plan(snapshot: &Snapshot) -> Option<Work> {
-    let candidates = snapshot.document.llvm_candidates();
-    let stamps = candidates.iter().map(|&(_, stamp)| stamp).collect();
-    let findings = snapshot.file.findings.lock();
-    let unseen =
-        candidates.into_iter().filter(|&(_, stamp)| !findings.knows(&snapshot.document, stamp));
-    Some(Work {
-        functions: unseen.map(|function| (function.0.start(), function)).collect(),
-        stamps,
-    })
+fn plan(snapshot: &Snapshot) -> Option<Functions> {
+    let (candidates, mut functions) = (snapshot.document.llvm_candidates(), None);
+    update(snapshot, |findings| {
+        let shown = |findings: &Findings| findings.rules.len() + findings.outdated.len();
+        let before = shown(findings);
+        functions = Some(findings.unseen(&snapshot.document, candidates));
+        shown(findings) < before
+    });
+    functions
 }
 
 fn take_nearest(functions: &mut Functions, cursor: TextSize) -> Option<(TextRange, u64)> {
@@ -182,15 +189,11 @@ fn run_rules(snapshot: &Snapshot, function: TextRange, stamp: u64) -> Option<()>
         outcome => outcome.unwrap_or_default(),
     };
     let found: Vec<_> = found.into_iter().map(|diagnostic| document.pin(diagnostic)).collect();
-    let is_outdated = |pinned: &Pinned| {
-        document.unpin(pinned).is_none_or(|diagnostic| function.contains(diagnostic.range.start()))
-    };
     update(snapshot, |findings| {
-        let before = findings.rules.len();
-        findings.rules.retain(|_, found| !found.first().is_some_and(is_outdated));
+        let had_some = findings.outdated.remove(&function.start()).is_some();
         if found.is_empty() {
             findings.clean.insert(stamp);
-            return findings.rules.len() < before;
+            return had_some;
         }
         findings.rules.insert(stamp, found);
         true

@@ -26,6 +26,7 @@ pub struct OpenFile {
     pub findings: Mutex<Findings>,
     /// What the editor was last told.
     pub status: Mutex<Option<Status>>,
+    pub tokens: Mutex<Option<lsp::SemanticTokens>>,
     pub publisher: Alarm,
     checker: Alarm,
     revision: Mutex<Arc<Revision>>,
@@ -63,6 +64,7 @@ impl OpenFile {
             uri: item.uri,
             findings: Mutex::default(),
             status: Mutex::default(),
+            tokens: Mutex::default(),
             publisher,
             checker,
             revision: Mutex::new(revision),

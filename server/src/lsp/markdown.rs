@@ -54,7 +54,7 @@ fn longest_backtick_run(text: &str) -> usize {
 fn visible(character: char) -> char {
     match character {
         '\n' | '\r' | '\t' => ' ',
-        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
+        _ if analysis::spelling::acts(character) => char::REPLACEMENT_CHARACTER,
         _ => character,
     }
 }

@@ -13,11 +13,11 @@ use tower_lsp_server::ls_types as lsp;
 use super::activity::Activity;
 use super::editor::Editor;
 use super::file::{OpenFile, path_of};
+use super::memory;
 use super::progress::Cancellable;
 use super::scratch::Scratch;
 use super::settings::Settings;
 use super::views::Views;
-use super::{features, memory};
 use crate::files;
 use crate::workers::Pool;
 
@@ -85,9 +85,6 @@ impl Session {
     pub fn close(&self, uri: &lsp::Uri) {
         let Some(file) = self.files.lock().remove(&key(uri)) else { return };
         file.close(self);
-        for feature in features::ALL {
-            feature.closed(&file.uri);
-        }
     }
 
     pub fn file(&self, uri: &lsp::Uri) -> Option<Arc<OpenFile>> {

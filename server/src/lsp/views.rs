@@ -2,28 +2,24 @@
 
 use std::path::Path;
 use std::sync::{Arc, Weak};
-use std::time::Duration;
 
 use anyhow::{Context as _, Result};
-use lru::LruCache;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use similar::TextDiff;
-
 use tower_lsp_server::ls_types::{self as lsp, Uri, request};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::context::Context;
 use super::file::Revision;
 use super::snapshot::Snapshot;
+use crate::recent::Recent;
+use crate::report;
 
 /// The oldest views go when all together hold more.
 const BYTES_KEPT: usize = 128 << 20;
 /// Counted for each view, so that their number has a bound too.
 const BYTES_PER_VIEW: usize = 16 << 10;
-
-const DIFF_TIME_LIMIT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -46,12 +42,7 @@ pub struct Step {
     pub after: Uri,
 }
 
-pub struct Views(Mutex<Store>);
-
-struct Store {
-    views: LruCache<u64, Arc<View>>,
-    bytes: usize,
-}
+pub struct Views(Mutex<Recent<u64, Arc<View>>>);
 
 type Generate = Arc<dyn Fn(&Snapshot) -> Result<Generated> + Send + Sync>;
 
@@ -143,11 +134,9 @@ impl Snapshot {
     fn diff(&self, before: &Uri, after: &Uri) -> Result<String> {
         let views = &self.context.session.views;
         let (before, after) = (views.find(before)?, views.find(after)?);
-        let mut config = TextDiff::configure();
-        let diff = config
-            .timeout(DIFF_TIME_LIMIT)
-            .diff_lines(&before.generated.text, &after.generated.text);
-        Ok(diff.unified_diff().header(&before.name, &after.name).to_string())
+        let [old, new] = [&before, &after].map(|view| view.generated.text.as_bytes());
+        let patch = report::diff::between([&before.name, &after.name], old, new);
+        Ok(String::from_utf8_lossy(&patch).into())
     }
 
     fn show_file(&self, path: &Path) -> Result<()> {
@@ -214,25 +203,22 @@ fn up_to_date(context: &Context, uri: &Uri) -> Result<Arc<View>> {
 
 impl Default for Views {
     fn default() -> Self {
-        Self(Mutex::new(Store { views: LruCache::unbounded(), bytes: 0 }))
+        Self(Mutex::new(Recent::new(BYTES_KEPT)))
     }
 }
 
 impl Views {
     fn find(&self, uri: &Uri) -> Result<Arc<View>> {
-        let view = id_of(uri).and_then(|id| self.0.lock().views.get(&id).cloned());
+        let view = id_of(uri).and_then(|id| self.0.lock().get(&id));
         view.context("this result is no longer kept; run its command again")
     }
 
     fn insert(&self, id: u64, view: View) {
-        let size = |view: &View| view.generated.text.len() + BYTES_PER_VIEW;
-        let mut store = self.0.lock();
-        store.bytes += size(&view);
-        store.bytes -= store.views.put(id, Arc::new(view)).map_or(0, |replaced| size(&replaced));
-        // The two sides of a diff stay, however large.
-        while store.bytes > BYTES_KEPT && store.views.len() > 2 {
-            store.bytes -= store.views.pop_lru().map_or(0, |(_, oldest)| size(&oldest));
-        }
+        let Generated { text, source_lines, .. } = &view.generated;
+        // A live view also holds its last good text.
+        let copies = 1 + usize::from(view.live.is_some());
+        let bytes = copies * text.len() + size_of_val(&source_lines[..]) + BYTES_PER_VIEW;
+        self.0.lock().insert(id, Arc::new(view), bytes);
     }
 }
 

@@ -12,23 +12,32 @@ use super::inert;
 /// After this the diff is still right, only longer than it need be.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-/// Empty when nothing differs.
+/// Of one file. Empty when nothing differs.
 pub(crate) fn unified(path: &Path, old: &[u8], new: &[u8]) -> Vec<u8> {
+    let mut name = super::name(path);
+    // Without a tab after it, `patch` ends a name at its first space.
+    name.extend(name.contains(' ').then_some('\t'));
+    between([&name, &name], old, new)
+}
+
+pub(crate) fn between([old_name, new_name]: [&str; 2], old: &[u8], new: &[u8]) -> Vec<u8> {
     if old == new {
         return Vec::new();
     }
-    let name = super::name(path);
-    // Without a tab after it, `patch` ends a name at its first space.
-    let end = if name.contains(' ') { "\t" } else { "" };
-    let mut patch = format!("--- {name}{end}\n+++ {name}{end}\n").into_bytes();
+    let mut patch = format!("--- {old_name}\n+++ {new_name}\n").into_bytes();
     // The crate would also end a line at a lone carriage return, where `patch` does not.
     let [old, new] =
         [old, new].map(|text| Vec::from_iter(text.split_inclusive(|&byte| byte == b'\n')));
     let mut method = TextDiff::configure();
-    method.algorithm(Algorithm::Patience).timeout(PATIENCE).newline_terminated(true);
-    let diff = method.diff_slices(&old, &new);
-    for hunk in diff.unified_diff().iter_hunks() {
-        hunk.to_writer(&mut patch).expect("writing to memory succeeds");
+    method.algorithm(Algorithm::Patience).timeout(PATIENCE);
+    for hunk in method.diff_slices(&old, &new).unified_diff().iter_hunks() {
+        patch.extend(format!("{}\n", hunk.header()).bytes());
+        for change in hunk.iter_changes() {
+            patch.extend(change.tag().to_string().bytes().chain(change.value().iter().copied()));
+            if !patch.ends_with(b"\n") {
+                patch.extend(b"\n\\ No newline at end of file\n");
+            }
+        }
     }
     patch
 }

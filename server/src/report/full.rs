@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
+use analysis::spelling::acts;
 use analysis::{Applicability, Diagnostic, Document, Encoding, Severity, TextRange};
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstream::adapter::strip_str;
@@ -38,7 +39,7 @@ pub(crate) fn render(
         let lines = rendered.lines().filter(|line| !is_empty_heading(line));
         output.extend(lines.flat_map(|line| [line, "\n"]).chain(["\n"]));
     }
-    output
+    inert::disarm(output.into()).into()
 }
 
 /// The renderer heads each excerpt with its file. Ours name none, as it would count the column
@@ -82,9 +83,7 @@ fn group<'a>(
 }
 
 fn footer<'a>(kind: &'static str, text: &'a str) -> annotate_snippets::Message<'a> {
-    // GitHub's runner obeys any line of a log that starts with `::`, however far indented.
-    let obeyed = text.lines().any(|line| line.trim_start().starts_with("::"));
-    Level::HELP.with_name(kind).message(if obeyed { inert::line(text) } else { inert::lines(text) })
+    Level::HELP.with_name(kind).message(inert::lines(text))
 }
 
 /// A range to underline.
@@ -158,8 +157,8 @@ fn excerpt<'a>(text: &str, marks: &[Mark<'a>]) -> Snippet<'a, Annotation<'a>> {
 /// The renderer itself makes ASCII's control codes visible, but not those beyond.
 fn same_length_inert(source: &str) -> String {
     let shown = |character: char| match character.len_utf8() {
-        2 if inert::acts(character) => '¿',
-        3 if inert::acts(character) => inert::picture(character),
+        2 if acts(character) => '¿',
+        3 if acts(character) => inert::picture(character),
         _ => character,
     };
     source.chars().map(shown).collect()

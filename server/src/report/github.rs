@@ -30,7 +30,7 @@ pub(super) fn render(file: &FileReport) -> String {
 }
 
 fn data(text: &str) -> String {
-    inert::lines(text).replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+    inert::argument(text).replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
 }
 
 fn property(text: &str) -> String {

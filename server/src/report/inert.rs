@@ -1,15 +1,34 @@
-//! Text from a user's file, with whatever would act on a terminal made visible.
+//! Text from a user's file, with whatever would act on a terminal or a CI log made visible.
 
 use std::borrow::Cow;
 
+use analysis::spelling::acts;
+
 /// Keeps line ends and tabs.
 pub(crate) fn lines(text: &str) -> Cow<'_, str> {
+    disarm(argument(text))
+}
+
+/// As [`lines`], for the inside of a CI command, which is not searched for more commands.
+pub(super) fn argument(text: &str) -> Cow<'_, str> {
     replace(text, |rest| rest.starts_with(['\n', '\t']) || rest.starts_with("\r\n"))
 }
 
 /// Stays on one line.
 pub(crate) fn line(text: &str) -> Cow<'_, str> {
-    replace(text, |_| false)
+    disarm(replace(text, |_| false))
+}
+
+/// GitHub's runner obeys a line that starts with `::`, however far indented, and `##[` anywhere.
+/// Each gets a look-alike of the same width.
+pub(super) fn disarm(text: Cow<'_, str>) -> Cow<'_, str> {
+    let is_command = |line: &str| line.trim_start().starts_with("::");
+    if !text.contains("##[") && !text.lines().any(is_command) {
+        return text;
+    }
+    let lines = text.split_inclusive('\n');
+    let lines = lines.map(|line| line.replacen("::", "\u{2236}:", is_command(line).into()));
+    lines.map(|line| line.replace("##[", "#\u{266f}[")).collect()
 }
 
 fn replace(text: &str, kept: impl Fn(&str) -> bool) -> Cow<'_, str> {
@@ -24,12 +43,6 @@ fn replace(text: &str, kept: impl Fn(&str) -> bool) -> Cow<'_, str> {
         copied = at + character.len();
     }
     (result + &text[copied..]).into()
-}
-
-/// Control codes, the marks that reorder text, and the two non-characters that XML forbids.
-pub(super) fn acts(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 pub(super) fn picture(character: char) -> char {

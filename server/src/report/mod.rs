@@ -71,7 +71,7 @@ impl Format {
 pub(crate) fn name(path: &Path) -> String {
     let name = path.to_string_lossy();
     let guard = if name.trim_start().starts_with("::") { "./" } else { "" };
-    format!("{guard}{}", inert::line(&name))
+    inert::line(&format!("{guard}{name}")).into()
 }
 
 /// `path` as a CI service wants it: from the repository's root, which `variable` names.

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use analysis::question::{Failure, Request};
-use lru::LruCache;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
+
+use crate::recent::Recent;
 
 const MOST_BYTES: usize = 32 << 20;
 
@@ -13,10 +14,7 @@ const OVERHEAD: usize = 128;
 
 type Outcome = Result<Arc<[u8]>, Failure>;
 
-pub(super) struct Cache {
-    outcomes: LruCache<u128, Outcome>,
-    bytes: usize,
-}
+pub(super) struct Cache(Recent<u128, Outcome>);
 
 pub(super) fn key(request: &Request) -> u128 {
     xxh3_128_with_seed(&request.payload, xxh3_64(request.name.as_bytes()))
@@ -24,23 +22,18 @@ pub(super) fn key(request: &Request) -> u128 {
 
 impl Default for Cache {
     fn default() -> Self {
-        Self { outcomes: LruCache::unbounded(), bytes: 0 }
+        Self(Recent::new(MOST_BYTES))
     }
 }
 
 impl Cache {
     pub(super) fn get(&mut self, key: u128) -> Option<Outcome> {
-        self.outcomes.get(&key).cloned()
+        self.0.get(&key)
     }
 
     pub(super) fn insert(&mut self, key: u128, outcome: &Outcome) {
-        let Some(size) = cost(outcome).filter(|&size| size <= MOST_BYTES / 4) else { return };
-        let replaced = self.outcomes.put(key, outcome.clone());
-        self.bytes = self.bytes + size - replaced.as_ref().and_then(cost).unwrap_or(0);
-        while self.bytes > MOST_BYTES
-            && let Some((_, oldest)) = self.outcomes.pop_lru()
-        {
-            self.bytes -= cost(&oldest).unwrap_or(0);
+        if let Some(size) = cost(outcome).filter(|&size| size <= MOST_BYTES / 4) {
+            self.0.insert(key, outcome.clone(), size);
         }
     }
 }
@@ -68,7 +61,7 @@ mod tests {
             assert!(cache.get(0).is_some());
         }
         assert!(cache.get(1).is_none() && cache.get(99).is_some());
-        assert_eq!(cache.outcomes.len(), 31);
+        assert_eq!((0..100).filter_map(|key| cache.get(key)).count(), 31);
     }
 
     #[test]

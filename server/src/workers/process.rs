@@ -10,7 +10,8 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use analysis::question::{self, Failure, Frame, Request, Tag};
+use analysis::question::{Failure, Request};
+use analysis::wire::{Frame, Tag, VERSION};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group};
 
@@ -70,8 +71,8 @@ impl Worker {
             })
         })?;
         match worker.receive(&mut Patience::new(START_TIME, &Cancellation::default())) {
-            Ok((Tag::Greeting, version)) if version == question::VERSION.as_bytes() => Ok(worker),
-            Ok(_) => Err(unavailable(format!("is not the worker of irlens {}", question::VERSION))),
+            Ok((Tag::Greeting, version)) if version == VERSION.as_bytes() => Ok(worker),
+            Ok(_) => Err(unavailable(format!("is not the worker of irlens {VERSION}"))),
             Err(Failure::Crash(words)) => Err(unavailable(format!("does not start: {words}"))),
             Err(failure) => Err(unavailable(format!("does not start: {failure}"))),
         }

@@ -5,7 +5,7 @@ use syntax::language::intrinsics;
 
 use super::values::fits;
 use super::{Kind, LIMIT, Offers, Rank, bare, literally, starts_like};
-use crate::editor::demangle::demangle;
+use crate::demangle::demangle;
 use crate::editor::intrinsics::Intrinsic;
 use crate::ir::{Entity, Key, Namespace, Signature};
 use crate::spelling::shortened;

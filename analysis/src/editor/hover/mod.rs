@@ -8,7 +8,7 @@ pub use syntax::language::Term;
 use syntax::{TextRange, TextSize};
 
 use super::debug_info::{self, Record, SourcePlace};
-use super::names;
+use crate::names;
 use crate::spelling::quote;
 use crate::{Context, Module};
 

@@ -5,10 +5,10 @@ use syntax::language::intrinsics;
 use syntax::{TextRange, Tree};
 
 use super::{LISTED, Part, whereabouts};
+use crate::demangle::demangle;
 use crate::editor::debug_info::{self, Record};
-use crate::editor::demangle::demangle;
-use crate::editor::names::{Occurrence, Referent};
 use crate::ir::{BlockId, Body, Definition, Entity, Local, Namespace, ValueId};
+use crate::names::{Occurrence, Referent};
 use crate::spelling::quote;
 use crate::spelling::shortened;
 use crate::{Context, Module, Placed};

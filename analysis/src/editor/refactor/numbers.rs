@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::Refactoring;
 use crate::Context;
-use crate::editor::respell::Spellings;
 use crate::ir::{BlockId, Body, Definition, Key, Local, Namespace, Opcode, Term};
+use crate::respell::Spellings;
 
 pub(super) const RENUMBER: Refactoring = Refactoring {
     title: "Renumber values and blocks",

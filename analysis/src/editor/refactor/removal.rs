@@ -5,12 +5,12 @@ use rustc_hash::FxHashSet;
 use syntax::{SyntaxKind, TextRange, TextSize};
 
 use super::Refactoring;
-use crate::editor::names::{self, Referent};
-use crate::editor::respell::{self, Spellings};
 use crate::ir::{
     Argument, Attribute, BlockId, Body, Definition, Instruction, InstructionId, Key, Local,
     Namespace, Opcode, Operand, Table,
 };
+use crate::names::{self, Referent};
+use crate::respell::Spellings;
 use crate::{Context, Edit, deletion};
 
 pub(super) const DEAD_CODE: Refactoring = Refactoring {
@@ -130,8 +130,8 @@ fn block_cuts(
             deletion::phi_entries(&context.item, phi, goes).into_iter().map(|(_, cut)| cut),
         );
     }
-    for comment in respell::comments(text, body) {
-        let names = respell::listed_predecessors(text, comment).collect_vec();
+    for comment in names::comments(text, body) {
+        let names = names::listed_predecessors(text, comment).collect_vec();
         let is_gone = |&name: &TextRange| names_block(body, &text[name], is_dead);
         if names.iter().any(is_gone) && !body.block_at(comment.start()).is_some_and(is_dead) {
             let kept = names.iter().filter(|name| !is_gone(name));

@@ -118,6 +118,10 @@ impl<'a> Scene<'a> {
         if context.module.is_partial() || item.text().contains("uselistorder") {
             return None;
         }
+        // It keeps vector registers out of kernels and interrupt handlers, and a merge may use them.
+        if context.attributes(&function.attributes).any(|it| it.is("noimplicitfloat")) {
+            return None;
+        }
         let mut layout = Layout::new(context);
         if let Some(inspection) = inspection {
             layout.data = DataLayout::parse(&inspection.data_layout, layout.data.origin);

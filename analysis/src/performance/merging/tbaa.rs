@@ -5,7 +5,7 @@ use syntax::{SyntaxKind, literal};
 
 use super::access::Access;
 use crate::Context;
-use crate::editor::demangle::demangle;
+use crate::demangle::demangle;
 use crate::ir::{Entity, Key};
 
 /// Its name in the source and the offset at which it starts, if all the tags agree on both.

@@ -212,9 +212,7 @@ impl<'s, 'a> Trial<'s, 'a> {
             AttributeKind::Text(key, value) if TARGET_ATTRIBUTES.contains(&&**key) => {
                 Some(format!(" \"{key}\"=\"{}\"", literal::escape(value.as_bytes())))
             }
-            AttributeKind::Keyword(word @ ("optsize" | "minsize" | "noimplicitfloat"), _) => {
-                Some(format!(" {word}"))
-            }
+            AttributeKind::Keyword(word @ ("optsize" | "minsize"), _) => Some(format!(" {word}")),
             _ => None,
         });
         kept.collect()

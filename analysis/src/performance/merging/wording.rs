@@ -13,7 +13,7 @@ use super::tbaa;
 use crate::ir::Operand;
 use crate::layout::Origin;
 use crate::performance::Registers;
-use crate::spelling::{counted, quote};
+use crate::spelling::{counted, listed, quote};
 use crate::{Applicability, Fix};
 
 /// What the back end makes of a merge.
@@ -107,7 +107,7 @@ impl<'a> Scene<'a> {
             [first, _, .., last] if last - first + 1 == indices.len() => {
                 format!("fields {first} to {last}")
             }
-            [most @ .., last] => format!("fields {} and {last}", most.iter().format(", ")),
+            all => format!("fields {}", listed(all, "and")),
         };
         Some(format!("{fields} of {}", quote(ty)))
     }

@@ -31,7 +31,13 @@ rule! {
 }
 
 fn check(_: &Document, script: &Script, report: &mut Report) {
-    for remark in script.remarks.iter().filter(|remark| lacks_colon(script, remark)) {
+    let mut last_reported = None;
+    for remark in &script.remarks {
+        let follows_fault = last_reported.is_some_and(|line: usize| line + 1 == remark.line);
+        if !lacks_colon(script, remark, follows_fault) {
+            continue;
+        }
+        last_reported = Some(remark.line);
         let word = script.range(remark.word);
         let stray = TextSize::new(stray_length(remark.rest) as u32);
         let message = format!("{} has no colon, so this line never runs", quote(remark.word));
@@ -42,12 +48,16 @@ fn check(_: &Document, script: &Script, report: &mut Report) {
     }
 }
 
-fn lacks_colon(script: &Script, remark: &Remark) -> bool {
+fn lacks_colon(script: &Script, remark: &Remark, follows_fault: bool) -> bool {
     let (prefix, kind) = split_suffix(remark.word);
     if remark.word == "RUN" {
         return remark.rest.contains("%s") && !remark.reads_as_prose();
     }
-    if !script.prefixes.contains(prefix) || remark.has_colon() || remark.reads_as_prose() {
+    if !script.prefixes.contains(prefix)
+        || remark.has_colon()
+        || remark.reads_as_prose()
+        || remark.parted_suffix().is_some()
+    {
         return false;
     }
     let is_apart = remark.rest.starts_with([' ', '\t', ';']);
@@ -56,7 +66,8 @@ fn lacks_colon(script: &Script, remark: &Remark) -> bool {
         Kind::Plain if remark.rest.trim_start().starts_with(':') => true,
         Kind::Plain => {
             // `AVX512 codegen` is a heading, even above a check.
-            let is_plain_check = prefix.starts_with("CHECK") && script.is_among_directives(remark);
+            let is_plain_check = prefix.starts_with("CHECK")
+                && (follows_fault || script.is_among_directives(remark));
             is_apart && (remark.reads_as_code() || is_plain_check)
         }
         _ => is_apart || remark.rest.starts_with(['.', '@', '%']),

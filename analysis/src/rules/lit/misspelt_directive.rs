@@ -34,9 +34,17 @@ rule! {
 const MOST_PREFIXES: usize = 64;
 
 fn check(_: &Document, script: &Script, report: &mut Report) {
-    for (remark, meant) in slips(script) {
-        let message = format!("{} is no directive, so this check never runs", quote(remark.word));
-        report.at(script.range(remark.word), message).suggest(&meant);
+    let joined = |remark: &Remark| {
+        let (prefix, suffix) = (remark.word.trim_end_matches('-'), remark.parted_suffix()?);
+        let range = script.range(remark.word).cover(script.range(suffix));
+        script.prefixes.contains(prefix).then(|| (range, format!("{prefix}-{suffix}")))
+    };
+    let slips = slips(script).into_iter().map(|(remark, meant)| (script.range(remark.word), meant));
+    for (range, meant) in slips.chain(script.remarks.iter().filter_map(joined)) {
+        let written = quote(&script.text[range]);
+        report
+            .at(range, format!("{written} is no directive, so this check never runs"))
+            .suggest(&meant);
     }
 }
 
@@ -54,7 +62,14 @@ pub(super) fn slips<'s>(script: &'s Script) -> Vec<(&'s Remark<'s>, String)> {
         let with_prefix = || prefix.map(|prefix| format!("{prefix}{}", &word[stem.len()..]));
         prefixes.iter().find_map(|prefix| with_suffix(word, prefix, is_rare)).or_else(with_prefix)
     };
-    candidates().filter_map(|remark| Some((remark, meant(remark.word)?))).collect()
+    let whispered = |remark: &'s Remark| {
+        let word = remark.word.to_ascii_uppercase();
+        let (prefix, kind) = split_suffix(&word);
+        (kind != Kind::Plain && script.prefixes.contains(prefix)).then_some((remark, word))
+    };
+    let others = script.remarks.iter().filter(|r| r.has_colon() && !is_shouted(r.word));
+    let slips = candidates().filter_map(|remark| Some((remark, meant(remark.word)?)));
+    slips.chain(others.filter_map(whispered)).collect()
 }
 
 /// `Check:` starts a sentence, but `CHECk:` and `Check-NEXT:` do not.

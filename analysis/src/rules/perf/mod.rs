@@ -1,11 +1,10 @@
 //! Costs that LLVM confirms.
 
-mod coalesce_loads;
-mod coalesce_stores;
-mod disjoint_or;
-mod spill_pressure;
+use super::rules;
 
-use super::Rule;
-
-pub(super) const RULES: &[&Rule] =
-    &[&spill_pressure::RULE, &coalesce_loads::RULE, &coalesce_stores::RULE, &disjoint_or::RULE];
+rules! {
+    spill_pressure
+    coalesce_loads
+    coalesce_stores
+    disjoint_or
+}

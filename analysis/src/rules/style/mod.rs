@@ -1,20 +1,30 @@
 //! Tidiness.
 
 pub(super) mod removal;
-mod undef_value;
-mod unnamed_value;
-mod unreachable_block;
-mod unused_declaration;
-mod unused_global;
-mod unused_value;
 
-use super::Rule;
+use super::rules;
+use crate::{Context, Diagnostic, Edit};
 
-pub(super) const RULES: &[&Rule] = &[
-    &undef_value::RULE,
-    &unnamed_value::RULE,
-    &unreachable_block::RULE,
-    &unused_declaration::RULE,
-    &unused_global::RULE,
-    &unused_value::RULE,
-];
+rules! {
+    undef_value
+    unnamed_value
+    unreachable_block
+    unused_declaration
+    unused_global
+    unused_value
+}
+
+/// Offers edits that keep the meaning. A test's checks may expect the very text that they change.
+fn tidy(
+    context: &Context,
+    diagnostic: &mut Diagnostic,
+    title: &str,
+    edits: impl IntoIterator<Item = Edit>,
+) {
+    match context.is_lit_test() {
+        true => {
+            diagnostic.unsafe_fix(format!("{title}, assuming that no check depends on it"), edits)
+        }
+        false => diagnostic.safe_fix(title, edits),
+    };
+}

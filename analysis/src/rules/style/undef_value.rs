@@ -34,22 +34,23 @@ fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
         let values = values.filter(|(_, operand)| !matches!(operand.term, Term::Metadata(_)));
         let (mut places, mut is_safe) = (Vec::new(), true);
         for (index, operand) in values {
+            let before = places.len();
             operand.walk(&mut |part| {
-                if matches!(part.term, Term::Undef) {
-                    places.push(part.range);
-                    is_safe = is_safe && is_unobserved(instruction, index);
-                }
+                places.extend(matches!(part.term, Term::Undef).then_some(part.range));
             });
+            is_safe &= places.len() == before || is_unobserved(instruction, index);
         }
         let Some(&first) = places.first() else { continue };
         let edits = places.into_iter().map(|place| Edit::replace(place, "poison"));
         let diagnostic = report.at(first, "`undef` is deprecated as a placeholder");
         diagnostic.help("write `poison`, unless this stands for uninitialized memory");
         match is_safe {
-            true => diagnostic.safe_fix("Use `poison`", edits),
-            false => diagnostic
-                .unsafe_fix("Use `poison`, assuming that the value is never looked at", edits),
-        };
+            true => super::tidy(context, diagnostic, "Use `poison`", edits),
+            false => {
+                diagnostic
+                    .unsafe_fix("Use `poison`, assuming that the value is never looked at", edits);
+            }
+        }
     }
 }
 

@@ -1,5 +1,5 @@
-use crate::editor::respell::Spellings;
 use crate::ir::{Body, Function, Instruction, Key, Local, Namespace};
+use crate::respell::Spellings;
 use crate::rules::{Check, rule};
 use crate::{Context, Edit, Report};
 
@@ -58,6 +58,7 @@ fn rename(context: &Context, body: &Body) -> Vec<Edit> {
     Spellings::new(body, names.collect(), &Default::default()).edits_within(context, body)
 }
 
+/// It keeps the number, so that checks are easy to bring along.
 fn new_name(body: &Body, local: Local) -> Option<String> {
     let number = body.name(local).key.number()?;
     let stem = if matches!(local, Local::Block(_)) { "bb" } else { "v" };

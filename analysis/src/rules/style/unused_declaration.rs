@@ -40,7 +40,7 @@ fn check(context: &Context, report: &mut Report) {
         let name = quote(context.text(definition.range));
         let diagnostic = report.at(definition.range, format!("{name} is declared but never used"));
         if let Some(edit) = removal::delete_entity(context) {
-            diagnostic.safe_fix(format!("Remove {name}"), [edit]);
+            super::tidy(context, diagnostic, &format!("Remove {name}"), [edit]);
         }
     }
 }

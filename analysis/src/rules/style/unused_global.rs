@@ -33,7 +33,13 @@ fn check(context: &Context, report: &mut Report) {
         let diagnostic =
             report.at(definition.range, format!("{name} is `{linkage}` and never used"));
         if let Some(edit) = removal::delete_entity(context) {
-            diagnostic.safe_fix(format!("Remove {name}"), [edit]);
+            let title = format!("Remove {name}");
+            if context.has_assembly() {
+                diagnostic
+                    .unsafe_fix(format!("{title}, assuming that no assembly names it"), [edit]);
+            } else {
+                super::tidy(context, diagnostic, &title, [edit]);
+            }
         }
     }
 }

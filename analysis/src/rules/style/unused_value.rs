@@ -44,10 +44,8 @@ fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
         let name = quote(body[value].name.spelling(context.source()));
         let diagnostic = report.at(instruction.range, format!("{name} is never used"));
         if can_go(instruction) {
-            diagnostic.safe_fix(
-                format!("Remove {name}"),
-                remove(context, body, instruction, &uses, can_go),
-            );
+            let edits = remove(context, body, instruction, &uses, can_go);
+            super::tidy(context, diagnostic, &format!("Remove {name}"), edits);
         }
     }
 }

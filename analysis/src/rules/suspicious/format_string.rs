@@ -2,6 +2,9 @@
 
 use crate::survey::CallSite;
 
+/// A format is read again for each call. C promises no longer string literal.
+const LONGEST: usize = 4096;
+
 /// What a conversion takes from the arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wanted {
@@ -39,7 +42,8 @@ pub fn position(site: &CallSite) -> Option<usize> {
 
 /// Gives up on what it does not know, such as `%1$d` and the conversions that C libraries add.
 pub fn conversions(bytes: &[u8]) -> Option<Vec<Conversion<'_>>> {
-    let mut rest = bytes.split(|&byte| byte == 0).next()?;
+    let end = memchr::memchr(0, &bytes[..bytes.len().min(LONGEST)]).unwrap_or(bytes.len());
+    let mut rest = Some(&bytes[..end]).filter(|format| format.len() < LONGEST)?;
     let mut conversions = Vec::new();
     while let Some(start) = memchr::memchr(b'%', rest) {
         rest = &rest[start..];

@@ -55,6 +55,7 @@ fn check(survey: &Survey, report: &mut Report) {
     found.retain(|&(slot, load)| {
         match survey.body[load].result.map_or(Fate::Unused, |value| fates[value]) {
             Fate::Copied => false,
+            Fate::Merged => !has_parts(survey.body[slot].written_type()),
             Fate::Unused | Fate::HandedOn => !holds_bytes(survey.body[slot].written_type()),
             Fate::ComputedWith => true,
         }
@@ -81,6 +82,10 @@ fn is_plain(survey: &Survey, load: InstructionId) -> bool {
     survey.can_run(load) && !survey.body[load].flags.contains(Flag::Volatile)
 }
 
+fn has_parts(slot: &Type) -> bool {
+    slot.is_aggregate() || slot.vector().is_some()
+}
+
 fn holds_bytes(slot: &Type) -> bool {
     match slot {
         Type::Array(array) => array.element == Type::Integer(8) || array.element.is_aggregate(),
@@ -94,6 +99,8 @@ enum Fate {
     Unused,
     /// Into another slot.
     Copied,
+    /// Some of its bits or lanes are replaced, and it is stored: that is how a bit-field is set.
+    Merged,
     HandedOn,
     ComputedWith,
 }
@@ -102,11 +109,14 @@ fn fates(survey: &Survey) -> Table<ValueId, Fate> {
     use Opcode::*;
     let mut fates = Table::filled(survey.body.values.len(), Fate::Unused);
     let is_slot = |pointer| matches!(survey.known(pointer).base(), Some(Base::Slot(_)));
-    for instruction in &survey.instructions {
+    for instruction in survey.instructions.iter().rev() {
+        let result = instruction.result.map(|value| fates[value]);
+        let is_stored = matches!(result, Some(Fate::Copied | Fate::Merged));
         for (index, operand) in instruction.operands.iter().enumerate() {
             let fate = match instruction.opcode {
                 Store if index == 0 && instruction.address().is_some_and(is_slot) => Fate::Copied,
                 Store if index == 0 => Fate::HandedOn,
+                And | Or | InsertElement | ShuffleVector if is_stored && index == 0 => Fate::Merged,
                 Ret | Phi | Select | Freeze | InsertValue | InsertElement | ShuffleVector => {
                     Fate::HandedOn
                 }

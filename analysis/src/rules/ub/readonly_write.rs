@@ -1,8 +1,8 @@
 use crate::Report;
-use crate::ir::{Argument, Attribute, AttributeKind};
+use crate::ir::{Argument, Attribute, AttributeKind, Opcode};
 use crate::rules::{Check, rule};
 use crate::spelling::quote;
-use crate::survey::{Action, Base, Survey};
+use crate::survey::{Action, Base, Role, Survey};
 
 rule! {
     /// Finds a write that the function has promised not to make.
@@ -33,9 +33,20 @@ fn check(survey: &Survey, report: &mut Report) {
     };
     let (for_arguments, for_globals) =
         (std::cell::LazyCell::new(|| promise("argmem")), std::cell::LazyCell::new(|| promise("")));
+    let for_all = std::cell::LazyCell::new(|| {
+        for_arguments
+            .and(promise("errnomem"))
+            .and(*for_globals)
+            .filter(|_| !lends_own_memory(survey))
+    });
     for access in survey.accesses.iter().filter(|access| access.action == Action::Write) {
-        let Some(base) = access.known.base() else { continue };
+        let loaded = || {
+            let source = survey.body.defining(survey.layout.address(access.pointer).base)?;
+            source.result.filter(|_| source.opcode == Opcode::Load).map(Base::Other)
+        };
+        let Some(base) = access.known.base().or_else(loaded) else { continue };
         let broken = match base {
+            Base::Other(_) => *for_all,
             Base::Parameter(index) => {
                 let has = |word: &&str| {
                     survey.function.parameters[index].attributes.iter().any(|a| a.is(word))
@@ -66,6 +77,14 @@ fn check(survey: &Survey, report: &mut Report) {
                 .help("correct the function's attribute, or drop it");
         }
     }
+}
+
+/// Whether a pointer that it loads could lead to memory that its callers never see.
+fn lends_own_memory(survey: &Survey) -> bool {
+    let mut attributes = survey.function.parameters.iter().flat_map(|it| &it.attributes);
+    attributes.any(|attribute| attribute.is("byval"))
+        || survey.slots().flatten().any(|usage| usage.role == Role::Escape)
+        || !survey.calls.is_empty()
 }
 
 /// `location` is a name in `memory(…)`, or empty for the memory that has none.

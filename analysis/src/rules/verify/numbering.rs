@@ -1,5 +1,5 @@
-use crate::editor::respell::Spellings;
 use crate::ir::{BlockId, Body, Function, Local, Opcode, Operand, Term};
+use crate::respell::Spellings;
 use crate::rules::{Check, rule};
 use crate::{Context, Report};
 

@@ -38,10 +38,13 @@ rule! {
 
 /// How many blocks a message lists.
 const LISTED: usize = 5;
+/// How many `phi`s of a block are reported for having too few entries. Each costs all its edges.
+const MOST_SHORT: usize = 100;
 
 fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
     for block in body.blocks.iter() {
         let mut first_other: Option<&Instruction> = None;
+        let mut short = 0;
         for instruction in block.instructions().map(|id| &body[id]) {
             match (instruction.opcode, first_other) {
                 (Opcode::Phi, Some(other)) => {
@@ -54,7 +57,12 @@ fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
                         .help("move it to the top of the block");
                 }
                 (Opcode::Phi, None) if body.has_known_flow && !instruction.is_broken => {
-                    _ = entries(context, body, instruction, report)
+                    let edges = body.graph().predecessors(instruction.block).len();
+                    let is_short = instruction.incoming().count() < edges;
+                    short += usize::from(is_short);
+                    if !is_short || short <= MOST_SHORT {
+                        entries(context, body, instruction, report);
+                    }
                 }
                 (Opcode::Phi, None) | (_, Some(_)) => {}
                 // LLVM turns these calls into debug records, which are not instructions.

@@ -39,5 +39,5 @@ impl FlowGraph {
 /// Graphviz expands entities and backslashes in any label.
 fn escape(text: &str) -> String {
     let text = text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-    text.replace(char::is_control, "\u{fffd}")
+    text.replace(crate::spelling::acts, "\u{fffd}")
 }

@@ -35,7 +35,7 @@ impl FlowGraph {
 /// Labels are read as HTML, as Markdown and for directives, so only what is plain in all stays.
 fn escape(text: &str) -> String {
     let escape = |character: char| match character {
-        _ if character.is_control() => "\u{fffd}".into(),
+        _ if crate::spelling::acts(character) => "\u{fffd}".into(),
         _ if character.is_alphanumeric() || " ,.=-()@…".contains(character) => character.into(),
         _ => format!("#{};", u32::from(character)),
     };

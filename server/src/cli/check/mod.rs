@@ -14,6 +14,7 @@ use super::flags::TargetFlags;
 use super::input::{self, PathsArgs, Source};
 use super::{Outcome, Status, batch, llvm, terminal};
 use crate::config::{Overrides, Selection, Selector};
+use crate::files::LineEnd;
 use crate::finding::Found;
 use crate::report::{self, FileReport, Format};
 use examination::Examination;
@@ -198,8 +199,10 @@ impl Checker<'_> {
             };
             report.excerpts = report::full::render(&source.path, document, diagnostics, coloured);
         }
-        if diagnostics.iter().any(|diagnostic| diagnostic.rule.name == "nesting-limit") {
-            report.failures.push("not verified in full: it nests too deeply".into());
+        report.failures.extend(input::unread_part(document, "verified"));
+        if LineEnd::is_lone_return(&source.bytes) {
+            let fault = "its lines end in a lone carriage return, so they all count as line 1";
+            checked.warnings.push(format!("{fault}; save it with LF or CRLF"));
         }
         for (what, failure) in &examination.gaps {
             match failure {

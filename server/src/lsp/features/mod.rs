@@ -56,7 +56,4 @@ pub trait Feature: Sync {
     fn inlay_hints(&self, _snapshot: &Snapshot, _range: TextRange) -> Vec<lsp::InlayHint> {
         Vec::new()
     }
-
-    /// Drops whatever was kept for a document.
-    fn closed(&self, _uri: &lsp::Uri) {}
 }

@@ -21,6 +21,10 @@
 ; CHECK-COUNT2: add ; warning: [misspelt-directive]
 ; CHECK-NEXT add ; warning: [missing-colon]
 ; CHECK : add ; warning: [missing-colon]
+; CHECK add nsw ; warning: [missing-colon]
+; CHECK ret i32 ; warning: [missing-colon]
+; CHECK NOT: sub ; warning: [misspelt-directive]
+; check-next: add ; warning: [misspelt-directive]
 ; FAST %sum = add ; warning: [missing-colon]
 ; FAST-COUNT-1: add
 ; OTHER-LABEL: @twice( ; warning: [dead-prefix]

@@ -99,3 +99,20 @@ later:
   %dynamic = alloca i32, i32 %count
   ret void
 }
+
+define void @parts(i32 %lane) {
+  %flags = alloca { i8, [3 x i8] }
+  %vector = alloca <4 x i32>
+  %word = alloca i8
+  %bits = load i8, ptr %flags
+  %cleared = and i8 %bits, -2
+  %set = or i8 %cleared, 1
+  store i8 %set, ptr %flags
+  %lanes = load <4 x i32>, ptr %vector
+  %filled = insertelement <4 x i32> %lanes, i32 %lane, i32 0
+  store <4 x i32> %filled, ptr %vector
+  %old = load i8, ptr %word ; warning: [uninitialized-load]
+  %new = or i8 %old, 1
+  store i8 %new, ptr %word
+  ret void
+}

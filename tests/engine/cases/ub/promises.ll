@@ -32,4 +32,20 @@ define void @globals_only(ptr %out) memory(readwrite, argmem: none) {
   ret void
 }
 
+define void @through_memory(ptr %handle) memory(read) {
+  %target = load ptr, ptr %handle
+  store i32 0, ptr %target ; warning: [readonly-write]
+  ret void
+}
+
+define void @through_own_memory(i1 %which) memory(none) {
+  %slot = alloca i32, addrspace(5)
+  %handle = alloca ptr addrspace(5), addrspace(5)
+  store ptr addrspace(5) null, ptr addrspace(5) %handle
+  store ptr addrspace(5) %slot, ptr addrspace(5) %handle
+  %target = load ptr addrspace(5), ptr addrspace(5) %handle
+  store i32 0, ptr addrspace(5) %target
+  ret void
+}
+
 attributes #0 = { memory(none) }

@@ -28,9 +28,9 @@ pub fn prepare_rename(
     let Some((context, name)) = name_at(snapshot, params.position) else { return Ok(None) };
     rename::check(context.module, name.referent).context("this cannot be renamed")?;
     let written = snapshot.document.slice(name.range);
-    // The sigil or the colon stays, and a bare `comdat` has neither.
+    // The sigil or the colon stays, and a bare `comdat` or an unnamed global has neither.
     let range = match written.as_str() {
-        "comdat" => return Ok(None),
+        "" | "comdat" => return Ok(None),
         label if label.ends_with(':') => {
             TextRange::new(name.range.start(), name.range.end() - TextSize::new(1))
         }

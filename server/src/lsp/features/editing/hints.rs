@@ -17,7 +17,7 @@ pub fn in_range(snapshot: &Snapshot, range: TextRange) -> Vec<lsp::InlayHint> {
         hints::source_lines(&snapshot.document, range).take(limit("inlayHints.sourceLines"));
     let convert = |hint: Hint| lsp::InlayHint {
         position: snapshot.position(hint.offset),
-        label: hint.text.replace(char::is_control, " ").into(),
+        label: hint.text.replace(analysis::spelling::acts, " ").into(),
         kind: None,
         text_edits: None,
         tooltip: None,

@@ -2,6 +2,7 @@
 
 mod changes;
 mod completion;
+mod hierarchy;
 mod hints;
 mod hover;
 mod navigation;
@@ -13,11 +14,9 @@ mod workspace;
 use analysis::{TextRange, TextSize};
 pub use changes::{format, format_range, prepare_rename, rename};
 pub use completion::{completion, signature_help};
+pub use hierarchy::{incoming_calls, outgoing_calls, prepare_call_hierarchy};
 pub use navigation::{declaration, definition, highlights, references, type_definition};
-pub use structure::{
-    folding_ranges, incoming_calls, outgoing_calls, outline, prepare_call_hierarchy,
-    selection_ranges,
-};
+pub use structure::{folding_ranges, outline, selection_ranges};
 pub use tokens::{tokens, tokens_delta, tokens_in_range};
 use tower_lsp_server::ls_types::{self as lsp, OneOf};
 pub use workspace::workspace_symbols;
@@ -75,9 +74,5 @@ impl Feature for Editing {
 
     fn inlay_hints(&self, snapshot: &Snapshot, range: TextRange) -> Vec<lsp::InlayHint> {
         hints::in_range(snapshot, range)
-    }
-
-    fn closed(&self, uri: &lsp::Uri) {
-        tokens::forget(uri);
     }
 }

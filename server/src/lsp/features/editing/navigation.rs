@@ -1,7 +1,7 @@
 //! Definitions, references and highlights.
 
-use analysis::editor::names::{self, Occurrence};
 use analysis::editor::{check_variables, debug_info, types};
+use analysis::names::{self, Occurrence};
 use analysis::{Context, TextSize};
 use anyhow::Result;
 use tower_lsp_server::ls_types::{self as lsp, DocumentHighlightKind};

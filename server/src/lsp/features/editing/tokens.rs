@@ -1,22 +1,14 @@
 //! Semantic tokens, in the protocol's relative form.
 
-use std::sync::LazyLock;
-
 use analysis::editor::tokens::{self, Class, Modifier};
 use analysis::{Position, TextRange};
 use anyhow::Result;
-use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
 use tower_lsp_server::ls_types::{self as lsp, SemanticToken};
 
 use crate::lsp::snapshot::Snapshot;
 
 /// The protocol counts an edit in integers.
 const INTEGERS_PER_TOKEN: usize = 5;
-
-/// What each open document was last sent.
-static SENT: LazyLock<Mutex<FxHashMap<lsp::Uri, lsp::SemanticTokens>>> =
-    LazyLock::new(Mutex::default);
 
 pub fn options() -> lsp::SemanticTokensOptions {
     lsp::SemanticTokensOptions {
@@ -28,10 +20,6 @@ pub fn options() -> lsp::SemanticTokensOptions {
         full: Some(lsp::SemanticTokensFullOptions::Delta { delta: Some(true) }),
         ..Default::default()
     }
-}
-
-pub fn forget(uri: &lsp::Uri) {
-    SENT.lock().remove(uri);
 }
 
 pub fn tokens_in_range(
@@ -67,9 +55,8 @@ pub fn tokens_delta(
 fn whole(snapshot: &Snapshot) -> (lsp::SemanticTokens, Option<lsp::SemanticTokens>) {
     let data = encode(snapshot, TextRange::up_to(snapshot.document.end()));
     let new = lsp::SemanticTokens { result_id: Some(snapshot.version.to_string()), data };
-    // Once the document is closed, nothing would drop the entry.
-    let old = (!snapshot.is_stale()).then(|| SENT.lock().insert(snapshot.uri.clone(), new.clone()));
-    (new, old.flatten())
+    let old = snapshot.file.tokens.lock().replace(new.clone());
+    (new, old)
 }
 
 fn encode(snapshot: &Snapshot, range: TextRange) -> Vec<SemanticToken> {

@@ -48,5 +48,5 @@ fn past_indentation(text: &str, offset: TextSize) -> TextSize {
 }
 
 fn placed(edits: Vec<Edit>, start: TextSize) -> Vec<Edit> {
-    edits.into_iter().map(|edit| Edit { range: edit.range + start, ..edit }).collect()
+    edits.into_iter().map(|edit| edit.moved(start)).collect()
 }

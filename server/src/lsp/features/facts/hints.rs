@@ -20,11 +20,7 @@ pub fn list(snapshot: &Snapshot, view: TextRange) -> Vec<lsp::InlayHint> {
         recurrences: setting("inlayHints.recurrences", true),
         known_bits: setting("inlayHints.knownBits", false),
     };
-    let modules =
-        snapshot.document.modules().filter(|module| module.range().intersect(view).is_some());
-    let items = modules.flat_map(|module| {
-        module.items_from(view.start()).take_while(|item| item.start <= view.end())
-    });
+    let items = analysis::editor::items_in(&snapshot.document, view).map(|(_, item)| item);
     let functions = items.filter(|item| item.is_sound()).filter_map(|item| {
         let seen = item.range().intersect(view)? - item.start;
         Some((item.start, Candidates::new(item.body()?, seen, kinds)?))
@@ -51,7 +47,7 @@ fn convert(snapshot: &Snapshot, hint: &Hint, start: TextSize) -> lsp::InlayHint 
     let (kind, value) = (lsp::MarkupKind::Markdown, bullets(&hint.details));
     lsp::InlayHint {
         position: snapshot.position(hint.offset + start),
-        label: hint.label.replace(char::is_control, " ").into(),
+        label: hint.label.replace(analysis::spelling::acts, " ").into(),
         tooltip: Some(lsp::MarkupContent { kind, value }.into()),
         padding_left: Some(true),
         padding_right: Some(true),

@@ -76,7 +76,7 @@ pub(super) fn show(snapshot: &Snapshot, place: Place) -> Result<()> {
     let context =
         context.filter(|it| it.item.body().is_some()).context("there is no function here")?;
     let _progress = snapshot.context.progress("Allocating registers");
-    let report = Report::new(&snapshot.document, &context, Some(snapshot.llvm()));
+    let report = Report::new(&snapshot.document, &context, snapshot.llvm());
     let text = format!("{}\n\n{report}", context.item.name().unwrap_or_default());
     snapshot.show(&snapshot.view("pressure.txt", text))
 }
@@ -148,19 +148,14 @@ pub(super) fn inlay_hints(snapshot: &Snapshot, range: TextRange) -> Vec<lsp::Inl
         return Vec::new();
     }
     let mut hints = Vec::new();
-    for module in snapshot.document.modules().filter(|it| it.range().intersect(range).is_some()) {
-        for item in module.items_from(range.start()).take_while(|item| item.start <= range.end()) {
-            let Some(body) = item.item().body() else { continue };
-            let context = Context::new(module, item);
-            let outcome = outcome(snapshot, &context).unwrap_or_else(pending);
-            let Some(survey) = Survey::new(&context, outcome) else { continue };
-            let ends =
-                body.instructions.entries().map(|(id, it)| (id, it.range.end() + item.start));
-            let in_view = ends.filter(|&(_, end)| range.contains_inclusive(end));
-            hints.extend(
-                in_view.map(|(id, end)| hint(snapshot.position(end), &survey.pressure, id)),
-            );
-        }
+    for (module, item) in analysis::editor::items_in(&snapshot.document, range) {
+        let Some(body) = item.item().body() else { continue };
+        let context = Context::new(module, item);
+        let outcome = outcome(snapshot, &context).unwrap_or_else(pending);
+        let Some(survey) = Survey::new(&context, outcome) else { continue };
+        let ends = body.instructions.entries().map(|(id, it)| (id, it.range.end() + item.start));
+        let in_view = ends.filter(|&(_, end)| range.contains_inclusive(end));
+        hints.extend(in_view.map(|(id, end)| hint(snapshot.position(end), &survey.pressure, id)));
     }
     hints
 }

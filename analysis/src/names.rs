@@ -2,8 +2,7 @@
 
 use syntax::{Node, SyntaxKind, TextRange, TextSize, Tree};
 
-use super::respell::{comments, listed_predecessors};
-use crate::ir::{Entity, Key, Local, Namespace};
+use crate::ir::{Body, Entity, Key, Local, Namespace};
 use crate::{Context, Item, ItemId, Module, Placed};
 
 /// Something that has a name, within one module.
@@ -195,4 +194,25 @@ fn percent_name(context: &Context, before: [Node; 2], token: Node) -> Option<Ref
 
 fn local(function: ItemId, token: Node) -> Referent {
     Referent::Local(function, Key::of_token(Namespace::Local, token.text()))
+}
+
+pub(crate) fn comments<'a>(text: &'a str, body: &'a Body) -> impl Iterator<Item = TextRange> {
+    let tokens =
+        syntax::tokens(&text[body.range]).filter(|token| token.kind == SyntaxKind::Comment);
+    tokens.map(|comment| comment.range + body.range.start())
+}
+
+/// The names after `; preds =`, in a comment that LLVM printed. A CHECK line may quote such a one.
+pub(crate) fn listed_predecessors(
+    text: &str,
+    comment: TextRange,
+) -> impl Iterator<Item = TextRange> {
+    const OPENING: &str = "; preds =";
+    let is_printed =
+        [OPENING, "; <label>:"].iter().any(|opening| text[comment].starts_with(opening));
+    let found = text[comment].find(OPENING).filter(|_| is_printed);
+    let start = found
+        .map_or(comment.end(), |at| comment.start() + TextSize::new((at + OPENING.len()) as u32));
+    let tokens = syntax::tokens(&text[TextRange::new(start, comment.end())]);
+    tokens.filter(|token| token.kind == SyntaxKind::Local).map(move |name| name.range + start)
 }

@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::format::{label_padding, lists_predecessors};
-use syntax::{SyntaxKind, TextRange, TextSize};
+use syntax::{TextRange, TextSize};
 
-use super::names::{self, Referent};
 use crate::ir::{Body, Definition, Key, Local, Namespace, Type};
+use crate::names::{self, Referent, comments, listed_predecessors};
 use crate::{Context, Edit};
 
 /// New spellings, with no sigil and with any quotes that they need.
@@ -190,25 +190,4 @@ fn label(text: &str, range: TextRange, new: String) -> Edit {
         }
         false => Edit::replace(range, new),
     }
-}
-
-pub(super) fn comments<'a>(text: &'a str, body: &'a Body) -> impl Iterator<Item = TextRange> {
-    let tokens =
-        syntax::tokens(&text[body.range]).filter(|token| token.kind == SyntaxKind::Comment);
-    tokens.map(|comment| comment.range + body.range.start())
-}
-
-/// The names after `; preds =`, in a comment that LLVM printed. A CHECK line may quote such a one.
-pub(super) fn listed_predecessors(
-    text: &str,
-    comment: TextRange,
-) -> impl Iterator<Item = TextRange> {
-    const OPENING: &str = "; preds =";
-    let is_printed =
-        [OPENING, "; <label>:"].iter().any(|opening| text[comment].starts_with(opening));
-    let found = text[comment].find(OPENING).filter(|_| is_printed);
-    let start = found
-        .map_or(comment.end(), |at| comment.start() + TextSize::new((at + OPENING.len()) as u32));
-    let tokens = syntax::tokens(&text[TextRange::new(start, comment.end())]);
-    tokens.filter(|token| token.kind == SyntaxKind::Local).map(move |name| name.range + start)
 }
