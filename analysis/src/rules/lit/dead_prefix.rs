@@ -97,13 +97,15 @@ fn is_switched_off(script: &Script, prefix: &str) -> bool {
         || prefix.split(['-', '_']).any(|part| NOT_CHECKS.split(' ').any(|word| word == part))
 }
 
-/// Whether the line is plainly meant for FileCheck, and is no heading such as `IR:` or `CASE1:`.
+/// Whether the line is plainly meant for FileCheck, and is no heading such as `IR:` or `PR1234:`.
 fn is_check(script: &Script, remark: &Remark, is_series: bool) -> bool {
     let (prefix, kind) = split_suffix(remark.word);
     if kind != Kind::Plain {
         return true;
     }
-    let is_shouted = prefix.len() > 1 && !prefix.bytes().any(|byte| byte.is_ascii_lowercase());
+    let is_bug = prefix.strip_prefix("PR").is_some_and(|number| number.parse::<u32>().is_ok());
+    let is_shouted =
+        prefix.len() > 1 && !prefix.bytes().any(|byte| byte.is_ascii_lowercase()) && !is_bug;
     // Scripts that update tests write `{{.*}}` to give a prefix a line.
     let has_pattern = !matches!(remark.rest[1..].trim(), "" | "{{.*}}");
     let family = prefix.split(['-', '_']).next().unwrap_or_default();

@@ -101,6 +101,10 @@ fn named_void(context: &Context, instruction: &Instruction, report: &mut Report)
     else {
         return;
     };
+    // In `%sum = add void %a, 1` the fault is the type.
+    if body[result].name.is_implicit() || instruction.is_pure() {
+        return;
+    }
     let name = body[result].name.range;
     let rest = context.text(TextRange::new(name.end(), instruction.range.end()));
     let after = rest.trim_start().trim_start_matches('=').trim_start();

@@ -201,7 +201,8 @@ impl Checker<'_> {
         }
         report.failures.extend(input::unread_part(document, "verified"));
         if LineEnd::is_lone_return(&source.bytes) {
-            let fault = "its lines end in a lone carriage return, so they all count as line 1";
+            let fault =
+                "its lines end in a lone carriage return, so places and RUN lines are misread";
             checked.warnings.push(format!("{fault}; save it with LF or CRLF"));
         }
         for (what, failure) in &examination.gaps {

@@ -13,6 +13,7 @@
 ; XCHECK: switched off
 ; PARKED-NEXT: ret
 
+; PR1234: doubling went wrong
 ; CHECK-LABEL: define i32 @twice(
 ; CHEKC: add ; warning: [misspelt-directive]
 ; CHECK-NXT: add ; warning: [misspelt-directive]
