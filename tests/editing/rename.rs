@@ -153,3 +153,10 @@ fn the_editor_is_offered_the_name_without_its_sigil() {
         assert_eq!([string(&offer["placeholder"]), file.slice(&offer["range"])], [name; 2]);
     }
 }
+
+#[test]
+fn a_global_without_a_name_has_nothing_to_rename() {
+    let mut client = client();
+    let mut file = client.open("global i32 0\n");
+    assert!(file.at("$0global").request("prepareRename", json!({})).is_null());
+}

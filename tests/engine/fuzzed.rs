@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use analysis::rules::RuleSet;
-use analysis::{Document, Options, upgrade};
+use analysis::{Diagnostic, Document, Options, TextRange, upgrade};
 use syntax::language::Opcode;
 
 use crate::cli::irlens;
@@ -44,4 +44,16 @@ fn a_void_operand_is_not_blamed_on_the_name() {
     let text = "define void @f(ptr %p) {\n%a = load void, ptr %p\nload volatile void, ptr %p\nret void\n}\n";
     let run = irlens(&["check", "-", "--fix", "--unsafe-fixes"], text).exits(1);
     assert!(run.stdout == text && !run.stderr.contains("name"), "{}", run.stderr);
+}
+
+#[test]
+fn a_broken_header_that_gains_or_loses_its_body_is_another_interface() {
+    let text = "define i8 @f ?\n\ndefine i8 @f() {\n  ret i8 0\n}\n";
+    let mut typed = Document::new(text, Arc::default());
+    let before = typed.diagnostics();
+    typed.edit(TextRange::empty(14.into()), " {\n  ret i8 0\n}");
+    let fresh = Document::new(&typed.text(), Arc::default()).diagnostics();
+    let help = |found: &[Diagnostic]| found.last().unwrap().help.clone();
+    assert_ne!(help(&before), help(&fresh));
+    assert_eq!(typed.diagnostics(), fresh);
 }

@@ -261,3 +261,17 @@ fn constants_alone_can_crowd_a_loop() {
     let warning = only_warning(&accumulators(0, "double", &body), &["--target", "aarch64"]);
     assert_has(warning["message"].as_str().unwrap(), &["the loop `%loop` runs out of vector"]);
 }
+
+#[test]
+fn a_short_gpu_function_can_spill_its_wide_values() {
+    let text = "target triple = \"amdgcn-amd-amdhsa\"
+define amdgpu_kernel void @k(ptr addrspace(1) %p) \"amdgpu-num-vgpr\"=\"24\" {
+  %a = load volatile <16 x i32>, ptr addrspace(1) %p
+  %b = load volatile <16 x i32>, ptr addrspace(1) %p
+  store volatile <16 x i32> %a, ptr addrspace(1) %p
+  store volatile <16 x i32> %b, ptr addrspace(1) %p
+  ret void
+}
+";
+    assert_has(only_warning(text, &[])["message"].as_str().unwrap(), &["runs out of VGPRs"]);
+}

@@ -1,5 +1,6 @@
 //! An edit within one module: split again near it, lower what changed, and check what depends on that.
 
+use std::hash::Hash;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -43,8 +44,8 @@ impl Module {
             module::lower(&window.text, &window.pieces, |index| ids[index], &self.environment);
         let (old, new) =
             (|| removed.iter().map(|item| &**item), || added.iter().map(|entry| &*entry.item));
-        changed.extend(differing(old(), new(), |item| &item.text()[item.interface_range()]));
-        let moved: FxHashSet<Key> = differing(old(), new(), |_| "").collect();
+        changed.extend(differing(old(), new(), interface));
+        let moved: FxHashSet<Key> = differing(old(), new(), |_| ()).collect();
         let flipped = self.uses.update(old(), new());
         let mut stale: Vec<usize> = (window.old.start..).take(added.len()).collect();
         Arc::make_mut(&mut self.items).splice(window.old, added);
@@ -198,11 +199,16 @@ impl Module {
     }
 }
 
+/// What other items may rely on. Of a broken function, the header does not tell if it has a body.
+fn interface(item: &Item) -> (&str, bool) {
+    (&item.text()[item.interface_range()], item.body().is_some())
+}
+
 /// The names whose item, or whose `aspect` of it, is not the same on both sides.
-fn differing<'a>(
+fn differing<'a, T: Eq + Hash>(
     old: impl Iterator<Item = &'a Item>,
     new: impl Iterator<Item = &'a Item>,
-    aspect: fn(&'a Item) -> &'a str,
+    aspect: fn(&'a Item) -> T,
 ) -> impl Iterator<Item = Key> {
     let describe = |item: &'a Item| Some((item.key()?, item.id, item.name(), aspect(item)));
     let (old, new): (FxHashSet<_>, FxHashSet<_>) =

@@ -15,6 +15,8 @@ use crate::layout::DataLayout;
 const MARGIN: f32 = 0.75;
 /// The back end reorders code and adds values of its own: about one for this many instructions.
 const INSTRUCTIONS_PER_VALUE: usize = 4;
+/// In instructions, and in registers at its peak.
+const SMALL_GPU_FUNCTION: usize = 16;
 /// RISC-V has the narrowest immediates of the targets that are modelled.
 const SMALLEST_HOISTED: u128 = 1 << 11;
 
@@ -30,7 +32,9 @@ pub(crate) fn could_spill(context: &Context, body: &Body) -> bool {
     }
     if pressure.registers.kind == Kind::Amdgpu {
         // An attribute can set the budget as low as it likes.
-        return body.instructions.len() > 16 || !indexed_arrays(context, body).is_empty();
+        let registers: u32 = pressure.peak(body.instructions.ids()).iter().sum();
+        return body.instructions.len().max(registers as usize) > SMALL_GPU_FUNCTION
+            || !indexed_arrays(context, body).is_empty();
     }
     let least = context.options().spill_pressure.outside_loops as f32;
     body.loops().all.ids().any(|id| is_suspect_loop(context, &pressure, id))
