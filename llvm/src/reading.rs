@@ -51,17 +51,31 @@ pub(crate) fn load_with<'c>(
     layout: Layout,
 ) -> Result<Module<'c>, String> {
     let (layout, forced) = layout.parts();
+    // SAFETY: the context is live, and the module is new.
+    unsafe {
+        take_module(bytes, |bytes, sink| {
+            irlens_load(context.raw(), bytes, layout.into(), forced, sink)
+        })
+    }
+}
+
+/// Lends `bytes` to `parse` with the NUL after them that LLVM's lexer requires.
+///
+/// # Safety
+///
+/// `parse` gives null, or a module that nothing owns and whose context lives for `'c`.
+pub(crate) unsafe fn take_module<'c>(
+    bytes: &[u8],
+    parse: impl FnOnce(Bytes, Sink) -> LLVMModuleRef,
+) -> Result<Module<'c>, String> {
     let terminated = [bytes, b"\0"].concat();
     let bytes = &terminated[..bytes.len()];
-    // SAFETY: a NUL follows `bytes`, as LLVM's lexer requires.
-    let (module, mut complaints) = bridge::bytes(|sink| unsafe {
-        irlens_load(context.raw(), bytes.into(), layout.into(), forced, sink)
-    });
+    let (module, mut complaints) = bridge::bytes(|sink| parse(bytes.into(), sink));
     if module.is_null() {
         complaints.truncate(LONGEST_COMPLAINT);
         return Err(String::from_utf8_lossy(&complaints).trim_end().into());
     }
-    // SAFETY: the module is new, and belongs to `context`.
+    // SAFETY: the caller's promise.
     Ok(unsafe { Module::new(module) })
 }
 

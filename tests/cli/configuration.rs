@@ -80,11 +80,13 @@ fn a_missing_file_is_an_error() {
 fn what_lit_does_not_run_gets_no_lit_rules() {
     let unchecked = "; RUN: opt -S %s | FileCheck %s\n";
     let project = Project::new()
+        .with("Inputs/elsewhere.ll", unchecked)
         .with("test/a.ll", unchecked)
         .with("test/Inputs/deep/b.ll", format!("{unchecked}@byte = global i8 300\n"))
         .with("test/Inputs/suite/lit.cfg.py", "")
         .with("test/Inputs/suite/c.ll", unchecked);
     let expected = [
+        "Inputs/elsewhere.ll:1 prefix-without-checks",
         "test/Inputs/deep/b.ll:2 truncated-literal",
         "test/Inputs/suite/c.ll:1 prefix-without-checks",
         "test/a.ll:1 prefix-without-checks",

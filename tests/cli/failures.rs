@@ -55,6 +55,7 @@ fn a_file_over_the_size_limit() {
 fn nesting_past_the_limit() {
     let deep = format!("@g = external global {}i8{}\n", "{".repeat(2000), "}".repeat(2000));
     irlens(&["check", "-"], &deep).exits(2).prints("[nesting-limit]").says("not verified");
+    irlens(&["check", "--ignore", "nesting-limit", "-"], &deep).exits(0);
     for command in [&["check", "--select", "ub", "-"][..], &["format", "-"], &["upgrade", "-"]] {
         irlens(command, &deep).exits(2).says("the limit of 400 levels");
     }

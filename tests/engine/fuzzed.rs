@@ -42,8 +42,9 @@ fn an_item_on_the_line_of_a_broken_one_is_formatted_once() {
 #[test]
 fn a_void_operand_is_not_blamed_on_the_name() {
     let text = "define void @f(ptr %p) {\n%a = load void, ptr %p\nload volatile void, ptr %p\nret void\n}\n";
-    let run = irlens(&["check", "-", "--fix", "--unsafe-fixes"], text).exits(1);
-    assert!(run.stdout == text && !run.stderr.contains("name"), "{}", run.stderr);
+    let run = irlens(&["check", "-", "--fix", "--unsafe-fixes", "--no-llvm"], text).exits(1);
+    assert_eq!(run.stdout, text);
+    assert_eq!(run.stderr.matches("cannot be `void`").count(), 2, "{}", run.stderr);
 }
 
 #[test]

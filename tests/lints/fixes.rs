@@ -146,7 +146,7 @@ fn no_fix_is_offered_that_llvm_would_reject() {
 fn what_a_check_or_assembly_may_need_goes_only_when_asked() {
     let test = "; RUN: opt -S %s | FileCheck %s\n; CHECK: @keep\ndeclare void @keep()\n\
         define void @f(i8 %n) {\n%spare = add i8 %n, 1\nret void\ndead:\nret void\n}\n";
-    let assembly = "module asm \".quad counter\"\n@counter = internal global i32 0\n";
+    let assembly = "module asm\t\".quad counter\"\n@counter = internal global i32 0\n";
     for text in [test, assembly] {
         assert_eq!(irlens(&["check", "-", "--select", "style", "--fix"], text).stdout, text);
         assert_ne!(fixed("style", text), text);

@@ -135,3 +135,15 @@ fn a_module_for_another_machine_runs_on_this_one() {
     let text = "target triple = \"riscv64\"\ndefine i32 @f() \"target-cpu\"=\"sifive-u74\" {\n  ret i32 4\n}";
     on(text, "run @f").exits(0).prints("4\n").says("the module is for `riscv64`");
 }
+
+#[test]
+fn commas_may_part_arguments() {
+    let text = "define i8 @f(i8 %a, i8 %b) {\n  %less = sub i8 %a, %b\n  ret i8 %less\n}\n";
+    assert_eq!(on(text, "run @f 5,2").exits(0).stdout, "3\n");
+}
+
+#[test]
+fn a_result_of_countless_empty_parts_is_refused() {
+    let text = "define [3000000 x {}] @f() {\n  ret [3000000 x {}] zeroinitializer\n}\n";
+    on(text, "run @f").exits(2).says("past the limit");
+}

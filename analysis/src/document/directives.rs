@@ -83,7 +83,10 @@ impl Directives {
 }
 
 fn has_assembly(text: &str) -> bool {
-    memmem::find(text.as_bytes(), b" asm ").is_some()
+    memmem::find_iter(text.as_bytes(), "asm").any(|at| {
+        let is_word = |character: char| character.is_alphanumeric() || "_.-$%@".contains(character);
+        !text[..at].ends_with(is_word) && !text[at + "asm".len()..].starts_with(is_word)
+    })
 }
 
 fn has_pin(text: &str) -> bool {

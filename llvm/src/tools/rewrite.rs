@@ -13,7 +13,7 @@ use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef};
 use super::passes::{SETTINGS, Session};
 use crate::bridge::{self, Bytes, Sink};
 use crate::messages::Remarks;
-use crate::reading::Layout;
+use crate::reading::{self, Layout};
 use crate::target;
 
 type Numbering = *mut c_void;
@@ -73,24 +73,21 @@ fn load<'c>(
     numbering: &mut Numbering,
 ) -> Result<Module<'c>, String> {
     let (layout, forced) = layout.parts();
-    let terminated = [text, b"\0"].concat();
-    let (text, prefix) = (&terminated[..text.len()], NUMBERED_PREFIX.into());
-    // SAFETY: a NUL follows `text`, as LLVM's lexer requires.
-    let (module, complaints) = bridge::bytes(|sink| unsafe {
-        irlens_load_numbered(
-            context.raw(),
-            text.into(),
-            layout.into(),
-            forced,
-            prefix,
-            numbering,
-            sink,
-        )
-    });
-    if module.is_null() {
-        let complaints = String::from_utf8_lossy(&complaints);
-        return Err(complaints.lines().take(4).collect::<Vec<_>>().join("\n"));
-    }
+    let parse = |text: Bytes, sink: Sink| {
+        let prefix = NUMBERED_PREFIX.into();
+        // SAFETY: the context is live, and a NUL follows `text`.
+        unsafe {
+            irlens_load_numbered(
+                context.raw(),
+                text,
+                layout.into(),
+                forced,
+                prefix,
+                numbering,
+                sink,
+            )
+        }
+    };
     // SAFETY: the module is new, and belongs to `context`.
-    Ok(unsafe { Module::new(module) })
+    unsafe { reading::take_module(text, parse) }
 }

@@ -8,9 +8,19 @@ use crate::files;
 /// them, so their RUN and CHECK lines are data.
 pub(super) fn is_test_input(file: &Path) -> bool {
     let file = files::absolute(file);
-    let folders = file.ancestors().skip(1);
-    let is_suite =
-        |folder: &Path| ["lit.cfg", "lit.cfg.py"].iter().any(|it| folder.join(it).is_file());
-    let depth = folders.clone().position(|folder| folder.ends_with("Inputs"));
-    depth.is_some_and(|depth| !folders.take(depth + 1).any(is_suite))
+    if !file.ancestors().any(is_inputs) {
+        return false;
+    }
+    let mut folders = file.ancestors().skip(1).skip_while(|it| !is_inputs(it) && !is_suite(it));
+    folders.next().is_some_and(is_inputs) && folders.any(is_suite)
+}
+
+fn is_inputs(folder: &Path) -> bool {
+    folder.ends_with("Inputs")
+}
+
+/// A copy of a few tests often comes without lit's configuration.
+fn is_suite(folder: &Path) -> bool {
+    ["test", "tests"].iter().any(|name| folder.ends_with(name))
+        || ["lit.cfg", "lit.cfg.py"].iter().any(|name| folder.join(name).is_file())
 }

@@ -53,16 +53,14 @@ fn lacks_colon(script: &Script, remark: &Remark, follows_fault: bool) -> bool {
     if remark.word == "RUN" {
         return remark.rest.contains("%s") && !remark.reads_as_prose();
     }
-    if !script.prefixes.contains(prefix)
-        || remark.has_colon()
-        || remark.reads_as_prose()
-        || remark.parted_suffix().is_some()
-    {
+    if !script.prefixes.contains(prefix) || remark.has_colon() || remark.reads_as_prose() {
         return false;
     }
     let is_apart = remark.rest.starts_with([' ', '\t', ';']);
     match kind {
         _ if remark.rest.trim().is_empty() => kind == Kind::Empty,
+        // That is a misspelt directive.
+        Kind::Plain if remark.parted_suffix().is_some() => false,
         Kind::Plain if remark.rest.trim_start().starts_with(':') => true,
         Kind::Plain => {
             // `AVX512 codegen` is a heading, even above a check.

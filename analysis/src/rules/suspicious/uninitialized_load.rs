@@ -54,8 +54,8 @@ fn check(survey: &Survey, report: &mut Report) {
     let fates = std::cell::LazyCell::new(|| fates(survey));
     found.retain(|&(slot, load)| {
         match survey.body[load].result.map_or(Fate::Unused, |value| fates[value]) {
-            Fate::Copied => false,
-            Fate::Merged => !has_parts(survey.body[slot].written_type()),
+            Fate::Copied(_) => false,
+            Fate::Merged(into) => into != slot || !has_parts(survey.body[slot].written_type()),
             Fate::Unused | Fate::HandedOn => !holds_bytes(survey.body[slot].written_type()),
             Fate::ComputedWith => true,
         }
@@ -98,9 +98,10 @@ fn holds_bytes(slot: &Type) -> bool {
 enum Fate {
     Unused,
     /// Into another slot.
-    Copied,
+    /// To this slot.
+    Copied(InstructionId),
     /// Some of its bits or lanes are replaced, and it is stored: that is how a bit-field is set.
-    Merged,
+    Merged(InstructionId),
     HandedOn,
     ComputedWith,
 }
@@ -108,15 +109,22 @@ enum Fate {
 fn fates(survey: &Survey) -> Table<ValueId, Fate> {
     use Opcode::*;
     let mut fates = Table::filled(survey.body.values.len(), Fate::Unused);
-    let is_slot = |pointer| matches!(survey.known(pointer).base(), Some(Base::Slot(_)));
     for instruction in survey.instructions.iter().rev() {
-        let result = instruction.result.map(|value| fates[value]);
-        let is_stored = matches!(result, Some(Fate::Copied | Fate::Merged));
+        let stored_in = match instruction.result.map(|value| fates[value]) {
+            Some(Fate::Copied(slot) | Fate::Merged(slot)) => Some(slot),
+            _ => None,
+        };
         for (index, operand) in instruction.operands.iter().enumerate() {
             let fate = match instruction.opcode {
-                Store if index == 0 && instruction.address().is_some_and(is_slot) => Fate::Copied,
-                Store if index == 0 => Fate::HandedOn,
-                And | Or | InsertElement | ShuffleVector if is_stored && index == 0 => Fate::Merged,
+                Store if index == 0 => match survey.known(&instruction.operands[1]).base() {
+                    Some(Base::Slot(slot)) => Fate::Copied(slot),
+                    _ => Fate::HandedOn,
+                },
+                And | Or | InsertElement | ShuffleVector
+                    if let (0, Some(slot)) = (index, stored_in) =>
+                {
+                    Fate::Merged(slot)
+                }
                 Ret | Phi | Select | Freeze | InsertValue | InsertElement | ShuffleVector => {
                     Fate::HandedOn
                 }

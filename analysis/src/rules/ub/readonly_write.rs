@@ -8,7 +8,8 @@ rule! {
     /// Finds a write that the function has promised not to make.
     ///
     /// That is a write through a `readonly` or `readnone` parameter, or one to an argument's or a global's
-    /// memory that `memory(…)` rules out. Callers keep using the old value, or drop the call.
+    /// memory that `memory(…)` rules out. Where that rules out every write, one through a loaded pointer
+    /// counts too. Callers keep using the old value, or drop the call.
     ///
     /// ```llvm,bad
     /// define void @clear(ptr readonly %to) {

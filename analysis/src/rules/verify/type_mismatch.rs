@@ -101,8 +101,12 @@ fn named_void(context: &Context, instruction: &Instruction, report: &mut Report)
     else {
         return;
     };
-    // In `%sum = add void %a, 1` the fault is the type.
     if body[result].name.is_implicit() || instruction.is_pure() {
+        let opcode = instruction.opcode.name();
+        report.at(
+            instruction.opcode_range,
+            format!("`{opcode}` gives a value, so its type cannot be `void`"),
+        );
         return;
     }
     let name = body[result].name.range;

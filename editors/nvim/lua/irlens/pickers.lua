@@ -59,7 +59,7 @@ end
 function M.arguments(place)
   vim.ui.input({ prompt = "Arguments: " }, function(line)
     if line then
-      local arguments = vim.split(line, "[%s,]+", { trimempty = true })
+      local arguments = vim.split(line, ",?%s+", { trimempty = true })
       server.execute("irlens.run", place, { arguments = arguments })
     end
   end)

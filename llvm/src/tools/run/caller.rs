@@ -14,6 +14,8 @@ use inkwell::values::{BasicValue, BasicValueEnum, FunctionValue, IntValue, Point
 pub(super) const NAME: &str = "irlens.caller";
 
 const MOST_WORDS: usize = 4096;
+/// An empty struct takes no word.
+const MOST_PARTS: usize = 16 * MOST_WORDS;
 
 /// With these, a pointer stands for a value that lies behind it.
 const INDIRECT: [&str; 5] = ["byval", "sret", "byref", "inalloca", "preallocated"];
@@ -30,6 +32,7 @@ struct Caller<'a, 'c> {
     builder: Builder<'c>,
     result: PointerValue<'c>,
     words: usize,
+    parts: usize,
 }
 
 /// An error that keeps `?` short in the presence of two kinds.
@@ -53,7 +56,7 @@ pub(super) fn add<'c>(
     let builder = context.create_builder();
     builder.position_at_end(context.append_basic_block(function, ""));
     let result = function.get_first_param().expect("it has one").into_pointer_value();
-    let mut caller = Caller { context, module, builder, result, words: 0 };
+    let mut caller = Caller { context, module, builder, result, words: 0, parts: 0 };
     caller.call(callee, arguments).map_err(|Refusal(why)| {
         format!("cannot call `@{}`: {why}", callee.get_name().to_string_lossy())
     })
@@ -112,6 +115,11 @@ impl<'c> Caller<'_, 'c> {
         texts: &[String],
     ) -> Result<Vec<BasicValueEnum<'c>>, Refusal> {
         let types: Vec<_> = callee.get_param_iter().map(|parameter| parameter.get_type()).collect();
+        // A comma parts lanes, or else arguments.
+        let parted: Vec<_> =
+            texts.iter().flat_map(|it| it.split_terminator(',')).map(Into::into).collect();
+        let texts =
+            if parted.len() == types.len() && texts.len() != types.len() { &parted } else { texts };
         if types.len() != texts.len() {
             let names: Vec<_> = types.iter().map(|ty| ty.print_to_string().to_string()).collect();
             let (wanted, given) = (names.join(", "), texts.join(", "));
@@ -219,6 +227,10 @@ impl<'c> Caller<'_, 'c> {
         count: u32,
         extract: impl Fn(&Builder<'c>, u32) -> Result<BasicValueEnum<'c>, BuilderError>,
     ) -> Result<Shape, Refusal> {
+        self.parts += count as usize;
+        if self.parts > MOST_PARTS {
+            return Err(Refusal(format!("its result is past the limit of {MOST_PARTS} parts")));
+        }
         let parts = (0..count).map(|index| self.store(extract(&self.builder, index)?));
         Ok(Shape::Group(brackets, parts.collect::<Result<_, _>>()?))
     }

@@ -7,6 +7,7 @@ mod tally;
 use std::sync::Arc;
 
 use analysis::question::{Failure, Llvm};
+use analysis::rules::Group;
 use analysis::{Applicability, Severity};
 use anyhow::{Result, bail};
 
@@ -199,7 +200,10 @@ impl Checker<'_> {
             };
             report.excerpts = report::full::render(&source.path, document, diagnostics, coloured);
         }
-        report.failures.extend(input::unread_part(document, "verified"));
+        // Whoever runs the verifier and silences this rule has accepted the limit.
+        let is_accepted = document.options().rules.iter().any(|rule| rule.group == Group::Verify)
+            && diagnostics.iter().all(|diagnostic| diagnostic.rule.name != "nesting-limit");
+        report.failures.extend(input::unread_part(document, "verified").filter(|_| !is_accepted));
         if LineEnd::is_lone_return(&source.bytes) {
             let fault =
                 "its lines end in a lone carriage return, so places and RUN lines are misread";

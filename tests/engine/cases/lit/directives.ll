@@ -24,6 +24,7 @@
 ; CHECK : add ; warning: [missing-colon]
 ; CHECK add nsw ; warning: [missing-colon]
 ; CHECK ret i32 ; warning: [missing-colon]
+; CHECK-NEXT LABEL: add ; warning: [missing-colon]
 ; CHECK NOT: sub ; warning: [misspelt-directive]
 ; check-next: add ; warning: [misspelt-directive]
 ; FAST %sum = add ; warning: [missing-colon]

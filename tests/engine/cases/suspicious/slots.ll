@@ -104,6 +104,7 @@ define void @parts(i32 %lane) {
   %flags = alloca { i8, [3 x i8] }
   %vector = alloca <4 x i32>
   %word = alloca i8
+  %array = alloca [2 x i8]
   %bits = load i8, ptr %flags
   %cleared = and i8 %bits, -2
   %set = or i8 %cleared, 1
@@ -114,5 +115,8 @@ define void @parts(i32 %lane) {
   %old = load i8, ptr %word ; warning: [uninitialized-load]
   %new = or i8 %old, 1
   store i8 %new, ptr %word
+  %first = load i8, ptr %array ; warning: [uninitialized-load]
+  %masked = and i8 %first, 15
+  store i8 %masked, ptr %word
   ret void
 }
