@@ -14,6 +14,7 @@ mod parts;
 mod pin;
 mod positions;
 mod sequence;
+mod splitting;
 mod suppression;
 mod symbols;
 mod update;

@@ -38,7 +38,7 @@ pub struct Module {
 
 impl Module {
     pub(super) fn new(text: &str, part: Part, directives: Arc<Directives>) -> Self {
-        let pieces = if part.is_ir { syntax::split(text) } else { Vec::new() };
+        let pieces = if part.is_ir { super::splitting::split(text) } else { Vec::new() };
         let ambient = pieces.iter().filter(|piece| piece.is_ambient);
         let environment = Environment::new(ambient.map(|piece| &text[piece.range]));
         let entries = match part.is_ir {
