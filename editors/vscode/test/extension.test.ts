@@ -241,7 +241,6 @@ test("an untrusted workspace picks no program and runs no IR", async () => {
   });
   await editor.page.locator(".statusbar", { hasText: "Restricted Mode" }).waitFor();
   await editor.open("main.ll");
-  await editor.lens(/Run/).getByText("Run").click();
-  await editor.notification("only in a trusted workspace").waitFor();
+  await editor.clickLens("Run", editor.notification("only in a trusted workspace"));
   assert.ok(!existsSync(`${editor.folder}/ran`));
 });

@@ -146,6 +146,11 @@ export class Workbench {
     return this.page.locator(".codelens-decoration", { hasText: text });
   }
 
+  /** Clicks until `outcome` shows, as a click is lost if the lenses are being drawn again. */
+  async clickLens(title: string, outcome: Locator): Promise<void> {
+    await this.retry(outcome, () => this.lens(new RegExp(title)).getByText(title).click());
+  }
+
   group(index: number): Locator {
     return this.page.locator(".editor-group-container").nth(index);
   }
