@@ -179,3 +179,14 @@ fn a_gpu_function_is_compiled_again_when_its_callee_changes() {
     let after = document.llvm_candidates()[0];
     assert!(before.0 == after.0 && before.1 != after.1);
 }
+
+#[test]
+fn only_the_word_asm_itself_bears_on_other_items() {
+    let text =
+        "@a = internal global i8 0\ndefine void @f() {\ncall void asm \"\", \"\"()\nret void\n}\n";
+    let mut document = analyse(text);
+    let word = text.find("asm").unwrap() as u32;
+    assert_eq!(document.edit(TextRange::empty((word + 5).into()), "nop").lowered, 1);
+    document.edit(TextRange::empty(word.into()), "x");
+    assert_eq!(document.diagnostics(), analyse(&document.text()).diagnostics());
+}

@@ -69,7 +69,7 @@ impl Directives {
 
     /// Whether any of these whole lines could be one.
     pub fn could_be_in(lines: &str) -> bool {
-        lines.contains(RUN) || lines.contains(FILE_IGNORE) || has_pin(lines) || has_assembly(lines)
+        lines.contains(RUN) || lines.contains(FILE_IGNORE) || has_pin(lines)
     }
 
     pub fn target(&self, own_triple: Option<&str>) -> Target {
@@ -82,7 +82,7 @@ impl Directives {
     }
 }
 
-fn has_assembly(text: &str) -> bool {
+pub(super) fn has_assembly(text: &str) -> bool {
     memmem::find_iter(text.as_bytes(), "asm").any(|at| {
         let is_word = |character: char| character.is_alphanumeric() || "_.-$%@".contains(character);
         !text[..at].ends_with(is_word) && !text[at + "asm".len()..].starts_with(is_word)

@@ -82,10 +82,11 @@ impl Document {
         let before = self.slice(lines);
         let mut after = before.clone();
         after.replace_range(std::ops::Range::<usize>::from(range - lines.start()), content);
-        let closers = |text: &str| text.matches("*/").count();
+        // These matter only where they come or go.
+        let marks = |text: &str| (text.matches("*/").count(), directives::has_assembly(text));
         let is_special =
             |text: &str| Directives::could_be_in(text) || self.division.could_change_with(text);
-        if is_special(&before) || is_special(&after) || closers(&before) != closers(&after) {
+        if is_special(&before) || is_special(&after) || marks(&before) != marks(&after) {
             return None;
         }
         let index = self.part_index(range.start());

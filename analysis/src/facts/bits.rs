@@ -36,7 +36,7 @@ impl Bits {
         let description = match (above, below) {
             _ if count == 0 => "no use depends on any of them".into(),
             _ if above + count + below < pattern.len() => {
-                format!("only {} matter", self::counted(count, "bit"))
+                format!("only {} matter", counted(count, "bit"))
             }
             _ if count == 1 => format!("only bit {below} matters"),
             (_, 0) => format!("only the low {count} bits matter"),

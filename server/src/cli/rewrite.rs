@@ -1,14 +1,13 @@
 //! The driver of the commands that rewrite files in place.
 
+use analysis::spelling::counted;
 use anyhow::{Result, bail};
 
 use super::input::{self, PathsArgs, Source};
-use super::terminal;
-use super::{Outcome, Status, batch, llvm};
+use super::{Outcome, Status, batch, llvm, terminal};
 use crate::config::Overrides;
 use crate::finding::Found;
 use crate::report;
-use analysis::spelling::counted;
 
 #[derive(clap::Args)]
 pub(super) struct RewriteArgs {

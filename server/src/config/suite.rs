@@ -8,6 +8,7 @@ use crate::files;
 /// them, so their RUN and CHECK lines are data.
 pub(super) fn is_test_input(file: &Path) -> bool {
     let file = files::absolute(file);
+    // Most paths are settled without asking the disk.
     if !file.ancestors().any(is_inputs) {
         return false;
     }
