@@ -4,6 +4,7 @@ mod cli;
 mod editing;
 mod engine;
 mod facts;
+mod faults;
 mod hardening;
 mod lints;
 mod lsp;
