@@ -1,7 +1,7 @@
 //! What a command reads: a file or standard input, as text or as bitcode.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use analysis::question::Llvm;
@@ -145,15 +145,6 @@ fn disassemble(bitcode: Vec<u8>, llvm: Option<&dyn Llvm>) -> Result<Vec<u8>> {
     let answer = llvm.ask(&verdict::Disassemble { bitcode });
     let text = answer?.map_err(|complaint| anyhow!(complaint))?;
     Ok(text.into_vec())
-}
-
-/// Writes a command's product to the file given with `-o`, or else to standard output.
-pub(super) fn emit(output: Option<&Path>, bytes: &[u8]) -> Result<()> {
-    match output.filter(|path| *path != Path::new("-")) {
-        Some(path) => files::write(path, bytes)
-            .with_context(|| format!("cannot write {}", report::name(path))),
-        None => terminal::print_verbatim(bytes),
-    }
 }
 
 /// Why some of a document was not `done`, if a limit kept it from being read.

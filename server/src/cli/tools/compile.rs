@@ -10,7 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::de::DeserializeOwned;
 
 use super::{print_notes, subject, working};
-use crate::cli::input::{self, InputArgs};
+use crate::cli::input::InputArgs;
 use crate::cli::{Outcome, Status, llvm};
 
 #[derive(clap::Args)]
@@ -80,7 +80,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         Ok(Compiled { product: product.text.into(), notes })
     })?;
     print_notes(&notes);
-    input::emit(output, &product)?;
+    super::output::emit(output, &product)?;
     Ok(Status::Success)
 }
 

@@ -4,6 +4,7 @@ mod cfg;
 mod compile;
 mod lists;
 mod opt;
+mod output;
 mod reduce;
 mod run;
 

@@ -7,8 +7,9 @@ use analysis::tools::questions::{Remark, Step};
 use analysis::tools::{self, Passes};
 use anyhow::Result;
 
+use super::output::emit;
 use super::{print_notes, subject, working};
-use crate::cli::input::{self, InputArgs, Source};
+use crate::cli::input::{InputArgs, Source};
 use crate::cli::{Outcome, Status, llvm, terminal};
 use crate::report::{self, diff};
 use crate::toolbox;
@@ -76,7 +77,7 @@ pub(super) fn run(args: &Args) -> Outcome {
     } else if (args.diff || args.steps) && args.output.is_none() {
         terminal::print_patch(&bytes)?;
     } else {
-        input::emit(args.output.as_deref(), &bytes)?;
+        emit(args.output.as_deref(), &bytes)?;
     }
     Ok(Status::Success)
 }

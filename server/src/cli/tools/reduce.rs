@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::output::emit;
 use super::{spinner, subject};
-use crate::cli::input::{self, InputArgs};
+use crate::cli::input::InputArgs;
 use crate::cli::{Outcome, Status, llvm, terminal};
 use crate::toolbox::probe::Probe;
 use crate::toolbox::reduce::{self, Reduction};
@@ -50,7 +51,7 @@ pub(super) fn run(args: Args) -> Outcome {
     let reduced =
         reduction.run(|news| spinner.set_message(format!("reducing {news}")), || false)?;
     drop(spinner);
-    input::emit(args.output.as_deref(), &reduced.text)?;
+    emit(args.output.as_deref(), &reduced.text)?;
     terminal::note(reduced.summary);
     Ok(Status::Success)
 }
