@@ -25,7 +25,7 @@ impl Edit {
 
     /// The edits, of whole lines, that turn `old` into `new`. After a second, they get coarser.
     pub fn between(old: &str, new: &str) -> Vec<Self> {
-        let [before, after] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+        let [before, after] = [old, new].map(|text| Vec::from_iter(syntax::lines::with_ends(text)));
         let deadline = Instant::now() + Duration::from_secs(1);
         let mut offset = TextSize::default();
         let changes = similar::capture_diff_slices_deadline(

@@ -36,6 +36,6 @@ pub(crate) use document::Report;
 pub use document::{Context, Document, Item, ItemId, Module, Pinned, Placed, Work};
 pub use edit::Edit;
 pub use options::Options;
-pub use syntax::{NESTING_LIMIT, TextRange, TextSize};
+pub use syntax::{NESTING_LIMIT, TextRange, TextSize, lines};
 pub use text::{Encoding, Position, decode};
 pub use thresholds::Thresholds;

@@ -166,7 +166,7 @@ fn definition(text: &str, body: &Body, local: Local, new: &str) -> Option<Edit> 
     Some(match local {
         Local::Block(_) if range.is_empty() => {
             let margin = text[..range.start().into()].trim_end_matches([' ', '\t']);
-            match margin.ends_with('\n') {
+            match margin.ends_with(syntax::lines::BREAKS) {
                 true => Edit::insert(TextSize::of(margin), format!("{new}:\n")),
                 false => Edit::insert(range.start(), format!("{new}: ")),
             }

@@ -29,7 +29,7 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 pub fn quote(text: impl Display) -> String {
     const LONGEST_QUOTE: usize = 80;
     let text = text.to_string();
-    let line = text.lines().next().unwrap_or_default();
+    let line = syntax::lines::first(&text);
     let shown: String = line.chars().take(LONGEST_QUOTE).collect();
     let ellipsis = if shown.len() < text.len() { "…" } else { "" };
     format!("`{}{ellipsis}`", shown.replace(crate::text::UNDECODED, "\u{fffd}"))

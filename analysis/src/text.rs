@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use syntax::{TextRange, TextSize};
+use syntax::{TextRange, TextSize, lines};
 
 /// Stands for a byte that is not UTF-8.
 pub(crate) const UNDECODED: char = '\x1a';
@@ -21,7 +21,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     text.into()
 }
 
-/// Both count from 0. Lines end at `\n`.
+/// Both count from 0. [`syntax::lines`] says where lines end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
     pub line: u32,
@@ -73,10 +73,8 @@ pub(crate) fn line_ranges_with<'a>(
     let (bytes, finder, mut reached) = (text.as_bytes(), memchr::memmem::Finder::new(needle), 0);
     std::iter::from_fn(move || {
         let found = reached + finder.find(&bytes[reached..])?;
-        let start = memchr::memrchr(b'\n', &bytes[..found]).map_or(0, |newline| newline + 1);
-        reached = memchr::memchr(b'\n', &bytes[found..])
-            .map_or(bytes.len(), |newline| found + newline + 1);
-        Some(start..reached)
+        reached = lines::ends(&bytes[found..]).next().map_or(bytes.len(), |end| found + end + 1);
+        Some(lines::start(text, found)..reached)
     })
 }
 

@@ -1,9 +1,9 @@
 //! Text to tokens. It knows how items start, since an unclosed string stops there.
 
 use logos::{Lexer, Logos};
-use memchr::{memchr, memchr2, memmem};
+use memchr::{memchr3, memmem};
 
-use crate::{SyntaxKind, TextRange, TextSize};
+use crate::{SyntaxKind, TextRange, TextSize, lines};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
@@ -61,7 +61,7 @@ enum Lexeme {
     #[token("@\"", |lexer| quoted(lexer, SyntaxKind::Global))]
     #[token("$\"", |lexer| quoted(lexer, SyntaxKind::ComdatName))]
     #[token("\"", string_or_label)]
-    #[regex(r#"[“”][^“”"\n]*[“”"]"#, |_| SyntaxKind::CurlyQuoted)]
+    #[regex(r#"[“”][^“”"\r\n]*[“”"]"#, |_| SyntaxKind::CurlyQuoted)]
     #[regex(r"#[0-9]+", |_| SyntaxKind::GroupId)]
     #[regex(r"#dbg_[a-z_]*", |_| SyntaxKind::RecordName)]
     #[regex(r"\^[0-9]+", |_| SyntaxKind::SummaryId)]
@@ -81,8 +81,7 @@ fn line_comment(lexer: &mut Lexer<Lexeme>) -> SyntaxKind {
 }
 
 fn skip_line(lexer: &mut Lexer<Lexeme>) {
-    let rest = lexer.remainder().as_bytes();
-    lexer.bump(memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
+    lexer.bump(lines::first(lexer.remainder()).len());
 }
 
 fn block_comment(lexer: &mut Lexer<Lexeme>) -> SyntaxKind {
@@ -119,16 +118,16 @@ fn quoted(lexer: &mut Lexer<Lexeme>, kind: SyntaxKind) -> SyntaxKind {
 /// the start of an item, nor end at a quote that plainly opens another string.
 fn quoted_length(rest: &str) -> Option<usize> {
     let bytes = rest.as_bytes();
-    let mut at = memchr2(b'"', b'\n', bytes)?;
+    let quote_or_break = |bytes| memchr3(b'"', b'\n', b'\r', bytes);
+    let mut at = quote_or_break(bytes)?;
     if bytes[at] == b'"' {
         return Some(at);
     }
-    while bytes[at] == b'\n' {
-        let line = &rest[at + 1..];
-        if starts_item(&line[..memchr(b'\n', line.as_bytes()).unwrap_or(line.len())]) {
+    while bytes[at] != b'"' {
+        if starts_item(lines::first(&rest[at + 1..])) {
             return None;
         }
-        at += 1 + memchr2(b'"', b'\n', line.as_bytes())?;
+        at += 1 + quote_or_break(&bytes[at + 1..])?;
     }
     bytes.get(at + 1).is_none_or(|next| b" \t\r\n,:()]}".contains(next)).then_some(at)
 }

@@ -10,6 +10,7 @@ mod grammar;
 mod kind;
 pub mod language;
 mod lexer;
+pub mod lines;
 pub mod literal;
 mod lossless;
 mod parser;

@@ -104,12 +104,12 @@ impl<'a> Parser<'a> {
 
     pub fn at_line_start(&self) -> bool {
         self.tree.text[TextRange::new(self.previous().end(), self.token(0).range.start())]
-            .contains('\n')
+            .contains(crate::lines::BREAKS)
     }
 
     pub fn at_line_end(&self) -> bool {
         let gap = TextRange::new(self.token(0).range.end(), self.token(1).range.start());
-        self.nth(1) == End || self.tree.text[gap].contains('\n')
+        self.nth(1) == End || self.tree.text[gap].contains(crate::lines::BREAKS)
     }
 
     pub fn bump(&mut self) {

@@ -1,11 +1,9 @@
 //! Finds where items start, from tokens alone, so that each can be parsed by itself.
 
-use memchr::memchr;
-
 use crate::SyntaxKind::*;
 use crate::language::{Class, class};
 use crate::lexer::{opens, significant, starts_item};
-use crate::{TextRange, TextSize, Token, tokens};
+use crate::{TextRange, TextSize, Token, lines, tokens};
 
 /// An item's text: its entity, the comments above it, and the rest of its last line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,7 +64,7 @@ fn begins(
 ) -> bool {
     let Some(token) = ahead[0] else { return false };
     let before = usize::from(token.range.start()).checked_sub(1);
-    let at_margin = || before.is_none_or(|before| text.as_bytes()[before] == b'\n');
+    let at_margin = || before.is_none_or(|before| matches!(text.as_bytes()[before], b'\n' | b'\r'));
     let mut rest = ahead[1..].iter();
     if opens(text, token, || *rest.next()?) {
         // An indented `@x = add …` is a slip for `%x`, and must not cut its function in two.
@@ -104,17 +102,16 @@ fn line_end(text: &str, previous: Token, token: Token) -> Option<TextSize> {
     let start = previous.range.end();
     let gap = &text[TextRange::new(start, token.range.start())];
     tokens(gap).filter(|trivia| trivia.kind == Whitespace).find_map(|space| {
-        let newline = memchr(b'\n', gap[space.range].as_bytes())?;
+        let newline = lines::ends(gap[space.range].as_bytes()).next()?;
         Some(start + space.range.start() + TextSize::new(newline as u32 + 1))
     })
 }
 
 fn leads_an_item_line(text: &str, token: Token) -> bool {
     let before = text[..token.range.start().into()].trim_end_matches([' ', '\t']);
-    (before.is_empty() || before.ends_with('\n')) && starts_item(rest_of_line(text, token))
+    (before.is_empty() || before.ends_with(lines::BREAKS)) && starts_item(rest_of_line(text, token))
 }
 
 fn rest_of_line(text: &str, token: Token) -> &str {
-    let rest = &text[token.range.start().into()..];
-    &rest[..memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len())]
+    lines::first(&text[token.range.start().into()..])
 }

@@ -62,9 +62,9 @@ fn nesting_past_the_limit() {
 }
 
 #[test]
-fn lone_carriage_returns_are_named_and_their_patch_applies() {
+fn the_patch_for_a_file_with_lone_carriage_returns_applies() {
     let project = Project::new().with("a.ll", "@a = global i8 1\r@b  = global i8 2\r");
-    project.check(&[]).exits(0).says("lone carriage return");
+    project.check(&[]).exits(0);
     project
         .shell("\"$0\" format --diff a.ll | patch --binary -p0 && \"$0\" format --check")
         .exits(0);

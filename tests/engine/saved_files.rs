@@ -13,8 +13,9 @@ fn faulty() -> String {
 
 #[test]
 fn line_ends_and_tabs_change_nothing() {
-    let ways: [fn(&str) -> String; 3] = [
+    let ways: [fn(&str) -> String; 4] = [
         |text| text.replace('\n', "\r\n"),
+        |text| text.replace('\n', "\r"),
         |text| text.replace(' ', "\t"),
         |text| text.trim_end().into(),
     ];

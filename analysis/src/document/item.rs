@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use syntax::{Piece, Problem, TextRange, TextSize, Tree};
+use syntax::{Piece, Problem, TextRange, TextSize, Tree, lines};
 
 use super::findings::Results;
 use crate::ir::{Body, Entity, Function, Key, Reference};
@@ -88,7 +88,7 @@ impl Item {
             is_anchor: false,
             is_ambient: false,
             is_ascii: text.is_ascii(),
-            newline_count: memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32,
+            newline_count: lines::ends(text.as_bytes()).count() as u32,
             newlines: OnceLock::new(),
         }
     }
@@ -127,9 +127,9 @@ impl Item {
         self.function().map_or(self.entity_range, |function| function.header_range)
     }
 
-    /// The offset of each `\n`.
+    /// The offset of the last byte of each line end.
     pub fn newlines(&self) -> &[TextSize] {
-        let offsets = || memchr::memchr_iter(b'\n', self.text.as_bytes());
+        let offsets = || lines::ends(self.text.as_bytes());
         self.newlines.get_or_init(|| offsets().map(|offset| TextSize::new(offset as u32)).collect())
     }
 

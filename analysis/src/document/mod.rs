@@ -92,7 +92,9 @@ impl Document {
         let index = self.part_index(range.start());
         let is_last = index + 1 == self.parts.len();
         let mut part = self.parts[index].clone();
-        if !part.is_ir || !(is_last || range.end() < part.range().end()) {
+        // At a part's start, an LF could join the CR that ends the part before.
+        let is_at_seam = index > 0 && range.start() == part.start.bytes;
+        if !part.is_ir || is_at_seam || !(is_last || range.end() < part.range().end()) {
             return None;
         }
         let work = part.edit(range - part.start.bytes, content)?;

@@ -99,6 +99,6 @@ fn banner(line: &str) -> Option<&str> {
 
 /// Whether its first line of code starts an item. Machine IR and a dump of one loop do not.
 fn looks_like_ir(text: &str) -> bool {
-    let mut lines = text.lines().map(str::trim_start);
+    let mut lines = syntax::lines::split(text).map(str::trim_start);
     lines.find(|line| !line.is_empty() && !line.starts_with(';')).is_some_and(syntax::starts_item)
 }

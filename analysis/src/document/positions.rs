@@ -26,8 +26,7 @@ impl Document {
         let start = self.line_start(position.line);
         let line =
             self.slice(TextRange::new(start, self.line_start(position.line.saturating_add(1))));
-        let line =
-            line.strip_suffix('\n').map_or(&*line, |line| line.strip_suffix('\r').unwrap_or(line));
+        let line = syntax::lines::first(&line);
         let mut column = 0;
         let before = line.chars().take_while(|&character| {
             column += encoding.width(character);

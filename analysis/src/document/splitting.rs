@@ -33,7 +33,7 @@ fn by_halves(text: &str, large: usize) -> Vec<Piece> {
 /// The start of a line that plainly begins an item.
 fn item_line_after_middle(text: &str) -> Option<TextSize> {
     let middle = text.floor_char_boundary(text.len() / 2);
-    let mut lines = text[middle..].split_inclusive('\n').skip(1);
+    let mut lines = syntax::lines::with_ends(&text[middle..]).skip(1);
     let line = lines.find(|line| line.starts_with(['d', '@', '!']) && syntax::starts_item(line))?;
     Some(crate::text::range_in(text, line).start())
 }

@@ -31,7 +31,7 @@ fn surroundings(document: &Document, module: &Module, item: Placed) -> Surroundi
         ends_file: item.range().end() == document.end(),
         stands_apart: previous.is_some_and(|previous| previous.body().or(item.body()).is_some()),
         shares_line: previous.is_some_and(|previous| {
-            !previous.problems.is_empty() && !previous.text().ends_with('\n')
+            !previous.problems.is_empty() && !previous.text().ends_with(syntax::lines::BREAKS)
         }),
     }
 }

@@ -22,7 +22,7 @@ pub struct Definition {
 }
 
 pub fn definitions(text: &str, encoding: Encoding) -> Vec<Definition> {
-    let lines = text.split('\n').zip(0..);
+    let lines = syntax::lines::split(text).zip(0..);
     lines.filter_map(|(line, number)| definition(line, number, encoding)).collect()
 }
 

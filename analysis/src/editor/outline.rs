@@ -113,10 +113,9 @@ pub fn folds(document: &Document) -> Vec<Fold> {
     let inner = items().flat_map(|item| {
         item.item().body().into_iter().flat_map(within).map(move |range| range + item.start)
     });
-    let entities =
-        items().filter(|item| item.text()[item.entity_range].contains('\n')).map(|item| match item
-            .body()
-        {
+    let entities = items()
+        .filter(|item| item.text()[item.entity_range].contains(syntax::lines::BREAKS))
+        .map(|item| match item.body() {
             // The closing brace stays in view.
             Some(body) => {
                 TextRange::new(
@@ -165,7 +164,7 @@ fn sections(module: &Module) -> Vec<TextRange> {
 fn comments(item: Placed) -> Vec<TextRange> {
     let mut runs: Vec<TextRange> = Vec::new();
     let mut start = item.start;
-    for line in item.text().split_inclusive('\n') {
+    for line in syntax::lines::with_ends(item.text()) {
         let range = TextRange::at(start, TextSize::of(line));
         start = range.end();
         match runs.last_mut() {

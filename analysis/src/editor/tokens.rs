@@ -90,15 +90,17 @@ fn place(
     let mut tokens = Vec::with_capacity(spans.len());
     for &(range, class, modifiers) in spans {
         for (piece, is_token) in [(TextRange::new(reached, range.start()), false), (range, true)] {
-            for (index, line) in text[piece].split('\n').enumerate() {
-                if index > 0 {
-                    position = Position { line: position.line + 1, column: 0 };
-                }
-                let length = encoding.length(line.trim_end_matches('\r'));
+            for line in syntax::lines::with_ends(&text[piece]) {
+                let content = syntax::lines::first(line);
+                let length = encoding.length(content);
                 if is_token && length > 0 {
                     tokens.push(Token { start: position, length, class, modifiers });
                 }
-                position.column += encoding.length(line);
+                position = if content.len() < line.len() {
+                    Position { line: position.line + 1, column: 0 }
+                } else {
+                    Position { column: position.column + length, ..position }
+                };
             }
         }
         reached = range.end();

@@ -49,7 +49,7 @@ pub fn declare_missing<'a>(
         edits.push(Edit::insert(items.first()?.start, lines(types) + "\n"));
     }
     if !others.is_empty() {
-        let is_ended = module.item_at(module.range().end()).text().ends_with('\n');
+        let is_ended = module.item_at(module.range().end()).text().ends_with(syntax::lines::BREAKS);
         edits.push(Edit::insert(
             module.range().end(),
             if is_ended { "\n" } else { "\n\n" }.to_owned() + &lines(others),

@@ -97,7 +97,7 @@ pub(super) fn scan<'a>(
     ignored: &[&str],
 ) -> (Vec<Directive<'a>>, Vec<Remark<'a>>) {
     let (mut directives, mut remarks) = (Vec::new(), Vec::new());
-    for (number, line) in text.lines().enumerate() {
+    for (number, line) in syntax::lines::split(text).enumerate() {
         let words = memchr_iter(b':', line.as_bytes()).map(|colon| before_colon(line, colon));
         let mut read = words.take_while(|(word, ..)| !ignored.contains(word));
         let found = read.find_map(|(word, is_literal, pattern)| {

@@ -167,7 +167,7 @@ fn figures(survey: &Survey, allocation: &Allocation, row: &dyn Fn(TextSize) -> u
 fn lines(survey: &Survey, row: &dyn Fn(TextSize) -> u32) -> Vec<Line> {
     let pressure = &survey.pressure;
     let lines = survey.body.instructions.entries().map(|(id, instruction)| {
-        let text = survey.context.text(instruction.range).lines().next().unwrap_or_default();
+        let text = syntax::lines::first(survey.context.text(instruction.range));
         let text = crate::spelling::shortened(text, TEXT_WIDTH);
         let live = pressure.after(id)[..pressure.registers.classes.len()].to_vec();
         Line {

@@ -1,37 +1,8 @@
 //! Changing a file's bytes, in its own line ends.
 
-use std::borrow::Cow;
-
+pub(crate) use analysis::lines::LineEnd;
 use analysis::rules::Rule;
 use analysis::{Diagnostic, Edit, Fix, TextRange};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum LineEnd {
-    Lf,
-    CrLf,
-}
-
-impl LineEnd {
-    /// The first line decides.
-    pub fn of(bytes: &[u8]) -> Self {
-        match memchr::memchr(b'\n', bytes) {
-            Some(end) if bytes[..end].ends_with(b"\r") => Self::CrLf,
-            _ => Self::Lf,
-        }
-    }
-
-    /// As on the classic Mac OS. LLVM reads such a file, and numbers no lines in it.
-    pub fn is_lone_return(bytes: &[u8]) -> bool {
-        !bytes.contains(&b'\n') && bytes.trim_ascii_end().contains(&b'\r')
-    }
-
-    pub fn adapt(self, text: &str) -> Cow<'_, str> {
-        match self {
-            Self::Lf => text.into(),
-            Self::CrLf => text.replace("\r\n", "\n").replace('\n', "\r\n").into(),
-        }
-    }
-}
 
 /// The fixes that can be made at once. Each claims all from its first edit to its last, as what
 /// lies between is what it assumes.
@@ -51,13 +22,15 @@ pub(crate) fn disjoint_fixes<'a>(
 
 /// `bytes` with disjoint `edits` made, and new lines ended as the file's are.
 pub(crate) fn edited<'a>(bytes: &[u8], edits: impl IntoIterator<Item = &'a Edit>) -> Vec<u8> {
-    if LineEnd::of(bytes) == LineEnd::Lf {
+    let line_end = LineEnd::of(bytes);
+    if line_end == LineEnd::Lf {
         return Edit::apply(bytes, edits);
     }
     let adapted = |edit: &Edit| {
-        let content = LineEnd::CrLf.adapt(&edit.content);
-        let follows_return = bytes[..edit.range.start().into()].ends_with(b"\r");
-        let rest = content.strip_prefix('\r').filter(|_| follows_return);
+        let content = line_end.adapt(&edit.content);
+        let splits_line_end =
+            line_end == LineEnd::CrLf && bytes[..edit.range.start().into()].ends_with(b"\r");
+        let rest = content.strip_prefix('\r').filter(|_| splits_line_end);
         Edit::replace(edit.range, rest.unwrap_or(&content))
     };
     Edit::apply(bytes, &edits.into_iter().map(adapted).collect::<Vec<_>>())

@@ -7,7 +7,7 @@ const IR_STARTS: [&str; 6] = [";", "@", "define ", "declare ", "target ", "sourc
 pub(crate) fn is_flex(bytes: &[u8]) -> bool {
     let is_ir = |line: &[u8]| IR_STARTS.iter().any(|start| line.starts_with(start.as_bytes()));
     let mut in_code = false;
-    for line in bytes.split(|&byte| byte == b'\n') {
+    for line in bytes.split(|byte| b"\r\n".contains(byte)) {
         match line {
             [b'%', b'{', ..] => in_code = true,
             [b'%', b'}', ..] => in_code = false,

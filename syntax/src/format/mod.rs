@@ -4,7 +4,7 @@ mod gaps;
 
 use gaps::{Blank, Gap};
 
-use crate::{Node, SyntaxKind, TextRange, TextSize, Tree, tokens};
+use crate::{Node, SyntaxKind, TextRange, TextSize, Tree, lines, tokens};
 
 /// Where LLVM starts a block's `; preds =` comment.
 const PREDECESSOR_COLUMN: usize = 50;
@@ -78,7 +78,7 @@ impl<'a> Layout<'a> {
             }
             for run in runs {
                 let wanted = self.whitespace(&run, &mut gap);
-                if self.text[run.range].replace("\r\n", "\n") != wanted {
+                if self.text[run.range].replace("\r\n", "\n").replace('\r', "\n") != wanted {
                     self.changes.push((run.range, wanted));
                 }
             }
@@ -94,10 +94,10 @@ impl<'a> Layout<'a> {
         let run = |comment: Option<TextRange>| {
             let range = TextRange::new(start, comment.map_or(between.end(), TextRange::start));
             let after = comment.map(|comment| &self.text[comment]);
-            let written = self.text[range].matches('\n').count();
+            let written = lines::ends(self.text[range].as_bytes()).count();
             let newlines = match before {
                 None => written + usize::from(self.previous.is_none()),
-                // A lone carriage return ends such a comment too.
+                // The last line of a file gets its end.
                 Some(comment) => written.max(comment.starts_with(';').into()),
             };
             let run = Run { range, before, after, newlines };
@@ -128,7 +128,7 @@ impl<'a> Layout<'a> {
         let indent = match run.after {
             None => indent,
             // Tests keep their CHECK lines at the margin, and rustc its notes on calls.
-            Some(_) if written.ends_with(['\n', '\r']) || self.previous.is_none() => 0,
+            Some(_) if written.ends_with(lines::BREAKS) || self.previous.is_none() => 0,
             Some(_) if self.ends_entity() => 0,
             Some(_) => indent.max(gaps::INSTRUCTION),
         };

@@ -32,6 +32,6 @@ fn declare(context: &Context, body: &Body, offset: TextSize) -> Option<Edit> {
     let (call, tree) = (unknown_call(context, body, offset)?, context.item.parse());
     let mut nodes = tree.path(call.opcode_range.start()).into_iter();
     let declaration = fragment::callee_declaration(nodes.find_map(ast::Operation::cast)?)?;
-    let gap = if context.source().ends_with('\n') { "\n" } else { "\n\n" };
+    let gap = if context.source().ends_with(syntax::lines::BREAKS) { "\n" } else { "\n\n" };
     Some(Edit::insert(context.item.range().end(), format!("{gap}{declaration}\n")))
 }

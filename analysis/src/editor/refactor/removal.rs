@@ -181,9 +181,8 @@ fn finish(
 
 fn with_blank_line(context: &Context, range: TextRange) -> TextRange {
     let range = deletion::commented_code(&context.item, range).range;
-    let before = context.text(TextRange::up_to(range.start()));
-    let blank = ["\n", "\r\n"]
-        .into_iter()
-        .find(|end| before.strip_suffix(end).is_some_and(|rest| rest.ends_with('\n')));
-    TextRange::new(range.start() - TextSize::of(blank.unwrap_or_default()), range.end())
+    let above = range.start().checked_sub(1.into());
+    let above = above.map(|end| context.item.lines_around(TextRange::empty(end)));
+    let is_blank = |line: &TextRange| context.text(*line).trim().is_empty();
+    above.filter(is_blank).map_or(range, |line| line.cover(range))
 }

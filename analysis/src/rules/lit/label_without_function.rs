@@ -81,7 +81,7 @@ fn check(document: &Document, script: &Script, report: &mut Report) {
         // Assembly has many labels besides functions, but most of them come from a name in the IR.
         let is_mentioned = || {
             items().any(|item| {
-                item.text()[item.entity_range].lines().any(|line| {
+                syntax::lines::split(&item.text()[item.entity_range]).any(|line| {
                     line.split(';').next().is_some_and(|code| code.contains(label.name))
                 })
             })

@@ -66,7 +66,8 @@ pub fn dead_code(context: &Context, body: &Body) -> Vec<DeadCode> {
 fn is_stray(context: &Context, body: &Body, block: BlockId) -> bool {
     let above = context.text(TextRange::up_to(body[block].range.start())).trim_end();
     // Before LLVM 9, a numbered block was printed with a comment in place of its label.
-    let has_old_label = || above.rsplit('\n').next().is_some_and(|it| it.starts_with("; <label>"));
+    let has_old_label =
+        || above.rsplit(syntax::lines::BREAKS).next().is_some_and(|it| it.starts_with("; <label>"));
     // Whoever writes `unreachable` does not expect the rest to run.
     let previous = body.terminator(BlockId::new(block.index() - 1));
     body[block].name.is_implicit()

@@ -15,7 +15,6 @@ use super::flags::TargetFlags;
 use super::input::{self, PathsArgs, Source};
 use super::{Outcome, Status, batch, llvm, terminal};
 use crate::config::{Overrides, Selection, Selector};
-use crate::files::LineEnd;
 use crate::finding::Found;
 use crate::report::{self, FileReport, Format};
 use examination::Examination;
@@ -204,11 +203,6 @@ impl Checker<'_> {
         let is_accepted = document.options().rules.iter().any(|rule| rule.group == Group::Verify)
             && diagnostics.iter().all(|diagnostic| diagnostic.rule.name != "nesting-limit");
         report.failures.extend(input::unread_part(document, "verified").filter(|_| !is_accepted));
-        if LineEnd::is_lone_return(&source.bytes) {
-            let fault =
-                "its lines end in a lone carriage return, so places and RUN lines are misread";
-            checked.warnings.push(format!("{fault}; save it with LF or CRLF"));
-        }
         for (what, failure) in &examination.gaps {
             match failure {
                 Failure::Unavailable(_) => checked.without_llvm = Some(failure.clone()),
