@@ -1,7 +1,6 @@
 //! Everything that irlens knows about a document. No protocol, file or process appears here.
 
 mod architecture;
-mod deletion;
 mod demangle;
 mod diagnostic;
 mod document;
@@ -33,8 +32,11 @@ pub mod wire;
 
 pub use diagnostic::{Applicability, Diagnostic, Fix, Related, Severity};
 pub(crate) use document::Report;
-pub use document::{Context, Document, Item, ItemId, Module, Pinned, Placed, Work};
+pub use document::{
+    Context, Document, Item, ItemId, LlvmLints, Module, Pinned, Placed, SkippedRule, Work,
+};
 pub use edit::Edit;
+pub(crate) use edit::deletion;
 pub use options::Options;
 pub use syntax::{NESTING_LIMIT, TextRange, TextSize, lines};
 pub use text::{Encoding, Position, decode};

@@ -14,6 +14,8 @@ pub struct Options {
     /// From `irlens.toml`. It holds where the file says nothing.
     pub fallback_target: TargetChoice,
     pub spill_pressure: Thresholds,
+    /// Whether lit tests read the file, which has no RUN line of its own to show it.
+    pub is_test_input: bool,
 }
 
 impl Options {

@@ -49,11 +49,26 @@ pub enum Failure {
     /// Holds the limit's name and size.
     #[error("LLVM reached {0}")]
     Limit(String),
+    /// Holds why LLVM cannot take the question's text or target.
+    #[error("{0}")]
+    Refused(String),
     /// Something outside irlens ended the worker, which says nothing about the question.
     #[error("LLVM's process was killed by {0}")]
     Killed(String),
     #[error("cancelled")]
     Cancelled,
+}
+
+impl Failure {
+    /// Whether the question itself is the cause, so that others may well be answered.
+    pub fn is_due_to_question(&self) -> bool {
+        matches!(self, Self::Crash(_) | Self::Limit(_) | Self::Refused(_))
+    }
+
+    /// The first line of the message. A back end's last words can fill a page.
+    pub fn summary(&self) -> String {
+        syntax::lines::first(&self.to_string()).into()
+    }
 }
 
 /// Carries requests to LLVM. Calls block, and may come from many threads.

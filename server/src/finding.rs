@@ -11,7 +11,15 @@ use rustc_hash::FxHashSet;
 use crate::config::{Config, ConfigError, Configs};
 use crate::files::{Exclusions, absolute, matches};
 
+/// The files that count in a folder.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kinds {
+    Text,
+    TextAndBitcode,
+}
+
 pub(crate) struct Finder<'a> {
+    pub kinds: Kinds,
     pub configs: &'a Configs,
     /// Patterns relative to the working folder, besides those of the configuration.
     pub exclude: &'a [String],
@@ -26,6 +34,8 @@ pub(crate) struct Search {
     pub files: Vec<Found>,
     /// Folders that could not be read.
     pub errors: Vec<anyhow::Error>,
+    /// Whether a tool such as pre-commit passed paths that it expects to see dropped.
+    pub may_be_empty: bool,
 }
 
 pub(crate) struct Found {
@@ -48,6 +58,10 @@ impl Found {
         let config = configs.governing(&absolute(path))?;
         Ok(Self { path: plain(path).into(), is_stdin, is_named: true, config })
     }
+
+    pub fn has_bitcode_name(&self) -> bool {
+        has_extension(&self.path, "bc")
+    }
 }
 
 impl Finder<'_> {
@@ -64,6 +78,7 @@ impl Finder<'_> {
             }
             let mut found = Found::named(path, self.stdin_name, self.configs)?;
             found.is_named = found.is_stdin || !self.force_exclude;
+            search.may_be_empty |= !found.is_named;
             let whole = absolute(&found.path);
             let excluded =
                 matches(&patterns, &whole, false) || found.config.excludes(&whole, false);
@@ -88,15 +103,17 @@ impl Finder<'_> {
                 || configs.governing(path).is_ok_and(|config| config.excludes(path, is_folder))
         };
         // To name an excluded folder is to ask for what it holds.
-        let asked_for = !self.force_exclude && excluded(&root, true);
+        let is_excluded = excluded(&root, true);
+        let (asked_for, kinds) = (is_excluded && !self.force_exclude, self.kinds);
+        search.may_be_empty |= is_excluded && self.force_exclude;
         let mut walk = WalkBuilder::new(&root);
         walk.require_git(false).filter_entry(move |entry| {
             let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-            (is_folder || is_ir(entry)) && (asked_for || !excluded(entry.path(), is_folder))
+            (is_folder || is_ir(entry, kinds)) && (asked_for || !excluded(entry.path(), is_folder))
         });
         for entry in walk.build() {
             match entry {
-                Ok(entry) if is_ir(&entry) => {
+                Ok(entry) if is_ir(&entry, kinds) => {
                     let config = self.configs.governing(entry.path())?;
                     let path = plain(folder).join(entry.path().strip_prefix(&root)?);
                     search.files.push(Found { path, is_stdin: false, is_named: false, config });
@@ -110,10 +127,15 @@ impl Finder<'_> {
 }
 
 /// A broken link counts, so that it is reported. A pipe or a device, which may never end, does not.
-fn is_ir(entry: &DirEntry) -> bool {
+fn is_ir(entry: &DirEntry, kinds: Kinds) -> bool {
     let leads_to_file = || entry.path().metadata().map_or(true, |target| target.is_file());
-    entry.path().extension().is_some_and(|extension| extension == "ll")
+    let is_bitcode = kinds == Kinds::TextAndBitcode && has_extension(entry.path(), "bc");
+    (has_extension(entry.path(), "ll") || is_bitcode)
         && entry.file_type().is_some_and(|kind| kind.is_file() || leads_to_file())
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 fn plain(path: &Path) -> &Path {

@@ -23,6 +23,11 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
     })
 }
 
+/// The range of each comment in `text`.
+pub fn comments(text: &str) -> impl Iterator<Item = TextRange> {
+    tokens(text).filter(|token| token.kind == SyntaxKind::Comment).map(|token| token.range)
+}
+
 #[derive(Default)]
 struct Memory {
     /// A search for `*/` has failed, so later ones would too.

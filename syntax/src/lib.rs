@@ -21,7 +21,7 @@ mod tree;
 
 pub use grammar::parse;
 pub use kind::SyntaxKind;
-pub use lexer::{Token, starts_item, tokens};
+pub use lexer::{Token, comments, starts_item, tokens};
 pub use lossless::{Ir, SyntaxNode};
 pub use parser::NESTING_LIMIT;
 pub use problem::{Expected, OldForm, Problem};

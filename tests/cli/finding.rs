@@ -83,5 +83,5 @@ fn a_pipe_in_a_folder_is_not_waited_for() {
 
 #[test]
 fn finding_nothing_is_said() {
-    Project::new().check(&[]).exits(0).prints("[]").says("no .ll file was found");
+    Project::new().check(&[]).exits(2).prints("[]").says("no file of IR was found");
 }

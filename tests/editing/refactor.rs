@@ -136,7 +136,8 @@ exit:
 declare i32 @pure(i32) nounwind willreturn memory(read)
 declare i32 @may_hang(i32) nounwind memory(none)
 ";
-    let kept: String = text.split_inclusive('\n').filter(|line| !line.contains("%gone")).collect();
+    let kept = text.replace("%gone = load i32, ptr %p ", "");
+    let kept: String = kept.split_inclusive('\n').filter(|line| !line.contains("%gone")).collect();
     assert_eq!(after("dead code", text), kept);
 }
 

@@ -4,8 +4,9 @@ use analysis::Severity;
 use analysis::rules::{self, Rule};
 use rayon::prelude::*;
 
-use super::llvm_complaint;
+use super::{analyse, llvm_complaint};
 use crate::cli::irlens;
+use crate::lints::unguarded::{assert_keeps_comments, each_fix};
 
 fn examples(rule: &Rule, kind: &str) -> Vec<String> {
     let (documentation, fence) = (rule.documentation(), format!("```llvm,{kind}\n"));
@@ -40,16 +41,27 @@ fn bad_examples_are_reported_and_good_ones_are_not() {
 
 #[test]
 fn the_fixes_of_bad_examples_leave_valid_files() {
-    let with_fixes = rules::all().collect::<Vec<_>>().into_par_iter().filter(|rule| {
-        examples(rule, "bad").iter().any(|text| {
-            let select = format!("verify,{}", rule.name);
-            let fixed =
-                irlens(&["check", "-", "--select", &select, "--fix", "--unsafe-fixes"], text)
-                    .stdout;
-            let is_changed = fixed != *text;
-            assert!(!is_changed || llvm_complaint(&fixed).is_none(), "{}:\n{fixed}", rule.name);
-            is_changed
-        })
-    });
-    assert!(with_fixes.count() >= 10);
+    let has_fixes = |rule: &&Rule| {
+        let check = |text: &String| {
+            let fixes = each_fix(rule.name, text);
+            match rule.severity {
+                Severity::Error => {
+                    let count = |text| {
+                        analyse(text).diagnostics().iter().filter(|it| it.rule == *rule).count()
+                    };
+                    fixes
+                        .iter()
+                        .for_each(|it| assert!(count(&it.text) < count(text), "{}", it.text));
+                    fixes.iter().for_each(|it| assert_keeps_comments(text, &it.text));
+                    if let [only] = &fixes[..] {
+                        assert_eq!(llvm_complaint(&only.text), None, "{}", only.text);
+                    }
+                }
+                _ => fixes.iter().for_each(|fixed| fixed.assert_harmless(text)),
+            }
+            fixes.len()
+        };
+        examples(rule, "bad").iter().map(check).sum::<usize>() > 0
+    };
+    assert!(rules::all().collect::<Vec<_>>().into_par_iter().filter(has_fixes).count() >= 20);
 }

@@ -1,5 +1,8 @@
 //! What the fixes write.
 
+use rayon::prelude::*;
+
+use super::unguarded::each_fix;
 use crate::cli::irlens;
 use crate::engine::llvm_complaint;
 
@@ -7,21 +10,33 @@ use crate::engine::llvm_complaint;
 #[track_caller]
 fn fixed(rules: &str, text: &str) -> String {
     let fix = |text| irlens(&["check", "-", "--select", rules, "--fix", "--unsafe-fixes"], text);
-    let once = fix(text).stdout;
+    let run = fix(text);
+    assert!(!run.stderr.contains("held back"), "{}", run.stderr);
+    let once = run.stdout;
     assert_eq!(llvm_complaint(&once), None, "{once}");
     assert_eq!(fix(&once).stdout, once);
     once
 }
 
-#[test]
-fn every_case_stays_valid() {
+/// The valid cases of the lints.
+pub(crate) fn cases() -> Vec<String> {
     let cases = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/engine/cases");
-    for group in ["ub", "suspicious", "style", "lit"] {
-        for case in std::fs::read_dir(cases.join(group)).unwrap() {
-            let text = std::fs::read_to_string(case.unwrap().path()).unwrap();
-            fixed("ub,suspicious,style,lit", &text);
-        }
-    }
+    let files =
+        ["ub", "suspicious", "style", "lit"].map(|it| std::fs::read_dir(cases.join(it)).unwrap());
+    files
+        .into_iter()
+        .flatten()
+        .map(|case| std::fs::read_to_string(case.unwrap().path()).unwrap())
+        .collect()
+}
+
+#[test]
+fn every_fix_of_every_case_is_harmless_alone_and_with_the_others() {
+    let check = |text: &String| {
+        fixed("ub,suspicious,style,lit", text);
+        each_fix("all", text).iter().map(|fixed| fixed.assert_harmless(text)).count()
+    };
+    assert!(cases().par_iter().map(check).sum::<usize>() > 50);
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! The `ub`, `suspicious`, `style` and `lit` rules, beyond the cases under `engine/cases`.
 
 mod editor;
-mod fixes;
+pub(crate) mod fixes;
 mod front_end;
 mod oracles;
 mod scale;
+pub(crate) mod unguarded;

@@ -17,7 +17,7 @@ fn read(path: &str) -> String {
     std::fs::read_to_string(format!("{}/../{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
-fn case(name: &str) -> String {
+pub(crate) fn case(name: &str) -> String {
     read(&format!("tests/performance/cases/{name}.ll"))
 }
 

@@ -6,7 +6,7 @@ use crate::cli::{Project, Run, irlens};
 use crate::engine::{findings, llvm_complaint, verify};
 use crate::lsp::Client;
 
-fn case(name: &str) -> String {
+pub(crate) fn case(name: &str) -> String {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/upgrade/cases");
     std::fs::read_to_string(folder.join(format!("{name}.ll"))).unwrap()
 }

@@ -8,6 +8,21 @@ use crate::Diagnostic;
 use crate::question::{Failure, Llvm};
 use crate::rules::{Check, Rule};
 
+/// What the rules that ask LLVM make of one function.
+#[derive(Debug, Default)]
+pub struct LlvmLints {
+    pub diagnostics: Vec<Diagnostic>,
+    pub skipped: Vec<SkippedRule>,
+}
+
+/// A rule that could not check a function, or not all of it.
+#[derive(Debug)]
+pub struct SkippedRule {
+    pub rule: &'static Rule,
+    pub function: TextRange,
+    pub cause: Failure,
+}
+
 impl Document {
     /// The functions that a selected rule might ask LLVM about. Nothing is analysed yet.
     pub fn llvm_subjects(&self) -> impl Iterator<Item = TextRange> {
@@ -29,21 +44,31 @@ impl Document {
         &self,
         function: TextRange,
         llvm: &dyn Llvm,
-    ) -> Result<Vec<Diagnostic>, Failure> {
-        let mut diagnostics = Vec::new();
-        let Some(context) = self.context_at(function.start()) else { return Ok(diagnostics) };
+    ) -> Result<LlvmLints, Failure> {
+        let mut lints = LlvmLints::default();
+        let Some(context) = self.context_at(function.start()) else { return Ok(lints) };
         for rule in self.llvm_rules(&context) {
             if let (Check::Llvm { check, .. }, Some(function), Some(body)) =
                 (rule.check, context.item.function(), context.item.body())
             {
                 let mut report = Report::new(rule);
-                check(&context, function, body, llvm, &mut report)?;
+                match check(&context, function, body, llvm, &mut report) {
+                    Err(cause) if cause.is_due_to_question() => {
+                        lints.skipped.push(SkippedRule {
+                            rule,
+                            function: context.item.range(),
+                            cause,
+                        });
+                    }
+                    outcome => outcome?,
+                }
                 let complete = |finding| context.module.complete(context.item, finding, false);
-                diagnostics.extend(report.findings.iter().map(complete));
+                lints.diagnostics.extend(report.findings.iter().map(complete));
             }
         }
-        diagnostics.retain(self.admission());
-        Ok(diagnostics)
+        lints.diagnostics.retain(self.admission());
+        lints.diagnostics.iter_mut().for_each(|diagnostic| self.guard_fix(diagnostic));
+        Ok(lints)
     }
 
     fn subjects(&self) -> impl Iterator<Item = Context<'_>> {

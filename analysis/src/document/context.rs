@@ -33,12 +33,17 @@ impl<'a> Context<'a> {
 
     /// Whether removing or renaming code could break another item that does not refer to it by name.
     pub fn has_pinned_code(&self) -> bool {
-        self.module.directives.has_pinned_code
+        self.module.uses.has_pinned_code()
     }
 
-    /// Whether the file may hold assembly, which names globals unseen.
+    /// Whether the module orders the uses of some value, so that none may come or go.
+    pub fn has_use_list_order(&self) -> bool {
+        self.module.uses.has_use_list_order()
+    }
+
+    /// Whether the module holds assembly, which names globals unseen.
     pub fn has_assembly(&self) -> bool {
-        self.module.directives.has_assembly
+        self.module.uses.has_assembly()
     }
 
     /// The item's text.

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use memchr::memmem;
 use syntax::{SyntaxKind, TextSize};
 
 use super::suppression;
@@ -13,8 +12,6 @@ use crate::target::{Target, TargetChoice};
 use crate::text::lines_with;
 
 const FILE_IGNORE: &str = "file-ignore";
-/// With these, one item names the blocks, the uses or the existence of another.
-const PINS: [&str; 3] = ["blockaddress", "uselistorder", "gv: ("];
 
 #[derive(Debug)]
 pub(super) struct Directives {
@@ -27,8 +24,6 @@ pub(super) struct Directives {
     /// Of the RUN lines, with continued ones joined.
     pub commands: Vec<String>,
     pub calls_split_file: bool,
-    pub has_pinned_code: bool,
-    pub has_assembly: bool,
     run_target: TargetChoice,
 }
 
@@ -60,8 +55,6 @@ impl Directives {
             options,
             rules,
             calls_split_file: commands.iter().any(|command| command.contains("split-file")),
-            has_pinned_code: has_pin(text),
-            has_assembly: has_assembly(text),
             run_target: commands::target(&commands),
             commands,
         }
@@ -69,7 +62,7 @@ impl Directives {
 
     /// Whether any of these whole lines could be one.
     pub fn could_be_in(lines: &str) -> bool {
-        lines.contains(RUN) || lines.contains(FILE_IGNORE) || has_pin(lines)
+        lines.contains(RUN) || lines.contains(FILE_IGNORE)
     }
 
     pub fn target(&self, own_triple: Option<&str>) -> Target {
@@ -80,15 +73,4 @@ impl Directives {
         };
         Target::choose(&self.options.target, [&own, &run, &self.options.fallback_target])
     }
-}
-
-pub(super) fn has_assembly(text: &str) -> bool {
-    memmem::find_iter(text.as_bytes(), "asm").any(|at| {
-        let is_word = |character: char| character.is_alphanumeric() || "_.-$%@".contains(character);
-        !text[..at].ends_with(is_word) && !text[at + "asm".len()..].starts_with(is_word)
-    })
-}
-
-fn has_pin(text: &str) -> bool {
-    PINS.iter().any(|pin| memmem::find(text.as_bytes(), pin.as_bytes()).is_some())
 }

@@ -56,6 +56,7 @@ impl Document {
         }
         diagnostics.sort_by_key(Diagnostic::severity);
         diagnostics.truncate(limit);
+        diagnostics.iter_mut().for_each(|diagnostic| self.guard_fix(diagnostic));
         diagnostics.sort_by_key(|diagnostic| diagnostic.range.start());
         let left_out = total - diagnostics.len();
         (diagnostics, left_out)

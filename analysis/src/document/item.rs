@@ -1,12 +1,12 @@
 //! One top-level entity, with the comments above it.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::sync::{Arc, OnceLock};
 
 use syntax::{Piece, Problem, TextRange, TextSize, Tree, lines};
 
 use super::findings::Results;
-use crate::ir::{Body, Entity, Function, Key, Reference};
+use crate::ir::{Body, Entity, Function, HiddenUses, Key, Reference};
 use crate::lower::{self, Environment};
 
 /// It stays the same while the item is edited, and ids grow along a module's text.
@@ -26,12 +26,14 @@ pub struct Item {
     pub problems: Box<[Problem]>,
     /// It has [`Tree::old_forms`].
     pub is_old: bool,
+    pub hidden_uses: HiddenUses,
     text: Box<str>,
     pub(super) is_anchor: bool,
     pub(super) is_ambient: bool,
     pub(super) is_ascii: bool,
     pub(super) newline_count: u32,
     newlines: OnceLock<Box<[TextSize]>>,
+    comments: OnceLock<Box<[TextRange]>>,
 }
 
 /// An item, and what the rules found in it.
@@ -60,6 +62,7 @@ impl Item {
             definition,
             references: lower::references(&tree, definition),
             is_old: !tree.old_forms.is_empty(),
+            hidden_uses: lower::hidden_uses(&tree),
             problems: tree.problems.into(),
             is_anchor: piece.is_anchor,
             is_ambient: piece.is_ambient,
@@ -84,12 +87,14 @@ impl Item {
             references: Box::default(),
             problems: Box::default(),
             is_old: false,
+            hidden_uses: HiddenUses::default(),
             text: text.into(),
             is_anchor: false,
             is_ambient: false,
             is_ascii: text.is_ascii(),
             newline_count: lines::ends(text.as_bytes()).count() as u32,
             newlines: OnceLock::new(),
+            comments: OnceLock::new(),
         }
     }
 
@@ -133,6 +138,51 @@ impl Item {
         self.newlines.get_or_init(|| offsets().map(|offset| TextSize::new(offset as u32)).collect())
     }
 
+    /// The range of each comment, in the order of the text.
+    pub fn comments(&self) -> &[TextRange] {
+        self.comments.get_or_init(|| syntax::comments(&self.text).collect())
+    }
+
+    /// The text with spaces in place of its comments, so that code can be copied without them.
+    pub fn code(&self) -> String {
+        let mut code = self.text.to_string();
+        for &comment in self.comments() {
+            code.replace_range(Range::<usize>::from(comment), &" ".repeat(comment.len().into()));
+        }
+        code
+    }
+
+    /// The end of the last token before `offset`, which is not inside one.
+    pub fn previous_token_end(&self, mut offset: TextSize) -> TextSize {
+        loop {
+            let code_end = TextSize::of(self.text[..offset.into()].trim_end_matches(is_space));
+            let comments = self.comments();
+            let before = &comments[..comments.partition_point(|it| it.start() < code_end)];
+            match before.last().filter(|comment| comment.end() >= code_end) {
+                Some(comment) => offset = comment.start(),
+                None => return code_end,
+            }
+        }
+    }
+
+    /// The start of the first token from `offset` on, or the end of the text.
+    pub fn next_token_start(&self, mut offset: TextSize) -> TextSize {
+        loop {
+            let rest = self.text[offset.into()..].trim_start_matches(is_space);
+            offset = TextSize::of(self.text()) - TextSize::of(rest);
+            match self.comment_at(offset) {
+                Some(comment) => offset = comment.end(),
+                None => return offset,
+            }
+        }
+    }
+
+    /// The comment that starts at `offset`.
+    pub fn comment_at(&self, offset: TextSize) -> Option<TextRange> {
+        let index = self.comments().binary_search_by_key(&offset, |it| it.start()).ok()?;
+        Some(self.comments()[index])
+    }
+
     /// The whole lines that `range` touches, with the last one's end.
     pub fn lines_around(&self, range: TextRange) -> TextRange {
         let (newlines, one) = (self.newlines(), TextSize::new(1));
@@ -151,6 +201,10 @@ impl Item {
         let lines = self.lines_around(range);
         (self.text[lines].trim() == self.text[range].trim()).then_some(lines)
     }
+}
+
+fn is_space(character: char) -> bool {
+    character.is_whitespace() || character == '\0'
 }
 
 impl<'a> Placed<'a> {

@@ -7,6 +7,7 @@ mod consulting;
 mod context;
 mod directives;
 mod findings;
+mod fixes;
 mod gather;
 mod item;
 mod module;
@@ -21,6 +22,7 @@ mod update;
 
 use std::sync::Arc;
 
+pub use consulting::{LlvmLints, SkippedRule};
 pub use context::Context;
 use directives::Directives;
 pub(crate) use findings::Report;
@@ -28,7 +30,6 @@ pub use item::{Item, ItemId, Placed};
 pub use module::Module;
 use parts::Division;
 pub use pin::Pinned;
-use rayon::prelude::*;
 use syntax::{TextRange, TextSize};
 
 use crate::Options;
@@ -54,10 +55,7 @@ impl Document {
     pub fn new(text: &str, options: Arc<Options>) -> Self {
         let directives = Arc::new(Directives::read(text, options));
         let (division, parts) = parts::divide(text, &directives);
-        let parts = parts
-            .into_par_iter()
-            .map(|part| Module::new(&text[part.range], part, directives.clone()))
-            .collect();
+        let parts = parts::read(text, parts, &directives);
         let mut document = Self { directives, division, parts };
         document.place_parts();
         document
@@ -82,8 +80,8 @@ impl Document {
         let before = self.slice(lines);
         let mut after = before.clone();
         after.replace_range(std::ops::Range::<usize>::from(range - lines.start()), content);
-        // These matter only where they come or go.
-        let marks = |text: &str| (text.matches("*/").count(), directives::has_assembly(text));
+        // The end of a block comment matters only where it comes or goes.
+        let marks = |text: &str| text.matches("*/").count();
         let is_special =
             |text: &str| Directives::could_be_in(text) || self.division.could_change_with(text);
         if is_special(&before) || is_special(&after) || marks(&before) != marks(&after) {
@@ -98,7 +96,7 @@ impl Document {
             return None;
         }
         let work = part.edit(range - part.start.bytes, content)?;
-        self.division.keeps(&part).then(|| self.parts[index] = part)?;
+        self.division.keeps(&self.parts[index], &part).then(|| self.parts[index] = part)?;
         Some(work)
     }
 

@@ -31,16 +31,26 @@ pub struct Module {
     pub(super) directives: Arc<Directives>,
     /// It changes with every item's interface, and with a body that its callers are compiled with.
     pub(super) epoch: u64,
+    /// The `target` lines that a partial snapshot takes from a whole one.
+    pub(super) inherited: Arc<[String]>,
     title: Option<Arc<str>>,
+    is_snapshot: bool,
     is_partial: bool,
     target: Arc<Target>,
 }
 
 impl Module {
-    pub(super) fn new(text: &str, part: Part, directives: Arc<Directives>) -> Self {
+    pub(super) fn new(
+        text: &str,
+        part: &Part,
+        inherited: Arc<[String]>,
+        directives: Arc<Directives>,
+    ) -> Self {
         let pieces = if part.is_ir { super::splitting::split(text) } else { Vec::new() };
         let ambient = pieces.iter().filter(|piece| piece.is_ambient);
-        let environment = Environment::new(ambient.map(|piece| &text[piece.range]));
+        let environment = Environment::new(
+            inherited.iter().map(String::as_str).chain(ambient.map(|piece| &text[piece.range])),
+        );
         let entries = match part.is_ir {
             true => {
                 lower(text, &pieces, |index| ItemId((index as u64 + 1) * ID_SPACING), &environment)
@@ -71,7 +81,9 @@ impl Module {
             environment: Arc::new(environment),
             directives,
             epoch: new_epoch(),
-            title: part.title.map(Arc::from),
+            inherited,
+            title: part.title.as_deref().map(Arc::from),
+            is_snapshot: part.is_snapshot,
             is_partial: part.is_partial,
         };
         module.check((0..pieces.len()).collect());
@@ -104,6 +116,11 @@ impl Module {
         self.title.as_deref()
     }
 
+    /// Whether the module is a part of a pass dump.
+    pub fn is_snapshot(&self) -> bool {
+        self.is_snapshot
+    }
+
     /// It is a snapshot of functions alone, which omits what they refer to.
     pub fn is_partial(&self) -> bool {
         self.is_partial
@@ -113,7 +130,7 @@ impl Module {
         &self.target
     }
 
-    /// As the module's own text gives it.
+    /// The triple in the module's own text or, for a partial snapshot, in the dump's.
     pub fn triple(&self) -> Option<&str> {
         self.environment.triple.as_deref()
     }

@@ -56,15 +56,30 @@ impl Symbols {
     }
 }
 
-/// How often each global is referred to.
+/// How often each global is referred to, and how many items have hidden uses.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Uses(
-    imbl::GenericHashMap<Key, isize, FxBuildHasher, imbl::shared_ptr::DefaultSharedPtr>,
-);
+pub(super) struct Uses {
+    counts: imbl::GenericHashMap<Key, isize, FxBuildHasher, imbl::shared_ptr::DefaultSharedPtr>,
+    pinning_items: isize,
+    ordering_items: isize,
+    assembly_items: isize,
+}
 
 impl Uses {
     pub fn contains(&self, key: Key) -> bool {
-        self.0.contains_key(&key)
+        self.counts.contains_key(&key)
+    }
+
+    pub fn has_pinned_code(&self) -> bool {
+        self.pinning_items > 0 || self.has_use_list_order()
+    }
+
+    pub fn has_use_list_order(&self) -> bool {
+        self.ordering_items > 0
+    }
+
+    pub fn has_assembly(&self) -> bool {
+        self.assembly_items > 0
     }
 
     /// Gives the globals that got their first use or lost their last.
@@ -75,17 +90,20 @@ impl Uses {
     ) -> Vec<Key> {
         let mut changes: FxHashMap<Key, isize> = FxHashMap::default();
         for (item, change) in removed.map(|item| (item, -1)).chain(added.map(|item| (item, 1))) {
-            let globals = item
-                .references
-                .iter()
-                .filter(|reference| reference.key.namespace() == Namespace::Global);
-            globals.for_each(|reference| *changes.entry(reference.key).or_default() += change);
+            let named = item.references.iter().map(|reference| reference.key);
+            let globals = named.filter(|key| key.namespace() == Namespace::Global);
+            for key in globals.chain(item.hidden_uses.globals.iter().copied()) {
+                *changes.entry(key).or_default() += change;
+            }
+            self.pinning_items += change * isize::from(item.hidden_uses.pins_code);
+            self.ordering_items += change * isize::from(item.hidden_uses.orders_uses);
+            self.assembly_items += change * isize::from(item.hidden_uses.has_assembly);
         }
         let changes = changes.into_iter().filter(|&(_, change)| change != 0);
         let flipped =
-            changes.filter(|&(key, change)| match self.0.get(&key).unwrap_or(&0) + change {
-                0 => self.0.remove(&key).is_some(),
-                count => self.0.insert(key, count).is_none(),
+            changes.filter(|&(key, change)| match self.counts.get(&key).unwrap_or(&0) + change {
+                0 => self.counts.remove(&key).is_some(),
+                count => self.counts.insert(key, count).is_none(),
             });
         flipped.map(|(key, _)| key).collect()
     }

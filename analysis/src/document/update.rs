@@ -12,7 +12,7 @@ use syntax::{Piece, TextRange, TextSize};
 use super::Work;
 use super::item::{Entry, Item, ItemId};
 use super::module::{self, ID_SPACING, Module};
-use super::symbols::Symbols;
+use super::symbols::{Symbols, Uses};
 use crate::ir::{Key, Namespace};
 use crate::lower::Environment;
 
@@ -46,7 +46,11 @@ impl Module {
             (|| removed.iter().map(|item| &**item), || added.iter().map(|entry| &*entry.item));
         changed.extend(differing(old(), new(), interface));
         let moved: FxHashSet<Key> = differing(old(), new(), |_| ()).collect();
+        let hidden_uses =
+            |uses: &Uses| (uses.has_pinned_code(), uses.has_use_list_order(), uses.has_assembly());
+        let hidden_before = hidden_uses(&self.uses);
         let flipped = self.uses.update(old(), new());
+        (hidden_uses(&self.uses) == hidden_before).then_some(())?;
         let mut stale: Vec<usize> = (window.old.start..).take(added.len()).collect();
         Arc::make_mut(&mut self.items).splice(window.old, added);
 
@@ -147,9 +151,9 @@ impl Module {
             .iter()
             .filter(|piece| piece.is_ambient)
             .map(|piece| &window.text[piece.range]);
-        Environment::new(
-            kept(0..window.old.start).chain(new).chain(kept(window.old.end..self.items.len())),
-        )
+        let own =
+            kept(0..window.old.start).chain(new).chain(kept(window.old.end..self.items.len()));
+        Environment::new(self.inherited.iter().map(String::as_str).chain(own))
     }
 
     fn redefine(&mut self, keys: &FxHashSet<Key>) {

@@ -1,25 +1,15 @@
-//! Edits that take code out of an item.
+//! Edits that take code out of an item. [`super::keep_comments`] saves the comments in their way.
 
 use syntax::{TextRange, TextSize};
 
 use crate::ir::{Instruction, Operand};
 use crate::{Edit, Item};
 
-/// Deletes `range`, and its lines too if nothing else stands on them. Its author's comment stays.
-pub fn code(item: &Item, range: TextRange) -> Edit {
-    with_line(item, range, syntax::format::lists_predecessors)
-}
-
-/// As [`code`], but a comment after it goes too.
-pub fn commented_code(item: &Item, range: TextRange) -> Edit {
-    with_line(item, range, |rest| rest.starts_with(';'))
-}
-
-fn with_line(item: &Item, range: TextRange, goes_too: fn(&str) -> bool) -> Edit {
-    let rest = &item.text()[TextRange::new(range.end(), item.lines_around(range).end())];
-    let more = if goes_too(rest.trim_start()) { rest.trim_end() } else { "" };
-    let whole = range.cover_offset(range.end() + TextSize::of(more));
-    Edit::delete(item.own_lines(whole).unwrap_or(range))
+/// Deletes `range`, and its lines if no other code is on them, or else the spaces after it.
+pub fn statement(item: &Item, range: TextRange) -> Edit {
+    let spaced = word(item.text(), range);
+    let whole = item.comment_at(spaced.range.end()).map_or(range, |comment| range.cover(comment));
+    item.own_lines(whole).map_or(spaced, Edit::delete)
 }
 
 /// Deletes `range` and the spaces after it.
@@ -30,20 +20,22 @@ pub fn word(text: &str, range: TextRange) -> Edit {
 }
 
 /// Deletes `range` with the comma before it, or else the one after it.
-pub fn element(text: &str, range: TextRange) -> Edit {
-    let before = text[..range.start().into()].trim_end();
-    match before.strip_suffix(',') {
-        Some(before) => Edit::delete(TextRange::new(TextSize::of(before), range.end())),
-        None if text[range.end().into()..].starts_with(',') => {
-            word(text, range.cover_offset(range.end() + TextSize::new(1)))
-        }
-        None => word(text, range),
+pub fn element(item: &Item, range: TextRange) -> Edit {
+    match (before(item, range.start(), ','), after(item, range.end(), ',')) {
+        (Some(comma), _) => Edit::delete(range.cover_offset(comma)),
+        (_, comma) => word(item.text(), range.cover_offset(comma.unwrap_or(range.end()))),
     }
 }
 
-/// Deletes `range`, and its lines if nothing else is on them, or else the spaces after it.
-pub fn statement(item: &Item, range: TextRange) -> Edit {
-    item.own_lines(range).map_or_else(|| word(item.text(), range), Edit::delete)
+/// The start of the token before `offset`, if that token is `symbol`.
+fn before(item: &Item, offset: TextSize, symbol: char) -> Option<TextSize> {
+    item.text()[..item.previous_token_end(offset).into()].strip_suffix(symbol).map(TextSize::of)
+}
+
+/// The end of the token after `offset`, if that token is `symbol`.
+fn after(item: &Item, offset: TextSize, symbol: char) -> Option<TextSize> {
+    let start = item.next_token_start(offset);
+    item.text()[start.into()..].starts_with(symbol).then(|| start + TextSize::of(symbol))
 }
 
 /// Deletes each entry of `phi` whose block `goes`, and tells that block. At least one must stay.
@@ -53,12 +45,8 @@ pub fn phi_entries<'a>(
     phi: &'a Instruction,
     goes: impl Fn(&Operand) -> bool,
 ) -> Vec<(&'a Operand, Edit)> {
-    let text = item.text();
-    let open = |entry: usize| text[..phi.operands.get(2 * entry)?.range.start().into()].rfind('[');
-    let close = |entry: usize| {
-        let end = usize::from(phi.operands.get(2 * entry + 1)?.range.end());
-        Some(end + text[end..].find(']')? + 1)
-    };
+    let open = |entry: usize| before(item, phi.operands.get(2 * entry)?.range.start(), '[');
+    let close = |entry: usize| after(item, phi.operands.get(2 * entry + 1)?.range.end(), ']');
     let blocks = phi.incoming().map(|(_, block)| block);
     let first_kept = blocks.clone().position(|block| !goes(block));
     let cut = |(index, block): (usize, &'a Operand)| {
@@ -66,7 +54,7 @@ pub fn phi_entries<'a>(
             true => (close(index - 1)?, close(index)?),
             false => (open(index)?, open(index + 1)?),
         };
-        Some((block, Edit::delete(TextRange::new(start.try_into().ok()?, end.try_into().ok()?))))
+        Some((block, Edit::delete(TextRange::new(start, end))))
     };
     blocks.enumerate().filter(|(_, block)| goes(block)).filter_map(cut).collect()
 }

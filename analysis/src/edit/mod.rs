@@ -1,8 +1,14 @@
 //! Changes to a text.
 
+mod comments;
+pub(crate) mod deletion;
+
 use std::time::{Duration, Instant};
 
+pub(crate) use comments::keep_comments;
 use syntax::{TextRange, TextSize};
+
+use crate::text::UNDECODED;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
@@ -44,6 +50,11 @@ impl Edit {
                 .then(|| Self::replace(range, after[change.new_range()].concat()))
         });
         edits.collect()
+    }
+
+    /// Whether the content copies a byte that was not UTF-8, and so would not write that byte.
+    pub(crate) fn copies_undecoded(&self) -> bool {
+        self.content.contains(UNDECODED)
     }
 
     /// From an item's offsets to the document's, given the item's start.

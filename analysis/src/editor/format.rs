@@ -4,10 +4,34 @@ use rayon::prelude::*;
 use syntax::TextRange;
 use syntax::format::{self, Surroundings};
 
+use crate::lit::depends_on_layout;
 use crate::{Document, Edit, Module, Placed};
+
+/// Why a document is left as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("it does not start as LLVM IR does")]
+    NotIr,
+    #[error("it is a test that depends on its own lines and columns")]
+    DependsOnLayout,
+}
+
+/// Why formatting could harm the document, if it could.
+pub fn refusal(document: &Document) -> Option<Refusal> {
+    let is_foreign = |item: Placed| !item.problems.is_empty() && item.parse().entity().is_none();
+    if document.parts().next().and_then(|part| part.items().next()).is_some_and(is_foreign) {
+        return Some(Refusal::NotIr);
+    }
+    let is_fragile =
+        document.is_lit_test() && depends_on_layout(&document.text(), document.run_commands());
+    is_fragile.then_some(Refusal::DependsOnLayout)
+}
 
 /// The edits that format the lines that `range` touches, in the order of the text.
 pub fn edits(document: &Document, range: TextRange) -> Vec<Edit> {
+    if refusal(document).is_some() {
+        return Vec::new();
+    }
     let first_line = document.lines_around(range).start();
     let items: Vec<_> = super::items_in(document, range).collect();
     let edits = items.into_par_iter().flat_map_iter(|(module, item)| {

@@ -42,7 +42,10 @@ pub fn offers(context: &Context, llvm: &dyn Llvm, places: &[Place]) -> Result<Ve
         let title = format!("Add `{}`, which LLVM can prove", facts.provable_flags.join(" "));
         Some(Offer { title, edits: vec![flags_edit(item, body, facts)?] })
     });
-    Ok(flags.chain(values.iter().filter_map(|facts| constant(item, body, facts))).collect())
+    let constants = values.iter().filter_map(|facts| constant(item, body, facts));
+    Ok(flags
+        .chain(constants.map(|it| Offer { edits: context.keep_comments(it.edits), ..it }))
+        .collect())
 }
 
 /// Whether it is worth asking LLVM for this instruction's flags.
@@ -93,7 +96,7 @@ fn constant(item: &Item, body: &Body, facts: &ValueFacts) -> Option<Offer> {
     let stays = |range: &TextRange| removed.is_none_or(|gone| !gone.range.contains_range(*range));
     let ranges = uses.iter().map(|operand| operand.range).filter(stays);
     let mut edits = ranges.map(|range| Edit::replace(range, &constant)).collect_vec();
-    edits.extend(removed.map(|gone| deletion::code(item, gone.range)));
+    edits.extend(removed.map(|gone| deletion::statement(item, gone.range)));
     let (name, shown) = (&facts.name, shortened(&constant, LONGEST_CONSTANT));
     let title =
         format!("Replace `{name}` with `{shown}`{}", if user.is_some() { " here" } else { "" });

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::ast::{self, View};
 use syntax::{Node, SyntaxKind};
 
+use crate::edit::keep_comments;
 use crate::ir::{Key, Namespace, Opcode, Reference};
 use crate::{Applicability, Context, Edit, Fix, Module, Placed};
 
@@ -60,7 +61,11 @@ pub fn declare_missing<'a>(
         _ => format!("the {count} missing names"),
     };
     (!edits.is_empty()).then(|| {
-        Fix::new(Applicability::Unsafe, format!("Declare {what}, guessing from the uses"), edits)
+        Fix::new(
+            Applicability::Unsafe,
+            format!("Declare {what}, guessing from the uses"),
+            keep_comments(module, edits),
+        )
     })
 }
 
@@ -171,9 +176,9 @@ impl Missing<'_> {
             .then_some(())?;
         match metadata::stand_in(node.key(), name.text()) {
             Some(declaration) => self.offer(Namespace::Metadata, name, declaration),
-            None => self
-                .edits
-                .push(crate::deletion::element(item.text(), node.range()).moved(item.start)),
+            None => {
+                self.edits.push(crate::deletion::element(&item, node.range()).moved(item.start))
+            }
         }
         Some(())
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use syntax::TextRange;
 
-use super::{Attachment, Attribute, Body, Operand, Signature, Type};
+use super::{Attachment, Attribute, Body, Key, Operand, Signature, Type};
 
 #[derive(Debug)]
 pub enum Entity {
@@ -26,6 +26,19 @@ pub enum Entity {
     Summary,
     /// A use-list order, comments alone, or text that could not be read.
     Other,
+}
+
+/// The ways in which an item depends on others without a plain reference to their names.
+#[derive(Debug, Default)]
+pub struct HiddenUses {
+    /// It has a `blockaddress` or a summary entry, which deleting code can break.
+    pub pins_code: bool,
+    /// It has a use-list order, which counts the uses of a value.
+    pub orders_uses: bool,
+    /// It has assembly, which may name any global.
+    pub has_assembly: bool,
+    /// The globals that its strings may name, as `"probe-stack"="probe"` does.
+    pub globals: Box<[Key]>,
 }
 
 /// What functions, variables and aliases have in common.

@@ -16,7 +16,7 @@ mod types;
 
 pub use attribute::{Argument, Attribute, AttributeKind};
 pub use body::{Block, Body, DebugRecord, Definition, Local, Name, Value};
-pub use entity::{Alias, Entity, Function, Parameter, Symbol, Variable};
+pub use entity::{Alias, Entity, Function, HiddenUses, Parameter, Symbol, Variable};
 pub use flow::{Dominators, Graph, Loop, Loops};
 pub use id::{BlockId, Id, InstructionId, LoopId, Table, ValueId};
 pub use instruction::{

@@ -3,10 +3,12 @@
 pub(crate) mod commands;
 mod directive;
 mod invocation;
+mod layout;
 mod variables;
 
 pub(crate) use directive::{Directive, Kind, Remark, SUFFIXES, split_suffix};
 pub(crate) use invocation::Invocation;
+pub(crate) use layout::depends_on_layout;
 use rustc_hash::FxHashSet;
 use syntax::TextRange;
 pub(crate) use variables::{Mention, mentions};

@@ -4,6 +4,7 @@ mod attributes;
 mod body;
 mod entities;
 mod environment;
+mod hidden_uses;
 mod operands;
 mod operations;
 mod references;
@@ -11,6 +12,7 @@ mod types;
 
 pub(crate) use entities::entity;
 pub(crate) use environment::Environment;
+pub(crate) use hidden_uses::hidden_uses;
 pub(crate) use references::{definition, references};
 
 use crate::ir::Body;

@@ -24,7 +24,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// Compiles the function as it is written. A back end's own failure is an outcome too.
+    /// Compiles the function as it is written.
     pub fn of(context: &Context, llvm: &dyn Llvm) -> Result<Self, Failure> {
         Self::without_compiling(context).map_or_else(|| Self::compile(context, llvm, false), Ok)
     }
@@ -52,35 +52,23 @@ impl Outcome {
 
     fn compile(context: &Context, llvm: &dyn Llvm, optimizes: bool) -> Result<Self, Failure> {
         let callees = optimizes || context.module.target().compiles_callees();
-        let slice = match slice::text(context, Extras { callees, ..Extras::default() }) {
-            Ok(slice) => slice,
-            Err(obstacle) => return Ok(Self::Unknown(obstacle.to_string())),
-        };
+        let slice =
+            slice::text(context, Extras { callees, ..Extras::default() }).map_err(refusal)?;
         let target = context.module.target().clone();
-        Ok(match forgiving(llvm.ask(&Allocate { slice, target, optimizes }))? {
-            Ok(allocation) => Self::Compiled(Arc::new(allocation)),
-            Err(reason) => Self::Unknown(reason),
-        })
+        let allocation = llvm.ask(&Allocate { slice, target, optimizes })?.map_err(refusal)?;
+        Ok(Self::Compiled(Arc::new(allocation)))
     }
 }
 
 impl From<Failure> for Outcome {
     fn from(failure: Failure) -> Self {
-        Self::Unknown(failure.to_string())
+        Self::Unknown(failure.summary())
     }
 }
 
-/// Valid IR can crash or hang a back end. That is a reason for silence, and no fault of the check.
-pub(super) fn forgiving<T>(
-    answer: Result<Result<T, String>, Failure>,
-) -> Result<Result<T, String>, Failure> {
-    let first_line = |text: String| text.lines().next().unwrap_or_default().to_owned();
-    match answer {
-        Err(failure @ (Failure::Crash(_) | Failure::Limit(_))) => {
-            Ok(Err(first_line(failure.to_string())))
-        }
-        other => Ok(other?.map_err(first_line)),
-    }
+/// The failure that stands for a slice that cannot be made, or for a back end's own error.
+pub(super) fn refusal(reason: impl ToString) -> Failure {
+    Failure::Refused(reason.to_string())
 }
 
 pub struct Survey<'a> {

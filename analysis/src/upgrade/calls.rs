@@ -41,7 +41,7 @@ fn calls<'a>(tree: &'a Tree) -> impl Iterator<Item = Call<'a>> {
     })
 }
 
-pub(super) fn changes(tree: &Tree) -> Vec<Change> {
+pub(super) fn changes(item: &Item, tree: &Tree) -> Vec<Change> {
     let mut changes = Vec::new();
     for call in calls(tree) {
         let mut intrinsics = ELEMENT_TYPES
@@ -53,13 +53,13 @@ pub(super) fn changes(tree: &Tree) -> Vec<Change> {
                 element_type(argument, release, "this intrinsic's pointer needs `elementtype`")
             }));
         } else if call.callee.kind() == SyntaxKind::InlineAsm {
-            changes.extend(assembly(tree, &call).into_iter().flatten());
+            changes.extend(assembly(item, &call).into_iter().flatten());
         }
     }
     changes
 }
 
-fn assembly(tree: &Tree, call: &Call) -> Option<Vec<Change>> {
+fn assembly(item: &Item, call: &Call) -> Option<Vec<Change>> {
     let token = call.callee.children_of(SyntaxKind::Quoted).nth(1)?;
     let constraints: Vec<&str> = literal::unquote(token.text()).split(',').collect();
     let takes_argument = |constraint: &str| {
@@ -96,7 +96,7 @@ fn assembly(tree: &Tree, call: &Call) -> Option<Vec<Change>> {
         let passed = call.arguments[first].range().cover(call.arguments.last()?.range());
         let edits = [
             Edit::replace(token.range(), format!("\"{}\"", rewritten.join(","))),
-            deletion::element(tree.root().text(), passed),
+            deletion::element(item, passed),
         ];
         changes.push(Change::new(
             passed,

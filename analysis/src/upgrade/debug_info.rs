@@ -5,6 +5,7 @@ use syntax::ast::{self, View};
 use syntax::{Node, OldForm, SyntaxKind, TextRange};
 
 use super::Step;
+use crate::edit::keep_comments;
 use crate::ir::{Attachment, Entity, Instruction, Key, Namespace};
 use crate::{Context, Edit, Item, Module, Placed, deletion};
 
@@ -101,7 +102,7 @@ pub fn strip_debug_info(module: &Module) -> Vec<Edit> {
         .filter(|item| is_node(item) && item.key().is_some_and(|key| !kept.contains(&key)));
     edits
         .extend(unused.map(|item| deletion::statement(&item, item.entity_range).moved(item.start)));
-    edits
+    keep_comments(module, edits)
 }
 
 /// What goes from an item that is not itself unused, in the order of the text.
@@ -114,7 +115,7 @@ fn removals(context: &Context) -> Vec<Edit> {
         let found = attachments
             .iter()
             .filter(|attachment| ATTACHMENTS.contains(&context.text(attachment.kind)));
-        found.map(|attachment| deletion::element(item.text(), attachment.range)).collect()
+        found.map(|attachment| deletion::element(item, attachment.range)).collect()
     };
     let mut edits = match item.entity.symbol() {
         Some(symbol) => detach(&symbol.attachments),
@@ -154,7 +155,7 @@ fn debug_elements(context: &Context) -> Vec<Edit> {
         .chunk_by(|one, next| is_debug(one) == is_debug(next))
         .filter(|run| is_debug(&run[0]));
     runs.map(|run| {
-        deletion::element(context.source(), run[0].range().cover(run[run.len() - 1].range()))
+        deletion::element(&context.item, run[0].range().cover(run[run.len() - 1].range()))
     })
     .collect()
 }

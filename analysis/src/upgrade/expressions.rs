@@ -12,8 +12,9 @@ use crate::ir::{
 use crate::{Context, Edit};
 
 pub(super) fn changes(context: &Context) -> Vec<Change> {
+    let code = &context.item.code();
     let mut expander =
-        Expander { context, lines: Vec::new(), next_name: 0, expanded: FxHashMap::default() };
+        Expander { context, code, lines: Vec::new(), next_name: 0, expanded: FxHashMap::default() };
     let (mut changes, item) = (Vec::new(), context.item.item());
     let instructions = item.body().iter().flat_map(|body| body.instructions.iter()).collect_vec();
     for instruction in instructions.into_iter().filter(|instruction| !instruction.is_broken) {
@@ -91,13 +92,22 @@ pub(super) fn free_name(context: &Context, stem: &str, next: &mut usize) -> Stri
     }
 }
 
+#[derive(PartialEq, Eq, Hash)]
+enum Source<'a> {
+    Text(&'a str),
+    /// The entries of one `phi` for one block must get one value, however each is spaced.
+    Phi(TextSize),
+}
+
 struct Expander<'a> {
     context: &'a Context<'a>,
+    /// The item's text without comments. Those stay where they are.
+    code: &'a str,
     /// The instructions that the current operand needs.
     lines: Vec<String>,
     next_name: usize,
-    /// By place and text: two entries of a `phi` for one block must get one value.
-    expanded: FxHashMap<(TextSize, &'a str), String>,
+    /// The values made so far, by their place and their source.
+    expanded: FxHashMap<(TextSize, Source<'a>), String>,
 }
 
 impl Expander<'_> {
@@ -122,7 +132,10 @@ impl Expander<'_> {
                 .start(),
             _ => user.range.start(),
         };
-        let key = (place, self.context.text(operand.range));
+        let key = match user.opcode {
+            Opcode::Phi => (place, Source::Phi(user.range.start())),
+            _ => (place, Source::Text(&self.code[operand.range])),
+        };
         let value = self.expanded.get(&key).cloned().unwrap_or_else(|| self.expand(operand));
         let lines = std::mem::take(&mut self.lines);
         let needs_constant = matches!(
@@ -143,7 +156,7 @@ impl Expander<'_> {
 
     /// What is to stand in place of `operand`, once [`Self::lines`] have run.
     fn expand(&mut self, operand: &Operand) -> String {
-        let text = self.context.source();
+        let text = self.code;
         if removed(operand).is_none() {
             return text[operand.range].into();
         }
@@ -164,7 +177,7 @@ impl Expander<'_> {
 
     /// The constant members stay in the aggregate, and the others are inserted.
     fn aggregate(&mut self, operand: &Operand, shape: Shape, values: &[String]) -> String {
-        let (text, members) = (self.context.source(), operand.parts());
+        let (text, members) = (self.code, operand.parts());
         let constants = values
             .iter()
             .map(|value| if value.starts_with('%') { "poison".into() } else { value.clone() });

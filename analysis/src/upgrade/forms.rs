@@ -222,7 +222,7 @@ impl<'a> Site<'a> {
         let file =
             self.enclosing::<ast::SpecializedNode>().filter(|node| node.class() == "DIFile")?;
         let fields = ["checksumkind", "checksum"].into_iter().filter_map(|key| file.field(key));
-        Some(fields.map(|field| deletion::element(self.context.source(), field.range())).collect())
+        Some(fields.map(|field| deletion::element(&self.context.item, field.range())).collect())
     }
 
     /// The old result is the first of the new pair. It keeps the name or number.

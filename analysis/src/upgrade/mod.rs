@@ -18,6 +18,7 @@ pub use debug_info::strip_debug_info;
 pub(crate) use forms::is_label_of_digits;
 use itertools::Itertools;
 
+use crate::edit::keep_comments;
 use crate::{Context, Document, Edit, Module, Options, decode};
 
 /// No input needs nearly as many; this only guards against two fixes that undo each other.
@@ -83,13 +84,17 @@ pub(crate) fn changes(context: &Context) -> Vec<Change> {
         let tree = context.item.item().parse();
         changes.extend(forms::changes(context, &tree));
         changes.extend(expressions::changes(context));
-        changes.extend(calls::changes(&tree));
+        changes.extend(calls::changes(&context.item, &tree));
+    }
+    for change in changes.iter_mut().filter(|it| it.edits.iter().any(Edit::copies_undecoded)) {
+        change.edits.clear();
     }
     changes
 }
 
 fn next_step(module: &Module) -> Option<Step> {
-    STEPS.into_iter().map(|step| step(module)).find(|step| !step.edits.is_empty())
+    let step = STEPS.into_iter().map(|step| step(module)).find(|step| !step.edits.is_empty())?;
+    Some(Step { edits: keep_comments(module, step.edits), ..step })
 }
 
 fn syntax(module: &Module) -> Step {

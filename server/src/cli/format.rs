@@ -1,6 +1,6 @@
 //! `irlens format`.
 
-use analysis::editor::format;
+use analysis::editor::format::{self, Refusal};
 use analysis::spelling::counted;
 use analysis::{Document, Options, TextRange};
 
@@ -19,14 +19,22 @@ pub(super) fn run(args: Args) -> Outcome {
     args.rewrite.run(["format", "formatted"], |source| {
         let document = Document::new(&analysis::decode(&source.bytes), Options::without_rules());
         let edits = format::edits(&document, TextRange::up_to(document.end()));
-        let bytes = files::edited(&source.bytes, &edits);
-        let mut rewritten = Rewritten { bytes, ..Rewritten::default() };
-        match input::unread_part(&document, "formatted") {
-            Some(reason) => {
-                rewritten.status =
-                    terminal::fail(format!("{}: {reason}", report::name(&source.path)));
+        let mut rewritten =
+            Rewritten { bytes: files::edited(&source.bytes, &edits), ..Rewritten::default() };
+        let name = report::name(&source.path);
+        match (format::refusal(&document), input::unread_part(&document, "formatted")) {
+            (Some(refusal @ Refusal::NotIr), _) => {
+                rewritten.status = terminal::fail(format!("{name}: not formatted: {refusal}"));
             }
-            None => rewritten.report = skipped(source, &document).unwrap_or_default(),
+            (Some(refusal), _) => rewritten.report = format!("{name}: left as it is: {refusal}\n"),
+            (_, Some(reason)) => rewritten.status = terminal::fail(format!("{name}: {reason}")),
+            _ => match skipped(source, &document) {
+                Some(message) if args.rewrite.is_dry() => {
+                    rewritten.status = terminal::fail(message)
+                }
+                Some(message) => rewritten.report = message + "\n",
+                None => {}
+            },
         }
         Ok(rewritten)
     })
@@ -38,7 +46,5 @@ fn skipped(source: &Source, document: &Document) -> Option<String> {
     let first = broken.next()?;
     let line = document.line_of(first.start + first.entity_range.start()) + 1;
     let (name, items) = (report::name(&source.path), counted(broken.count() + 1, "item"));
-    Some(format!(
-        "{name}:{line}: left {items} with syntax errors unformatted; see `irlens check`\n"
-    ))
+    Some(format!("{name}:{line}: left {items} with syntax errors unformatted; see `irlens check`"))
 }

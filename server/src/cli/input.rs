@@ -13,7 +13,7 @@ use super::flags::{ConfigFlags, TargetFlags};
 use super::{Status, llvm, terminal};
 use crate::config::{Config, Configs, Overrides};
 use crate::files;
-use crate::finding::{Finder, Found};
+use crate::finding::{Finder, Found, Kinds, Search};
 use crate::report;
 
 /// The arguments of a command that reads one file.
@@ -69,11 +69,12 @@ impl InputArgs {
 
 impl PathsArgs {
     /// The files to read, in a stable order, and a failure if a folder could not be searched.
-    pub fn find(&self) -> Result<(Vec<Found>, Status)> {
+    pub fn find(&self, kinds: Kinds) -> Result<(Search, Status)> {
         let configs: Configs = self.config.configs()?;
         let default = [PathBuf::from(if self.stdin_filename.is_some() { "-" } else { "." })];
         let paths = if self.paths.is_empty() { &default[..] } else { &self.paths };
         let finder = Finder {
+            kinds,
             configs: &configs,
             exclude: &self.exclude,
             force_exclude: self.force_exclude,
@@ -81,10 +82,7 @@ impl PathsArgs {
         };
         let search = finder.find(paths)?;
         let status = search.errors.iter().map(terminal::fail).max().unwrap_or_default();
-        if search.files.is_empty() && !self.force_exclude {
-            terminal::warn("no .ll file was found; hidden, ignored and excluded ones do not count");
-        }
-        Ok((search.files, status))
+        Ok((search, status))
     }
 }
 
@@ -111,7 +109,11 @@ impl Source {
         llvm: Option<&dyn Llvm>,
     ) -> Result<Option<Self>> {
         let source = Self::read(found, overrides, llvm)?;
-        Ok((found.is_named || !files::is_flex(&source.bytes)).then_some(source))
+        let is_foreign = match found.has_bitcode_name() {
+            true => !source.is_bitcode,
+            false => files::is_flex(&source.bytes),
+        };
+        Ok((found.is_named || !is_foreign).then_some(source))
     }
 
     /// Gives the file new content, unless something else has since it was read.
@@ -137,7 +139,16 @@ impl Source {
 }
 
 pub(super) fn note_skipped(found: &Found) {
-    terminal::note(format!("Skipped {}: it is a flex scanner, not IR.", report::name(&found.path)));
+    let what = if found.has_bitcode_name() { "not LLVM bitcode" } else { "a flex scanner, not IR" };
+    terminal::note(format!("Skipped {}: it is {what}.", report::name(&found.path)));
+}
+
+/// The status of a run that read no IR.
+pub(super) fn nothing_read(search: &Search) -> Status {
+    if search.may_be_empty {
+        return Status::default();
+    }
+    terminal::fail("no file of IR was found; hidden, ignored and excluded ones do not count")
 }
 
 fn disassemble(bitcode: Vec<u8>, llvm: Option<&dyn Llvm>) -> Result<Vec<u8>> {

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use super::input::{self, PathsArgs, Source};
 use super::{Outcome, Status, batch, llvm, terminal};
 use crate::config::Overrides;
-use crate::finding::Found;
+use crate::finding::{Found, Kinds};
 use crate::report;
 
 #[derive(clap::Args)]
@@ -40,18 +40,24 @@ struct Done {
 }
 
 impl RewriteArgs {
+    /// Whether the command only tells what it would change.
+    pub fn is_dry(&self) -> bool {
+        self.check || self.diff
+    }
+
     pub fn run(
         &self,
         [verb, participle]: Verb,
         rewrite: impl Fn(&Source) -> Result<Rewritten> + Sync,
     ) -> Outcome {
-        let (files, mut status) = self.paths.find()?;
+        let (search, mut status) = self.paths.find(Kinds::Text)?;
+        let files = &search.files;
         let (mut changed, mut unchanged) = (0, 0);
         let job = |found: &Found| {
             let source = Source::unless_foreign(found, &Overrides::default(), Some(llvm()))?;
             source.map(|source| self.file(&source, verb, &rewrite)).transpose()
         };
-        batch::run(&files, job, |found, result| {
+        batch::run(files, job, |found, result| {
             match result {
                 Ok(Some(done)) => {
                     *if done.changed { &mut changed } else { &mut unchanged } += 1;
@@ -62,7 +68,10 @@ impl RewriteArgs {
             }
             Ok(())
         })?;
-        let is_dry = self.check || self.diff;
+        if changed + unchanged == 0 && status != Status::Failure {
+            status = input::nothing_read(&search);
+        }
+        let is_dry = self.is_dry();
         if is_dry || files.iter().any(|found| !found.is_stdin) {
             let (changed, would) =
                 (counted(changed, "file"), if is_dry { "would be " } else { "" });

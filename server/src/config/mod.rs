@@ -98,7 +98,8 @@ impl Config {
             ignore: ignore.clone(),
         };
         let mut rules = overrides.selection.over(&own.over(&default));
-        if suite::is_test_input(file) {
+        let is_test_input = suite::is_test_input(file);
+        if is_test_input {
             rules = RuleSet::matching(|rule| rules.contains(rule) && rule.group != Group::Lit);
         }
         Options {
@@ -110,6 +111,7 @@ impl Config {
                 features: features.clone(),
             },
             spill_pressure: self.settings.spill_pressure.clone(),
+            is_test_input,
         }
     }
 

@@ -186,7 +186,7 @@ fn run_rules(snapshot: &Snapshot, function: TextRange, stamp: u64) -> Option<()>
         Err(Failure::Cancelled) => return None,
         Err(Failure::Unavailable(_) | Failure::Killed(_)) => return Some(()),
         // A function that LLVM cannot take is not tried again until it changes.
-        outcome => outcome.unwrap_or_default(),
+        outcome => outcome.unwrap_or_default().diagnostics,
     };
     let found: Vec<_> = found.into_iter().map(|diagnostic| document.pin(diagnostic)).collect();
     update(snapshot, |findings| {

@@ -79,7 +79,9 @@ impl Probe {
 fn reports(document: &Document, name: &str, llvm: &dyn Llvm) -> Result<bool> {
     let rule = rules::find(name).context("the rule is unknown")?;
     let has_rule = |found: Vec<analysis::Diagnostic>| found.iter().any(|found| found.rule == rule);
-    let asks = |(function, _)| document.llvm_diagnostics(function, llvm).is_ok_and(has_rule);
+    let asks = |(function, _)| {
+        document.llvm_diagnostics(function, llvm).is_ok_and(|it| has_rule(it.diagnostics))
+    };
     Ok(has_rule(document.diagnostics()) || document.llvm_candidates().into_iter().any(asks))
 }
 

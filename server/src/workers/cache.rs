@@ -43,7 +43,9 @@ impl Cache {
 fn cost(outcome: &Outcome) -> Option<usize> {
     match outcome {
         Ok(answer) => Some(OVERHEAD + answer.len()),
-        Err(Failure::Crash(words) | Failure::Limit(words)) => Some(OVERHEAD + words.len()),
+        Err(Failure::Crash(words) | Failure::Limit(words) | Failure::Refused(words)) => {
+            Some(OVERHEAD + words.len())
+        }
         Err(Failure::Unavailable(_) | Failure::Killed(_) | Failure::Cancelled) => None,
     }
 }

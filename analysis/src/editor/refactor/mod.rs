@@ -8,6 +8,7 @@ mod removal;
 
 use syntax::TextSize;
 
+use crate::edit::keep_comments;
 use crate::ir::Body;
 use crate::{Context, Edit};
 
@@ -41,6 +42,7 @@ pub fn available(context: &Context, offset: TextSize) -> Vec<&'static Refactorin
 impl Refactoring {
     pub fn edits(&self, context: &Context, offset: TextSize) -> Vec<Edit> {
         let offset = offset - context.item.start;
-        context.item.body().map_or_else(Vec::new, |body| (self.edits)(context, body, offset))
+        let edits = context.item.body().map(|body| (self.edits)(context, body, offset));
+        keep_comments(context.module, edits.unwrap_or_default())
     }
 }

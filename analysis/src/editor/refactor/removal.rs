@@ -21,7 +21,7 @@ pub(super) const DEAD_CODE: Refactoring = Refactoring {
     },
     edits: |context, body, _| {
         let dead = dead_instructions(context, body);
-        let cuts = dead.iter().map(|&id| deletion::commented_code(&context.item, body[id].range));
+        let cuts = dead.iter().map(|&id| deletion::statement(&context.item, body[id].range));
         let removed = dead.iter().filter_map(|&id| body[id].result).map(Local::Value).collect();
         finish(context, body, &removed, |_| cuts.collect())
     },
@@ -42,7 +42,7 @@ pub(super) const UNREACHABLE_BLOCKS: Refactoring = Refactoring {
 
 /// A use-list order counts uses, so none may go.
 fn is_removable(context: &Context) -> bool {
-    context.item.is_sound() && !context.source().contains("uselistorder")
+    context.item.is_sound() && !context.has_use_list_order()
 }
 
 /// Marks from what has an effect, so that a cycle through a `phi` does not keep itself alive.
@@ -180,7 +180,7 @@ fn finish(
 }
 
 fn with_blank_line(context: &Context, range: TextRange) -> TextRange {
-    let range = deletion::commented_code(&context.item, range).range;
+    let range = deletion::statement(&context.item, range).range;
     let above = range.start().checked_sub(1.into());
     let above = above.map(|end| context.item.lines_around(TextRange::empty(end)));
     let is_blank = |line: &TextRange| context.text(*line).trim().is_empty();

@@ -20,8 +20,19 @@ pub fn advice(
     access: InstructionId,
     llvm: &dyn Llvm,
 ) -> Result<Option<String>, Failure> {
+    match weigh(context, access, llvm) {
+        Err(failure) if failure.is_due_to_question() => Ok(None),
+        advice => advice,
+    }
+}
+
+fn weigh(
+    context: &Context,
+    access: InstructionId,
+    llvm: &dyn Llvm,
+) -> Result<Option<String>, Failure> {
     let Some(scene) = Scene::of_optimized(context) else { return Ok(None) };
-    let Ok(inspection) = scene.inspect(llvm)? else { return Ok(None) };
+    let inspection = scene.inspect(llvm)?;
     let Some(scene) = Scene::new(context, Some(&inspection)) else { return Ok(None) };
     let strict = Limits { inspection: Some(&inspection), ..Limits::default() };
     let mut fallback = None;

@@ -102,7 +102,7 @@ impl Scene<'_> {
         let (range, lines) = (instruction.range, context.item.lines_around(instruction.range));
         let before = context.text(TextRange::new(lines.start(), range.start()));
         if new.is_empty() && own.is_none() {
-            return crate::deletion::code(&context.item, range);
+            return crate::deletion::statement(&context.item, range);
         }
         // Other metadata spoke of the narrow access.
         let location =

@@ -24,7 +24,7 @@ pub use plan::Kind;
 pub use whole_struct::{load_whole_struct, whole_struct_title};
 
 use super::spills::headline;
-use super::survey::forgiving;
+use super::survey::refusal;
 use super::{Unoptimized, likelihood};
 use crate::ir::{Attribute, AttributeKind, Body, Function, Instruction, InstructionId};
 use crate::layout::{DataLayout, Layout, Origin};
@@ -60,12 +60,20 @@ pub(crate) fn report(
     report: &mut Report,
 ) -> Result<(), Failure> {
     let Some(scene) = Scene::of_optimized(context) else { return Ok(()) };
-    let Ok(inspection) = scene.inspect(llvm)? else { return Ok(()) };
+    let inspection = scene.inspect(llvm)?;
     let Some(scene) = Scene::new(context, Some(&inspection)) else { return Ok(()) };
     let limits = Limits { inspection: Some(&inspection), ..Limits::default() };
     let plans = scene.plans(limits).into_iter().filter(|plan| scene.is_candidate(plan, kinds));
+    let mut outcome = Ok(());
     for batch in plans.take(MOST_PLANS).collect_vec().chunks(BATCH) {
-        for (plan, ruling) in batch.iter().zip(scene.judge(batch, limits, llvm)?) {
+        let rulings = match scene.judge(batch, limits, llvm) {
+            Err(failure) if failure.is_due_to_question() => {
+                outcome = Err(failure);
+                continue;
+            }
+            rulings => rulings?,
+        };
+        for (plan, ruling) in batch.iter().zip(rulings) {
             let Ruling::Worthwhile(form, gain) = ruling else { continue };
             if !scene.is_notable(plan, gain.saved()) {
                 continue;
@@ -79,7 +87,7 @@ pub(crate) fn report(
             diagnostic.fix = Some(scene.fix(plan, form, limits));
         }
     }
-    Ok(())
+    outcome
 }
 
 /// A sound function and its accesses.
@@ -115,7 +123,7 @@ impl<'a> Scene<'a> {
         let (function, body) =
             item.function().zip(item.body()).filter(|_| context.item.is_sound())?;
         // A use-list order no longer fits once a value gains or loses a use.
-        if context.module.is_partial() || item.text().contains("uselistorder") {
+        if context.module.is_partial() || context.has_use_list_order() {
             return None;
         }
         // It keeps vector registers out of kernels and interrupt handlers, and a merge may use them.
@@ -158,12 +166,8 @@ impl<'a> Scene<'a> {
                 || body.loops().innermost(block).is_some())
     }
 
-    /// The inner error says why LLVM cannot tell.
-    fn inspect(&self, llvm: &dyn Llvm) -> Result<Result<Inspection, String>, Failure> {
-        let slice = match slice::text(self.context, slice::Extras::default()) {
-            Ok(slice) => slice,
-            Err(obstacle) => return Ok(Err(obstacle.to_string())),
-        };
+    fn inspect(&self, llvm: &dyn Llvm) -> Result<Inspection, Failure> {
+        let slice = slice::text(self.context, slice::Extras::default()).map_err(refusal)?;
         let groups =
             self.accesses.all.iter().into_group_map_by(|it| (it.stretch, it.object, it.is_store()));
         let goals = groups.values().filter(|group| group.len() > 1).flat_map(|group| {
@@ -175,15 +179,11 @@ impl<'a> Scene<'a> {
         });
         let (target, keeps_layout) =
             (self.context.module.target().clone(), self.layout.data.origin == Origin::Written);
-        forgiving(llvm.ask(&Inspect {
-            slice,
-            target,
-            keeps_layout,
-            goals: goals.sorted().collect(),
-        }))
+        let goals = goals.sorted().collect();
+        llvm.ask(&Inspect { slice, target, keeps_layout, goals })?.map_err(refusal)
     }
 
-    /// A ruling for each plan, or none at all if the back end fails.
+    /// A ruling for each plan.
     fn judge(
         &self,
         plans: &[Plan<'a>],
@@ -197,10 +197,7 @@ impl<'a> Scene<'a> {
                 .chain(plan.forms().into_iter().map(Some))
                 .map(move |form| (plan, form))
         });
-        let Some(costs) = self.measure(&variants.collect_vec(), limits, false, llvm)? else {
-            return Ok(Vec::new());
-        };
-        let mut costs = costs.into_iter();
+        let mut costs = self.measure(&variants.collect_vec(), limits, false, llvm)?.into_iter();
         let rule = |(plan, stall): (&Plan<'a>, Option<InstructionId>)| match stall {
             Some(store) => Ruling::Stalls(store),
             None => self.compare(plan, &mut costs).unwrap_or(Ruling::NoGain),
@@ -212,7 +209,7 @@ impl<'a> Scene<'a> {
             _ => None,
         });
         let (variants, winners): (Vec<_>, Vec<_>) = winners.unzip();
-        let costs = self.measure(variants.as_flattened(), limits, true, llvm)?.unwrap_or_default();
+        let costs = self.measure(variants.as_flattened(), limits, true, llvm)?;
         for (ruling, (before, after)) in winners.into_iter().zip(costs.into_iter().tuples()) {
             if after.accesses() >= before.accesses() {
                 *ruling = Ruling::LeftToOptimizer;

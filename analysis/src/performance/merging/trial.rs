@@ -19,7 +19,7 @@ use crate::ir::{
     AttributeKind, Definition, Id, Instruction, InstructionId, Opcode, Operand, ValueId,
 };
 use crate::performance::intrinsic;
-use crate::performance::survey::forgiving;
+use crate::performance::survey::refusal;
 use crate::question::{Failure, Llvm};
 use crate::slice;
 
@@ -43,16 +43,16 @@ const TARGET_ATTRIBUTES: [&str; 6] = [
 pub(super) type Variant<'p, 'a> = (&'p Plan<'a>, Option<Form>);
 
 impl<'a> Scene<'a> {
-    /// The cost of each variant, or none if the back end fails.
+    /// The cost of each variant.
     pub(super) fn measure(
         &self,
         variants: &[Variant<'_, 'a>],
         limits: Limits,
         optimizes: bool,
         llvm: &dyn Llvm,
-    ) -> Result<Option<Vec<Cost>>, Failure> {
+    ) -> Result<Vec<Cost>, Failure> {
         if variants.is_empty() {
-            return Ok(Some(Vec::new()));
+            return Ok(Vec::new());
         }
         let spell = |operand: &Operand| {
             operand.value().map_or_else(|| self.context.text(operand.range).into(), name)
@@ -61,16 +61,13 @@ impl<'a> Scene<'a> {
             let rewrite = form.map(|form| Writer::new(self, limits, &spell).plan(plan, form));
             Trial::new(self, plan).text(index, &rewrite.unwrap_or_default())
         });
-        let Ok(module) = slice::of_functions(self.context, &functions.collect_vec()) else {
-            return Ok(None);
-        };
+        let module =
+            slice::of_functions(self.context, &functions.collect_vec()).map_err(refusal)?;
         let target = self.context.module.target().clone();
-        let Ok(costs) = forgiving(llvm.ask(&Measure { module, target, optimizes }))? else {
-            return Ok(None);
-        };
-        Ok((0..variants.len())
-            .map(|index| costs.get(&format!("{TRIAL}{index}")).copied())
-            .collect())
+        let costs = llvm.ask(&Measure { module, target, optimizes })?.map_err(refusal)?;
+        let cost = |index| costs.get(&format!("{TRIAL}{index}")).copied();
+        let costs: Option<_> = (0..variants.len()).map(cost).collect();
+        costs.ok_or_else(|| refusal("the back end wrote no code for a merge"))
     }
 }
 

@@ -44,7 +44,7 @@ pub fn load_whole_struct(
 ) -> Result<Vec<Edit>, String> {
     const GONE: &str = "these loads do not read fields of one struct";
     let scene = Scene::new(context, None).ok_or(GONE)?;
-    let inspection = scene.inspect(llvm).map_err(|failure| failure.to_string())??;
+    let inspection = scene.inspect(llvm).map_err(|failure| failure.to_string())?;
     let scene = Scene::new(context, Some(&inspection)).ok_or(GONE)?;
     let Whole { ty, start, loads } = scene.whole(load).ok_or(GONE)?;
     let limits = Limits { inspection: Some(&inspection), ..Limits::default() };
@@ -57,7 +57,8 @@ pub fn load_whole_struct(
     }
     let (loads, paths): (Vec<_>, Vec<_>) = loads.into_iter().unzip();
     let spell = |operand: &Operand| context.text(operand.range).to_owned();
-    Ok(scene.edits(Writer::new(&scene, limits, &spell).whole_struct(ty, start, &loads, &paths)))
+    let rewrite = Writer::new(&scene, limits, &spell).whole_struct(ty, start, &loads, &paths);
+    Ok(context.keep_comments(scene.edits(rewrite)))
 }
 
 impl<'a> Scene<'a> {

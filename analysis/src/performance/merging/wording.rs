@@ -16,6 +16,9 @@ use crate::performance::Registers;
 use crate::spelling::{counted, listed, quote};
 use crate::{Applicability, Fix};
 
+/// A merge is compiled with its neighbours alone, which does not show what it does to a loop.
+const NO_WORSE: &str = "the function gets no slower";
+
 /// What the back end makes of a merge.
 #[derive(Clone, Debug)]
 pub(super) struct Gain {
@@ -155,16 +158,12 @@ impl<'a> Scene<'a> {
         let layout = self.assumes_layout().then(|| {
             format!("the data layout is that of {}", Registers::estimated(self.context).target)
         });
-        let assumptions = readable.into_iter().chain(layout).join(" and that ");
+        let assumptions =
+            readable.into_iter().chain(layout).chain([NO_WORSE.into()]).join(" and that ");
         let spell = |operand: &Operand| self.context.text(operand.range).to_owned();
         let edits = self.edits(Writer::new(self, limits, &spell).plan(plan, form));
-        match assumptions.is_empty() {
-            true => Fix::new(Applicability::Safe, format!("{verb} them {shape}"), edits),
-            false => {
-                let message = format!("{verb} them {shape}, assuming that {assumptions}");
-                Fix::new(Applicability::Unsafe, message, edits)
-            }
-        }
+        let message = format!("{verb} them {shape}, assuming that {assumptions}");
+        Fix::new(Applicability::Unsafe, message, edits)
     }
 
     /// No target is named, or the one that was chosen is not the one that the module names.

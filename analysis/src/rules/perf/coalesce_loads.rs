@@ -8,8 +8,8 @@ rule! {
     /// machine accesses than LLVM achieves by itself. The hint gives both counts.
     ///
     /// The fix loads like fields as a vector, and mixed ones as bytes that it freezes, so that
-    /// poison in one field stays out of the others. It is unsafe if it reads bytes that nothing
-    /// proves readable, or if the module names no target.
+    /// poison in one field stays out of the others. It is unsafe, since it can make a loop slower;
+    /// its message names anything else that it assumes.
     ///
     /// ```llvm,bad
     /// target triple = "x86_64-unknown-linux-gnu"

@@ -10,7 +10,7 @@ rule! {
     /// field-by-field copy is reported here only when `coalesce-loads` is off.
     ///
     /// The fix stores like fields as a vector, and mixed ones as an integer. It never writes a byte
-    /// that the original did not.
+    /// that the original did not. It is unsafe, since it can make a loop slower.
     ///
     /// ```llvm,bad
     /// target triple = "x86_64-unknown-linux-gnu"

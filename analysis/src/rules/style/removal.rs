@@ -3,12 +3,28 @@
 use itertools::Itertools;
 use syntax::{TextRange, TextSize};
 
+use super::runtime_symbols;
 use crate::ir::{BlockId, Body, Definition, Id, Local, Opcode, Operand, Table};
-use crate::{Context, Edit, deletion};
+use crate::spelling::quote;
+use crate::{Applicability, Context, Edit, Fix, deletion};
 
-/// Deletes the item's function or global.
-pub fn delete_entity(context: &Context) -> Option<Edit> {
-    let mut edit = deletion::code(&context.item, context.item.entity_range);
+/// The fix that deletes the item's function or global, which no other item names.
+pub fn entity_fix(context: &Context) -> Option<Fix> {
+    let name = context.item.name().filter(|_| !context.has_pinned_code())?;
+    let assumption = if runtime_symbols::contains(name) {
+        Some("the back end writes no call or reference to it")
+    } else {
+        context.has_assembly().then_some("no assembly names it")
+    };
+    let (title, edits) = (format!("Remove {}", quote(name)), [delete_entity(context)]);
+    Some(match assumption {
+        Some(it) => Fix::new(Applicability::Unsafe, format!("{title}, assuming that {it}"), edits),
+        None => Fix::new(Applicability::Safe, title, edits),
+    })
+}
+
+fn delete_entity(context: &Context) -> Edit {
+    let mut edit = deletion::statement(&context.item, context.item.entity_range);
     if let Some(end) = edit.range.start().checked_sub(TextSize::new(1)) {
         let above = context.item.lines_around(TextRange::empty(end));
         if above.end() == edit.range.start() && context.text(above).starts_with("; Function Attrs:")
@@ -16,7 +32,7 @@ pub fn delete_entity(context: &Context) -> Option<Edit> {
             edit.range = edit.range.cover(above);
         }
     }
-    (!context.has_pinned_code()).then_some(edit)
+    edit
 }
 
 /// Deleting a numbered value or block before this place would change what a later number means.
@@ -86,7 +102,7 @@ fn delete_block(context: &Context, body: &Body, id: BlockId) -> Vec<Edit> {
         .into_iter()
         .chain(instructions)
         .chain(records)
-        .map(|range| deletion::code(&context.item, range))
+        .map(|range| deletion::statement(&context.item, range))
         .collect()
 }
 

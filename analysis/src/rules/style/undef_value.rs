@@ -25,10 +25,7 @@ rule! {
     "undef-value", Style, Hint, Check::Function(check)
 }
 
-fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
-    if memchr::memmem::find(context.source().as_bytes(), b" undef").is_none() {
-        return;
-    }
+fn check(_: &Context, _: &Function, body: &Body, report: &mut Report) {
     for instruction in body.instructions.iter() {
         let values = instruction.operands.iter().enumerate();
         let values = values.filter(|(_, operand)| !matches!(operand.term, Term::Metadata(_)));
@@ -44,12 +41,11 @@ fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
         let edits = places.into_iter().map(|place| Edit::replace(place, "poison"));
         let diagnostic = report.at(first, "`undef` is deprecated as a placeholder");
         diagnostic.help("write `poison`, unless this stands for uninitialized memory");
-        match is_safe {
-            true => super::tidy(context, diagnostic, "Use `poison`", edits),
-            false => {
-                diagnostic
-                    .unsafe_fix("Use `poison`, assuming that the value is never looked at", edits);
-            }
+        if is_safe {
+            diagnostic.safe_fix("Use `poison`", edits);
+        } else {
+            diagnostic
+                .unsafe_fix("Use `poison`, assuming that the value is never looked at", edits);
         }
     }
 }
@@ -60,8 +56,14 @@ fn is_unobserved(instruction: &Instruction, index: usize) -> bool {
         return false;
     };
     let count = first.ty.lanes().map_or(0, |(count, _)| i128::from(count));
-    let selects =
-        |lane: &Operand| lane.integer().is_some_and(|lane| usize::from(lane >= count) == index);
+    let avoids = |lane: &Operand| match lane.term {
+        Term::Undef | Term::Poison => true,
+        _ => lane.integer().is_some_and(|lane| usize::from(lane >= count) != index),
+    };
     // In a mask, LLVM reads `undef` as `poison`.
-    index == 2 || !selects(mask) && !mask.parts().iter().any(selects)
+    index == 2
+        || match &mask.term {
+            Term::Aggregate(_, lanes) => lanes.iter().all(avoids),
+            _ => avoids(mask),
+        }
 }

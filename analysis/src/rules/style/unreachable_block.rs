@@ -39,7 +39,7 @@ fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
         };
         let diagnostic = report.at(first.range.cover(last.range), message);
         if let Some(edits) = dead.removal {
-            super::tidy(context, diagnostic, "Remove the unreachable code", edits);
+            diagnostic.safe_fix("Remove the unreachable code", edits);
         }
     }
 }

@@ -33,14 +33,12 @@ fn check(context: &Context, report: &mut Report) {
         _ => false,
     };
     if is_declaration
-        && !context.module.is_partial()
+        && !context.module.is_snapshot()
         && context.is_unused()
         && let Some(definition) = context.item.definition
     {
         let name = quote(context.text(definition.range));
         let diagnostic = report.at(definition.range, format!("{name} is declared but never used"));
-        if let Some(edit) = removal::delete_entity(context) {
-            super::tidy(context, diagnostic, &format!("Remove {name}"), [edit]);
-        }
+        diagnostic.fix = removal::entity_fix(context);
     }
 }

@@ -24,7 +24,7 @@ rule! {
 fn check(context: &Context, report: &mut Report) {
     if let Some(linkage @ ("private" | "internal")) =
         context.item.entity.symbol().and_then(|s| s.linkage)
-        && !context.module.is_partial()
+        && !context.module.is_snapshot()
         && context.is_unused()
         && !is_placed(context)
         && let Some(definition) = context.item.definition
@@ -32,15 +32,7 @@ fn check(context: &Context, report: &mut Report) {
         let name = quote(context.text(definition.range));
         let diagnostic =
             report.at(definition.range, format!("{name} is `{linkage}` and never used"));
-        if let Some(edit) = removal::delete_entity(context) {
-            let title = format!("Remove {name}");
-            if context.has_assembly() {
-                diagnostic
-                    .unsafe_fix(format!("{title}, assuming that no assembly names it"), [edit]);
-            } else {
-                super::tidy(context, diagnostic, &title, [edit]);
-            }
-        }
+        diagnostic.fix = removal::entity_fix(context);
     }
 }
 

@@ -45,7 +45,7 @@ fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
         let diagnostic = report.at(instruction.range, format!("{name} is never used"));
         if can_go(instruction) {
             let edits = remove(context, body, instruction, &uses, can_go);
-            super::tidy(context, diagnostic, &format!("Remove {name}"), edits);
+            diagnostic.safe_fix(format!("Remove {name}"), edits);
         }
     }
 }
@@ -61,7 +61,7 @@ fn remove(
     let (mut edits, mut pending) = (Vec::new(), vec![root]);
     let mut left = rustc_hash::FxHashMap::default();
     while let Some(instruction) = pending.pop() {
-        edits.push(deletion::code(&context.item, instruction.range));
+        edits.push(deletion::statement(&context.item, instruction.range));
         for operand in &instruction.operands {
             let Some(value) = operand.value() else { continue };
             let count = left.entry(value).or_insert(uses[value]);

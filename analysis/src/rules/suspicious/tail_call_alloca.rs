@@ -3,7 +3,7 @@ use syntax::{TextRange, TextSize};
 use crate::ir::{Flag, Instruction};
 use crate::rules::{Check, rule};
 use crate::survey::{Base, Survey};
-use crate::{Edit, Report};
+use crate::{Report, deletion};
 
 rule! {
     /// Finds a `tail` call that is given a pointer into one of the caller's `alloca`s.
@@ -54,13 +54,13 @@ fn check(survey: &Survey, report: &mut Report) {
         );
         let diagnostic = report.at(argument.range, message);
         if let Some(marker) = marker(survey, site.instruction).filter(|_| has(Flag::Tail)) {
-            diagnostic.safe_fix("Remove `tail`", [Edit::delete(marker)]);
+            diagnostic.safe_fix("Remove `tail`", [deletion::word(survey.context.source(), marker)]);
         }
     }
 }
 
 fn marker(survey: &Survey, call: &Instruction) -> Option<TextRange> {
-    let before = survey.context.text(TextRange::up_to(call.opcode_range.start()));
-    let start = TextSize::of(before.trim_end().strip_suffix("tail")?);
-    Some(TextRange::new(start, call.opcode_range.start()))
+    let end = survey.context.item.previous_token_end(call.opcode_range.start());
+    let start = TextSize::of(survey.context.text(TextRange::up_to(end)).strip_suffix("tail")?);
+    Some(TextRange::new(start, end))
 }

@@ -59,7 +59,10 @@ fn check(survey: &Survey, report: &mut Report) {
             && !variadic.any(|index| site.has(index, "sret"))
         {
             let edit = Edit::replace(written.range, wanted.to_string());
-            diagnostic.safe_fix("Write the callee's type", [edit]);
+            diagnostic.unsafe_fix(
+                "Write the callee's type, assuming that its declaration is right",
+                [edit],
+            );
         }
         report.relate_definition(key, "the callee");
     }

@@ -52,8 +52,9 @@ fn unexpected(
     report: &mut Report,
 ) {
     let (wanted, text) = (describe(expected), context.text(found.range));
-    let is_on_later_line =
-        context.text(TextRange::new(after.end(), found.range.start())).contains(syntax::lines::BREAKS);
+    let is_on_later_line = context
+        .text(TextRange::new(after.end(), found.range.start()))
+        .contains(syntax::lines::BREAKS);
     let starts_line = matches!(expected, Expected::Item | Expected::Instruction)
         && !context.text(after).ends_with('=');
     if found.kind == SyntaxKind::End || is_on_later_line && !starts_line {
@@ -95,8 +96,11 @@ fn close(context: &Context, expected: Expected, after: TextRange, diagnostic: &m
         diagnostic.message = "this function's body is never closed".into();
         diagnostic.related(TextRange::at(body.range.start(), TextSize::new(1)), "it opens here");
         let end = context.item.lines_around(after).end();
-        let line_break =
-            if context.text(TextRange::up_to(end)).ends_with(syntax::lines::BREAKS) { "" } else { "\n" };
+        let line_break = if context.text(TextRange::up_to(end)).ends_with(syntax::lines::BREAKS) {
+            ""
+        } else {
+            "\n"
+        };
         diagnostic.unsafe_fix(
             "Assume that the function ends here",
             [Edit::insert(end, format!("{line_break}}}\n"))],

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use analysis::question::{Failure, Llvm};
-use analysis::{Diagnostic, Document, Encoding, Options, Severity, verdict};
+use analysis::{Diagnostic, Document, Options, Severity, SkippedRule, verdict};
 use itertools::Itertools;
 use rayon::prelude::*;
 
@@ -12,8 +12,10 @@ pub(super) struct Examination {
     pub document: Document,
     /// In the order of the text.
     pub diagnostics: Vec<Diagnostic>,
-    /// What was not checked, and why.
-    pub gaps: Vec<(String, Failure)>,
+    /// Why there is no verdict from LLVM, or why it stopped answering.
+    pub failure: Option<Failure>,
+    /// In the order of the text.
+    pub skipped: Vec<SkippedRule>,
 }
 
 impl Examination {
@@ -26,15 +28,16 @@ impl Examination {
         };
         let Some(llvm) = llvm else {
             let document = analyse();
-            return Self { document, diagnostics: own, gaps: Vec::new() };
+            return Self { document, diagnostics: own, failure: None, skipped: Vec::new() };
         };
         match verdict::judge_while(bytes, llvm, analyse) {
             (document, Ok(verdict)) => {
                 let diagnostics = verdict.merge(own);
-                Self { document, diagnostics, gaps: Vec::new() }.with_function_rules(llvm)
+                Self { document, diagnostics, failure: None, skipped: Vec::new() }
+                    .with_function_rules(llvm)
             }
             (document, Err(failure)) => {
-                Self { document, diagnostics: own, gaps: vec![("not verified".into(), failure)] }
+                Self { document, diagnostics: own, failure: Some(failure), skipped: Vec::new() }
             }
         }
     }
@@ -52,14 +55,13 @@ impl Examination {
             .map(|function| (function, document.llvm_diagnostics(function, llvm)))
             .collect();
         answers.sort_by_key(|(function, _)| function.start());
-        for (function, answer) in answers {
+        for (_, answer) in answers {
             match answer {
-                Ok(diagnostics) => self.diagnostics.extend(diagnostics),
-                Err(failure) => {
-                    let row = document.position(function.start(), Encoding::Utf8).line + 1;
-                    let what = format!("some rules skipped the function at line {row}");
-                    self.gaps.push((what, failure));
+                Ok(lints) => {
+                    self.diagnostics.extend(lints.diagnostics);
+                    self.skipped.extend(lints.skipped);
                 }
+                Err(failure) => self.failure = Some(failure),
             }
         }
         self.diagnostics.sort_by_key(|diagnostic| diagnostic.range.start());

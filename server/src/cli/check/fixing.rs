@@ -13,13 +13,15 @@ use crate::cli::input::Source;
 use crate::files;
 
 /// Fixes that overlap, or that uncover one another, take a round each.
-const MOST_ROUNDS: usize = 100;
+pub(super) const MOST_ROUNDS: usize = 100;
 
 pub(super) struct Fixed {
     pub bytes: Vec<u8>,
     /// Of `bytes`.
     pub examination: Examination,
     pub count: usize,
+    /// Whether no fix is left.
+    pub is_finished: bool,
     pub warnings: Vec<String>,
 }
 
@@ -69,7 +71,13 @@ fn rounds(
     wanted: impl Fn(&Diagnostic) -> bool,
 ) -> Result<Fixed, (&'static Rule, String)> {
     let examination = examine(original);
-    let mut fixed = Fixed { bytes: original.into(), examination, count: 0, warnings: Vec::new() };
+    let mut fixed = Fixed {
+        bytes: original.into(),
+        examination,
+        count: 0,
+        is_finished: true,
+        warnings: Vec::new(),
+    };
     let mut seen = FxHashSet::default();
     let mut most = usize::MAX;
     for _ in 0..MOST_ROUNDS {
@@ -93,10 +101,7 @@ fn rounds(
             Some(error) => return Err((rule, format!("one causes an error: {}", error.message))),
         }
     }
-    fixed
-        .warnings
-        .push(format!("fixing stopped after {MOST_ROUNDS} rounds; run it again for more"));
-    Ok(fixed)
+    Ok(Fixed { is_finished: !fixed.examination.diagnostics.iter().any(wanted), ..fixed })
 }
 
 /// No rule's fix is meant to misbehave, so these plant fixes that do.
@@ -150,6 +155,6 @@ mod tests {
     fn fixes_that_never_end_are_stopped() {
         let fixed = settled("; old\n", "old", |_| " old".into());
         assert_eq!(fixed.count, MOST_ROUNDS);
-        assert!(fixed.warnings[0].contains("rounds"));
+        assert!(!fixed.is_finished);
     }
 }

@@ -2,6 +2,7 @@
 
 mod examination;
 mod fixing;
+mod gaps;
 mod tally;
 
 use std::sync::Arc;
@@ -15,9 +16,10 @@ use super::flags::TargetFlags;
 use super::input::{self, PathsArgs, Source};
 use super::{Outcome, Status, batch, llvm, terminal};
 use crate::config::{Overrides, Selection, Selector};
-use crate::finding::Found;
+use crate::finding::{Found, Kinds};
 use crate::report::{self, FileReport, Format};
 use examination::Examination;
+use fixing::MOST_ROUNDS;
 use tally::Tally;
 
 #[derive(clap::Args)]
@@ -74,6 +76,8 @@ struct Checked {
     product: Vec<u8>,
     /// What leaves the exit status alone.
     warnings: Vec<String>,
+    /// Whether a selected rule skipped some of the file.
+    has_gaps: bool,
     /// Why LLVM could not be asked at all.
     without_llvm: Option<Failure>,
 }
@@ -94,7 +98,8 @@ pub(super) fn run(args: Args) -> Outcome {
     {
         bail!("--statistics prints text or JSON, so it takes no other --output-format");
     }
-    let (files, mut status) = args.paths.find()?;
+    let (search, mut status) = args.paths.find(Kinds::TextAndBitcode)?;
+    let files = &search.files;
     let is_filter = args.fix && !args.diff && files.iter().any(|found| found.is_stdin);
     let checker = Checker {
         args: &args,
@@ -115,10 +120,14 @@ pub(super) fn run(args: Args) -> Outcome {
         without_llvm = without_llvm.take().or(checked.without_llvm.take());
         status = status.max(checker.announce(&checked)?);
         tally.add(&checked.report, checked.fixed);
+        tally.files_with_gaps += usize::from(checked.has_gaps);
         reports.extend(args.output_format.is_document().then_some(checked.report));
         Ok(())
     };
-    batch::run(&files, |found| checker.check(found), receive)?;
+    batch::run(files, |found| checker.check(found), receive)?;
+    if tally.files == 0 && status != Status::Failure {
+        status = input::nothing_read(&search);
+    }
     if let Some(failure) = without_llvm {
         let advice = "only irlens's own checks ran; pass --no-llvm to ask for just those";
         status = terminal::fail(format!("{failure}\n{advice}"));
@@ -175,6 +184,11 @@ impl Checker<'_> {
     fn fix(&self, source: &Source, checked: &mut Checked) -> Examination {
         let fixed = fixing::fix(source, self.llvm, |fix| self.args.takes(fix.applicability));
         checked.warnings = fixed.warnings;
+        if !fixed.is_finished {
+            let message =
+                format!("fixing stopped at its limit of {MOST_ROUNDS} rounds; run it again");
+            checked.report.failures.push(message);
+        }
         if self.args.diff {
             checked.product = report::diff::unified(&source.path, &source.bytes, &fixed.bytes);
         } else if source.is_stdin {
@@ -203,13 +217,15 @@ impl Checker<'_> {
         let is_accepted = document.options().rules.iter().any(|rule| rule.group == Group::Verify)
             && diagnostics.iter().all(|diagnostic| diagnostic.rule.name != "nesting-limit");
         report.failures.extend(input::unread_part(document, "verified").filter(|_| !is_accepted));
-        for (what, failure) in &examination.gaps {
-            match failure {
-                Failure::Unavailable(_) => checked.without_llvm = Some(failure.clone()),
-                // A back end's crash on valid IR is no fault of the file, and no limit of ours.
-                Failure::Crash(_) => checked.warnings.push(format!("{what}: {failure}")),
-                _ => report.failures.push(format!("{what}: {failure}")),
-            }
+        match &examination.failure {
+            Some(failure @ Failure::Unavailable(_)) => checked.without_llvm = Some(failure.clone()),
+            Some(failure) => report.failures.push(format!("not verified: {failure}")),
+            None => {}
+        }
+        for gap in gaps::find(examination) {
+            checked.has_gaps = true;
+            let could_fail = gap.severity <= self.args.fail_on.into();
+            if could_fail { &mut report.failures } else { &mut checked.warnings }.push(gap.message);
         }
     }
 

@@ -14,7 +14,8 @@ use crate::report::{self, FileReport};
 #[derive(Default)]
 pub(super) struct Tally {
     pub fixed: usize,
-    files: usize,
+    pub files: usize,
+    pub files_with_gaps: usize,
     rules: BTreeMap<(Severity, &'static str), Counts>,
 }
 
@@ -84,7 +85,11 @@ impl Tally {
             (_, false) => format!("{fixes} applied, {found} left"),
             (_, true) => format!("{fixes} would be applied, {found} would be left"),
         };
-        let caveat = if is_incomplete { " The run is incomplete." } else { "" };
+        let caveat = match self.files_with_gaps {
+            _ if is_incomplete => " The run is incomplete.".into(),
+            0 => String::new(),
+            count => format!(" Some rules skipped part of {}.", counted(count, "file")),
+        };
         format!("Checked {files}: {outcome}.{}{caveat}", self.offer(args))
     }
 

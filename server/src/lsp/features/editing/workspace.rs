@@ -16,7 +16,7 @@ use tower_lsp_server::ls_types as lsp;
 use super::structure::symbol_kind;
 use crate::config::Configs;
 use crate::files;
-use crate::finding::Finder;
+use crate::finding::{Finder, Kinds};
 use crate::lsp::context::Context;
 
 const RESULTS: usize = 256;
@@ -95,8 +95,13 @@ fn all(context: &Context) -> Vec<(lsp::Uri, Definitions)> {
 /// The files are those that `irlens check` would find.
 fn saved(context: &Context, open: &FxHashSet<PathBuf>) -> Vec<(PathBuf, Definitions)> {
     let search = |configs: Configs| {
-        let finder =
-            Finder { configs: &configs, exclude: &[], force_exclude: false, stdin_name: None };
+        let finder = Finder {
+            kinds: Kinds::Text,
+            configs: &configs,
+            exclude: &[],
+            force_exclude: false,
+            stdin_name: None,
+        };
         finder.find(&context.workspace_folders()).ok()
     };
     // A broken `irlens.toml` is reported elsewhere, and should not cost the search.
