@@ -21,6 +21,23 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     text.into()
 }
 
+/// LLVM counts only line feeds as lines, so each lone carriage return between tokens becomes one.
+pub(crate) fn with_line_feeds(mut bytes: Vec<u8>) -> Vec<u8> {
+    let returns: Vec<usize> = lines::ends(&bytes).filter(|&end| bytes[end] == b'\r').collect();
+    if returns.is_empty() {
+        return bytes;
+    }
+    let text = decode(&bytes).into_owned();
+    let mut tokens = syntax::tokens(&text).peekable();
+    for end in returns {
+        while tokens.next_if(|token| usize::from(token.range.end()) <= end).is_some() {}
+        if tokens.peek().is_some_and(|token| token.kind.is_trivia()) {
+            bytes[end] = b'\n';
+        }
+    }
+    bytes
+}
+
 /// Both count from 0. [`syntax::lines`] says where lines end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {

@@ -109,6 +109,80 @@ fn github_annotates_from_the_root_of_the_workspace() {
 }
 
 #[test]
+fn github_puts_errors_first_and_counts_what_it_will_not_show() {
+    let warned = (0..13).map(|n| (format!("a{n}.ll"), WARNED));
+    let files = warned.chain((0..11).map(|n| (format!("z{n}.ll"), LATE)));
+    let project = files.fold(Project::new(), |project, (name, text)| project.with(name, text));
+    let run = report(&project, "github", &[".", "zz-gone.ll"]).exits(2);
+    let lines: Vec<&str> = run.stdout.lines().collect();
+    let levels: Vec<&str> = lines.iter().map(|line| line.split(' ').next().unwrap()).collect();
+    assert_eq!(levels, [&["::error"; 12][..], &["::warning"; 13], &["::notice"]].concat());
+    assert!(lines[0].contains("file=zz-gone.ll"), "{}", lines[0]);
+    assert!(lines[25].ends_with("the log has 2 more errors and 3 more warnings"), "{}", lines[25]);
+}
+
+/// The first path in each report for a code host, when `line` starts the command and names files.
+fn hosted_paths(project: &Project, line: &str) -> [String; 3] {
+    let report = |format: &str| {
+        let line = line.replace("CHECK", &format!("\"$0\" check --output-format {format}"));
+        project.shell(&format!("unset GITHUB_WORKSPACE CI_PROJECT_DIR; {line}")).exits(1)
+    };
+    let sarif = report("sarif").json();
+    let place = &sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
+    let github = report("github").stdout;
+    [
+        place["artifactLocation"]["uri"].as_str().unwrap().into(),
+        github.split(",file=").nth(1).unwrap().split(',').next().unwrap().into(),
+        report("gitlab").json()[0]["location"]["path"].as_str().unwrap().into(),
+    ]
+}
+
+#[test]
+fn paths_for_a_code_host_start_at_the_root_of_the_repository() {
+    let project = Project::new()
+        .with("repo/.git/HEAD", "")
+        .with("repo/ir/late.ll", LATE)
+        .with("repo/module/.git", "gitdir: ../.git/modules/module\n")
+        .with("repo/module/late.ll", LATE);
+    project.shell("ln -s repo link && ln -s ir/late.ll repo/alias.ll").exits(0);
+    for (line, expected) in [
+        ("cd repo; CHECK ./ir", "ir/late.ll"),
+        ("cd repo/ir; CHECK", "ir/late.ll"),
+        ("cd repo/ir; CHECK $PWD/late.ll", "ir/late.ll"),
+        ("cd repo/ir; CHECK --stdin-filename new.ll <late.ll", "ir/new.ll"),
+        ("cd repo/ir; CHECK ../module/late.ll", "module/late.ll"),
+        ("CHECK repo/ir", "ir/late.ll"),
+        ("CHECK link/alias.ll", "ir/late.ll"),
+        ("GITHUB_WORKSPACE=$PWD CHECK repo/ir", "ir/late.ll"),
+        ("export CI_PROJECT_DIR=$PWD/link; cd repo/module; CHECK", "module/late.ll"),
+    ] {
+        assert_eq!(hosted_paths(&project, line), [expected; 3], "{line}");
+    }
+    let run = &report(&project, "sarif", &["repo/ir"]).json()["runs"][0];
+    let artifact = &run["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"];
+    let root = &run["originalUriBaseIds"][artifact["uriBaseId"].as_str().unwrap()]["uri"];
+    assert!(root.as_str().unwrap().ends_with("/repo/"), "{root}");
+}
+
+#[test]
+fn sarif_has_the_same_rules_whatever_was_found() {
+    let project = Project::new().with("good.ll", VALID).with("late.ll", LATE);
+    let rules = |file| report(&project, "sarif", &[file]).json()["runs"][0]["tool"].clone();
+    assert_eq!(rules("good.ll"), rules("late.ll"));
+}
+
+#[test]
+fn lone_carriage_returns_end_rows_in_every_format() {
+    let [feeds, returns] = [LATE.into(), LATE.replace('\n', "\r")]
+        .map(|text: String| Project::new().with("late.ll", text));
+    for format in ["full", "concise", "json", "sarif", "github", "gitlab", "junit"] {
+        assert_eq!(report(&returns, format, &[]).stdout, report(&feeds, format, &[]).stdout);
+    }
+    let log = report(&returns, "sarif", &[]).json();
+    assert_eq!(log["runs"][0]["newlineSequences"], json!(["\r\n", "\n", "\r"]));
+}
+
+#[test]
 fn gitlab_fingerprints_differ_and_survive_a_move() {
     let twice = format!("{LATE}{}", LATE.replace("@late", "@later"));
     let issues = |text: &str| report(&Project::new().with("a.ll", text), "gitlab", &[]).json();

@@ -134,6 +134,7 @@ fn place(
     bytes: &[u8],
     llvm: &dyn Llvm,
 ) -> Result<Vec<Fault>, Failure> {
+    let bytes: &[u8] = &crate::text::with_line_feeds(bytes.into());
     let text = crate::decode(bytes);
     let placer = Placer::new(module, &text);
     match ruling {

@@ -109,6 +109,13 @@ impl<'a> Locator<'a> {
     }
 }
 
+impl Span {
+    /// The last row that holds a part of the span.
+    pub(super) fn last_row(self) -> u32 {
+        self.start.row.max(self.end.row - u32::from(self.end.column == 1))
+    }
+}
+
 impl Finding {
     /// All that it says, a line for each part, for formats that have one field for it.
     pub(super) fn explanation(&self) -> String {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use analysis::spelling::acts;
-use analysis::{Applicability, Diagnostic, Document, Encoding, Severity, TextRange};
+use analysis::{Applicability, Diagnostic, Document, Encoding, Severity, TextRange, lines};
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstream::adapter::strip_str;
 
@@ -27,7 +27,7 @@ pub(crate) fn render(
     if diagnostics.is_empty() {
         return String::new();
     }
-    let (name, text) = (super::name(path), document.text());
+    let (name, text) = (super::name(path), with_line_feeds(&document.text()));
     let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
     let locator = Locator::new(text.as_bytes(), document);
     let mut output = String::new();
@@ -40,6 +40,12 @@ pub(crate) fn render(
         output.extend(lines.flat_map(|line| [line, "\n"]).chain(["\n"]));
     }
     inert::disarm(output.into()).into()
+}
+
+/// The renderer ends a line only at a line feed, so each lone carriage return becomes one.
+fn with_line_feeds(text: &str) -> String {
+    let lines = lines::with_ends(text);
+    lines.flat_map(|line| line.strip_suffix('\r').map_or([line, ""], |line| [line, "\n"])).collect()
 }
 
 /// The renderer heads each excerpt with its file. Ours name none, as it would count the column

@@ -1,32 +1,67 @@
 //! `github`: workflow commands, which GitHub Actions turns into annotations.
 
-use analysis::Severity;
+use std::path::Path;
 
+use analysis::Severity;
+use analysis::spelling::{counted, listed};
+
+use super::repository::Repository;
 use super::{FileReport, Finding, inert};
 
-pub(super) fn render(file: &FileReport) -> String {
-    let path = super::in_repository(&file.path, "GITHUB_WORKSPACE");
-    let (name, path) = (super::name(&path), property(&path.to_string_lossy()));
-    let annotation = |finding: &Finding| {
-        let level = match finding.rule.severity {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-            Severity::Hint => "notice",
-        };
-        let (code, start, end) = (finding.rule.name, finding.span.start, finding.span.end);
-        let mut place = format!("file={path},line={},endLine={}", start.row, end.row);
-        // GitHub takes columns only within one line.
-        if start.row == end.row {
-            place += &format!(",col={},endColumn={}", start.column, end.column);
+/// How many annotations of each level GitHub shows for one step. The rest are only in the log.
+const SHOWN: usize = 10;
+
+/// The files that were not checked, then errors, warnings and hints.
+pub(super) fn render(files: &[FileReport]) -> String {
+    let repository = Repository::of(files);
+    let (mut failures, mut errors, mut warnings, mut hints) = (vec![], vec![], vec![], vec![]);
+    for file in files {
+        let path = repository.path(&file.path);
+        failures.extend(file.failures.iter().map(|reason| failure(&path, reason)));
+        for finding in &file.findings {
+            let (commands, level) = match finding.rule.severity {
+                Severity::Error => (&mut errors, "error"),
+                Severity::Warning => (&mut warnings, "warning"),
+                Severity::Hint => (&mut hints, "notice"),
+            };
+            commands.push(annotation(level, &path, finding));
         }
-        // The log shows only the message, so it repeats the place.
-        let message = format!("{name}:{}:{}: {}", start.row, start.column, finding.explanation());
-        format!("::{level} title=irlens ({code}),{place}::{}\n", data(&message))
-    };
-    let failure = |failure: &String| {
-        format!("::error title=irlens,file={path}::{}\n", data(&format!("{name}: {failure}")))
-    };
-    file.findings.iter().map(annotation).chain(file.failures.iter().map(failure)).collect()
+    }
+    let overflow = overflow(failures.len() + errors.len(), warnings.len(), hints.len());
+    [failures, errors, warnings, Vec::from_iter(overflow), hints].concat().concat()
+}
+
+/// A notice of how many annotations GitHub leaves out. It takes the place of one hint.
+fn overflow(errors: usize, warnings: usize, hints: usize) -> Option<String> {
+    if errors.max(warnings).max(hints) <= SHOWN {
+        return None;
+    }
+    let levels = [(errors, "more error"), (warnings, "more warning"), (hints + 1, "more hint")];
+    let left = levels.into_iter().filter(|&(count, _)| count > SHOWN);
+    let left: Vec<String> = left.map(|(count, noun)| counted(count - SHOWN, noun)).collect();
+    Some(format!(
+        "::notice title=irlens::GitHub shows {SHOWN} annotations of each level; the log has {}\n",
+        listed(&left, "and")
+    ))
+}
+
+fn annotation(level: &str, path: &Path, finding: &Finding) -> String {
+    let (code, start, end) = (finding.rule.name, finding.span.start, finding.span.end);
+    let (file, last_row) = (property(&path.to_string_lossy()), finding.span.last_row());
+    let mut place = format!("file={file},line={},endLine={last_row}", start.row);
+    // GitHub takes columns only within one line.
+    if start.row == end.row {
+        place += &format!(",col={},endColumn={}", start.column, end.column);
+    }
+    // The log shows only the message, so it repeats the place.
+    let name = super::name(path);
+    let message = format!("{name}:{}:{}: {}", start.row, start.column, finding.explanation());
+    format!("::{level} title=irlens ({code}),{place}::{}\n", data(&message))
+}
+
+fn failure(path: &Path, reason: &str) -> String {
+    let (file, name) = (property(&path.to_string_lossy()), super::name(path));
+    format!("::error title=irlens,file={file}::{}\n", data(&format!("{name}: {reason}")))
 }
 
 fn data(text: &str) -> String {

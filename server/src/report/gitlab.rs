@@ -5,14 +5,16 @@ use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::repository::Repository;
 use super::{FileReport, Finding, json};
 
 pub(super) fn render(files: &[FileReport]) -> String {
-    json::text(&files.iter().flat_map(issues).collect::<Vec<_>>())
+    let repository = Repository::of(files);
+    json::text(&files.iter().flat_map(|file| issues(&repository, file)).collect::<Vec<_>>())
 }
 
-fn issues(file: &FileReport) -> Vec<Value> {
-    let path = super::in_repository(&file.path, "CI_PROJECT_DIR");
+fn issues(repository: &Repository, file: &FileReport) -> Vec<Value> {
+    let path = repository.path(&file.path);
     let path = path.to_string_lossy();
     let mut occurrences = FxHashMap::<String, u32>::default();
     let issue = |Finding { rule, message, span, .. }: &Finding| {
@@ -30,7 +32,7 @@ fn issues(file: &FileReport) -> Vec<Value> {
                 Severity::Warning => "major",
                 Severity::Hint => "info",
             },
-            "location": { "path": path, "lines": { "begin": span.start.row, "end": span.end.row } },
+            "location": { "path": path, "lines": { "begin": span.start.row, "end": span.last_row() } },
         })
     };
     file.findings.iter().map(issue).collect()

@@ -9,16 +9,14 @@ mod gitlab;
 pub(crate) mod inert;
 pub(crate) mod json;
 mod junit;
+mod repository;
 pub(crate) mod rule;
 mod sarif;
 
 use std::borrow::Cow;
-use std::env;
 use std::path::{Path, PathBuf};
 
 pub(crate) use finding::{Finding, findings};
-
-use crate::files;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -44,15 +42,14 @@ pub(crate) struct FileReport {
 impl Format {
     /// Whether it is one [`Self::document`] for the run, and not [`Self::lines`] for each file.
     pub fn is_document(self) -> bool {
-        !matches!(self, Self::Full | Self::Concise | Self::Github)
+        !matches!(self, Self::Full | Self::Concise)
     }
 
     pub fn lines(self, file: &FileReport) -> Cow<'_, str> {
         match self {
             Self::Full => file.excerpts.as_str().into(),
             Self::Concise => concise::render(file).into(),
-            Self::Github => github::render(file).into(),
-            Self::Json | Self::Sarif | Self::Gitlab | Self::Junit => "".into(),
+            Self::Json | Self::Sarif | Self::Github | Self::Gitlab | Self::Junit => "".into(),
         }
     }
 
@@ -60,9 +57,10 @@ impl Format {
         match self {
             Self::Json => json::render(files),
             Self::Sarif => sarif::render(files, is_complete),
+            Self::Github => github::render(files),
             Self::Gitlab => gitlab::render(files),
             Self::Junit => junit::render(files),
-            Self::Full | Self::Concise | Self::Github => String::new(),
+            Self::Full | Self::Concise => String::new(),
         }
     }
 }
@@ -72,11 +70,4 @@ pub(crate) fn name(path: &Path) -> String {
     let name = path.to_string_lossy();
     let guard = if name.trim_start().starts_with("::") { "./" } else { "" };
     inert::line(&format!("{guard}{name}")).into()
-}
-
-/// `path` as a CI service wants it: from the repository's root, which `variable` names.
-fn in_repository(path: &Path, variable: &str) -> PathBuf {
-    let root = PathBuf::from(env::var_os(variable).unwrap_or_default());
-    let whole = files::absolute(path);
-    whole.strip_prefix(files::absolute(&root)).unwrap_or(path).into()
 }

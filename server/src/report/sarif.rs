@@ -3,24 +3,30 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use analysis::rules::Rule;
+use analysis::rules::{self, Rule};
 use analysis::{Applicability, Severity};
 use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 
 use super::finding::{Fix, Span};
+use super::repository::Repository;
 use super::{FileReport, Finding, json};
 
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
+/// The name under which a log gives the repository's root.
+const ROOT: &str = "%SRCROOT%";
+
 pub(super) fn render(files: &[FileReport], is_complete: bool) -> String {
-    let rules = files.iter().flat_map(|file| &file.findings).map(|finding| finding.rule);
-    let rules = rules.unique_by(|rule| rule.name).sorted_by_key(|rule| rule.name).collect_vec();
+    // Code scanning expects the same rules from each run, whatever it found.
+    let rules = rules::all().sorted_by_key(|rule| rule.name).collect_vec();
+    let repository = Repository::of(files);
+    let roots = repository.root.iter().map(|root| (ROOT, json!({ "uri": uri(&root.join("")) })));
     let (mut results, mut notifications) = (Vec::new(), Vec::new());
     for file in files {
-        let artifact = artifact(&file.path);
+        let artifact = artifact(&repository, &file.path);
         results.extend(file.findings.iter().map(|finding| result(&artifact, finding, &rules)));
         notifications.extend(file.failures.iter().map(|failure| {
             let location = json!({ "physicalLocation": { "artifactLocation": artifact } });
@@ -40,6 +46,9 @@ pub(super) fn render(files: &[FileReport], is_complete: bool) -> String {
                 "executionSuccessful": is_complete,
                 "toolExecutionNotifications": notifications,
             }],
+            "originalUriBaseIds": Value::from_iter(roots),
+            "defaultEncoding": "utf-8",
+            "newlineSequences": ["\r\n", "\n", "\r"],
             "columnKind": "unicodeCodePoints",
             "results": results,
         }],
@@ -50,6 +59,7 @@ fn descriptor(rule: &Rule) -> Value {
     let (summary, page) = (braced(&super::rule::summary(rule)), braced(&super::rule::page(rule)));
     json!({
         "id": rule.name,
+        "name": rule.name,
         "shortDescription": { "text": summary },
         "fullDescription": { "text": summary },
         "help": { "text": page, "markdown": page },
@@ -88,9 +98,17 @@ fn fix(artifact: &Value, fix: &Fix) -> Value {
     })
 }
 
-fn artifact(path: &Path) -> Value {
+fn artifact(repository: &Repository, path: &Path) -> Value {
+    let path = repository.path(path);
+    match repository.root {
+        Some(_) if path.is_relative() => json!({ "uri": uri(&path), "uriBaseId": ROOT }),
+        _ => json!({ "uri": uri(&path) }),
+    }
+}
+
+fn uri(path: &Path) -> String {
     let scheme = if path.is_absolute() { "file://" } else { "" };
-    json!({ "uri": format!("{scheme}{}", percent_encode(path.as_os_str().as_bytes(), ESCAPED)) })
+    format!("{scheme}{}", percent_encode(path.as_os_str().as_bytes(), ESCAPED))
 }
 
 fn region(Span { start, end }: Span) -> Value {
