@@ -32,6 +32,7 @@ void writeRemark(json::OStream &json, const DiagnosticInfoOptimizationBase &rema
   writePlace(json, remark);
   json.attribute("text", remark.getMsg());
   json.attribute("pass", remark.getPassName());
+  json.attribute("name", remark.getRemarkName());
   json.attributeArray("arguments", [&] {
     for (const auto &argument : remark.getArgs())
       json.value(json::Array{argument.Key, argument.Val});

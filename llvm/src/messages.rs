@@ -37,6 +37,8 @@ pub struct Message {
     pub kind: Kind,
     pub text: String,
     pub pass: String,
+    /// What identifies a remark among those of its pass.
+    pub name: String,
     pub function: String,
     /// From the debug location.
     pub line: u32,

@@ -65,5 +65,6 @@ fn the_action_annotates_writes_sarif_and_runs_no_input() {
     assert!(project.read("a.sarif").contains("my%20ir/late.ll"));
     assert!(!fs::exists(project.path("ran")).unwrap());
     action("warned.ll", "").exits(0);
+    action("./a.sarif", "").exits(2).prints("would overwrite");
     action("warned.ll", "--select all\n--fail-on warning").exits(1);
 }

@@ -5,4 +5,5 @@ mod dumps;
 mod exit_status;
 mod formatting;
 mod safe_fixes;
+mod tools;
 mod writing;

@@ -1,5 +1,6 @@
 //! Compiles a subject, and runs it.
 
+use super::listing::escaped;
 use super::questions::{Call, Code, Compile, Emit, Execution, Relocation, Run};
 use super::subject::describe;
 use super::{Error, Subject, View, assembly};
@@ -58,7 +59,8 @@ pub fn assembly_view(
     let code = subject.accept(llvm.ask(&question)?)?;
     let mut view = View::default();
     view.push(&format!("{} {}, -O{level}", code.comment, describe(&code.machine)), None, None);
-    let source: Vec<&str> = subject.text.lines().collect();
+    let text = escaped(&subject.bytes);
+    let source: Vec<&str> = syntax::lines::split(&text).collect();
     let mut quoted = None;
     for line in assembly::lines(&code, style.is_raw, subject.focus.is_some()) {
         if let Some(number) = line.source.filter(|_| style.quotes_source && line.source != quoted) {

@@ -1,12 +1,17 @@
 //! A module's text as a list of what it defines.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
-use syntax::{Node, SyntaxKind, TextRange, TextSize};
+use syntax::{Node, SyntaxKind, TextRange, TextSize, lines, literal};
 
 use crate::ir::{Key, Namespace};
 
 pub(super) struct Listing<'a> {
     pub text: &'a str,
+    /// What `text` was decoded from.
+    bytes: &'a [u8],
     pub entries: Vec<Entry>,
     places: FxHashMap<Key, usize>,
 }
@@ -26,10 +31,20 @@ pub(super) struct Entry {
 
 impl<'a> Listing<'a> {
     pub fn new(text: &'a str) -> Self {
+        Self::decoded(text, text.as_bytes())
+    }
+
+    /// For a `text` that was decoded from `bytes`, which alone tell some names apart.
+    pub fn decoded(text: &'a str, bytes: &'a [u8]) -> Self {
         let pieces = syntax::split(text).into_iter();
-        let entries: Vec<Entry> = pieces.filter_map(|piece| entry(text, piece.range)).collect();
+        let entries: Vec<Entry> = pieces.filter_map(|it| entry(text, bytes, it.range)).collect();
         let keyed = entries.iter().enumerate().filter_map(|(place, e)| Some((e.key?, place)));
-        Self { text, places: keyed.collect(), entries }
+        Self { text, bytes, places: keyed.collect(), entries }
+    }
+
+    /// The text in `range`, as [`escaped`] spells it.
+    pub fn exact_text(&self, range: TextRange) -> Cow<'a, str> {
+        escaped(&self.bytes[Range::<usize>::from(range)])
     }
 
     pub fn find(&self, key: Key) -> Option<&Entry> {
@@ -52,22 +67,27 @@ impl<'a> Listing<'a> {
     }
 }
 
-fn entry(text: &str, piece: TextRange) -> Option<Entry> {
+fn entry(text: &str, bytes: &[u8], piece: TextRange) -> Option<Entry> {
     let tree = syntax::parse(&text[piece]);
     let entity = tree.entity()?;
     let name = entity.name();
+    let range = name.map_or(TextRange::default(), Node::range) + piece.start();
+    let spelling = escaped(&bytes[Range::<usize>::from(range)]);
     Some(Entry {
         kind: entity.kind(),
-        key: name.and_then(key_of),
+        key: name.and_then(|name| key(name.kind(), &spelling)),
         is_definition: entity.child(SyntaxKind::Body).is_some(),
-        name: name.map_or(TextRange::default(), Node::range) + piece.start(),
+        name: range,
         range: entity.range() + piece.start(),
         piece,
     })
 }
 
-fn key_of(name: Node) -> Option<Key> {
-    key(name.kind(), name.text())
+/// IR as text, with `\E9` for each byte that is not UTF-8. In a string or a name that is exact.
+pub(super) fn escaped(bytes: &[u8]) -> Cow<'_, str> {
+    let chunk =
+        |chunk: std::str::Utf8Chunk| [chunk.valid(), &literal::escape(chunk.invalid())].concat();
+    str::from_utf8(bytes).map_or_else(|_| bytes.utf8_chunks().map(chunk).collect(), Cow::from)
 }
 
 /// What a token would refer to at the top level. A local's name is taken for a type's.
@@ -88,7 +108,7 @@ pub(super) struct Lines(Vec<usize>);
 
 impl Lines {
     pub fn new(text: &[u8]) -> Self {
-        Self(memchr::memchr_iter(b'\n', text).collect())
+        Self(lines::ends(text).collect())
     }
 
     /// Counts from 0.

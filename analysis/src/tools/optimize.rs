@@ -6,17 +6,23 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 use regex::Regex;
 use rustc_hash::FxHashMap;
-use syntax::TextRange;
+use syntax::{TextRange, lines};
 
-use super::listing::{Lines, Listing};
+use super::listing::{Lines, Listing, escaped};
 use super::questions::{
     Assemble, Blame, DebugForm, Input, MOST_ROUNDS, Optimize, PassReport, PassRun, Remark, Remarks,
     Rewrite, Step, Steps, Trace, Verify,
 };
-use super::subject::bare_name;
+use super::subject::{bare_name, edited};
 use super::{Error, Pipeline, Subject, apply};
+use crate::decode;
+use crate::ir::Key;
 use crate::question::{Llvm, Question};
-use crate::{Edit, decode};
+
+const OLD_DEBUG_INFO: &str = "the file would lose its debug info, whose schema LLVM no longer \
+     reads; `irlens upgrade` removes it, if you can do without";
+const IGNORED_DEBUG_INFO: &str = "the changed code would lose its debug info, which LLVM ignores \
+     because it is broken or lacks the current `Debug Info Version`; `irlens check` says more";
 
 /// A pipeline, ready to run on its subject.
 pub struct Passes<'a> {
@@ -43,6 +49,8 @@ pub struct Applied {
     /// The function, and the definitions that were added for it; or else the module.
     pub excerpt: String,
     pub is_changed: bool,
+    /// Says why the change takes debug info out of the file, if it does.
+    loss: Option<&'static str>,
 }
 
 /// The result, and for each of its lines that holds an instruction, where that came from.
@@ -68,35 +76,48 @@ impl Passes<'_> {
     /// The module as `opt -S` prints it, or the function as it would stand in the file.
     pub fn preview(&self) -> Result<Outcome<String>, Error> {
         match self.subject.focus {
-            Some(_) => Ok(self.apply()?.map(|applied| applied.excerpt)),
+            Some(_) => Ok(self.splice()?.map(|applied| applied.excerpt)),
             None => self.ask(Optimize(self.run(self.subject.input()))),
         }
     }
 
+    /// The user's text with what the passes did, to take its place.
     pub fn apply(&self) -> Result<Outcome<Applied>, Error> {
-        let Subject { bytes, text, focus, .. } = self.subject;
-        let outcome = self.ask(Rewrite(self.run(self.subject.input()), debug_form(text)))?;
-        let function = focus.as_ref().and_then(|focus| focus.entry.key);
-        let mut changes = apply::changes(text, &outcome.product, function);
-        if text.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) {
-            changes.edits.iter_mut().for_each(|e| e.content = e.content.replace('\n', "\r\n"));
-        }
-        let bytes = Edit::apply(bytes, &changes.edits);
-        let is_changed = !changes.edits.is_empty();
-        if is_changed {
-            self.verify(&bytes)?;
-        }
-        let text = decode(&bytes);
-        let excerpt = match function.and_then(|key| Listing::new(&text).text_of(key)) {
-            Some(function) if changes.added.is_empty() => format!("{function}\n"),
-            Some(function) => format!("{function}\n\n{}\n", changes.added.join("\n")),
-            None => text.into_owned(),
-        };
-        let mut outcome = outcome.map(|_| Applied { bytes, excerpt, is_changed });
-        if is_changed && self.subject.is_upgraded {
-            outcome.notes.push("the file is in old syntax, so the result is also upgraded".into());
-        }
+        let outcome = self.splice()?;
+        outcome.product.loss.map_or(Ok(outcome), |loss| Err(unappliable(loss)))
+    }
+
+    /// As [`Self::apply`], but only to look at, so debug info that it loses is no obstacle.
+    pub fn diff(&self) -> Result<Outcome<Applied>, Error> {
+        let mut outcome = self.splice()?;
+        outcome
+            .notes
+            .extend(outcome.product.loss.map(|loss| format!("if this were applied, {loss}")));
         Ok(outcome)
+    }
+
+    fn splice(&self) -> Result<Outcome<Applied>, Error> {
+        let subject = self.subject;
+        let question = Rewrite(self.run(subject.input()), debug_form(&subject.text));
+        let mut outcome = self.ask(question)?;
+        let function = subject.focus.as_ref().and_then(|focus| focus.entry.key);
+        let changes = apply::changes(&subject.listing(), &outcome.product, function);
+        let bytes = edited(&subject.bytes, &changes.edits);
+        let is_changed = bytes != subject.bytes;
+        let mut loss = None;
+        if is_changed {
+            self.verify(&bytes, changes.has_debug_info)?;
+            let is_old = subject.has_old_debug_info;
+            let is_lost = changes.drops_debug_info || is_old && subject.is_upgraded;
+            loss = is_lost.then_some(if is_old { OLD_DEBUG_INFO } else { IGNORED_DEBUG_INFO });
+            let upgraded = "the file is in old syntax, so the result is also upgraded";
+            outcome.notes.extend(subject.is_upgraded.then(|| upgraded.into()));
+            let upgraded = "the result calls an intrinsic that the file declares in an old form, \
+                            so all calls of such intrinsics are upgraded";
+            outcome.notes.extend(changes.upgrades_intrinsics.then(|| upgraded.into()));
+        }
+        let excerpt = excerpt(&bytes, function, &changes.added);
+        Ok(outcome.map(|_| Applied { bytes, excerpt, is_changed, loss }))
     }
 
     /// Each pass that changed something, in order.
@@ -145,11 +166,16 @@ impl Passes<'_> {
     /// In the order of their lines, which are the document's and count from 1.
     pub fn remarks(&self) -> Result<Outcome<Vec<Remark>>, Error> {
         let outcome = self.ask(Remarks(self.run(self.subject.tagged_input())))?;
-        let Subject { text, lines, .. } = self.subject;
-        let (listing, breaks) = (Listing::new(text), Lines::new(text.as_bytes()));
+        let Subject { bytes, lines, .. } = self.subject;
+        let (listing, breaks) = (self.subject.listing(), Lines::new(bytes));
         let headers: FxHashMap<String, u32> = listing
             .definitions()
-            .map(|entry| (bare_name(&text[entry.name]), lines[breaks.of(entry.range.start())] + 1))
+            .map(|entry| {
+                (
+                    bare_name(&listing.exact_text(entry.name)),
+                    lines[breaks.of(entry.range.start())] + 1,
+                )
+            })
             .collect();
         let place = |remark: Remark| match remark.line {
             0 => Remark { line: headers.get(&remark.function).copied().unwrap_or(1), ..remark },
@@ -181,12 +207,13 @@ impl Passes<'_> {
         Ok(Outcome { product, notes, optnone: shielded(&report.optnone), printed: report.printed })
     }
 
-    fn verify(&self, bytes: &[u8]) -> Result<(), Error> {
+    fn verify(&self, bytes: &[u8], has_debug_info: bool) -> Result<(), Error> {
         match self.llvm.ask(&Verify(self.subject.input_with(bytes.into())))? {
-            None => Ok(()),
-            Some(complaint) => Err(Error::Refused(format!(
-                "the result cannot be applied, because the file would not be valid: {complaint}"
-            ))),
+            Ok(false) if has_debug_info => Err(unappliable("its debug info would not be valid")),
+            Ok(_) => Ok(()),
+            Err(complaint) => {
+                Err(unappliable(&format!("the file would not be valid: {complaint}")))
+            }
         }
     }
 }
@@ -199,7 +226,25 @@ impl Blamed {
             Some(Origin::Pass(pass)) => format!("{line:COLUMN$} ; {pass}\n"),
             _ => format!("{line}\n"),
         };
-        self.text.lines().enumerate().map(annotate).collect()
+        lines::split(&self.text).enumerate().map(annotate).collect()
+    }
+}
+
+fn unappliable(reason: &str) -> Error {
+    Error::Refused(format!("the result cannot be applied, because {reason}"))
+}
+
+/// The text of `function` in `module`, and the definitions that were `added`; or else the module.
+fn excerpt(module: &[u8], function: Option<Key>, added: &[String]) -> String {
+    let function = function.and_then(|key| {
+        let text = decode(module);
+        let listing = Listing::decoded(&text, module);
+        Some(listing.exact_text(listing.find(key)?.range).into_owned())
+    });
+    match function {
+        Some(function) if added.is_empty() => format!("{function}\n"),
+        Some(function) => format!("{function}\n\n{}\n", added.join("\n")),
+        None => escaped(module).into(),
     }
 }
 

@@ -15,6 +15,8 @@ pub const LINE_TAG: &str = "irlens.line";
 pub const NUMBERED_PREFIX: &str = "irlens.numbered.";
 /// The named node that lists, in a [`Rewritten`] module, the nodes that it had from the start.
 pub const NODE_TABLE: &str = "irlens.nodes";
+/// In a [`Rewritten`] module, a call of a lifetime marker ends in this and its object's size.
+pub const SIZE_COMMENT: &str = " ; irlens.size ";
 /// The most rounds that a repeating pipeline gets.
 pub const MOST_ROUNDS: usize = 32;
 
@@ -332,14 +334,14 @@ impl Question for Assemble {
     }
 }
 
-/// LLVM's complaint about the input, if it has one.
+/// Whether the input has debug info that LLVM keeps, or else LLVM's complaint about the input.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Verify(pub Input);
 
 impl Question for Verify {
     const NAME: &'static str = "tools.Verify";
     const REUSE: Reuse = Reuse::Worker;
-    type Answer = Option<String>;
+    type Answer = Result<bool, String>;
 
     fn time_limit(&self) -> Duration {
         self.0.time_limit()

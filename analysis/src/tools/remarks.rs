@@ -30,10 +30,9 @@ impl fmt::Display for Remark {
 /// inlined from elsewhere follows the text.
 pub fn annotate(subject: &Subject, remarks: &[Remark]) -> View {
     let mut by_line = remarks.iter().into_group_map_by(|remark| remark.line - 1);
-    let range = subject.range_in_focus();
-    let first = Lines::new(&subject.bytes).of(range.start());
-    let mut view = View::default();
-    for (line, &source) in subject.text[range].lines().zip(&subject.lines[first..]) {
+    let first = Lines::new(&subject.bytes).of(subject.range_in_focus().start());
+    let (excerpt, mut view) = (subject.excerpt(), View::default());
+    for (line, &source) in syntax::lines::split(&excerpt).zip(&subject.lines[first..]) {
         view.push(line, Some(source), None);
         for remark in by_line.remove(&source).unwrap_or_default() {
             view.push(&format!("  ; ^ {remark}"), Some(source), Some(remark.kind.name()));

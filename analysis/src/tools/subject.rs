@@ -4,17 +4,18 @@ use std::time::Instant;
 
 use itertools::Itertools;
 use similar::{Algorithm, capture_diff_slices_deadline};
+use syntax::lines::{self, LineEnd};
 use syntax::literal::{self, Spelling};
 use syntax::{SyntaxKind, TextRange, TextSize};
 
-use super::listing::{Entry, Lines, Listing};
+use super::listing::{Entry, Lines, Listing, escaped};
 use super::questions::{Input, LINE_TAG, Machine};
 use super::{Error, PATIENCE};
 use crate::ir::{Key, Namespace};
 use crate::spelling::listed;
 use crate::target::Target;
-use crate::text::UNDECODED;
-use crate::{Context, Document, Edit, Module, decode, spelling, upgrade};
+use crate::text::with_line_feeds;
+use crate::{Context, Document, Edit, Module, Placed, decode, spelling, upgrade};
 
 #[derive(Clone, Debug)]
 pub enum Scope {
@@ -38,6 +39,8 @@ pub struct Subject {
     /// For each line of `text`, the document's line. Both count from 0.
     pub(super) lines: Vec<u32>,
     pub(super) is_upgraded: bool,
+    /// The file's debug info is of a schema that LLVM no longer reads.
+    pub(super) has_old_debug_info: bool,
     pub(super) focus: Option<Focus>,
 }
 
@@ -60,9 +63,7 @@ impl Subject {
     ) -> Result<Self, Error> {
         let (module, function) = match scope {
             Scope::Module(offset) => (module_at(document, *offset)?, None),
-            scope => {
-                function(document, scope).map(|found| (found.module, found.item.item().name()))?
-            }
+            scope => function(document, scope).map(|found| (found.module, Some(found.item)))?,
         };
         if module.is_partial() {
             let why = "this snapshot of a pass dump lacks what its functions refer to";
@@ -70,9 +71,11 @@ impl Subject {
         }
         let range = module.range();
         let original = &bytes[std::ops::Range::<usize>::from(range)];
-        let upgraded = upgrade::module_text(module).map(|text| with_bytes_of(original, text));
-        let is_upgraded = upgraded.is_some();
-        let bytes = upgraded.unwrap_or_else(|| original.to_vec());
+        let is_upgraded = upgrade::is_needed(module);
+        let bytes = match is_upgraded {
+            true => upgrade::upgrade(original, edited).bytes,
+            false => original.to_vec(),
+        };
         let text = decode(&bytes).into_owned();
         Ok(Self {
             range,
@@ -80,7 +83,8 @@ impl Subject {
             name: name.into(),
             lines: lines_before(&decode(original), &text, document.line_of(range.start())),
             is_upgraded,
-            focus: function.map(|name| focus(&text, name.into())).transpose()?,
+            has_old_debug_info: upgrade::drops_debug_info(module),
+            focus: function.map(|item| focus(module, item, &text, &bytes)).transpose()?,
             bytes,
             text,
         })
@@ -99,7 +103,12 @@ impl Subject {
     /// The function's text, or else the module's.
     pub fn excerpt(&self) -> String {
         let end = if self.focus.is_some() { "\n" } else { "" };
-        format!("{}{end}", &self.text[self.range_in_focus()])
+        let range = std::ops::Range::<usize>::from(self.range_in_focus());
+        format!("{}{end}", escaped(&self.bytes[range]))
+    }
+
+    pub(super) fn listing(&self) -> Listing<'_> {
+        Listing::decoded(&self.text, &self.bytes)
     }
 
     pub(super) fn range_in_focus(&self) -> TextRange {
@@ -113,7 +122,7 @@ impl Subject {
 
     /// The input with each instruction's line in the document as its tag.
     pub(super) fn tagged_input(&self) -> Input {
-        let (listing, lines) = (Listing::new(&self.text), Lines::new(&self.bytes));
+        let (listing, lines) = (self.listing(), Lines::new(&self.bytes));
         let instructions = listing.definitions().flat_map(|entry| listing.instructions(entry));
         let tag = |range: TextRange| {
             let line = self.lines[lines.of(range.start())] + 1;
@@ -124,7 +133,8 @@ impl Subject {
 
     pub(super) fn input_with(&self, text: Vec<u8>) -> Input {
         let function = self.focus.as_ref().map(|focus| focus.place);
-        Input { text: text.into(), name: self.name.clone(), target: self.target.clone(), function }
+        let text = with_line_feeds(text).into();
+        Input { text, name: self.name.clone(), target: self.target.clone(), function }
     }
 
     /// A complaint of LLVM's parser counts the lines of the input. This makes them the document's.
@@ -132,7 +142,11 @@ impl Subject {
         let renumber = |complaint: &str| {
             let (before, rest) = complaint.split_once("\nline ")?;
             let (number, after) = rest.split_once(':')?;
-            let line = self.lines.get(number.parse::<usize>().ok()?.checked_sub(1)?)? + 1;
+            let sent = with_line_feeds(self.bytes.clone());
+            let starts = memchr::memchr_iter(b'\n', &sent).map(|end| end + 1);
+            let start =
+                [0].into_iter().chain(starts).nth(number.parse::<usize>().ok()?.checked_sub(1)?)?;
+            let line = self.lines.get(Lines::new(&self.bytes).of(start.try_into().ok()?))? + 1;
             Some(format!("{before}\nline {line}:{after}"))
         };
         answer.map_err(|complaint| renumber(&complaint).unwrap_or(complaint).into())
@@ -213,28 +227,27 @@ pub fn function<'a>(document: &'a Document, scope: &Scope) -> Result<Context<'a>
     }))
 }
 
-/// Upgraded `text`, with the bytes that were not UTF-8 in `original` put back.
-fn with_bytes_of(original: &[u8], text: String) -> Vec<u8> {
-    let placeholder = UNDECODED as u8;
-    let decoded = decode(original);
-    let lost = decoded.bytes().zip(original).filter(|&(byte, _)| byte == placeholder);
-    let mut bytes = text.into_bytes();
-    let places = bytes.iter_mut().filter(|byte| **byte == placeholder);
-    places.zip(lost).for_each(|(place, (_, &byte))| *place = byte);
-    bytes
+/// `bytes` with `edits` made, and new lines ended as the old ones are.
+pub(super) fn edited(bytes: &[u8], edits: &[Edit]) -> Vec<u8> {
+    let line_end = LineEnd::of(bytes);
+    let adapted = |edit: &Edit| Edit::replace(edit.range, line_end.adapt(&edit.content));
+    Edit::apply(bytes, &edits.iter().map(adapted).collect_vec())
 }
 
-fn focus(text: &str, name: String) -> Result<Focus, Error> {
-    let key = Some(Key::of_token(Namespace::Global, &name));
-    match Listing::new(text).definitions().find_position(|entry| entry.key == key) {
-        Some((place, &entry)) => Ok(Focus { name, entry, place }),
-        None => Err(Error::Refused(format!("`{name}` has no body"))),
+/// Finds `function` in `text`, the upgraded `module`. Its name may change there, but not its place.
+fn focus(module: &Module, function: Placed, text: &str, bytes: &[u8]) -> Result<Focus, Error> {
+    let earlier = module.items().take_while(|item| item.start < function.start);
+    let place = earlier.filter(|item| item.body().is_some()).count();
+    let listing = Listing::decoded(text, bytes);
+    match listing.definitions().nth(place) {
+        Some(&entry) => Ok(Focus { name: listing.exact_text(entry.name).into(), entry, place }),
+        None => Err(Error::Refused("the function has no body".into())),
     }
 }
 
 /// For each line of `new`, its line in `old`, which starts at `first_line`.
 fn lines_before(old: &str, new: &str, first_line: u32) -> Vec<u32> {
-    let [old, new] = [old, new].map(|text| text.split('\n').collect::<Vec<_>>());
+    let [old, new] = [old, new].map(|text| lines::split(text).chain([""]).collect_vec());
     let deadline = Some(Instant::now() + PATIENCE);
     let changes = capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline);
     let lines = changes.into_iter().flat_map(|change| {

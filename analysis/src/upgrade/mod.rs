@@ -62,13 +62,17 @@ pub fn text(text: &str) -> String {
     decode(&upgrade(text.as_bytes(), |bytes, edits| Edit::apply(bytes, edits)).bytes).into_owned()
 }
 
-/// A module's text in current syntax, unless LLVM reads it as it is, as it does typed pointers.
-pub fn module_text(module: &Module) -> Option<String> {
+/// Whether LLVM cannot read a module as it is. It does read typed pointers.
+pub fn is_needed(module: &Module) -> bool {
     let [required @ .., opaque] = STEPS;
-    let is_needed = (is_old(module) || module.items().any(|item| item.is_old))
+    (is_old(module) || module.items().any(|item| item.is_old))
         && (required.iter().any(|step| !step(module).edits.is_empty())
-            || opaque(module).notice.is_some());
-    is_needed.then(|| text(&module.text()))
+            || opaque(module).notice.is_some())
+}
+
+/// Whether upgrading a module takes its debug info away.
+pub fn drops_debug_info(module: &Module) -> bool {
+    !debug_info::drop_dead(module).edits.is_empty()
 }
 
 /// Whether a module is old in a way that its items need not show.

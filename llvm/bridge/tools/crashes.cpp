@@ -1,4 +1,5 @@
 // Makes LLVM's last words name the pass and the function that it was working on.
+#include <llvm/ADT/SmallString.h>
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/PrettyStackTrace.h>
 #include <llvm/Support/raw_ostream.h>
@@ -12,10 +13,21 @@ namespace irlens {
 
 static struct sigaction previous;
 
+/// What LLVM is doing, less the pass's parameters, which can fill a line before the function's name.
+static void printActivity(const PrettyStackTraceEntry &entry) {
+  SmallString<1024> activity;
+  raw_svector_ostream stream(activity);
+  entry.print(stream);
+  size_t end = std::min(activity.find("\" on "), activity.size());
+  bool namesPass = activity.starts_with("Running pass \"");
+  errs() << activity.substr(0, namesPass ? std::min(activity.find_first_of("<("), end) : end)
+         << activity.substr(end);
+}
+
 [[noreturn]] static void die(const char *reason) {
   errs() << "LLVM ERROR: ";
   if (auto *innermost = static_cast<const PrettyStackTraceEntry *>(SavePrettyStackState()))
-    innermost->print(errs());
+    printActivity(*innermost);
   errs() << reason << '\n';
   std::abort();
 }

@@ -8,6 +8,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/JSON.h>
 
 using namespace llvm;
 
@@ -29,22 +30,61 @@ static void locateInstructions(Function &function, unsigned tag) {
   }
 }
 
-/// Otherwise a remark about a loop stands on the branch that enters it.
-static void locateLoops(Function &function) {
+/// A loop's id with the properties of `old`, which may be null, and with its header's location.
+static MDNode *locatedId(Loop &loop, MDNode *old) {
+  SmallVector<Metadata *> operands{nullptr, loop.getHeader()->front().getDebugLoc().get()};
+  if (old && old->getNumOperands() > 0)
+    append_range(operands, drop_begin(old->operands()));
+  MDNode *id = MDNode::getDistinct(loop.getHeader()->getContext(), operands);
+  id->replaceOperandWith(0, id);
+  return id;
+}
+
+/// The loop that `block` is a latch of, or else the innermost that holds it.
+static Loop *loopOf(BasicBlock &block, LoopInfo &loops) {
+  for (Loop *loop = loops.getLoopFor(&block); loop; loop = loop->getParentLoop())
+    if (loop->isLoopLatch(&block))
+      return loop;
+  return loops.getLoopFor(&block);
+}
+
+static bool hasVectors(Loop &loop) {
+  auto isVector = [](Value *value) { return value->getType()->isVectorTy(); };
+  return any_of(loop.blocks(), [&](BasicBlock *block) {
+    return any_of(*block, [&](Instruction &it) { return any_of(it.operands(), isVector); });
+  });
+}
+
+/// An id stays on its branch even if that is no latch, since rotating the loop may make it one.
+static void locateLoops(Function &function, json::Array &vectorized) {
   DominatorTree dominators(function);
   LoopInfo loops(dominators);
+  DenseMap<MDNode *, MDNode *> located;
+  SmallPtrSet<Loop *, 8> identified;
+  for (BasicBlock &block : function) {
+    MDNode *old = block.getTerminator()->getMetadata(LLVMContext::MD_loop);
+    Loop *loop = old ? loopOf(block, loops) : nullptr;
+    if (!loop)
+      continue;
+    MDNode *&id = located[old];
+    if (!id)
+      id = locatedId(*loop, old);
+    block.getTerminator()->setMetadata(LLVMContext::MD_loop, id);
+    if (identified.insert(loop).second && findOptionMDForLoopID(id, "llvm.loop.isvectorized"))
+      vectorized.push_back(json::Object{{"line", cast<DILocation>(id->getOperand(1))->getLine()},
+                                        {"has_vectors", hasVectors(*loop)}});
+  }
   for (Loop *loop : loops.getLoopsInPreorder()) {
-    SmallVector<Metadata *> operands{nullptr, loop->getHeader()->front().getDebugLoc().get()};
-    if (MDNode *old = loop->getLoopID())
-      append_range(operands, drop_begin(old->operands()));
-    MDNode *id = MDNode::getDistinct(function.getContext(), operands);
-    id->replaceOperandWith(0, id);
-    loop->setLoopID(id);
+    SmallVector<BasicBlock *> latches;
+    loop->getLoopLatches(latches);
+    auto hasId = [](BasicBlock *it) { return it->getTerminator()->hasMetadata("llvm.loop"); };
+    if (!identified.contains(loop) && none_of(latches, hasId))
+      loop->setLoopID(locatedId(*loop, nullptr));
   }
 }
 
 /// Replaces the module's debug info. The new unit emits nothing, so the code stays as it was.
-extern "C" void irlens_locate(LLVMModuleRef reference, Bytes tag, bool loops) {
+extern "C" void irlens_locate(LLVMModuleRef reference, Bytes tag) {
   Module &module = *unwrap(reference);
   StripDebugInfo(module);
   if (!module.getModuleFlag("Debug Info Version"))
@@ -61,10 +101,18 @@ extern "C" void irlens_locate(LLVMModuleRef reference, Bytes tag, bool loops) {
                                                   DINode::FlagZero,
                                                   DISubprogram::SPFlagDefinition));
     locateInstructions(function, module.getContext().getMDKindID(tag.text()));
-    if (loops)
-      locateLoops(function);
   }
   builder.finalize();
+}
+
+/// Follows `irlens_locate`, or a remark about a loop would stand on the branch that enters it.
+/// Lists the loops that are marked as vectorized.
+extern "C" void irlens_locate_loops(LLVMModuleRef module, Sink sink) {
+  json::Array vectorized;
+  for (Function &function : *unwrap(module))
+    if (!function.isDeclaration())
+      locateLoops(function, vectorized);
+  SinkStream(sink) << json::Value(std::move(vectorized));
 }
 
 } // namespace irlens

@@ -3,8 +3,11 @@
 #include "bridge.h"
 #include "reading.h"
 
+#include <llvm/IR/AssemblyAnnotationWriter.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/ModuleSlotTracker.h>
+#include <llvm/Support/FormattedStream.h>
 #include <llvm/Support/JSON.h>
 
 using namespace llvm;
@@ -15,6 +18,22 @@ struct Numbering {
   /// The file's numbered nodes, then the other nodes that the module had when it was read.
   std::vector<TrackingMDNodeRef> nodes;
   std::vector<unsigned> numbers;
+};
+
+/// Follows each lifetime marker with the size that it took up to LLVM 21, where -1 is any size.
+struct LifetimeSizes final : AssemblyAnnotationWriter {
+  explicit LifetimeSizes(StringRef comment) : comment(comment) {}
+
+  void printInfoComment(const Value &value, formatted_raw_ostream &stream) override {
+    auto *marker = dyn_cast<LifetimeIntrinsic>(&value);
+    if (!marker)
+      return;
+    auto *slot = dyn_cast<AllocaInst>(marker->getArgOperand(0));
+    auto size = slot ? slot->getAllocationSize(slot->getDataLayout()) : std::nullopt;
+    stream << comment << (size && size->isFixed() ? int64_t(size->getFixedValue()) : -1);
+  }
+
+  StringRef comment;
 };
 
 static void nameNumbered(SlotMapping &slots, Module &module, StringRef prefix) {
@@ -73,14 +92,16 @@ extern "C" LLVMModuleRef irlens_load_numbered(LLVMContextRef context, Bytes text
 
 /// Prints the module with one more named node, `table`, which lists the numbering's nodes.
 extern "C" void irlens_print_numbered(LLVMModuleRef reference, Numbering *numbering, Bytes table,
-                                      bool debugIntrinsics, Sink sink) {
+                                      Bytes sizeComment, bool debugIntrinsics, Sink sink) {
   Module &module = *unwrap(reference);
   NamedMDNode *list = module.getOrInsertNamedMetadata(table.text());
   for (TrackingMDNodeRef &node : numbering->nodes)
     list->addOperand(node);
   if (debugIntrinsics)
     module.convertFromNewDbgValues();
-  SinkStream(sink) << module;
+  LifetimeSizes sizes(sizeComment.text());
+  SinkStream stream(sink);
+  module.print(stream, &sizes);
   if (debugIntrinsics)
     module.convertToNewDbgValues();
   list->eraseFromParent();

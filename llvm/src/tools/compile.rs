@@ -48,7 +48,7 @@ pub(super) fn compile(question: Compile) -> Result<Code, String> {
         unsafe { irlens_isolate_for_code(function.as_value_ref()) };
     }
     if question.is_tagged {
-        locate(&module, false);
+        locate(&module);
     }
     let (product, messages) = messages::collect(&context, Remarks::None, || {
         guarded(|| match question.emit {
@@ -56,7 +56,7 @@ pub(super) fn compile(question: Compile) -> Result<Code, String> {
             emit => generate(&module, &machine, emit, function),
         })
     });
-    let cannot = |why| format!("cannot compile for `{}`: {}", described.triple, explain(why));
+    let cannot = |why: String| format!("cannot compile for `{}`: {why}", described.triple);
     let warnings = warnings(&messages).map_err(cannot)?;
     let (bytes, spans) = product.map_err(cannot)?;
     // SAFETY: the machine is live.
@@ -110,13 +110,4 @@ fn generate(
         };
     });
     if succeeded { Ok((bytes, spans)) } else { Err(String::from_utf8_lossy(&bytes).into()) }
-}
-
-fn explain(error: String) -> String {
-    match ["Could not find incbin", "Could not find include"].iter().any(|e| error.contains(e)) {
-        true => {
-            "its assembly reads a file with `.incbin` or `.include`, which irlens refuses".into()
-        }
-        false => error,
-    }
 }

@@ -4,6 +4,7 @@ mod compile;
 mod guards;
 mod lists;
 mod passes;
+mod remarks;
 mod rewrite;
 mod run;
 
@@ -25,7 +26,7 @@ pub(crate) const HANDLERS: &[Handler] = &[
     handler!(passes::optimize),
     handler!(passes::trace),
     handler!(passes::blame),
-    handler!(passes::remarks),
+    handler!(remarks::remarks),
     handler!(rewrite::rewrite),
     handler!(verify),
     handler!(compile::compile),
@@ -39,12 +40,18 @@ pub(crate) const HANDLERS: &[Handler] = &[
 /// A file can make LLVM warn once for each of its instructions.
 const MOST_WARNINGS: usize = 20;
 
+/// Why a file was not found: LLVM can open none while it works.
+const READS_FILE: &str =
+    "its assembly reads a file with `.incbin` or `.include`, which irlens refuses";
+
 unsafe extern "C" {
-    fn irlens_locate(module: LLVMModuleRef, tag: Bytes, loops: bool);
+    fn irlens_locate(module: LLVMModuleRef, tag: Bytes);
 }
 
-fn verify(Verify(input): Verify) -> Option<String> {
-    reading::load(&Context::create(), &input.text).err()
+fn verify(Verify(input): Verify) -> Result<bool, String> {
+    let context = Context::create();
+    let module = reading::load(&context, &input.text)?;
+    Ok(module.get_global_metadata_size("llvm.dbg.cu") > 0)
 }
 
 /// Names the module after its file, and finds the function that the input asks for.
@@ -70,9 +77,9 @@ fn or_null(function: Option<FunctionValue>) -> LLVMValueRef {
 }
 
 /// Turns the input's line tags into debug locations.
-fn locate(module: &Module, loops: bool) {
+fn locate(module: &Module) {
     // SAFETY: the module is live and verified.
-    unsafe { irlens_locate(module.as_mut_ptr(), LINE_TAG.into(), loops) }
+    unsafe { irlens_locate(module.as_mut_ptr(), LINE_TAG.into()) }
 }
 
 fn describe(module: &Module, machine: &TargetMachine) -> Machine {
@@ -113,6 +120,10 @@ fn warnings(messages: &[Message]) -> Result<Vec<String>, String> {
         function => format!("in `@{function}`: {}", message.text),
     };
     if let Some(error) = messages::first_error(messages) {
+        let missing_file = ["Could not find incbin", "Could not find include"];
+        if missing_file.iter().any(|words| error.text.contains(words)) {
+            return Err(READS_FILE.into());
+        }
         return Err(sentence(error));
     }
     let warnings = messages.iter().filter(|message| message.kind == Kind::Warning);

@@ -7,8 +7,7 @@ use std::ptr::null_mut;
 use analysis::spelling;
 use analysis::tools::passes::{prints, stem};
 use analysis::tools::questions::{
-    Blame, MOST_ROUNDS, Optimize, Origins, PassReport, PassRun, Remark, RemarkKind, Remarks, Steps,
-    Trace,
+    Blame, MOST_ROUNDS, Optimize, Origins, PassReport, PassRun, Steps, Trace,
 };
 use analysis::tools::{Pipeline, Stage};
 use inkwell::OptimizationLevel;
@@ -22,9 +21,9 @@ use llvm_sys::target_machine::LLVMTargetMachineRef;
 use serde::de::DeserializeOwned;
 
 use super::guards::{guarded, printed_by};
-use super::{definitions, describe, lists, load, locate, name, or_null, prepare, stamp};
+use super::{definitions, describe, lists, load, name, or_null, prepare, stamp};
 use crate::bridge::{self, Bytes, Sink};
-use crate::messages::{self, Kind, Message};
+use crate::messages::{self, Message};
 use crate::target::{self, Settings};
 
 type Observer = *mut c_void;
@@ -66,26 +65,6 @@ pub(super) fn blame(Blame(run): Blame) -> Answer<Vec<Origins>> {
     observe(&run, |module, only| unsafe { irlens_observe_origins(module, only) })
 }
 
-pub(super) fn remarks(Remarks(run): Remarks) -> Answer<Vec<Remark>> {
-    let context = Context::create();
-    let mut session = Session::load(&context, &run)?;
-    locate(&session.module, true);
-    let only = session.function.map(name);
-    let remark = |message: Message| {
-        let kind = match message.kind {
-            Kind::Passed => RemarkKind::Passed,
-            Kind::Missed => RemarkKind::Missed,
-            Kind::Analysis => RemarkKind::Analysis,
-            _ => return None,
-        };
-        let Message { line, function, pass, text, .. } = message;
-        let is_wanted = only.as_ref().is_none_or(|only| *only == function);
-        is_wanted.then_some(Remark { line, function, kind, pass, text })
-    };
-    let remarks = session.run(messages::Remarks::All)?.into_iter().filter_map(remark).collect();
-    Ok((remarks, session.report))
-}
-
 fn observe<T: DeserializeOwned>(
     run: &PassRun,
     start: impl FnOnce(LLVMModuleRef, LLVMValueRef) -> Observer,
@@ -104,15 +83,15 @@ pub(super) struct Session<'a> {
     pub module: Module<'a>,
     pub report: PassReport,
     context: &'a Context,
-    machine: Option<TargetMachine>,
-    function: Option<FunctionValue<'a>>,
+    pub machine: Option<TargetMachine>,
+    pub function: Option<FunctionValue<'a>>,
     run: &'a PassRun,
     observer: Observer,
     pinned: *mut c_void,
 }
 
 impl<'a> Session<'a> {
-    fn load(context: &'a Context, run: &'a PassRun) -> Result<Self, String> {
+    pub fn load(context: &'a Context, run: &'a PassRun) -> Result<Self, String> {
         let loaded = target::read_for_analysis(&run.input.target, SETTINGS, |layout| {
             load(context, &run.input, layout)
         })?;

@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::ptr::null_mut;
 
 use analysis::tools::questions::{
-    DebugForm, NODE_TABLE, NUMBERED_PREFIX, PassReport, Rewrite, Rewritten,
+    DebugForm, NODE_TABLE, NUMBERED_PREFIX, PassReport, Rewrite, Rewritten, SIZE_COMMENT,
 };
 use inkwell::context::Context;
 use inkwell::module::Module;
@@ -32,6 +32,7 @@ unsafe extern "C" {
         module: LLVMModuleRef,
         numbering: Numbering,
         table: Bytes,
+        size_comment: Bytes,
         debug_intrinsics: bool,
         text: Sink,
     );
@@ -51,6 +52,7 @@ pub(super) fn rewrite(Rewrite(run, form): Rewrite) -> Result<(Rewritten, PassRep
                 module.as_mut_ptr(),
                 numbering,
                 NODE_TABLE.into(),
+                SIZE_COMMENT.into(),
                 intrinsics,
                 sink,
             )

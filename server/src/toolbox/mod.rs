@@ -3,6 +3,10 @@
 pub(crate) mod probe;
 pub(crate) mod reduce;
 
+use std::fs::Metadata;
+use std::io;
+use std::os::unix::fs::MetadataExt;
+
 use analysis::TextRange;
 use analysis::question::Llvm;
 use analysis::tools::graph::{Block, FlowGraph};
@@ -60,6 +64,12 @@ pub(crate) fn extension(emit: Emit) -> &'static str {
         Emit::Obj => "o",
         Emit::Bitcode => "bc",
     }
+}
+
+/// Whether writing to `output` would overwrite `input`. A terminal or a pipe may well be both.
+pub(crate) fn is_same_file(input: io::Result<Metadata>, output: io::Result<Metadata>) -> bool {
+    let (Ok(input), Ok(output)) = (input, output) else { return false };
+    input.is_file() && (input.dev(), input.ino()) == (output.dev(), output.ino())
 }
 
 /// The document's `bytes` with `module` in the place of the subject's.

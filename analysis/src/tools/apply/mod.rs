@@ -3,11 +3,13 @@
 //! LLVM prints the module before and after. Only where the two differ is the file edited, so
 //! neither its comments nor its spelling give way to the printer's.
 
+mod comments;
+mod intrinsics;
 mod printed;
 mod statements;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use syntax::{SyntaxKind, TextRange, TextSize};
+use syntax::{SyntaxKind, TextRange, TextSize, lines, literal};
 
 use super::listing::{Entry, Listing, key};
 use super::questions::Rewritten;
@@ -15,32 +17,28 @@ use crate::Edit;
 use crate::ir::{Key, Namespace};
 use printed::{PROVISIONAL, Renumbering, replace_tokens};
 
-const ATTRIBUTES_COMMENT: &str = "; Function Attrs:";
-
 pub(super) struct Changes {
     pub edits: Vec<Edit>,
     /// The definitions that the edits add to the file.
     pub added: Vec<String>,
+    /// The module has debug info, and the passes have left it.
+    pub has_debug_info: bool,
+    /// The edits replace code whose debug info LLVM dropped as it read the file.
+    pub drops_debug_info: bool,
+    /// The edits also upgrade the outdated intrinsics, in every function that calls one.
+    pub upgrades_intrinsics: bool,
 }
 
-/// The changes to `text`: all of them, or those to one function and what it needs.
-pub(super) fn changes(text: &str, rewritten: &Rewritten, function: Option<Key>) -> Changes {
-    let file = Listing::new(text);
-    let mut renumbering = Renumbering::new(&file, &rewritten.numbers);
+/// The changes to `file`: all of them, or those to one function and what it needs.
+pub(super) fn changes(file: &Listing, rewritten: &Rewritten, function: Option<Key>) -> Changes {
+    let mut renumbering = Renumbering::new(file, &rewritten.numbers);
     let [before, after] = [&rewritten.before, &rewritten.after].map(|t| renumbering.translate(t));
-    let mut splice = Splice {
-        file: &file,
-        before: &Listing::new(&before),
-        after: &Listing::new(&after),
-        edits: Vec::new(),
-        added: Vec::new(),
-        is_added: FxHashSet::default(),
-    };
-    match function {
-        Some(function) => splice.function(function),
-        None => splice.module(),
+    let (before, after) = (&Listing::new(&before), &Listing::new(&after));
+    let mut splice = Splice::new(file, before, after, function, FxHashSet::default());
+    let outdated = intrinsics::outdated(file, [before, after]);
+    if splice.needed.iter().any(|key| outdated.contains(key)) {
+        splice = Splice::new(file, before, after, function, outdated);
     }
-    splice.add_what_is_needed();
     splice.finish(function)
 }
 
@@ -48,13 +46,52 @@ struct Splice<'a> {
     file: &'a Listing<'a>,
     before: &'a Listing<'a>,
     after: &'a Listing<'a>,
+    /// The intrinsics whose declarations and calls are to take LLVM's spelling.
+    outdated: FxHashSet<Key>,
+    /// The intrinsics that the file calls without declaring them, in whatever form.
+    undeclared: FxHashSet<Key>,
     edits: Vec<Edit>,
-    /// Entries of `after`.
-    added: Vec<&'a Entry>,
-    is_added: FxHashSet<Key>,
+    /// The entries of the file that have been edited or removed.
+    edited: FxHashSet<Key>,
+    /// All that the new text refers to.
+    needed: FxHashSet<Key>,
+    /// Entries that LLVM printed, each with the text that it lies in.
+    added: Vec<(&'a Entry, &'a str)>,
+    drops_debug_info: bool,
 }
 
 impl<'a> Splice<'a> {
+    fn new(
+        file: &'a Listing,
+        before: &'a Listing,
+        after: &'a Listing,
+        function: Option<Key>,
+        outdated: FxHashSet<Key>,
+    ) -> Self {
+        let tokens = syntax::tokens(file.text).map(|token| (token.kind, &file.text[token.range]));
+        let intrinsics = tokens.filter(|(_, token)| literal::intrinsic(token).is_some());
+        let intrinsics = intrinsics.filter_map(|(kind, token)| key(kind, token));
+        let mut splice = Self {
+            file,
+            before,
+            after,
+            outdated,
+            undeclared: intrinsics.filter(|&key| file.find(key).is_none()).collect(),
+            edits: Vec::new(),
+            edited: FxHashSet::default(),
+            needed: FxHashSet::default(),
+            added: Vec::new(),
+            drops_debug_info: false,
+        };
+        match function {
+            Some(function) => splice.function(function),
+            None => splice.module(),
+        }
+        splice.upgrade_intrinsics();
+        splice.add_what_is_needed();
+        splice
+    }
+
     /// A function relies on the alignment that passes gave its variables, and a table of block
     /// addresses on the names of its blocks.
     fn function(&mut self, function: Key) {
@@ -62,7 +99,9 @@ impl<'a> Splice<'a> {
         let used: FxHashSet<Key> = keys(self.after.text_of(function).unwrap_or_default()).collect();
         for entry in self.after.entries.iter().filter(|entry| entry.kind == SyntaxKind::Variable) {
             let text = &self.after.text[entry.range];
-            let names_blocks = text.contains("blockaddress(") && keys(text).any(|k| k == function);
+            let is_address = |token: syntax::Token| &text[token.range] == "blockaddress";
+            let names_blocks =
+                keys(text).any(|k| k == function) && syntax::tokens(text).any(is_address);
             if let Some(key) = entry.key.filter(|key| names_blocks || used.contains(key)) {
                 self.update(key);
             }
@@ -94,42 +133,82 @@ impl<'a> Splice<'a> {
     }
 
     fn update(&mut self, key: Key) {
-        let sides = (self.file.find(key), self.before.text_of(key), self.after.find(key));
-        let (Some(old), Some(before), Some(new)) = sides else { return };
-        let after = &self.after.text[new.range];
-        if before == after {
+        if self.before.text_of(key) != self.after.text_of(key) {
+            self.respell(key, self.after);
+        }
+    }
+
+    /// Gives LLVM's spelling to the outdated declarations, and to the calls that the passes left.
+    fn upgrade_intrinsics(&mut self) {
+        if self.outdated.is_empty() {
             return;
         }
+        for entry in &self.file.entries {
+            let is_affected =
+                keys(&self.file.text[entry.range]).any(|k| self.outdated.contains(&k));
+            if let Some(key) = entry.key.filter(|_| is_affected)
+                && let Some(printed) = self.printed(key, [self.before, self.after])
+            {
+                self.respell(key, printed);
+            }
+        }
+    }
+
+    /// The first of `listings` that has `key`.
+    fn printed(&self, key: Key, listings: [&'a Listing; 2]) -> Option<&'a Listing<'a>> {
+        listings.into_iter().find(|listing| listing.find(key).is_some())
+    }
+
+    /// Makes the file's entry say what that of `printed` does, unless it has been edited already.
+    fn respell(&mut self, key: Key, printed: &Listing) {
+        let (Some(old), Some(new)) = (self.file.find(key), printed.find(key)) else { return };
+        if !self.edited.insert(key) {
+            return;
+        }
+        let (written, after) = (&self.file.text[old.range], &printed.text[new.range]);
+        let before = self.before.text_of(key).unwrap_or(after);
+        self.drops_debug_info |= has_debug_info(written) && !has_debug_info(before);
         if let Some(comment) = attributes_comment(self.file, old) {
-            self.edits.push(match attributes_comment(self.after, new) {
-                Some(new) => Edit::replace(comment, &self.after.text[new]),
+            self.edits.push(match attributes_comment(printed, new) {
+                Some(new) => Edit::replace(comment, &printed.text[new]),
                 None => Edit::delete(comment),
             });
         }
         if old.is_definition && new.is_definition {
-            let edits = statements::merge(&self.file.text[old.range], before, after).into_iter();
-            self.edits.extend(edits.map(|e| Edit::replace(e.range + old.range.start(), e.content)));
+            let edits = statements::merge(written, before, after, &self.outdated);
+            self.edits.extend(edits.into_iter().map(|edit| edit.moved(old.range.start())));
         } else {
-            self.edits.push(Edit::replace(old.range, after));
+            self.edits.extend(comments::replace_code(self.file.text, old.range, after, ""));
         }
     }
 
     fn remove(&mut self, entry: &Entry) {
+        self.edited.extend(entry.key);
+        let text = self.file.text;
         let start = attributes_comment(self.file, entry).unwrap_or(entry.range).start();
+        let trailing = comments::trailing(text, entry.range.end());
+        if trailing.is_some() || comments::authored(text, entry.range).next().is_some() {
+            let end = trailing.map_or(entry.range.end(), TextRange::start);
+            self.edits.push(Edit::delete(TextRange::new(start, entry.range.start())));
+            self.edits.extend(comments::replace_code(text, entry.range.cover_offset(end), "", ""));
+            return;
+        }
         let rest = TextRange::new(entry.range.end(), entry.piece.end());
-        let end = if self.file.text[rest].trim().is_empty() { rest.end() } else { rest.start() };
-        let above = &self.file.text[TextRange::new(entry.piece.start(), start)];
+        let end = if text[rest].trim().is_empty() { rest.end() } else { rest.start() };
+        let above = &text[TextRange::new(entry.piece.start(), start)];
         let takes_gap = entry.kind == SyntaxKind::Function && above.trim().is_empty();
         let start = if takes_gap { entry.piece.start() } else { start };
         self.edits.push(Edit::delete(TextRange::new(start, end)));
     }
 
+    /// Notes that the new text refers to `key`, and adds its definition if the file has none.
     fn add(&mut self, key: Key) {
-        if let Some(entry) = self.after.find(key)
+        if self.needed.insert(key)
             && self.file.find(key).is_none()
-            && self.is_added.insert(key)
+            && !self.undeclared.contains(&key)
+            && let Some(printed) = self.printed(key, [self.after, self.before])
         {
-            self.added.push(entry);
+            self.added.extend(printed.find(key).map(|entry| (entry, printed.text)));
         }
     }
 
@@ -137,11 +216,11 @@ impl<'a> Splice<'a> {
         let needed: Vec<Key> = self.edits.iter().flat_map(|edit| keys(&edit.content)).collect();
         needed.into_iter().for_each(|key| self.add(key));
         let mut next = 0;
-        while let Some(&entry) = self.added.get(next) {
-            keys(&self.after.text[entry.range]).for_each(|key| self.add(key));
+        while let Some(&(entry, text)) = self.added.get(next) {
+            keys(&text[entry.range]).for_each(|key| self.add(key));
             // A bare `comdat` means the one of the global's own name.
             if matches!(entry.kind, SyntaxKind::Function | SyntaxKind::Variable) {
-                self.add(Key::of_token(Namespace::Comdat, &self.after.text[entry.name]));
+                self.add(Key::of_token(Namespace::Comdat, &text[entry.name]));
             }
             next += 1;
         }
@@ -156,14 +235,21 @@ impl<'a> Splice<'a> {
             })
         };
         self.edits.iter_mut().for_each(|edit| edit.content = settle(&edit.content));
-        self.added.sort_by_key(|entry| entry.kind);
+        self.added.sort_by_key(|(entry, _)| entry.kind);
         let mut added = Vec::new();
-        for group in self.added.chunk_by(|a, b| a.kind == b.kind) {
-            let texts: Vec<_> = group.iter().map(|e| settle(&self.after.text[e.range])).collect();
-            self.edits.push(self.insertion(group[0].kind, &texts, function));
+        for group in self.added.chunk_by(|(a, _), (b, _)| a.kind == b.kind) {
+            let texts: Vec<_> = group.iter().map(|(e, text)| settle(&text[e.range])).collect();
+            self.edits.push(self.insertion(group[0].0.kind, &texts, function));
             added.extend(texts);
         }
-        Changes { edits: self.edits, added }
+        let units = Key::of_token(Namespace::Metadata, "!llvm.dbg.cu");
+        Changes {
+            edits: self.edits,
+            added,
+            has_debug_info: self.before.find(units).and(self.after.find(units)).is_some(),
+            drops_debug_info: self.drops_debug_info,
+            upgrades_intrinsics: !self.outdated.is_empty(),
+        }
     }
 
     fn real_numbers(&self) -> FxHashMap<Key, u64> {
@@ -173,8 +259,12 @@ impl<'a> Splice<'a> {
             let taken =
                 self.file.entries.iter().filter(namespace_of).filter_map(|e| e.key?.number());
             let first = taken.chain(self.undefined_groups(kind)).max().map_or(0, |last| last + 1);
-            let keys =
-                self.added.iter().copied().filter(namespace_of).filter_map(|entry| entry.key);
+            let keys = self
+                .added
+                .iter()
+                .map(|&(entry, _)| entry)
+                .filter(namespace_of)
+                .filter_map(|entry| entry.key);
             numbers.extend(keys.filter(|key| key.number() >= Some(PROVISIONAL)).zip(first..));
         }
         numbers
@@ -211,7 +301,7 @@ impl<'a> Splice<'a> {
             },
             _ => (TextSize::of(self.file.text), true),
         };
-        let is_mid_line = !self.file.text[..offset.into()].ends_with('\n');
+        let is_mid_line = !self.file.text[..offset.into()].ends_with(lines::BREAKS);
         let lead = "\n".repeat(usize::from(is_mid_line) + usize::from(gap));
         Edit::insert(offset, format!("{lead}{lines}\n"))
     }
@@ -221,17 +311,21 @@ fn keys(text: &str) -> impl Iterator<Item = Key> {
     syntax::tokens(text).filter_map(|token| key(token.kind, &text[token.range]))
 }
 
+fn has_debug_info(text: &str) -> bool {
+    syntax::tokens(text).any(|it| it.kind == SyntaxKind::RecordName || &text[it.range] == "!dbg")
+}
+
 /// The line, with its end, in which the printer repeats a function's attributes.
 fn attributes_comment(listing: &Listing, entry: &Entry) -> Option<TextRange> {
     let above = &listing.text[TextRange::new(entry.piece.start(), entry.range.start())];
-    let line =
-        above.split_inclusive('\n').next_back().filter(|l| l.starts_with(ATTRIBUTES_COMMENT))?;
+    let line = lines::with_ends(above).last().filter(|line| comments::is_attribute_list(line))?;
     Some(TextRange::new(entry.range.start() - TextSize::of(line), entry.range.start()))
 }
 
 /// Where an entry starts, with the comments that stand directly above it.
 fn top_of(text: &str, entry: &Entry) -> TextSize {
     let above = &text[TextRange::new(entry.piece.start(), entry.range.start())];
-    let comments = above.split_inclusive('\n').rev().take_while(|line| line.starts_with(';'));
+    let above = Vec::from_iter(lines::with_ends(above));
+    let comments = above.into_iter().rev().take_while(|line| line.starts_with(';'));
     entry.range.start() - comments.map(TextSize::of).sum::<TextSize>()
 }

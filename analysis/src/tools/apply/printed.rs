@@ -7,6 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use syntax::SyntaxKind::{self, Global, GroupId, Local, MetadataId};
 
+use super::intrinsics;
 use crate::ir::{Key, Namespace};
 use crate::tools::listing::Listing;
 use crate::tools::questions::{NODE_TABLE, NUMBERED_PREFIX};
@@ -43,7 +44,7 @@ impl<'a> Renumbering<'a> {
                 let next = PROVISIONAL + self.groups.len() as u64;
                 groups.insert(name, *self.groups.entry(attributes(line)).or_insert(next));
             }
-            text.push_str(line);
+            text.push_str(intrinsics::as_in_file(self.file, line).as_deref().unwrap_or(line));
         }
         replace_tokens(&text, |kind, token| {
             let (sigil, name) = token.split_at_checked(1)?;

@@ -4,19 +4,18 @@
 use std::ops::Range;
 use std::time::Instant;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 use syntax::SyntaxKind::{
     Block, Body, Comment, DebugRecord, GlobalReference, Instruction, LocalReference, Name, Opcode,
     UseListOrder,
 };
-use syntax::{Node, TextRange, TextSize};
+use syntax::{Node, TextRange, TextSize, lines};
 
+use super::comments::{self, ends_line, is_predecessor_list};
 use crate::Edit;
 use crate::ir::{Key, Namespace};
 use crate::tools::PATIENCE;
-
-const PREDECESSORS: [&str; 2] = ["; preds = ", "; No predecessors!"];
 
 struct Statement<'a> {
     role: Role,
@@ -38,13 +37,15 @@ enum Role {
     Order,
 }
 
-/// The edits that make `old` say `after`, given that LLVM prints `old` as `before`.
-pub(super) fn merge(old: &str, before: &str, after: &str) -> Vec<Edit> {
-    let lists_predecessors = old.contains(PREDECESSORS[0]);
+/// The edits that make `old` say `after`, given that LLVM prints `old` as `before`. A call of an
+/// `outdated` intrinsic takes LLVM's spelling even if it has not changed.
+pub(super) fn merge(old: &str, before: &str, after: &str, outdated: &FxHashSet<Key>) -> Vec<Edit> {
+    let lists_predecessors =
+        syntax::tokens(old).any(|it| it.kind == Comment && is_predecessor_list(&old[it.range]));
     let written = statements(old, true);
     let (before, after) =
         (statements(before, lists_predecessors), statements(after, lists_predecessors));
-    let printed = as_printed(&written, &before);
+    let printed = as_printed(&written, &before, outdated);
     let wanted: Vec<&str> = after.iter().map(|statement| statement.text).collect();
 
     let mut editor = Editor { text: old, written: &written, edits: Vec::new() };
@@ -58,7 +59,11 @@ pub(super) fn merge(old: &str, before: &str, after: &str) -> Vec<Edit> {
 }
 
 /// How LLVM prints each written statement, where that is certain. Otherwise, how it is written.
-fn as_printed<'a>(written: &[Statement<'a>], before: &[Statement<'a>]) -> Vec<&'a str> {
+fn as_printed<'a>(
+    written: &[Statement<'a>],
+    before: &[Statement<'a>],
+    outdated: &FxHashSet<Key>,
+) -> Vec<&'a str> {
     let is_code =
         |statement: &&Statement| matches!(statement.role, Role::Header | Role::Instruction);
     // Auto-upgrade may add and remove instructions, after which places tell nothing.
@@ -73,7 +78,8 @@ fn as_printed<'a>(written: &[Statement<'a>], before: &[Statement<'a>]) -> Vec<&'
             Role::Instruction => code.next().filter(|_| lines_up),
             Role::Order => None,
         };
-        let twin = twin.filter(|twin| twin.names == statement.names);
+        let is_current = || !statement.names.iter().any(|name| outdated.contains(name));
+        let twin = twin.filter(|twin| twin.names == statement.names && is_current());
         twin.map_or(statement.text, |twin| twin.text)
     });
     printed.collect()
@@ -89,13 +95,13 @@ fn statements(text: &str, with_predecessors: bool) -> Vec<Statement<'_>> {
         Statement { role, range, text: &text[range], identity, names: names(node, range) }
     };
     let header = TextRange::new(function.range().start(), body.range().start() + TextSize::new(1));
-    let mut statements = vec![statement(Role::Header, header, function)];
+    let mut statements =
+        vec![Statement { identity: "define", ..statement(Role::Header, header, function) }];
     for node in body.descendants() {
         match (node.kind(), node.name()) {
             (Block, Some(label)) => {
-                let comment = trailing_comment(text, label.range().end()).filter(|&comment| {
-                    with_predecessors && PREDECESSORS.iter().any(|p| text[comment].starts_with(p))
-                });
+                let comment = comments::trailing(text, label.range().end())
+                    .filter(|&comment| with_predecessors && is_predecessor_list(&text[comment]));
                 let range = comment.map_or(label.range(), |comment| comment.cover(label.range()));
                 statements.push(statement(Role::Label, range, node));
             }
@@ -113,16 +119,11 @@ fn names(node: Node, range: TextRange) -> Vec<Key> {
     let inside = node.descendants().take_while(|part| part.range().start() < range.end());
     let names =
         inside.filter(|part| matches!(part.kind(), Name | LocalReference | GlobalReference));
-    names.map(|name| Key::of_token(Namespace::Local, name.text())).collect()
-}
-
-/// The comment that follows `offset` on its line, if nothing else does.
-fn trailing_comment(text: &str, offset: TextSize) -> Option<TextRange> {
-    let rest = &text[offset.into()..];
-    let comment = rest.trim_start_matches([' ', '\t']);
-    let length = comment.find(['\r', '\n']).unwrap_or(comment.len());
-    let start = offset + TextSize::of(rest) - TextSize::of(comment);
-    comment.starts_with(';').then(|| TextRange::at(start, TextSize::new(length as u32)))
+    let namespace = |name: Node| match name.kind() {
+        GlobalReference => Namespace::Global,
+        _ => Namespace::Local,
+    };
+    names.map(|name| Key::of_token(namespace(name), name.text())).collect()
 }
 
 struct Editor<'a> {
@@ -141,7 +142,7 @@ impl Editor<'_> {
             let (old, new) = (&old[change.old_range()], &new[change.new_range()]);
             next += old.len();
             if matches!(change, DiffOp::Equal { .. }) {
-                old.iter().zip(new).for_each(|(old, new)| self.replace(old, new.text));
+                old.iter().zip(new).for_each(|(old, new)| self.replace(old, new));
             } else {
                 old.iter().for_each(|old| self.delete(old));
                 new.iter().for_each(|new| self.insert(next, new));
@@ -149,32 +150,39 @@ impl Editor<'_> {
         }
     }
 
-    fn replace(&mut self, old: &Statement, new: &str) {
-        self.edits.push(Edit::replace(old.range, inner_comments(old) + new));
+    fn replace(&mut self, old: &Statement, new: &Statement) {
+        // A label's list of predecessors would swallow what follows on the line.
+        let is_bare = new.role == Role::Label && !ends_line(self.text, old.range.end());
+        self.replace_code(old, old.range, if is_bare { new.identity } else { new.text });
     }
 
     fn delete(&mut self, old: &Statement) {
         let (start, end) = (old.range.start(), old.range.end());
-        let (above, rest) = (&self.text[..start.into()], &self.text[end.into()..]);
-        let line_start = above.trim_end_matches([' ', '\t']).strip_suffix('\n');
-        let ends_line = rest.trim_start_matches([' ', '\t']).starts_with(['\r', '\n']);
-        let comments = inner_comments(old);
-        let range = match (trailing_comment(self.text, end), line_start) {
-            (Some(comment), _) => TextRange::new(start, comment.start()),
-            (None, Some(above)) if ends_line && comments.is_empty() => {
-                let blank: &[char] = if old.role == Role::Label { &['\r', '\n'] } else { &['\r'] };
-                TextRange::new(TextSize::of(above.trim_end_matches(blank)), end)
-            }
-            _ => old.range,
-        };
-        self.edits.push(Edit::replace(range, comments));
+        let above = self.text[..start.into()].trim_end_matches([' ', '\t']);
+        let is_alone = above.ends_with(lines::BREAKS)
+            && ends_line(self.text, end)
+            && comments::authored(self.text, old.range).next().is_none();
+        if is_alone {
+            let kept = match old.role {
+                Role::Label => above.trim_end_matches(lines::BREAKS),
+                _ => above.strip_suffix("\r\n").unwrap_or(&above[..above.len() - 1]),
+            };
+            self.edits.push(Edit::delete(TextRange::new(TextSize::of(kept), end)));
+        } else {
+            let end = comments::trailing(self.text, end).map_or(end, TextRange::start);
+            self.replace_code(old, TextRange::new(start, end), "");
+        }
+    }
+
+    fn replace_code(&mut self, old: &Statement, range: TextRange, new: &str) {
+        let indent = if old.role == Role::Instruction { "  " } else { "" };
+        self.edits.extend(comments::replace_code(self.text, range, new, indent));
     }
 
     /// Adds `new` below the statement that precedes the place `next`.
     fn insert(&mut self, next: usize, new: &Statement) {
         let end = self.written[next.saturating_sub(1)].range.end();
-        let offset = trailing_comment(self.text, end).map_or(end, TextRange::end);
-        let rest = self.text[offset.into()..].trim_start_matches([' ', '\t']);
+        let offset = comments::trailing(self.text, end).map_or(end, TextRange::end);
         let is_first =
             next == 1 && self.edits.last().is_none_or(|edit| edit.range.start() != offset);
         let lead = match new.role {
@@ -184,15 +192,7 @@ impl Editor<'_> {
             _ => "\n  ",
         };
         // A label's list of predecessors would swallow what follows on the line.
-        let end = if rest.starts_with(['\r', '\n']) || new.role != Role::Label { "" } else { "\n" };
+        let end = if ends_line(self.text, offset) || new.role != Role::Label { "" } else { "\n" };
         self.edits.push(Edit::insert(offset, format!("{lead}{}{end}", new.text)));
     }
-}
-
-/// The comments inside a statement of several lines, each on a line of its own.
-fn inner_comments(statement: &Statement) -> String {
-    let indent = if statement.role == Role::Instruction { "  " } else { "" };
-    let comments = syntax::tokens(statement.text).filter(|token| token.kind == Comment);
-    let comments = comments.filter(|_| statement.role != Role::Label);
-    comments.map(|comment| format!("{}\n{indent}", &statement.text[comment.range])).collect()
 }

@@ -165,7 +165,7 @@ fn place(document: &Document, range: TextRange) -> String {
 }
 
 fn one_line(instruction: &str) -> String {
-    if !instruction.contains('\n') {
+    if !instruction.contains(syntax::lines::BREAKS) {
         return instruction.into();
     }
     let tokens = syntax::tokens(instruction).map(|token| match token.kind.is_trivia() {

@@ -5,8 +5,9 @@ use analysis::tools::graph::FlowGraph;
 use analysis::{Encoding, TextRange, TextSize};
 use serde_json::json;
 
+use super::output::Output;
 use crate::cli::input::InputArgs;
-use crate::cli::{Outcome, Status, terminal};
+use crate::cli::{Outcome, Status};
 use crate::{report, toolbox};
 
 #[derive(clap::Args)]
@@ -28,7 +29,8 @@ enum Format {
 }
 
 pub(super) fn run(args: &Args) -> Outcome {
-    let (_, document) = args.input.load()?;
+    let (source, document) = args.input.load()?;
+    let output = Output::apart_from(&source, None, "the graph")?;
     let graph = FlowGraph::of(&document, &Scope::Function(args.function.clone()))?;
     let location = |offset: TextSize| {
         let position = document.position(offset, Encoding::Characters);
@@ -41,6 +43,6 @@ pub(super) fn run(args: &Args) -> Outcome {
         Format::Mermaid => graph.mermaid(),
         Format::Json => report::json::text(&toolbox::graph_json(&graph, range)),
     };
-    terminal::print_verbatim(text.as_bytes())?;
+    output.write(text.as_bytes())?;
     Ok(Status::Success)
 }

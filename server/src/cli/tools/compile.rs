@@ -9,6 +9,7 @@ use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::de::DeserializeOwned;
 
+use super::output::Output;
 use super::{print_notes, subject, working};
 use crate::cli::input::InputArgs;
 use crate::cli::{Outcome, Status, llvm};
@@ -67,6 +68,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         "the result is binary; name a file for it with -o"
     );
     let (source, document) = args.input.load()?;
+    let output = Output::apart_from(&source, output, "the compiled code")?;
     let subject = subject(&source, &document, args.function.as_deref())?;
     let options = CodeOptions { level: args.level, relocation: args.relocation_model };
     let is_view = args.tidy || args.source || args.function.is_some() && !args.raw;
@@ -80,7 +82,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         Ok(Compiled { product: product.text.into(), notes })
     })?;
     print_notes(&notes);
-    super::output::emit(output, &product)?;
+    output.write(&product)?;
     Ok(Status::Success)
 }
 

@@ -7,7 +7,7 @@ use analysis::tools::questions::{Remark, Step};
 use analysis::tools::{self, Passes};
 use anyhow::Result;
 
-use super::output::emit;
+use super::output::Output;
 use super::{print_notes, subject, working};
 use crate::cli::input::{InputArgs, Source};
 use crate::cli::{Outcome, Status, llvm, terminal};
@@ -49,6 +49,8 @@ pub(in crate::cli) struct Args {
 
 pub(super) fn run(args: &Args) -> Outcome {
     let (source, document) = args.input.load()?;
+    let output = output(args, &source)?;
+    let is_in_place = args.apply || !source.is_bitcode && output.is_file_of(&source);
     let subject = subject(&source, &document, args.function.as_deref())?;
     let pipeline = source.config.pipelines().expand(&args.passes)?;
     let remove_optnone = args.remove_optnone;
@@ -60,13 +62,12 @@ pub(super) fn run(args: &Args) -> Outcome {
         remarks(&source.path, &ask(|| passes.remarks())?)
     } else if args.blame {
         ask(|| passes.blame())?.annotated().into()
-    } else if args.diff || args.apply || args.function.is_some() {
-        applied(args, &source, &passes)?
+    } else if args.diff || is_in_place || args.function.is_some() {
+        applied(args, is_in_place, &source, &passes)?
     } else {
         ask(|| passes.preview())?.into()
     };
-    let is_module = !(args.steps || args.remarks || args.blame || args.diff);
-    if is_module && args.output.as_deref().and_then(Path::extension) == Some("bc".as_ref()) {
+    if args.writes_bitcode() {
         bytes = passes.assemble(&bytes)?;
     }
     if args.apply && !source.is_stdin {
@@ -77,9 +78,30 @@ pub(super) fn run(args: &Args) -> Outcome {
     } else if (args.diff || args.steps) && args.output.is_none() {
         terminal::print_patch(&bytes)?;
     } else {
-        emit(args.output.as_deref(), &bytes)?;
+        output.write(&bytes)?;
     }
     Ok(Status::Success)
+}
+
+impl Args {
+    fn writes_module(&self) -> bool {
+        !(self.steps || self.remarks || self.blame || self.diff)
+    }
+
+    fn writes_bitcode(&self) -> bool {
+        self.writes_module()
+            && self.output.as_deref().and_then(Path::extension) == Some("bc".as_ref())
+    }
+}
+
+/// Only the module, in the input's own format, may take the input's place.
+fn output<'a>(args: &'a Args, source: &Source) -> Result<Output<'a>> {
+    let output = Output::new(args.output.as_deref());
+    let is_like_input = args.writes_module() && args.writes_bitcode() == source.is_bitcode;
+    if args.apply && !source.is_stdin || is_like_input && output.path().is_some() {
+        return Ok(output);
+    }
+    Output::apart_from(source, output.path(), "what `opt` prints")
 }
 
 /// Prints all but the product.
@@ -95,11 +117,11 @@ fn ask<T>(work: impl FnOnce() -> Result<tools::Outcome<T>, tools::Error>) -> Res
     Ok(outcome.product)
 }
 
-fn applied(args: &Args, source: &Source, passes: &Passes) -> Result<Vec<u8>> {
-    let applied = ask(|| passes.apply())?;
+fn applied(args: &Args, is_in_place: bool, source: &Source, passes: &Passes) -> Result<Vec<u8>> {
+    let applied = ask(|| if is_in_place { passes.apply() } else { passes.diff() })?;
     let new = match applied.is_changed {
         true => toolbox::with_module(&source.bytes, passes.subject, &applied.bytes),
-        false if args.diff || args.apply => source.bytes.clone(),
+        false if args.diff || is_in_place => source.bytes.clone(),
         false => toolbox::with_module(&source.bytes, passes.subject, passes.subject.bytes()),
     };
     if !applied.is_changed {

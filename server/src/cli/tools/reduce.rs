@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::output::emit;
+use super::output::Output;
 use super::{spinner, subject};
 use crate::cli::input::InputArgs;
 use crate::cli::{Outcome, Status, llvm, terminal};
@@ -39,6 +39,7 @@ pub(in crate::cli) struct ProbeArgs {
 
 pub(super) fn run(args: Args) -> Outcome {
     let (source, document) = args.input.load()?;
+    let output = Output::apart_from(&source, args.output.as_deref(), "the reduced module")?;
     let reduction = Reduction {
         subject: &subject(&source, &document, None)?,
         config: &source.config,
@@ -51,7 +52,7 @@ pub(super) fn run(args: Args) -> Outcome {
     let reduced =
         reduction.run(|news| spinner.set_message(format!("reducing {news}")), || false)?;
     drop(spinner);
-    emit(args.output.as_deref(), &reduced.text)?;
+    output.write(&reduced.text)?;
     terminal::note(reduced.summary);
     Ok(Status::Success)
 }

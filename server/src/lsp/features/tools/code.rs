@@ -1,5 +1,6 @@
 //! Compiling and running.
 
+use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -122,7 +123,9 @@ fn write(snapshot: &Snapshot, subject: &Subject, params: &CompileParams) -> Resu
     let beside = || Some(snapshot.path()?.with_extension(toolbox::extension(params.emit)));
     let path = params.output.clone().or_else(beside);
     let path = path.context("save the file first, so that the result has a place beside it")?;
-    if Some(&path) == snapshot.path().as_ref() {
+    let is_input =
+        |own| own == path || toolbox::is_same_file(fs::metadata(own), fs::metadata(&path));
+    if snapshot.path().is_some_and(is_input) {
         bail!("the result would overwrite {}", path.display());
     }
     let code = tools::compile(subject, params.emit, params.options()?, snapshot.llvm())?;

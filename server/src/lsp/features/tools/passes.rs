@@ -136,7 +136,8 @@ impl<'a> Job<'a> {
 
     fn change(&self) -> Result<Option<String>> {
         let (snapshot, mode) = (self.snapshot, self.params.mode);
-        let (applied, optnone) = self.ask(|passes| passes.apply())?;
+        let (applied, optnone) =
+            self.ask(|it| if mode == Mode::Diff { it.diff() } else { it.apply() })?;
         if !applied.is_changed {
             self.say_unchanged(optnone.as_ref());
             return Ok(optnone);
