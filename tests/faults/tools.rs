@@ -96,8 +96,7 @@ fn the_editor_does_not_compile_over_a_link_to_the_file() {
 #[track_caller]
 fn assert_keeps_comments(old: &str, new: &str) {
     let comments = |text: &str| -> Vec<String> {
-        let tokens = syntax::tokens(text).filter(|it| it.kind == syntax::SyntaxKind::Comment);
-        tokens.map(|comment| text[comment.range].into()).collect()
+        syntax::comments(text).map(|comment| text[comment].into()).collect()
     };
     assert_ne!(old, new);
     assert_eq!(comments(old), comments(new), "{new}");

@@ -20,9 +20,8 @@ pub(super) fn replace_code(text: &str, range: TextRange, new: &str, indent: &str
 
 /// The comments in `range`, but for the lists of predecessors that LLVM printed.
 pub(super) fn authored(text: &str, range: TextRange) -> impl Iterator<Item = TextRange> {
-    let comments = syntax::tokens(&text[range]).filter(|token| token.kind == SyntaxKind::Comment);
-    comments
-        .map(move |comment| comment.range + range.start())
+    syntax::comments(&text[range])
+        .map(move |comment| comment + range.start())
         .filter(|&comment| !is_predecessor_list(&text[comment]))
 }
 

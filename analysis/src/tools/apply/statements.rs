@@ -7,7 +7,7 @@ use std::time::Instant;
 use rustc_hash::{FxHashMap, FxHashSet};
 use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 use syntax::SyntaxKind::{
-    Block, Body, Comment, DebugRecord, GlobalReference, Instruction, LocalReference, Name, Opcode,
+    Block, Body, DebugRecord, GlobalReference, Instruction, LocalReference, Name, Opcode,
     UseListOrder,
 };
 use syntax::{Node, TextRange, TextSize, lines};
@@ -40,8 +40,7 @@ enum Role {
 /// The edits that make `old` say `after`, given that LLVM prints `old` as `before`. A call of an
 /// `outdated` intrinsic takes LLVM's spelling even if it has not changed.
 pub(super) fn merge(old: &str, before: &str, after: &str, outdated: &FxHashSet<Key>) -> Vec<Edit> {
-    let lists_predecessors =
-        syntax::tokens(old).any(|it| it.kind == Comment && is_predecessor_list(&old[it.range]));
+    let lists_predecessors = syntax::comments(old).any(|it| is_predecessor_list(&old[it]));
     let written = statements(old, true);
     let (before, after) =
         (statements(before, lists_predecessors), statements(after, lists_predecessors));
