@@ -131,6 +131,14 @@ fn one_function_never_relies_on_a_change_to_another() {
 }
 
 #[test]
+fn a_table_follows_when_the_blocks_that_it_names_go() {
+    let text = "define void @f() {\n  ret void\ndead:\n  ret void\n}
+@table = constant ptr blockaddress(@f, %dead)
+";
+    assert!(!applied(text, "-p simplifycfg --function f").contains("dead"));
+}
+
+#[test]
 fn a_module_loses_what_the_passes_removed() {
     let new = applied(CALLS, "-p default<O2>");
     assert!(!new.contains("@forgotten") && !new.contains("@count"), "{new}");

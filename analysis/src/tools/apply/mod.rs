@@ -97,8 +97,8 @@ impl<'a> Splice<'a> {
     fn function(&mut self, function: Key) {
         self.update(function);
         let used: FxHashSet<Key> = keys(self.after.text_of(function).unwrap_or_default()).collect();
-        for entry in self.after.entries.iter().filter(|entry| entry.kind == SyntaxKind::Variable) {
-            let text = &self.after.text[entry.range];
+        for entry in self.before.entries.iter().filter(|entry| entry.kind == SyntaxKind::Variable) {
+            let text = &self.before.text[entry.range];
             let is_address = |token: syntax::Token| &text[token.range] == "blockaddress";
             let names_blocks =
                 keys(text).any(|k| k == function) && syntax::tokens(text).any(is_address);
