@@ -4,6 +4,7 @@ mod comments;
 mod dumps;
 mod exit_status;
 mod formatting;
+mod leaks;
 mod safe_fixes;
 mod tools;
 mod writing;

@@ -23,6 +23,8 @@ const HANG: Duration = Duration::from_secs(180);
 pub(crate) struct Launch {
     capabilities: Value,
     settings: Value,
+    /// Replaces members of the parameters of `initialize`.
+    hello: Value,
     command: Command,
     root: TempDir,
 }
@@ -71,6 +73,16 @@ impl Launch {
         Self { settings, ..self }
     }
 
+    /// Adds to the parameters of `initialize`.
+    pub fn hello(self, hello: Value) -> Self {
+        Self { hello, ..self }
+    }
+
+    pub fn argument(mut self, argument: &str) -> Self {
+        self.command.arg(argument);
+        self
+    }
+
     pub fn env(mut self, name: &str, value: impl AsRef<std::ffi::OsStr>) -> Self {
         self.command.env(name, value);
         self
@@ -83,7 +95,7 @@ impl Launch {
 
     pub fn start(mut self) -> Client {
         let log = tempfile::NamedTempFile::new().unwrap();
-        self.command.arg("server").current_dir(self.root.path());
+        self.command.current_dir(self.root.path());
         self.command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log.reopen().unwrap());
         let mut process = self.command.spawn().unwrap();
         let (sender, output) = mpsc::channel();
@@ -106,11 +118,12 @@ impl Launch {
             root: self.root,
             log,
         };
-        let hello = json!({
+        let mut hello = json!({
             "capabilities": self.capabilities,
             "initializationOptions": client.settings,
             "workspaceFolders": [{"uri": client.uri(""), "name": "root"}],
         });
+        merge(&mut hello, self.hello);
         client.capabilities = client.request("initialize", hello)["capabilities"].take();
         client.notify("initialized", json!({}));
         client
@@ -132,15 +145,24 @@ impl Client {
                 "codeLens": refresh,
             },
             "textDocument": {
-                "codeAction": {"resolveSupport": {"properties": ["edit"]}},
-                "completion": {"completionItem": {"snippetSupport": true}},
+                "codeAction": {
+                    "codeActionLiteralSupport": {"codeActionKind": {"valueSet": [""]}},
+                    "dataSupport": true,
+                    "isPreferredSupport": true,
+                    "resolveSupport": {"properties": ["edit"]},
+                },
+                "completion": {
+                    "completionItem": {"snippetSupport": true, "documentationFormat": ["markdown"]},
+                },
+                "publishDiagnostics": {"relatedInformation": true, "tagSupport": {"valueSet": [1]}},
                 "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
                 "hover": {"contentFormat": ["markdown"]},
             },
             "window": {"workDoneProgress": true, "showDocument": {"support": true}},
         });
         let (command, root) = (Command::new(env!("CARGO_BIN_EXE_irlens")), TempDir::new().unwrap());
-        Launch { capabilities, settings: json!({}), command, root }
+        Launch { capabilities, settings: json!({}), hello: json!({}), command, root }
+            .argument("server")
     }
 
     /// A path in the workspace, which starts empty.
@@ -164,7 +186,11 @@ impl Client {
     }
 
     pub fn open_as(&mut self, name: &str, text: &str) -> File<'_> {
-        let (uri, cursor, text) = (self.uri(name), text.find("$0"), text.replacen("$0", "", 1));
+        self.open_uri(self.uri(name), text)
+    }
+
+    pub fn open_uri(&mut self, uri: String, text: &str) -> File<'_> {
+        let (cursor, text) = (text.find("$0"), text.replacen("$0", "", 1));
         let document = json!({"uri": uri, "languageId": "llvm", "version": 1, "text": text});
         self.notify("textDocument/didOpen", json!({"textDocument": document}));
         self.texts.insert(uri.clone(), (1, text));
@@ -282,6 +308,11 @@ impl Client {
         self.input.as_mut().unwrap().write_all(bytes).expect("the server closed its input");
     }
 
+    /// What the server has written to its standard error.
+    pub fn log(&self) -> String {
+        fs::read_to_string(self.log.path()).unwrap_or_default()
+    }
+
     pub fn process_id(&self) -> u32 {
         self.process.id()
     }
@@ -292,6 +323,12 @@ impl Client {
 
     pub fn kill(&mut self) {
         self.process.kill().unwrap();
+    }
+
+    /// Waits until the server closes its output.
+    pub fn wait_for_the_end(&mut self) {
+        let end = std::iter::repeat_with(|| self.output.recv_timeout(HANG)).find_map(Result::err);
+        assert_eq!(end, Some(mpsc::RecvTimeoutError::Disconnected), "the server is still there");
     }
 
     pub fn exit_status(&mut self) -> ExitStatus {
@@ -331,7 +368,7 @@ impl Drop for Client {
             let _ = self.process.kill();
         }
         let _ = self.process.wait();
-        let log = fs::read_to_string(self.log.path()).unwrap_or_default();
+        let log = self.log();
         eprint!("{log}");
         assert!(std::thread::panicking() || !log.contains("panicked"), "the server panicked");
     }

@@ -59,17 +59,35 @@ fn llvms_finding_stays_put_while_another_function_is_edited() {
 }
 
 #[test]
-fn llvms_findings_stay_while_a_half_typed_line_stops_its_parser() {
+fn findings_past_a_half_typed_line_stay_while_typing_and_go_at_idle() {
     let late_fault = "declare void @h(ptr align 3)\n";
     for (text, line) in [([SOUND, LLVM_REJECTS], 5), ([SOUND, late_fault], 4)] {
-        let mut client = Client::start();
+        let mut client = Client::launch().rich().start();
         let mut file = client.open(&text.concat());
         assert_eq!(error_lines(&json!(file.diagnostics())), [line]);
-        for (old, new) in [("%count, 1", "%count,,"), ("%count,,", "%count,,,")] {
-            assert_eq!(error_lines(&json!(file.replace(old, new).diagnostics())), [1, line]);
-        }
-        assert_eq!(error_lines(&json!(file.replace(",,,", ", 2").diagnostics())), [line]);
+        file.client.received.clear();
+        file.replace("%count, 1", "%count,,");
+        assert_eq!(error_lines(&json!(file.diagnostics())), [1]);
+        let mut judged =
+            file.client.received.iter().skip_while(|it| it["params"]["llvm"] != "ready");
+        let is_cleared = |it: &Value| {
+            it["method"] == PUBLISH && error_lines(&it["params"]["diagnostics"]) == [1]
+        };
+        assert!(judged.any(is_cleared), "the finding went before LLVM had answered");
+        assert_eq!(error_lines(&file.client.all(PUBLISH)[0]["diagnostics"]), [1, line]);
+        assert_eq!(error_lines(&json!(file.replace(",,", ", 2").diagnostics())), [line]);
     }
+}
+
+#[test]
+fn an_idle_server_drops_a_finding_that_was_cured_behind_a_syntax_error() {
+    let mut client = Client::start();
+    let mut file = client.open(&[SOUND, "declare void @h()\n@g = alias i8, ptr @h\n"].concat());
+    assert_eq!(file.problems().last().unwrap(), "llvm-verifier: @g = alias i8, ptr @h");
+    file.replace("%count, 1", "%count,,");
+    file.replace("declare void @h()", "define void @h() {\n  ret void\n}");
+    let (edited, text) = (file.problems(), file.text().to_owned());
+    assert_eq!(edited, client.open_as("fresh.ll", &text).problems());
 }
 
 #[test]
@@ -92,19 +110,19 @@ fn a_client_that_pulls_is_told_when_llvm_has_spoken() {
     let mut file = client.open(LLVM_REJECTS);
     file.client.wait_for(|message| message["method"] == "workspace/diagnostic/refresh");
     assert_eq!(error_lines(&file.request("diagnostic", Value::Null)["items"]), [1]);
+    file.close();
+    client.idle();
     assert_eq!(client.all(PUBLISH), [Value::Null; 0]);
 }
 
 #[test]
-fn a_client_that_pulls_but_cannot_be_told_gets_each_finding_one_way() {
+fn a_client_that_cannot_be_told_to_pull_again_gets_everything_pushed() {
     let mut client =
         Client::launch().capabilities(json!({"textDocument": {"diagnostic": {}}})).start();
+    assert_eq!(client.capabilities["diagnosticProvider"], Value::Null);
     let mut file = client.open(LLVM_REJECTS);
     assert_eq!(error_lines(&json!(file.diagnostics())), [1]);
-    assert_eq!(error_lines(&file.request("diagnostic", Value::Null)["items"]), [0; 0]);
-    file.replace(LLVM_REJECTS, TWO_SLIPS);
-    assert_eq!(error_lines(&json!(file.diagnostics())), [0; 0]);
-    assert_eq!(error_lines(&file.request("diagnostic", Value::Null)["items"]), [0, 1]);
+    assert_eq!(error_lines(&json!(file.replace(LLVM_REJECTS, TWO_SLIPS).diagnostics())), [0, 1]);
 }
 
 #[test]
@@ -121,7 +139,7 @@ fn a_flood_is_capped_with_errors_first_and_says_so() {
 
 #[test]
 fn all_safe_fixes_apply_at_once_whether_or_not_the_client_resolves_actions() {
-    let cannot_resolve = json!({"textDocument": {"codeAction": null}});
+    let cannot_resolve = json!({"textDocument": {"codeAction": {"resolveSupport": null}}});
     for launch in [Client::launch(), Client::launch().capabilities(cannot_resolve)] {
         let mut client = launch.start();
         let mut file = client.open(TWO_SLIPS);

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use serde_json::{Value, json};
+use syntax::lines;
 
 use super::Client;
 
@@ -34,9 +35,9 @@ impl File<'_> {
 
     pub fn position(&self, offset: usize) -> Value {
         let before = &self.text()[..offset];
-        let line = before.rsplit('\n').next().unwrap();
+        let line = before.rsplit(lines::BREAKS).next().unwrap();
         let character: usize = line.chars().map(|character| self.width(character)).sum();
-        json!({"line": before.matches('\n').count(), "character": character})
+        json!({"line": lines::ends(before.as_bytes()).count(), "character": character})
     }
 
     pub fn range(&self, range: Range<usize>) -> Value {
@@ -45,9 +46,9 @@ impl File<'_> {
 
     pub fn offset(&self, position: &Value) -> usize {
         let number = |key: &str| position[key].as_u64().unwrap() as usize;
-        let start = self.text().split_inclusive('\n').take(number("line")).map(str::len).sum();
+        let start = lines::with_ends(self.text()).take(number("line")).map(str::len).sum();
         let (mut offset, mut column) = (start, 0);
-        for character in self.text()[start..].chars().take_while(|&character| character != '\n') {
+        for character in lines::first(&self.text()[start..]).chars() {
             column += self.width(character);
             offset += if column <= number("character") { character.len_utf8() } else { 0 };
         }
@@ -61,7 +62,11 @@ impl File<'_> {
 
     /// The line that holds a protocol position, trimmed.
     pub fn line(&self, position: &Value) -> &str {
-        self.text().split('\n').nth(position["line"].as_u64().unwrap() as usize).unwrap().trim()
+        lines::split(self.text())
+            .chain([""])
+            .nth(position["line"].as_u64().unwrap() as usize)
+            .unwrap()
+            .trim()
     }
 
     /// Replaces the first `old`.
@@ -181,6 +186,10 @@ impl File<'_> {
         let actions = self.actions();
         let found = actions.iter().find(|action| action["title"].as_str().unwrap().contains(title));
         let Some(action) = found else { panic!("no `{title}` in {:#?}", self.action_titles()) };
+        if action["command"].is_string() {
+            self.client.request("workspace/executeCommand", action.clone());
+            return self;
+        }
         let action = self.client.request("codeAction/resolve", action.clone());
         self.client.apply(&action["edit"]);
         if let Some(command) = action.get("command") {

@@ -80,3 +80,26 @@ fn the_target_is_the_choice_then_the_triple_then_the_configuration() {
     client.file("test.ll").command("irlens.setTarget", json!({})).unwrap();
     assert_eq!(target(&mut client), json!(["aarch64", null, false, "ready"]));
 }
+
+#[test]
+fn a_setting_of_the_wrong_type_is_named_and_costs_no_other() {
+    let settings =
+        json!({"maxDiagnostics": "many", "ignore": [7, "unused-suppression"], "cpu": null});
+    let mut client = Client::launch().settings(settings).start();
+    assert_eq!(client.open(TEXT).problems().len(), 0);
+    let notices = client.notices();
+    let names = |setting| notices.iter().any(|notice| notice.contains(setting));
+    assert!(
+        notices.len() == 2 && names("`irlens.maxDiagnostics`") && names("`irlens.ignore[0]`"),
+        "{notices:?}"
+    );
+}
+
+#[test]
+fn a_client_that_waits_to_be_asked_is_asked_to_announce_settings() {
+    let waits = json!({"workspace": {"didChangeConfiguration": {"dynamicRegistration": true}}});
+    let mut client = Client::launch().capabilities(waits).start();
+    client.idle();
+    let asked = json!(client.all("client/registerCapability"));
+    assert_eq!(asked[0]["registrations"][0]["method"], "workspace/didChangeConfiguration");
+}

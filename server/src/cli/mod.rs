@@ -39,6 +39,9 @@ enum Command {
         /// Accepted for clients that pass it; there is no other transport
         #[arg(long)]
         stdio: bool,
+        /// Exit when this process ends
+        #[arg(long = "clientProcessId", value_name = "PID")]
+        client_process_id: Option<u32>,
     },
     /// Lay out files as LLVM prints them, keeping comments and names
     Format(format::Args),
@@ -72,8 +75,8 @@ type Outcome = anyhow::Result<Status>;
 
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
-    if let Command::Server { stdio: _ } = command {
-        return crate::lsp::serve();
+    if let Command::Server { client_process_id, .. } = command {
+        return crate::lsp::serve(client_process_id);
     }
     ExitCode::from(batch::contained(|| run(command)).unwrap_or_else(terminal::fail) as u8)
 }

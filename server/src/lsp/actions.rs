@@ -2,16 +2,20 @@
 
 use analysis::{Diagnostic, Edit};
 use anyhow::{Result, ensure};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tower_lsp_server::ls_types::{self as lsp, CodeActionKind};
 
-use super::routes::Stale;
+use super::capabilities::{Capabilities, has};
+use super::routes::{self, Stale};
 use super::snapshot::Snapshot;
 use super::{diagnostics, features};
 
-/// Carries out a lazy action for a client that cannot resolve one.
+/// Makes an action's edits for a client that cannot take them with the action, or resolve it.
 pub const APPLY_COMMAND: &str = "irlens.applyAction";
+
+pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.irlens");
 
 pub struct Action {
     title: String,
@@ -19,6 +23,8 @@ pub struct Action {
     effect: Effect,
     fixes: Option<Diagnostic>,
     is_preferred: bool,
+    /// Why the action cannot be chosen now.
+    obstacle: Option<&'static str>,
 }
 
 type LazyEdits = Box<dyn FnOnce(&Snapshot) -> Result<Vec<Edit>>>;
@@ -29,13 +35,15 @@ enum Effect {
     Command(lsp::Command),
 }
 
-/// Finds a lazy action again: it is the one of that title, in that range of that version.
+/// Finds an action again, by its title, in that range of that version.
 #[derive(Serialize, Deserialize)]
 pub struct Ticket {
     pub uri: lsp::Uri,
     version: i32,
     range: lsp::Range,
     title: String,
+    /// How many actions of the same title come before it.
+    namesakes: usize,
 }
 
 impl Action {
@@ -65,8 +73,12 @@ impl Action {
         Self { is_preferred, ..self }
     }
 
+    pub fn disabled(self, obstacle: Option<&'static str>) -> Self {
+        Self { obstacle, ..self }
+    }
+
     fn new(title: String, kind: CodeActionKind, effect: Effect) -> Self {
-        Self { title, kind, effect, fixes: None, is_preferred: false }
+        Self { title, kind, effect, fixes: None, is_preferred: false, obstacle: None }
     }
 
     fn is_among(&self, kinds: &[CodeActionKind]) -> bool {
@@ -76,44 +88,75 @@ impl Action {
         })
     }
 
-    fn offer(self, snapshot: &Snapshot, range: lsp::Range) -> lsp::CodeAction {
+    /// The action in a form that the client can carry out, if there is one.
+    fn offer(self, snapshot: &Snapshot, ticket: Ticket) -> Option<lsp::CodeActionOrCommand> {
+        let client = snapshot.context.capabilities();
+        if self.obstacle.is_some() && !has!(client.text_document, code_action.disabled_support) {
+            return None;
+        }
+        let takes_literals = client.takes_action_literals();
+        let marks_preferred = has!(client.text_document, code_action.is_preferred_support);
         let mut action = lsp::CodeAction {
-            title: self.title.clone(),
+            title: self.title,
             kind: Some(self.kind),
             diagnostics: self.fixes.map(|fixed| vec![diagnostics::convert(snapshot, &fixed)]),
-            is_preferred: self.is_preferred.then_some(true),
+            is_preferred: (self.is_preferred && marks_preferred).then_some(true),
+            disabled: self.obstacle.map(|reason| lsp::CodeActionDisabled { reason: reason.into() }),
             ..Default::default()
         };
         match self.effect {
-            Effect::Edits(edits) => action.edit = Some(snapshot.workspace_edit(edits)),
             Effect::Command(command) => action.command = Some(command),
-            Effect::Lazy(_) => {
-                let (uri, version) = (snapshot.uri.clone(), snapshot.version);
-                let ticket = json!(Ticket { uri, version, range, title: self.title.clone() });
-                let resolvable = "/textDocument/codeAction/resolveSupport/properties";
-                if snapshot.context.capabilities().lists(resolvable, "edit") {
-                    action.data = Some(ticket);
-                } else {
-                    let arguments = Some(vec![ticket]);
-                    action.command =
-                        Some(lsp::Command::new(self.title, APPLY_COMMAND.into(), arguments));
-                }
+            Effect::Edits(edits) if takes_literals => {
+                action.edit = Some(snapshot.workspace_edit(edits))
             }
+            Effect::Lazy(_) if resolves_edits(client) => action.data = Some(json!(ticket)),
+            _ if client.applies_edits() => {
+                action.command = Some(routes::command(&action.title, APPLY_COMMAND, ticket));
+            }
+            _ => return None,
         }
-        action
+        if takes_literals { Some(action.into()) } else { action.command.map(Into::into) }
+    }
+}
+
+pub fn options() -> lsp::CodeActionOptions {
+    let kinds = [
+        CodeActionKind::QUICKFIX,
+        CodeActionKind::REFACTOR,
+        CodeActionKind::REFACTOR_EXTRACT,
+        CodeActionKind::REFACTOR_REWRITE,
+        FIX_ALL,
+    ];
+    lsp::CodeActionOptions {
+        code_action_kinds: Some(kinds.into()),
+        resolve_provider: Some(true),
+        ..Default::default()
     }
 }
 
 pub fn list(snapshot: &Snapshot, params: &lsp::CodeActionParams) -> lsp::CodeActionResponse {
-    let only = params.context.only.as_deref();
-    let wanted = |action: &Action| only.is_none_or(|kinds| action.is_among(kinds));
-    let actions = all(snapshot, params.range).filter(wanted);
-    actions.map(|action| action.offer(snapshot, params.range).into()).collect()
+    let (range, only) = (params.range, params.context.only.as_deref());
+    let mut counts = FxHashMap::default();
+    let offer = |action: Action| {
+        let title = action.title.clone();
+        let namesakes = *counts.entry(title.clone()).and_modify(|count| *count += 1).or_insert(0);
+        let ticket = Ticket {
+            uri: snapshot.uri.clone(),
+            version: snapshot.version,
+            range,
+            title,
+            namesakes,
+        };
+        only.is_none_or(|kinds| action.is_among(kinds)).then(|| action.offer(snapshot, ticket))?
+    };
+    all(snapshot, range).filter_map(offer).collect()
 }
 
 pub fn resolve(snapshot: &Snapshot, ticket: &Ticket) -> Result<Vec<Edit>> {
     ensure!(ticket.version == snapshot.version, Stale);
-    let action = all(snapshot, ticket.range).find(|action| action.title == ticket.title);
+    let action = all(snapshot, ticket.range)
+        .filter(|action| action.title == ticket.title)
+        .nth(ticket.namesakes);
     match action.map(|action| action.effect) {
         Some(Effect::Edits(edits)) => Ok(edits),
         Some(Effect::Lazy(edits)) => edits(snapshot),
@@ -127,5 +170,13 @@ pub fn apply(snapshot: &Snapshot, ticket: Ticket) -> Result<()> {
 
 fn all(snapshot: &Snapshot, range: lsp::Range) -> impl Iterator<Item = Action> {
     let range = snapshot.text_range(range);
-    features::ALL.iter().flat_map(move |feature| feature.actions(snapshot, range))
+    let actions = features::ALL.iter().flat_map(move |feature| feature.actions(snapshot, range));
+    actions.filter(|action| !snapshot.is_read_only() || matches!(action.effect, Effect::Command(_)))
+}
+
+fn resolves_edits(client: &Capabilities) -> bool {
+    let actions = client.text_document.code_action.as_ref();
+    let support = actions.and_then(|actions| actions.resolve_support.as_ref());
+    has!(client.text_document, code_action.data_support)
+        && support.is_some_and(|support| support.properties.iter().any(|name| name == "edit"))
 }

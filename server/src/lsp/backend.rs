@@ -15,8 +15,10 @@ use super::capabilities::Capabilities;
 use super::context::Context;
 use super::editor::Editor;
 use super::features::{self, editing};
+use super::permissions::Permissions;
 use super::routes::{Route, Routes};
 use super::session::Session;
+use super::settings::Settings;
 use super::snapshot::Snapshot;
 use super::transport::Outbox;
 use super::{actions, diagnostics, dispatch, hover, lenses, settings, views};
@@ -100,14 +102,24 @@ fn parse<T: DeserializeOwned>(value: Option<&Value>) -> Result<T> {
 
 impl LanguageServer for Backend {
     async fn initialize(&self, params: lsp::InitializeParams) -> Result<lsp::InitializeResult> {
-        let client = Capabilities::new(&params.capabilities);
+        let client = Capabilities::new(params.capabilities);
         let capabilities = client.offer(&self.routes);
         self.session.editor.introduce(client);
-        self.session.set_settings(params.initialization_options.unwrap_or_default());
+        params.process_id.inspect(|&id| self.session.parent.watch(id));
+        // The options are the section `irlens`, or an object that holds it.
+        let options = params.initialization_options.unwrap_or_default();
+        let section = options.get("irlens").unwrap_or(&options).clone();
+        let settings = Settings::new(section, &self.session.editor);
+        self.session.permissions.get_or_init(|| Permissions::new(&settings));
+        self.session.set_settings(settings);
         #[expect(deprecated, reason = "older clients name only a root")]
-        let root = params.root_uri;
-        let folders = params.workspace_folders.into_iter().flatten().map(|folder| folder.uri);
-        self.session.change_folders(folders.chain(root), []);
+        let root = params.root_uri.or_else(|| lsp::Uri::from_file_path(params.root_path?));
+        let folders = params.workspace_folders.unwrap_or_default();
+        let root = root.filter(|_| folders.is_empty());
+        self.session.change_folders(folders.into_iter().map(|folder| folder.uri).chain(root), []);
+        let name = params.client_info.map_or_else(|| "a client".into(), |client| client.name);
+        let folders = self.session.folders.lock().clone();
+        tracing::info!("irlens {} serves {name} in {folders:?}", env!("CARGO_PKG_VERSION"));
         let version = Some(env!("CARGO_PKG_VERSION").into());
         let server_info = Some(lsp::ServerInfo { name: "irlens".into(), version });
         Ok(lsp::InitializeResult { capabilities, server_info, offset_encoding: None })
@@ -149,7 +161,9 @@ impl LanguageServer for Backend {
 
     async fn did_change_configuration(&self, params: lsp::DidChangeConfigurationParams) {
         match params.settings.get("irlens") {
-            Some(settings) => self.session.set_settings(settings.clone()),
+            Some(section) => {
+                self.session.set_settings(Settings::new(section.clone(), &self.session.editor))
+            }
             None => settings::fetch(&self.session).await,
         }
     }
@@ -169,7 +183,7 @@ impl LanguageServer for Backend {
         params: lsp::DocumentDiagnosticParams,
     ) -> Result<lsp::DocumentDiagnosticReportResult> {
         let snapshot = self.snapshot(&params.text_document.uri);
-        let pull = |snapshot: &Snapshot, ()| Ok(Some(diagnostics::pull(snapshot)));
+        let pull = |snapshot: &Snapshot, ()| Ok(Some(diagnostics::report(snapshot)));
         let items = dispatch::read(snapshot, (), pull).await?.unwrap_or_default();
         let report = lsp::RelatedFullDocumentDiagnosticReport {
             related_documents: None,

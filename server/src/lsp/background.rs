@@ -1,6 +1,7 @@
 //! LLVM's verdict, then the rules that need LLVM, whenever typing pauses.
 
 use std::collections::BTreeMap;
+use std::mem::take;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
@@ -10,6 +11,7 @@ use analysis::{Diagnostic, Document, Pinned, TextRange, TextSize};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tokio::sync::mpsc::Receiver;
+use tokio::time::timeout;
 
 use super::activity::Busy;
 use super::context::Context;
@@ -26,13 +28,18 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 /// About what `llvm-as` takes. A verdict that was cached, or cut short by a half-typed line, says
 /// little about the next one.
 const COST_PER_BYTE: Duration = Duration::from_nanos(30);
+/// How long typing must pause before the findings that LLVM could not confirm go.
+const UNCONFIRMED_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// What LLVM said of this or an earlier version. Each finding stays until its item is edited or
-/// LLVM has got that far again, so nothing flickers.
+/// What LLVM said of this or an earlier version. While the user types, each finding stays until its
+/// item is edited or LLVM has got that far again, so nothing flickers. Once the server is idle, all
+/// are of the newest version.
 #[derive(Default)]
 pub struct Findings {
     pub state: LlvmState,
     verdict: Vec<Pinned>,
+    /// Findings of earlier verdicts that the last one stopped short of, as at a half-typed line.
+    unconfirmed: Vec<Pinned>,
     /// Errors of our own engine in text that LLVM accepts.
     overruled: Vec<Pinned>,
     /// By the function's stamp. Holds no empty list.
@@ -47,7 +54,7 @@ pub struct Findings {
 impl Findings {
     pub fn placed_in(&self, document: &Document) -> Vec<Diagnostic> {
         let pinned = self.rules.values().chain(self.outdated.values()).flatten();
-        let pinned = self.verdict.iter().chain(pinned);
+        let pinned = self.verdict.iter().chain(&self.unconfirmed).chain(pinned);
         let placed = pinned.filter_map(|pinned| document.unpin(pinned));
         placed.filter(document.admission()).collect()
     }
@@ -83,17 +90,27 @@ impl Findings {
 
 /// Ends when the file is closed.
 pub async fn keep_checking(session: Arc<Session>, file: Weak<OpenFile>, mut edits: Receiver<Busy>) {
-    while let Some(mut busy) = edits.recv().await {
+    let mut next = edits.recv().await;
+    while let Some(mut busy) = next {
         let Some(pause) = file.upgrade().map(|file| pause(&file)) else { return };
-        while let Ok(Some(newer)) = tokio::time::timeout(pause, edits.recv()).await {
+        while let Ok(Some(newer)) = timeout(pause, edits.recv()).await {
             busy = newer;
         }
         let Some(file) = file.upgrade() else { return };
         let revision = file.revision();
         let context =
             Context::new(session.clone(), Priority::Background, revision.superseded.clone());
-        check(Snapshot::at(context, file, revision)).await;
-        drop(busy);
+        let snapshot = Snapshot::at(context, file, revision);
+        check(&snapshot).await;
+        if !snapshot.file.findings.lock().unconfirmed.is_empty() {
+            if let Ok(newer) = timeout(UNCONFIRMED_TIMEOUT, edits.recv()).await {
+                next = newer;
+                continue;
+            }
+            update(&snapshot, |findings| !take(&mut findings.unconfirmed).is_empty());
+        }
+        drop((snapshot, busy));
+        next = edits.recv().await;
     }
 }
 
@@ -102,17 +119,32 @@ fn pause(file: &OpenFile) -> Duration {
     file.findings.lock().verdict_cost.max(estimate).clamp(SHORTEST_PAUSE, LONGEST_PAUSE)
 }
 
-async fn check(snapshot: Snapshot) -> Option<()> {
-    set_state(&snapshot, LlvmState::Working);
-    let state = step(&snapshot, judge).await?;
+async fn check(snapshot: &Snapshot) {
+    set_state(snapshot, LlvmState::Working);
+    let state = ask_llvm(snapshot).await.unwrap_or_else(|| {
+        // A step panicked, or else this version is superseded and no update of it counts.
+        update(snapshot, |findings| {
+            *findings = Findings::default();
+            true
+        });
+        LlvmState::Unverified(
+            "irlens met a bug of its own, and the server's log has details".into(),
+        )
+    });
+    // These are left for functions that LLVM could not be asked about.
+    update(snapshot, |findings| !take(&mut findings.outdated).is_empty());
+    set_state(snapshot, state);
+}
+
+async fn ask_llvm(snapshot: &Snapshot) -> Option<LlvmState> {
+    let state = step(snapshot, judge).await?;
+    let mut functions = step(snapshot, plan).await?;
     if !matches!(state, LlvmState::Unavailable(_)) {
-        let mut functions = step(&snapshot, plan).await?;
         while let Some((range, stamp)) = take_nearest(&mut functions, snapshot.file.cursor()) {
-            step(&snapshot, move |snapshot| run_rules(snapshot, range, stamp)).await?;
+            step(snapshot, move |snapshot| run_rules(snapshot, range, stamp)).await?;
         }
     }
-    set_state(&snapshot, state);
-    Some(())
+    Some(state)
 }
 
 /// Takes a turn for each step, so that a large file does not hold up the others.
@@ -144,13 +176,16 @@ fn judge(snapshot: &Snapshot) -> Option<LlvmState> {
     let overruled: Vec<_> = overruled.map(|own| document.pin(own.clone())).collect();
     let found = verdict.diagnostics.iter().map(|found| document.pin(found.clone()));
     let found: Vec<_> = found.collect();
-    let is_open =
-        |pinned: &Pinned| document.unpin(pinned).is_some_and(|it| verdict.leaves_open(&it));
+    let is_open = |pinned: &Pinned| {
+        let earlier = document.unpin(pinned);
+        earlier.is_some_and(|it| verdict.leaves_open(&it) && !verdict.diagnostics.contains(&it))
+    };
     update(snapshot, |findings| {
-        let lists = [&findings.verdict, &findings.overruled, &found, &overruled];
+        let lists =
+            [&findings.verdict, &findings.unconfirmed, &findings.overruled, &found, &overruled];
         let may_differ = lists.iter().any(|list| !list.is_empty());
-        findings.verdict.retain(is_open);
-        findings.verdict.extend(found);
+        findings.unconfirmed.extend(std::mem::replace(&mut findings.verdict, found));
+        findings.unconfirmed.retain(is_open);
         findings.overruled = overruled;
         findings.verdict_cost = cost;
         may_differ

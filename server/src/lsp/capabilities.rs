@@ -1,53 +1,88 @@
 //! What the client can do, and what the server offers in return.
 
 use analysis::Encoding;
-use serde_json::Value;
+use serde::Deserialize;
 use tower_lsp_server::ls_types::{self as lsp, OneOf};
 
-use super::features;
+use super::markdown::Format;
 use super::routes::Routes;
+use super::{actions, features, lenient};
 
-/// The client's capabilities. Those of our own editors are under `experimental.irlens`.
+/// The client's capabilities. A section that it left out is empty.
 #[derive(Default)]
-pub struct Capabilities(Value);
-
-/// How diagnostics reach the client.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Delivery {
-    Push,
-    Pull,
-    /// The client pulls, but cannot be told to pull again: LLVM's late findings are pushed.
-    PullOurs,
+pub struct Capabilities {
+    pub text_document: lsp::TextDocumentClientCapabilities,
+    pub workspace: lsp::WorkspaceClientCapabilities,
+    pub window: lsp::WindowClientCapabilities,
+    pub extensions: Extensions,
+    takes_utf8: bool,
 }
 
+/// The capabilities under `experimental.irlens`.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Extensions {
+    /// The client handles `irlens/show` and `irlens:` documents.
+    pub views: bool,
+    /// The client wants `irlens/status`.
+    pub status: bool,
+    /// The commands that the client implements, such as those that open a picker.
+    pub commands: Vec<String>,
+}
+
+/// Whether a client has the optional flag at the end of a path of optional sections.
+macro_rules! has {
+    ($section:expr, $($field:ident).+) => {
+        Some(&$section)$(.and_then(|section| section.$field.as_ref()))+ == Some(&true)
+    };
+}
+pub(crate) use has;
+
 impl Capabilities {
-    pub fn new(capabilities: &lsp::ClientCapabilities) -> Self {
-        Self(serde_json::to_value(capabilities).unwrap_or_default())
-    }
-
-    /// Whether the capability at a JSON pointer, such as `/window/showDocument/support`, is there.
-    pub fn has(&self, pointer: &str) -> bool {
-        !matches!(self.0.pointer(pointer), None | Some(Value::Null | Value::Bool(false)))
-    }
-
-    /// Whether the array at a JSON pointer holds `item`.
-    pub fn lists(&self, pointer: &str, item: &str) -> bool {
-        let items = self.0.pointer(pointer).and_then(Value::as_array);
-        items.is_some_and(|items| items.iter().any(|listed| listed == item))
+    pub fn new(client: lsp::ClientCapabilities) -> Self {
+        let encodings = client.general.and_then(|general| general.position_encodings);
+        let mut extensions = client.experimental.unwrap_or_default().get("irlens").cloned();
+        let (extensions, faults) = lenient::decode(extensions.get_or_insert_default());
+        for fault in faults {
+            tracing::warn!(
+                "ignoring the capability `experimental.irlens.{}`: {}",
+                fault.path,
+                fault.error
+            );
+        }
+        Self {
+            text_document: client.text_document.unwrap_or_default(),
+            workspace: client.workspace.unwrap_or_default(),
+            window: client.window.unwrap_or_default(),
+            extensions: extensions.unwrap_or_default(),
+            takes_utf8: encodings.is_some_and(|all| all.contains(&lsp::PositionEncodingKind::UTF8)),
+        }
     }
 
     pub fn encoding(&self) -> Encoding {
-        let utf8 = self.lists("/general/positionEncodings", "utf-8");
-        if utf8 { Encoding::Utf8 } else { Encoding::Utf16 }
+        if self.takes_utf8 { Encoding::Utf8 } else { Encoding::Utf16 }
     }
 
-    pub fn delivery(&self) -> Delivery {
-        let refreshes = self.has("/workspace/diagnostics/refreshSupport");
-        match (self.has("/textDocument/diagnostic"), refreshes) {
-            (false, _) => Delivery::Push,
-            (true, true) => Delivery::Pull,
-            (true, false) => Delivery::PullOurs,
-        }
+    /// Whether diagnostics are pulled, and else they are pushed. LLVM's findings come late, so a
+    /// client can pull only if it can be told to pull again.
+    pub fn pulls_diagnostics(&self) -> bool {
+        self.text_document.diagnostic.is_some() && has!(self.workspace, diagnostics.refresh_support)
+    }
+
+    /// Whether a code action may be more than a command. Only such an action can be resolved.
+    pub fn takes_action_literals(&self) -> bool {
+        self.text_document.code_action.as_ref().is_some_and(|actions| {
+            actions.code_action_literal_support.is_some() || actions.resolve_support.is_some()
+        })
+    }
+
+    pub fn applies_edits(&self) -> bool {
+        has!(self.workspace, apply_edit)
+    }
+
+    pub fn hover_format(&self) -> Format {
+        let hover = self.text_document.hover.as_ref();
+        Format::preferred(hover.and_then(|hover| hover.content_format.as_ref()))
     }
 
     pub fn offer(&self, routes: &Routes) -> lsp::ServerCapabilities {
@@ -65,16 +100,16 @@ impl Capabilities {
                 }
                 .into(),
             ),
-            diagnostic_provider: (self.delivery() != Delivery::Push).then(|| {
+            diagnostic_provider: self.pulls_diagnostics().then(|| {
                 let identifier = Some("irlens".into());
                 let options = lsp::DiagnosticOptions { identifier, ..Default::default() };
                 lsp::DiagnosticServerCapabilities::Options(options)
             }),
             hover_provider: Some(true.into()),
-            code_action_provider: Some(
-                lsp::CodeActionOptions { resolve_provider: Some(true), ..Default::default() }
-                    .into(),
-            ),
+            code_action_provider: Some(match self.takes_action_literals() {
+                true => actions::options().into(),
+                false => true.into(),
+            }),
             code_lens_provider: Some(lsp::CodeLensOptions { resolve_provider: Some(true) }),
             inlay_hint_provider: Some(OneOf::Left(true)),
             execute_command_provider: Some(lsp::ExecuteCommandOptions {

@@ -8,15 +8,16 @@ use analysis::Encoding;
 use analysis::question::Llvm;
 use anyhow::{Result, bail};
 use parking_lot::Mutex;
-use serde::de::DeserializeOwned;
 use tower_lsp_server::ls_types::{self as lsp, request};
 
 use super::capabilities::Capabilities;
+use super::log::LoggedLlvm;
 use super::markdown;
 use super::progress::Progress;
 use super::session::Session;
+use super::settings::Settings;
 use super::snapshot::Snapshot;
-use crate::workers::{Cancellation, Handle, Priority};
+use crate::workers::{Cancellation, Priority};
 
 #[derive(Clone)]
 pub struct Context {
@@ -25,12 +26,12 @@ pub struct Context {
     pub(super) started: Instant,
     /// The work that this request did not wait for.
     pub(super) pending: Arc<Mutex<Vec<&'static str>>>,
-    llvm: Handle,
+    llvm: LoggedLlvm,
 }
 
 impl Context {
     pub(super) fn new(session: Arc<Session>, priority: Priority, cancel: Cancellation) -> Self {
-        let llvm = session.pool.handle(priority, cancel.clone());
+        let llvm = LoggedLlvm(session.pool.handle(priority, cancel.clone()));
         Self { session, cancel, started: Instant::now(), pending: Arc::default(), llvm }
     }
 
@@ -43,9 +44,8 @@ impl Context {
         self.cancel.is_cancelled()
     }
 
-    /// The editor's setting of a dotted name without `irlens.`, such as `inlayHints.tripCounts`.
-    pub fn setting<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
-        self.session.settings().get(name)
+    pub fn settings(&self) -> Arc<Settings> {
+        self.session.settings()
     }
 
     pub fn capabilities(&self) -> &Capabilities {
@@ -54,7 +54,7 @@ impl Context {
 
     /// Whether the editor itself implements a command, such as one that opens a picker.
     pub fn has_command(&self, name: &str) -> bool {
-        self.capabilities().lists("/experimental/irlens/commands", name)
+        self.capabilities().extensions.commands.iter().any(|command| command == name)
     }
 
     pub fn encoding(&self) -> Encoding {

@@ -8,7 +8,7 @@ use tokio::sync::mpsc::Receiver;
 use tower_lsp_server::ls_types::{self as lsp, DiagnosticSeverity, request};
 
 use super::activity::Busy;
-use super::capabilities::Delivery;
+use super::capabilities::{Capabilities, has};
 use super::context::Context;
 use super::file::OpenFile;
 use super::session::Session;
@@ -33,21 +33,18 @@ pub async fn keep_publishing(
     }
 }
 
-pub fn pull(snapshot: &Snapshot) -> Vec<lsp::Diagnostic> {
-    let delivery = snapshot.context.capabilities().delivery();
-    report(snapshot, true, delivery != Delivery::PullOurs)
-}
-
 /// Tells a client that pulls that there is news, though its text is the same.
 pub fn invite_pull(session: &Session) {
-    if session.editor.capabilities().delivery() == Delivery::Pull {
+    if session.editor.capabilities().pulls_diagnostics() {
         session.editor.prompt::<request::WorkspaceDiagnosticRefresh>((), &session.activity);
     }
 }
 
 pub fn withdraw(session: &Session, uri: &lsp::Uri) {
-    let params = lsp::PublishDiagnosticsParams::new(uri.clone(), Vec::new(), None);
-    session.editor.notify(PUBLISH, params);
+    if !session.editor.capabilities().pulls_diagnostics() {
+        let params = lsp::PublishDiagnosticsParams::new(uri.clone(), Vec::new(), None);
+        session.editor.notify(PUBLISH, params);
+    }
 }
 
 /// Our own engine's gravest diagnostics, and the number left out.
@@ -58,11 +55,20 @@ pub fn own(snapshot: &Snapshot) -> &(Vec<Diagnostic>, usize) {
 
 /// What the editor shows for this version.
 pub fn shown(snapshot: &Snapshot) -> Vec<Diagnostic> {
-    gather(snapshot, true, true).0
+    gather(snapshot).0
 }
 
 pub fn convert(snapshot: &Snapshot, diagnostic: &Diagnostic) -> lsp::Diagnostic {
-    let related = diagnostic.related.iter().map(|related| lsp::DiagnosticRelatedInformation {
+    let client = snapshot.context.capabilities();
+    let (linked, quoted) = match takes_related(client) {
+        true => (&diagnostic.related[..], &[][..]),
+        false => (&[][..], &diagnostic.related[..]),
+    };
+    let notes = quoted.iter().map(|related| {
+        format!("line {}: {}", snapshot.position(related.range.start()).line + 1, related.message)
+    });
+    let notes = notes.collect_vec();
+    let related = linked.iter().map(|related| lsp::DiagnosticRelatedInformation {
         location: snapshot.location(related.range),
         message: related.message.clone(),
     });
@@ -78,17 +84,34 @@ pub fn convert(snapshot: &Snapshot, diagnostic: &Diagnostic) -> lsp::Diagnostic 
         }),
         code: Some(lsp::NumberOrString::String(rule.into())),
         source: Some(SOURCE.into()),
-        message: [&diagnostic.message].into_iter().chain(&diagnostic.label).chain(&help).join("\n"),
+        message: [&diagnostic.message]
+            .into_iter()
+            .chain(&diagnostic.label)
+            .chain(&notes)
+            .chain(&help)
+            .join("\n"),
         related_information: (related.len() > 0).then(|| related.collect()),
-        tags: is_dead_code.then(|| vec![lsp::DiagnosticTag::UNNECESSARY]),
+        tags: (is_dead_code && takes_tags(client)).then(|| vec![lsp::DiagnosticTag::UNNECESSARY]),
         ..Default::default()
     }
 }
 
+fn takes_related(client: &Capabilities) -> bool {
+    has!(client.text_document, publish_diagnostics.related_information)
+        || client.pulls_diagnostics() && has!(client.text_document, diagnostic.related_information)
+}
+
+/// A client that takes any tag must cope with those that it does not list.
+fn takes_tags(client: &Capabilities) -> bool {
+    let pushed = client.text_document.publish_diagnostics.as_ref();
+    let pulled = client.text_document.diagnostic.as_ref().filter(|_| client.pulls_diagnostics());
+    pushed.is_some_and(|it| it.tag_support.is_some())
+        || pulled.is_some_and(|it| it.tag_support.is_some())
+}
+
 fn push(snapshot: &Snapshot) {
-    let delivery = snapshot.context.capabilities().delivery();
-    if delivery != Delivery::Pull {
-        let diagnostics = report(snapshot, delivery == Delivery::Push, true);
+    if !snapshot.context.capabilities().pulls_diagnostics() {
+        let diagnostics = report(snapshot);
         let (uri, version) = (snapshot.uri.clone(), Some(snapshot.version));
         let params = lsp::PublishDiagnosticsParams::new(uri, diagnostics, version);
         let send = || snapshot.context.session.editor.notify(PUBLISH, params);
@@ -97,8 +120,9 @@ fn push(snapshot: &Snapshot) {
     status::report(snapshot);
 }
 
-fn report(snapshot: &Snapshot, ours: bool, llvms: bool) -> Vec<lsp::Diagnostic> {
-    let (diagnostics, left_out) = gather(snapshot, ours, llvms);
+/// What the editor shows for this version, with notices of what it does not.
+pub fn report(snapshot: &Snapshot) -> Vec<lsp::Diagnostic> {
+    let (diagnostics, left_out) = gather(snapshot);
     let mut report = diagnostics.iter().map(|found| convert(snapshot, found)).collect_vec();
     if left_out > 0 {
         report.push(notice(format!(
@@ -107,22 +131,19 @@ fn report(snapshot: &Snapshot, ours: bool, llvms: bool) -> Vec<lsp::Diagnostic> 
             diagnostics.len()
         )));
     }
-    if llvms && let LlvmState::Unverified(reason) = &snapshot.file.findings.lock().state {
+    if let LlvmState::Unverified(reason) = &snapshot.file.findings.lock().state {
         report.push(notice(format!("this file was not verified: {reason}")));
     }
     report
 }
 
 /// The gravest diagnostics in the order of the text, and the number left out.
-fn gather(snapshot: &Snapshot, ours: bool, llvms: bool) -> (Vec<Diagnostic>, usize) {
+fn gather(snapshot: &Snapshot) -> (Vec<Diagnostic>, usize) {
     let limit = snapshot.revision.settings.max_diagnostics();
-    let (mut diagnostics, mut left_out) =
-        if ours { own(snapshot).clone() } else { Default::default() };
+    let (mut diagnostics, mut left_out) = own(snapshot).clone();
     let findings = snapshot.file.findings.lock();
     findings.overrule(&snapshot.document, &mut diagnostics);
-    if llvms {
-        diagnostics.extend(findings.placed_in(&snapshot.document));
-    }
+    diagnostics.extend(findings.placed_in(&snapshot.document));
     diagnostics.sort_by_key(|diagnostic| (diagnostic.severity(), diagnostic.range.start()));
     left_out += diagnostics.len().saturating_sub(limit);
     diagnostics.truncate(limit);

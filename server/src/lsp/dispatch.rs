@@ -39,7 +39,9 @@ pub async fn run<S: AsRef<Context> + Send + 'static, P: Send + 'static, R: Send 
         Ok(Err(_)) if guard.0.is_cancelled() => Err(Error::request_cancelled()),
         Ok(Err(error)) => Err(refusal(&error)),
         Err(panic) => {
-            let message = format!("this is a bug in irlens: {panic}").into();
+            let message =
+                format!("this is a bug in irlens, and the server's log has details: {panic}")
+                    .into();
             Err(Error { message, ..Error::internal_error() })
         }
     }

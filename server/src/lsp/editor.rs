@@ -19,7 +19,7 @@ use tower_lsp_server::ls_types::{
 };
 
 use super::activity::Activity;
-use super::capabilities::Capabilities;
+use super::capabilities::{Capabilities, has};
 use super::markdown;
 use super::transport::Outbox;
 
@@ -32,7 +32,7 @@ const NOTICES_REMEMBERED: NonZeroUsize = NonZeroUsize::new(64).unwrap();
 pub struct Editor {
     pub client: Client,
     outbox: Outbox,
-    introduction: OnceLock<(Capabilities, Encoding)>,
+    capabilities: OnceLock<Capabilities>,
     notices: Mutex<LruCache<String, ()>>,
     refresh_is_due: Arc<AtomicBool>,
     new_question: Notify,
@@ -51,7 +51,7 @@ impl Editor {
         Self {
             client,
             outbox,
-            introduction: OnceLock::new(),
+            capabilities: OnceLock::new(),
             notices,
             refresh_is_due: Arc::default(),
             new_question: Notify::new(),
@@ -59,24 +59,29 @@ impl Editor {
     }
 
     pub fn introduce(&self, capabilities: Capabilities) {
-        let encoding = capabilities.encoding();
-        let _ = self.introduction.set((capabilities, encoding));
+        let _ = self.capabilities.set(capabilities);
     }
 
     pub fn capabilities(&self) -> &Capabilities {
         static NONE: LazyLock<Capabilities> = LazyLock::new(Capabilities::default);
-        self.introduction.get().map_or(&NONE, |(capabilities, _)| capabilities)
+        self.capabilities.get().unwrap_or(&NONE)
     }
 
     pub fn encoding(&self) -> Encoding {
-        self.introduction.get().map_or(Encoding::Utf16, |&(_, encoding)| encoding)
+        self.capabilities().encoding()
     }
 
     pub fn notify(&self, method: &'static str, params: impl Serialize) {
         self.outbox.send(&Notification { jsonrpc: "2.0", method, params });
     }
 
+    /// Shows a message to the user, and keeps it in the log.
     pub fn tell(&self, typ: MessageType, message: String) {
+        match typ {
+            MessageType::ERROR => tracing::error!("{message}"),
+            MessageType::WARNING => tracing::warn!("{message}"),
+            _ => tracing::info!("{message}"),
+        }
         let message = markdown::unlink(&message);
         self.notify("window/showMessage", ShowMessageParams { typ, message });
     }
@@ -127,8 +132,8 @@ impl Editor {
         if self.refresh_is_due.swap(true, Ordering::SeqCst) {
             return;
         }
-        let hints = self.capabilities().has("/workspace/inlayHint/refreshSupport");
-        let lenses = self.capabilities().has("/workspace/codeLens/refreshSupport");
+        let hints = has!(self.capabilities().workspace, inlay_hint.refresh_support);
+        let lenses = has!(self.capabilities().workspace, code_lens.refresh_support);
         let (client, is_due, busy) =
             (self.client.clone(), self.refresh_is_due.clone(), activity.begin());
         tokio::spawn(async move {

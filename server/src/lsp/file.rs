@@ -14,6 +14,7 @@ use super::activity::Alarm;
 use super::background::{self, Findings};
 use super::briefly::Jobs;
 use super::diagnostics;
+use super::read_only::is_read_only;
 use super::session::Session;
 use super::settings::Settings;
 use super::snapshot::text_range;
@@ -23,6 +24,7 @@ use crate::workers::Cancellation;
 
 pub struct OpenFile {
     pub uri: lsp::Uri,
+    pub is_read_only: bool,
     pub findings: Mutex<Findings>,
     /// What the editor was last told.
     pub status: Mutex<Option<Status>>,
@@ -61,6 +63,7 @@ impl OpenFile {
         let revision = Revision::new(document, item.version, config, settings);
         let ((publisher, to_publish), (checker, to_check)) = (Alarm::new(), Alarm::new());
         let file = Arc::new(Self {
+            is_read_only: is_read_only(&item.uri),
             uri: item.uri,
             findings: Mutex::default(),
             status: Mutex::default(),
@@ -205,7 +208,7 @@ fn survive(
     if document.is_none() {
         let message = format!(
             "irlens met a bug of its own in {}, and ignores the file until it is opened again. \
-             The log has details.",
+             The server's log has details.",
             uri.as_str()
         );
         session.editor.tell(lsp::MessageType::ERROR, message);

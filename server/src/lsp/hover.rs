@@ -26,7 +26,7 @@ pub fn answer(snapshot: &Snapshot, offset: TextSize) -> Option<lsp::Hover> {
         return None;
     }
     let value = parts.iter().map(|part| part.trim_end()).join("\n\n---\n\n");
-    let content = lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value };
+    let content = snapshot.context.capabilities().hover_format().render(value);
     let range = ranges.into_iter().min_by_key(|range| range.len());
     let range = range.map(|range| snapshot.range(range));
     Some(lsp::Hover { contents: lsp::HoverContents::Markup(content), range })

@@ -17,10 +17,15 @@ mod features;
 mod file;
 mod framing;
 mod hover;
+mod lenient;
 mod lenses;
+mod log;
 mod markdown;
 mod memory;
+mod parent;
+mod permissions;
 mod progress;
+mod read_only;
 mod routes;
 mod scratch;
 mod session;
@@ -28,6 +33,7 @@ mod settings;
 mod snapshot;
 mod status;
 mod transport;
+mod uris;
 mod views;
 
 use std::process::ExitCode;
@@ -36,7 +42,8 @@ use std::process::ExitCode;
 const STACK_SIZE: usize = 8 << 20;
 
 /// Serves on standard input and output until the client leaves.
-pub fn serve() -> ExitCode {
+pub fn serve(client_process: Option<u32>) -> ExitCode {
+    log::start();
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(1)
         .thread_stack_size(STACK_SIZE)
@@ -45,14 +52,20 @@ pub fn serve() -> ExitCode {
     let runtime = match runtime {
         Ok(runtime) => runtime,
         Err(error) => {
-            eprintln!("error: cannot start the server's threads: {error}");
+            tracing::error!("cannot start the server's threads: {error}");
             return ExitCode::from(2);
         }
     };
     let outbox = transport::Outbox::open();
     let (service, socket) = backend::service(outbox.clone());
     let session = service.inner().session.clone();
-    runtime.block_on(transport::run(service, socket, &outbox));
+    runtime.block_on(async {
+        client_process.inspect(|&id| session.parent.watch(id));
+        tokio::select! {
+            () = transport::run(service, socket, &outbox) => {}
+            () = session.parent.ended() => {}
+        }
+    });
     session.end();
     outbox.flush();
     runtime.shutdown_background();

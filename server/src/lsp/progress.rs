@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use tower_lsp_server::ls_types::request::WorkDoneProgressCreate;
 use tower_lsp_server::ls_types::{ProgressToken, WorkDoneProgressCreateParams};
 
+use super::capabilities::has;
 use super::markdown;
 use super::session::Session;
 use crate::workers::Cancellation;
@@ -39,7 +40,7 @@ impl Progress {
         let number = session.cancellable.count.fetch_add(1, Ordering::Relaxed);
         let token = ProgressToken::String(format!("irlens/{number}"));
         let params = WorkDoneProgressCreateParams { token: token.clone() };
-        if !session.editor.capabilities().has("/window/workDoneProgress")
+        if !has!(session.editor.capabilities().window, work_done_progress)
             || session.editor.ask::<WorkDoneProgressCreate>(params).is_err()
         {
             return Self { session, token: None };

@@ -2,17 +2,25 @@
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
 use tempfile::{NamedTempFile, TempDir};
 use tower_lsp_server::ls_types::Uri;
 
 const FILES_KEPT: usize = 32;
+const FOLDER_PREFIX: &str = "irlens-view-";
 
 /// A folder for each view that was shown, the oldest first.
 #[derive(Default)]
 pub struct Scratch(Mutex<VecDeque<(Uri, TempDir)>>);
+
+/// Whether a file is a view. It may be another server's, as an editor can start one for each folder.
+pub fn is_view(path: &Path) -> bool {
+    let folder = path.parent().and_then(|folder| folder.file_name()?.to_str());
+    folder.is_some_and(|folder| folder.starts_with(FOLDER_PREFIX))
+        && path.metadata().is_ok_and(|data| data.permissions().readonly())
+}
 
 impl Scratch {
     /// A view keeps its path, so an editor that has the file open reads it again.
@@ -21,7 +29,7 @@ impl Scratch {
         let known = folders.iter().position(|(uri, _)| uri == view);
         let folder = match known.and_then(|index| folders.remove(index)) {
             Some((_, folder)) => folder,
-            None => TempDir::with_prefix("irlens-")?,
+            None => TempDir::with_prefix(FOLDER_PREFIX)?,
         };
         let mut file = NamedTempFile::new_in(&folder)?;
         file.write_all(text.as_bytes())?;

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
-use serde_json::Value;
 use tokio::sync::Semaphore;
 use tower_lsp_server::ls_types as lsp;
 
@@ -14,6 +13,8 @@ use super::activity::Activity;
 use super::editor::Editor;
 use super::file::{OpenFile, path_of};
 use super::memory;
+use super::parent::ParentWatch;
+use super::permissions::Permissions;
 use super::progress::Cancellable;
 use super::scratch::Scratch;
 use super::settings::Settings;
@@ -33,6 +34,9 @@ pub struct Turns {
 
 pub struct Session {
     pub editor: Editor,
+    pub parent: ParentWatch,
+    /// Set by `initialize`.
+    pub permissions: OnceLock<Permissions>,
     pub pool: Pool,
     pub activity: Activity,
     pub cancellable: Cancellable,
@@ -49,6 +53,8 @@ impl Session {
     pub fn new(editor: Editor) -> Arc<Self> {
         Arc::new(Self {
             editor,
+            parent: ParentWatch::default(),
+            permissions: OnceLock::new(),
             pool: Pool::new(),
             activity: Activity::default(),
             cancellable: Cancellable::default(),
@@ -99,9 +105,9 @@ impl Session {
         self.settings.lock().clone()
     }
 
-    pub fn set_settings(&self, settings: Value) {
-        let settings = Arc::new(Settings::new(settings));
-        *self.settings.lock() = settings;
+    pub fn set_settings(&self, settings: Settings) {
+        self.permissions.get().inspect(|granted| granted.check_roots(&settings, &self.editor));
+        *self.settings.lock() = Arc::new(settings);
         self.reconfigure();
     }
 

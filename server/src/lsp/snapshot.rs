@@ -8,6 +8,7 @@ use analysis::{Document, Edit, Encoding, Position, TextRange, TextSize};
 use anyhow::{Result, ensure};
 use tower_lsp_server::ls_types::{self as lsp, OneOf};
 
+use super::capabilities::has;
 use super::context::Context;
 use super::file::{OpenFile, Revision, path_of};
 use crate::config::Config;
@@ -56,6 +57,29 @@ impl Snapshot {
         self.revision.superseded.is_cancelled()
     }
 
+    /// Whether the document is a view, such as the text of a bitcode file. It is offered no edits.
+    pub fn is_read_only(&self) -> bool {
+        self.file.is_read_only
+    }
+
+    pub fn require_writable(&self) -> Result<()> {
+        ensure!(
+            !self.is_read_only(),
+            "this text is read-only; save it as a `.ll` file to change it"
+        );
+        Ok(())
+    }
+
+    /// Fails where [`Self::apply`] can never work.
+    pub fn require_applicable(&self) -> Result<()> {
+        self.require_writable()?;
+        ensure!(
+            self.context.capabilities().applies_edits(),
+            "this editor takes no edits from a command"
+        );
+        Ok(())
+    }
+
     pub fn offset(&self, position: lsp::Position) -> TextSize {
         offset(&self.document, position, self.context.encoding())
     }
@@ -78,8 +102,10 @@ impl Snapshot {
 
     /// New lines get the file's line ends.
     pub fn text_edits(&self, edits: impl IntoIterator<Item = Edit>) -> Vec<lsp::TextEdit> {
-        let second_line = self.offset(lsp::Position::new(1, 0));
-        let line_end = LineEnd::of(self.document.slice(TextRange::up_to(second_line)).as_bytes());
+        // One line is too few to go by, as a comment may hold a stray CR.
+        const LINES_SAMPLED: u32 = 16;
+        let sample = TextRange::up_to(self.offset(lsp::Position::new(LINES_SAMPLED, 0)));
+        let line_end = LineEnd::of(self.document.slice(sample).as_bytes());
         let convert = |edit: Edit| {
             lsp::TextEdit::new(self.range(edit.range), line_end.adapt(&edit.content).into())
         };
@@ -89,7 +115,7 @@ impl Snapshot {
     /// Names this version, so that the editor refuses it on another.
     pub fn workspace_edit(&self, edits: impl IntoIterator<Item = Edit>) -> lsp::WorkspaceEdit {
         let (uri, edits) = (self.uri.clone(), self.text_edits(edits));
-        if !self.context.capabilities().has("/workspace/workspaceEdit/documentChanges") {
+        if !has!(self.context.capabilities().workspace, workspace_edit.document_changes) {
             return lsp::WorkspaceEdit::new([(uri, edits)].into());
         }
         let edit = lsp::TextDocumentEdit {
@@ -102,6 +128,7 @@ impl Snapshot {
 
     /// Has the editor make the edits, unless the text has changed meanwhile.
     pub fn apply(&self, label: &str, edits: impl IntoIterator<Item = Edit>) -> Result<()> {
+        self.require_applicable()?;
         ensure!(!self.is_stale(), "the file changed meanwhile, so nothing was applied");
         self.context.apply_workspace_edit(label, self.workspace_edit(edits))
     }

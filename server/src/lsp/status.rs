@@ -32,7 +32,7 @@ pub enum LlvmState {
 
 /// Sends `irlens/status` to a client that wants it, if anything changed.
 pub fn report(snapshot: &Snapshot) {
-    if !snapshot.context.capabilities().has("/experimental/irlens/status") {
+    if !snapshot.context.capabilities().extensions.status {
         return;
     }
     let target = snapshot.document.modules().next().map(|module| module.target().clone());

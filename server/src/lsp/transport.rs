@@ -5,29 +5,34 @@
 
 use std::io::{self, Write};
 use std::panic::AssertUnwindSafe;
-use std::sync::mpsc as std_mpsc;
+use std::sync::{Arc, mpsc as std_mpsc};
 use std::task::Poll;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures::{FutureExt, SinkExt, StreamExt, future};
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tower_lsp_server::jsonrpc::{Error, Id, Request, Response};
+use tower_lsp_server::ls_types::InitializeParams;
 use tower_lsp_server::{ClientSocket, LspService};
 use tower_service::Service;
 
 use super::backend::Backend;
-use super::framing;
+use super::uris::Spellings;
+use super::{framing, lenient};
 
 /// How long a client that has left may still be written to.
 const FAREWELL: Duration = Duration::from_secs(2);
 
 /// Sends messages in order, from any thread, without waiting.
 #[derive(Clone)]
-pub struct Outbox(std_mpsc::Sender<Outgoing>);
+pub struct Outbox {
+    sender: std_mpsc::Sender<Outgoing>,
+    spellings: Arc<Spellings>,
+}
 
 enum Outgoing {
     Message(Vec<u8>),
@@ -43,17 +48,24 @@ impl Outbox {
     pub fn open() -> Self {
         let (sender, receiver) = std_mpsc::channel();
         thread::spawn(move || write_all(receiver));
-        Self(sender)
+        Self { sender, spellings: Arc::default() }
     }
 
     pub fn send(&self, message: &impl Serialize) {
-        let body = serde_json::to_vec(message).expect("protocol types always encode");
-        let _ = self.0.send(Outgoing::Message(body));
+        let body = if self.spellings.is_empty() {
+            serde_json::to_vec(message)
+        } else {
+            let mut message = json!(message);
+            self.spellings.restore(&mut message);
+            serde_json::to_vec(&message)
+        };
+        let body = body.expect("protocol types always encode");
+        let _ = self.sender.send(Outgoing::Message(body));
     }
 
     pub fn flush(&self) {
         let (sender, flushed) = std_mpsc::channel();
-        let _ = self.0.send(Outgoing::Flush(sender));
+        let _ = self.sender.send(Outgoing::Flush(sender));
         let _ = flushed.recv_timeout(FAREWELL);
     }
 }
@@ -92,12 +104,17 @@ fn handle(
     request: Request,
     outbox: Outbox,
 ) -> impl Future<Output = ()> + use<> {
-    let id = request.id().cloned();
+    let (id, method, started) =
+        (request.id().cloned(), request.method().to_owned(), Instant::now());
     AssertUnwindSafe(service.call(request)).catch_unwind().map(move |outcome| {
         let response = match outcome {
             Ok(response) => response.ok().flatten(),
             Err(_) => id.map(|id| Response::from_error(id, Error::internal_error())),
         };
+        match response.as_ref().and_then(Response::error) {
+            Some(error) => tracing::info!("`{method}` failed: {error}"),
+            None => tracing::debug!("`{method}` took {:.1?}", started.elapsed()),
+        }
         response.inspect(|response| outbox.send(response));
     })
 }
@@ -107,29 +124,51 @@ fn read_all(outbox: Outbox) -> mpsc::Receiver<Incoming> {
     thread::spawn(move || {
         let mut input = io::stdin().lock();
         while let Ok(message) = framing::read(&mut input) {
-            match classify(message) {
+            match classify(message, &outbox.spellings) {
                 Ok(message) => drop(sender.blocking_send(message)),
-                Err(refusal) => outbox.send(&refusal),
+                Err(refusal) => {
+                    refusal.error().inspect(|error| tracing::warn!("{}", error.message));
+                    outbox.send(&refusal);
+                }
             }
         }
     });
     receiver
 }
 
-fn classify(message: Result<Value, String>) -> Result<Incoming, Response> {
-    let message = message.map_err(|why| {
+fn classify(message: Result<Value, String>, spellings: &Spellings) -> Result<Incoming, Response> {
+    let mut message = message.map_err(|why| {
         Response::from_error(Id::Null, Error { message: why.into(), ..Error::parse_error() })
     })?;
     let id = serde_json::from_value(message["id"].clone()).unwrap_or(Id::Null);
     let parsed = if message.get("result").or(message.get("error")).is_some() {
         serde_json::from_value(message).map(Incoming::Response)
     } else {
+        spellings.escape(&mut message);
+        normalize_params(&mut message);
         serde_json::from_value(message).map(Incoming::Request)
     };
     parsed.map_err(|error| {
         let message = format!("the message is not JSON-RPC: {error}").into();
         Response::from_error(id, Error { message, ..Error::invalid_request() })
     })
+}
+
+/// Puts parameters that real clients send into the one form that the service accepts.
+fn normalize_params(request: &mut Value) {
+    let Value::Object(request) = request else { return };
+    match request.get("method").and_then(Value::as_str) {
+        Some("shutdown" | "irlens/idle") => _ = request.remove("params"),
+        Some("initialized") => _ = request.insert("params".into(), json!({})),
+        // A newer client lists values that the protocol's types do not know.
+        Some("initialize") => {
+            let Some(params) = request.get_mut("params") else { return };
+            for fault in lenient::decode::<InitializeParams>(params).1 {
+                tracing::warn!("ignoring `{}` in `initialize`: {}", fault.path, fault.error);
+            }
+        }
+        _ => {}
+    }
 }
 
 fn write_all(messages: std_mpsc::Receiver<Outgoing>) -> io::Result<()> {

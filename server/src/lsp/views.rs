@@ -123,7 +123,7 @@ impl Snapshot {
 
     /// Leaves the showing to an editor that knows `irlens/show`.
     fn present(&self, mut params: Value) -> bool {
-        let knows_views = self.context.capabilities().has("/experimental/irlens/views");
+        let knows_views = self.context.capabilities().extensions.views;
         if knows_views {
             params["source"] = json!(self.uri);
             self.context.session.editor.notify("irlens/show", params);
@@ -149,7 +149,8 @@ impl Snapshot {
             take_focus: Some(true),
             selection: None,
         };
-        let is_shown = self.context.capabilities().has("/window/showDocument/support")
+        let support = &self.context.capabilities().window.show_document;
+        let is_shown = support.as_ref().is_some_and(|show| show.support)
             && session.editor.ask::<request::ShowDocument>(params).is_ok_and(|shown| shown.success);
         if !is_shown {
             self.context.inform(format!("The result is in {}", path.display()));
@@ -183,8 +184,9 @@ pub fn renew_files(snapshot: &Snapshot) {
             .find(&uri)
             .is_ok_and(|view| view.live.is_some() && view.source == snapshot.uri)
             && let Ok(view) = up_to_date(&snapshot.context, &uri)
+            && let Err(error) = session.scratch.write(&uri, &view.name, &view.generated.text)
         {
-            let _ = session.scratch.write(&uri, &view.name, &view.generated.text);
+            tracing::warn!("cannot write {} again: {error}", view.name);
         }
     }
 }

@@ -7,11 +7,9 @@ use tower_lsp_server::ls_types::CodeActionKind;
 
 use super::Feature;
 use crate::files;
-use crate::lsp::actions::Action;
+use crate::lsp::actions::{Action, FIX_ALL};
 use crate::lsp::diagnostics;
 use crate::lsp::snapshot::Snapshot;
-
-const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.irlens");
 
 pub struct Fixes;
 

@@ -25,6 +25,7 @@ pub fn prepare_rename(
     snapshot: &Snapshot,
     params: lsp::TextDocumentPositionParams,
 ) -> Result<Option<lsp::PrepareRenameResponse>> {
+    snapshot.require_writable()?;
     let Some((context, name)) = name_at(snapshot, params.position) else { return Ok(None) };
     rename::check(context.module, name.referent).context("this cannot be renamed")?;
     let written = snapshot.document.slice(name.range);
@@ -44,6 +45,7 @@ pub fn rename(
     snapshot: &Snapshot,
     params: lsp::RenameParams,
 ) -> Result<Option<lsp::WorkspaceEdit>> {
+    snapshot.require_writable()?;
     let (context, name) = name_at(snapshot, params.text_document_position.position)
         .context("there is no name here")?;
     let edits =
@@ -55,8 +57,7 @@ pub fn format(
     snapshot: &Snapshot,
     _params: lsp::DocumentFormattingParams,
 ) -> Result<Option<Vec<lsp::TextEdit>>> {
-    let whole = TextRange::up_to(snapshot.document.end());
-    Ok(Some(snapshot.text_edits(format::edits(&snapshot.document, whole))))
+    Ok(formatting_edits(snapshot, TextRange::up_to(snapshot.document.end())))
 }
 
 pub fn format_range(
@@ -69,7 +70,12 @@ pub fn format_range(
     {
         range = TextRange::new(range.start(), range.end() - TextSize::new(1));
     }
-    Ok(Some(snapshot.text_edits(format::edits(&snapshot.document, range))))
+    Ok(formatting_edits(snapshot, range))
+}
+
+fn formatting_edits(snapshot: &Snapshot, range: TextRange) -> Option<Vec<lsp::TextEdit>> {
+    (!snapshot.is_read_only())
+        .then(|| snapshot.text_edits(format::edits(&snapshot.document, range)))
 }
 
 pub fn actions(snapshot: &Snapshot, offset: TextSize) -> Vec<Action> {

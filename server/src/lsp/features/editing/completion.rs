@@ -10,12 +10,9 @@ use anyhow::Result;
 use tower_lsp_server::ls_types::{self as lsp, CompletionItemKind};
 
 use super::hover::explanation;
-
-use crate::lsp::markdown;
+use crate::lsp::capabilities::has;
+use crate::lsp::markdown::{self, Format};
 use crate::lsp::snapshot::Snapshot;
-
-const LABEL_OFFSETS: &str =
-    "/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport";
 
 /// Empty while LLVM is starting, and where there is none.
 pub fn intrinsics(snapshot: &Snapshot) -> &'static [Intrinsic] {
@@ -33,27 +30,31 @@ pub fn completion(
     params: lsp::CompletionParams,
 ) -> Result<Option<lsp::CompletionResponse>> {
     let offset = snapshot.offset(params.text_document_position.position);
-    let context = snapshot.document.context_at(offset);
+    let context = snapshot.document.context_at(offset).filter(|_| !snapshot.is_read_only());
     let Some(found) =
         context.and_then(|context| completion::at(&context, offset, &|| intrinsics(snapshot)))
     else {
         return Ok(None);
     };
-    let takes_snippets = snapshot
-        .context
-        .capabilities()
-        .has("/textDocument/completion/completionItem/snippetSupport");
+    let client =
+        snapshot.context.capabilities().text_document.completion.clone().unwrap_or_default();
+    let kinds = client.completion_item_kind.and_then(|kinds| kinds.value_set).unwrap_or_default();
+    let client = client.completion_item.unwrap_or_default();
+    let format = Format::preferred(client.documentation_format.as_ref());
+    let modes = client.insert_text_mode_support.as_ref().map_or(&[][..], |modes| &modes.value_set);
+    let mode = Some(lsp::InsertTextMode::ADJUST_INDENTATION).filter(|mode| modes.contains(mode));
+    let takes_snippets = has!(client, snippet_support);
     let range = snapshot.range(found.range);
     let item = |(place, candidate): (usize, Candidate)| {
         let snippet = candidate.snippet.filter(|_| takes_snippets);
         lsp::CompletionItem {
-            kind: Some(kind(candidate.kind)),
+            kind: Some(kind(candidate.kind, &kinds)),
             detail: candidate.detail,
-            documentation: candidate.term.map(|term| documentation(explanation(term))),
+            documentation: candidate.term.map(|term| documentation(&format, explanation(term))),
             sort_text: Some(format!("{place:03}")),
             filter_text: candidate.key,
             insert_text_format: snippet.as_ref().map(|_| lsp::InsertTextFormat::SNIPPET),
-            insert_text_mode: Some(lsp::InsertTextMode::ADJUST_INDENTATION),
+            insert_text_mode: mode,
             text_edit: Some(
                 lsp::TextEdit::new(range, snippet.unwrap_or_else(|| candidate.label.clone()))
                     .into(),
@@ -67,23 +68,29 @@ pub fn completion(
     Ok(Some(lsp::CompletionList { is_incomplete: true, items }.into()))
 }
 
-fn kind(kind: Kind) -> CompletionItemKind {
+/// A client that does not list a later kind gets one from the protocol's first version.
+fn kind(kind: Kind, listed: &[CompletionItemKind]) -> CompletionItemKind {
+    let either = |later, first| if listed.contains(&later) { later } else { first };
     match kind {
-        Kind::Opcode => CompletionItemKind::OPERATOR,
+        Kind::Opcode => either(CompletionItemKind::OPERATOR, CompletionItemKind::KEYWORD),
         Kind::Keyword => CompletionItemKind::KEYWORD,
-        Kind::Type => CompletionItemKind::STRUCT,
+        Kind::Type => either(CompletionItemKind::STRUCT, CompletionItemKind::CLASS),
         Kind::Attribute => CompletionItemKind::PROPERTY,
         Kind::Value => CompletionItemKind::VARIABLE,
         Kind::Block => CompletionItemKind::REFERENCE,
         Kind::Function => CompletionItemKind::FUNCTION,
-        Kind::Constant => CompletionItemKind::CONSTANT,
+        Kind::Constant => either(CompletionItemKind::CONSTANT, CompletionItemKind::VALUE),
         Kind::Metadata => CompletionItemKind::VALUE,
         Kind::Field => CompletionItemKind::FIELD,
     }
 }
 
-fn documentation(value: String) -> lsp::Documentation {
-    lsp::Documentation::MarkupContent(lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value })
+fn documentation(format: &Format, markdown: String) -> lsp::Documentation {
+    let content = format.render(markdown);
+    match content.kind {
+        lsp::MarkupKind::Markdown => lsp::Documentation::MarkupContent(content),
+        lsp::MarkupKind::PlainText => lsp::Documentation::String(content.value),
+    }
 }
 
 pub fn signature_help(
@@ -98,7 +105,10 @@ pub fn signature_help(
         return Ok(None);
     };
     let column = |end: usize| snapshot.context.encoding().length(&found.label[..end]);
-    let takes_offsets = snapshot.context.capabilities().has(LABEL_OFFSETS);
+    let client = snapshot.context.capabilities().text_document.signature_help.as_ref();
+    let client = client.and_then(|help| help.signature_information.clone()).unwrap_or_default();
+    let format = Format::preferred(client.documentation_format.as_ref());
+    let takes_offsets = has!(client, parameter_information.label_offset_support);
     let parameter = |range: &std::ops::Range<usize>| lsp::ParameterInformation {
         label: match takes_offsets {
             true => lsp::ParameterLabel::LabelOffsets([column(range.start), column(range.end)]),
@@ -110,9 +120,11 @@ pub fn signature_help(
     let active_parameter = Some(found.active.unwrap_or(found.parameters.len()) as u32);
     let signature = lsp::SignatureInformation {
         parameters: Some(found.parameters.iter().map(parameter).collect()),
-        documentation: found.explanation.map(|text| documentation(markdown::message(text))),
+        documentation: found
+            .explanation
+            .map(|text| documentation(&format, markdown::message(text))),
         label: found.label.clone(),
-        active_parameter,
+        active_parameter: active_parameter.filter(|_| has!(client, active_parameter_support)),
     };
     Ok(Some(lsp::SignatureHelp {
         signatures: vec![signature],

@@ -8,7 +8,7 @@ use anyhow::Result;
 use tower_lsp_server::ls_types as lsp;
 
 use super::navigation::name_at;
-use super::structure::symbol_kind;
+use super::structure::outline_kind;
 use crate::lsp::context::Context;
 use crate::lsp::snapshot::Snapshot;
 
@@ -30,7 +30,7 @@ fn hierarchy_item(snapshot: &Snapshot, function: Placed) -> Option<lsp::CallHier
     let symbol = outline::symbol(function)?;
     Some(lsp::CallHierarchyItem {
         name: symbol.name,
-        kind: symbol_kind(symbol.kind),
+        kind: outline_kind(snapshot, symbol.kind),
         tags: None,
         detail: Some(symbol.detail),
         uri: snapshot.uri.clone(),

@@ -10,11 +10,11 @@ use crate::lsp::snapshot::Snapshot;
 const LIMIT: usize = 5000;
 
 pub fn in_range(snapshot: &Snapshot, range: TextRange) -> Vec<lsp::InlayHint> {
-    let limit = |name| if snapshot.context.setting(name).unwrap_or(true) { LIMIT } else { 0 };
-    let numbers = hints::implicit_numbers(&snapshot.document, range)
-        .take(limit("inlayHints.implicitNumbers"));
-    let lines =
-        hints::source_lines(&snapshot.document, range).take(limit("inlayHints.sourceLines"));
+    let wanted = &snapshot.context.settings().inlay_hints;
+    let limit = |is_wanted| if is_wanted { LIMIT } else { 0 };
+    let numbers =
+        hints::implicit_numbers(&snapshot.document, range).take(limit(wanted.implicit_numbers));
+    let lines = hints::source_lines(&snapshot.document, range).take(limit(wanted.source_lines));
     let convert = |hint: Hint| lsp::InlayHint {
         position: snapshot.position(hint.offset),
         label: hint.text.replace(analysis::spelling::acts, " ").into(),

@@ -27,6 +27,9 @@ fn render(snapshot: &Snapshot, part: Part) -> Option<String> {
         Part::Demangled(name) => markdown::block("text", &name),
         Part::Prose(text) => markdown::message(&text),
         Part::Term(term) => explanation(term),
+        Part::Source(place) if !sources::is_available(snapshot, &place.file) => {
+            "*The source file is not in the workspace, nor under `irlens.sourceRoots`.*".into()
+        }
         Part::Source(place) => {
             markdown::block(sources::language(&place.file), &sources::line(snapshot, &place)?)
         }

@@ -23,7 +23,7 @@ pub use workspace::workspace_symbols;
 
 use super::Feature;
 use crate::lsp::actions::Action;
-use crate::lsp::capabilities::Capabilities;
+use crate::lsp::capabilities::{Capabilities, has};
 use crate::lsp::hover::Section;
 use crate::lsp::routes::Routes;
 use crate::lsp::snapshot::Snapshot;
@@ -31,7 +31,7 @@ use crate::lsp::snapshot::Snapshot;
 pub struct Editing;
 
 impl Feature for Editing {
-    fn declare(&self, _client: &Capabilities, server: &mut lsp::ServerCapabilities) {
+    fn declare(&self, client: &Capabilities, server: &mut lsp::ServerCapabilities) {
         let characters = |list: &str| Some(list.chars().map(String::from).collect());
         server.definition_provider = Some(OneOf::Left(true));
         server.declaration_provider = Some(lsp::DeclarationCapability::Simple(true));
@@ -45,11 +45,14 @@ impl Feature for Editing {
         server.selection_range_provider = Some(true.into());
         server.document_formatting_provider = Some(OneOf::Left(true));
         server.document_range_formatting_provider = Some(OneOf::Left(true));
-        server.semantic_tokens_provider = Some(tokens::options().into());
-        server.rename_provider = Some(OneOf::Right(lsp::RenameOptions {
-            prepare_provider: Some(true),
-            work_done_progress_options: Default::default(),
-        }));
+        server.semantic_tokens_provider = Some(tokens::options(client).into());
+        server.rename_provider = Some(match has!(client.text_document, rename.prepare_support) {
+            true => OneOf::Right(lsp::RenameOptions {
+                prepare_provider: Some(true),
+                work_done_progress_options: Default::default(),
+            }),
+            false => OneOf::Left(true),
+        });
         server.completion_provider = Some(lsp::CompletionOptions {
             trigger_characters: characters("%@!#$"),
             ..Default::default()

@@ -7,6 +7,7 @@ use anyhow::Result;
 use tower_lsp_server::ls_types::{self as lsp, DocumentHighlightKind};
 
 use super::{sources, workspace};
+use crate::lsp::capabilities::has;
 use crate::lsp::snapshot::Snapshot;
 
 /// How many highlights are sent, from around the cursor. A metadata node can have 50,000 uses.
@@ -21,22 +22,43 @@ pub fn name_at(snapshot: &Snapshot, position: lsp::Position) -> Option<(Context<
     Some((context, name))
 }
 
-fn answer(locations: impl IntoIterator<Item = lsp::Location>) -> Locations {
-    let locations: Vec<_> = locations.into_iter().collect();
-    Ok((!locations.is_empty()).then(|| locations.into()))
+/// A link also tells the editor how far the name at the cursor reaches, which it cannot guess for
+/// one such as `%"a b"`.
+fn answer(
+    snapshot: &Snapshot,
+    position: lsp::Position,
+    takes_links: bool,
+    locations: Vec<lsp::Location>,
+) -> Locations {
+    if locations.is_empty() || !takes_links {
+        return Ok((!locations.is_empty()).then(|| locations.into()));
+    }
+    let origin = name_at(snapshot, position).map(|(_, name)| snapshot.range(name.range));
+    let link = |lsp::Location { uri, range }| lsp::LocationLink {
+        origin_selection_range: origin,
+        target_uri: uri,
+        target_range: range,
+        target_selection_range: range,
+    };
+    Ok(Some(lsp::GotoDefinitionResponse::Link(locations.into_iter().map(link).collect())))
+}
+
+pub fn definition(snapshot: &Snapshot, params: lsp::GotoDefinitionParams) -> Locations {
+    let position = params.text_document_position_params.position;
+    let takes_links = has!(snapshot.context.capabilities().text_document, definition.link_support);
+    answer(snapshot, position, takes_links, definitions(snapshot, position))
 }
 
 /// From a declaration's own name, it goes on to the definitions in other files, and from that of
 /// a debug node to the source.
-pub fn definition(snapshot: &Snapshot, params: lsp::GotoDefinitionParams) -> Locations {
-    let position = params.text_document_position_params.position;
+fn definitions(snapshot: &Snapshot, position: lsp::Position) -> Vec<lsp::Location> {
     if let Some(ranges) =
         check_variables::definitions(&snapshot.document, snapshot.offset(position))
     {
-        return answer(ranges.into_iter().map(|range| snapshot.location(range)));
+        return ranges.into_iter().map(|range| snapshot.location(range)).collect();
     }
     let Some((context, name)) = name_at(snapshot, position) else {
-        return answer(source(snapshot, snapshot.offset(position)));
+        return Vec::from_iter(source(snapshot, snapshot.offset(position)));
     };
     let own = name.referent.definition(context.module);
     if name.is_definition
@@ -45,11 +67,11 @@ pub fn definition(snapshot: &Snapshot, params: lsp::GotoDefinitionParams) -> Loc
     {
         let elsewhere = workspace::definitions(&snapshot.context, name.referent.key());
         if !elsewhere.is_empty() {
-            return answer(elsewhere);
+            return elsewhere;
         }
     }
     let onward = name.is_definition.then(|| source(snapshot, name.range.start())).flatten();
-    answer(onward.or_else(|| Some(snapshot.location(own?))))
+    Vec::from_iter(onward.or_else(|| Some(snapshot.location(own?))))
 }
 
 fn source(snapshot: &Snapshot, offset: TextSize) -> Option<lsp::Location> {
@@ -60,18 +82,29 @@ fn source(snapshot: &Snapshot, offset: TextSize) -> Option<lsp::Location> {
 
 /// It never leaves the file.
 pub fn declaration(snapshot: &Snapshot, params: lsp::request::GotoDeclarationParams) -> Locations {
-    let found = name_at(snapshot, params.text_document_position_params.position);
+    let position = params.text_document_position_params.position;
+    let found = name_at(snapshot, position);
     let range = found.and_then(|(context, name)| name.referent.definition(context.module));
-    answer(range.map(|range| snapshot.location(range)))
+    let takes_links = has!(snapshot.context.capabilities().text_document, declaration.link_support);
+    answer(
+        snapshot,
+        position,
+        takes_links,
+        Vec::from_iter(range.map(|range| snapshot.location(range))),
+    )
 }
 
 pub fn type_definition(
     snapshot: &Snapshot,
     params: lsp::request::GotoTypeDefinitionParams,
 ) -> Locations {
-    let found = name_at(snapshot, params.text_document_position_params.position);
+    let position = params.text_document_position_params.position;
+    let found = name_at(snapshot, position);
     let ranges = found.map(|(context, name)| types::definitions(context.module, name.referent));
-    answer(ranges.into_iter().flatten().map(|range| snapshot.location(range)))
+    let locations = ranges.into_iter().flatten().map(|range| snapshot.location(range));
+    let takes_links =
+        has!(snapshot.context.capabilities().text_document, type_definition.link_support);
+    answer(snapshot, position, takes_links, locations.collect())
 }
 
 pub fn references(

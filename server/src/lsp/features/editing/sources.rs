@@ -1,9 +1,11 @@
-//! The source files that debug info names. They are read only for a hover or a jump, never on opening.
+//! The source files that debug info names. They are read only for a hover or a jump, and only in
+//! the workspace or under the user's `sourceRoots`.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use analysis::editor::debug_info::{SourceFile, SourcePlace};
+use analysis::lines;
 use tower_lsp_server::ls_types as lsp;
 
 use crate::lsp::snapshot::Snapshot;
@@ -12,32 +14,43 @@ use crate::lsp::snapshot::Snapshot;
 const FURTHEST: u64 = 16 << 20;
 const LONGEST_LINE: usize = 200;
 
-/// Where it was compiled, or else beside the IR or in the workspace, as after a move.
+/// Where a source file was compiled, or else where it has moved: beside the IR, in the workspace or
+/// under a root.
 fn find(snapshot: &Snapshot, file: &SourceFile) -> Option<PathBuf> {
+    let readable = snapshot.context.readable_folders();
     let beside = snapshot.path().and_then(|path| Some(path.parent()?.to_owned()));
-    let roots: Vec<PathBuf> =
-        beside.into_iter().chain(snapshot.context.workspace_folders()).collect();
+    let folders: Vec<&PathBuf> = beside.iter().chain(&readable).collect();
     let compiled = Path::new(&file.directory).join(&file.name);
     let names = [&compiled, Path::new(&file.name), Path::new(file.base_name())];
-    let moved = names.iter().flat_map(|name| roots.iter().map(move |root| root.join(name)));
-    // A device or a pipe may never end, and the files of the kernel's own folders claim to be empty.
-    let is_source = |path: &PathBuf| {
-        path.is_absolute() && path.metadata().is_ok_and(|data| data.is_file() && data.len() > 0)
+    let moved = names.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
+    let readable: Vec<_> =
+        readable.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
+    let is_readable = |path: &PathBuf| {
+        path.canonicalize().is_ok_and(|path| readable.iter().any(|folder| path.starts_with(folder)))
     };
+    // A device or a pipe may never end, and the files of the kernel's own folders claim to be empty.
+    let is_source =
+        |path: &PathBuf| path.metadata().is_ok_and(|data| data.is_file() && data.len() > 0);
     std::iter::once(compiled.clone())
         .chain(moved)
-        .find(is_source)
+        .filter(|path| path.is_absolute())
         .map(|path| crate::files::absolute(&path))
+        .find(|path| is_readable(path) && is_source(path))
+}
+
+pub fn is_available(snapshot: &Snapshot, file: &SourceFile) -> bool {
+    file.text.is_some() || find(snapshot, file).is_some()
 }
 
 fn whole_line(snapshot: &Snapshot, place: &SourcePlace) -> Option<String> {
     let index = place.line.checked_sub(1)? as usize;
     if let Some(text) = &place.file.text {
-        return text.lines().nth(index).map(String::from);
+        return lines::split(text).nth(index).map(String::from);
     }
     let file = std::fs::File::open(find(snapshot, &place.file)?).ok()?;
-    let line = BufReader::new(file.take(FURTHEST)).split(b'\n').nth(index)?.ok()?;
-    Some(String::from_utf8_lossy(&line).into())
+    let mut bytes = Vec::new();
+    file.take(FURTHEST).read_to_end(&mut bytes).ok()?;
+    lines::split(&String::from_utf8_lossy(&bytes)).nth(index).map(String::from)
 }
 
 pub fn line(snapshot: &Snapshot, place: &SourcePlace) -> Option<String> {

@@ -1,28 +1,40 @@
 //! The outline, folding and selection ranges.
 
+use std::cmp::Reverse;
+
 use analysis::TextRange;
 use analysis::editor::outline::{self, Fold, Kind, Symbol};
 use anyhow::Result;
+use itertools::Itertools;
 use tower_lsp_server::ls_types::{self as lsp, SymbolKind};
 
+use crate::lsp::capabilities::has;
 use crate::lsp::snapshot::Snapshot;
 
-/// VS Code takes 5,000 unless it is told otherwise.
+/// The most folds for a client that names no limit.
 const FOLDS: usize = 65_000;
 
-pub fn symbol_kind(kind: Kind) -> SymbolKind {
+/// A client that does not list a later kind gets one from the protocol's first version.
+pub fn symbol_kind(kind: Kind, client: Option<&lsp::SymbolKindCapability>) -> SymbolKind {
+    let listed = client.and_then(|client| client.value_set.as_deref()).unwrap_or_default();
+    let either = |later, first| if listed.contains(&later) { later } else { first };
     match kind {
         Kind::Part => SymbolKind::MODULE,
         Kind::Function => SymbolKind::FUNCTION,
         Kind::Declaration => SymbolKind::INTERFACE,
         Kind::Variable => SymbolKind::VARIABLE,
         Kind::Constant => SymbolKind::CONSTANT,
-        Kind::Type => SymbolKind::STRUCT,
+        Kind::Type => either(SymbolKind::STRUCT, SymbolKind::CLASS),
         Kind::Comdat => SymbolKind::NAMESPACE,
         Kind::Attributes => SymbolKind::PROPERTY,
-        Kind::Metadata => SymbolKind::OBJECT,
-        Kind::Block => SymbolKind::KEY,
+        Kind::Metadata => either(SymbolKind::OBJECT, SymbolKind::CONSTANT),
+        Kind::Block => either(SymbolKind::KEY, SymbolKind::FIELD),
     }
+}
+
+pub fn outline_kind(snapshot: &Snapshot, kind: Kind) -> SymbolKind {
+    let client = snapshot.context.capabilities().text_document.document_symbol.as_ref();
+    symbol_kind(kind, client.and_then(|client| client.symbol_kind.as_ref()))
 }
 
 pub fn outline(
@@ -30,11 +42,8 @@ pub fn outline(
     _params: lsp::DocumentSymbolParams,
 ) -> Result<Option<lsp::DocumentSymbolResponse>> {
     let symbols = outline::symbols(&snapshot.document).into_iter();
-    if snapshot
-        .context
-        .capabilities()
-        .has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport")
-    {
+    let client = &snapshot.context.capabilities().text_document;
+    if has!(client, document_symbol.hierarchical_document_symbol_support) {
         return Ok(Some(symbols.map(|symbol| nested(snapshot, symbol)).collect::<Vec<_>>().into()));
     }
     let mut list = Vec::new();
@@ -47,7 +56,7 @@ fn nested(snapshot: &Snapshot, symbol: Symbol) -> lsp::DocumentSymbol {
     lsp::DocumentSymbol {
         name: symbol.name,
         detail: Some(symbol.detail).filter(|detail| !detail.is_empty()),
-        kind: symbol_kind(symbol.kind),
+        kind: outline_kind(snapshot, symbol.kind),
         tags: None,
         deprecated: None,
         range: snapshot.range(symbol.range),
@@ -65,7 +74,7 @@ fn flatten(
 ) {
     list.push(lsp::SymbolInformation {
         name: symbol.name.clone(),
-        kind: symbol_kind(symbol.kind),
+        kind: outline_kind(snapshot, symbol.kind),
         tags: None,
         deprecated: None,
         location: snapshot.location(symbol.range),
@@ -81,13 +90,24 @@ pub fn folding_ranges(
     snapshot: &Snapshot,
     _params: lsp::FoldingRangeParams,
 ) -> Result<Option<Vec<lsp::FoldingRange>>> {
+    let client =
+        snapshot.context.capabilities().text_document.folding_range.clone().unwrap_or_default();
+    let kinds = client.folding_range_kind.and_then(|kinds| kinds.value_set);
+    let comment = Some(lsp::FoldingRangeKind::Comment);
+    let comment = comment.filter(|kind| kinds.is_none_or(|kinds| kinds.contains(kind)));
+    let limit = client.range_limit.map_or(FOLDS, |limit| FOLDS.min(limit as usize));
     let convert = |fold: Fold| lsp::FoldingRange {
         start_line: fold.first_line,
         end_line: fold.last_line,
-        kind: fold.is_comment.then_some(lsp::FoldingRangeKind::Comment),
+        kind: comment.clone().filter(|_| fold.is_comment),
         ..Default::default()
     };
-    Ok(Some(outline::folds(&snapshot.document).into_iter().take(FOLDS).map(convert).collect()))
+    // The longest stay, so that a limit costs the blocks before it costs their functions.
+    let folds = outline::folds(&snapshot.document).into_iter().enumerate();
+    let kept = folds.k_largest_by_key(limit, |(index, fold)| {
+        (fold.last_line - fold.first_line, Reverse(*index))
+    });
+    Ok(Some(kept.sorted_by_key(|&(index, _)| index).map(|(_, fold)| convert(fold)).collect()))
 }
 
 pub fn selection_ranges(

@@ -3,18 +3,53 @@
 use analysis::editor::tokens::{self, Class, Modifier};
 use analysis::{Position, TextRange};
 use anyhow::Result;
+use itertools::Itertools;
 use tower_lsp_server::ls_types::{self as lsp, SemanticToken};
 
+use crate::lsp::capabilities::Capabilities;
 use crate::lsp::snapshot::Snapshot;
 
 /// The protocol counts an edit in integers.
 const INTEGERS_PER_TOKEN: usize = 5;
 
-pub fn options() -> lsp::SemanticTokensOptions {
+/// The token types and modifiers that both sides know, each as its index among ours.
+struct Legend {
+    types: Vec<usize>,
+    modifiers: Vec<usize>,
+}
+
+impl Legend {
+    /// A client that lists no type at all gets the whole legend.
+    fn new(client: &Capabilities) -> Self {
+        let client = client.text_document.semantic_tokens.as_ref();
+        let client = client.filter(|client| !client.token_types.is_empty());
+        let types = Class::NAMES.iter().positions(|&name| {
+            client.is_none_or(|client| client.token_types.contains(&name.into()))
+        });
+        let modifiers = Modifier::NAMES.iter().positions(|&name| {
+            client.is_none_or(|client| client.token_modifiers.contains(&name.into()))
+        });
+        Self { types: types.collect(), modifiers: modifiers.collect() }
+    }
+
+    fn token_type(&self, class: Class) -> Option<u32> {
+        Some(self.types.binary_search(&(class as usize)).ok()? as u32)
+    }
+
+    fn bitset(&self, modifiers: u32) -> u32 {
+        self.modifiers.iter().enumerate().map(|(bit, ours)| (modifiers >> ours & 1) << bit).sum()
+    }
+}
+
+pub fn options(client: &Capabilities) -> lsp::SemanticTokensOptions {
+    let Legend { types, modifiers } = Legend::new(client);
     lsp::SemanticTokensOptions {
         legend: lsp::SemanticTokensLegend {
-            token_types: Class::NAMES.iter().map(|&name| name.into()).collect(),
-            token_modifiers: Modifier::NAMES.iter().map(|&name| name.into()).collect(),
+            token_types: types.into_iter().map(|index| Class::NAMES[index].into()).collect(),
+            token_modifiers: modifiers
+                .into_iter()
+                .map(|index| Modifier::NAMES[index].into())
+                .collect(),
         },
         range: Some(true),
         full: Some(lsp::SemanticTokensFullOptions::Delta { delta: Some(true) }),
@@ -60,20 +95,22 @@ fn whole(snapshot: &Snapshot) -> (lsp::SemanticTokens, Option<lsp::SemanticToken
 }
 
 fn encode(snapshot: &Snapshot, range: TextRange) -> Vec<SemanticToken> {
+    let legend = Legend::new(snapshot.context.capabilities());
     let mut previous = Position::default();
     let relative = |token: tokens::Token| {
+        let token_type = legend.token_type(token.class)?;
         let Position { line, column } = std::mem::replace(&mut previous, token.start);
-        SemanticToken {
+        Some(SemanticToken {
             delta_line: token.start.line - line,
             delta_start: token.start.column - if token.start.line == line { column } else { 0 },
             length: token.length,
-            token_type: token.class as u32,
-            token_modifiers_bitset: token.modifiers,
-        }
+            token_type,
+            token_modifiers_bitset: legend.bitset(token.modifiers),
+        })
     };
     tokens::in_range(&snapshot.document, range, snapshot.context.encoding())
         .into_iter()
-        .map(relative)
+        .filter_map(relative)
         .collect()
 }
 

@@ -42,9 +42,11 @@ pub fn workspace_symbols(
         .flat_map(|(uri, definitions)| definitions.iter().map(move |definition| (uri, definition)));
     let scored = definitions
         .filter_map(|(uri, definition)| Some((definition.score(&query)?, uri, definition)));
+    let kinds =
+        context.capabilities().workspace.symbol.as_ref().and_then(|it| it.symbol_kind.as_ref());
     let symbol = |(_, uri, definition): (_, &lsp::Uri, &Definition)| lsp::WorkspaceSymbol {
         name: definition.demangled.as_deref().unwrap_or(&definition.name).into(),
-        kind: symbol_kind(definition.kind),
+        kind: symbol_kind(definition.kind, kinds),
         tags: None,
         container_name: None,
         location: lsp::OneOf::Left(location(context, uri, definition)),

@@ -1,7 +1,7 @@
 //! Actions that add flags and constants which LLVM can prove.
 
 use analysis::facts::edits::{self, Offer};
-use analysis::{Edit, TextRange, TextSize};
+use analysis::{Edit, TextRange, TextSize, lines};
 use anyhow::{Context, Result, anyhow, ensure};
 use tower_lsp_server::ls_types::CodeActionKind;
 
@@ -42,7 +42,7 @@ fn all_flags(snapshot: &Snapshot, offset: TextSize) -> Result<Vec<Edit>> {
 /// A cursor in the margin, or a selection of whole lines, means the instruction on that line.
 fn past_indentation(text: &str, offset: TextSize) -> TextSize {
     let (before, after) = text.split_at(offset.into());
-    let is_margin = before.trim_end_matches([' ', '\t']).ends_with('\n');
+    let is_margin = before.trim_end_matches([' ', '\t']).ends_with(lines::BREAKS);
     let blank = TextSize::of(after) - TextSize::of(after.trim_start_matches([' ', '\t']));
     if is_margin { offset + blank } else { offset }
 }

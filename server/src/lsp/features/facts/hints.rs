@@ -14,11 +14,11 @@ const MOST_FUNCTIONS: usize = 500;
 const LARGEST_VIEW: TextSize = TextSize::new(64 << 10);
 
 pub fn list(snapshot: &Snapshot, view: TextRange) -> Vec<lsp::InlayHint> {
-    let setting = |name, default| snapshot.context.setting(name).unwrap_or(default);
+    let wanted = &snapshot.context.settings().inlay_hints;
     let kinds = Kinds {
-        trip_counts: setting("inlayHints.tripCounts", true),
-        recurrences: setting("inlayHints.recurrences", true),
-        known_bits: setting("inlayHints.knownBits", false),
+        trip_counts: wanted.trip_counts,
+        recurrences: wanted.recurrences,
+        known_bits: wanted.known_bits,
     };
     let items = analysis::editor::items_in(&snapshot.document, view).map(|(_, item)| item);
     let functions = items.filter(|item| item.is_sound()).filter_map(|item| {
@@ -44,11 +44,12 @@ pub fn list(snapshot: &Snapshot, view: TextRange) -> Vec<lsp::InlayHint> {
 }
 
 fn convert(snapshot: &Snapshot, hint: &Hint, start: TextSize) -> lsp::InlayHint {
-    let (kind, value) = (lsp::MarkupKind::Markdown, bullets(&hint.details));
+    // The protocol has no capability for tooltips, which editors show as they show hovers.
+    let tooltip = snapshot.context.capabilities().hover_format().render(bullets(&hint.details));
     lsp::InlayHint {
         position: snapshot.position(hint.offset + start),
         label: hint.label.replace(analysis::spelling::acts, " ").into(),
-        tooltip: Some(lsp::MarkupContent { kind, value }.into()),
+        tooltip: Some(tooltip.into()),
         padding_left: Some(true),
         padding_right: Some(true),
         kind: None,

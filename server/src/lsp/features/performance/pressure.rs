@@ -41,7 +41,7 @@ fn pending() -> Outcome {
 }
 
 pub(super) fn lenses(snapshot: &Snapshot) -> Vec<Lens> {
-    if snapshot.context.setting("codeLens.pressure") == Some(false) {
+    if !snapshot.context.settings().code_lens.pressure {
         return Vec::new();
     }
     let items = snapshot.document.modules().flat_map(|module| module.items());
@@ -144,7 +144,7 @@ fn live_values(context: &Context, body: &Body, pressure: &Pressure, id: Instruct
 }
 
 pub(super) fn inlay_hints(snapshot: &Snapshot, range: TextRange) -> Vec<lsp::InlayHint> {
-    if snapshot.context.setting("inlayHints.pressure") != Some(true) {
+    if !snapshot.context.settings().inlay_hints.pressure {
         return Vec::new();
     }
     let mut hints = Vec::new();

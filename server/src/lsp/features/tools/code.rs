@@ -72,7 +72,7 @@ impl CompileParams {
 
     fn view(&self, snapshot: &Snapshot, subject: &Subject) -> Result<Compiled<View>> {
         // An editor that cannot link the lines gets them quoted.
-        let is_linked = snapshot.context.capabilities().has("/experimental/irlens/views");
+        let is_linked = snapshot.context.capabilities().extensions.views;
         let style = Style { is_raw: self.raw, quotes_source: !is_linked };
         Ok(tools::assembly_view(subject, self.options()?, style, snapshot.llvm())?)
     }
@@ -136,6 +136,7 @@ fn write(snapshot: &Snapshot, subject: &Subject, params: &CompileParams) -> Resu
 }
 
 pub(super) fn run(snapshot: &Snapshot, params: RunParams) -> Result<Value> {
+    snapshot.context.require_trust()?;
     let scope = match params.place.scope(snapshot) {
         Scope::Module(_) => Scope::Function("main".into()),
         scope => scope,

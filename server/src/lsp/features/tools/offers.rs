@@ -4,13 +4,14 @@
 
 use analysis::rules::Group;
 use analysis::tools::Scope;
-use analysis::{Placed, Severity, TextRange};
+use analysis::{Placed, Severity, TextRange, lines};
 use serde_json::{Value, json};
 use tower_lsp_server::ls_types::{self as lsp, CodeActionKind};
 
 use super::{COMPILE, Place, REDUCE, RUN, RUN_PASSES, SHOW_CFG, passes};
 use crate::lsp::actions::Action;
 use crate::lsp::lenses::Lens;
+use crate::lsp::permissions::UNTRUSTED;
 use crate::lsp::snapshot::Snapshot;
 use crate::lsp::{diagnostics, routes};
 
@@ -62,14 +63,16 @@ pub(super) fn actions(snapshot: &Snapshot, range: TextRange) -> Vec<Action> {
         commands.extend(menu.running());
     }
     commands.extend(menu.graph(format!("Show the control-flow graph of {}", menu.subject)));
-    actions.extend(
-        commands.into_iter().map(|command| Action::command(CodeActionKind::REFACTOR, command)),
-    );
+    let distrust = (!snapshot.context.is_trusted()).then_some(UNTRUSTED);
+    actions.extend(commands.into_iter().map(|command| {
+        let runs = [RUN, PICK_ARGUMENTS].contains(&command.command.as_str());
+        Action::command(CodeActionKind::REFACTOR, command).disabled(distrust.filter(|_| runs))
+    }));
     actions
 }
 
 pub(super) fn lenses(snapshot: &Snapshot) -> Vec<Lens> {
-    if snapshot.context.setting("codeLens.tools") == Some(false) {
+    if !snapshot.context.settings().code_lens.tools {
         return Vec::new();
     }
     let modules = snapshot.document.modules().filter(|module| !module.is_partial());
@@ -190,7 +193,9 @@ impl<'a> Menu<'a> {
         }
         if self.function.is_none() {
             commands.push(self.command("Write an object file", COMPILE, json!({"emit": "obj"})));
-            commands.push(self.command("Write bitcode", COMPILE, json!({"emit": "bitcode"})));
+            if !self.snapshot.is_read_only() {
+                commands.push(self.command("Write bitcode", COMPILE, json!({"emit": "bitcode"})));
+            }
         }
         commands
     }
@@ -242,8 +247,7 @@ impl<'a> Menu<'a> {
 /// The words of each `; arguments: 3 4` above a function, by which any editor can pass arguments.
 fn example_arguments(item: Placed<'_>) -> impl Iterator<Item = Vec<String>> {
     let above = &item.item().text()[..item.entity_range.start().into()];
-    let examples = above
-        .lines()
+    let examples = lines::split(above)
         .filter_map(|line| line.trim_start_matches([';', ' ']).strip_prefix("arguments:"));
     examples.take(MOST_EXAMPLES).map(|words| words.split_whitespace().map(Into::into).collect())
 }

@@ -136,6 +136,11 @@ impl<'a> Job<'a> {
 
     fn change(&self) -> Result<Option<String>> {
         let (snapshot, mode) = (self.snapshot, self.params.mode);
+        let mode = match snapshot.require_applicable() {
+            Err(error) if mode == Mode::Apply => return Err(error),
+            Err(_) => Mode::Diff,
+            Ok(()) => mode,
+        };
         let (applied, optnone) =
             self.ask(|it| if mode == Mode::Diff { it.diff() } else { it.apply() })?;
         if !applied.is_changed {
