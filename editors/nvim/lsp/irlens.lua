@@ -19,12 +19,18 @@ for name, run in pairs(own_commands) do
   end
 end
 
+-- The server sends only the kinds of token that are listed.
+local tokens = assert(vim.lsp.protocol.make_client_capabilities().textDocument.semanticTokens)
+vim.list_extend(tokens.tokenTypes, { "label" })
+vim.list_extend(tokens.tokenModifiers, { "instruction", "unused", "unreachable" })
+
 ---@type vim.lsp.Config
 return {
   cmd = { server.executable(), "server" },
   filetypes = { "llvm" },
   root_markers = { "irlens.toml", ".git" },
   capabilities = {
+    textDocument = { semanticTokens = tokens },
     workspace = { codeLens = { refreshSupport = true } },
     experimental = {
       irlens = { views = true, status = true, commands = vim.tbl_keys(own_commands) },

@@ -61,6 +61,32 @@ test("a diagnostic shows, and its quick fix clears it", function()
   end)
 end)
 
+test("LLVM's finding and ours show once each, and go with their text", function()
+  vim.fn.writefile({ "@g = common global i32 1" }, "late.ll")
+  editor.open("late.ll", "@g")
+  for _, step in ipairs({
+    { "@g = common global i32 1", { "llvm-verifier" } },
+    { "@g = global ptr @missing", { "undefined-name" } },
+    { "@g = global i32 1", {} },
+  }) do
+    vim.fn.setline(1, step[1])
+    editor.await(vim.inspect(step[2]), function()
+      local codes = vim.tbl_map(function(diagnostic)
+        return diagnostic.code
+      end, vim.diagnostic.get(0))
+      return vim.deep_equal(codes, step[2])
+    end)
+  end
+end)
+
+test("the server's own kinds of token are agreed on", function()
+  editor.open("loop.ll")
+  local server = vim.lsp.get_clients({ bufnr = 0 })[1].server_capabilities
+  local legend = assert(server).semanticTokensProvider.legend
+  assert(vim.list_contains(legend.tokenTypes, "label"))
+  assert(vim.list_contains(legend.tokenModifiers, "unreachable"))
+end)
+
 test("hover reads known bits and a trip count", function()
   editor.open("loop.ll")
   assert_hover("%scaled", "Known bits.*%?1000`")
@@ -230,6 +256,9 @@ test("bitcode opens as read-only IR, and is never overwritten", function()
   editor.open("loop.bc", "@checksum")
   assert_equal({ vim.bo.filetype, vim.bo.modifiable }, { "llvm", false })
   assert_hover("%scaled", "Known bits")
+  assert_equal(vim.fn.getcompletion("Irlens app", "cmdline"), {})
+  vim.cmd("Irlens apply instcombine")
+  editor.notice("read%-only")
   vim.cmd("write! | write copy.ll")
   editor.notice("view of bitcode")
   assert_equal(vim.fn.readblob("loop.bc"), bitcode)

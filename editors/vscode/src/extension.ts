@@ -10,6 +10,8 @@ import { StatusItem } from "./status";
 import { Steps } from "./steps";
 import { showDiff, Views } from "./views";
 
+const READ_AT_START = ["irlens.server.path", "irlens.sourceRoots"];
+
 let running: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
@@ -42,12 +44,11 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand("irlens.server.restart", () => server.restart()),
     vscode.commands.registerCommand("irlens.server.showLog", () => server.log.show()),
     vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration("irlens.server.path")) {
+      if (READ_AT_START.some((setting) => change.affectsConfiguration(setting))) {
         server.restart();
-      } else if (change.affectsConfiguration("irlens")) {
-        server.announceSettings().catch(report);
       }
     }),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
   );
   server.restart();
 }

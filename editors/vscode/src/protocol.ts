@@ -8,6 +8,12 @@ export interface Place {
   position?: Position;
 }
 
+/** In `initializationOptions`, beside the settings. */
+export interface Permissions {
+  trusted: boolean;
+  sourceRoots: string[];
+}
+
 export interface Target {
   triple?: string;
   cpu?: string;

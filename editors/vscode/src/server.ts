@@ -1,7 +1,6 @@
 /** The connection to `irlens server`, through its restarts. */
 import * as vscode from "vscode";
 import {
-  DidChangeConfigurationNotification,
   ExecuteCommandRequest,
   LanguageClient,
   RevealOutputChannelOn,
@@ -27,6 +26,10 @@ const OWN_CAPABILITIES: StaticFeature = {
     capabilities.experimental = {
       irlens: { views: true, status: true, commands: protocol.ownCommands },
     };
+    // The server sends only what is listed, and package.json gives these their colours.
+    const tokens = capabilities.textDocument?.semanticTokens;
+    tokens?.tokenTypes.push("label");
+    tokens?.tokenModifiers.push("instruction", "unused", "unreachable");
   },
   initialize: () => undefined,
   getState: () => ({ kind: "static" }),
@@ -52,12 +55,6 @@ export class Server {
 
   restart(): void {
     this.client = this.stop().then(() => this.start());
-  }
-
-  /** The server then asks for them. */
-  async announceSettings(): Promise<void> {
-    const client = await this.client;
-    await client?.sendNotification(DidChangeConfigurationNotification.type, { settings: null });
   }
 
   async stop(): Promise<void> {
@@ -116,10 +113,26 @@ export class Server {
       documentSelector: DOCUMENTS,
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
-      initializationOptions: () => vscode.workspace.getConfiguration().get("irlens"),
-      middleware: { executeCommand: (command, args: unknown[]) => this.execute(command, ...args) },
+      initializationOptions: () => ({ ...settings(), ...permissions() }),
+      middleware: {
+        executeCommand: (command, args: unknown[]) => this.execute(command, ...args),
+        workspace: { configuration: () => [settings()] },
+      },
     };
   }
+}
+
+/** The settings that a workspace may choose too. */
+function settings(): object {
+  const all = vscode.workspace.getConfiguration().get<object>("irlens");
+  return { ...all, trusted: undefined, sourceRoots: undefined };
+}
+
+/** What only the user can allow. The server takes it as it starts. */
+function permissions(): protocol.Permissions {
+  // The scope `machine` keeps a workspace from setting the roots.
+  const sourceRoots = vscode.workspace.getConfiguration("irlens").get<string[]>("sourceRoots", []);
+  return { trusted: vscode.workspace.isTrusted, sourceRoots };
 }
 
 async function offerSettings(problem: string): Promise<void> {

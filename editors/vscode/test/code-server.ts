@@ -85,6 +85,12 @@ export class CodeServer {
     return new Workbench(page, folder);
   }
 
+  /** Writes the user's settings for the machine that the server runs on. */
+  configureMachine(settings: object): void {
+    fs.mkdirSync(`${this.home}/data/Machine`, { recursive: true });
+    fs.writeFileSync(`${this.home}/data/Machine/settings.json`, JSON.stringify(settings));
+  }
+
   async stop(): Promise<void> {
     await this.browser.close();
     end(this.server);

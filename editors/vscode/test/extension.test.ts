@@ -222,6 +222,29 @@ test("bitcode opens as read-only IR", async () => {
   await editor.hover(/Known bits/);
   await editor.page.keyboard.type("x");
   await editor.page.locator(".monaco-editor-overlaymessage", { hasText: "read-only" }).waitFor();
+  await editor.page.keyboard.press("F1");
+  await editor.input.fill(">irlens: Run Passes and");
+  const commands = editor.page.locator(".quick-input-list");
+  await commands.getByText("Run Passes and Compare…").waitFor();
+  assert.equal(await commands.getByText("Run Passes and Apply…").count(), 0);
+});
+
+test("the user's settings open source outside the workspace, and the workspace's do not", async () => {
+  const roots = { "irlens.sourceRoots": [`${editor.folder}/../outside`] };
+  mkdirSync(`${editor.folder}/../outside`);
+  writeFileSync(`${editor.folder}/../outside/main.c`, "int secret;\n");
+  await editor.open("debug.ll", "!dbg !5");
+  await editor.line(0, /ret void.*main\.c:1/).waitFor();
+
+  mkdirSync(`${editor.folder}/.vscode`);
+  const settings = { ...roots, "irlens.inlayHints.sourceLines": false };
+  writeFileSync(`${editor.folder}/.vscode/settings.json`, JSON.stringify(settings));
+  await editor.line(0, /ret void.*main\.c:1/).waitFor({ state: "detached" });
+  await editor.command("irlens: Restart Server");
+  await editor.hover(/not in the workspace/);
+
+  code.configureMachine(roots);
+  await editor.hover(/int secret/);
 });
 
 test("a missing server is explained, and a click tries again", async () => {
@@ -243,4 +266,26 @@ test("an untrusted workspace picks no program and runs no IR", async () => {
   await editor.open("main.ll");
   await editor.clickLens("Run", editor.notification("only in a trusted workspace"));
   assert.ok(!existsSync(`${editor.folder}/ran`));
+});
+
+test("the server learns of distrust, and of trust once it is granted", async () => {
+  await editor.page.close();
+  editor = await code.window({ "security.workspace.trust.enabled": true }, (folder) => {
+    writeFileSync(`${folder}/main.ll`, "define i32 @main() {\n  ret i32 7\n}\n");
+  });
+  await editor.open("main.ll");
+  await editor.showActions("Show the assembly of @main");
+  const offers = editor.page.locator(".action-widget .action:not(.option-disabled)");
+  assert.equal(await offers.getByText("Run @main").count(), 0);
+  await editor.page.keyboard.press("Escape");
+
+  await editor.page.locator(".statusbar").getByText("Restricted Mode").click();
+  await editor.page
+    .getByRole("button", { name: /^Trust\b/ })
+    .first()
+    .click();
+  await editor.page.getByText("You trust this folder").first().waitFor();
+  await editor.page.locator(".monaco-modal-editor-block .codicon-close").first().click();
+  await editor.act(/Run @main$/);
+  await editor.notification("ended with status 7").waitFor();
 });

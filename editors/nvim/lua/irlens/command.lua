@@ -158,7 +158,9 @@ end
 
 ---@return string[]
 local function names()
-  local all = vim.tbl_keys(subcommands)
+  local all = vim.tbl_filter(function(name)
+    return name ~= "apply" or vim.bo.modifiable
+  end, vim.tbl_keys(subcommands))
   table.sort(all)
   return all
 end
