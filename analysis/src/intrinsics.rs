@@ -14,8 +14,9 @@ pub struct FindIntrinsic {
 
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Standing {
-    /// LLVM has it, or upgrades it while parsing.
     Known,
+    /// LLVM replaces it while parsing.
+    Upgraded,
     /// With the name that was most likely meant.
     Unknown(Option<String>),
 }

@@ -1,6 +1,5 @@
 //! Everything that irlens knows about a document. No protocol, file or process appears here.
 
-mod architecture;
 mod demangle;
 mod diagnostic;
 mod document;

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::ir::{Architecture, Triple};
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TargetChoice {
     pub triple: Option<String>,
@@ -21,9 +23,18 @@ pub struct Target {
 }
 
 impl Target {
+    /// The triple's parts, wherever they stand in it.
+    pub(crate) fn normalized_triple(&self) -> Option<Triple> {
+        self.triple.as_deref().map(Triple::normalized)
+    }
+
+    pub(crate) fn architecture(&self) -> Architecture {
+        self.normalized_triple().map_or(Architecture::Unknown, |triple| triple.architecture)
+    }
+
     /// Whether a function's registers depend on the bodies of those that it calls.
     pub(crate) fn compiles_callees(&self) -> bool {
-        self.triple.as_deref().is_some_and(|triple| triple.starts_with("amdgcn"))
+        self.architecture() == Architecture::AmdGcn
     }
 
     /// Takes each part from the first choice that has it. A CPU or features that were chosen along
@@ -33,7 +44,7 @@ impl Target {
         let winner = choices().find(|choice| choice.triple.is_some()).unwrap_or(explicit);
         let fitting = || {
             choices().filter(|choice| {
-                choice.triple.is_none() || choice.architecture() == winner.architecture()
+                choice.triple.is_none() || choice.architecture_name() == winner.architecture_name()
             })
         };
         Self {
@@ -46,7 +57,8 @@ impl Target {
 }
 
 impl TargetChoice {
-    fn architecture(&self) -> Option<&str> {
+    /// With its version: a CPU for `armv7` does not suit `thumbv6m`.
+    fn architecture_name(&self) -> Option<&str> {
         self.triple.as_deref()?.split('-').next()
     }
 }

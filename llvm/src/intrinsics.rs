@@ -23,9 +23,10 @@ static NAMES: LazyLock<String> =
     LazyLock::new(|| bridge::text(|sink| irlens_intrinsic_names(sink)));
 
 fn find(FindIntrinsic { name, declaration }: FindIntrinsic) -> Standing {
-    match Intrinsic::find(&name).is_some() || is_upgraded(&name, &declaration) {
-        true => Standing::Known,
-        false => Standing::Unknown(suggestion(&name)),
+    match Intrinsic::find(&name) {
+        Some(_) => Standing::Known,
+        None if is_upgraded(&name, &declaration) => Standing::Upgraded,
+        None => Standing::Unknown(suggestion(&name)),
     }
 }
 

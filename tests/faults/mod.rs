@@ -7,4 +7,5 @@ mod formatting;
 mod leaks;
 mod safe_fixes;
 mod tools;
+mod warnings;
 mod writing;

@@ -5,4 +5,5 @@ pub(crate) mod fixes;
 mod front_end;
 mod oracles;
 mod scale;
+mod triples;
 pub(crate) mod unguarded;

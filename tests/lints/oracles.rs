@@ -1,7 +1,6 @@
 //! The rules against LLVM's own tools, on inputs made at random.
 
 use itertools::Itertools;
-use rayon::prelude::*;
 
 use crate::cli::{Project, Run};
 use crate::engine::{analyse, findings};
@@ -72,23 +71,6 @@ fn overflow_is_reported_where_the_overflow_intrinsics_see_it() {
     let expected = returns.filter(|(line, _)| line.ends_with("true")).map(|(_, n)| n).collect_vec();
     assert!((50..250).contains(&expected.len()));
     assert_eq!(lines_with(&flagged, "constant-overflow"), expected);
-}
-
-#[test]
-fn no_targets_own_layout_is_called_a_mismatch() {
-    let triples = "x86_64-linux x86_64-linux-gnux32 x86_64-apple-macosx x86_64-windows-msvc \
-        i686-linux i686-windows-msvc i686-windows-elf aarch64-linux aarch64_be-linux arm64-apple-ios \
-        arm64_32-apple-watchos arm64ec-windows armv7-linux armebv7-linux thumbv7em-none-eabi riscv32 \
-        riscv64-linux powerpc-linux powerpc64-ibm-aix powerpc64le-linux mips-linux mips64el-linux \
-        s390x-linux sparc-linux sparcv9-linux loongarch32 loongarch64-linux wasm32 wasm64 nvptx nvptx64 \
-        amdgcn-amd-amdhsa r600 bpfel bpfeb hexagon ve xcore avr msp430 \
-        x86_64-pc-windows-msvc i686-pc-windows-elf x86_64-unknown-linux-gnu";
-    let names = triples.split(' ').collect_vec();
-    names.into_par_iter().for_each(|triple| {
-        let text = opt(&format!("target triple = \"{triple}\""), "-passes=verify");
-        assert!(text.contains("target datalayout"), "{triple}");
-        assert_eq!(lines_with(&text, "layout-mismatch"), [0; 0], "{text}");
-    });
 }
 
 #[test]

@@ -16,6 +16,12 @@ pub fn unsigned(value: i128, bits: u64) -> u128 {
     value.cast_unsigned() << spare >> spare
 }
 
+/// The low `bits` bits, read as signed.
+pub fn signed(value: i128, bits: u64) -> i128 {
+    let spare = WIDEST.saturating_sub(bits.max(1));
+    value << spare >> spare
+}
+
 /// Extending the sign keeps the unsigned order, so the width does not matter.
 pub fn compare(predicate: &str, left: i128, right: i128) -> bool {
     let is_unsigned = predicate.starts_with('u');
@@ -52,8 +58,7 @@ pub fn wrapped(operation: &Operation, left: i128, right: i128) -> Option<i128> {
     let result = exact(operation, left, right, is_signed)?;
     let bits = operation.ty.scalar().bits().filter(|&bits| bits <= WIDEST)?;
     let low = u128::try_from(result & BigInt::from(u128::MAX)).ok()?;
-    let spare = WIDEST - bits;
-    Some(low.cast_signed() << spare >> spare)
+    Some(signed(low.cast_signed(), bits))
 }
 
 /// The `nsw` or `nuw` that does not hold, with the true result.

@@ -24,7 +24,7 @@ pub enum Argument {
     None,
     Integer(u64),
     Type(Type),
-    /// The text between the parentheses.
+    /// The tokens between the parentheses, spaced as LLVM prints them, with no comments.
     Other(Box<str>),
 }
 

@@ -12,6 +12,7 @@ mod id;
 mod instruction;
 mod key;
 mod operand;
+mod triple;
 mod types;
 
 pub use attribute::{Argument, Attribute, AttributeKind};
@@ -25,4 +26,5 @@ pub use instruction::{
 pub use key::{Key, Namespace, Reference};
 pub use operand::{Operand, Shape, Term};
 pub use syntax::language::{Family, Flag, Opcode};
+pub use triple::{Architecture, ArmProfile, Environment, ObjectFormat, System, Triple};
 pub use types::{Fields, FloatKind, NamedStruct, Sequence, Signature, Type};

@@ -2,17 +2,19 @@
 
 use super::targets;
 use crate::Module;
+use crate::ir::Triple;
 
-/// Alignments are in bytes, and are those of the ABI.
+/// Alignments are in bytes. Its lists are sorted, so the order of the text makes no difference.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DataLayout {
     pub origin: Origin,
     pub is_big_endian: bool,
-    /// Each is a width in bits and its alignment. Of two for one width, the later holds.
-    integers: Vec<(u64, u64)>,
-    floats: Vec<(u64, u64)>,
-    vectors: Vec<(u64, u64)>,
-    pointers: Vec<Pointer>,
+    /// By their width in bits.
+    integers: Entries<Alignment>,
+    floats: Entries<Alignment>,
+    vectors: Entries<Alignment>,
+    /// By their address space. The first is that of space 0.
+    pointers: Entries<Pointer>,
     non_integral_spaces: Vec<u64>,
     pub(super) aggregate_alignment: u64,
 }
@@ -26,11 +28,20 @@ pub enum Origin {
     Guessed,
 }
 
+type Entries<T> = Vec<(u64, T)>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Alignment {
+    /// What a field or an access gets.
+    pub abi: u64,
+    /// What an `alloca` with no `align` gets.
+    pub preferred: u64,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Pointer {
-    space: u64,
     pub bits: u64,
-    pub alignment: u64,
+    pub alignment: Alignment,
     index_bits: u64,
     is_integral: bool,
 }
@@ -42,30 +53,44 @@ impl DataLayout {
         let target = module.target();
         let chosen = target.explicit.triple.as_deref();
         let is_overridden = chosen.is_some() && chosen != module.triple();
-        match module.data_layout().filter(|written| !written.is_empty() && !is_overridden) {
-            Some(written) => Self::parse(written, Origin::Written),
-            None => match target.triple.as_deref().and_then(targets::layout_of) {
-                Some(implied) => Self::parse(&implied, Origin::Target),
-                None => Self::parse("", Origin::Guessed),
-            },
+        if let Some(written) = module.data_layout().filter(|it| !it.is_empty() && !is_overridden) {
+            return Self::parse(written, Origin::Written);
         }
+        let triple = match module.triple() {
+            Some(own) if chosen.is_none() && target.triple.as_deref() == Some(own) => {
+                Some(Triple::new(own))
+            }
+            _ => target.normalized_triple(),
+        };
+        triple.and_then(Self::of_triple).unwrap_or_else(|| Self::parse("", Origin::Guessed))
+    }
+
+    /// The layout that LLVM's back end for the triple uses, if there is one.
+    pub fn of_triple(triple: Triple) -> Option<Self> {
+        Some(Self::parse(&targets::layout_of(triple)?, Origin::Target))
     }
 
     /// Malformed parts, which LLVM reports, are passed over.
     pub fn parse(text: &str, origin: Origin) -> Self {
+        let natural = |bits| (bits, Alignment::natural(bits));
+        let pointer = Pointer {
+            bits: 64,
+            alignment: Alignment::natural(64),
+            index_bits: 64,
+            is_integral: true,
+        };
         let mut layout = Self {
             origin,
             is_big_endian: false,
-            integers: vec![(8, 1), (16, 2), (32, 4), (64, 4)],
-            floats: vec![(16, 2), (32, 4), (64, 8), (128, 16)],
-            vectors: vec![(64, 8), (128, 16)],
-            pointers: vec![Pointer {
-                space: 0,
-                bits: 64,
-                alignment: 8,
-                index_bits: 64,
-                is_integral: true,
-            }],
+            integers: vec![
+                natural(8),
+                natural(16),
+                natural(32),
+                (64, Alignment { abi: 4, preferred: 8 }),
+            ],
+            floats: [16, 32, 64, 128].map(natural).into(),
+            vectors: [64, 128].map(natural).into(),
+            pointers: vec![(0, pointer)],
             non_integral_spaces: Vec::new(),
             aggregate_alignment: 1,
         };
@@ -81,18 +106,21 @@ impl DataLayout {
         let number = |text: &str| if text.is_empty() { Some(0) } else { text.parse::<u32>().ok() };
         let numbers: Vec<u64> =
             rest.split(':').map(|text| number(text).map(u64::from)).collect::<Option<_>>()?;
-        let bytes = |bits: u64| Some((bits / 8).max(1)).filter(|bytes| bytes.is_power_of_two());
         match (letters, &numbers[..]) {
             ("e" | "E", _) => self.is_big_endian = letters == "E",
-            ("i", &[bits, abi, ..]) => self.integers.push((bits, bytes(abi)?)),
-            ("f", &[bits, abi, ..]) => self.floats.push((bits, bytes(abi)?)),
-            ("v", &[bits, abi, ..]) => self.vectors.push((bits, bytes(abi)?)),
-            ("a", &[_, abi, ..]) => self.aggregate_alignment = bytes(abi)?,
+            ("i", [bits, rest @ ..]) => set(&mut self.integers, *bits, Alignment::read(rest)?),
+            ("f", [bits, rest @ ..]) => set(&mut self.floats, *bits, Alignment::read(rest)?),
+            ("v", [bits, rest @ ..]) => set(&mut self.vectors, *bits, Alignment::read(rest)?),
+            ("a", [_, rest @ ..]) => self.aggregate_alignment = Alignment::read(rest)?.abi,
             ("ni", [_, spaces @ ..]) => self.non_integral_spaces.extend(spaces),
-            (_, &[space, bits @ (1..), abi, ..]) if letters.starts_with('p') => {
-                let index_bits = numbers.get(4).copied().unwrap_or(bits).max(1);
-                let (alignment, is_integral) = (bytes(abi)?, letters == "p");
-                self.pointers.push(Pointer { space, bits, alignment, index_bits, is_integral });
+            (_, &[space, bits @ (1..), ref rest @ ..]) if letters.starts_with('p') => {
+                let index_bits = rest.get(2).copied().unwrap_or(bits).max(1);
+                let (alignment, is_integral) = (Alignment::read(rest)?, letters == "p");
+                set(
+                    &mut self.pointers,
+                    space,
+                    Pointer { bits, alignment, index_bits, is_integral },
+                );
             }
             _ => return None,
         }
@@ -118,27 +146,45 @@ impl DataLayout {
     }
 
     pub(super) fn pointer(&self, space: u32) -> Pointer {
-        let find = |space| self.pointers.iter().rfind(|pointer| pointer.space == space);
-        *find(space.into()).or_else(|| find(0)).unwrap_or(&self.pointers[0])
+        get(&self.pointers, space.into()).unwrap_or(self.pointers[0].1)
     }
 
     /// That of the next wider integer in the layout, or else of the widest.
-    pub(super) fn integer_alignment(&self, bits: u64) -> u64 {
-        let widths = || self.integers.iter().map(|&(width, _)| width);
-        let width = widths().filter(|&width| width >= bits).min().or_else(|| widths().max());
-        exact_or_natural(&self.integers, width.unwrap_or(bits))
+    pub(super) fn integer_alignment(&self, bits: u64) -> Alignment {
+        let wider = self.integers.partition_point(|&(width, _)| width < bits);
+        self.integers[wider.min(self.integers.len() - 1)].1
     }
 
-    pub(super) fn float_alignment(&self, bits: u64) -> u64 {
-        exact_or_natural(&self.floats, bits)
+    pub(super) fn float_alignment(&self, bits: u64) -> Alignment {
+        get(&self.floats, bits).unwrap_or_else(|| Alignment::natural(bits))
     }
 
-    pub(super) fn vector_alignment(&self, bits: u64) -> u64 {
-        exact_or_natural(&self.vectors, bits)
+    pub(super) fn vector_alignment(&self, bits: u64) -> Alignment {
+        get(&self.vectors, bits).unwrap_or_else(|| Alignment::natural(bits))
     }
 }
 
-fn exact_or_natural(alignments: &[(u64, u64)], bits: u64) -> u64 {
-    let exact = alignments.iter().rfind(|&&(width, _)| width == bits);
-    exact.map_or_else(|| bits.div_ceil(8).next_power_of_two(), |&(_, alignment)| alignment)
+impl Alignment {
+    fn natural(bits: u64) -> Self {
+        let bytes = bits.div_ceil(8).next_power_of_two();
+        Self { abi: bytes, preferred: bytes }
+    }
+
+    /// From `ABI[:PREFERRED]`, in bits.
+    fn read(numbers: &[u64]) -> Option<Self> {
+        let bytes = |bits: &u64| Some((bits / 8).max(1)).filter(|bytes| bytes.is_power_of_two());
+        let abi = bytes(numbers.first()?)?;
+        Some(Self { abi, preferred: numbers.get(1).map_or(Some(abi), bytes)? })
+    }
+}
+
+fn get<T: Copy>(entries: &[(u64, T)], key: u64) -> Option<T> {
+    Some(entries[entries.binary_search_by_key(&key, |entry| entry.0).ok()?].1)
+}
+
+fn set<T>(entries: &mut Entries<T>, key: u64, value: T) {
+    match entries.binary_search_by_key(&key, |entry| entry.0) {
+        Ok(index) => entries[index].1 = value,
+        Err(index) => entries.insert(index, (key, value)),
+    }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::DataLayout;
+use super::data_layout::Alignment;
 use crate::Context;
 use crate::ir::{Fields, Key, Operation, Type};
 
@@ -58,6 +59,11 @@ impl<'a> Layout<'a> {
 
     pub fn alignment(&self, ty: &Type) -> Option<u64> {
         Some(self.measure(ty)?.1)
+    }
+
+    /// The alignment of an `alloca` with no `align`, for any type but an aggregate.
+    pub fn preferred_alignment(&self, ty: &Type) -> Option<u64> {
+        Some(self.primitive_alignment(ty)?.preferred)
     }
 
     /// As written on a load or a store of `ty`, or else the type's own.
@@ -136,12 +142,18 @@ impl<'a> Layout<'a> {
                 let (size, alignment) = self.measure(&array.element)?;
                 return Some((size.checked_mul(array.count)?, alignment));
             }
+            _ => self.primitive_alignment(ty)?.abi,
+        };
+        Some((self.store_size(ty)?.checked_next_multiple_of(alignment)?, alignment))
+    }
+
+    fn primitive_alignment(&self, ty: &Type) -> Option<Alignment> {
+        Some(match ty {
             Type::Integer(_) => self.data.integer_alignment(self.bits(ty)?),
             Type::Float(_) => self.data.float_alignment(self.bits(ty)?),
             Type::Vector(_) => self.data.vector_alignment(self.bits(ty)?),
             Type::Pointer(space) => self.data.pointer(*space).alignment,
             _ => return None,
-        };
-        Some((self.store_size(ty)?.checked_next_multiple_of(alignment)?, alignment))
+        })
     }
 }

@@ -54,12 +54,19 @@ impl Scope<'_> {
                 Argument::Integer(number)
             }
             (Some(kind), None) if kind.is_type() => Argument::Type(self.ty(node.first())),
-            _ => {
-                let inside = node.text().split_once('(').map_or("", |(_, inside)| inside);
-                Argument::Other(inside.strip_suffix(')').unwrap_or(inside).into())
-            }
+            _ => Argument::Other(parenthesized(node).into()),
         }
     }
+}
+
+fn parenthesized(node: ast::Attribute) -> String {
+    let mut inside = String::new();
+    for token in node.children().map(Node::text).skip_while(|&token| token != "(").skip(1) {
+        let is_attached =
+            matches!(token, "," | ":" | ")") || inside.is_empty() || inside.ends_with('(');
+        inside.extend([if is_attached { "" } else { " " }, token]);
+    }
+    inside.strip_suffix(')').unwrap_or(&inside).into()
 }
 
 pub(super) fn convention(owner: Node) -> Box<str> {

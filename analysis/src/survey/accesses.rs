@@ -3,7 +3,7 @@
 use super::{CallSite, Known, Survey};
 use crate::ir::{Argument, Flag, InstructionId, Opcode, Operand, Type};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
     Read,
     Write,
@@ -33,7 +33,7 @@ enum Extent<'a> {
 }
 
 impl Action {
-    pub fn verb(self) -> &'static str {
+    fn verb(self) -> &'static str {
         match self {
             Self::Read => "reads",
             Self::Write => "writes",
@@ -56,6 +56,11 @@ impl<'a> CallSite<'a> {
 }
 
 impl<'a> Survey<'a> {
+    /// The start of a message about an access, such as "this reads".
+    pub fn describe(&self, access: &Access) -> String {
+        format!("{} {}", self.subject(&self.body[access.instruction]), access.action.verb())
+    }
+
     /// How many bytes it touches.
     pub fn size_of(&self, access: &Access) -> Option<u64> {
         match access.extent {

@@ -3,7 +3,7 @@
 use syntax::TextRange;
 
 use super::Survey;
-use crate::ir::{Argument, Attribute, Call, Function, Instruction, InstructionId, Key, Operand};
+use crate::ir::{Attribute, Call, Function, Instruction, InstructionId, Key, Operand};
 
 /// People and small front ends declare these without `noreturn`.
 const NEVER_RETURN: &[&str] = &["abort", "exit", "_exit", "longjmp", "llvm.trap", "llvm.ubsantrap"];
@@ -71,24 +71,23 @@ impl<'a> Survey<'a> {
             && (site.is_intrinsic() || self.call_attribute(site, "noreturn").is_none())
     }
 
-    /// The size that an allocation function is asked for, if it is constant.
+    pub(super) fn must_return(&self, site: &CallSite<'a>) -> bool {
+        site.is_intrinsic()
+            || self.allocated_size(site).is_some()
+            || self.call_attribute(site, "willreturn").is_some()
+    }
+
+    /// The size of the object that one of C's or C++'s allocators returns, if it is constant.
+    /// `allocsize` does not give it, since that promises only a least size.
     pub(super) fn allocated_size(&self, site: &CallSite<'a>) -> Option<u64> {
-        let arguments = site.instruction.arguments();
-        if !site.instruction.ty.is_pointer() || !arguments.iter().any(|a| a.ty.is_integer()) {
+        if !site.instruction.ty.is_pointer() {
             return None;
         }
-        let factor = |index: usize| self.unsigned(arguments.get(index)?);
-        match site.library_name() {
-            Some("malloc" | "_Znwm" | "_Znam" | "_Znwj" | "_Znaj") => factor(0),
-            Some("realloc" | "aligned_alloc") => factor(1),
-            Some("calloc") => factor(0)?.checked_mul(factor(1)?),
-            _ => match self.call_attribute(site, "allocsize")?.keyword("allocsize")? {
-                Argument::Integer(index) => factor(usize::try_from(*index).ok()?),
-                Argument::Other(indices) => indices.split(',').try_fold(1_u64, |size, index| {
-                    size.checked_mul(factor(index.trim().parse().ok()?)?)
-                }),
-                _ => None,
-            },
+        match (site.library_name()?, site.instruction.arguments()) {
+            ("malloc" | "_Znwm" | "_Znam" | "_Znwj" | "_Znaj", [size])
+            | ("realloc" | "aligned_alloc", [_, size]) => self.unsigned(size),
+            ("calloc", [count, size]) => self.unsigned(count)?.checked_mul(self.unsigned(size)?),
+            _ => None,
         }
     }
 }

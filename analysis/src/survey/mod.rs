@@ -3,6 +3,7 @@
 
 mod accesses;
 mod calls;
+mod fates;
 pub mod flow;
 mod objects;
 mod slots;
@@ -10,6 +11,7 @@ mod values;
 
 pub use accesses::{Access, Action};
 pub use calls::CallSite;
+pub use fates::Fate;
 pub use slots::{Role, SlotUse};
 pub use values::{Base, Known, Place};
 
@@ -32,9 +34,18 @@ pub struct Survey<'a> {
     pub calls: Vec<CallSite<'a>>,
     pub accesses: Vec<Access<'a>>,
     known: Table<ValueId, Known>,
-    is_running: Table<InstructionId, bool>,
+    reach: Table<InstructionId, Reach>,
     contents: Table<ValueId, slots::Content>,
     slot_uses: Vec<SlotUse>,
+}
+
+/// Whether an instruction runs when its function is called.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    Never,
+    /// A branch or a call that may not return comes before it.
+    Maybe,
+    Always,
 }
 
 impl<'a> Survey<'a> {
@@ -48,7 +59,7 @@ impl<'a> Survey<'a> {
             calls: Vec::new(),
             accesses: Vec::new(),
             known: body.values.iter().map(Known::at_entry).collect(),
-            is_running: Table::filled(body.instructions.len(), false),
+            reach: Table::filled(body.instructions.len(), Reach::Never),
             contents: slots::contents(context, body),
             slot_uses: Vec::new(),
         };
@@ -60,7 +71,20 @@ impl<'a> Survey<'a> {
     }
 
     pub fn can_run(&self, instruction: InstructionId) -> bool {
-        self.is_running[instruction]
+        self.reach[instruction] != Reach::Never
+    }
+
+    /// The start of a message that says what `instruction` does, with a verb to follow.
+    pub fn subject(&self, instruction: &Instruction) -> &'static str {
+        match self.body.instruction_at(instruction.range.start()).map(|id| self.reach[id]) {
+            Some(Reach::Always) => "this",
+            _ => "if this runs, it",
+        }
+    }
+
+    /// The end of a message that rests on the sizes or alignments of types.
+    pub fn layout_caveat(&self) -> &'static str {
+        if self.layout.data.is_guessed() { " (in LLVM's default layout)" } else { "" }
     }
 
     /// The first of `attributes`, or of their groups, with this keyword.
@@ -77,11 +101,13 @@ impl<'a> Survey<'a> {
         let body = self.body;
         let mut is_entered = Table::filled(body.blocks.len(), false);
         is_entered[BlockId::ENTRY] = true;
+        let mut next_certain = BlockId::ENTRY;
         for &block in body.dominators().reverse_postorder() {
             if !is_entered[block] {
                 continue;
             }
-            let stop = body[block].instructions().find(|&id| !self.visit(id));
+            let mut reach = if block == next_certain { Reach::Always } else { Reach::Maybe };
+            let stop = body[block].instructions().find(|&id| !self.visit(id, &mut reach));
             let exits = body.graph().successors(block);
             let taken = match stop.map(|id| body[id].opcode) {
                 Some(Opcode::Invoke) => exits.get(1..).unwrap_or_default(),
@@ -89,16 +115,19 @@ impl<'a> Survey<'a> {
                 None => self.decided_exit(block).and_then(|i| exits.get(i..=i)).unwrap_or(exits),
             };
             taken.iter().for_each(|&next| is_entered[next] = true);
+            if let (Reach::Always, &[only]) = (reach, taken) {
+                next_certain = only;
+            }
         }
     }
 
-    /// Returns whether control can go on to what follows.
-    fn visit(&mut self, id: InstructionId) -> bool {
+    /// Returns whether control can go on to what follows, and lowers `reach` if it need not.
+    fn visit(&mut self, id: InstructionId, reach: &mut Reach) -> bool {
         let instruction = &self.body[id];
         if is_unreachable_marker(instruction) {
             return false;
         }
-        self.is_running[id] = true;
+        self.reach[id] = *reach;
         self.instructions.push(instruction);
         let site = self.call_site(id);
         if let Some(value) = instruction.result {
@@ -106,6 +135,9 @@ impl<'a> Survey<'a> {
         }
         self.note_accesses(id, site.as_ref());
         let goes_on = site.as_ref().is_none_or(|site| self.can_return(site));
+        if *reach == Reach::Always && site.as_ref().is_some_and(|site| !self.must_return(site)) {
+            *reach = Reach::Maybe;
+        }
         self.calls.extend(site);
         goes_on
     }

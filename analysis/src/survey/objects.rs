@@ -53,7 +53,9 @@ impl<'a> Survey<'a> {
     /// The bytes from `pointer` to the end of a constant `c"…"`.
     pub fn constant_bytes(&self, pointer: &'a Operand) -> Option<&'a [u8]> {
         let Place { base, offset } = self.known(pointer).place()?;
-        let variable = self.final_variable(base).filter(|variable| variable.is_constant)?;
+        let variable = self
+            .final_variable(base)
+            .filter(|variable| variable.is_constant && !variable.is_externally_initialized)?;
         match &variable.initializer.as_ref()?.term {
             Term::Bytes(bytes) => bytes.get(usize::try_from(offset?).ok()?..),
             _ => None,

@@ -6,7 +6,7 @@ use super::slots::Content;
 use super::{CallSite, Survey};
 use crate::ir::{
     Definition, Detail, Family, Flag, InstructionId, Key, Opcode, Operand, Operation, Shape, Term,
-    Value, ValueId, arithmetic,
+    Type, Value, ValueId, arithmetic,
 };
 
 /// How many `insertvalue`s an `extractvalue` looks through.
@@ -197,6 +197,9 @@ impl<'a> Survey<'a> {
             Opcode::Freeze => operand(0).filter(|known| matches!(known, Known::Integer(_))),
             Opcode::ExtractValue => self.extracted(operation),
             Opcode::ICmp => self.compared(operation, operand(0)?, operand(1)?),
+            Opcode::IntToPtr if let Known::Integer(address) = operand(0)? => {
+                self.absolute(operation, address)
+            }
             opcode if opcode.family() == Family::Cast => cast(operation, operand(0)?),
             opcode if opcode.family() == Family::IntegerBinary => {
                 match (operand(0)?, operand(1)?) {
@@ -225,8 +228,22 @@ impl<'a> Survey<'a> {
                 sum.checked_add(index.checked_mul(variable.scale.try_into().ok()?)?)
             })
         };
-        let exact = moved().map(|offset| Known::Address(Place { base, offset: Some(offset) }));
-        operation.ty.is_pointer().then(|| exact.unwrap_or(from.anywhere()))
+        let Type::Pointer(space) = operation.ty else { return None };
+        let wrapped = |offset: i64| {
+            let offset = arithmetic::signed(offset.into(), self.layout.data.index_bits(space));
+            Known::Address(Place { base, offset: offset.try_into().ok() })
+        };
+        Some(moved().map_or(from.anywhere(), wrapped))
+    }
+
+    /// `inttoptr` extends its operand with zeros, or truncates it.
+    fn absolute(&self, cast: &Operation, integer: i128) -> Option<Known> {
+        let Type::Pointer(space) = cast.ty else { return None };
+        let extended = arithmetic::unsigned(integer, cast.operands.first()?.ty.bits()?);
+        let address =
+            arithmetic::signed(extended.cast_signed(), self.layout.data.pointer_bits(space));
+        let base = if address == 0 { Base::Null } else { Base::Absolute };
+        Some(Known::Address(Place { base, offset: address.try_into().ok() }))
     }
 
     fn extracted(&self, extract: &'a Operation) -> Option<Known> {
@@ -252,6 +269,15 @@ impl<'a> Survey<'a> {
             (Known::Integer(left), Known::Integer(right)) => (left, right),
             (Known::Poison, _) | (_, Known::Poison) => return Some(Known::Poison),
             (Known::NULL, Known::NULL) => (0, 0),
+            // An object may straddle the addresses at which the sign changes.
+            (Known::Address(left), Known::Address(right))
+                if left.base == right.base
+                    && left.base != Base::BlockAddress
+                    && !predicate.starts_with('s') =>
+            {
+                let offset = |place: Place| place.offset.filter(|&offset| offset >= 0);
+                (offset(left)?.into(), offset(right)?.into())
+            }
             _ => return None,
         };
         Some(Known::Integer(-i128::from(arithmetic::compare(predicate, left, right))))
@@ -261,10 +287,6 @@ impl<'a> Survey<'a> {
 fn cast(operation: &Operation, from: Known) -> Option<Known> {
     match (operation.opcode, from) {
         (_, Known::Poison) | (Opcode::BitCast, Known::Undef | Known::Address(_)) => Some(from),
-        (Opcode::IntToPtr, Known::Integer(address)) if operation.ty.is_pointer() => {
-            let base = if address == 0 { Base::Null } else { Base::Absolute };
-            Some(Known::Address(Place { base, offset: address.try_into().ok() }))
-        }
         (_, Known::Integer(integer)) => arithmetic::fold(operation, integer, 0).map(Known::Integer),
         (Opcode::PtrToInt, Known::NULL) => Some(Known::Integer(0)),
         // Null in one address space need not be null in another.

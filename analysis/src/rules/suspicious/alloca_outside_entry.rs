@@ -1,12 +1,15 @@
+use rustc_hash::FxHashSet;
+
 use crate::Report;
 use crate::ir::{BlockId, Flag, Opcode};
 use crate::rules::{Check, rule};
-use crate::survey::Survey;
+use crate::survey::{Role, Survey};
 
 rule! {
     /// Finds an `alloca` of a fixed size outside the entry block.
     ///
-    /// `mem2reg` and `sroa` leave it in memory, and in a loop it takes more stack on every trip. One with a
+    /// In a loop it takes more stack on every trip. Elsewhere, `mem2reg` and `sroa` leave it in memory unless
+    /// its block is first merged into the entry block; that is no loss if its address escapes. One with a
     /// count, as C's `alloca()` gives, is taken to be meant, and so is one after `llvm.stacksave`.
     ///
     /// ```llvm,bad
@@ -49,11 +52,15 @@ fn check(survey: &Survey, report: &mut Report) {
     {
         return;
     }
+    let escapes = survey.slots().flatten().filter(|usage| usage.role == Role::Escape);
+    let escaping: FxHashSet<_> = escapes.map(|usage| survey.body[usage.slot].result).collect();
     for alloca in late {
         let message = match survey.body.loops().innermost(alloca.block) {
             Some(_) => "this `alloca` is in a loop, so the stack grows on every trip",
+            None if escaping.contains(&alloca.result) => continue,
             None => {
-                "this `alloca` is outside the entry block, so it is never promoted to a register"
+                "this `alloca` is outside the entry block, so it stays in memory unless the \
+                 optimizer merges its block into that one"
             }
         };
         report.at(alloca.range, message).help("move it to the entry block");

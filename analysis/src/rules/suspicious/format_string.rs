@@ -37,7 +37,9 @@ pub fn position(site: &CallSite) -> Option<usize> {
         _ => return None,
     };
     let signature = &site.callee?.1.signature;
-    (signature.is_variadic && signature.parameters.len() <= position + 1).then_some(position)
+    // Programs have functions of these names, above all `dprintf`, that take other parameters.
+    let fits = [0, position + 1].contains(&signature.parameters.len());
+    (signature.is_variadic && fits).then_some(position)
 }
 
 /// Gives up on what it does not know, such as `%1$d` and the conversions that C libraries add.

@@ -1,5 +1,4 @@
-use crate::architecture::Architecture;
-use crate::ir::Entity;
+use crate::ir::{Architecture, Entity, ObjectFormat, System, Triple};
 use crate::layout::{DataLayout, Origin};
 use crate::rules::{Check, rule};
 use crate::spelling::quote;
@@ -26,47 +25,63 @@ fn check(context: &Context, report: &mut Report) {
     if matches!(context.item.entity, Entity::DataLayout)
         && let Some((layout, triple)) = context.module.data_layout().zip(context.module.triple())
         && !layout.is_empty()
-        && let Some(difference) = difference(layout, triple)
+        && let Some(fault) = difference(layout, Triple::new(triple))
+        // A triple with no vendor means one thing to `llc`, and another to `clang`.
+        && difference(layout, Triple::normalized(triple)).is_some()
     {
         report
-            .at(context.item.entity_range, format!("this layout {difference} {}", quote(triple)))
+            .at(context.item.entity_range, format!("this layout {fault} {}", quote(triple)))
             .help("remove the line, and LLVM's tools take the triple's own layout");
     }
 }
 
-fn difference(text: &str, triple: &str) -> Option<String> {
-    let (layout, architecture) =
-        (DataLayout::parse(text, Origin::Written), Architecture::of(triple)?);
-    if architecture.is_big_endian == Some(!layout.is_big_endian) {
-        return Some(format!(
-            "is {}-endian, unlike",
-            if layout.is_big_endian { "big" } else { "little" }
-        ));
+fn difference(text: &str, triple: Triple) -> Option<String> {
+    let (layout, own) = (DataLayout::parse(text, Origin::Written), DataLayout::of_triple(triple)?);
+    if layout.is_big_endian != own.is_big_endian {
+        let order = if layout.is_big_endian { "big" } else { "little" };
+        return Some(format!("is {order}-endian, unlike"));
     }
-    if let Some(bits) = architecture.pointer_bits.filter(|&bits| bits != layout.pointer_bits(0)) {
-        return Some(format!(
-            "has {}-bit pointers, but they have {bits} bits on",
-            layout.pointer_bits(0)
-        ));
+    let (bits, own_bits) = (layout.pointer_bits(0), own.pointer_bits(0));
+    // `-target-abi` decides the width on MIPS, and AMDGPU's address space 0 was once the private one.
+    let has_fixed_width = !matches!(
+        triple.architecture,
+        Architecture::Mips | Architecture::Mips64 | Architecture::AmdGcn
+    );
+    if has_fixed_width && bits != own_bits {
+        return Some(format!("has {bits}-bit pointers, but they have {own_bits} bits on"));
     }
-    let written = match text.split('-').find_map(|part| part.strip_prefix("m:"))? {
-        "e" => "ELF",
-        "o" => "Mach-O",
-        "w" | "x" => "COFF",
+    let written = format_name(match text.split('-').find_map(|part| part.strip_prefix("m:"))? {
+        "e" => ObjectFormat::Elf,
+        "o" => ObjectFormat::MachO,
+        "w" | "x" => ObjectFormat::Coff,
         _ => return None,
+    })?;
+    // On most architectures the mangling is ELF's, whatever the format.
+    let follows_format = matches!(
+        triple.architecture,
+        Architecture::X86
+            | Architecture::X86_64
+            | Architecture::Arm(_)
+            | Architecture::AArch64
+            | Architecture::AArch64_32
+    );
+    let is_settled = match triple.object_format {
+        ObjectFormat::Coff => {
+            follows_format && matches!(triple.system, System::Windows | System::Uefi)
+        }
+        ObjectFormat::MachO => follows_format,
+        _ => triple.system != System::Unknown,
     };
-    let format = object_format(triple).filter(|&format| format != written)?;
+    let format =
+        format_name(triple.object_format).filter(|&format| is_settled && format != written)?;
     Some(format!("names symbols for {written}, but {format} is the format of"))
 }
 
-/// LLVM reads a module's triple by position, so the `windows` of `x86_64-windows-msvc` is a vendor.
-fn object_format(triple: &str) -> Option<&'static str> {
-    let system = triple.splitn(3, '-').nth(2)?;
-    let has = |words: &[&str]| words.iter().any(|word| system.contains(word));
-    match () {
-        () if has(&["elf", "macho", "coff"]) => None,
-        () if has(&["darwin", "macos", "ios"]) => Some("Mach-O"),
-        () if has(&["windows"]) => Some("COFF"),
-        () => has(&["linux", "bsd"]).then_some("ELF"),
+fn format_name(format: ObjectFormat) -> Option<&'static str> {
+    match format {
+        ObjectFormat::Elf => Some("ELF"),
+        ObjectFormat::MachO => Some("Mach-O"),
+        ObjectFormat::Coff => Some("COFF"),
+        _ => None,
     }
 }

@@ -7,7 +7,7 @@ use crate::survey::{Base, CallSite, Survey};
 rule! {
     /// Finds one pointer passed both to a `noalias` parameter and to another.
     ///
-    /// If the callee writes through either, the behaviour is undefined. Two `readonly` parameters are
+    /// If the callee uses both and writes through either, the behaviour is undefined. Two `readonly` parameters are
     /// fine, and so is a `memcpy` onto itself.
     ///
     /// ```llvm,bad
@@ -52,7 +52,8 @@ fn check(survey: &Survey, report: &mut Report) {
                 report
                     .at(
                         arguments[index].range,
-                        "this pointer is passed twice, and one of the parameters is `noalias`",
+                        "this pointer is passed twice, once as `noalias`, which is undefined if \
+                         the callee uses both and writes through either",
                     )
                     .related(arguments[earlier].range, "the same address");
             }

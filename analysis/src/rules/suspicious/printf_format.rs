@@ -1,6 +1,6 @@
 use super::format_string::{self, Conversion, Wanted};
 use crate::Report;
-use crate::ir::{FloatKind, Type};
+use crate::ir::{Architecture, Environment, FloatKind, System, Triple, Type};
 use crate::rules::{Check, rule};
 use crate::spelling::{counted, quote};
 use crate::survey::{CallSite, Survey};
@@ -35,14 +35,10 @@ rule! {
     "printf-format", Suspicious, Warning, Check::Survey(check)
 }
 
-/// Their `printf` is OpenCL's or CUDA's, or their `int` has 16 bits.
-const OTHER_C: [&str; 7] = ["spir", "amdgcn", "r600", "nvptx", "dxil", "avr", "msp430"];
-
 fn check(survey: &Survey, report: &mut Report) {
-    let triple = survey.context.module.target().triple.as_deref().unwrap_or_default();
     for site in &survey.calls {
         if let Some(position) = format_string::position(site)
-            && !OTHER_C.iter().any(|name| triple.starts_with(name))
+            && !has_other_printf(survey.context.module.target().architecture())
             && let Some(format) = site.instruction.arguments().get(position)
             && format.ty == Type::Pointer(0)
             && let Some(conversions) =
@@ -51,6 +47,21 @@ fn check(survey: &Survey, report: &mut Report) {
             compare(survey, site, position + 1, &conversions, report);
         }
     }
+}
+
+/// Whether its `printf` is OpenCL's or CUDA's, or its `int` has 16 bits.
+fn has_other_printf(architecture: Architecture) -> bool {
+    use Architecture::*;
+    matches!(
+        architecture,
+        Spir | SpirV | SpirV32 | SpirV64 | Dxil | AmdGcn | R600 | Nvptx | Nvptx64 | Avr | Msp430
+    )
+}
+
+/// Whether `long` has 32 bits, whatever the width of a pointer.
+fn has_narrow_long(triple: Triple) -> bool {
+    matches!(triple.system, System::Windows | System::Uefi)
+        && triple.environment != Environment::Cygwin
 }
 
 fn compare(
@@ -88,13 +99,10 @@ fn misfit(
     ty: &Type,
     is_extended: bool,
 ) -> Option<&'static str> {
-    let (data, triple) = (&survey.layout.data, survey.context.module.target().triple.as_deref());
+    let (data, triple) = (&survey.layout.data, survey.context.module.target().normalized_triple());
     let word = (!data.is_guessed()).then(|| data.pointer_bits(0));
     let is_word = ty.is_pointer()
         || ty.is_integer() && word.map_or(ty.bits() >= Some(32), |bits| ty.bits() == Some(bits));
-    let is_windows = |triple: &str| {
-        triple.contains("win32") || triple.contains("windows") || triple.contains("mingw")
-    };
     // These look at the low bits alone.
     let reads_byte = conversion.text.ends_with(b"c") || conversion.text.contains(&b'h');
     let (fits, name) = match conversion.wanted {
@@ -106,7 +114,9 @@ fn misfit(
                 "an `i32`",
             )
         }
-        Wanted::Long if triple.is_some_and(is_windows) => (*ty == Type::Integer(32), "an `i32`"),
+        Wanted::Long if triple.is_some_and(has_narrow_long) => {
+            (*ty == Type::Integer(32) || is_word && word == Some(32), "an `i32`")
+        }
         Wanted::Long => (is_word || triple.is_none() && *ty == Type::Integer(32), "a `long`"),
         Wanted::Size => (is_word, "a `size_t`"),
         Wanted::LongLong => {

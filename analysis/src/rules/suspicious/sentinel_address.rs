@@ -33,7 +33,7 @@ fn check(survey: &Survey, report: &mut Report) {
             report
                 .at(
                     access.pointer.range,
-                    format!("this {} through the address {address}", access.action.verb()),
+                    format!("{} through the address {address}", survey.describe(access)),
                 )
                 .help("if hardware is mapped there, make the access `volatile`");
         }

@@ -7,8 +7,9 @@ use crate::survey::{Base, Role, SlotUse, Survey};
 rule! {
     /// Finds a load from a scalar `alloca` of another type than all its stores have.
     ///
-    /// `load` reinterprets bits: it never converts. Unions, vectors and the slots through which a compiler
-    /// passes a value to an atomic instruction are left alone.
+    /// `load` reinterprets bits: it never converts. Unions, vectors, a load of one byte, which is how C looks
+    /// at any object as `char`, and the slots through which a compiler passes a value to an atomic instruction
+    /// are left alone.
     ///
     /// ```llvm,bad
     /// define float @narrow(double %wide) {
@@ -47,7 +48,8 @@ fn check(survey: &Survey, report: &mut Report) {
             .filter(|usage| usage.role == Role::Load && survey.can_run(usage.instruction))
         {
             let load = &body[usage.instruction];
-            if !load.ty.conflicts_with(stored) || !is_scalar(&load.ty) {
+            let is_char_view = load.ty == Type::Integer(8);
+            if is_char_view || !load.ty.conflicts_with(stored) || !is_scalar(&load.ty) {
                 continue;
             }
             let [read, written, room] = [&load.ty, stored, body[slot].written_type()]

@@ -1,15 +1,16 @@
 use crate::Report;
-use crate::ir::{Flag, InstructionId, Opcode, Table, Type, ValueId};
+use crate::ir::{Flag, Id, InstructionId, Type};
 use crate::rules::{Check, rule};
 use crate::survey::flow::{self, Effect, History};
-use crate::survey::{Base, Role, SlotUse, Survey};
+use crate::survey::{Base, Fate, Role, SlotUse, Survey};
 
 rule! {
     /// Finds a load from an `alloca` that nothing can have written yet.
     ///
     /// The result is `undef`. Compilers copy such bytes out of empty structs and `MaybeUninit`, so a
     /// copy to another `alloca` does not count, and a load from a struct or a byte array counts only
-    /// where its value is computed with.
+    /// where its value is computed with. Nor does the load of clang's `%retval` count: C lets a function end
+    /// without a result if its caller uses none.
     ///
     /// ```llvm,bad
     /// define i32 @first() {
@@ -51,23 +52,27 @@ fn check(survey: &Survey, report: &mut Report) {
     }
     let failing = flow::failing_tests(survey.body, &histories).into_iter();
     found.extend(failing.map(|(index, load)| (slots[index], load)));
-    let fates = std::cell::LazyCell::new(|| fates(survey));
+    let fates = std::cell::LazyCell::new(|| survey.fates());
     found.retain(|&(slot, load)| {
         match survey.body[load].result.map_or(Fate::Unused, |value| fates[value]) {
             Fate::Copied(_) => false,
             Fate::Merged(into) => into != slot || !has_parts(survey.body[slot].written_type()),
-            Fate::Unused | Fate::HandedOn => !holds_bytes(survey.body[slot].written_type()),
+            Fate::Returned if is_optional_result(survey, slot) => false,
+            Fate::Unused | Fate::Speculated | Fate::Returned | Fate::HandedOn => {
+                !holds_bytes(survey.body[slot].written_type())
+            }
             Fate::ComputedWith => true,
         }
     });
     found.sort_unstable();
     found.dedup_by_key(|&mut (slot, _)| slot);
     for (slot, load) in found {
-        let name = survey.object_name(Base::Slot(slot));
+        let (subject, name) =
+            (survey.subject(&survey.body[load]), survey.object_name(Base::Slot(slot)));
         report
             .at(
                 survey.body[load].range,
-                format!("this reads {name} before anything has written it"),
+                format!("{subject} reads {name} before anything has written it"),
             )
             .help("store a value first: an `alloca` does not start as zero");
         survey.relate(Base::Slot(slot), "allocated here", report);
@@ -82,6 +87,18 @@ fn is_plain(survey: &Survey, load: InstructionId) -> bool {
     survey.can_run(load) && !survey.body[load].flags.contains(Flag::Volatile)
 }
 
+/// Whether the slot is where clang keeps a result that may be left undefined. That slot comes first,
+/// and is called `%retval` unless names are discarded.
+fn is_optional_result(survey: &Survey, slot: InstructionId) -> bool {
+    let has_clangs_name = survey.body[slot].result.is_some_and(|value| {
+        let name = &survey.body[value].name;
+        name.key.number().is_some() || name.spelling(survey.context.source()) == "%retval"
+    });
+    slot == InstructionId::new(0)
+        && has_clangs_name
+        && survey.attribute(&survey.function.result_attributes, "noundef").is_none()
+}
+
 fn has_parts(slot: &Type) -> bool {
     slot.is_aggregate() || slot.vector().is_some()
 }
@@ -91,48 +108,4 @@ fn holds_bytes(slot: &Type) -> bool {
         Type::Array(array) => array.element == Type::Integer(8) || array.element.is_aggregate(),
         _ => slot.is_aggregate(),
     }
-}
-
-/// The most that any use does with a value.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fate {
-    Unused,
-    /// Into another slot.
-    /// To this slot.
-    Copied(InstructionId),
-    /// Some of its bits or lanes are replaced, and it is stored: that is how a bit-field is set.
-    Merged(InstructionId),
-    HandedOn,
-    ComputedWith,
-}
-
-fn fates(survey: &Survey) -> Table<ValueId, Fate> {
-    use Opcode::*;
-    let mut fates = Table::filled(survey.body.values.len(), Fate::Unused);
-    for instruction in survey.instructions.iter().rev() {
-        let stored_in = match instruction.result.map(|value| fates[value]) {
-            Some(Fate::Copied(slot) | Fate::Merged(slot)) => Some(slot),
-            _ => None,
-        };
-        for (index, operand) in instruction.operands.iter().enumerate() {
-            let fate = match instruction.opcode {
-                Store if index == 0 => match survey.known(&instruction.operands[1]).base() {
-                    Some(Base::Slot(slot)) => Fate::Copied(slot),
-                    _ => Fate::HandedOn,
-                },
-                And | Or | InsertElement | ShuffleVector
-                    if let (0, Some(slot)) = (index, stored_in) =>
-                {
-                    Fate::Merged(slot)
-                }
-                Ret | Phi | Select | Freeze | InsertValue | InsertElement | ShuffleVector => {
-                    Fate::HandedOn
-                }
-                Call | Invoke | BitCast | Trunc | ZExt | ExtractValue => Fate::HandedOn,
-                _ => Fate::ComputedWith,
-            };
-            operand.value().into_iter().for_each(|value| fates[value] = fate.max(fates[value]));
-        }
-    }
-    fates
 }

@@ -74,14 +74,8 @@ fn check(
             continue;
         };
         let token = context.text(callee.range);
-        let Spelling::Text(name) = literal::name(token) else { continue };
-        let name = String::from_utf8_lossy(&name).into();
-        let question = FindIntrinsic { name, declaration: declaration(token, &declared.signature) };
-        let meant = match llvm.ask(&question) {
-            Ok(Standing::Unknown(meant)) => meant,
-            // LLVM crashes while it upgrades an old intrinsic of the wrong type, as the verdict says.
-            Ok(Standing::Known) | Err(Failure::Crash(_)) => continue,
-            Err(failure) => return Err(failure),
+        let Standing::Unknown(meant) = standing(context, callee, &declared.signature, llvm)? else {
+            continue;
         };
         report
             .at(callee.range, format!("LLVM 22 has no intrinsic {}", quote(token)))
@@ -93,6 +87,23 @@ fn check(
         callee.global().into_iter().for_each(|key| report.relate_definition(key, "declared here"));
     }
     Ok(())
+}
+
+/// What LLVM makes of the intrinsic that `callee` names.
+pub(super) fn standing(
+    context: &Context,
+    callee: &Operand,
+    signature: &Signature,
+    llvm: &dyn Llvm,
+) -> Result<Standing, Failure> {
+    let token = context.text(callee.range);
+    let Spelling::Text(name) = literal::name(token) else { return Ok(Standing::Unknown(None)) };
+    let name = String::from_utf8_lossy(&name).into();
+    match llvm.ask(&FindIntrinsic { name, declaration: declaration(token, signature) }) {
+        // LLVM crashes while it upgrades an old intrinsic of the wrong type, as the verdict says.
+        Err(Failure::Crash(_)) => Ok(Standing::Upgraded),
+        answer => answer,
+    }
 }
 
 /// A named struct has no body in a module of one line, so an empty struct stands in for it.

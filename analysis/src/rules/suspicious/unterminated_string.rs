@@ -43,7 +43,7 @@ fn check(survey: &Survey, report: &mut Report) {
                 report
                     .at(
                         argument.range,
-                        format!("{name} has no NUL, so {callee} reads past its end"),
+                        format!("{name} has no NUL, so {callee} may read past its end"),
                     )
                     .help("end the string with `\\00`, and add 1 to its length");
                 survey.relate(base, "the string", report);

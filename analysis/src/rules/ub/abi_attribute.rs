@@ -1,3 +1,4 @@
+use super::call_signature::DEPENDS_ON_TARGET;
 use crate::Report;
 use crate::ir::{Argument, Attribute};
 use crate::rules::{Check, rule};
@@ -8,7 +9,8 @@ rule! {
     /// Finds an argument that the call and the callee pass in different ways.
     ///
     /// `zeroext`, `signext`, `inreg`, `byval`, `byref`, `inalloca`, `preallocated` and `sret` are part of
-    /// the calling convention, so both sides must have them, with the same type.
+    /// the calling convention, so both sides must have them, with the same type. Otherwise the effect
+    /// depends on the target.
     ///
     /// ```llvm,bad
     /// declare void @take(ptr byval(i64))
@@ -44,7 +46,8 @@ fn check(survey: &Survey, report: &mut Report) {
             site.call.arguments.iter().zip(&callee.parameters).enumerate()
         {
             if let Some(difference) = difference(&argument.attributes, &parameter.attributes) {
-                let message = format!("{} {difference}", survey.quote(site.target));
+                let message =
+                    format!("{} {difference}, {DEPENDS_ON_TARGET}", survey.quote(site.target));
                 report
                     .at(site.argument_range(index), message)
                     .help("use the same attribute on both sides");

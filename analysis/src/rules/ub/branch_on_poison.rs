@@ -38,7 +38,7 @@ fn check(survey: &Survey, report: &mut Report) {
             && let Some(constant) = survey.known(condition).undefined()
         {
             report
-                .at(condition.range, format!("this branches on `{constant}`"))
+                .at(condition.range, format!("{} branches on `{constant}`", survey.subject(branch)))
                 .help("use a real condition, or `freeze` it if any way will do");
         }
     }

@@ -9,8 +9,9 @@ use crate::{Context, Report};
 rule! {
     /// Finds a call whose arguments or result do not fit the callee's type.
     ///
-    /// With opaque pointers LLVM accepts any call to any function. A function declared with `(...)` alone,
-    /// as C declares one without a prototype, takes any arguments.
+    /// With opaque pointers LLVM accepts any call to any function. What a mismatched call does depends on
+    /// the target: it may work on one, and be undefined or trap on another. A function declared with `(...)`
+    /// alone, as C declares one without a prototype, takes any arguments.
     ///
     /// ```llvm,bad
     /// declare void @take(i32)
@@ -32,6 +33,9 @@ rule! {
     "call-signature", Ub, Warning, Check::Survey(check)
 }
 
+/// The end of a message about a call that does not match its callee.
+pub(super) const DEPENDS_ON_TARGET: &str = "so what happens depends on the target";
+
 fn check(survey: &Survey, report: &mut Report) {
     for site in &survey.calls {
         let Some((key, callee)) = site.callee else { continue };
@@ -41,7 +45,7 @@ fn check(survey: &Survey, report: &mut Report) {
         if let Some((range, message)) =
             mismatch(survey.context, site, &callee.signature, &survey.quote(site.target))
         {
-            report.at(range, message);
+            report.at(range, format!("{message}, {DEPENDS_ON_TARGET}"));
             report.relate_definition(key, format!("its type is {}", quote(&callee.signature)));
         }
     }

@@ -42,8 +42,16 @@ fn check(survey: &Survey, report: &mut Report) {
         .enumerate()
     {
         let (used, wanted) = (quote(&site.call.convention), quote(&callee.convention));
+        let (subject, name) = (survey.subject(site.instruction), survey.quote(site.target));
+        // A declaration may be what is wrong, and the optimizer leaves such a call alone.
+        let declared = if callee.body.is_some() { "" } else { "declared " };
+        let conventions = [&*site.call.convention, &*callee.convention];
+        let caveat = match conventions.iter().all(|convention| C_CONVENTIONS.contains(convention)) {
+            true => "; that works only on a target where the two agree",
+            false => "",
+        };
         let message =
-            format!("this calls {} as {used}, but it is {wanted}", survey.quote(site.target));
+            format!("{subject} calls {name} as {used}, but it is {declared}{wanted}{caveat}");
         let diagnostic = report.at(site.target.range, message);
         if count < MOST_FIXES
             && let Some(edit) = rewrite(&tree, site.instruction, &callee.convention)
@@ -56,6 +64,10 @@ fn check(survey: &Survey, report: &mut Report) {
         report.relate_definition(key, "the callee");
     }
 }
+
+/// Each of these is `ccc` on some target.
+const C_CONVENTIONS: [&str; 6] =
+    ["ccc", "arm_apcscc", "arm_aapcscc", "arm_aapcs_vfpcc", "x86_64_sysvcc", "win64cc"];
 
 /// Finding a call's tokens takes a walk through its function.
 const MOST_FIXES: usize = 256;

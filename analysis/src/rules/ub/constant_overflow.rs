@@ -49,7 +49,11 @@ fn check(survey: &Survey, report: &mut Report) {
             && right == -1
             && ty.bits().is_some_and(|bits| bits <= 128 && left == -1 << (bits - 1))
         {
-            report.at(instruction.range, format!("dividing {left} by -1 overflows `{ty}`"));
+            let subject = survey.subject(instruction);
+            report.at(
+                instruction.range,
+                format!("{subject} divides {left} by -1, which overflows `{ty}`"),
+            );
         }
     }
 }

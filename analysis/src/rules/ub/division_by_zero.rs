@@ -31,13 +31,13 @@ fn check(survey: &Survey, report: &mut Report) {
     {
         let Some(divisor) = division.operands.get(1) else { continue };
         let found = survey.lanes(divisor).find_map(|(lane, known)| match known {
-            Known::Integer(0) => Some(format!("this divides by zero{lane}")),
+            Known::Integer(0) => Some(format!("divides by zero{lane}")),
             _ => known
                 .undefined()
-                .map(|name| format!("this divides by `{name}`{lane}, which may be zero")),
+                .map(|name| format!("divides by `{name}`{lane}, which may be zero")),
         });
-        if let Some(message) = found {
-            report.at(divisor.range, message);
+        if let Some(fault) = found {
+            report.at(divisor.range, format!("{} {fault}", survey.subject(division)));
         }
     }
 }

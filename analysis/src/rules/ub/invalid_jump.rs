@@ -27,22 +27,20 @@ rule! {
 
 fn check(survey: &Survey, report: &mut Report) {
     for access in &survey.accesses {
-        let message = match (access.action, access.known.base()) {
+        let fault = match (access.action, access.known.base()) {
             (Action::Jump, _) if survey.body[access.instruction].targets().next().is_none() => {
-                "this `indirectbr` has no destinations".into()
+                "with no destination to go to".into()
             }
             (
                 Action::Jump,
                 Some(base @ (Base::Global(_) | Base::Slot(_) | Base::Allocation(_))),
             ) => {
-                format!("this jumps to {}, which is not a `blockaddress`", survey.object_name(base))
+                format!("to {}, which is not a `blockaddress`", survey.object_name(base))
             }
-            (Action::Call, Some(Base::BlockAddress)) => "this calls a block, not a function".into(),
-            (Action::Read, Some(Base::BlockAddress)) => {
-                "this reads from the address of a block".into()
-            }
+            (Action::Call, Some(Base::BlockAddress)) => "a block, not a function".into(),
+            (Action::Read, Some(Base::BlockAddress)) => "from the address of a block".into(),
             _ => continue,
         };
-        report.at(access.pointer.range, message);
+        report.at(access.pointer.range, format!("{} {fault}", survey.describe(access)));
     }
 }

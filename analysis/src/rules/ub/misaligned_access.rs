@@ -1,12 +1,15 @@
+use rustc_hash::FxHashSet;
+
 use crate::Report;
-use crate::ir::Type;
+use crate::ir::{Opcode, Operation, Term, Type};
 use crate::rules::{Check, rule};
 use crate::survey::{Base, Place, Survey};
 
 rule! {
     /// Finds an access that claims more alignment than its `alloca` or global gives it at that offset.
     ///
-    /// A load or a store with no `align` claims the alignment of its type.
+    /// A load or a store with no `align` claims the alignment of its type. An object that is aligned to too
+    /// little is reported once, and not at all if the function looks at its address's bits.
     ///
     /// ```llvm,bad
     /// define void @fill() {
@@ -27,25 +30,48 @@ rule! {
 }
 
 fn check(survey: &Survey, report: &mut Report) {
+    let inspected = std::cell::LazyCell::new(|| inspected_objects(survey));
+    let mut reported = FxHashSet::default();
     for access in &survey.accesses {
         let Some(Place { base, offset: Some(offset) }) = access.known.place() else { continue };
         let Some(claimed @ 2..) = survey.alignment_of(access) else { continue };
         let Some((object, is_exact)) = object_alignment(survey, base) else { continue };
-        let is_off_step = offset.unsigned_abs() % claimed.min(object) != 0;
-        if is_off_step || is_exact && claimed > object {
-            let name = survey.object_name(base);
-            let (reason, help) = match is_off_step {
-                true => (format!("is at offset {offset} of {name}"), "lower the access's `align`"),
-                false => (
-                    format!("{name} is aligned to {object}"),
-                    "raise the object's `align`, or lower the access's",
-                ),
-            };
-            let message = format!("this access claims `align {claimed}`, but {reason}");
-            report.at(access.pointer.range, message).help(help);
-            survey.relate(base, format!("aligned to {object}"), report);
-        }
+        let name = || survey.object_name(base);
+        let (reason, help) = if offset.unsigned_abs() % claimed.min(object) != 0 {
+            (format!("is at offset {offset} of {}", name()), "lower the access's `align`")
+        } else if is_exact
+            && claimed > object
+            && !inspected.contains(&base)
+            && reported.insert(base)
+        {
+            (
+                format!("{} is aligned to {object}, so that holds only by chance", name()),
+                "raise the object's `align`, or lower the access's",
+            )
+        } else {
+            continue;
+        };
+        let (subject, caveat) =
+            (survey.subject(&survey.body[access.instruction]), survey.layout_caveat());
+        let message = format!("{subject} claims `align {claimed}`, but {reason}{caveat}");
+        report.at(access.pointer.range, message).help(help);
+        survey.relate(base, format!("aligned to {object}"), report);
     }
+}
+
+/// The objects whose addresses become integers, as they do where code tests their alignment.
+fn inspected_objects<'a>(survey: &Survey<'a>) -> FxHashSet<Base> {
+    let mut operations: Vec<&Operation> =
+        survey.instructions.iter().map(|it| &it.operation).collect();
+    survey.body.walk(&mut |operand| {
+        if let Term::Expression(operation) = &operand.term {
+            operations.push(operation);
+        }
+    });
+    let casts = operations
+        .into_iter()
+        .filter(|it| matches!(it.opcode, Opcode::PtrToInt | Opcode::PtrToAddr));
+    casts.filter_map(|cast| survey.known(cast.operands.first()?).base()).collect()
 }
 
 /// The least alignment that the object has, and whether nothing promises it more.
@@ -67,16 +93,7 @@ fn object_alignment(survey: &Survey, base: Base) -> Option<(u64, bool)> {
         _ => None,
     });
     let (element, abi) = (element.last()?, survey.layout.alignment(ty)?);
-    let is_natural = !element.is_aggregate() && survey.layout.size(element) == Some(abi);
-    let may_be_raised = !survey.layout.data.is_guessed() && abi < 4 && prefers_words(survey);
-    Some((abi, is_ours && is_natural && !may_be_raised))
-}
-
-/// ARM, MIPS and a few others prefer more alignment for small integers than they need.
-fn prefers_words(survey: &Survey) -> bool {
-    let module = survey.context.module;
-    match module.data_layout() {
-        Some(layout) => layout.split('-').any(|part| part.starts_with("i8:8:") && part != "i8:8:8"),
-        None => !module.target().triple.as_ref().is_some_and(|triple| triple.starts_with("x86")),
-    }
+    let is_natural = survey.layout.size(element) == Some(abi)
+        && survey.layout.preferred_alignment(element) == Some(abi);
+    Some((abi, is_ours && is_natural))
 }

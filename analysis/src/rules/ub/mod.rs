@@ -1,4 +1,4 @@
-//! Certain undefined behaviour or poison.
+//! Undefined behaviour or poison. A message is certain, or says on what it depends.
 
 use super::rules;
 

@@ -35,7 +35,8 @@ fn check(survey: &Survey, report: &mut Report) {
             if is_null(argument)
                 && let Some(word) = promise(survey, argument, site.attributes(index))
             {
-                report.at(argument.range, format!("this passes null as a `{word}` argument"));
+                let subject = survey.subject(site.instruction);
+                report.at(argument.range, format!("{subject} passes null as a `{word}` argument"));
                 if let Some((key, _)) = site.callee {
                     report.relate_definition(key, "the callee");
                 }
@@ -44,11 +45,14 @@ fn check(survey: &Survey, report: &mut Report) {
     }
     let returns =
         survey.instructions.iter().filter(|instruction| instruction.opcode == Opcode::Ret);
-    for value in returns.filter_map(|ret| ret.operands.first()).filter(|value| is_null(value)) {
-        if let Some(word) = promise(survey, value, survey.function.result_attributes.iter()) {
+    for ret in returns {
+        if let Some(value) = ret.operands.first().filter(|value| is_null(value))
+            && let Some(word) = promise(survey, value, survey.function.result_attributes.iter())
+        {
+            let subject = survey.subject(ret);
             report.at(
                 value.range,
-                format!("this returns null from a function whose result is `{word}`"),
+                format!("{subject} returns null from a function whose result is `{word}`"),
             );
         }
     }

@@ -35,7 +35,7 @@ fn check(survey: &Survey, report: &mut Report) {
             && !survey.is_null_valid(&access.pointer.ty)
         {
             let field = if offset == 0 { String::new() } else { format!(", at offset {offset}") };
-            let message = format!("this {} through a null pointer{field}", access.action.verb());
+            let message = format!("{} through a null pointer{field}", survey.describe(access));
             report
                 .at(access.pointer.range, message)
                 .help("the optimizer takes this code for unreachable");

@@ -1,13 +1,19 @@
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
 use crate::Report;
+use crate::ir::{BlockId, Opcode};
 use crate::rules::{Check, rule};
 use crate::spelling::counted;
-use crate::survey::{Place, Survey};
+use crate::survey::{Action, Base, Place, Survey};
 
 rule! {
     /// Finds an access at a constant offset that does not lie within its object.
     ///
     /// The object is an `alloca`, a global that no other module can replace, a `byval` argument, or what
-    /// `malloc`, `calloc`, `operator new` or an `allocsize` function returns for a constant size.
+    /// `malloc`, `calloc`, `realloc` or `operator new` returns for a constant size. An unrolled loop often has
+    /// more trips than its array has elements, so a trip that a branch can skip is not reported.
     ///
     /// ```llvm,bad
     /// define void @fill() {
@@ -29,21 +35,76 @@ rule! {
     "out-of-bounds", Ub, Warning, Check::Survey(check)
 }
 
+/// How many of the nearest accesses are tried as the trip before or after.
+const MOST_NEIGHBOURS: usize = 16;
+
+/// The accesses of one kind and size to one object: their blocks, by their offsets.
+type Series = BTreeMap<i64, BlockId>;
+
 fn check(survey: &Survey, report: &mut Report) {
+    let series = std::cell::LazyCell::new(|| series(survey));
+    let unavoidable = std::cell::LazyCell::new(|| last_unavoidable_block(survey));
     for access in &survey.accesses {
         if let Some(Place { base, offset: Some(offset) }) = access.known.place()
             && let Some(room) = survey.object_size(base)
             && let Some(size) = survey.size_of(access)
             && u64::try_from(offset).map_or(true, |offset| offset.saturating_add(size) > room)
         {
-            let (verb, name) = (access.action.verb(), survey.object_name(base));
+            let block = survey.body[access.instruction].block;
+            let is_guarded = !survey.body.dominators().dominates(block, *unavoidable);
+            if is_guarded
+                && is_trip(&series[&(base, access.action, size)], offset, block, size == room)
+            {
+                continue;
+            }
             let message = format!(
-                "this {verb} {} at offset {offset} of {name}, which has {}",
+                "{} {} at offset {offset} of {}, which has {}{}",
+                survey.describe(access),
                 counted(size, "byte"),
-                counted(room, "byte")
+                survey.object_name(base),
+                counted(room, "byte"),
+                survey.layout_caveat(),
             );
             report.at(access.pointer.range, message);
             survey.relate(base, counted(room, "byte"), report);
         }
     }
+}
+
+fn series(survey: &Survey) -> FxHashMap<(Base, Action, u64), Series> {
+    let mut series = FxHashMap::<_, Series>::default();
+    for access in &survey.accesses {
+        if let Some(Place { base, offset: Some(offset) }) = access.known.place()
+            && let Some(size) = survey.size_of(access)
+        {
+            let block = survey.body[access.instruction].block;
+            series.entry((base, access.action, size)).or_default().insert(offset, block);
+        }
+    }
+    series
+}
+
+/// The last block that lies on every path to a `ret`.
+fn last_unavoidable_block(survey: &Survey) -> BlockId {
+    let dominators = survey.body.dominators();
+    let returns = survey.instructions.iter().filter(|it| it.opcode == Opcode::Ret);
+    let common = returns.map(|ret| ret.block).reduce(|common, other| {
+        let mut ancestors = std::iter::successors(Some(common), |&block| dominators.parent(block));
+        ancestors.find(|&block| dominators.dominates(block, other)).unwrap_or(BlockId::ENTRY)
+    });
+    common.unwrap_or(BlockId::ENTRY)
+}
+
+/// Whether an access is one of three that are evenly spaced, each in a block of its own. Two are
+/// enough for an array of one element.
+fn is_trip(series: &Series, offset: i64, block: BlockId, has_one_element: bool) -> bool {
+    let before = series.range(..offset).rev().take(MOST_NEIGHBOURS);
+    let after = series.range(offset..).skip(1).take(MOST_NEIGHBOURS);
+    before.chain(after).filter(|&(_, &other)| other != block).any(|(&neighbour, &other)| {
+        let is_third = |near: i64, far: i64| {
+            let third = far.checked_sub(near).and_then(|stride| far.checked_add(stride));
+            third.and_then(|third| series.get(&third)).is_some_and(|&it| it != block && it != other)
+        };
+        has_one_element || is_third(offset, neighbour) || is_third(neighbour, offset)
+    })
 }

@@ -33,9 +33,11 @@ fn check(survey: &Survey, report: &mut Report) {
             && base == other
             && (1..length).contains(&to.abs_diff(from))
         {
-            let distance = to.abs_diff(from);
-            let message =
-                format!("this copies {length} bytes between addresses that are {distance} apart");
+            let (subject, distance) = (survey.subject(site.instruction), to.abs_diff(from));
+            let message = format!(
+                "{subject} copies {length} bytes between addresses that are {distance} apart{}",
+                survey.layout_caveat()
+            );
             report
                 .at(site.call.arguments_range, message)
                 .help("use `memmove`, whose ranges may overlap");

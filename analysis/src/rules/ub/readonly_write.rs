@@ -2,14 +2,15 @@ use crate::Report;
 use crate::ir::{Argument, Attribute, AttributeKind, Opcode};
 use crate::rules::{Check, rule};
 use crate::spelling::quote;
-use crate::survey::{Action, Base, Role, Survey};
+use crate::survey::{Access, Action, Base, Role, Survey};
 
 rule! {
     /// Finds a write that the function has promised not to make.
     ///
     /// That is a write through a `readonly` or `readnone` parameter, or one to an argument's or a global's
     /// memory that `memory(…)` rules out. Where that rules out every write, one through a loaded pointer
-    /// counts too. Callers keep using the old value, or drop the call.
+    /// counts too. Callers keep using the old value, or drop the call. Where `errnomem` may be written, any
+    /// global that could be `errno` may be.
     ///
     /// ```llvm,bad
     /// define void @clear(ptr readonly %to) {
@@ -54,7 +55,8 @@ fn check(survey: &Survey, report: &mut Report) {
                 };
                 if let Some(word) = ["readonly", "readnone"].into_iter().find(has) {
                     let message = format!(
-                        "this writes through {}, which is `{word}`",
+                        "{} through {}, which is `{word}`",
+                        survey.describe(access),
                         survey.object_name(base)
                     );
                     report
@@ -65,6 +67,7 @@ fn check(survey: &Survey, report: &mut Report) {
                 }
                 for_arguments.filter(|_| !has(&"byval"))
             }
+            Base::Global(_) if may_be_errno(survey, access) => for_globals.and(promise("errnomem")),
             Base::Global(_) => *for_globals,
             _ => None,
         };
@@ -73,11 +76,17 @@ fn check(survey: &Survey, report: &mut Report) {
             report
                 .at(
                     access.pointer.range,
-                    format!("this writes to {name}, but the function is {promise}"),
+                    format!("{} to {name}, but the function is {promise}", survey.describe(access)),
                 )
                 .help("correct the function's attribute, or drop it");
         }
     }
+}
+
+/// A C library may keep `errno` in a global of any name, so only the size rules it out.
+fn may_be_errno(survey: &Survey, access: &Access) -> bool {
+    const INT_BYTES: u64 = 4;
+    survey.size_of(access).is_none_or(|size| size <= INT_BYTES)
 }
 
 /// Whether a pointer that it loads could lead to memory that its callers never see.
@@ -93,7 +102,7 @@ fn forbids_writing(attribute: &Attribute, location: &str) -> bool {
     match &attribute.kind {
         AttributeKind::Keyword("readnone" | "readonly" | "inaccessiblememonly", _) => true,
         AttributeKind::Keyword("argmemonly" | "inaccessiblemem_or_argmemonly", _) => {
-            location.is_empty()
+            location != "argmem"
         }
         AttributeKind::Keyword("memory", Argument::Other(effects)) => {
             let mut effects =

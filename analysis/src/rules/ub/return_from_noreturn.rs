@@ -45,7 +45,10 @@ fn check(survey: &Survey, report: &mut Report) {
         });
         if !is_forced {
             report
-                .at(ret.range, "this returns from a `noreturn` function")
+                .at(
+                    ret.range,
+                    format!("{} returns from a `noreturn` function", survey.subject(ret)),
+                )
                 .help("drop `noreturn`, or end with a call that does not return")
                 .unsafe_fix(
                     "Use `unreachable`, assuming that control never gets here",

@@ -27,7 +27,7 @@ fn check(survey: &Survey, report: &mut Report) {
     for access in &survey.accesses {
         if let Some(constant) = access.known.undefined() {
             let message =
-                format!("this {} through a pointer that is `{constant}`", access.action.verb());
+                format!("{} through a pointer that is `{constant}`", survey.describe(access));
             report
                 .at(access.pointer.range, message)
                 .help("the optimizer takes this code for unreachable");

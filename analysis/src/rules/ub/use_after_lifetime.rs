@@ -1,14 +1,17 @@
 use rustc_hash::FxHashMap;
 
 use crate::Report;
+use crate::ir::Opcode;
 use crate::rules::{Check, rule};
 use crate::survey::flow::{self, Effect, History};
-use crate::survey::{Base, Role, SlotUse, Survey};
+use crate::survey::{Action, Base, Fate, Role, SlotUse, Survey};
 
 rule! {
     /// Finds an access to an `alloca` whose lifetime has ended on every path.
     ///
-    /// By then its stack space may belong to another variable.
+    /// By then its stack space may belong to another variable: a write is undefined, and a read gives `poison`.
+    /// The optimizer itself moves loads past the end, so a load does not count if its value only reaches a
+    /// `phi`, a `select` or a `freeze`, or goes back to the same `alloca`.
     ///
     /// ```llvm,bad
     /// define i32 @late() {
@@ -54,10 +57,19 @@ fn check(survey: &Survey, report: &mut Report) {
             histories[index].push((access.instruction, Effect::Test));
         }
     }
+    let fates = std::cell::LazyCell::new(|| survey.fates());
     for (index, id) in flow::failing_tests(survey.body, &histories) {
         let (uses, access) = (ended[index], pointers[&(index, id)]);
-        let name = survey.object_name(Base::Slot(uses[0].slot));
-        let message = format!("this {} {name} after its lifetime has ended", access.action.verb());
+        let (slot, instruction) = (uses[0].slot, &survey.body[id]);
+        let loaded = instruction.result.filter(|_| instruction.opcode == Opcode::Load);
+        match loaded.map(|value| fates[value]) {
+            Some(Fate::Speculated) => continue,
+            Some(Fate::Copied(into) | Fate::Merged(into)) if into == slot => continue,
+            _ => {}
+        }
+        let (start, name) = (survey.describe(access), survey.object_name(Base::Slot(slot)));
+        let result = if access.action == Action::Read { ", which gives poison" } else { "" };
+        let message = format!("{start} {name} after its lifetime has ended{result}");
         report.at(access.pointer.range, message);
         let above = &uses[..uses.partition_point(|usage| usage.instruction < id)];
         if let Some(end) = above.iter().rev().take(NEAR).find(is_end) {

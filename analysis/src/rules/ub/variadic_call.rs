@@ -1,3 +1,4 @@
+use super::call_signature::DEPENDS_ON_TARGET;
 use crate::ir::Flag;
 use crate::rules::{Check, rule};
 use crate::spelling::quote;
@@ -47,7 +48,7 @@ fn check(survey: &Survey, report: &mut Report) {
             continue;
         }
         let message = format!(
-            "{} is variadic, but this call does not use its type",
+            "{} is variadic, but this call does not use its type, {DEPENDS_ON_TARGET}",
             survey.quote(site.target)
         );
         let diagnostic = report.at(written.range.cover(site.target.range), message);

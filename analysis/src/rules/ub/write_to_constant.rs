@@ -1,5 +1,5 @@
 use crate::Report;
-use crate::ir::Type;
+use crate::ir::{Architecture, Type};
 use crate::rules::{Check, rule};
 use crate::survey::{Action, Base, Survey};
 
@@ -26,25 +26,34 @@ rule! {
     "write-to-constant", Ub, Warning, Check::Survey(check)
 }
 
+const UNLESS_WRITABLE: &str = "which faults unless the program has made its code writable";
+
 fn check(survey: &Survey, report: &mut Report) {
-    let is_amdgpu =
-        survey.context.module.target().triple.as_ref().is_some_and(|t| t.starts_with("amdgcn"));
+    let is_amdgpu = survey.context.module.target().architecture() == Architecture::AmdGcn;
     for access in survey.accesses.iter().filter(|access| access.action == Action::Write) {
-        let range = access.pointer.range;
+        let (range, subject) =
+            (access.pointer.range, || survey.subject(&survey.body[access.instruction]));
         match access.known.base() {
             Some(base) if survey.variable(base).is_some_and(|variable| variable.is_constant) => {
-                let message = format!("this writes to the constant {}", survey.object_name(base));
+                let message =
+                    format!("{} writes to the constant {}", subject(), survey.object_name(base));
                 report.at(range, message).help("make it a `global`, or write to a copy");
                 survey.relate(base, "it is `constant`", report);
             }
             Some(base @ Base::Global(key))
                 if survey.context.lookup(key).is_some_and(|item| item.function().is_some()) =>
             {
-                report
-                    .at(range, format!("this writes to the code of {}", survey.object_name(base)));
+                let name = survey.object_name(base);
+                report.at(
+                    range,
+                    format!("{} writes to the code of {name}, {UNLESS_WRITABLE}", subject()),
+                );
             }
             Some(Base::BlockAddress) => {
-                report.at(range, "this writes to the code of a block");
+                report.at(
+                    range,
+                    format!("{} writes to the code of a block, {UNLESS_WRITABLE}", subject()),
+                );
             }
             // Before LLVM 7, address space 4 was the flat one.
             _ if is_amdgpu
@@ -53,7 +62,10 @@ fn check(survey: &Survey, report: &mut Report) {
             {
                 report.at(
                     range,
-                    format!("this writes to address space {space}, which is constant on AMDGPU"),
+                    format!(
+                        "{} writes to address space {space}, which is constant on AMDGPU",
+                        subject()
+                    ),
                 );
             }
             _ => {}

@@ -96,6 +96,8 @@ entry:
   br label %later
 later:
   %late = alloca i32 ; warning: [alloca-outside-entry]
+  %lent = alloca i32
+  call void @fill(ptr %lent)
   %dynamic = alloca i32, i32 %count
   ret void
 }

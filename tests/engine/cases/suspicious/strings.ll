@@ -12,6 +12,7 @@ target triple = "x86_64-unknown-linux-gnu"
 
 declare i32 @printf(ptr, ...)
 declare i32 @snprintf(ptr, i64, ptr, ...)
+declare void @dprintf(ptr, ...)
 declare i32 @puts(ptr)
 declare i64 @write(i32, ptr, i64)
 
@@ -30,6 +31,7 @@ define void @faulty(ptr %to) {
 }
 
 define void @sound(ptr %text) {
+  call void (ptr, ...) @dprintf(ptr @string, ptr @integer)
   call i64 @write(i32 1, ptr @bare, i64 2)
   call i32 (ptr, ...) @printf(ptr @bounded, ptr @bare)
   call i32 (ptr, ...) @printf(ptr @mixed, double 1.0, i64 1, i8 1, i32 1, ptr %text)

@@ -29,7 +29,7 @@ define void @sizes(ptr byval(i32) %copy, i64 %index) {
   store i64 0, ptr %zeroed
   store i128 0, ptr %zeroed ; warning: [out-of-bounds]
   %pooled = call ptr @pool(i32 64, i64 2)
-  store i32 0, ptr %pooled ; warning: [out-of-bounds]
+  store i32 0, ptr %pooled
   ret void
 }
 
@@ -44,6 +44,42 @@ define void @alignments() {
   call void @llvm.memset.p0.i64(ptr align 32 %words, i8 0, i64 16, i1 false) ; warning: [misaligned-access]
   store i64 0, ptr @table ; warning: [misaligned-access]
   store i64 0, ptr @outside
+  ret void
+}
+
+define void @once_for_each_object() {
+  %bytes = alloca [16 x i8], align 1
+  %later = getelementptr i8, ptr %bytes, i64 8
+  store i64 0, ptr %bytes, align 8 ; warning: [misaligned-access]
+  store i64 0, ptr %later, align 8
+  ret void
+}
+
+define void @tests_its_alignment() {
+entry:
+  %bytes = alloca [16 x i8], align 1
+  %address = ptrtoint ptr %bytes to i64
+  %low = and i64 %address, 7
+  %is_aligned = icmp eq i64 %low, 0
+  br i1 %is_aligned, label %wide, label %done
+wide:
+  store i64 0, ptr %bytes, align 8
+  br label %done
+done:
+  ret void
+}
+
+define void @stops_at_the_end() {
+entry:
+  %row = alloca [2 x i32]
+  %end = getelementptr [2 x i32], ptr %row, i64 1
+  %next = getelementptr i32, ptr %row, i64 2
+  %has_more = icmp ult ptr %next, %end
+  br i1 %has_more, label %more, label %done
+more:
+  store i32 0, ptr %next
+  br label %done
+done:
   ret void
 }
 

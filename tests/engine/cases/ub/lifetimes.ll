@@ -29,6 +29,19 @@ done:
   ret void
 }
 
+define i8 @loaded_early(i1 %c) {
+  %slot = alloca i8
+  call void @llvm.lifetime.end.p0(ptr %slot)
+  %bits = load i8, ptr %slot
+  %early = load i8, ptr %slot
+  %sum = add i8 %early, 1
+  %chosen = select i1 %c, i8 %sum, i8 0
+  call void @llvm.lifetime.start.p0(ptr %slot)
+  %cleared = and i8 %bits, -4
+  store i8 %cleared, ptr %slot
+  ret i8 %chosen
+}
+
 define void @every_trip(i1 %c) {
 entry:
   %slot = alloca i32
