@@ -274,10 +274,17 @@ test("the server learns of distrust, and of trust once it is granted", async () 
     writeFileSync(`${folder}/main.ll`, "define i32 @main() {\n  ret i32 7\n}\n");
   });
   await editor.open("main.ll");
-  await editor.showActions("Show the assembly of @main");
-  const offers = editor.page.locator(".action-widget .action:not(.option-disabled)");
-  assert.equal(await offers.getByText("Run @main").count(), 0);
-  await editor.page.keyboard.press("Escape");
+  const offersToRun = async (): Promise<boolean> => {
+    await editor.showActions("Extract function");
+    // The menu draws only the rows in view, and this goes round to its end.
+    await editor.page.keyboard.press("ArrowUp");
+    const offers = editor.page.locator(".action-widget .action:not(.option-disabled)");
+    await offers.getByText("control-flow graph").waitFor();
+    const count = await offers.getByText("Run @main").count();
+    await editor.page.keyboard.press("Escape");
+    return count > 0;
+  };
+  assert.ok(!(await offersToRun()));
 
   await editor.page.locator(".statusbar").getByText("Restricted Mode").click();
   await editor.page
@@ -286,6 +293,6 @@ test("the server learns of distrust, and of trust once it is granted", async () 
     .click();
   await editor.page.getByText("You trust this folder").first().waitFor();
   await editor.page.locator(".monaco-modal-editor-block .codicon-close").first().click();
-  await editor.act(/Run @main$/);
-  await editor.notification("ended with status 7").waitFor();
+  await editor.clickLens("Run", editor.notification("ended with status 7"));
+  assert.ok(await offersToRun());
 });
