@@ -1,8 +1,5 @@
 //! How `irlens` and a worker frame their messages.
 
-/// A worker greets with its version, which must be this one.
-pub const VERSION: &str = env!("CARGO_PKG_VERSION");
-
 /// Precedes each message between `irlens` and a worker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Frame {
@@ -13,6 +10,7 @@ pub struct Frame {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tag {
+    /// The worker names its build, which must be that of `irlens`.
     Greeting,
     /// A question is its name, then its payload.
     Name,

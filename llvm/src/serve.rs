@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, panic, thread};
 
 use analysis::question::{self, Failure, Question};
-use analysis::wire::{Frame, Tag, VERSION};
+use analysis::wire::{Frame, Tag};
 
 use crate::{HANDLERS, confinement};
 
@@ -57,10 +57,11 @@ pub fn retire() {
 }
 
 /// The worker's `main`. Its argument is the memory limit in bytes; its standard input, a socket.
-pub fn serve() -> ExitCode {
+/// It greets `irlens` with `build`.
+pub fn serve(build: &str) -> ExitCode {
     let memory = env::args().nth(1).and_then(|bytes| bytes.parse::<u64>().ok());
     let (Some(memory), Ok(channel)) = (memory, confinement::take_channel()) else {
-        eprintln!("irlens-llvm {VERSION} is started by `irlens`: run that instead");
+        eprintln!("irlens-llvm {build} is started by `irlens`: run that instead");
         return ExitCode::from(2);
     };
     confinement::limit_memory(memory.saturating_add(STACK as u64));
@@ -71,7 +72,7 @@ pub fn serve() -> ExitCode {
     thread::scope(|scope| {
         let answering = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, || {
             // An error here means that the parent has gone, which the main thread sees too.
-            let _ = answer_all(&channel);
+            let _ = answer_all(&channel, build);
         });
         match answering {
             Ok(_) => confinement::end_with_parent(&channel),
@@ -81,10 +82,10 @@ pub fn serve() -> ExitCode {
     })
 }
 
-fn answer_all(channel: &UnixStream) -> io::Result<()> {
+fn answer_all(channel: &UnixStream, build: &str) -> io::Result<()> {
     let most_memory = confinement::peak_memory() + MOST_GROWTH;
     let mut input = BufReader::with_capacity(64 << 10, channel);
-    send(channel, Tag::Greeting, VERSION.as_bytes())?;
+    send(channel, Tag::Greeting, build.as_bytes())?;
     loop {
         let (name, payload) = (receive(&mut input)?, receive(&mut input)?);
         let handler =

@@ -34,9 +34,12 @@ impl Watched {
 
     /// A stand-in that greets as a worker does, and then runs `script`.
     fn mock(script: &str) -> Self {
-        let version = env!("CARGO_PKG_VERSION");
-        let frame = format!("\\000\\{:03o}{}", version.len(), "\\000".repeat(7));
-        Self::script(&format!("printf '{frame}%s' {version} >&0\n{script}"))
+        Self::greeting(env!("IRLENS_BUILD"), script)
+    }
+
+    fn greeting(build: &str, script: &str) -> Self {
+        let frame = format!("\\000\\{:03o}{}", build.len(), "\\000".repeat(7));
+        Self::script(&format!("printf '{frame}%s' {build} >&0\n{script}"))
     }
 
     fn script(script: &str) -> Self {
@@ -147,6 +150,30 @@ fn a_worker_that_cannot_start_is_named_and_blames_no_file() {
         let run = Run::of(&mut project.check()).exits(2).says(words);
         assert_eq!((run.stderr.matches(words).count(), run.stdout.as_str()), (1, ""));
     }
+}
+
+#[test]
+fn a_worker_of_another_build_is_refused() {
+    let version = env!("CARGO_PKG_VERSION");
+    for build in [version, &format!("{version}+0123456789abcdef")] {
+        let project = Watched::greeting(build, "exec sleep 60").with("a.ll", VALID);
+        let run = Run::of(project.check().env("IRLENS_TIME_LIMIT", "1")).exits(2);
+        run.says(&format!("is of another build ({build}) than irlens ({})", env!("IRLENS_BUILD")));
+        project.assert_all_end();
+    }
+}
+
+#[test]
+fn a_worker_that_is_killed_as_it_starts_is_tried_once_more() {
+    let real = env!("CARGO_BIN_EXE_irlens-llvm");
+    let script = format!("mkdir \"$0.once\" && kill -KILL $$\nexec '{real}' \"$@\"");
+    let project = Watched::script(&script).with("a.ll", REJECTED);
+    Run::of(&mut project.check()).exits(1).prints("bswap must be");
+    assert_eq!(project.started().len(), 2);
+
+    let project = Watched::script("kill -KILL $$").with("a.ll", VALID);
+    Run::of(&mut project.check()).exits(2).says("it was killed twice");
+    assert_eq!(project.started().len(), 2);
 }
 
 #[test]

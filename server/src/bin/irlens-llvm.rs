@@ -1,5 +1,5 @@
 //! The worker, in which LLVM runs.
 
 fn main() -> std::process::ExitCode {
-    llvm::serve()
+    llvm::serve(env!("IRLENS_BUILD"))
 }

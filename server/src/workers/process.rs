@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use analysis::question::{Failure, Request};
-use analysis::wire::{Frame, Tag, VERSION};
+use analysis::wire::{Frame, Tag};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group};
 
@@ -19,6 +19,9 @@ use super::limits::{self, LONGEST_ANSWER, LONGEST_LOG, Limits};
 use super::{Cancellation, GLANCE, death};
 
 const EXECUTABLE: &str = "irlens-llvm";
+/// The version and a hash of the sources, from `build.rs`. A worker must greet with the same.
+const BUILD: &str = env!("IRLENS_BUILD");
+const LONGEST_BUILD: usize = 64;
 const START_TIME: Duration = Duration::from_secs(30);
 
 /// A cancelled request may run on for about as long as a new worker takes to become useful.
@@ -54,7 +57,20 @@ struct Patience<'a> {
 }
 
 impl Worker {
+    /// A process that is killed before it greets says nothing about the next, so there is one more.
     pub(super) fn start(limits: Limits) -> Result<Self, Failure> {
+        match Self::start_once(limits) {
+            Err(Failure::Killed(_)) => Self::start_once(limits).map_err(|failure| match failure {
+                Failure::Killed(signal) => Failure::Unavailable(format!(
+                    "`{EXECUTABLE}` does not start: it was killed twice, by {signal}"
+                )),
+                failure => failure,
+            }),
+            outcome => outcome,
+        }
+    }
+
+    fn start_once(limits: Limits) -> Result<Self, Failure> {
         let path = executable().map_err(|error| {
             Failure::Unavailable(format!("cannot tell where `{EXECUTABLE}` is: {error}"))
         })?;
@@ -71,8 +87,13 @@ impl Worker {
             })
         })?;
         match worker.receive(&mut Patience::new(START_TIME, &Cancellation::default())) {
-            Ok((Tag::Greeting, version)) if version == VERSION.as_bytes() => Ok(worker),
-            Ok(_) => Err(unavailable(format!("is not the worker of irlens {VERSION}"))),
+            Ok((Tag::Greeting, build)) if build == BUILD.as_bytes() => Ok(worker),
+            Ok((Tag::Greeting, build)) => Err(unavailable(format!(
+                "is of another build ({}) than irlens ({BUILD}); install the two together",
+                build[..build.len().min(LONGEST_BUILD)].escape_ascii()
+            ))),
+            Ok(_) => Err(unavailable(format!("is not the worker of irlens {BUILD}"))),
+            Err(failure @ Failure::Killed(_)) => Err(failure),
             Err(Failure::Crash(words)) => Err(unavailable(format!("does not start: {words}"))),
             Err(failure) => Err(unavailable(format!("does not start: {failure}"))),
         }
