@@ -53,9 +53,26 @@ pub fn name(token: &str) -> Spelling<'_> {
     };
     match bare.as_bytes().first() {
         Some(b'"') => Spelling::Text(unescape(unquote(bare))),
-        Some(b'0'..=b'9') if let Ok(number) = bare.parse() => Spelling::Number(number),
+        Some(b'0'..=b'9') if bare.bytes().all(|byte| byte.is_ascii_digit()) => {
+            let number = bare.parse::<u64>();
+            match token.starts_with('!') {
+                // LLVM rejects a node's number that does not fit 32 bits.
+                true => number.map_or(Spelling::Text(bare.as_bytes().into()), Spelling::Number),
+                false => Spelling::Number(wrapped_number(bare).into()),
+            }
+        }
         _ => Spelling::Text(unescape(bare)),
     }
+}
+
+/// The number of a value, a block or an attribute group as LLVM reads it: the low 32 bits, or 0
+/// if it sees the digits overflow 64.
+fn wrapped_number(digits: &str) -> u32 {
+    let append = |number: u64, digit: u8| {
+        let longer = number.wrapping_mul(10).wrapping_add((digit - b'0').into());
+        (longer >= number).then_some(longer)
+    };
+    digits.bytes().try_fold(0, append).unwrap_or(0) as u32
 }
 
 /// A name without its sigil, as LLVM prints it: in quotes where it needs them.

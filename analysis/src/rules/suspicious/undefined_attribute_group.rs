@@ -1,6 +1,6 @@
 use syntax::{TextRange, TextSize};
 
-use crate::ir::Namespace;
+use crate::ir::{Namespace, Reference};
 use crate::rules::{Check, rule};
 use crate::spelling::quote;
 use crate::{Context, Edit, Report};
@@ -9,7 +9,7 @@ rule! {
     /// Finds a reference to an attribute group that the module does not define.
     ///
     /// LLVM drops it in silence, and with it the target features and promises that the group held. Each
-    /// group is reported once.
+    /// group is reported once. So is a number that does not fit 32 bits, which LLVM reads as another.
     ///
     /// ```llvm,bad
     /// declare void @step() #1
@@ -31,8 +31,17 @@ fn check(context: &Context, report: &mut Report) {
     }
     let groups =
         context.item.references.iter().filter(|r| r.key.namespace() == Namespace::AttributeGroup);
-    for group in groups.filter(|group| context.lookup(group.key).is_none()) {
-        let name = quote(context.text(group.range));
+    for group in groups {
+        let (written, is_defined) =
+            (context.text(group.range), context.lookup(group.key).is_some());
+        if written[1..].parse::<u32>().is_err() {
+            wrapped(written, group, is_defined, report);
+            continue;
+        }
+        if is_defined {
+            continue;
+        }
+        let name = quote(written);
         let before = context.text(TextRange::up_to(group.range.start()));
         let start = TextSize::of(before.strip_suffix(' ').unwrap_or(before));
         report
@@ -45,4 +54,11 @@ fn check(context: &Context, report: &mut Report) {
                 [Edit::delete(TextRange::new(start, group.range.end()))],
             );
     }
+}
+
+fn wrapped(written: &str, group: &Reference, is_defined: bool, report: &mut Report) {
+    let (name, read) = (quote(written), group.key.number().unwrap_or_default());
+    let absent = if is_defined { "" } else { ", which is not defined" };
+    let message = format!("{name} does not fit 32 bits, so LLVM reads it as `#{read}`{absent}");
+    report.repeated(group.range, message);
 }

@@ -1,6 +1,7 @@
 use itertools::Itertools;
 
 use super::for_each_operation;
+use super::type_mismatch::has_mistyped_name;
 use crate::ir::{Family, Opcode, Type};
 use crate::rules::{Check, rule};
 use crate::spelling::quote;
@@ -36,6 +37,9 @@ fn check(context: &Context, report: &mut Report) {
         let is_special =
             |ty: &Type| matches!(ty.scalar(), Type::Unknown | Type::Amx | Type::Target(_));
         if is_special(from) || is_special(to) || converts(operation.opcode, from, to) {
+            return;
+        }
+        if has_mistyped_name(context, operation) {
             return;
         }
         let message = format!(

@@ -1,6 +1,7 @@
 use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
 use rustc_apfloat::{Float, FloatConvert};
 
+use super::type_mismatch::has_mistyped_name;
 use crate::ir::{FloatKind, Operand, Shape, Term, Type};
 use crate::rules::{Check, rule};
 use crate::spelling::quote;
@@ -52,7 +53,7 @@ fn constant(context: &Context, operand: &Operand, report: &mut Report) {
         (Term::Float(_) | Term::Bytes(_) | Term::Aggregate(..), _) => false,
         _ => true,
     };
-    if !fits {
+    if !fits && !follows_mistyped_name(context, operand) {
         let what = match &operand.term {
             Term::Expression(operation) => {
                 format!("this expression is {}, which", quote(&operation.ty))
@@ -68,6 +69,17 @@ fn constant(context: &Context, operand: &Operand, report: &mut Report) {
             ),
         );
     }
+}
+
+/// In `add float %n, 1`, where `%n` is an integer, the constant is right and the type is not.
+fn follows_mistyped_name(context: &Context, constant: &Operand) -> bool {
+    let Some(body) = context.item.body().filter(|_| constant.type_range.is_none()) else {
+        return false;
+    };
+    body.instruction_at(constant.range.start()).is_some_and(|id| {
+        let mut operands = body[id].operands.iter();
+        operands.any(|it| it.range == constant.range) && has_mistyped_name(context, &body[id])
+    })
 }
 
 fn advise(context: &Context, operand: &Operand, diagnostic: &mut Diagnostic) {

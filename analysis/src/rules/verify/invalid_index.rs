@@ -1,6 +1,7 @@
 use syntax::TextRange;
 
 use super::for_each_operation;
+use super::type_mismatch::has_mistyped_name;
 use crate::ir::{Detail, Opcode, Operand, Operation, Term, Type};
 use crate::rules::{Check, rule};
 use crate::spelling::quote;
@@ -31,7 +32,9 @@ rule! {
 fn check(context: &Context, report: &mut Report) {
     for_each_operation(context, |operation| match &operation.detail {
         _ if operation.opcode == Opcode::GetElementPtr => _ = address(context, operation, report),
-        Detail::Indices(indices) => _ = member(context, operation, indices, report),
+        Detail::Indices(indices) if !has_mistyped_name(context, operation) => {
+            member(context, operation, indices, report);
+        }
         _ => {}
     });
 }

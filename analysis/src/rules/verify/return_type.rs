@@ -1,3 +1,6 @@
+use itertools::Itertools;
+
+use super::type_mismatch::has_mistyped_name;
 use crate::ir::{Body, Function, Opcode, Type};
 use crate::rules::{Check, rule};
 use crate::spelling::quote;
@@ -20,32 +23,42 @@ rule! {
     "return-type", Verify, Error, Check::Function(check)
 }
 
-fn check(_: &Context, function: &Function, body: &Body, report: &mut Report) {
+fn check(context: &Context, function: &Function, body: &Body, report: &mut Report) {
     let (wanted, Some(declared), false) =
         (&function.signature.result, function.result_range, function.is_broken)
     else {
         return;
     };
-    for instruction in body
-        .instructions
-        .iter()
-        .filter(|instruction| instruction.opcode == Opcode::Ret && !instruction.is_broken)
-    {
+    let returns = body.instructions.iter().filter(|it| it.opcode == Opcode::Ret && !it.is_broken);
+    let mut wrong = Vec::new();
+    let mut has_right = false;
+    for instruction in returns {
         let (ty, range) = match instruction.operands.first() {
             Some(operand) => (&operand.ty, operand.full_range()),
             None => (&Type::Void, instruction.range),
         };
-        if ty.conflicts_with(wanted) {
-            let help = match (ty, wanted) {
-                (_, Type::Void) => "write `ret void`, or give the function a result type".into(),
-                (Type::Void, _) => {
-                    format!("return a value of type {}, or make the function `void`", quote(wanted))
-                }
-                _ => "convert the value, or change the function's result type".into(),
-            };
-            let message =
-                format!("this returns {}, but the function returns {}", quote(ty), quote(wanted));
-            report.at(range, message).related(declared, "the result type").help(help);
+        if !ty.conflicts_with(wanted) {
+            has_right = true;
+        } else if !has_mistyped_name(context, instruction) {
+            wrong.push((ty, range));
         }
+    }
+    // Where every `ret` agrees, the one mistake is the function's result type.
+    let is_one_mistake = !has_right && wrong.iter().map(|(ty, _)| ty).all_equal();
+    for (index, &(ty, range)) in wrong.iter().enumerate() {
+        if is_one_mistake && index > 0 {
+            report.relate(range, "so does this");
+            continue;
+        }
+        let help = match (ty, wanted) {
+            (_, Type::Void) => "write `ret void`, or give the function a result type".into(),
+            (Type::Void, _) => {
+                format!("return a value of type {}, or make the function `void`", quote(wanted))
+            }
+            _ => "convert the value, or change the function's result type".into(),
+        };
+        let message =
+            format!("this returns {}, but the function returns {}", quote(ty), quote(wanted));
+        report.at(range, message).related(declared, "the result type").help(help);
     }
 }

@@ -1,5 +1,6 @@
 use itertools::Itertools;
 use syntax::language::{self, Opcode};
+use syntax::literal::{self, Spelling};
 use syntax::{Expected, Problem, SyntaxKind, TextRange, TextSize, Token};
 
 use crate::rules::{Check, rule};
@@ -41,6 +42,31 @@ fn check(context: &Context, report: &mut Report) {
             }
             _ => unexpected(context, expected, found, after, report),
         }
+    }
+    nul_in_names(context, report);
+}
+
+/// LLVM's lexer refuses a NUL byte in any name but a metadata list's. Each name is one error.
+fn nul_in_names(context: &Context, report: &mut Report) {
+    let has_nul = |&range: &TextRange| {
+        let name = context.text(range);
+        name.ends_with(['"', ':'])
+            && matches!(literal::name(name), Spelling::Text(bytes) if bytes.contains(&0))
+    };
+    let item = context.item.item();
+    let globals = item.definition.iter().chain(&item.references).map(|name| name.range);
+    let mut mentions = globals.filter(has_nul).collect_vec();
+    if let Some(body) = item.body() {
+        let globals = mentions.len();
+        mentions.extend(body.locals().map(|local| body.name(local).range).filter(has_nul));
+        if mentions.len() > globals {
+            body.walk(&mut |it| mentions.extend(it.local().map(|_| it.range).filter(has_nul)));
+        }
+    }
+    for range in mentions.into_iter().sorted_by_key(|range| range.start()) {
+        let Spelling::Text(bytes) = literal::name(context.text(range)) else { continue };
+        let name = quote(literal::print_name(&bytes));
+        report.repeated(range, format!("a name cannot hold a NUL byte, as {name} does"));
     }
 }
 

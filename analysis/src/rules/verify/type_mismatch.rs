@@ -1,3 +1,4 @@
+use rustc_hash::FxHashSet;
 use syntax::TextRange;
 
 use super::for_each_operation;
@@ -29,56 +30,99 @@ rule! {
 }
 
 fn check(context: &Context, report: &mut Report) {
-    names(context, report);
-    for_each_operation(context, |operation| _ = Operands { operation, report }.check());
+    let has_mismatches = names(context, report);
+    for_each_operation(context, |operation| {
+        if !(has_mismatches && has_mistyped_name(context, operation)) {
+            Operands { operation, report }.check();
+        }
+    });
     for instruction in context.item.body().iter().flat_map(|body| body.instructions.iter()) {
         named_void(context, instruction, report);
     }
 }
 
-/// Compares each name's own type with the one that it is used at.
-fn names(context: &Context, report: &mut Report) {
-    let body = context.item.body();
-    let mut reported = rustc_hash::FxHashSet::default();
-    context.item.entity.walk(&mut |operand| {
-        let (actual, name) = match (&operand.term, body) {
+/// Whether this rule finds a wrong type before one of the operation's names. Other faults of its
+/// types may follow from that one, and wait until it is corrected.
+pub(super) fn has_mistyped_name(context: &Context, operation: &Operation) -> bool {
+    operation.operands.iter().any(|operand| Mismatch::of(context, operand).is_some())
+}
+
+/// A name that is used at a type other than its own.
+struct Mismatch<'a> {
+    operand: &'a Operand,
+    actual: &'a Type,
+    /// Where a local name is defined.
+    definition: Option<TextRange>,
+}
+
+impl<'a> Mismatch<'a> {
+    fn of(context: &Context<'a>, operand: &'a Operand) -> Option<Self> {
+        let (actual, name) = match (&operand.term, context.item.item().body()) {
             (&Term::Value(value), Some(body)) => (&body[value].ty, Some(&body[value].name)),
             (&Term::Block(block), Some(body)) => (&Type::Label, Some(&body[block].name)),
-            (&Term::Global(key), _) => {
-                match context.lookup(key).and_then(|item| item.entity.symbol()) {
-                    Some(symbol) => (&symbol.ty, None),
-                    None => return,
-                }
-            }
-            _ => return,
+            (&Term::Global(key), _) => (&context.lookup(key)?.entity.symbol()?.ty, None),
+            _ => return None,
         };
-        let spelling = context.text(operand.range);
-        if !actual.conflicts_with(&operand.ty)
-            || *actual == Type::Void
-            || name.is_some_and(|name| name.is_ambiguous)
-        {
-            return;
-        }
-        // A value of the wrong type is one mistake, however often it is used.
-        if !reported.insert((spelling, &operand.ty)) {
-            return;
-        }
-        let message = format!(
-            "{} is {}, but it is used as {}",
-            quote(spelling),
-            describe(actual),
-            describe(&operand.ty)
-        );
+        let is_certain = *actual != Type::Void && name.is_none_or(|name| !name.is_ambiguous);
+        (actual.conflicts_with(&operand.ty) && is_certain).then(|| Self {
+            operand,
+            actual,
+            definition: name.map(|name| name.range),
+        })
+    }
+
+    fn report(&self, context: &Context, report: &mut Report) {
+        let Self { operand, actual, definition } = *self;
+        let (name, used) = (quote(context.text(operand.range)), describe(&operand.ty));
+        let message = format!("{name} is {}, but it is used as {used}", describe(actual));
         let diagnostic = report.at(operand.range, message);
         if let Some(help) = conversion(actual, &operand.ty, operand.global().is_some()) {
             diagnostic.help(help);
         }
-        match (name, operand.global()) {
-            (Some(name), _) => _ = diagnostic.related(name.range, "defined here"),
+        match (definition, operand.global()) {
+            (Some(definition), _) => _ = diagnostic.related(definition, "defined here"),
             (_, Some(key)) => report.relate_definition(key, "defined here"),
             _ => {}
         }
-    });
+    }
+}
+
+/// Compares each name's own type with the one that it is used at, and tells whether any differ.
+fn names(context: &Context, report: &mut Report) -> bool {
+    let mut mismatches = Vec::new();
+    let item = context.item.item();
+    item.entity.walk(&mut |operand| mismatches.extend(Mismatch::of(context, operand)));
+    let mut names = FxHashSet::default();
+    // Each instruction that has one type for several values, that type, and the one it should have.
+    let mut mistyped = FxHashSet::default();
+    let mut last_reported = None;
+    for mismatch in &mismatches {
+        let Mismatch { operand, actual, .. } = *mismatch;
+        let user = item.body().and_then(|body| {
+            let user = &body[body.instruction_at(operand.range.start())?];
+            has_one_type(user.opcode).then_some((user.range, &operand.ty, actual))
+        });
+        let definer = item.body().and_then(|body| body.defining(operand));
+        let follows = definer.is_some_and(|it| mistyped.contains(&(it.range, actual, &operand.ty)));
+        // A value of the wrong type is one mistake, however often it is used.
+        let is_new = names.insert((context.text(operand.range), &operand.ty));
+        if user.is_some() && user == last_reported {
+            report.relate(operand.range, format!("this is {} too", describe(actual)));
+        } else if is_new && !follows {
+            mismatch.report(context, report);
+            mistyped.extend(user);
+            last_reported = user;
+        }
+    }
+    !mismatches.is_empty()
+}
+
+/// Whether the instruction's operands must agree in type, so that one slip makes them all wrong.
+fn has_one_type(opcode: Opcode) -> bool {
+    use Opcode::*;
+    matches!(opcode.family(), Family::IntegerBinary | Family::FloatBinary)
+        || matches!(opcode, ICmp | FCmp | FNeg | Select | Phi | Freeze | ShuffleVector)
+        || matches!(opcode, InsertElement | InsertValue | CmpXchg | AtomicRmw)
 }
 
 fn describe(ty: &Type) -> String {
