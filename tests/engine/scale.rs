@@ -10,12 +10,13 @@ fn nesting_past_the_limit_is_a_notice_and_nesting_below_it_is_read() {
         format!("{}{core}{}", open.repeat(depth), close.repeat(depth))
     };
     for (depth, expected) in [(100_000, vec![(1, "nesting-limit")]), (195, vec![])] {
-        for text in [
-            format!("@a = external global {}", nested("[1 x ", "i8", "]", depth)),
-            format!("@a = external global {}", nested("", "i8", "*", depth)),
-            format!("@a = external global {}", nested("{", "i8", "}*", depth)),
-            format!("!0 = {}", nested("!{", "", "}", depth)),
-            format!("@a = global i8 {}", nested("add (i8 1, i8 ", "1", ")", depth)),
+        let opaque = Some("@a = external global ptr");
+        for (text, upgraded) in [
+            (format!("@a = external global {}", nested("[1 x ", "i8", "]", depth)), None),
+            (format!("@a = external global {}", nested("", "i8", "*", depth)), opaque),
+            (format!("@a = external global {}", nested("{", "i8", "}*", depth)), opaque),
+            (format!("!0 = {}", nested("!{", "", "}", depth)), None),
+            (format!("@a = global i8 {}", nested("add (i8 1, i8 ", "1", ")", depth)), None),
         ] {
             assert_eq!(findings(&verify(&text)), expected, "{}", &text[..40]);
             assert_eq!(
@@ -23,7 +24,11 @@ fn nesting_past_the_limit_is_a_notice_and_nesting_below_it_is_read() {
                 &*text
             );
             assert!(analyse(&text).diagnostics().len() < 4);
-            assert!(!upgrade::text(&text).is_empty());
+            let result = upgrade::text(&text);
+            assert_eq!(findings(&verify(&result)), expected, "{}", &text[..40]);
+            if expected.is_empty() || upgraded.is_none() {
+                assert!(result == upgraded.unwrap_or(&text), "{} at {depth}", &text[..40]);
+            }
         }
     }
 }
@@ -39,20 +44,24 @@ fn long_chains_need_no_stack() {
             n / 2
         )
     });
-    for text in [
-        format!(
-            "define i8 @f(i1 %c, i8 %v0) {{\n  br label %b0\n{blocks}b20000:\n  ret i8 %v20000\n}}"
-        ),
-        chain(&|n| format!("!{n} = !{{!{}}}\n", n + 1)) + "!20000 = !{}",
-        "%t0 = type i8\n".to_owned()
-            + &chain(&|n| format!("%t{} = type [1 x {{ %t{n}, %t{n} }}]\n", n + 1)),
-        "%t0 = type {}\n".to_owned()
-            + &chain(&|n| format!("%t{} = type {{ %t{n}, %t{n} }}\n", n + 1)),
+    let function = format!(
+        "define i8 @f(i1 %c, i8 %v0) {{\n  br label %b0\n{blocks}b20000:\n  ret i8 %v20000\n}}"
+    );
+    let nodes = chain(&|n| format!("!{n} = !{{!{}}}\n", n + 1)) + "!20000 = !{}";
+    let aliases = "%t0 = type i8\n".to_owned()
+        + &chain(&|n| format!("%t{} = type [1 x {{ %t{n}, %t{n} }}]\n", n + 1));
+    let structs = "%t0 = type {}\n".to_owned()
+        + &chain(&|n| format!("%t{} = type {{ %t{n}, %t{n} }}\n", n + 1));
+    // Each chain is clean, and a fault at its far end is found.
+    for (text, right, wrong, expected) in [
+        (function, "%v19999 = add i8 %v19998", "%v19999 = add i8 %v20000", (59_998, "dominance")),
+        (nodes, "!20000 = !{}", "", (20_000, "undefined-name")),
+        (aliases, "%t19999 }]", "%gone }]", (20_001, "undefined-name")),
+        (structs, "%t19999 }", "%gone }", (20_001, "undefined-name")),
     ] {
-        let document = analyse(&text);
-        assert!(
-            document.diagnostics().iter().all(|found| found.severity() == analysis::Severity::Hint)
-        );
+        let severe = analyse(&text).diagnostics().iter().map(|found| found.severity()).min();
+        assert!(severe.is_none_or(|severity| severity == analysis::Severity::Hint));
+        assert_eq!(findings(&verify(&text.replace(right, wrong))), [expected]);
     }
 }
 

@@ -1,9 +1,11 @@
-//! Inputs on which a careless lint would recurse without end, or do quadratic work.
+//! Inputs that are longer than a lint's stack or its bit sets, with one right answer at the far end.
 
 use crate::engine::{analyse, findings};
 
-fn count(text: &str, rule: &str) -> usize {
-    findings(&analyse(text)).iter().filter(|&&(_, name)| name == rule).count()
+/// The lines on which `rule` reports.
+fn rows(text: &str, rule: &str) -> Vec<u32> {
+    let found = findings(&analyse(text));
+    found.iter().filter(|&&(_, name)| name == rule).map(|&(row, _)| row).collect()
 }
 
 #[test]
@@ -14,19 +16,21 @@ fn an_address_is_followed_down_a_long_chain() {
         "define void @f() {{\n%p0 = alloca [20000 x i8]\n{chain}\
          store i8 0, ptr %p19999\nstore i8 0, ptr %p20000\nret void\n}}\n"
     );
-    assert_eq!(count(&text, "out-of-bounds"), 1);
+    assert_eq!(rows(&text, "out-of-bounds"), [20_004]);
 }
 
 #[test]
-fn more_slots_than_a_word_has_bits_are_followed() {
-    let slot = |n: usize| {
-        format!(
-            "%s{n} = alloca i8\ncall void @llvm.lifetime.end.p0(ptr %s{n})\nstore i8 0, ptr %s{n}\n"
-        )
+fn more_slots_than_a_word_has_bits_are_told_apart() {
+    let has_ended = |n: &u32| n.is_multiple_of(3);
+    let slot = |n: u32| {
+        let marker = if has_ended(&n) { "end" } else { "start" };
+        format!("%s{n} = alloca i8\ncall void @llvm.lifetime.{marker}.p0(ptr %s{n})\n")
     };
     let slots: String = (0..200).map(slot).collect();
-    let text = format!("define void @f() {{\n{slots}ret void\n}}\n");
-    assert_eq!(count(&text, "use-after-lifetime"), 200);
+    let stores: String = (0..200).map(|n| format!("store i8 0, ptr %s{n}\n")).collect();
+    let text = format!("define void @f() {{\n{slots}{stores}ret void\n}}\n");
+    let expected = Vec::from_iter((0..200).filter(has_ended).map(|n| 402 + n));
+    assert_eq!(rows(&text, "use-after-lifetime"), expected);
 }
 
 #[test]
@@ -69,7 +73,7 @@ fn damaged_check_lines_and_strings_are_survived() {
              declare i32 @printf(ptr, ...)\n\
              define void @f() {{\ncall i32 (ptr, ...) @printf(ptr @s)\nret void\n}}\n"
         );
-        reported += count(&text, "unterminated-string");
+        reported += rows(&text, "unterminated-string").len();
     }
     assert!(reported > 400);
 }

@@ -63,7 +63,10 @@ fn mutants_get_the_verdict_of_llvm_as() {
     let project = files
         .fold(Project::new(), |project, (index, text)| project.with(format!("{index}.ll"), text));
     let report = project.run(&["check", "--select", "verify", "--output-format", "json"]).json();
-    let mut rejected = 0;
+    // LLVM's verdict withdraws the false errors of our own engine, so that is also run alone.
+    let own = ["check", "--select", "verify", "--output-format", "json", "--no-llvm"];
+    let own = project.run(&own).json();
+    let (mut rejected, mut rejected_alone) = (0, 0);
     for (index, text) in mutants.iter().enumerate() {
         let name = format!("{index}.ll");
         let errors: Vec<_> =
@@ -76,9 +79,13 @@ fn mutants_get_the_verdict_of_llvm_as() {
                     || error["location"]["row"] != 1),
             "{text}\n{errors:#?}"
         );
+        let own = own.as_array().unwrap().iter().find(|error| error["filename"] == name);
+        assert!(own.is_none() || !errors.is_empty(), "{text}\n{own:#?}");
         rejected += usize::from(!errors.is_empty());
+        rejected_alone += usize::from(own.is_some());
     }
     assert!((30..130).contains(&rejected), "{rejected} of the mutants are rejected");
+    assert!(rejected_alone * 3 > rejected * 2, "our engine finds {rejected_alone} of {rejected}");
 }
 
 #[test]
