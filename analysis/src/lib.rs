@@ -12,6 +12,7 @@ pub mod ir;
 pub mod layout;
 mod lit;
 mod lower;
+mod metadata;
 pub mod names;
 mod options;
 pub mod performance;

@@ -79,7 +79,9 @@ fn flags_edit(item: &Item, body: &Body, facts: &ValueFacts) -> Option<Edit> {
 fn constant(item: &Item, body: &Body, facts: &ValueFacts) -> Option<Offer> {
     let Place { value, user, edge } = facts.place;
     let instruction = defining(body, value);
-    if instruction.is_some_and(|call| call.flags.contains(Flag::MustTail)) {
+    if facts.range_assumes_no_undef
+        || instruction.is_some_and(|call| call.flags.contains(Flag::MustTail))
+    {
         return None;
     }
     let constant = literal(&facts.ty, &facts.constant()?);

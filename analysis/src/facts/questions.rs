@@ -61,8 +61,12 @@ pub struct ValueAnswer {
     pub bits: Option<String>,
     /// Some are not evident from the instruction alone.
     pub has_hidden_bits: bool,
+    /// The bits as a search that starts at a user finds them, if its depth limit hides some.
+    pub bits_as_operand: Option<String>,
     pub unsigned: Option<Bounds>,
     pub signed: Option<Bounds>,
+    /// The ranges take all the uses of a value to agree, which those of `undef` need not.
+    pub assumes_no_undef: bool,
     pub sign_bits: Option<u32>,
     /// A `1` for each bit that matters, unless all do.
     pub demanded: Option<String>,
@@ -151,6 +155,7 @@ pub struct Count {
     pub exact: Option<Expression>,
     /// Decimal.
     pub most: Option<String>,
+    /// A bound on the trips, in a type that is wide enough for it.
     pub symbolic_most: Option<Expression>,
     /// `most` does not fit the counter's type, where it reads as 0.
     pub can_overflow: bool,

@@ -17,6 +17,8 @@ const LONGEST_TEST: usize = 100;
 #[derive(Clone, Debug, Serialize)]
 pub struct TripCount {
     pub exact: Option<String>,
+    /// The count when `exact`, which has the counter's type, wraps to 0.
+    pub zero_stands_for: Option<String>,
     pub backedges_taken: Option<String>,
     pub maximum: Option<String>,
     pub symbolic_maximum: Option<String>,
@@ -34,13 +36,19 @@ impl TripCount {
         let brief = |count: &Option<Expression>| Some(trips(&count.as_ref()?.brief(names)));
         let most = useful_maximum(&count);
         let bound = brief(&count.symbolic_most).or(most.as_deref().map(trips));
+        let zero_stands_for = zero_stands_for(names, &count);
+        let exact = brief(&count.exact).map(|exact| match &zero_stands_for {
+            Some(all) => format!("{exact} (0 means {all})"),
+            None => exact,
+        });
         Self {
             exact: notation(&count.exact),
+            zero_stands_for: zero_stands_for.and(count.most.clone()),
             backedges_taken: notation(&count.backedges),
             symbolic_maximum: notation(&count.symbolic_most),
             description: describe(names, &count, most),
             reasons: reasons(names, &count.hindrances),
-            brief: brief(&count.exact).or(bound.map(|bound| format!("≤ {bound}"))),
+            brief: exact.or(bound.map(|bound| format!("≤ {bound}"))),
             maximum: count.most,
         }
     }
@@ -64,9 +72,16 @@ fn maximum(count: &Count) -> Option<String> {
     Some(ranges::number(&count.most.as_ref()?.parse::<BigInt>().ok()?))
 }
 
+/// A constant count is sent in full, so only a formula can wrap.
+fn zero_stands_for(names: Names, count: &Count) -> Option<String> {
+    let is_formula = count.exact.as_ref()?.notation(names).parse::<BigInt>().is_err();
+    maximum(count).filter(|_| is_formula && count.can_overflow)
+}
+
 fn describe(names: Names, count: &Count, most: Option<String>) -> String {
     let Some(exact) = &count.exact else {
         let symbolic = count.symbolic_most.as_ref().map(|most| most.quoted(names));
+        let most = if symbolic.is_some() { maximum(count) } else { most };
         let bounds = symbolic.into_iter().chain(most).map(|bound| format!("at most {bound}"));
         return std::iter::once("unknown".into()).chain(bounds).join(", ");
     };

@@ -19,8 +19,12 @@ pub struct ValueFacts {
     /// Why it was not analysed.
     pub skipped: Option<&'static str>,
     pub known_bits: Option<Bits>,
+    /// The bits that a search from a user finds, where LLVM's depth limit hides some.
+    pub known_bits_as_operand: Option<Bits>,
     pub unsigned_range: Option<Bounds>,
     pub signed_range: Option<Bounds>,
+    /// Whether the ranges hold only if nothing that the value is computed from is `undef`.
+    pub range_assumes_no_undef: bool,
     pub sign_bits: Option<u32>,
     pub demanded_bits: Option<Bits>,
     pub non_zero: bool,
@@ -50,13 +54,15 @@ impl ValueFacts {
         };
         let is_pointer = value.ty.scalar().is_pointer();
         let lacking = |name: &String| lacking_flag(instruction?, name);
+        let excludes_zero = answer.unsigned.as_ref().is_some_and(|bounds| bounds.least != "0");
         Self {
             name: names.value(place.value).into(),
             ty: value.ty.clone(),
             skipped: answer.gap.map(Gap::reason),
             known_bits: answer.bits.map(|pattern| Bits::known(pattern, is_pointer)),
-            non_zero: answer.is_non_zero
-                || answer.unsigned.as_ref().is_some_and(|bounds| bounds.least != "0"),
+            known_bits_as_operand: answer.bits_as_operand.map(|it| Bits::known(it, is_pointer)),
+            non_zero: answer.is_non_zero || excludes_zero && !answer.assumes_no_undef,
+            range_assumes_no_undef: answer.assumes_no_undef,
             unsigned_range: answer.unsigned,
             signed_range: answer.signed,
             sign_bits: answer.sign_bits,
@@ -81,10 +87,12 @@ impl ValueFacts {
         let is_constant = self.known_bits.as_ref().is_some_and(|bits| bits.value().is_some());
         let scev = self.scev.as_ref().filter(|_| !is_constant).map(Scev::text);
         let classes = Some(&self.excluded_classes).filter(|classes| !classes.is_empty());
+        let condition = if self.range_assumes_no_undef { ", if no input is `undef`" } else { "" };
         let lines = [
             ("SCEV", scev.clone().filter(|_| is_recurrence)),
             ("Known bits", self.bits()),
-            ("Range", self.range().filter(|_| !is_constant)),
+            ("Depth limit", self.known_bits_as_operand.as_ref().map(past_depth_limit)),
+            ("Range", self.range().filter(|_| !is_constant).map(|range| range + condition)),
             ("Sign bits", self.sign()),
             ("Float class", classes.map(|classes| self.in_lanes(ranges::never(classes)))),
             ("SCEV", scev.filter(|_| !is_recurrence)),
@@ -193,6 +201,13 @@ fn lacking_flag(instruction: &Instruction, name: &str) -> Option<&'static str> {
     let flag = Flag::named(name)?;
     let lacks = instruction.opcode.flags().contains(&flag) && !instruction.flags.contains(flag);
     lacks.then(|| flag.name())
+}
+
+fn past_depth_limit(seen: &Bits) -> String {
+    let seen = seen.text();
+    format!(
+        "InstCombine stops at its depth limit before it learns this; from a user it sees {seen}"
+    )
 }
 
 fn threads(is_uniform: bool) -> &'static str {

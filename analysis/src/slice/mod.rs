@@ -17,7 +17,7 @@ use std::fmt::Write;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Body, Entity, Id, InstructionId, Key, Namespace};
-use crate::{Context, Item, ItemId, Module, upgrade};
+use crate::{Context, Item, ItemId, Module, metadata, upgrade};
 use outline::Form;
 use writer::{FLAGS, NUMBERED_GLOBAL, SCOPE, Writer};
 
@@ -25,8 +25,14 @@ use writer::{FLAGS, NUMBERED_GLOBAL, SCOPE, Writer};
 const INITIALIZER_BUDGET: usize = 256 << 10;
 
 /// Module flags that describe debug info or other functions.
-const UNRELATED_FLAGS: [&str; 5] =
-    ["Debug Info Version", "Dwarf Version", "CodeView", "debug-info-assignment", "CG Profile"];
+const UNRELATED_FLAGS: [&str; 6] = [
+    "Debug Info Version",
+    "Dwarf Version",
+    "CodeView",
+    "CodeViewGHash",
+    "debug-info-assignment-tracking",
+    "CG Profile",
+];
 
 /// What a slice holds beyond the least.
 #[derive(Clone, Copy, Debug, Default)]
@@ -47,13 +53,19 @@ pub enum Obstacle {
     Errors,
     #[error("the type `{0}` has errors")]
     BrokenType(String),
+    #[error("it depends on bytes that are not UTF-8; write them as escapes, such as `\\E9`")]
+    NotUtf8,
 }
 
 /// The slice of the function that is `context`'s item, in current syntax.
 pub fn text(context: &Context, extras: Extras) -> Result<String, Obstacle> {
-    context.item.body().ok_or(Obstacle::NoBody)?;
+    let body = context.item.body().ok_or(Obstacle::NoBody)?;
     if !context.item.is_sound() {
         return Err(Obstacle::Errors);
+    }
+    // In a sound function, two names are alike only if decoding made them so.
+    if body.locals().any(|local| body.name(local).is_ambiguous) {
+        return Err(Obstacle::NotUtf8);
     }
     let (function, key) = (context.item.item(), context.item.key().ok_or(Obstacle::Errors)?);
     build(context, extras, |slice| {
@@ -77,6 +89,9 @@ fn build(
     let mut slice = Slice::gather(context, extras, true, &start)?;
     if slice.writer.has_met_broken_metadata {
         slice = Slice::gather(context, extras, false, &start)?;
+    }
+    if slice.writer.has_met_lost_byte {
+        return Err(Obstacle::NotUtf8);
     }
     let is_old = slice.is_old || upgrade::is_old(context.module);
     let text = slice.finish();
@@ -184,7 +199,7 @@ impl<'a> Slice<'a> {
     /// The module's flags, and the annotations that make the function a CUDA kernel.
     fn add_named_metadata(&mut self, function: Option<Key>) {
         let is_related = |flag: &Item| {
-            !UNRELATED_FLAGS.iter().any(|name| flag.text()[flag.entity_range].contains(name))
+            metadata::flag_name(flag).is_none_or(|name| !UNRELATED_FLAGS.contains(&&*name))
         };
         let mut flags = self.nodes_of("llvm.module.flags", is_related);
         flags.push(format!("!{FLAGS}"));
@@ -210,20 +225,24 @@ impl<'a> Slice<'a> {
     }
 
     fn finish(self) -> String {
-        let mut text = String::new();
-        let targets = [("datalayout", self.module.data_layout()), ("triple", self.module.triple())];
-        for (property, value) in targets {
-            if let Some(value) = value {
-                let value = value.replace('\\', "\\5C").replace('"', "\\22");
-                let _ = writeln!(text, "target {property} = \"{value}\"");
-            }
-        }
-        text += &scope();
+        let mut text = target_lines(self.module) + &scope();
         let mut entities: Vec<_> = self.entities.into_values().collect();
         entities.sort_unstable();
         text.extend(entities.iter().map(|(.., entity)| entity.as_str()));
         text + &self.tail
     }
+}
+
+/// The `target` lines that give another text the data layout and triple of `module`.
+pub(crate) fn target_lines(module: &Module) -> String {
+    let mut text = String::new();
+    for (property, value) in [("datalayout", module.data_layout()), ("triple", module.triple())] {
+        if let Some(value) = value {
+            let value = value.replace('\\', "\\5C").replace('"', "\\22");
+            let _ = writeln!(text, "target {property} = \"{value}\"");
+        }
+    }
+    text
 }
 
 /// What the tags refer to. It comes first, because LLVM is slow to resolve forward references.

@@ -5,10 +5,11 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 use syntax::ast::Attachment;
-use syntax::{Node, SyntaxKind, TextRange, TextSize};
+use syntax::{Node, SyntaxKind, TextRange, TextSize, lines};
 
 use super::outline::Form;
 use crate::ir::{Body, Instruction, Key, Namespace, Opcode, Type};
+use crate::text::UNDECODED;
 use crate::{Item, Module};
 
 /// The last of the metadata nodes that every slice starts with.
@@ -29,6 +30,8 @@ pub(super) struct Writer<'a> {
     module: &'a Module,
     has_metadata: bool,
     pub has_met_broken_metadata: bool,
+    /// Whether a value or a name was copied that lost a byte when the file was decoded.
+    pub has_met_lost_byte: bool,
     pub needs: VecDeque<Need>,
     /// The new numbers of metadata nodes and attribute groups.
     numbers: FxHashMap<Key, usize>,
@@ -48,7 +51,8 @@ struct Copy<'w, 'a> {
 impl<'a> Writer<'a> {
     pub fn new(module: &'a Module, has_metadata: bool) -> Self {
         let (needs, numbers) = Default::default();
-        Self { module, has_metadata, has_met_broken_metadata: false, needs, numbers }
+        let (has_met_broken_metadata, has_met_lost_byte) = (false, false);
+        Self { module, has_metadata, has_met_broken_metadata, has_met_lost_byte, needs, numbers }
     }
 
     pub fn tagged(&mut self, function: &Item, has_probes: bool) -> String {
@@ -99,6 +103,7 @@ impl Copy<'_, '_> {
     /// `form` is what is needed of the globals inside.
     fn node(&mut self, node: Node, parent: SyntaxKind, form: Form) {
         use SyntaxKind::*;
+        self.note_lost_bytes(node);
         match node.kind() {
             DebugRecord | UseListOrder => self.end = node.range().end(),
             Comdat => self.omit(node),
@@ -130,6 +135,28 @@ impl Copy<'_, '_> {
             Comma if self.text.ends_with('{') => {}
             kind if kind.is_token() => self.put(node.range(), node.text()),
             _ => self.children(node, form),
+        }
+    }
+
+    /// All bytes that are not UTF-8 decode alike, so LLVM would take different strings for one.
+    fn note_lost_bytes(&mut self, node: Node) {
+        use SyntaxKind::*;
+        let kind = node.kind();
+        if !matches!(kind, StringConstant | MetadataString | Global | NamedType)
+            || !node.text().contains(UNDECODED)
+        {
+            return;
+        }
+        let writer = &mut *self.writer;
+        let is_ambiguous = |namespace| {
+            let key = Some(Key::of_token(namespace, node.text()));
+            writer.module.items().filter(|item| item.key() == key).nth(1).is_some()
+        };
+        match kind {
+            MetadataString => writer.has_met_broken_metadata = true,
+            Global => writer.has_met_lost_byte |= is_ambiguous(Namespace::Global),
+            NamedType => writer.has_met_lost_byte |= is_ambiguous(Namespace::Type),
+            _ => writer.has_met_lost_byte = true,
         }
     }
 
@@ -178,13 +205,13 @@ impl Copy<'_, '_> {
             && syntax::literal::intrinsic(callee).is_some()
             && !node.has_word("musttail")
         {
-            self.probe(body, &body[id], line);
+            self.probe(body, node, &body[id], line);
         }
     }
 
-    fn probe(&mut self, body: &Body, call: &Instruction, line: u32) {
+    fn probe(&mut self, body: &Body, node: Node, call: &Instruction, line: u32) {
         // Among typed pointers, a `ptr` would tell the upgrade that the text has been ported.
-        let is_typed = || self.source[call.range].contains('*');
+        let is_typed = || node.descendants().any(|it| it.kind() == SyntaxKind::TypedPointerType);
         let is_plain = match call.ty.scalar() {
             Type::Pointer(_) => !is_typed(),
             scalar => matches!(scalar, Type::Integer(_) | Type::Float(_)),
@@ -208,7 +235,7 @@ impl Copy<'_, '_> {
     fn put(&mut self, range: TextRange, text: &str) {
         match &self.source[TextRange::new(self.end, range.start())] {
             "" => {}
-            gap => self.text.push(if gap.contains('\n') { '\n' } else { ' ' }),
+            gap => self.text.push(if gap.contains(lines::BREAKS) { '\n' } else { ' ' }),
         }
         self.text.push_str(text);
         self.end = range.end();
@@ -216,6 +243,5 @@ impl Copy<'_, '_> {
 }
 
 fn is_debug_info(node: &Item) -> bool {
-    let mut tokens = syntax::tokens(node.text()).filter(|token| !token.kind.is_trivia()).take(4);
-    tokens.any(|token| token.kind == SyntaxKind::MetadataName)
+    node.parse().entity().is_some_and(|entity| entity.child(SyntaxKind::SpecializedNode).is_some())
 }

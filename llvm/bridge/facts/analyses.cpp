@@ -26,7 +26,7 @@ struct Analyses::Managers {
 };
 
 Analyses::Analyses(LLVMModuleRef module, LLVMTargetMachineRef machine)
-    : function(taggedFunction(*unwrap(module))), tags(function),
+    : function(taggedFunction(*unwrap(module))), tags(function), undef(function),
       managers(std::make_unique<Managers>(reinterpret_cast<TargetMachine *>(machine))) {
   for (BasicBlock &block : function)
     if (auto *branch = dyn_cast<BranchInst>(block.getTerminator()))

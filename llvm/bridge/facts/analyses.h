@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tags.h"
+#include "undef.h"
 
 #include <llvm-c/TargetMachine.h>
 #include <llvm/Analysis/DomConditionCache.h>
@@ -34,6 +35,8 @@ public:
 
   llvm::Function &function;
   Tags tags;
+  /// The values that may be `undef`, until `promote` replaces them.
+  UndefValues undef;
   /// Unset for a function that is too complex for SCEV.
   bool usesEvolution = true;
 

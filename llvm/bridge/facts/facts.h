@@ -27,10 +27,6 @@ struct Viewpoint {
 /// A `ValueAnswer`, without its evolution and flags.
 llvm::json::Object valueFacts(Analyses &analyses, llvm::Value &value, Viewpoint viewpoint);
 
-/// The unsigned or signed range, from every analysis that has one.
-llvm::ConstantRange rangeOf(Analyses &analyses, llvm::Value &value, Viewpoint viewpoint,
-                            bool isSigned);
-
 /// The flags that `instruction` could have, whether or not it has them.
 llvm::json::Array provableFlags(Analyses &analyses, llvm::Instruction &instruction);
 

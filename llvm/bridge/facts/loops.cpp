@@ -33,6 +33,18 @@ json::Value trips(Analyses &analyses, const SCEV *backedges) {
                     evolution.getAddExpr(backedges, evolution.getOne(backedges->getType())));
 }
 
+/// As `trips`, but in a type that holds the count: a bound that wrapped to 0 would be no bound.
+json::Value mostTrips(Analyses &analyses, const SCEV *backedges, const Loop &loop) {
+  if (isa<SCEVCouldNotCompute, SCEVConstant>(backedges))
+    return nullptr;
+  ScalarEvolution &evolution = analyses.evolution();
+  if (evolution.getUnsignedRangeMax(evolution.applyLoopGuards(backedges, &loop)).isAllOnes())
+    backedges = evolution.getZeroExtendExpr(
+        backedges,
+        IntegerType::get(evolution.getContext(), backedges->getType()->getIntegerBitWidth() + 1));
+  return trips(analyses, backedges);
+}
+
 /// The comparisons and other values that `and`, `or` and `not` join into an exit's condition.
 SmallVector<Value *> tests(const BasicBlock &exit) {
   using namespace PatternMatch;
@@ -217,7 +229,7 @@ json::Object tripCount(Analyses &analyses, const Loop &loop) {
     count["can_overflow"] = most->getAPInt().isAllOnes();
   }
   if (isa<SCEVCouldNotCompute>(exact)) {
-    count["symbolic_most"] = isa<SCEVConstant>(symbolic) ? nullptr : trips(analyses, symbolic);
+    count["symbolic_most"] = mostTrips(analyses, symbolic, loop);
     count["hindrances"] = hindrances(analyses, loop);
   }
   return count;

@@ -15,14 +15,6 @@ using namespace llvm;
 namespace irlens {
 namespace {
 
-/// Bits that are known both ways belong to poison or to dead code, and tell nothing.
-KnownBits knownBits(const Value &value, const SimplifyQuery &query, unsigned depth = 0) {
-  KnownBits known = computeKnownBits(&value, query, depth);
-  if (known.hasConflict())
-    known.resetAll();
-  return known;
-}
-
 /// From the highest bit down.
 std::string pattern(const KnownBits &known) {
   std::string text;
@@ -40,6 +32,46 @@ json::Value bounds(const ConstantRange &range, bool isSigned) {
     return nullptr;
   return json::Object{{"least", toString(least, 10, isSigned)},
                       {"most", toString(most, 10, isSigned)}};
+}
+
+/// The unsigned or signed range, from every analysis that has one.
+ConstantRange rangeOf(Analyses &analyses, Value &value, Viewpoint viewpoint, bool isSigned) {
+  Instruction &place = viewpoint.place;
+  SimplifyQuery query = analyses.query(place);
+  auto range = ConstantRange::fromKnownBits(knownBits(value, query), isSigned);
+  auto narrow = [&](const ConstantRange &other) {
+    range = range.intersectWith(other, isSigned ? ConstantRange::Signed : ConstantRange::Unsigned);
+  };
+  narrow(computeConstantRange(&value, isSigned, true, query.AC, &place, query.DT));
+  auto &lazy = analyses.get<LazyValueAnalysis>();
+  narrow(lazy.getConstantRange(&value, &place, /*UndefAllowed=*/false));
+  // LLVM's range on an edge takes `undef` for whatever suits it.
+  if (viewpoint.successor && isGuaranteedNotToBeUndef(&value, query.AC, &place, query.DT))
+    narrow(lazy.getConstantRangeOnEdge(&value, place.getParent(), viewpoint.successor, &place));
+  if (analyses.usesEvolution && value.getType()->isIntegerTy()) {
+    ScalarEvolution &evolution = analyses.evolution();
+    const SCEV *scev = evolution.getSCEV(&value);
+    const Loop *loop = analyses.loops().getLoopFor(place.getParent());
+    for (const SCEV *form : {scev, evolution.getSCEVAtScope(scev, loop)}) {
+      narrow(evolution.getUnsignedRange(form));
+      narrow(evolution.getSignedRange(form));
+    }
+  }
+  return range;
+}
+
+/// Whether LLVM's analyses may be wrong about `value` at the place of `query`.
+bool restsOnUndef(Analyses &analyses, const Value &value, const SimplifyQuery &query) {
+  return analyses.undef.reusesUndef(value) &&
+         !isGuaranteedNotToBeUndef(&value, query.AC, query.CxtI, query.DT);
+}
+
+/// The range that holds whatever each use of `undef` sees.
+ConstantRange certainRange(Analyses &analyses, Value &value, Viewpoint viewpoint, bool isSigned) {
+  SimplifyQuery query = analyses.query(viewpoint.place);
+  if (!restsOnUndef(analyses, value, query))
+    return rangeOf(analyses, value, viewpoint, isSigned);
+  return ConstantRange::fromKnownBits(analyses.undef.certainBits(value, query), isSigned);
 }
 
 json::Value demandedBits(Analyses &analyses, Value &value) {
@@ -67,13 +99,22 @@ void addBits(const Value &value, const SimplifyQuery &query, json::Object &facts
   KnownBits evident = knownBits(value, SimplifyQuery(query.DL), MaxAnalysisRecursionDepth - 1);
   facts["bits"] = pattern(known);
   facts["has_hidden_bits"] = known != evident;
+  // These users take their bits from their operands', which are then one level down.
+  if (query.CxtI == &value || isa<BinaryOperator, CastInst, SelectInst>(query.CxtI))
+    if (KnownBits shallow = knownBits(value, query, 1); shallow != known)
+      facts["bits_as_operand"] = pattern(shallow);
   facts["is_non_zero"] = isKnownNonZero(&value, query);
 }
 
 void addInteger(Analyses &analyses, Value &value, Viewpoint viewpoint, json::Object &facts) {
   SimplifyQuery query = analyses.query(viewpoint.place);
-  facts["unsigned"] = bounds(rangeOf(analyses, value, viewpoint, false), false);
-  facts["signed"] = bounds(rangeOf(analyses, value, viewpoint, true), true);
+  for (bool isSigned : {false, true}) {
+    ConstantRange range = rangeOf(analyses, value, viewpoint, isSigned);
+    facts[isSigned ? "signed" : "unsigned"] = bounds(range, isSigned);
+    if (restsOnUndef(analyses, value, query) &&
+        !range.contains(certainRange(analyses, value, viewpoint, isSigned)))
+      facts["assumes_no_undef"] = true;
+  }
   facts["sign_bits"] = ComputeNumSignBits(&value, query.DL, query.AC, query.CxtI, query.DT);
   facts["is_power_of_two"] = isKnownToBeAPowerOfTwo(&value, /*OrZero=*/false, query);
   facts["demanded"] = demandedBits(analyses, value);
@@ -85,8 +126,8 @@ bool isReachable(Analyses &analyses, const Instruction &place) {
 
 bool cannotWrap(Analyses &analyses, BinaryOperator &operation, bool isSigned) {
   Value *left = operation.getOperand(0), *right = operation.getOperand(1);
-  ConstantRange lefts = rangeOf(analyses, *left, {operation}, isSigned);
-  ConstantRange rights = rangeOf(analyses, *right, {operation}, isSigned);
+  ConstantRange lefts = certainRange(analyses, *left, {operation}, isSigned);
+  ConstantRange rights = certainRange(analyses, *right, {operation}, isSigned);
   if (lefts.isEmptySet() || rights.isEmptySet())
     return false;
   unsigned kind = isSigned ? OverflowingBinaryOperator::NoSignedWrap
@@ -94,6 +135,8 @@ bool cannotWrap(Analyses &analyses, BinaryOperator &operation, bool isSigned) {
   if (ConstantRange::makeGuaranteedNoWrapRegion(operation.getOpcode(), rights, kind)
           .contains(lefts))
     return true;
+  if (analyses.undef.reusesUndef(operation))
+    return false;
   // These also know relations between the operands, such as `a - (a & b)`.
   SimplifyQuery query = analyses.query(operation);
   auto never = [](OverflowResult result) { return result == OverflowResult::NeverOverflows; };
@@ -112,9 +155,12 @@ bool cannotWrap(Analyses &analyses, BinaryOperator &operation, bool isSigned) {
   }
 }
 
-/// The bits that any analysis knows to be zero.
+/// The bits that any analysis knows to be zero, whatever each use of `undef` sees.
 APInt zeros(Analyses &analyses, Value &value, Instruction &place) {
-  APInt zeros = knownBits(value, analyses.query(place)).Zero;
+  SimplifyQuery query = analyses.query(place);
+  if (restsOnUndef(analyses, value, query))
+    return analyses.undef.certainBits(value, query).Zero;
+  APInt zeros = knownBits(value, query).Zero;
   zeros |= rangeOf(analyses, value, {place}, false).toKnownBits().Zero;
   if (analyses.usesEvolution && value.getType()->isIntegerTy()) {
     ScalarEvolution &evolution = analyses.evolution();
@@ -124,31 +170,6 @@ APInt zeros(Analyses &analyses, Value &value, Instruction &place) {
 }
 
 } // namespace
-
-ConstantRange rangeOf(Analyses &analyses, Value &value, Viewpoint viewpoint, bool isSigned) {
-  Instruction &place = viewpoint.place;
-  SimplifyQuery query = analyses.query(place);
-  auto range = ConstantRange::fromKnownBits(knownBits(value, query), isSigned);
-  auto narrow = [&](const ConstantRange &other) {
-    range = range.intersectWith(other, isSigned ? ConstantRange::Signed : ConstantRange::Unsigned);
-  };
-  narrow(computeConstantRange(&value, isSigned, true, query.AC, &place, query.DT));
-  auto &lazy = analyses.get<LazyValueAnalysis>();
-  narrow(lazy.getConstantRange(&value, &place, /*UndefAllowed=*/false));
-  // LLVM's range on an edge takes `undef` for whatever suits it.
-  if (viewpoint.successor && isGuaranteedNotToBeUndef(&value, query.AC, &place, query.DT))
-    narrow(lazy.getConstantRangeOnEdge(&value, place.getParent(), viewpoint.successor, &place));
-  if (analyses.usesEvolution && value.getType()->isIntegerTy()) {
-    ScalarEvolution &evolution = analyses.evolution();
-    const SCEV *scev = evolution.getSCEV(&value);
-    const Loop *loop = analyses.loops().getLoopFor(place.getParent());
-    for (const SCEV *form : {scev, evolution.getSCEVAtScope(scev, loop)}) {
-      narrow(evolution.getUnsignedRange(form));
-      narrow(evolution.getSignedRange(form));
-    }
-  }
-  return range;
-}
 
 json::Object valueFacts(Analyses &analyses, Value &value, Viewpoint viewpoint) {
   Type &type = *value.getType();
@@ -184,8 +205,10 @@ json::Object valueFacts(Analyses &analyses, Value &value, Viewpoint viewpoint) {
 
 bool operandsShareNoBits(Analyses &analyses, Instruction &instruction) {
   Value &left = *instruction.getOperand(0), &right = *instruction.getOperand(1);
-  return haveNoCommonBitsSet(&left, &right, analyses.query(instruction)) ||
-         (zeros(analyses, left, instruction) | zeros(analyses, right, instruction)).isAllOnes();
+  if (!analyses.undef.reusesUndef(instruction) &&
+      haveNoCommonBitsSet(&left, &right, analyses.query(instruction)))
+    return true;
+  return (zeros(analyses, left, instruction) | zeros(analyses, right, instruction)).isAllOnes();
 }
 
 json::Array provableFlags(Analyses &analyses, Instruction &instruction) {
@@ -199,7 +222,9 @@ json::Array provableFlags(Analyses &analyses, Instruction &instruction) {
   Value &first = *instruction.getOperand(0);
   if (isTooWide(*first.getType()))
     return flags;
-  auto range = [&](bool isSigned) { return rangeOf(analyses, first, {instruction}, isSigned); };
+  auto range = [&](bool isSigned) {
+    return certainRange(analyses, first, {instruction}, isSigned);
+  };
   if (isa<PossiblyDisjointInst>(instruction)) {
     add("disjoint", operandsShareNoBits(analyses, instruction));
   } else if (isa<PossiblyNonNegInst>(instruction)) {

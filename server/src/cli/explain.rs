@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use analysis::facts::{self, Explanation, Line, Missing, Topic};
 use analysis::ir::{Body, Definition, Key, Local, Namespace, ValueId};
+use analysis::slice::Obstacle;
 use analysis::tools::{self, Scope};
 use analysis::{Context, Document, Encoding, TextSize, performance, spelling};
 use anyhow::{Context as _, Result, anyhow};
@@ -80,7 +81,8 @@ fn topic(context: &Context, body: &Body, name: &str) -> Result<Topic> {
 }
 
 fn refusal(context: &Context, missing: &Missing) -> anyhow::Error {
-    let has_errors = matches!(missing, Missing::Obstacle(_));
+    let has_errors =
+        matches!(missing, Missing::Obstacle(Obstacle::Errors | Obstacle::BrokenType(_)));
     let advice = if has_errors { "\n`irlens check` shows where" } else { "" };
     anyhow!("{}{advice}", missing.sentence(&context.item))
 }
