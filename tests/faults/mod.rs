@@ -3,9 +3,11 @@
 mod comments;
 mod dumps;
 mod exit_status;
+mod facts;
 mod formatting;
 mod leaks;
 mod safe_fixes;
 mod tools;
+mod verdict;
 mod warnings;
 mod writing;

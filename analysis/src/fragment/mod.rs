@@ -28,9 +28,11 @@ pub fn declare_missing<'a>(
     let lacks = |item: &Placed| {
         item.references.iter().any(|reference| module.definer(reference.key).is_none())
     };
-    let items = items.filter(|item| lacks(item) && !module.is_partial()).collect_vec();
+    let items = items.filter(lacks).collect_vec();
     items.iter().for_each(|&item| missing.read(item));
-    let Missing { names, mut declarations, structs, mut edits, .. } = missing;
+    let Missing { mut names, mut declarations, structs, mut edits, .. } = missing;
+    // LLVM wants numbered globals in their order.
+    names.sort_by_key(|(key, _)| key.number().filter(|_| key.namespace() == Namespace::Global));
     let mut declare = |(key, name): &(Key, String)| {
         Some((
             key.namespace(),
@@ -94,7 +96,9 @@ impl Missing<'_> {
                 "comdat" => item.name().unwrap_or_default().replacen('@', "$", 1),
                 name => name.into(),
             };
-            if syntax::literal::intrinsic(&name).is_none() && self.seen.insert(reference.key) {
+            // LLVM declares the intrinsics that it knows, but a dump may have a pass's own.
+            let is_needed = self.module.is_partial() || syntax::literal::intrinsic(&name).is_none();
+            if is_needed && self.seen.insert(reference.key) {
                 self.names.push((reference.key, name));
             }
         }
@@ -144,6 +148,10 @@ impl Missing<'_> {
     }
 
     fn variable(&mut self, address: ast::Operand, ty: &str) -> Option<()> {
+        self.global(address, "", ty)
+    }
+
+    fn global(&mut self, address: ast::Operand, storage: &str, ty: &str) -> Option<()> {
         let name = address.child(SyntaxKind::GlobalReference)?;
         let space = address
             .ty()?
@@ -152,7 +160,7 @@ impl Missing<'_> {
         self.offer(
             Namespace::Global,
             name,
-            format!("{} = external {space}global {ty}", name.text()),
+            format!("{} = external {storage}{space}global {ty}", name.text()),
         );
         Some(())
     }
@@ -162,6 +170,9 @@ impl Missing<'_> {
         if syntax::literal::is_intrinsic(callee.text(), "llvm.experimental.noalias.scope.decl") {
             let list = arguments.next()?.child(SyntaxKind::MetadataReference)?;
             self.offer(Namespace::Metadata, list, metadata::scope_list(list.text()));
+        }
+        if syntax::literal::is_intrinsic(callee.text(), "llvm.threadlocal.address") {
+            _ = arguments.next().and_then(|address| self.global(address, "thread_local ", "i8"));
         }
         let declaration = callee_declaration(node)?;
         (callee.kind() == SyntaxKind::GlobalReference)
@@ -205,7 +216,7 @@ pub(crate) fn callee_declaration(node: ast::Operation) -> Option<String> {
 
 /// An argument's type, with the attributes that a call must share with its callee.
 fn parameter(argument: ast::Operand) -> String {
-    const SHARED: [&str; 9] = [
+    const SHARED: [&str; 10] = [
         "byval",
         "sret",
         "inalloca",
@@ -215,6 +226,7 @@ fn parameter(argument: ast::Operand) -> String {
         "nest",
         "swiftself",
         "swifterror",
+        "immarg",
     ];
     let shared = argument
         .all::<ast::Attribute>()

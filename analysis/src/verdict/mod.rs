@@ -2,9 +2,11 @@
 
 mod bitcode;
 mod blame;
+mod debug_info;
 mod placing;
 pub mod questions;
 mod repeats;
+mod snapshot;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -13,6 +15,7 @@ use std::thread;
 pub use bitcode::{Disassemble, is_bitcode};
 use placing::{Fault, Placer};
 use questions::{Finding, Locate, Ruling, Source, Verify};
+use snapshot::Snapshot;
 
 use crate::question::{Failure, Llvm};
 use crate::rules::llvm::{broken_debug_info, llvm_verifier};
@@ -25,6 +28,8 @@ const LARGE: usize = 256 << 10;
 pub struct Verdict {
     /// What LLVM found and our engine did not, selected and not suppressed.
     pub diagnostics: Vec<Diagnostic>,
+    /// Why some snapshots of a pass dump were not verified.
+    pub gap: Option<Failure>,
     /// The modules that LLVM accepts, in order.
     accepted: Vec<TextRange>,
     /// The modules that never reached the verifier, each with the offset at which LLVM stopped.
@@ -99,9 +104,20 @@ fn judge_modules<'a>(
 ) -> Result<Verdict, Failure> {
     let mut verdict = Verdict::default();
     let mut faults = Vec::new();
-    for module in document.modules().filter(|module| !module.is_partial()) {
-        let (ruling, whole) = (rule(module), module.range());
-        if let Ok(Ruling::Accepted | Ruling::AcceptedWithoutDebugInfo(_)) = ruling {
+    let mut doubts = Vec::new();
+    for module in document.modules() {
+        let whole = module.range();
+        if module.is_partial() {
+            let found = Snapshot::new(module, &bytes(module)).faults(llvm)?;
+            verdict.accepted.extend(found.is_empty().then_some(whole));
+            for (fault, is_certain) in found {
+                if is_certain { &mut faults } else { &mut doubts }
+                    .push(fault.shifted(whole.start()));
+            }
+            continue;
+        }
+        let ruling = rule(module);
+        if ruling.as_ref().is_ok_and(Ruling::accepts) {
             verdict.accepted.push(whole);
         }
         if ruling == Ok(Ruling::Accepted) {
@@ -118,11 +134,14 @@ fn judge_modules<'a>(
     }
     let mut admits = document.admission();
     faults.retain(|fault| admits(&fault.diagnostic));
-    if !faults.is_empty() {
+    doubts.retain(|doubt| admits(&doubt.diagnostic));
+    if !faults.is_empty() || !doubts.is_empty() {
         let mut own = document.diagnostics();
         own.retain(|own| own.severity() == Severity::Error && !verdict.overrules(own));
         repeats::drop_repeats(&mut faults, &own, document);
+        repeats::drop_repeats(&mut doubts, &own, document);
     }
+    verdict.gap = snapshot::gap(&doubts, document);
     verdict.diagnostics.extend(faults.into_iter().map(|fault| fault.diagnostic));
     Ok(verdict)
 }
@@ -139,6 +158,7 @@ fn place(
     let placer = Placer::new(module, &text);
     match ruling {
         Ok(Ruling::Accepted) => Ok(Vec::new()),
+        Ok(Ruling::AcceptedWithoutDebugVersion) => Ok(vec![debug_info::unversioned(module)]),
         Ok(Ruling::DoesNotParse { offset, message }) => {
             Ok(vec![placer.parse_error(offset, message)])
         }
@@ -164,6 +184,8 @@ fn locate(
         Err(Failure::Cancelled) => return Err(Failure::Cancelled),
         answer => answer.unwrap_or_default(),
     };
+    // `llvm-as` does not strip debug info that only `opt` rejects, so what stripping breaks is moot.
+    findings.retain(|finding| rejected || finding.in_debug_info);
     if findings.is_empty() {
         findings.push(Finding { message: first, in_debug_info: !rejected, origins: Vec::new() });
     }

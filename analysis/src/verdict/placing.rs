@@ -2,12 +2,14 @@
 
 use rustc_hash::FxHashSet;
 use syntax::SyntaxKind::*;
-use syntax::{TextRange, TextSize, Token, language, literal};
+use syntax::{TextRange, TextSize, Token, language, lines, literal};
 
+use super::debug_info::{self, Subprogram};
 use super::questions::{Finding, Origin};
 use crate::ir::{Key, Namespace};
 use crate::rules::llvm::{broken_debug_info, llvm_crash, llvm_parser, llvm_verifier};
-use crate::{Diagnostic, Module};
+use crate::spelling::quote;
+use crate::{Diagnostic, Module, metadata};
 
 const MOST_RELATED: usize = 3;
 
@@ -69,7 +71,7 @@ impl<'a> Placer<'a> {
     }
 
     pub(super) fn crash(&self, words: &str, intrinsic: Option<TextRange>) -> Fault {
-        let words = words.lines().collect::<Vec<_>>().join(" ");
+        let words = lines::split(words).collect::<Vec<_>>().join(" ");
         let message = format!("LLVM crashes as it reads this module: {words}");
         let mut diagnostic =
             Diagnostic::new(&llvm_crash::RULE, intrinsic.unwrap_or_default(), message);
@@ -99,8 +101,9 @@ impl<'a> Placer<'a> {
         let rule = if in_debug_info { &broken_debug_info::RULE } else { &llvm_verifier::RULE };
         let message = message.trim_end_matches(['!', '.']);
         let mut diagnostic = Diagnostic::new(rule, TextRange::default(), message);
+        let subprograms = self.subprograms(&origins);
         if in_debug_info {
-            diagnostic.help("until this is mended, LLVM drops all of the module's debug info");
+            debug_info::explain(&mut diagnostic, &subprograms);
         }
         let mut places = origins.iter().filter_map(|origin| self.place(origin));
         let Some(place) = places.next() else {
@@ -111,12 +114,33 @@ impl<'a> Placer<'a> {
         if !place.extent.contains_range(diagnostic.range) {
             diagnostic.related(place.focus, "it is applied to this");
         }
-        for other in places.filter(|other| other.focus != place.focus).take(MOST_RELATED) {
+        for Subprogram { name, range } in subprograms.iter().filter(|it| it.range != place.focus) {
+            diagnostic.related(*range, format!("the subprogram of {}", quote(name)));
+        }
+        let is_new = |other: &Place| {
+            other.focus != place.focus && subprograms.iter().all(|it| it.range != other.focus)
+        };
+        for other in places.filter(is_new).take(MOST_RELATED) {
             diagnostic.related(other.focus, "LLVM also names this");
         }
         // LLVM names only the entry block, where our engine blames the branch to it.
         let around = if message.starts_with("Entry block") { place.whole } else { place.extent };
         Fault { surroundings: vec![around, diagnostic.range], diagnostic }
+    }
+
+    /// The `DISubprogram`s among `origins`, in their order.
+    fn subprograms(&self, origins: &[Origin]) -> Vec<Subprogram> {
+        let subprogram = |node: &str| {
+            let item = self.module.lookup(Key::of_token(Namespace::Metadata, node))?;
+            let name = metadata::subprogram_name(&item)?;
+            Some(Subprogram { name, range: self.definition(node)?.focus })
+        };
+        let names = origins.iter().filter_map(|origin| origin.name.as_deref());
+        names
+            .filter(|name| name.starts_with('!'))
+            .filter_map(subprogram)
+            .take(MOST_RELATED)
+            .collect()
     }
 
     fn place(&self, origin: &Origin) -> Option<Place> {
@@ -211,7 +235,7 @@ impl<'a> Placer<'a> {
     }
 
     fn first_line(&self, range: TextRange) -> TextRange {
-        let line = self.text[range].lines().next().unwrap_or_default();
+        let line = lines::first(&self.text[range]);
         TextRange::at(range.start(), TextSize::of(line.trim_end()))
     }
 }

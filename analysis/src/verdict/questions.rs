@@ -29,6 +29,8 @@ pub enum Ruling {
     Accepted,
     /// Holds the verifier's first message.
     AcceptedWithoutDebugInfo(String),
+    /// LLVM drops the debug info unread, as `Debug Info Version` is absent or not 3.
+    AcceptedWithoutDebugVersion,
     DoesNotParse {
         offset: Option<u32>,
         message: String,
@@ -53,6 +55,12 @@ pub struct Origin {
     pub name: Option<String>,
     /// Byte offsets of an instruction or a debug record, or of a part of it.
     pub span: Option<(u32, u32)>,
+}
+
+impl Ruling {
+    pub fn accepts(&self) -> bool {
+        !matches!(self, Self::DoesNotParse { .. } | Self::DoesNotVerify(_))
+    }
 }
 
 impl Question for Verify<'_> {

@@ -2,6 +2,9 @@
 #include "bridge.h"
 #include "reading.h"
 
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/Verifier.h>
+
 using namespace llvm;
 
 namespace irlens {
@@ -11,9 +14,19 @@ struct Ruling {
   bool parses = false;
   bool verifies = false;
   bool brokenDebugInfo = false;
+  /// The module has debug info, and not the version that LLVM reads.
+  bool unversionedDebugInfo = false;
   /// Of the parser's error; negative if it gives none.
   int64_t offset = -1;
 };
+
+/// `opt` and LTO merge debug types by their identifiers, which turns on one more check.
+static bool verifiesWithMergedTypes(const Module &module, raw_ostream *complaints) {
+  module.getContext().enableDebugTypeODRUniquing();
+  bool isBroken = verifyModule(module, complaints);
+  module.getContext().disableDebugTypeODRUniquing();
+  return !isBroken;
+}
 
 /// A NUL follows `text`. The module is left to the context, which frees it.
 extern "C" Ruling irlens_rule(LLVMContextRef context, Bytes text, Sink sink) {
@@ -28,10 +41,18 @@ extern "C" Ruling irlens_rule(LLVMContextRef context, Bytes text, Sink sink) {
       ruling.offset = place - text.data;
     return ruling;
   }
-  Acceptance acceptance = accept(*module, &complaints);
   ruling.parses = true;
+  bool isCurrent = hasCurrentDebugInfo(*module);
+  if (isCurrent && verifiesWithMergedTypes(*module, nullptr)) {
+    ruling.verifies = true;
+    return ruling;
+  }
+  ruling.unversionedDebugInfo = !isCurrent && StripDebugInfo(*module);
+  Acceptance acceptance = accept(*module, &complaints);
   ruling.verifies = acceptance != Acceptance::Rejected;
   ruling.brokenDebugInfo = acceptance == Acceptance::BrokenDebugInfo;
+  if (isCurrent && acceptance == Acceptance::Accepted)
+    ruling.brokenDebugInfo = !verifiesWithMergedTypes(*module, &complaints);
   return ruling;
 }
 

@@ -175,9 +175,13 @@ extern "C" void irlens_transcribe(LLVMContextRef context, Bytes text, Sink sink)
       return;
     Spans spans = findSpans(*module, text.text(), locations);
     // Probes count as broken debug info, after which the verifier skips some checks of it.
-    if (hasCurrentDebugInfo(*module))
+    if (hasCurrentDebugInfo(*module)) {
+      // As in `opt` and LTO, for the one check that only they make.
+      module->getContext().enableDebugTypeODRUniquing();
       json.attributeArray("written",
                           [&] { Transcript(*module, slots, spans, json, false).write(); });
+      module->getContext().disableDebugTypeODRUniquing();
+    }
     StripDebugInfo(*module);
     json.attributeArray("stripped", [&] { Transcript(*module, slots, spans, json, true).write(); });
   });

@@ -24,6 +24,7 @@ struct RawRuling {
     parses: bool,
     verifies: bool,
     broken_debug_info: bool,
+    unversioned_debug_info: bool,
     offset: i64,
 }
 
@@ -46,11 +47,19 @@ fn verify(Verify(source): Verify<'static>) -> Ruling {
         }
         RawRuling { verifies: false, .. } => Ruling::DoesNotVerify(message),
         RawRuling { broken_debug_info: true, .. } => Ruling::AcceptedWithoutDebugInfo(message),
+        RawRuling { unversioned_debug_info: true, .. } => Ruling::AcceptedWithoutDebugVersion,
         _ => Ruling::Accepted,
     }
 }
 
-fn locate(Locate(source): Locate<'static>) -> Vec<Finding> {
+fn locate(Locate(mut source): Locate<'static>) -> Vec<Finding> {
+    // LLVM counts columns from a lone CR, but not lines, so its places would lead nowhere.
+    let text = source.0.to_mut();
+    for at in 0..text.len() {
+        if text[at] == b'\r' && text.get(at + 1) != Some(&b'\n') {
+            text[at] = b'\n';
+        }
+    }
     // SAFETY: `read` keeps its promises.
     transcript::findings(read(source, |context, text| {
         bridge::json(|sink| unsafe { irlens_transcribe(context, text, sink) })

@@ -162,7 +162,10 @@ fn judge(snapshot: &Snapshot) -> Option<LlvmState> {
     let outcome = verdict::judge_text(document, snapshot.llvm());
     memory::release_after(document.end().into());
     let (verdict, state) = match outcome {
-        Ok(verdict) => (verdict, LlvmState::Ready),
+        Ok(mut verdict) => match verdict.gap.take() {
+            Some(gap) => (verdict, LlvmState::Unverified(gap.to_string())),
+            None => (verdict, LlvmState::Ready),
+        },
         Err(Failure::Cancelled) => return None,
         Err(failure @ Failure::Unavailable(_)) => {
             let notice = format!("{failure}. irlens carries on with its own checks.");

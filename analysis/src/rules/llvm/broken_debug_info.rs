@@ -1,9 +1,10 @@
 use crate::rules::{Check, rule};
 
 rule! {
-    /// Reports debug info that LLVM's verifier rejects.
+    /// Reports debug info that LLVM's verifier rejects, or that lacks its `Debug Info Version` flag.
     ///
     /// LLVM accepts such a module, but first throws away all of its debug info, the sound parts too.
+    /// One check is made only by `opt` and LTO, and is reported as well.
     ///
     /// ```llvm,bad
     /// define void @f() !dbg !2 {

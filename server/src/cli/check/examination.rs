@@ -33,7 +33,7 @@ impl Examination {
         match verdict::judge_while(bytes, llvm, analyse) {
             (document, Ok(verdict)) => {
                 let diagnostics = verdict.merge(own);
-                Self { document, diagnostics, failure: None, skipped: Vec::new() }
+                Self { document, diagnostics, failure: verdict.gap, skipped: Vec::new() }
                     .with_function_rules(llvm)
             }
             (document, Err(failure)) => {
