@@ -6,6 +6,7 @@
 
 pub mod ast;
 pub mod format;
+pub mod generated;
 mod grammar;
 mod kind;
 pub mod language;

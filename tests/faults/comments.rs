@@ -95,7 +95,7 @@ fn refactorings_keep_comments() {
 entry:
   %spare = add i32 %n, /* one */ 1 ; why
   br label %join
-dead: ; the old way
+dead: ; preds = %none, and why
   ; Its story.
   br label %join
 join:

@@ -59,7 +59,7 @@ impl Fixed {
 pub(crate) fn assert_keeps_comments(before: &str, after: &str) {
     let comments = |text| syntax::comments(text).map(move |range| text[range].trim_end());
     let mut left = comments(after).counts();
-    for comment in comments(before).filter(|it| !syntax::format::is_generated(it)) {
+    for comment in comments(before).filter(|it| !syntax::generated::is_generated(it)) {
         let count = left.get_mut(comment).filter(|count| **count > 0);
         *count.unwrap_or_else(|| panic!("{comment:?} was lost:\n{before}\n---\n{after}")) -= 1;
     }

@@ -1,7 +1,7 @@
 //! Keeps the comments inside code that an edit replaces.
 
 use itertools::Itertools;
-use syntax::{TextRange, TextSize, format, lines};
+use syntax::{TextRange, TextSize, generated, lines};
 
 use crate::{Context, Edit, Item, Module};
 
@@ -17,7 +17,7 @@ pub(crate) fn keep_comments(module: &Module, edits: Vec<Edit>) -> Vec<Edit> {
         let mut stays = |comment: &TextRange| {
             let text = &item.text()[*comment];
             let is_copied = copied.get_mut(text).filter(|left| **left > 0).map(|left| *left -= 1);
-            is_copied.is_none() && !format::is_generated(text)
+            is_copied.is_none() && !generated::is_generated(text)
         };
         let kept = match item.range().contains_range(edit.range) {
             true => {

@@ -42,12 +42,6 @@ pub fn lists_predecessors(comment: &str) -> bool {
     comment.starts_with("; preds =") || comment.starts_with("; No predecessors")
 }
 
-/// Whether LLVM's printer writes a comment by itself, to describe the code beside it.
-pub fn is_generated(comment: &str) -> bool {
-    lists_predecessors(comment)
-        || ["; Function Attrs:", "; <label>"].iter().any(|start| comment.starts_with(start))
-}
-
 /// The spaces between a label, with its colon, and the comment that lists its predecessors.
 pub fn label_padding(label: &str) -> String {
     " ".repeat(PREDECESSOR_COLUMN.saturating_sub(label.chars().count()).max(1))

@@ -1,6 +1,7 @@
 //! Edits that delete code and keep the module valid.
 
 use itertools::Itertools;
+use syntax::generated::is_attribute_list;
 use syntax::{TextRange, TextSize};
 
 use super::runtime_symbols;
@@ -27,8 +28,7 @@ fn delete_entity(context: &Context) -> Edit {
     let mut edit = deletion::statement(&context.item, context.item.entity_range);
     if let Some(end) = edit.range.start().checked_sub(TextSize::new(1)) {
         let above = context.item.lines_around(TextRange::empty(end));
-        if above.end() == edit.range.start() && context.text(above).starts_with("; Function Attrs:")
-        {
+        if above.end() == edit.range.start() && is_attribute_list(context.text(above)) {
             edit.range = edit.range.cover(above);
         }
     }

@@ -1,5 +1,6 @@
 //! Comments in code that is replaced. They are never copied, so their bytes stay as they are.
 
+use syntax::generated::is_predecessor_list;
 use syntax::{SyntaxKind, TextRange, TextSize, lines};
 
 use crate::Edit;
@@ -40,24 +41,4 @@ pub(super) fn trailing(text: &str, offset: TextSize) -> Option<TextRange> {
 pub(super) fn ends_line(text: &str, offset: TextSize) -> bool {
     let rest = text[offset.into()..].trim_start_matches([' ', '\t']);
     rest.is_empty() || rest.starts_with(lines::BREAKS)
-}
-
-/// Whether a comment lists a block's predecessors as LLVM does, and says nothing else.
-pub(super) fn is_predecessor_list(comment: &str) -> bool {
-    use SyntaxKind::{Comma, Local};
-    let is_list =
-        |list| syntax::tokens(list).all(|it| matches!(it.kind, Local | Comma) || is_space(it.kind));
-    comment.trim_end() == "; No predecessors!"
-        || comment.strip_prefix("; preds = ").is_some_and(is_list)
-}
-
-/// Whether a line repeats a function's attributes as LLVM does, and says nothing else.
-pub(super) fn is_attribute_list(line: &str) -> bool {
-    line.strip_prefix("; Function Attrs:").is_some_and(|list| {
-        syntax::parse(&format!("attributes #0 = {{{} }}", list.trim_end())).problems.is_empty()
-    })
-}
-
-fn is_space(kind: SyntaxKind) -> bool {
-    kind.is_trivia() && kind != SyntaxKind::Comment
 }

@@ -318,7 +318,8 @@ fn has_debug_info(text: &str) -> bool {
 /// The line, with its end, in which the printer repeats a function's attributes.
 fn attributes_comment(listing: &Listing, entry: &Entry) -> Option<TextRange> {
     let above = &listing.text[TextRange::new(entry.piece.start(), entry.range.start())];
-    let line = lines::with_ends(above).last().filter(|line| comments::is_attribute_list(line))?;
+    let line =
+        lines::with_ends(above).last().filter(|line| syntax::generated::is_attribute_list(line))?;
     Some(TextRange::new(entry.range.start() - TextSize::of(line), entry.range.start()))
 }
 

@@ -10,9 +10,10 @@ use syntax::SyntaxKind::{
     Block, Body, DebugRecord, GlobalReference, Instruction, LocalReference, Name, Opcode,
     UseListOrder,
 };
+use syntax::generated::is_predecessor_list;
 use syntax::{Node, TextRange, TextSize, lines};
 
-use super::comments::{self, ends_line, is_predecessor_list};
+use super::comments::{self, ends_line};
 use crate::Edit;
 use crate::ir::{Key, Namespace};
 use crate::tools::PATIENCE;
