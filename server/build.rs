@@ -11,7 +11,7 @@ use std::{env, fs};
 use xxhash_rust::xxh3::Xxh3;
 
 /// The crates that the worker is made of. A change to one of them rebuilds this package anyway.
-const WORKER_CRATES: [&str; 3] = ["../syntax", "../analysis", "../llvm"];
+const WORKER_CRATES: [&str; 2] = ["../analysis/protocol", "../llvm"];
 const SOURCE_EXTENSIONS: [&str; 3] = ["rs", "cpp", "h"];
 
 const ARCHIVES: [&str; 4] = ["libffi.a", "libstdc++.a", "libz.a", "libzstd.a"];

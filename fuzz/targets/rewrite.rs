@@ -2,13 +2,12 @@
 
 #![no_main]
 
-use std::sync::Arc;
-
-use analysis::{Document, Edit, TextRange, decode, editor, upgrade};
+use document::{Edit, decode};
+use syntax::TextRange;
 
 fn format(text: &str) -> String {
-    let document = Document::new(text, Arc::default());
-    let edits = editor::format::edits(&document, TextRange::up_to(document.end()));
+    let document = document::parse(text);
+    let edits = ide::format::edits(&document, TextRange::up_to(document.end()));
     String::from_utf8(Edit::apply(text.as_bytes(), &edits)).unwrap()
 }
 

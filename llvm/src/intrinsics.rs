@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use analysis::intrinsics::{FindIntrinsic, Standing};
-use analysis::spelling::nearest;
 use inkwell::context::Context;
 use inkwell::intrinsics::Intrinsic;
+use protocol::intrinsics::{FindIntrinsic, IntrinsicStatus};
+use protocol::wording::nearest;
 
 use crate::bridge::{self, Sink};
 use crate::{Handler, handler, reading};
@@ -22,11 +22,11 @@ unsafe extern "C" {
 static NAMES: LazyLock<String> =
     LazyLock::new(|| bridge::text(|sink| irlens_intrinsic_names(sink)));
 
-fn find(FindIntrinsic { name, declaration }: FindIntrinsic) -> Standing {
+fn find(FindIntrinsic { name, declaration }: FindIntrinsic) -> IntrinsicStatus {
     match Intrinsic::find(&name) {
-        Some(_) => Standing::Known,
-        None if is_upgraded(&name, &declaration) => Standing::Upgraded,
-        None => Standing::Unknown(suggestion(&name)),
+        Some(_) => IntrinsicStatus::Known,
+        None if is_upgraded(&name, &declaration) => IntrinsicStatus::Upgraded,
+        None => IntrinsicStatus::Unknown(suggestion(&name)),
     }
 }
 

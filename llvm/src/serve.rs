@@ -6,8 +6,9 @@ use std::process::{self, ExitCode};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, panic, thread};
 
-use analysis::question::{self, Failure, Question};
-use analysis::wire::{Frame, Tag};
+use protocol::framing::{Frame, Tag};
+use protocol::request;
+use protocol::request::{Failure, Request};
 
 use crate::{HANDLERS, confinement};
 
@@ -25,7 +26,7 @@ pub struct Handler {
     pub answer: fn(Vec<u8>) -> Result<Vec<u8>, Failure>,
 }
 
-/// The [`Handler`] for a `fn(Q) -> Q::Answer`.
+/// The [`Handler`] for a `fn(Q) -> Q::Response`.
 #[macro_export]
 macro_rules! handler {
     ($function:path) => {
@@ -37,17 +38,17 @@ macro_rules! handler {
 }
 
 impl Handler {
-    pub const fn name_of<Q: Question>(_: fn(Q) -> Q::Answer) -> &'static str {
+    pub const fn name_of<Q: Request>(_: fn(Q) -> Q::Response) -> &'static str {
         Q::NAME
     }
 
-    pub fn call<Q: Question>(
-        function: fn(Q) -> Q::Answer,
+    pub fn call<Q: Request>(
+        function: fn(Q) -> Q::Response,
         payload: Vec<u8>,
     ) -> Result<Vec<u8>, Failure> {
-        let asked = question::decode(&payload)?;
+        let asked = request::decode(&payload)?;
         drop(payload);
-        Ok(question::encode(&function(asked)))
+        Ok(request::encode(&function(asked)))
     }
 }
 
@@ -95,7 +96,7 @@ fn answer_all(channel: &UnixStream, build: &str) -> io::Result<()> {
             continue;
         };
         let last = RETIRING.load(Ordering::Relaxed) || confinement::peak_memory() > most_memory;
-        send(channel, if last { Tag::LastAnswer } else { Tag::Answer }, &answer)?;
+        send(channel, if last { Tag::LastResponse } else { Tag::Response }, &answer)?;
     }
 }
 

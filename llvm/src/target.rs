@@ -2,8 +2,6 @@
 
 use std::sync::Once;
 
-use analysis::spelling;
-use analysis::target::{Target, TargetChoice};
 use inkwell::OptimizationLevel;
 use inkwell::attributes::AttributeLoc;
 use inkwell::context::Context;
@@ -11,6 +9,8 @@ use inkwell::module::Module;
 use inkwell::targets::{
     self, CodeModel, InitializationConfig, RelocMode, TargetMachine, TargetTriple,
 };
+use protocol::target::{Target, TargetChoice};
+use protocol::wording;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -165,7 +165,7 @@ fn check_names(triple: &str, cpu: &str, features: &str) -> Result<(), String> {
     }
     let known: Processors = processors(triple, cpu)?;
     let unknown = |kind: &str, name: &str, names: &[String]| {
-        let nearest = spelling::nearest(name, names.iter().map(String::as_str));
+        let nearest = wording::nearest(name, names.iter().map(String::as_str));
         let advice = nearest.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
         Err(format!("`{name}` is not a {kind} of `{triple}`{advice}"))
     };

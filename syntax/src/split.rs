@@ -12,7 +12,7 @@ pub struct Piece {
     /// No string before the piece can reach into it, so splitting may restart here.
     pub is_anchor: bool,
     /// It is a named type or a `target` line, which other items need in order to be read.
-    pub is_ambient: bool,
+    pub affects_lowering: bool,
     /// It holds a `/*` that is not closed.
     pub is_open: bool,
 }
@@ -22,7 +22,7 @@ pub fn split(text: &str) -> Vec<Piece> {
     let start = |offset| Piece {
         range: TextRange::new(offset, TextSize::of(text)),
         is_anchor: false,
-        is_ambient: false,
+        affects_lowering: false,
         is_open: false,
     };
     let mut pieces = Vec::new();
@@ -40,7 +40,7 @@ pub fn split(text: &str) -> Vec<Piece> {
                 piece = start(end);
             }
             piece.is_anchor = boundary != Some(None) && leads_an_item_line(text, token);
-            piece.is_ambient = token.kind == Local || &text[token.range] == "target";
+            piece.affects_lowering = token.kind == Local || &text[token.range] == "target";
             depth = 0;
         }
         match token.kind {

@@ -114,7 +114,7 @@ fn colour_follows_the_environment() {
 #[test]
 fn rule_lists_and_describes() {
     let list = irlens(&["rule"], "").exits(0);
-    assert_eq!(list.stdout.lines().count(), analysis::rules::all().count());
+    assert_eq!(list.stdout.lines().count(), lint::rules::all().count());
     assert!(!irlens(&["rule", "suspicious"], "").exits(0).stdout.contains("dominance"));
     irlens(&["rule", "dominance"], "").exits(0).prints("Group `verify`, error").prints("```llvm\n");
     let record = irlens(&["rule", "dominance", "--output-format", "json"], "").json();

@@ -38,7 +38,7 @@ fn the_schema() {
 
 #[test]
 fn the_rules() {
-    let group = |group: analysis::rules::Group| {
+    let group = |group: document::Group| {
         let rules = irlens(&["rule", group.name(), "--output-format", "json"], "").json();
         let fields = |rule: &Value| {
             ["name", "severity", "summary", "documentation"]
@@ -58,7 +58,7 @@ fn the_rules() {
             group.name()
         )
     };
-    assert_current_below_mark("rules.md", &analysis::rules::Group::ALL.map(group).concat());
+    assert_current_below_mark("rules.md", &document::Group::ALL.map(group).concat());
 }
 
 #[test]

@@ -3,8 +3,8 @@
 
 use std::path::Path;
 
-use analysis::rules;
 use itertools::Itertools;
+use lint::rules;
 use rayon::prelude::*;
 
 use super::llvm_complaint;

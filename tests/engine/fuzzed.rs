@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use analysis::rules::RuleSet;
-use analysis::{Diagnostic, Document, Options, TextRange, upgrade};
+use document::{Diagnostic, Options};
+use syntax::TextRange;
 use syntax::language::Opcode;
 
 use crate::cli::irlens;
 
 fn survives(text: &str) {
-    let options = Arc::new(Options { rules: RuleSet::all(), ..Options::default() });
-    assert!(!Document::new(text, options).diagnostics().is_empty(), "{text}");
+    let options = Arc::new(Options { rules: lint::rules::all().collect(), ..Options::default() });
+    assert!(!lint::diagnostics(&lint::analyse(text, options)).is_empty(), "{text}");
     let once = upgrade::text(text);
     assert_eq!(upgrade::text(&once), once);
 }
@@ -50,11 +50,12 @@ fn a_void_operand_is_not_blamed_on_the_name() {
 #[test]
 fn a_broken_header_that_gains_or_loses_its_body_is_another_interface() {
     let text = "define i8 @f ?\n\ndefine i8 @f() {\n  ret i8 0\n}\n";
-    let mut typed = Document::new(text, Arc::default());
-    let before = typed.diagnostics();
+    let options = || Arc::new(Options { rules: lint::rules::default_set(), ..Options::default() });
+    let mut typed = lint::analyse(text, options());
+    let before = lint::diagnostics(&typed);
     typed.edit(TextRange::empty(14.into()), " {\n  ret i8 0\n}");
-    let fresh = Document::new(&typed.text(), Arc::default()).diagnostics();
+    let fresh = lint::diagnostics(&lint::analyse(&typed.text(), options()));
     let help = |found: &[Diagnostic]| found.last().unwrap().help.clone();
     assert_ne!(help(&before), help(&fresh));
-    assert_eq!(typed.diagnostics(), fresh);
+    assert_eq!(lint::diagnostics(&typed), fresh);
 }

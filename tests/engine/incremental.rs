@@ -1,7 +1,8 @@
 //! After any edits a document is what a fresh run would make it, and an edit redoes little.
 
-use analysis::{Document, Encoding, TextRange, TextSize, Work};
+use document::{Document, Encoding, Work};
 use fastrand::Rng;
+use syntax::{TextRange, TextSize};
 
 use super::analyse;
 use super::programs::Program;
@@ -116,7 +117,7 @@ fn edits_give_what_a_fresh_run_gives_and_lose_no_byte() {
             );
             assert_eq!(document.text(), text, "{place}");
             assert!(trees(&document) == trees(&fresh), "{place}");
-            assert_eq!(document.diagnostics(), fresh.diagnostics(), "{place}");
+            assert_eq!(lint::diagnostics(&document), lint::diagnostics(&fresh), "{place}");
         }
     }
 }
@@ -173,10 +174,10 @@ fn a_gpu_function_is_compiled_again_when_its_callee_changes() {
          ret void\n}}\ndefine void @callee() {{\nret void\n}}\n"
     );
     let mut document = analyse(&text);
-    let before = document.llvm_candidates()[0];
+    let before = lint::llvm_lints::candidates(&document)[0];
     let place = text.rfind("ret void").unwrap() as u32;
     document.edit(TextRange::empty(place.into()), "fence acquire\n");
-    let after = document.llvm_candidates()[0];
+    let after = lint::llvm_lints::candidates(&document)[0];
     assert!(before.0 == after.0 && before.1 != after.1);
 }
 
@@ -188,5 +189,5 @@ fn only_the_word_asm_itself_bears_on_other_items() {
     let word = text.find("asm").unwrap() as u32;
     assert_eq!(document.edit(TextRange::empty((word + 5).into()), "nop").lowered, 1);
     document.edit(TextRange::empty(word.into()), "x");
-    assert_eq!(document.diagnostics(), analyse(&document.text()).diagnostics());
+    assert_eq!(lint::diagnostics(&document), lint::diagnostics(&analyse(&document.text())));
 }

@@ -12,28 +12,30 @@ mod scale;
 
 use std::sync::Arc;
 
-use analysis::rules::RuleSet;
-use analysis::{Diagnostic, Document, Encoding, Options};
+use document::{Diagnostic, Document, Encoding, Options};
 
 use crate::cli::{Project, Run};
 
 /// With every rule selected.
 pub(crate) fn analyse(text: &str) -> Document {
-    Document::new(text, Arc::new(Options { rules: RuleSet::all(), ..Options::default() }))
+    lint::analyse(
+        text,
+        Arc::new(Options { rules: lint::rules::all().collect(), ..Options::default() }),
+    )
 }
 
 /// With the verifier's rules alone.
 pub(crate) fn verify(text: &str) -> Document {
-    Document::new(
+    lint::analyse(
         text,
-        Arc::new(Options { rules: "verify".parse().unwrap(), ..Options::default() }),
+        Arc::new(Options { rules: lint::rules::select("verify").unwrap(), ..Options::default() }),
     )
 }
 
 /// Each diagnostic's line, from 1, and rule.
 pub(crate) fn findings(document: &Document) -> Vec<(u32, &'static str)> {
     let line = |found: &Diagnostic| document.position(found.range.start(), Encoding::Utf8).line + 1;
-    document.diagnostics().iter().map(|found| (line(found), found.rule.name)).collect()
+    lint::diagnostics(document).iter().map(|found| (line(found), found.rule.name)).collect()
 }
 
 /// What `llvm-as` says against a text, if it rejects it.

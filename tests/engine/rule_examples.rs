@@ -1,7 +1,7 @@
 //! The examples in each rule's documentation are true.
 
-use analysis::Severity;
-use analysis::rules::{self, Rule};
+use document::{Rule, Severity};
+use lint::rules;
 use rayon::prelude::*;
 
 use super::{analyse, llvm_complaint};
@@ -47,7 +47,10 @@ fn the_fixes_of_bad_examples_leave_valid_files() {
             match rule.severity {
                 Severity::Error => {
                     let count = |text| {
-                        analyse(text).diagnostics().iter().filter(|it| it.rule == *rule).count()
+                        lint::diagnostics(&analyse(text))
+                            .iter()
+                            .filter(|it| it.rule == *rule)
+                            .count()
                     };
                     fixes
                         .iter()

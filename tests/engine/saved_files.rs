@@ -1,6 +1,6 @@
 //! Files as editors, shells and web pages leave them.
 
-use analysis::decode;
+use document::decode;
 
 use super::{findings, llvm_complaint, verify};
 use crate::cli::irlens;

@@ -1,7 +1,5 @@
 //! Inputs that are deep or long. They run on a test's small stack.
 
-use analysis::upgrade;
-
 use super::{analyse, findings, verify};
 
 #[test]
@@ -23,7 +21,7 @@ fn nesting_past_the_limit_is_a_notice_and_nesting_below_it_is_read() {
                 verify(&text).context_at(0.into()).unwrap().item.parse().syntax().text(),
                 &*text
             );
-            assert!(analyse(&text).diagnostics().len() < 4);
+            assert!(lint::diagnostics(&analyse(&text)).len() < 4);
             let result = upgrade::text(&text);
             assert_eq!(findings(&verify(&result)), expected, "{}", &text[..40]);
             if expected.is_empty() || upgraded.is_none() {
@@ -59,8 +57,8 @@ fn long_chains_need_no_stack() {
         (aliases, "%t19999 }]", "%gone }]", (20_001, "undefined-name")),
         (structs, "%t19999 }", "%gone }", (20_001, "undefined-name")),
     ] {
-        let severe = analyse(&text).diagnostics().iter().map(|found| found.severity()).min();
-        assert!(severe.is_none_or(|severity| severity == analysis::Severity::Hint));
+        let severe = lint::diagnostics(&analyse(&text)).iter().map(|found| found.severity()).min();
+        assert!(severe.is_none_or(|severity| severity == document::Severity::Hint));
         assert_eq!(findings(&verify(&text.replace(right, wrong))), [expected]);
     }
 }
@@ -69,7 +67,7 @@ fn long_chains_need_no_stack() {
 fn a_flood_of_findings_is_capped_with_errors_first() {
     let unused = (0..2000).map(|n| format!("declare void @unused{n}()\n"));
     let document = analyse(&(unused.collect::<String>() + "@a = global i8 1.5\n"));
-    let (shown, left_out) = document.gravest_diagnostics(10);
+    let (shown, left_out) = lint::most_severe_diagnostics(&document, 10);
     assert_eq!((shown.len(), left_out), (10, 1991));
     assert_eq!(shown[9].rule.name, "invalid-constant");
 }
@@ -96,7 +94,7 @@ fn a_short_text_cannot_spell_a_huge_type_or_fix() {
     let path = ", i32 4095".repeat(30);
     let step = |n| format!("getelementptr %gone, ptr null, i32 0, i32 {n}{path}\n");
     let steps: String = (0..500).map(step).collect();
-    let found = verify(&format!("define void @f() {{\n{steps}ret void\n}}\n")).diagnostics();
+    let found = lint::diagnostics(&verify(&format!("define void @f() {{\n{steps}ret void\n}}\n")));
     let edits = &found[0].fix.as_ref().unwrap().edits;
     assert!(edits.iter().map(|edit| edit.content.len()).sum::<usize>() < 1 << 20);
     assert_eq!(found[0].related.len(), 100);

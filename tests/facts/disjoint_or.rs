@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
-use analysis::question::{Failure, Llvm, Request};
-use analysis::{Document, Options};
+use document::Options;
+use protocol::request::{EncodedRequest, Failure, Llvm};
 
 use super::looping;
 use crate::cli::{Project, Run};
@@ -45,7 +45,7 @@ fn an_or_is_left_alone_unless_the_flag_is_right_and_helps() {
 struct Counting(Mutex<usize>);
 
 impl Llvm for Counting {
-    fn exchange(&self, _: Request) -> Result<Arc<[u8]>, Failure> {
+    fn exchange(&self, _: EncodedRequest) -> Result<Arc<[u8]>, Failure> {
         *self.0.lock().unwrap() += 1;
         Err(Failure::Cancelled)
     }
@@ -54,9 +54,10 @@ impl Llvm for Counting {
 #[test]
 fn llvm_is_asked_only_where_an_or_is_made_of_counters() {
     let questions = |text: &str| {
-        let options = Options { rules: "disjoint-or".parse().unwrap(), ..Options::default() };
-        let (document, llvm) = (Document::new(text, options.into()), Counting::default());
-        let _ = document.llvm_diagnostics(analysis::TextRange::up_to(document.end()), &llvm);
+        let options =
+            Options { rules: lint::rules::select("disjoint-or").unwrap(), ..Options::default() };
+        let (document, llvm) = (lint::analyse(text, options.into()), Counting::default());
+        let _ = lint::llvm_lints::run(&document, syntax::TextRange::up_to(document.end()), &llvm);
         llvm.0.into_inner().unwrap()
     };
     assert_eq!(questions(&stepping(2, "%x = or i32 %i, 1")), 1);

@@ -1,7 +1,8 @@
 //! A slice holds all that bears on a function, and nothing else.
 
-use analysis::slice::{self, Extras};
-use analysis::{TextSize, ir};
+use analyses::slice;
+use analyses::slice::Extras;
+use syntax::TextSize;
 
 use super::hovers;
 use crate::engine::{llvm_complaint, verify};
@@ -63,7 +64,7 @@ fn sliced(text: &str, extras: Extras) -> String {
     let document = verify(text);
     let module = document.module_at(TextSize::new(0)).unwrap();
     let function = module.lookup(ir::Key::named(ir::Namespace::Global, b"f")).unwrap();
-    let slice = slice::text(&analysis::Context::new(module, function), extras).unwrap();
+    let slice = slice::text(&document::Context::new(module, function), extras).unwrap();
     assert_eq!(llvm_complaint(&slice), None, "{slice}");
     slice
 }

@@ -24,7 +24,7 @@ fn littered(text: &str, seed: u64) -> String {
 }
 
 fn rules_with_fixes(text: &str) -> Vec<&'static str> {
-    let found = analyse(text).diagnostics().into_iter().filter(|found| found.fix.is_some());
+    let found = lint::diagnostics(&analyse(text)).into_iter().filter(|found| found.fix.is_some());
     found.map(|found| found.rule.name).filter(|name| *name != "label-without-function").collect()
 }
 

@@ -1,6 +1,6 @@
 //! A pass dump is divided at its banners, and no other file is.
 
-use analysis::TextRange;
+use syntax::TextRange;
 
 use crate::cli::irlens;
 use crate::engine::{analyse, findings, verify};
@@ -31,7 +31,7 @@ fn an_edit_can_make_a_dump_and_unmake_it() {
     let (declaration, function) = ("declare void @g()\n", "define void @f() {\n  ret void\n}\n");
     let mut document = analyse(&format!("{declaration}{BANNER}{function}{BANNER}{function}"));
     assert_eq!(document.modules().count(), 1);
-    document.edit(TextRange::up_to(analysis::TextSize::of(declaration)), "");
+    document.edit(TextRange::up_to(syntax::TextSize::of(declaration)), "");
     assert_eq!(document.modules().count(), 2);
     document.edit(TextRange::default(), declaration);
     assert_eq!(document.modules().count(), 1);

@@ -139,8 +139,8 @@ fn a_comment_does_not_change_a_slice() {
 ";
     let slice = |text: &str| {
         let document = crate::engine::verify(text);
-        let extras = analysis::slice::Extras { probes: true, callees: false };
-        analysis::slice::text(&document.context_at(0.into()).unwrap(), extras).unwrap()
+        let extras = analyses::slice::Extras { probes: true, callees: false };
+        analyses::slice::text(&document.context_at(0.into()).unwrap(), extras).unwrap()
     };
     let plain = slice(&text.replace("a * in a comment", "").replace("not CodeView", ""));
     assert!(plain.contains("freeze") && plain.contains("wchar_size"), "{plain}");

@@ -25,9 +25,8 @@ fn each_slip_gets_its_one_warning() {
         let text = PROGRAM.replace(right, wrong);
         assert_eq!(llvm_complaint(&text), None, "{rule}");
         let found = findings(&analyse(&text)).into_iter().map(|(_, name)| name);
-        let is_warning = |name: &&str| {
-            analysis::rules::find(name).unwrap().severity == analysis::Severity::Warning
-        };
+        let is_warning =
+            |name: &&str| lint::rules::find(name).unwrap().severity == document::Severity::Warning;
         assert_eq!(found.filter(is_warning).collect::<Vec<_>>(), [rule]);
     }
 }

@@ -1,7 +1,7 @@
 //! Our reading of triples, and our table of data layouts, against LLVM's library.
 
-use analysis::ir::Triple;
-use analysis::layout::{DataLayout, Origin};
+use analyses::layout::{DataLayout, Origin};
+use ir::Triple;
 use itertools::Itertools;
 use rayon::prelude::*;
 

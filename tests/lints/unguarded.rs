@@ -1,8 +1,9 @@
 //! Applies a fix's own edits, as an editor does. `--fix` would hold back one that breaks a file.
 
-use analysis::{Edit, TextRange, TextSize};
+use document::Edit;
 use itertools::Itertools;
 use serde_json::Value;
+use syntax::{TextRange, TextSize};
 
 use crate::cli::{Project, Run, irlens};
 use crate::engine::llvm_complaint;
@@ -44,12 +45,12 @@ impl Fixed {
     pub fn assert_harmless(&self, original: &str) {
         let Self { rule, text, .. } = self;
         assert_eq!(llvm_complaint(text), None, "{rule}:\n{text}");
-        let rule = analysis::rules::find(rule).unwrap();
+        let rule = lint::rules::find(rule).unwrap();
         // These rules mend comments.
-        if rule.group != analysis::rules::Group::Lit {
+        if rule.group != document::Group::Lit {
             assert_keeps_comments(original, text);
         }
-        if self.is_safe && rule.group == analysis::rules::Group::Style {
+        if self.is_safe && rule.group == document::Group::Style {
             assert_eq!(optimized(text), optimized(original), "{rule:?}:\n{text}");
         }
     }

@@ -1,16 +1,15 @@
 use std::fmt::Write;
-use std::sync::Arc;
 
-use analysis::ir::Opcode;
-use analysis::layout::Layout;
-use analysis::{Document, TextSize};
+use analyses::layout::Layout;
 use fastrand::Rng;
+use ir::Opcode;
+use syntax::TextSize;
 
 use super::llvm;
 
 /// The offset that each `getelementptr` of the text's last function adds.
 fn offsets(text: &str) -> Vec<Option<i64>> {
-    let document = Document::new(text, Arc::default());
+    let document = document::parse(text);
     let context = document.context_at(TextSize::of(text.trim_end()) - TextSize::new(1)).unwrap();
     let (layout, body) = (Layout::new(&context), context.item.item().body().unwrap());
     let steps = body.instructions.iter().filter(|it| it.opcode == Opcode::GetElementPtr);

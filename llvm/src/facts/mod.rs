@@ -1,11 +1,11 @@
 //! What LLVM's analyses know about values and loops. The work is in `bridge/facts`.
 
-use analysis::facts::questions::{Examination, Examine, Expression, HiddenRecurrences};
-use analysis::target::Target;
 use inkwell::context::Context;
 use inkwell::targets::TargetMachine;
 use llvm_sys::prelude::LLVMModuleRef;
 use llvm_sys::target_machine::LLVMTargetMachineRef;
+use protocol::facts::{Expression, FactsRequest, FactsResponse, HiddenRecurrences};
+use protocol::target::Target;
 use serde::de::DeserializeOwned;
 
 use crate::bridge::{self, Bytes, Sink};
@@ -18,17 +18,17 @@ unsafe extern "C" {
     fn irlens_examine(
         module: LLVMModuleRef,
         machine: LLVMTargetMachineRef,
-        wishes: Bytes,
+        query: Bytes,
         json: Sink,
     );
     fn irlens_hidden_recurrences(module: LLVMModuleRef, machine: LLVMTargetMachineRef, json: Sink);
 }
 
-fn examine(question: Examine) -> Result<Examination, String> {
-    let wishes = serde_json::to_vec(&question.wishes).expect("plain data always encodes");
+fn examine(question: FactsRequest) -> Result<FactsResponse, String> {
+    let query = serde_json::to_vec(&question.query).expect("plain data always encodes");
     analyse(&question.slice, &question.target, |module, machine, sink| {
         // SAFETY: `analyse` lends a verified module, and a live machine or none.
-        unsafe { irlens_examine(module, machine, (&wishes).into(), sink) }
+        unsafe { irlens_examine(module, machine, (&query).into(), sink) }
     })
 }
 

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use analysis::performance::merging::questions::{Cost, Inspect, Inspection, Measure};
 use inkwell::context::Context;
 use inkwell::values::AsValueRef;
 use llvm_sys::prelude::{LLVMModuleRef, LLVMValueRef};
 use llvm_sys::target_machine::LLVMTargetMachineRef;
+use protocol::coalescing::{Cost, Inspect, Inspection, Measure};
 
 use crate::bridge::{self, Sink};
 use crate::messages::{self, Remarks};

@@ -1,12 +1,12 @@
 //! Compiles a slice and reads what the register allocator did.
 
-use analysis::performance::allocation::{Allocate, Allocation, Resources};
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::context::Context;
 use inkwell::module::{Linkage, Module};
 use inkwell::values::FunctionValue;
 use llvm_sys::prelude::LLVMModuleRef;
 use llvm_sys::target_machine::LLVMTargetMachineRef;
+use protocol::allocation::{Allocate, Allocation, Resources};
 
 use crate::bridge::{self, Sink};
 use crate::messages::{self, Message, Remarks};

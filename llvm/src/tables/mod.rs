@@ -1,6 +1,6 @@
 //! Lists that only LLVM has.
 
-use analysis::editor::intrinsics::{Intrinsic, ListIntrinsics};
+use protocol::intrinsics::{Intrinsic, ListIntrinsics};
 
 use crate::bridge::{self, Sink};
 use crate::{Handler, handler};

@@ -1,7 +1,5 @@
 //! Assembly, object files and bitcode.
 
-use analysis::target::Target;
-use analysis::tools::questions::{Assemble, Code, Compile, Emit, Relocation, Span};
 use inkwell::OptimizationLevel;
 use inkwell::context::Context;
 use inkwell::module::Module;
@@ -9,6 +7,8 @@ use inkwell::targets::{RelocMode, TargetMachine};
 use inkwell::values::{AsValueRef, FunctionValue};
 use llvm_sys::prelude::{LLVMModuleRef, LLVMValueRef};
 use llvm_sys::target_machine::LLVMTargetMachineRef;
+use protocol::target::Target;
+use protocol::tools::{Assemble, Code, Compile, Emit, Relocation, Span};
 
 use super::guards::guarded;
 use super::{describe, load, locate, or_null, prepare, stamp, warnings};

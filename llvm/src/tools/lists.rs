@@ -1,9 +1,7 @@
 //! The passes, back ends and processors that LLVM was built with.
 
-use analysis::tools::questions::{
-    BackEnd, ListPasses, ListProcessors, ListTargets, Pass, Processors,
-};
 use inkwell::targets::Target;
+use protocol::tools::{BackEnd, ListPasses, ListProcessors, ListTargets, Pass, Processors};
 
 use crate::bridge::{self, Sink};
 use crate::target;

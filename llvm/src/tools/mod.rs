@@ -8,14 +8,14 @@ mod remarks;
 mod rewrite;
 mod run;
 
-use analysis::target::Target;
-use analysis::tools::questions::{Input, LINE_TAG, Machine, Verify};
 use inkwell::attributes::AttributeLoc;
 use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::targets::TargetMachine;
 use inkwell::values::{AsValueRef, FunctionValue};
 use llvm_sys::prelude::{LLVMModuleRef, LLVMValueRef};
+use protocol::target::Target;
+use protocol::tools::{Input, LINE_TAG, Machine, Verify};
 
 use crate::bridge::Bytes;
 use crate::messages::{self, Kind, Message};

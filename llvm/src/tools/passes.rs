@@ -4,12 +4,6 @@ use std::ffi::c_void;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ptr::null_mut;
 
-use analysis::spelling;
-use analysis::tools::passes::{prints, stem};
-use analysis::tools::questions::{
-    Blame, MOST_ROUNDS, Optimize, Origins, PassReport, PassRun, Steps, Trace,
-};
-use analysis::tools::{Pipeline, Stage};
 use inkwell::OptimizationLevel;
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::context::Context;
@@ -18,6 +12,9 @@ use inkwell::targets::{RelocMode, TargetMachine};
 use inkwell::values::{AsValueRef, FunctionValue};
 use llvm_sys::prelude::{LLVMModuleRef, LLVMValueRef};
 use llvm_sys::target_machine::LLVMTargetMachineRef;
+use protocol::pipeline::{Pipeline, Stage, prints, stem};
+use protocol::tools::{Blame, MOST_ROUNDS, Optimize, Origins, PassReport, PassRun, Steps, Trace};
+use protocol::wording;
 use serde::de::DeserializeOwned;
 
 use super::guards::{guarded, printed_by};
@@ -27,7 +24,7 @@ use crate::messages::{self, Message};
 use crate::target::{self, Settings};
 
 type Observer = *mut c_void;
-type Answer<T> = Result<(T, PassReport), String>;
+type Response<T> = Result<(T, PassReport), String>;
 
 unsafe extern "C" {
     fn irlens_run_passes(
@@ -48,19 +45,19 @@ unsafe extern "C" {
 pub(super) const SETTINGS: Settings =
     Settings { level: OptimizationLevel::None, relocation: RelocMode::Default };
 
-pub(super) fn optimize(Optimize(run): Optimize) -> Answer<String> {
+pub(super) fn optimize(Optimize(run): Optimize) -> Response<String> {
     let context = Context::create();
     let mut session = Session::load(&context, &run)?;
     session.run(messages::Remarks::None)?;
     Ok((session.module.print_to_string().to_string(), session.report))
 }
 
-pub(super) fn trace(Trace(run): Trace) -> Answer<Steps> {
+pub(super) fn trace(Trace(run): Trace) -> Response<Steps> {
     // SAFETY: the module is live, and the function is one of its own or null.
     observe(&run, |module, only| unsafe { irlens_observe_steps(module, only, Steps::BUDGET) })
 }
 
-pub(super) fn blame(Blame(run): Blame) -> Answer<Vec<Origins>> {
+pub(super) fn blame(Blame(run): Blame) -> Response<Vec<Origins>> {
     // SAFETY: as in `trace`.
     observe(&run, |module, only| unsafe { irlens_observe_origins(module, only) })
 }
@@ -68,7 +65,7 @@ pub(super) fn blame(Blame(run): Blame) -> Answer<Vec<Origins>> {
 fn observe<T: DeserializeOwned>(
     run: &PassRun,
     start: impl FnOnce(LLVMModuleRef, LLVMValueRef) -> Observer,
-) -> Answer<T> {
+) -> Response<T> {
     let context = Context::create();
     let mut session = Session::load(&context, run)?;
     session.pin();
@@ -217,7 +214,7 @@ fn advise(complaint: String, pipeline: &Pipeline) -> String {
     let level = unknown.trim_start_matches('-');
     let is_level = ["O0", "O1", "O2", "O3", "Os", "Oz"].contains(&level);
     let names = pipeline.names.iter().chain(known.iter().map(|pass| &pass.name));
-    let nearest = spelling::nearest(stem(unknown), names.map(String::as_str));
+    let nearest = wording::nearest(stem(unknown), names.map(String::as_str));
     match is_level.then(|| format!("default<{level}>")).or(nearest.map(Into::into)) {
         Some(nearest) => format!("there is no pass `{unknown}`; did you mean `{nearest}`?"),
         None => format!("there is no pass `{unknown}`; `irlens passes` lists them"),

@@ -1,9 +1,9 @@
 //! Optimization remarks, with the real reason where LLVM's words would mislead.
 
-use analysis::target::Target;
-use analysis::tools::questions::{PassReport, Remark, RemarkKind, Remarks};
 use inkwell::context::Context;
 use llvm_sys::prelude::LLVMModuleRef;
+use protocol::target::Target;
+use protocol::tools::{PassReport, Remark, RemarkKind, Remarks};
 use serde::Deserialize;
 
 use super::passes::Session;

@@ -3,12 +3,12 @@
 use std::ffi::c_void;
 use std::ptr::null_mut;
 
-use analysis::tools::questions::{
-    DebugForm, NODE_TABLE, NUMBERED_PREFIX, PassReport, Rewrite, Rewritten, SIZE_COMMENT,
-};
 use inkwell::context::Context;
 use inkwell::module::Module;
 use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef};
+use protocol::tools::{
+    DebugForm, NODE_TABLE, NUMBERED_PREFIX, PassReport, Rewrite, Rewritten, SIZE_COMMENT,
+};
 
 use super::passes::{SETTINGS, Session};
 use crate::bridge::{self, Bytes, Sink};

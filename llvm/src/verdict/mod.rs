@@ -2,11 +2,11 @@
 
 mod transcript;
 
-use analysis::question::Question;
-use analysis::verdict::Disassemble;
-use analysis::verdict::questions::{Finding, Locate, Ruling, Source, Verify};
 use inkwell::context::Context;
 use llvm_sys::prelude::LLVMContextRef;
+use protocol::bitcode::Disassemble;
+use protocol::request::Request;
+use protocol::verify::{Locate, Source, VerifierMessage, Verify, VerifyResult};
 
 use crate::bridge::{self, Bytes, Sink};
 use crate::{Handler, handler};
@@ -20,7 +20,7 @@ const BULKY: usize = 4 << 20;
 const LONGEST_MESSAGE: usize = 500;
 
 #[repr(C)]
-struct RawRuling {
+struct RawVerifyResult {
     parses: bool,
     verifies: bool,
     broken_debug_info: bool,
@@ -29,12 +29,12 @@ struct RawRuling {
 }
 
 unsafe extern "C" {
-    fn irlens_rule(context: LLVMContextRef, text: Bytes, complaints: Sink) -> RawRuling;
+    fn irlens_rule(context: LLVMContextRef, text: Bytes, complaints: Sink) -> RawVerifyResult;
     fn irlens_transcribe(context: LLVMContextRef, text: Bytes, json: Sink);
     safe fn irlens_disassemble(bitcode: Bytes, text: Sink) -> bool;
 }
 
-fn verify(Verify(source): Verify<'static>) -> Ruling {
+fn verify(Verify(source): Verify<'static>) -> VerifyResult {
     // SAFETY: `read` keeps its promises.
     let (ruling, complaints) = read(source, |context, text| {
         bridge::bytes(|sink| unsafe { irlens_rule(context, text, sink) })
@@ -42,17 +42,21 @@ fn verify(Verify(source): Verify<'static>) -> Ruling {
     let complaints = String::from_utf8_lossy(&complaints[..complaints.len().min(LONGEST_MESSAGE)]);
     let message = complaints.lines().next().unwrap_or_default().to_owned();
     match ruling {
-        RawRuling { parses: false, offset, .. } => {
-            Ruling::DoesNotParse { offset: offset.try_into().ok(), message }
+        RawVerifyResult { parses: false, offset, .. } => {
+            VerifyResult::DoesNotParse { offset: offset.try_into().ok(), message }
         }
-        RawRuling { verifies: false, .. } => Ruling::DoesNotVerify(message),
-        RawRuling { broken_debug_info: true, .. } => Ruling::AcceptedWithoutDebugInfo(message),
-        RawRuling { unversioned_debug_info: true, .. } => Ruling::AcceptedWithoutDebugVersion,
-        _ => Ruling::Accepted,
+        RawVerifyResult { verifies: false, .. } => VerifyResult::DoesNotVerify(message),
+        RawVerifyResult { broken_debug_info: true, .. } => {
+            VerifyResult::AcceptedWithoutDebugInfo(message)
+        }
+        RawVerifyResult { unversioned_debug_info: true, .. } => {
+            VerifyResult::AcceptedWithoutDebugVersion
+        }
+        _ => VerifyResult::Accepted,
     }
 }
 
-fn locate(Locate(mut source): Locate<'static>) -> Vec<Finding> {
+fn locate(Locate(mut source): Locate<'static>) -> Vec<VerifierMessage> {
     // LLVM counts columns from a lone CR, but not lines, so its places would lead nowhere.
     let text = source.0.to_mut();
     for at in 0..text.len() {
@@ -79,7 +83,7 @@ fn read<T>(source: Source, parse: impl FnOnce(LLVMContextRef, Bytes) -> T) -> T 
     result
 }
 
-fn disassemble(question: Disassemble) -> <Disassemble as Question>::Answer {
+fn disassemble(question: Disassemble) -> <Disassemble as Request>::Response {
     match bridge::bytes(|sink| irlens_disassemble((&question.bitcode).into(), sink)) {
         (true, text) => Ok(text.into()),
         (false, complaint) => Err(String::from_utf8_lossy(&complaint).into()),

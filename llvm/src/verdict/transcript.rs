@@ -1,6 +1,6 @@
 //! From the verifier's lines to findings. Each is a message, then the things that it names.
 
-use analysis::verdict::questions::{Finding, Origin};
+use protocol::verify::{SourceLocation, VerifierMessage};
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
@@ -17,25 +17,25 @@ pub(super) struct Transcripts {
 struct Line {
     text: String,
     /// What the line is a print of.
-    printed: Option<Origin>,
+    printed: Option<SourceLocation>,
     /// What its words suggest.
-    mentioned: Option<Origin>,
+    mentioned: Option<SourceLocation>,
     /// The function or instruction that the verifier was at, and the one before.
-    visiting: Option<Origin>,
-    left: Option<Origin>,
+    visiting: Option<SourceLocation>,
+    left: Option<SourceLocation>,
 }
 
-pub(super) fn findings(transcripts: Transcripts) -> Vec<Finding> {
+pub(super) fn findings(transcripts: Transcripts) -> Vec<VerifierMessage> {
     let mut seen = FxHashSet::default();
     let mut findings = Vec::new();
     for (lines, in_debug_info) in [(transcripts.stripped, false), (transcripts.written, true)] {
         let errors: FxHashSet<String> =
-            findings.iter().map(|finding: &Finding| finding.message.clone()).collect();
+            findings.iter().map(|finding: &VerifierMessage| finding.message.clone()).collect();
         for failure in lines.chunk_by(|_, next| !next.is_message()) {
             let (message, origins) = (failure[0].text.trim().to_owned(), origins(failure));
             let is_error_again = errors.contains(&message);
             if !is_error_again && seen.insert((message.clone(), origins.first().cloned())) {
-                findings.push(Finding { message, in_debug_info, origins });
+                findings.push(VerifierMessage { message, in_debug_info, origins });
             }
         }
     }
@@ -43,7 +43,7 @@ pub(super) fn findings(transcripts: Transcripts) -> Vec<Finding> {
 }
 
 /// What a failure concerns, then what else it names.
-fn origins(failure: &[Line]) -> Vec<Origin> {
+fn origins(failure: &[Line]) -> Vec<SourceLocation> {
     let message = &failure[0];
     // Operands are printed before their user, but a `phi` before its incoming values.
     let mut code =

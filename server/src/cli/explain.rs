@@ -2,14 +2,16 @@
 
 use std::fmt::Write;
 
-use analysis::facts::{self, Explanation, Line, Missing, Topic};
-use analysis::ir::{Body, Definition, Key, Local, Namespace, ValueId};
-use analysis::slice::Obstacle;
-use analysis::tools::{self, Scope};
-use analysis::{Context, Document, Encoding, TextSize, performance, spelling};
+use analyses::facts::{Explanation, Line, Missing, Topic};
+use analyses::slice::SliceError;
+use analyses::{facts, pressure};
 use anyhow::{Context as _, Result, anyhow};
+use document::{Context, Document, Encoding, wording};
+use ir::{Body, Definition, Key, Local, Namespace, ValueId};
 use itertools::Itertools;
 use serde::Serialize;
+use syntax::TextSize;
+use tools::Scope;
 
 use super::input::InputArgs;
 use super::{Outcome, Status, llvm, terminal};
@@ -44,7 +46,7 @@ struct Answer<'a> {
     body: &'a Body,
     explanation: Explanation,
     /// Only for a whole function.
-    pressure: Option<performance::Report>,
+    pressure: Option<pressure::Report>,
 }
 
 pub(super) fn run(args: Args) -> Outcome {
@@ -57,7 +59,7 @@ pub(super) fn run(args: Args) -> Outcome {
         }
         Some(Topic::Loop(id)) => facts::explain(context, llvm(), &[], &[id]).map(|it| (it, None)),
         None => facts::explain_all(context, llvm())
-            .map(|it| (it, Some(performance::Report::new(document, context, llvm())))),
+            .map(|it| (it, Some(pressure::Report::new(document, context, llvm())))),
     };
     let (explanation, pressure) = explanation.map_err(|missing| refusal(context, &missing))?;
     let answer = Answer { document, context, body, explanation, pressure };
@@ -73,7 +75,7 @@ fn topic(context: &Context, body: &Body, name: &str) -> Result<Topic> {
     let Some(local) = body.find(Key::of_token(Namespace::Local, &format!("%{bare}"))) else {
         let names =
             body.locals().map(|local| body.name(local).spelling(context.source())).collect_vec();
-        let nearest = spelling::nearest(bare, names.iter().map(|name| &name[1..]));
+        let nearest = wording::nearest(bare, names.iter().map(|name| &name[1..]));
         let advice = nearest.map(|name| format!("; did you mean `%{name}`?")).unwrap_or_default();
         return Err(anyhow!("`{function}` has no value `%{bare}`{advice}"));
     };
@@ -82,7 +84,7 @@ fn topic(context: &Context, body: &Body, name: &str) -> Result<Topic> {
 
 fn refusal(context: &Context, missing: &Missing) -> anyhow::Error {
     let has_errors =
-        matches!(missing, Missing::Obstacle(Obstacle::Errors | Obstacle::BrokenType(_)));
+        matches!(missing, Missing::SliceError(SliceError::Errors | SliceError::BrokenType(_)));
     let advice = if has_errors { "\n`irlens check` shows where" } else { "" };
     anyhow!("{}{advice}", missing.sentence(&context.item))
 }
@@ -129,7 +131,7 @@ impl Answer<'_> {
             values: Vec<Located<'a, facts::ValueFacts>>,
             loops: Vec<Located<'a, facts::LoopFacts>>,
             #[serde(skip_serializing_if = "Option::is_none")]
-            pressure: Option<&'a performance::Report>,
+            pressure: Option<&'a pressure::Report>,
         }
 
         let location = |local| {
@@ -170,7 +172,7 @@ impl Answer<'_> {
         let text = &self.context.source()[instruction.range.start().into()..end.into()];
         let text = text.trim_end_matches([',', ' ']).split_whitespace().join(" ");
         let text = if value.name.is_implicit() { format!("{name} = {text}") } else { text };
-        analysis::spelling::shortened(&text, LONGEST_HEADING)
+        document::wording::shortened(&text, LONGEST_HEADING)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use analysis::target::TargetChoice;
+use protocol::target::TargetChoice;
 
 use crate::config::{ConfigError, Configs, Overrides};
 

@@ -1,8 +1,10 @@
 //! `irlens format`.
 
-use analysis::editor::format::{self, Refusal};
-use analysis::spelling::counted;
-use analysis::{Document, Options, TextRange};
+use document::Document;
+use document::wording::counted;
+use ide::format;
+use ide::format::Refusal;
+use syntax::TextRange;
 
 use super::input::{self, Source};
 use super::rewrite::{RewriteArgs, Rewritten};
@@ -17,7 +19,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Outcome {
     args.rewrite.run(["format", "formatted"], |source| {
-        let document = Document::new(&analysis::decode(&source.bytes), Options::without_rules());
+        let document = document::parse(&document::decode(&source.bytes));
         let edits = format::edits(&document, TextRange::up_to(document.end()));
         let mut rewritten =
             Rewritten { bytes: files::edited(&source.bytes, &edits), ..Rewritten::default() };

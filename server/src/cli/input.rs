@@ -4,17 +4,15 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use analysis::question::Llvm;
-use analysis::rules::RuleSet;
-use analysis::{Diagnostic, Document, Options, verdict};
 use anyhow::{Context, Result, anyhow, ensure};
+use document::{Diagnostic, Document, Options};
+use protocol::request::Llvm;
 
 use super::flags::{ConfigFlags, TargetFlags};
 use super::{Status, llvm, terminal};
 use crate::config::{Config, Configs, Overrides};
-use crate::files;
 use crate::finding::{Finder, Found, Kinds, Search};
-use crate::report;
+use crate::{files, report};
 
 /// The arguments of a command that reads one file.
 #[derive(clap::Args)]
@@ -92,12 +90,12 @@ impl Source {
         let Found { path, is_stdin, config, .. } = found;
         let read = if *is_stdin { files::read_from(io::stdin()) } else { files::read(path) };
         let bytes = read.context("cannot read it")?;
-        let is_bitcode = verdict::is_bitcode(&bytes);
+        let is_bitcode = protocol::bitcode::is_bitcode(&bytes);
         let bytes = match is_bitcode {
             true => disassemble(bytes, llvm).context("cannot read its bitcode")?,
             false => bytes,
         };
-        let options = config.options(path, RuleSet::default(), overrides).into();
+        let options = config.options(path, lint::rules::default_set(), overrides).into();
         let (path, is_stdin, config) = (path.clone(), *is_stdin, config.clone());
         Ok(Self { path, is_stdin, is_bitcode, bytes, config, options })
     }
@@ -129,7 +127,7 @@ impl Source {
     }
 
     pub fn document(&self) -> Document {
-        Document::new(&analysis::decode(&self.bytes), self.options.clone())
+        lint::analyse(&document::decode(&self.bytes), self.options.clone())
     }
 
     /// Diagnostics of `document` as `irlens check` shows them, for [`terminal::report`].
@@ -153,14 +151,14 @@ pub(super) fn nothing_read(search: &Search) -> Status {
 
 fn disassemble(bitcode: Vec<u8>, llvm: Option<&dyn Llvm>) -> Result<Vec<u8>> {
     let llvm = llvm.context("only LLVM can read that, and --no-llvm was given")?;
-    let answer = llvm.ask(&verdict::Disassemble { bitcode });
+    let answer = llvm.ask(&protocol::bitcode::Disassemble { bitcode });
     let text = answer?.map_err(|complaint| anyhow!(complaint))?;
     Ok(text.into_vec())
 }
 
 /// Why some of a document was not `done`, if a limit kept it from being read.
 pub(super) fn unread_part(document: &Document, done: &str) -> Option<String> {
-    let limit = analysis::NESTING_LIMIT;
+    let limit = syntax::NESTING_LIMIT;
     let reason = || format!("not {done} in full: it nests past the limit of {limit} levels");
     document.nests_too_deeply().then(reason)
 }

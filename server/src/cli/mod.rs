@@ -15,8 +15,8 @@ mod upgrade;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
-use analysis::question::Llvm;
 use clap::{Arg, CommandFactory, Parser, Subcommand};
+use protocol::request::Llvm;
 
 use crate::config::{Config, Selector};
 use crate::report;

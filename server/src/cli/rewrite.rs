@@ -1,7 +1,7 @@
 //! The driver of the commands that rewrite files in place.
 
-use analysis::spelling::counted;
 use anyhow::{Result, bail};
+use document::wording::counted;
 
 use super::input::{self, PathsArgs, Source};
 use super::{Outcome, Status, batch, llvm, terminal};

@@ -1,7 +1,8 @@
 //! `irlens rule`.
 
-use analysis::rules::{self, Rule, RuleSet};
+use document::{Rule, RuleSet};
 use itertools::Itertools;
+use lint::rules;
 use serde_json::json;
 
 use super::{Outcome, Status, terminal};
@@ -24,7 +25,7 @@ enum Format {
 }
 
 pub(super) fn run(args: Args) -> Outcome {
-    let rules: RuleSet = args.name.parse()?;
+    let rules = rules::select(&args.name)?;
     let text = match (args.output_format, rules::find(&args.name)) {
         (Format::Text, Some(rule)) => page(rule),
         (Format::Text, None) => list(&rules),
@@ -37,7 +38,7 @@ pub(super) fn run(args: Args) -> Outcome {
 
 fn page(rule: &Rule) -> String {
     let (name, group, severity) = (rule.name, rule.group.name(), rule.severity.name());
-    let default = match RuleSet::default().contains(rule) {
+    let default = match lint::rules::default_set().contains(rule) {
         true => "on by default",
         false => "on in editors, and with `--extend-select`",
     };
@@ -58,7 +59,7 @@ fn record(rule: &Rule) -> serde_json::Value {
         "name": rule.name,
         "group": rule.group.name(),
         "severity": rule.severity.name(),
-        "default": RuleSet::default().contains(rule),
+        "default": lint::rules::default_set().contains(rule),
         "summary": report::rule::summary(rule),
         "documentation": report::rule::page(rule),
     })

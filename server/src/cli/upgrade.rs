@@ -1,8 +1,9 @@
 //! `irlens upgrade`.
 
-use analysis::question::Failure;
-use analysis::{Document, Severity, decode, upgrade, verdict};
 use anyhow::Result;
+use document::{Severity, decode};
+use lint::llvm_verifier;
+use protocol::request::Failure;
 
 use super::input::{self, Source};
 use super::rewrite::{RewriteArgs, Rewritten};
@@ -24,8 +25,8 @@ fn file(source: &Source) -> Result<Rewritten> {
     let upgraded = upgrade::upgrade(&source.bytes, |bytes, edits| files::edited(bytes, edits));
     let name = report::name(&source.path);
     upgraded.notices.iter().for_each(|notice| terminal::warn(format!("{name}: {notice}")));
-    let analyse = || Document::new(&decode(&upgraded.bytes), source.options.clone());
-    let (document, verdict) = verdict::judge_while(&upgraded.bytes, llvm(), analyse);
+    let analyse = || lint::analyse(&decode(&upgraded.bytes), source.options.clone());
+    let (document, verdict) = llvm_verifier::verify_while(&upgraded.bytes, llvm(), analyse);
     let unread = input::unread_part(&document, "upgraded");
     let mut status =
         unread.map(|reason| terminal::fail(format!("{name}: {reason}"))).unwrap_or_default();
@@ -37,7 +38,7 @@ fn file(source: &Source) -> Result<Rewritten> {
         }
         Err(failure) => status = terminal::fail(format!("{name}: not verified: {failure}")),
     }
-    let mut errors = verdict.unwrap_or_default().merge(document.diagnostics());
+    let mut errors = verdict.unwrap_or_default().merge(lint::diagnostics(&document));
     errors.retain(|diagnostic| diagnostic.severity() == Severity::Error);
     let status = if errors.is_empty() { status } else { status.max(Status::Findings) };
     Ok(Rewritten { report: source.render(&document, &errors), bytes: upgraded.bytes, status })

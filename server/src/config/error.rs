@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use analysis::spelling::nearest;
-use analysis::tools::PipelineError;
+use document::wording::nearest;
 use itertools::Itertools;
 use toml::de::DeTable;
+use tools::PipelineError;
 
 /// Displays as `path:row:column: message`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -7,18 +7,16 @@ mod suite;
 
 use std::path::{Path, PathBuf};
 
-use analysis::rules::{Group, RuleSet};
-use analysis::target::TargetChoice;
-use analysis::tools::Pipelines;
-use analysis::{Options, Thresholds};
+pub(crate) use discovery::Configs;
+use document::{Group, Options, RuleSet, Thresholds};
+pub(crate) use error::ConfigError;
 use ignore::gitignore::Gitignore;
+use protocol::target::TargetChoice;
 use schemars::JsonSchema;
+pub(crate) use selection::{Selection, Selector};
 use serde::Deserialize;
 use toml::Spanned;
-
-pub(crate) use discovery::Configs;
-pub(crate) use error::ConfigError;
-pub(crate) use selection::{Selection, Selector};
+use tools::Pipelines;
 
 use crate::files::{self, Exclusions};
 
@@ -100,7 +98,7 @@ impl Config {
         let mut rules = overrides.selection.over(&own.over(&default));
         let is_test_input = suite::is_test_input(file);
         if is_test_input {
-            rules = RuleSet::matching(|rule| rules.contains(rule) && rule.group != Group::Lit);
+            rules = lint::rules::matching(|rule| rules.contains(rule) && rule.group != Group::Lit);
         }
         Options {
             rules,

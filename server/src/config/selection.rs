@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::str::FromStr;
 
-use analysis::rules::{self, Group, Rule, RuleSet, UnknownRule};
+use document::{Group, Rule, RuleSet};
+use lint::rules;
+use lint::rules::UnknownRule;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
@@ -33,7 +35,7 @@ impl Selection {
     /// The most precise selector that covers a rule decides, and `ignore` wins a tie.
     /// A rule that none covers stays as in `base`, unless there is a `select`.
     pub(super) fn over(&self, base: &RuleSet) -> RuleSet {
-        RuleSet::matching(|rule| {
+        lint::rules::matching(|rule| {
             let wanted = precision(self.select.iter().flatten().chain(&self.extend_select), rule);
             match (wanted, precision(&self.ignore, rule)) {
                 (None, None) => self.select.is_none() && base.contains(rule),
@@ -67,7 +69,7 @@ impl FromStr for Selector {
             name if rules::find(name).is_some() => Precision::Rule,
             _ => Precision::Group,
         };
-        Ok(Self { rules: name.trim().parse()?, precision })
+        Ok(Self { rules: rules::select(name.trim())?, precision })
     }
 }
 

@@ -1,8 +1,8 @@
 //! Changing a file's bytes, in its own line ends.
 
-pub(crate) use analysis::lines::LineEnd;
-use analysis::rules::Rule;
-use analysis::{Diagnostic, Edit, Fix, TextRange};
+use document::{Diagnostic, Edit, Fix, Rule};
+use syntax::TextRange;
+pub(crate) use syntax::lines::LineEnd;
 
 /// The fixes that can be made at once. Each claims all from its first edit to its last, as what
 /// lies between is what it assumes.

@@ -1,7 +1,7 @@
 //! Code actions: cheap to list, and worked out when chosen.
 
-use analysis::{Diagnostic, Edit};
 use anyhow::{Result, ensure};
+use document::{Diagnostic, Edit};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;

@@ -5,11 +5,13 @@ use std::mem::take;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-use analysis::question::Failure;
-use analysis::verdict::{self, Verdict};
-use analysis::{Diagnostic, Document, Pinned, TextRange, TextSize};
+use document::{Diagnostic, Document, TrackedDiagnostic};
 use itertools::Itertools;
+use lint::llvm_verifier;
+use lint::llvm_verifier::LlvmDiagnostics;
+use protocol::request::Failure;
 use rustc_hash::{FxHashMap, FxHashSet};
+use syntax::{TextRange, TextSize};
 use tokio::sync::mpsc::Receiver;
 use tokio::time::timeout;
 
@@ -37,15 +39,15 @@ const UNCONFIRMED_TIMEOUT: Duration = Duration::from_secs(2);
 #[derive(Default)]
 pub struct Findings {
     pub state: LlvmState,
-    verdict: Vec<Pinned>,
+    verdict: Vec<TrackedDiagnostic>,
     /// Findings of earlier verdicts that the last one stopped short of, as at a half-typed line.
-    unconfirmed: Vec<Pinned>,
+    unconfirmed: Vec<TrackedDiagnostic>,
     /// Errors of our own engine in text that LLVM accepts.
-    overruled: Vec<Pinned>,
+    overruled: Vec<TrackedDiagnostic>,
     /// By the function's stamp. Holds no empty list.
-    rules: FxHashMap<u64, Vec<Pinned>>,
+    rules: FxHashMap<u64, Vec<TrackedDiagnostic>>,
     /// Those of earlier versions of the functions that are still to be seen, by their start.
-    outdated: FxHashMap<TextSize, Vec<Pinned>>,
+    outdated: FxHashMap<TextSize, Vec<TrackedDiagnostic>>,
     /// The stamps of the functions with no finding.
     clean: FxHashSet<u64>,
     verdict_cost: Duration,
@@ -55,12 +57,12 @@ impl Findings {
     pub fn placed_in(&self, document: &Document) -> Vec<Diagnostic> {
         let pinned = self.rules.values().chain(self.outdated.values()).flatten();
         let pinned = self.verdict.iter().chain(&self.unconfirmed).chain(pinned);
-        let placed = pinned.filter_map(|pinned| document.unpin(pinned));
-        placed.filter(document.admission()).collect()
+        let placed = pinned.filter_map(|pinned| document.locate(pinned));
+        placed.filter(document.diagnostic_filter()).collect()
     }
 
     pub fn overrule(&self, document: &Document, own: &mut Vec<Diagnostic>) {
-        let overruled = self.overruled.iter().filter_map(|pinned| document.unpin(pinned));
+        let overruled = self.overruled.iter().filter_map(|pinned| document.locate(pinned));
         let overruled: Vec<_> = overruled.collect();
         own.retain(|diagnostic| !overruled.contains(diagnostic));
     }
@@ -69,8 +71,8 @@ impl Findings {
     fn unseen(&mut self, document: &Document, candidates: Vec<(TextRange, u64)>) -> Functions {
         let stamps: FxHashSet<u64> = candidates.iter().map(|&(_, stamp)| stamp).collect();
         self.clean.retain(|stamp| stamps.contains(stamp));
-        let is_outdated = |stamp: &u64, found: &mut Vec<Pinned>| {
-            !stamps.contains(stamp) || found.iter().any(|pinned| document.unpin(pinned).is_none())
+        let is_outdated = |stamp: &u64, found: &mut Vec<TrackedDiagnostic>| {
+            !stamps.contains(stamp) || found.iter().any(|pinned| document.locate(pinned).is_none())
         };
         let mut outdated = self.rules.extract_if(is_outdated).map(|(_, found)| found).collect_vec();
         outdated.extend(self.outdated.drain().map(|(_, found)| found));
@@ -78,8 +80,8 @@ impl Findings {
             .into_iter()
             .filter(|(_, stamp)| !self.clean.contains(stamp) && !self.rules.contains_key(stamp));
         let functions: Functions = unseen.map(|function| (function.0.start(), function)).collect();
-        let place = |found: Vec<Pinned>| {
-            let offset = found.iter().find_map(|pinned| document.unpin(pinned))?.range.start();
+        let place = |found: Vec<TrackedDiagnostic>| {
+            let offset = found.iter().find_map(|pinned| document.locate(pinned))?.range.start();
             let (&start, (function, _)) = functions.range(..=offset).next_back()?;
             function.contains(offset).then_some((start, found))
         };
@@ -159,7 +161,7 @@ async fn step<T: Send + 'static>(
 
 fn judge(snapshot: &Snapshot) -> Option<LlvmState> {
     let (document, started) = (&snapshot.document, Instant::now());
-    let outcome = verdict::judge_text(document, snapshot.llvm());
+    let outcome = llvm_verifier::verify_document(document, snapshot.llvm());
     memory::release_after(document.end().into());
     let (verdict, state) = match outcome {
         Ok(mut verdict) => match verdict.gap.take() {
@@ -170,17 +172,17 @@ fn judge(snapshot: &Snapshot) -> Option<LlvmState> {
         Err(failure @ Failure::Unavailable(_)) => {
             let notice = format!("{failure}. irlens carries on with its own checks.");
             snapshot.context.session.editor.warn_once(notice);
-            (Verdict::default(), LlvmState::Unavailable(failure.to_string()))
+            (LlvmDiagnostics::default(), LlvmState::Unavailable(failure.to_string()))
         }
-        Err(failure) => (Verdict::default(), LlvmState::Unverified(failure.to_string())),
+        Err(failure) => (LlvmDiagnostics::default(), LlvmState::Unverified(failure.to_string())),
     };
     let cost = started.elapsed();
     let overruled = diagnostics::own(snapshot).0.iter().filter(|own| verdict.overrules(own));
-    let overruled: Vec<_> = overruled.map(|own| document.pin(own.clone())).collect();
-    let found = verdict.diagnostics.iter().map(|found| document.pin(found.clone()));
+    let overruled: Vec<_> = overruled.map(|own| document.track(own.clone())).collect();
+    let found = verdict.diagnostics.iter().map(|found| document.track(found.clone()));
     let found: Vec<_> = found.collect();
-    let is_open = |pinned: &Pinned| {
-        let earlier = document.unpin(pinned);
+    let is_open = |pinned: &TrackedDiagnostic| {
+        let earlier = document.locate(pinned);
         earlier.is_some_and(|it| verdict.leaves_open(&it) && !verdict.diagnostics.contains(&it))
     };
     update(snapshot, |findings| {
@@ -200,7 +202,7 @@ fn judge(snapshot: &Snapshot) -> Option<LlvmState> {
 type Functions = BTreeMap<TextSize, (TextRange, u64)>;
 
 fn plan(snapshot: &Snapshot) -> Option<Functions> {
-    let (candidates, mut functions) = (snapshot.document.llvm_candidates(), None);
+    let (candidates, mut functions) = (lint::llvm_lints::candidates(&snapshot.document), None);
     update(snapshot, |findings| {
         let shown = |findings: &Findings| findings.rules.len() + findings.outdated.len();
         let before = shown(findings);
@@ -220,13 +222,13 @@ fn take_nearest(functions: &mut Functions, cursor: TextSize) -> Option<(TextRang
 
 fn run_rules(snapshot: &Snapshot, function: TextRange, stamp: u64) -> Option<()> {
     let document = &snapshot.document;
-    let found = match document.llvm_diagnostics(function, snapshot.llvm()) {
+    let found = match lint::llvm_lints::run(document, function, snapshot.llvm()) {
         Err(Failure::Cancelled) => return None,
         Err(Failure::Unavailable(_) | Failure::Killed(_)) => return Some(()),
         // A function that LLVM cannot take is not tried again until it changes.
         outcome => outcome.unwrap_or_default().diagnostics,
     };
-    let found: Vec<_> = found.into_iter().map(|diagnostic| document.pin(diagnostic)).collect();
+    let found: Vec<_> = found.into_iter().map(|diagnostic| document.track(diagnostic)).collect();
     update(snapshot, |findings| {
         let had_some = findings.outdated.remove(&function.start()).is_some();
         if found.is_empty() {

@@ -6,9 +6,9 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use analysis::TextRange;
 use lru::LruCache;
 use parking_lot::{Condvar, Mutex};
+use syntax::TextRange;
 
 use super::context::Context;
 use super::snapshot::Snapshot;

@@ -1,6 +1,6 @@
 //! What the client can do, and what the server offers in return.
 
-use analysis::Encoding;
+use document::Encoding;
 use serde::Deserialize;
 use tower_lsp_server::ls_types::{self as lsp, OneOf};
 

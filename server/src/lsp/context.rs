@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use analysis::Encoding;
-use analysis::question::Llvm;
 use anyhow::{Result, bail};
+use document::Encoding;
 use parking_lot::Mutex;
+use protocol::request::Llvm;
 use tower_lsp_server::ls_types::{self as lsp, request};
 
 use super::capabilities::Capabilities;

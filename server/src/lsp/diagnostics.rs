@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Weak};
 
-use analysis::{Diagnostic, Severity};
+use document::{Diagnostic, Severity};
 use itertools::Itertools;
 use tokio::sync::mpsc::Receiver;
 use tower_lsp_server::ls_types::{self as lsp, DiagnosticSeverity, request};
@@ -50,7 +50,10 @@ pub fn withdraw(session: &Session, uri: &lsp::Uri) {
 /// Our own engine's gravest diagnostics, and the number left out.
 pub fn own(snapshot: &Snapshot) -> &(Vec<Diagnostic>, usize) {
     let limit = snapshot.revision.settings.max_diagnostics();
-    snapshot.revision.diagnostics.get_or_init(|| snapshot.document.gravest_diagnostics(limit))
+    snapshot
+        .revision
+        .diagnostics
+        .get_or_init(|| lint::most_severe_diagnostics(&snapshot.document, limit))
 }
 
 /// What the editor shows for this version.
@@ -74,7 +77,7 @@ pub fn convert(snapshot: &Snapshot, diagnostic: &Diagnostic) -> lsp::Diagnostic 
     });
     let help = diagnostic.help.as_ref().map(|help| format!("help: {help}"));
     let rule = diagnostic.rule.name;
-    let is_dead_code = rule.starts_with("unused-") || rule.starts_with("unreachable-");
+    let is_dead_code = diagnostic.rule.has(document::Tag::Unnecessary);
     lsp::Diagnostic {
         range: snapshot.range(diagnostic.range),
         severity: Some(match diagnostic.severity() {

@@ -1,6 +1,6 @@
 //! Runs a request's work on a thread of its own, and turns its outcome into an answer.
 
-use analysis::question::Failure;
+use protocol::request::Failure;
 use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 
 use super::context::Context;

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::Duration;
 
-use analysis::Encoding;
 use anyhow::anyhow;
+use document::Encoding;
 use lru::LruCache;
 use parking_lot::Mutex;
 use serde::Serialize;

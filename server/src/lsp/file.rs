@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use analysis::target::TargetChoice;
-use analysis::{Diagnostic, Document, Encoding, TextRange, TextSize};
+use document::{Diagnostic, Document, Encoding};
 use parking_lot::Mutex;
+use protocol::target::TargetChoice;
+use syntax::{TextRange, TextSize};
 use tower_lsp_server::ls_types::{self as lsp, TextDocumentContentChangeEvent as Change};
 
 use super::activity::Alarm;
@@ -58,7 +59,7 @@ impl OpenFile {
     pub fn open(session: &Arc<Session>, item: lsp::TextDocumentItem) -> Option<Arc<Self>> {
         let settings = session.settings();
         let (config, options) = settings.resolve(session, &item.uri, None);
-        let analyse = || Document::new(&item.text, Arc::new(options));
+        let analyse = || lint::analyse(&item.text, Arc::new(options));
         let document = survive(session, &item.uri, analyse)?;
         let revision = Revision::new(document, item.version, config, settings);
         let ((publisher, to_publish), (checker, to_check)) = (Alarm::new(), Alarm::new());
@@ -135,7 +136,7 @@ impl OpenFile {
             revision.document.clone()
         } else {
             *self.findings.lock() = Findings::default();
-            Document::new(&revision.document.text(), Arc::new(options))
+            lint::analyse(&revision.document.text(), Arc::new(options))
         };
         revision.superseded.cancel();
         *revision = Revision::new(document, revision.version, config, settings);

@@ -51,7 +51,7 @@ fn read_headers(input: &mut impl BufRead) -> io::Result<u64> {
 /// pair. To drop such an edit would put the document out of step for good, so each becomes a
 /// placeholder of the same width.
 fn repair(body: &[u8]) -> String {
-    let text = analysis::decode(body).replace('\x1a', "\\u001a");
+    let text = document::decode(body).replace('\x1a', "\\u001a");
     let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
     let mut repaired = String::with_capacity(text.len());
     let mut rest = text.as_str();

@@ -1,7 +1,7 @@
 //! Joins what each feature has to say about a place.
 
-use analysis::{TextRange, TextSize};
 use itertools::Itertools;
+use syntax::{TextRange, TextSize};
 use tower_lsp_server::ls_types as lsp;
 
 use super::features;

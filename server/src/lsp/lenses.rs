@@ -1,8 +1,8 @@
 //! Code lenses: listed at once, and given their text when they come into view.
 
-use analysis::TextRange;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
+use syntax::TextRange;
 use tower_lsp_server::ls_types as lsp;
 
 use super::features;

@@ -4,7 +4,7 @@ use std::backtrace::Backtrace;
 use std::sync::Arc;
 use std::time::Instant;
 
-use analysis::question::{Failure, Llvm, Request};
+use protocol::request::{EncodedRequest, Failure, Llvm};
 use tracing::level_filters::LevelFilter;
 
 use crate::workers::Handle;
@@ -34,7 +34,7 @@ pub fn start() {
 }
 
 impl Llvm for LoggedLlvm {
-    fn exchange(&self, request: Request) -> Result<Arc<[u8]>, Failure> {
+    fn exchange(&self, request: EncodedRequest) -> Result<Arc<[u8]>, Failure> {
         let (name, started) = (request.name, Instant::now());
         let outcome = self.0.exchange(request);
         match &outcome {

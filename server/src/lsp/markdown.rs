@@ -1,7 +1,7 @@
 //! Keeps text from a user's file text, in Markdown, and makes plain text of Markdown.
 
-use analysis::lines;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use syntax::lines;
 use tower_lsp_server::ls_types::{MarkupContent, MarkupKind};
 
 /// The form in which a client takes documentation.
@@ -112,7 +112,7 @@ fn longest_backtick_run(text: &str) -> usize {
 fn visible(character: char) -> char {
     match character {
         '\n' | '\r' | '\t' => ' ',
-        _ if analysis::spelling::acts(character) => char::REPLACEMENT_CHARACTER,
+        _ if document::wording::acts(character) => char::REPLACEMENT_CHARACTER,
         _ => character,
     }
 }

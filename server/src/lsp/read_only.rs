@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use analysis::verdict::is_bitcode;
+use protocol::bitcode::is_bitcode;
 use tower_lsp_server::ls_types::Uri;
 
 use super::file::path_of;

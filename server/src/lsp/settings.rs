@@ -4,9 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use analysis::Options;
-use analysis::rules::RuleSet;
-use analysis::target::TargetChoice;
+use document::Options;
+use protocol::target::TargetChoice;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tower_lsp_server::ls_types::{self as lsp, request};
@@ -117,7 +116,7 @@ impl Settings {
             ignore: selectors("ignore", &self.ignore),
         };
         let overrides = Overrides { selection, target: chosen.unwrap_or_else(|| self.target()) };
-        let options = config.options(&path, RuleSet::all(), &overrides);
+        let options = config.options(&path, lint::rules::all().collect(), &overrides);
         (config, options)
     }
 

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use analysis::question::Llvm;
-use analysis::{Document, Edit, Encoding, Position, TextRange, TextSize};
 use anyhow::{Result, ensure};
+use document::{Document, Edit, Encoding, Position};
+use protocol::request::Llvm;
+use syntax::{TextRange, TextSize};
 use tower_lsp_server::ls_types::{self as lsp, OneOf};
 
 use super::capabilities::has;

@@ -1,7 +1,7 @@
 //! A document's target and LLVM's state, for the editor's status line.
 
-use analysis::target::TargetChoice;
 use anyhow::Result;
+use protocol::target::TargetChoice;
 use serde::Serialize;
 use tower_lsp_server::ls_types as lsp;
 

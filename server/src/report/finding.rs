@@ -1,8 +1,8 @@
 //! A diagnostic in rows and columns, which outlives its document.
 
-use analysis::rules::Rule;
-use analysis::{Applicability, Diagnostic, Document, Encoding, TextRange, TextSize};
+use document::{Applicability, Diagnostic, Document, Encoding, Rule};
 use serde::{Serialize, Serializer};
+use syntax::{TextRange, TextSize};
 
 use crate::files::LineEnd;
 
@@ -68,15 +68,15 @@ pub(crate) fn findings(
     let line_end = LineEnd::of(bytes);
     let locator = Locator::new(bytes, document);
     let span = |range| locator.span(range);
-    let related = |related: &analysis::Related| Related {
+    let related = |related: &document::Related| Related {
         message: related.message.clone(),
         span: span(related.range),
     };
-    let edit = |edit: &analysis::Edit| Edit {
+    let edit = |edit: &document::Edit| Edit {
         content: line_end.adapt(&edit.content).into(),
         span: span(edit.range),
     };
-    let fix = |fix: &analysis::Fix| Fix {
+    let fix = |fix: &document::Fix| Fix {
         applicability: fix.applicability,
         message: fix.message.clone(),
         edits: fix.edits.iter().map(edit).collect(),

@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::path::Path;
 
-use analysis::spelling::acts;
-use analysis::{Applicability, Diagnostic, Document, Encoding, Severity, TextRange, lines};
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstream::adapter::strip_str;
+use document::wording::acts;
+use document::{Applicability, Diagnostic, Document, Encoding, Severity};
+use syntax::{TextRange, lines};
 
 use super::finding::Locator;
 use super::inert;

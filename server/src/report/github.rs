@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use analysis::Severity;
-use analysis::spelling::{counted, listed};
+use document::Severity;
+use document::wording::{counted, listed};
 
 use super::repository::Repository;
 use super::{FileReport, Finding, inert};

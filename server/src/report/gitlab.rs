@@ -1,6 +1,6 @@
 //! `gitlab`: a Code Quality report.
 
-use analysis::Severity;
+use document::Severity;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_128;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use analysis::spelling::acts;
+use document::wording::acts;
 
 /// Keeps line ends and tabs.
 pub(crate) fn lines(text: &str) -> Cow<'_, str> {

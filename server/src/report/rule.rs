@@ -1,6 +1,6 @@
 //! A rule's own description.
 
-use analysis::rules::Rule;
+use document::Rule;
 use itertools::Itertools;
 
 /// Its first paragraph, on one line.

@@ -3,9 +3,9 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use analysis::rules::{self, Rule};
-use analysis::{Applicability, Severity};
+use document::{Applicability, Rule, Severity};
 use itertools::Itertools;
+use lint::rules;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 

@@ -7,15 +7,15 @@ use std::fs::Metadata;
 use std::io;
 use std::os::unix::fs::MetadataExt;
 
-use analysis::TextRange;
-use analysis::question::Llvm;
-use analysis::tools::graph::{Block, FlowGraph};
-use analysis::tools::passes::{COMMON_PASSES, refusal};
-use analysis::tools::questions::{Emit, Ending, Execution, ListPasses, Step};
-use analysis::tools::{Pipelines, Subject};
 use anyhow::Result;
+use protocol::request::Llvm;
+use protocol::tools::{Emit, Ending, Execution, ListPasses, Step};
 use serde::Serialize;
 use serde_json::{Value, json};
+use syntax::TextRange;
+use tools::graph::{Block, FlowGraph};
+use tools::passes::{COMMON_PASSES, refusal};
+use tools::{Pipelines, Subject};
 
 /// For a program that the user runs, in seconds.
 pub(crate) const RUN_TIME: u32 = 10;

@@ -3,14 +3,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use analysis::question::Llvm;
-use analysis::rules::{self, RuleSet};
-use analysis::target::TargetChoice;
-use analysis::tools::questions::Emit;
-use analysis::tools::{self, CodeOptions, Error, Passes, Scope, Subject};
-use analysis::{Document, TextSize};
 use anyhow::{Context, Result};
+use document::Document;
+use lint::rules;
+use protocol::request::Llvm;
+use protocol::target::TargetChoice;
+use protocol::tools::Emit;
 use serde::{Deserialize, Serialize};
+use syntax::TextSize;
+use tools::{CodeOptions, Error, Passes, Scope, Subject};
 
 use crate::config::{Config, Overrides};
 use crate::files;
@@ -59,13 +60,13 @@ impl Probe {
     pub fn holds(&self, bytes: &[u8], llvm: &dyn Llvm) -> Result<bool> {
         let config = self.config.as_deref().map(Config::load).transpose()?.unwrap_or_default();
         let overrides = Overrides { target: self.chosen_target.clone(), ..Overrides::default() };
-        let mut options = config.options(Path::new(""), RuleSet::all(), &overrides);
+        let mut options = config.options(Path::new(""), lint::rules::all().collect(), &overrides);
         options.fallback_target = self.target.clone();
-        options.rules = RuleSet::matching(|rule| match &self.symptom {
+        options.rules = lint::rules::matching(|rule| match &self.symptom {
             Symptom::Rule(name) => rule.name == name,
             Symptom::Crash(..) => false,
         });
-        let document = Document::new(&analysis::decode(bytes), Arc::new(options));
+        let document = lint::analyse(&document::decode(bytes), Arc::new(options));
         match &self.symptom {
             Symptom::Rule(name) => reports(&document, name, llvm),
             Symptom::Crash(trigger, wanted) => {
@@ -78,11 +79,12 @@ impl Probe {
 
 fn reports(document: &Document, name: &str, llvm: &dyn Llvm) -> Result<bool> {
     let rule = rules::find(name).context("the rule is unknown")?;
-    let has_rule = |found: Vec<analysis::Diagnostic>| found.iter().any(|found| found.rule == rule);
+    let has_rule = |found: Vec<document::Diagnostic>| found.iter().any(|found| found.rule == rule);
     let asks = |(function, _)| {
-        document.llvm_diagnostics(function, llvm).is_ok_and(|it| has_rule(it.diagnostics))
+        lint::llvm_lints::run(document, function, llvm).is_ok_and(|it| has_rule(it.diagnostics))
     };
-    Ok(has_rule(document.diagnostics()) || document.llvm_candidates().into_iter().any(asks))
+    Ok(has_rule(lint::diagnostics(document))
+        || lint::llvm_lints::candidates(document).into_iter().any(asks))
 }
 
 impl Trigger {

@@ -8,13 +8,14 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
-use analysis::Document;
-use analysis::question::{Failure, Llvm};
-use analysis::rules::{self, Group, RuleSet};
-use analysis::target::{Target, TargetChoice};
-use analysis::tools::{Passes, Pipeline, Subject};
 use anyhow::{Context, Result, bail, ensure};
+use document::{Document, Group};
+use lint::rules;
+use protocol::pipeline::Pipeline;
+use protocol::request::{Failure, Llvm};
+use protocol::target::{Target, TargetChoice};
 use rustix::process::{Pid, Signal, kill_process_group};
+use tools::{Passes, Subject};
 
 use super::probe::{self, BEST, Probe, Symptom, Trigger};
 use crate::config::Config;
@@ -87,7 +88,7 @@ impl Reduction<'_> {
     }
 
     fn rule(&self) -> Result<Symptom> {
-        self.keep.parse::<RuleSet>()?;
+        rules::select(self.keep)?;
         let rule = rules::find(self.keep).context("name one rule to keep, and not a group")?;
         ensure!(
             rule.group != Group::Verify,
@@ -122,7 +123,7 @@ impl Reduction<'_> {
 fn finish(probe: &Probe, best: &[u8]) -> Vec<u8> {
     let is_noise =
         |line: &&str| ["; ModuleID", "source_filename", "\n"].iter().any(|p| line.starts_with(p));
-    let text = analysis::decode(best);
+    let text = document::decode(best);
     let text: String = text.split_inclusive('\n').skip_while(is_noise).collect();
     let header = match &probe.symptom {
         Symptom::Rule(name) => format!("; Reduced by irlens, keeping `{name}`"),
@@ -225,8 +226,8 @@ fn program() -> Result<PathBuf> {
 }
 
 fn instructions(bytes: &[u8]) -> usize {
-    let document = Document::new(&analysis::decode(bytes), analysis::Options::without_rules());
-    let items = document.modules().flat_map(analysis::Module::items);
+    let document = document::parse(&document::decode(bytes));
+    let items = document.modules().flat_map(document::Module::items);
     items.filter_map(|item| item.body().map(|body| body.instructions.len())).sum()
 }
 
@@ -235,6 +236,6 @@ pub(crate) fn triggers(document: &Document, passes: Option<String>, level: u8) -
     if let Some(passes) = passes {
         return vec![Trigger::Passes(passes)];
     }
-    let own = analysis::tools::passes::of_lit_test(document).into_iter().map(Trigger::Passes);
+    let own = tools::passes::of_lit_test(document).into_iter().map(Trigger::Passes);
     own.chain([Trigger::Compiling { level }, Trigger::Passes("default<O2>".into())]).collect()
 }

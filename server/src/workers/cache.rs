@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use analysis::question::{Failure, Request};
+use protocol::request::{EncodedRequest, Failure};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use crate::recent::Recent;
@@ -16,7 +16,7 @@ type Outcome = Result<Arc<[u8]>, Failure>;
 
 pub(super) struct Cache(Recent<u128, Outcome>);
 
-pub(super) fn key(request: &Request) -> u128 {
+pub(super) fn key(request: &EncodedRequest) -> u128 {
     xxh3_128_with_seed(&request.payload, xxh3_64(request.name.as_bytes()))
 }
 

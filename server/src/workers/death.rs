@@ -3,7 +3,7 @@
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 
-use analysis::question::Failure;
+use protocol::request::Failure;
 use rustix::process::Signal;
 
 use super::limits;

@@ -4,7 +4,7 @@ use std::env;
 use std::num::NonZero;
 use std::time::Duration;
 
-use analysis::question::Failure;
+use protocol::request::Failure;
 
 const TIME_VARIABLE: &str = "IRLENS_TIME_LIMIT";
 const MEMORY_VARIABLE: &str = "IRLENS_MEMORY_LIMIT";

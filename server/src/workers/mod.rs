@@ -10,12 +10,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use analysis::question::{Failure, Llvm, Request, Reuse};
-use parking_lot::{Condvar, Mutex};
-
 use cache::Cache;
 use limits::Limits;
+use parking_lot::{Condvar, Mutex};
 use process::Worker;
+use protocol::request::{EncodedRequest, Failure, Llvm, Reuse};
 
 /// How often a waiting caller looks at its cancellation.
 const GLANCE: Duration = Duration::from_millis(20);
@@ -89,13 +88,13 @@ impl Pool {
 
 /// For a command: every core, and no cancellation.
 impl Llvm for Pool {
-    fn exchange(&self, request: Request) -> Result<Arc<[u8]>, Failure> {
+    fn exchange(&self, request: EncodedRequest) -> Result<Arc<[u8]>, Failure> {
         self.0.exchange(request, Priority::Background, &Cancellation::default())
     }
 }
 
 impl Llvm for Handle {
-    fn exchange(&self, request: Request) -> Result<Arc<[u8]>, Failure> {
+    fn exchange(&self, request: EncodedRequest) -> Result<Arc<[u8]>, Failure> {
         self.pool.0.exchange(request, self.priority, &self.cancellation)
     }
 }
@@ -113,11 +112,11 @@ impl Cancellation {
 impl Shared {
     fn exchange(
         &self,
-        request: Request,
+        request: EncodedRequest,
         priority: Priority,
         cancellation: &Cancellation,
     ) -> Result<Arc<[u8]>, Failure> {
-        let key = (request.reuse == Reuse::Answer).then(|| cache::key(&request));
+        let key = (request.reuse == Reuse::Response).then(|| cache::key(&request));
         let cached = || key.and_then(|key| self.cache.lock().get(key));
         if let Some(outcome) = cached() {
             return outcome;

@@ -10,8 +10,8 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use analysis::question::{Failure, Request};
-use analysis::wire::{Frame, Tag};
+use protocol::framing::{Frame, Tag};
+use protocol::request::{EncodedRequest, Failure};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, Signal, kill_process_group};
 
@@ -118,7 +118,7 @@ impl Worker {
 
     pub(super) fn ask(
         &mut self,
-        request: Request,
+        request: EncodedRequest,
         cancellation: &Cancellation,
     ) -> Result<Arc<[u8]>, Failure> {
         let limit = self.limits.time.unwrap_or(request.time_limit);
@@ -127,9 +127,9 @@ impl Worker {
         self.log.forget();
         self.send(request, &mut patience)?;
         let (tag, answer) = self.receive(&mut patience)?;
-        self.fit = tag == Tag::Answer;
+        self.fit = tag == Tag::Response;
         match tag {
-            Tag::Answer | Tag::LastAnswer => Ok(answer.into()),
+            Tag::Response | Tag::LastResponse => Ok(answer.into()),
             _ => Err(Failure::Unavailable(format!(
                 "`irlens` and `{EXECUTABLE}` are of different builds"
             ))),
@@ -146,7 +146,7 @@ impl Worker {
         self.channel.read(&mut [0]).is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
     }
 
-    fn send(&mut self, request: Request, patience: &mut Patience) -> Result<(), Failure> {
+    fn send(&mut self, request: EncodedRequest, patience: &mut Patience) -> Result<(), Failure> {
         let name = Frame { tag: Tag::Name, length: request.name.len() }.to_bytes();
         let payload = Frame { tag: Tag::Payload, length: request.payload.len() }.to_bytes();
         let mut parts =

@@ -1,7 +1,8 @@
 //! Writes a function that makes the user's call and stores its result, so that LLVM, and not
 //! irlens, deals with the calling convention.
 
-use analysis::tools::values::{self, Shape};
+use super::values;
+use super::values::Shape;
 use inkwell::AddressSpace;
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::builder::{Builder, BuilderError};

@@ -7,7 +7,7 @@ use std::ptr::null_mut;
 use std::time::Instant;
 use std::{env, slice, thread};
 
-use analysis::tools::questions::{Call, Ending, Execution};
+use protocol::tools::{Call, Ending, Execution};
 
 /// How often the child is looked at while it prints nothing, in milliseconds.
 const GLANCE: i32 = 5;

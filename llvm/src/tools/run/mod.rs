@@ -2,12 +2,11 @@
 
 mod caller;
 mod child;
+mod values;
 
 use std::ffi::{CStr, c_char};
 use std::ptr::null_mut;
 
-use analysis::target::{Target, TargetChoice};
-use analysis::tools::questions::{Ending, Execution, Run};
 use inkwell::OptimizationLevel;
 use inkwell::context::Context;
 use inkwell::execution_engine::ExecutionEngine;
@@ -17,6 +16,8 @@ use inkwell::values::AsValueRef;
 use llvm_sys::execution_engine::LLVMExecutionEngineGetErrMsg;
 use llvm_sys::prelude::LLVMValueRef;
 use llvm_sys::support::LLVMLoadLibraryPermanently;
+use protocol::target::{Target, TargetChoice};
+use protocol::tools::{Ending, Execution, Run};
 
 use super::guards::guarded;
 use super::{describe, load, name, prepare, stamp, warnings};

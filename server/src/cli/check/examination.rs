@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use analysis::question::{Failure, Llvm};
-use analysis::{Diagnostic, Document, Options, Severity, SkippedRule, verdict};
+use document::{Diagnostic, Document, Options, Severity};
 use itertools::Itertools;
+use lint::{SkippedRule, llvm_verifier};
+use protocol::request::{Failure, Llvm};
 use rayon::prelude::*;
 
 pub(super) struct Examination {
@@ -22,15 +23,15 @@ impl Examination {
     pub fn of(bytes: &[u8], options: Arc<Options>, llvm: Option<&dyn Llvm>) -> Self {
         let mut own = Vec::new();
         let analyse = || {
-            let document = Document::new(&analysis::decode(bytes), options);
-            own = document.diagnostics();
+            let document = lint::analyse(&document::decode(bytes), options);
+            own = lint::diagnostics(&document);
             document
         };
         let Some(llvm) = llvm else {
             let document = analyse();
             return Self { document, diagnostics: own, failure: None, skipped: Vec::new() };
         };
-        match verdict::judge_while(bytes, llvm, analyse) {
+        match llvm_verifier::verify_while(bytes, llvm, analyse) {
             (document, Ok(verdict)) => {
                 let diagnostics = verdict.merge(own);
                 Self { document, diagnostics, failure: verdict.gap, skipped: Vec::new() }
@@ -49,10 +50,11 @@ impl Examination {
     fn with_function_rules(mut self, llvm: &dyn Llvm) -> Self {
         let document = &self.document;
         // The largest go first, so that no core is left alone with one at the end.
-        let functions = document.llvm_subjects().sorted_by_key(|function| Reverse(function.len()));
+        let functions =
+            lint::llvm_lints::functions(document).sorted_by_key(|function| Reverse(function.len()));
         let mut answers: Vec<_> = functions
             .par_bridge()
-            .map(|function| (function, document.llvm_diagnostics(function, llvm)))
+            .map(|function| (function, lint::llvm_lints::run(document, function, llvm)))
             .collect();
         answers.sort_by_key(|(function, _)| function.start());
         for (_, answer) in answers {

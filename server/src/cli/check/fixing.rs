@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use analysis::question::Llvm;
-use analysis::rules::{Group, Rule, RuleSet};
-use analysis::{Diagnostic, Fix, Options};
+use document::{Diagnostic, Fix, Group, Options, Rule};
+use protocol::request::Llvm;
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -33,7 +32,8 @@ pub(super) fn fix(
 ) -> Fixed {
     let selected = &source.options.rules;
     // Errors guard every round, whether or not the user asked to see them.
-    let rules = RuleSet::matching(|rule| rule.group == Group::Verify || selected.contains(rule));
+    let rules =
+        lint::rules::matching(|rule| rule.group == Group::Verify || selected.contains(rule));
     let options = Arc::new(Options { rules, ..Options::clone(&source.options) });
     let mut fixed = settle(
         &source.bytes,
@@ -107,7 +107,9 @@ fn rounds(
 /// No rule's fix is meant to misbehave, so these plant fixes that do.
 #[cfg(test)]
 mod tests {
-    use analysis::{Edit, TextRange, TextSize, rules};
+    use document::Edit;
+    use lint::rules;
+    use syntax::{TextRange, TextSize};
 
     use super::*;
 

@@ -1,10 +1,10 @@
 //! The selected rules that could not check all of a file.
 
-use analysis::question::Failure;
-use analysis::rules::{Group, Rule};
-use analysis::spelling::{counted, listed, quote};
-use analysis::{Document, Severity, TextRange};
+use document::wording::{counted, listed, quote};
+use document::{Document, Group, Rule, Severity};
 use itertools::Itertools;
+use protocol::request::Failure;
+use syntax::TextRange;
 
 use super::examination::Examination;
 
@@ -43,7 +43,7 @@ fn unreported_errors(document: &Document) -> Option<Gap> {
     let lints: Vec<&Rule> = rules().filter(|rule| rule.group != Group::Lit).collect();
     let severity = lints.iter().map(|rule| rule.severity).min()?;
     let items = document.modules().flat_map(|module| module.items());
-    let broken = items.filter(|item| !item.is_sound()).map(|item| item.range()).collect_vec();
+    let broken = items.filter(|item| !item.is_valid()).map(|item| item.range()).collect_vec();
     let message = || {
         format!(
             "no rule checked {}, for errors that `--extend-select verify` shows",

@@ -7,10 +7,12 @@ mod tally;
 
 use std::sync::Arc;
 
-use analysis::question::{Failure, Llvm};
-use analysis::rules::Group;
-use analysis::{Applicability, Severity};
 use anyhow::{Result, bail};
+use document::{Applicability, Group, Severity};
+use examination::Examination;
+use fixing::MOST_ROUNDS;
+use protocol::request::{Failure, Llvm};
+use tally::Tally;
 
 use super::flags::TargetFlags;
 use super::input::{self, PathsArgs, Source};
@@ -18,9 +20,6 @@ use super::{Outcome, Status, batch, llvm, terminal};
 use crate::config::{Overrides, Selection, Selector};
 use crate::finding::{Found, Kinds};
 use crate::report::{self, FileReport, Format};
-use examination::Examination;
-use fixing::MOST_ROUNDS;
-use tally::Tally;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -215,7 +214,7 @@ impl Checker<'_> {
         }
         // Whoever runs the verifier and silences this rule has accepted the limit.
         let is_accepted = document.options().rules.iter().any(|rule| rule.group == Group::Verify)
-            && diagnostics.iter().all(|diagnostic| diagnostic.rule.name != "nesting-limit");
+            && diagnostics.iter().all(|diagnostic| !diagnostic.rule.has(document::Tag::Limit));
         report.failures.extend(input::unread_part(document, "verified").filter(|_| !is_accepted));
         match &examination.failure {
             Some(failure @ Failure::Unavailable(_)) => checked.without_llvm = Some(failure.clone()),

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use analysis::spelling::counted;
-use analysis::{Applicability, Severity};
+use document::wording::counted;
+use document::{Applicability, Severity};
 use itertools::Itertools;
 use serde::Serialize;
 

@@ -1,9 +1,10 @@
 //! `irlens cfg`.
 
-use analysis::tools::Scope;
-use analysis::tools::graph::FlowGraph;
-use analysis::{Encoding, TextRange, TextSize};
+use document::Encoding;
 use serde_json::json;
+use syntax::{TextRange, TextSize};
+use tools::Scope;
+use tools::graph::FlowGraph;
 
 use super::output::Output;
 use crate::cli::input::InputArgs;

@@ -3,11 +3,11 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use analysis::tools::questions::{Emit, Relocation};
-use analysis::tools::{self, CodeOptions, Compiled, Style};
 use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use protocol::tools::{Emit, Relocation};
 use serde::de::DeserializeOwned;
+use tools::{CodeOptions, Compiled, Style};
 
 use super::output::Output;
 use super::{print_notes, subject, working};

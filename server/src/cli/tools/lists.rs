@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use analysis::tools::questions::{ListProcessors, ListTargets};
 use anyhow::anyhow;
 use itertools::Itertools;
+use protocol::tools::{ListProcessors, ListTargets};
 
 use crate::cli::flags::ConfigFlags;
 use crate::cli::{Outcome, Status, llvm, terminal};

@@ -10,10 +10,11 @@ mod run;
 
 use std::time::Duration;
 
-use analysis::tools::{Scope, Subject};
-use analysis::{Document, TextSize};
 use anyhow::Result;
+use document::Document;
 use indicatif::{ProgressBar, ProgressFinish};
+use syntax::TextSize;
+use tools::{Scope, Subject};
 
 use super::input::Source;
 use super::{Outcome, terminal};

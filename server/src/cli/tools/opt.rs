@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use analysis::spelling::counted;
-use analysis::tools::questions::{Remark, Step};
-use analysis::tools::{self, Passes};
 use anyhow::Result;
+use document::wording::counted;
+use protocol::tools::{Remark, Step};
+use tools::Passes;
 
 use super::output::Output;
 use super::{print_notes, subject, working};

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, process};
 
-use analysis::tools::questions::{Call, Ending};
-use analysis::tools::{self, Compiled};
 use anyhow::{Context, Result, bail};
+use protocol::tools::{Call, Ending};
+use tools::Compiled;
 
 use super::{print_notes, subject, working};
 use crate::cli::flags::{ConfigFlags, TargetFlags};

@@ -1,8 +1,8 @@
 //! The fixes that diagnostics carry, and comments that suppress them.
 
-use analysis::rules::Group;
-use analysis::{Applicability, Diagnostic, Edit, TextRange};
+use document::{Applicability, Diagnostic, Edit, Group};
 use itertools::Itertools;
+use syntax::TextRange;
 use tower_lsp_server::ls_types::CodeActionKind;
 
 use super::Feature;
@@ -61,7 +61,7 @@ fn has_safe_fix(diagnostic: &&Diagnostic) -> bool {
 /// Of two fixes that overlap, the later one is left for the next time.
 fn fix_all(snapshot: &Snapshot) -> Vec<Edit> {
     let document = &snapshot.document;
-    let mut diagnostics = document.diagnostics();
+    let mut diagnostics = lint::diagnostics(document);
     let findings = snapshot.file.findings.lock();
     findings.overrule(document, &mut diagnostics);
     diagnostics.extend(findings.placed_in(document));

@@ -7,7 +7,7 @@ mod performance;
 mod tools;
 mod upgrade;
 
-use analysis::{TextRange, TextSize};
+use syntax::{TextRange, TextSize};
 use tower_lsp_server::ls_types as lsp;
 
 use super::actions::Action;

@@ -1,11 +1,12 @@
 //! Rename, formatting and refactorings.
 
-use analysis::editor::refactor::{self, extract};
-use analysis::editor::{format, rename};
-use analysis::ir::{Key, Namespace};
-use analysis::{Context, TextRange, TextSize, upgrade};
 use anyhow::{Context as _, Result};
+use document::Context;
+use ide::refactor::extract;
+use ide::{format, refactor, rename};
+use ir::{Key, Namespace};
 use serde::{Deserialize, Serialize};
+use syntax::{TextRange, TextSize};
 use tower_lsp_server::ls_types::{self as lsp, CodeActionKind};
 
 use super::navigation::name_at;

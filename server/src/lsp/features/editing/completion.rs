@@ -2,11 +2,11 @@
 
 use std::sync::OnceLock;
 
-use analysis::TextRange;
-use analysis::editor::completion::{self, Candidate, Kind};
-use analysis::editor::intrinsics::{Intrinsic, ListIntrinsics};
-use analysis::editor::signature;
 use anyhow::Result;
+use ide::completion::{Candidate, Kind};
+use ide::{completion, signature};
+use protocol::intrinsics::{Intrinsic, ListIntrinsics};
+use syntax::TextRange;
 use tower_lsp_server::ls_types::{self as lsp, CompletionItemKind};
 
 use super::hover::explanation;

@@ -1,10 +1,10 @@
 //! The call hierarchy.
 
-use analysis::editor::calls::{self, Calls};
-use analysis::editor::outline;
-use analysis::ir::{Key, Namespace};
-use analysis::{Module, Placed};
 use anyhow::Result;
+use document::{Module, PlacedItem};
+use ide::calls::Calls;
+use ide::{calls, outline};
+use ir::{Key, Namespace};
 use tower_lsp_server::ls_types as lsp;
 
 use super::navigation::name_at;
@@ -26,7 +26,7 @@ pub fn prepare_call_hierarchy(
     Ok(function.and_then(|function| hierarchy_item(snapshot, function)).map(|item| vec![item]))
 }
 
-fn hierarchy_item(snapshot: &Snapshot, function: Placed) -> Option<lsp::CallHierarchyItem> {
+fn hierarchy_item(snapshot: &Snapshot, function: PlacedItem) -> Option<lsp::CallHierarchyItem> {
     let symbol = outline::symbol(function)?;
     Some(lsp::CallHierarchyItem {
         name: symbol.name,

@@ -1,7 +1,8 @@
 //! Inlay hints for implicit numbers and source lines.
 
-use analysis::TextRange;
-use analysis::editor::hints::{self, Hint};
+use ide::hints;
+use ide::hints::Hint;
+use syntax::TextRange;
 use tower_lsp_server::ls_types as lsp;
 
 use crate::lsp::snapshot::Snapshot;
@@ -17,7 +18,7 @@ pub fn in_range(snapshot: &Snapshot, range: TextRange) -> Vec<lsp::InlayHint> {
     let lines = hints::source_lines(&snapshot.document, range).take(limit(wanted.source_lines));
     let convert = |hint: Hint| lsp::InlayHint {
         position: snapshot.position(hint.offset),
-        label: hint.text.replace(analysis::spelling::acts, " ").into(),
+        label: hint.text.replace(document::wording::acts, " ").into(),
         kind: None,
         text_edits: None,
         tooltip: None,

@@ -1,9 +1,9 @@
 //! Explanations, definitions and source lines, as Markdown.
 
-use analysis::TextSize;
-use analysis::editor::hover::{self, Part, Term};
-use analysis::editor::intrinsics::Intrinsic;
+use ide::hover;
+use ide::hover::{Part, Term};
 use itertools::Itertools;
+use syntax::TextSize;
 
 use super::{completion, sources};
 use crate::lsp::hover::Section;
@@ -35,7 +35,7 @@ fn render(snapshot: &Snapshot, part: Part) -> Option<String> {
         }
         Part::Intrinsic(name) => markdown::block(
             "llvm",
-            &Intrinsic::find(completion::intrinsics(snapshot), &name)?.declaration(),
+            &ide::intrinsics::find(completion::intrinsics(snapshot), &name)?.declaration(),
         ),
     })
 }

@@ -1,9 +1,10 @@
 //! Definitions, references and highlights.
 
-use analysis::editor::{check_variables, debug_info, types};
-use analysis::names::{self, Occurrence};
-use analysis::{Context, TextSize};
 use anyhow::Result;
+use document::names::Occurrence;
+use document::{Context, names};
+use ide::{check_variables, debug_info, types};
+use syntax::TextSize;
 use tower_lsp_server::ls_types::{self as lsp, DocumentHighlightKind};
 
 use super::{sources, workspace};

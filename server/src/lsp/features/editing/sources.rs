@@ -4,8 +4,8 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use analysis::editor::debug_info::{SourceFile, SourcePlace};
-use analysis::lines;
+use ide::debug_info::{SourceFile, SourcePlace};
+use syntax::lines;
 use tower_lsp_server::ls_types as lsp;
 
 use crate::lsp::snapshot::Snapshot;

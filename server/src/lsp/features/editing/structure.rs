@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use analysis::TextRange;
-use analysis::editor::outline::{self, Fold, Kind, Symbol};
 use anyhow::Result;
+use ide::outline;
+use ide::outline::{Fold, Kind, Symbol};
 use itertools::Itertools;
+use syntax::TextRange;
 use tower_lsp_server::ls_types::{self as lsp, SymbolKind};
 
 use crate::lsp::capabilities::has;

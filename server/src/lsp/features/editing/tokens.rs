@@ -1,9 +1,11 @@
 //! Semantic tokens, in the protocol's relative form.
 
-use analysis::editor::tokens::{self, Class, Modifier};
-use analysis::{Position, TextRange};
 use anyhow::Result;
+use document::Position;
+use ide::tokens;
+use ide::tokens::{Class, Modifier};
 use itertools::Itertools;
+use syntax::TextRange;
 use tower_lsp_server::ls_types::{self as lsp, SemanticToken};
 
 use crate::lsp::capabilities::Capabilities;

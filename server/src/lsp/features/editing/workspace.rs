@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::time::SystemTime;
 
-use analysis::editor::index::{self, Definition};
-use analysis::ir::Key;
 use anyhow::Result;
+use ide::index;
+use ide::index::Definition;
+use ir::Key;
 use itertools::Itertools;
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -127,6 +128,6 @@ fn read(context: &Context, path: &Path) -> Option<(Stamp, Definitions)> {
     let known = FILES.lock().get(path).filter(|(known, _)| *known == stamp).cloned();
     known.or_else(|| {
         let bytes = (!context.is_cancelled()).then(|| files::read(path).ok())??;
-        Some((stamp, index::definitions(&analysis::decode(&bytes), context.encoding()).into()))
+        Some((stamp, index::definitions(&document::decode(&bytes), context.encoding()).into()))
     })
 }

@@ -1,8 +1,10 @@
 //! Actions that add flags and constants which LLVM can prove.
 
-use analysis::facts::edits::{self, Offer};
-use analysis::{Edit, TextRange, TextSize, lines};
+use analyses::facts::edits;
+use analyses::facts::edits::Offer;
 use anyhow::{Context, Result, anyhow, ensure};
+use document::Edit;
+use syntax::{TextRange, TextSize, lines};
 use tower_lsp_server::ls_types::CodeActionKind;
 
 use crate::lsp::actions::Action;
@@ -11,7 +13,7 @@ use crate::lsp::snapshot::Snapshot;
 const KIND: CodeActionKind = CodeActionKind::REFACTOR_REWRITE;
 
 pub fn list(snapshot: &Snapshot, offset: TextSize) -> Option<Vec<Action>> {
-    let item = snapshot.document.context_at(offset).filter(|at| at.item.is_sound())?.item;
+    let item = snapshot.document.context_at(offset).filter(|at| at.item.is_valid())?.item;
     let (function, body) = (item.function()?, item.body()?);
     let (start, inside) =
         (item.start, past_indentation(item.text(), offset.checked_sub(item.start)?));

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use analysis::facts::hints::{Candidates, Hint, Kinds};
-use analysis::{TextRange, TextSize};
+use analyses::facts::hints::{Candidates, Hint, Kinds};
+use syntax::{TextRange, TextSize};
 use tower_lsp_server::ls_types as lsp;
 
 use super::bullets;
@@ -20,8 +20,8 @@ pub fn list(snapshot: &Snapshot, view: TextRange) -> Vec<lsp::InlayHint> {
         recurrences: wanted.recurrences,
         known_bits: wanted.known_bits,
     };
-    let items = analysis::editor::items_in(&snapshot.document, view).map(|(_, item)| item);
-    let functions = items.filter(|item| item.is_sound()).filter_map(|item| {
+    let items = ide::items_in(&snapshot.document, view).map(|(_, item)| item);
+    let functions = items.filter(|item| item.is_valid()).filter_map(|item| {
         let seen = item.range().intersect(view)? - item.start;
         Some((item.start, Candidates::new(item.body()?, seen, kinds)?))
     });
@@ -48,7 +48,7 @@ fn convert(snapshot: &Snapshot, hint: &Hint, start: TextSize) -> lsp::InlayHint 
     let tooltip = snapshot.context.capabilities().hover_format().render(bullets(&hint.details));
     lsp::InlayHint {
         position: snapshot.position(hint.offset + start),
-        label: hint.label.replace(analysis::spelling::acts, " ").into(),
+        label: hint.label.replace(document::wording::acts, " ").into(),
         tooltip: Some(tooltip.into()),
         padding_left: Some(true),
         padding_right: Some(true),

@@ -3,9 +3,9 @@
 mod actions;
 mod hints;
 
-use analysis::facts::{Line, Topic};
-use analysis::{TextRange, TextSize};
+use analyses::facts::{Line, Topic};
 use itertools::Itertools;
+use syntax::{TextRange, TextSize};
 use tower_lsp_server::ls_types as lsp;
 
 use super::Feature;

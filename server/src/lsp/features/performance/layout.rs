@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use analysis::TextSize;
-use analysis::ir::Type;
-use analysis::layout::{Origin, Picture, StructPicture};
-use analysis::spelling::counted;
+use analyses::layout::{Origin, Picture, StructPicture};
+use document::wording::counted;
+use ir::Type;
+use syntax::TextSize;
 
 use crate::lsp::hover::Section;
 use crate::lsp::markdown::{cell, code};
@@ -64,5 +64,5 @@ fn table(structure: &StructPicture) -> String {
 }
 
 fn short(ty: &Type) -> String {
-    analysis::spelling::shortened(&ty.to_string(), LONGEST_TYPE)
+    document::wording::shortened(&ty.to_string(), LONGEST_TYPE)
 }

@@ -1,9 +1,10 @@
 //! Hover on an access that has neighbours, and the action that loads a whole struct.
 
-use analysis::ir::Opcode;
-use analysis::performance::{headline, merging};
-use analysis::{TextRange, TextSize};
+use analyses::coalescing;
+use analyses::pressure::headline;
 use anyhow::{Context as _, Error};
+use ir::Opcode;
+use syntax::{TextRange, TextSize};
 use tower_lsp_server::ls_types::CodeActionKind;
 
 use crate::lsp::actions::Action;
@@ -16,12 +17,12 @@ pub(super) fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
     let (body, start) = (context.item.body()?, context.item.start);
     let id = body.instruction_at(offset - start)?;
     let range = headline(&body[id]) + start;
-    if !range.contains_inclusive(offset) || !merging::has_neighbours(&context, id) {
+    if !range.contains_inclusive(offset) || !coalescing::has_neighbours(&context, id) {
         return None;
     }
     let advice = snapshot.briefly("merging this access", range, move |snapshot| {
         let context = snapshot.document.context_at(start)?;
-        merging::advice(&context, id, snapshot.llvm()).ok()?
+        coalescing::advice(&context, id, snapshot.llvm()).ok()?
     })??;
     Some(Section { range, markdown: format!("**Merging**: {}", message(&advice)) })
 }
@@ -31,11 +32,11 @@ pub(super) fn whole_struct(snapshot: &Snapshot, range: TextRange) -> Option<Acti
     let (body, start) = (context.item.body()?, context.item.start);
     let id =
         body.instruction_at(range.start() - start).filter(|&id| body[id].opcode == Opcode::Load)?;
-    let title = merging::whole_struct_title(&context, id)?;
+    let title = coalescing::whole_struct_title(&context, id)?;
     Some(Action::lazy(title, CodeActionKind::REFACTOR_REWRITE, move |snapshot| {
         let context = snapshot.document.context_at(start).context("the function is gone")?;
         let edits =
-            merging::load_whole_struct(&context, id, snapshot.llvm()).map_err(Error::msg)?;
+            coalescing::load_whole_struct(&context, id, snapshot.llvm()).map_err(Error::msg)?;
         Ok(edits.into_iter().map(|edit| edit.moved(start)).collect())
     }))
 }

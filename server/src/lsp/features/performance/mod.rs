@@ -4,7 +4,7 @@ mod layout;
 mod merging;
 mod pressure;
 
-use analysis::{TextRange, TextSize};
+use syntax::{TextRange, TextSize};
 use tower_lsp_server::ls_types as lsp;
 
 use super::Feature;

@@ -1,11 +1,12 @@
 //! Lenses, hover, hints and a view for register pressure and spills.
 
-use analysis::ir::{Body, InstructionId, ValueId};
-use analysis::performance::{Outcome, Pressure, Report, Survey, headline};
-use analysis::{Context, TextRange, TextSize};
+use analyses::pressure::{Outcome, Pressure, Report, SpillAnalysis, headline};
 use anyhow::{Context as _, Result};
+use document::Context;
+use ir::{Body, InstructionId, ValueId};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use syntax::{TextRange, TextSize};
 use tower_lsp_server::ls_types as lsp;
 
 use crate::lsp::hover::Section;
@@ -53,20 +54,21 @@ pub(super) fn lenses(snapshot: &Snapshot) -> Vec<Lens> {
 
 pub(super) fn resolve_lens(snapshot: &Snapshot, range: TextRange) -> Option<lsp::Command> {
     let context = snapshot.document.context_at(range.start())?;
-    let title = match Survey::new(&context, outcome(snapshot, &context).unwrap_or_else(pending)) {
-        None => "too large for an estimate of register pressure".into(),
-        Some(survey) => match &survey.outcome {
-            Outcome::Compiled(_) => {
-                format!("peak pressure {} · {}", survey.peak(), survey.verdict())
-            }
-            Outcome::Unoptimized(reason) => {
-                format!("not optimized ({reason}) · show spills after default<O2>")
-            }
-            Outcome::Unknown(_) => {
-                format!("estimated peak {} · {}", survey.peak(), survey.verdict())
-            }
-        },
-    };
+    let title =
+        match SpillAnalysis::new(&context, outcome(snapshot, &context).unwrap_or_else(pending)) {
+            None => "too large for an estimate of register pressure".into(),
+            Some(survey) => match &survey.outcome {
+                Outcome::Compiled(_) => {
+                    format!("peak pressure {} · {}", survey.peak(), survey.verdict())
+                }
+                Outcome::Unoptimized(reason) => {
+                    format!("not optimized ({reason}) · show spills after default<O2>")
+                }
+                Outcome::Unknown(_) => {
+                    format!("estimated peak {} · {}", survey.peak(), survey.verdict())
+                }
+            },
+        };
     let place = Place { uri: snapshot.uri.clone(), position: snapshot.position(range.start()) };
     Some(routes::command(title.replace('`', ""), SHOW_COMMAND, place))
 }
@@ -86,7 +88,8 @@ pub(super) fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
     let (body, start) = (context.item.body()?, context.item.start);
     let name = context.item.definition?.range;
     if name.contains_inclusive(offset - start) {
-        let survey = Survey::new(&context, outcome(snapshot, &context).unwrap_or_else(pending))?;
+        let survey =
+            SpillAnalysis::new(&context, outcome(snapshot, &context).unwrap_or_else(pending))?;
         return Some(Section { range: name + start, markdown: of_function(&survey) });
     }
     let id = body.instruction_at(offset - start)?;
@@ -96,7 +99,7 @@ pub(super) fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
     let outcome = range
         .contains_inclusive(offset)
         .then(|| is_on_opcode.then(|| outcome(snapshot, &context)))?;
-    let survey = Survey::new(&context, outcome.flatten().unwrap_or_else(pending))?;
+    let survey = SpillAnalysis::new(&context, outcome.flatten().unwrap_or_else(pending))?;
     let mut parts = vec![live_values(&context, body, &survey.pressure, id)];
     if is_on_opcode {
         let around = body.loops().innermost(body[id].block);
@@ -109,7 +112,7 @@ pub(super) fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
     Some(Section { range, markdown: parts.join("\n\n") })
 }
 
-fn of_function(survey: &Survey) -> String {
+fn of_function(survey: &SpillAnalysis) -> String {
     let mut lines = vec![
         format!("**Register pressure** on {}", escape(survey.target())),
         String::new(),
@@ -148,11 +151,11 @@ pub(super) fn inlay_hints(snapshot: &Snapshot, range: TextRange) -> Vec<lsp::Inl
         return Vec::new();
     }
     let mut hints = Vec::new();
-    for (module, item) in analysis::editor::items_in(&snapshot.document, range) {
+    for (module, item) in ide::items_in(&snapshot.document, range) {
         let Some(body) = item.item().body() else { continue };
         let context = Context::new(module, item);
         let outcome = outcome(snapshot, &context).unwrap_or_else(pending);
-        let Some(survey) = Survey::new(&context, outcome) else { continue };
+        let Some(survey) = SpillAnalysis::new(&context, outcome) else { continue };
         let ends = body.instructions.entries().map(|(id, it)| (id, it.range.end() + item.start));
         let in_view = ends.filter(|&(_, end)| range.contains_inclusive(end));
         hints.extend(in_view.map(|(id, end)| hint(snapshot.position(end), &survey.pressure, id)));

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use analysis::target::TargetChoice;
-use analysis::tools::questions::{Call, Emit, Relocation};
-use analysis::tools::{self, CodeOptions, Compiled, Scope, Style, Subject, View};
-use analysis::{Document, Options};
 use anyhow::{Context as _, Result, bail};
+use document::Options;
 use parking_lot::Mutex;
+use protocol::target::TargetChoice;
+use protocol::tools::{Call, Emit, Relocation};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tools::{CodeOptions, Compiled, Scope, Style, Subject, View};
 
 use super::{Place, generated, stem, subject, tell};
 use crate::lsp::snapshot::Snapshot;
@@ -67,7 +67,7 @@ impl CompileParams {
         let mut target = self.target.clone();
         target.triple = target.triple.or(usual.target.triple.clone());
         let options = Arc::new(Options { target, ..Options::clone(usual) });
-        subject(snapshot, &Document::new(&snapshot.document.text(), options), scope)
+        subject(snapshot, &lint::analyse(&snapshot.document.text(), options), scope)
     }
 
     fn view(&self, snapshot: &Snapshot, subject: &Subject) -> Result<Compiled<View>> {

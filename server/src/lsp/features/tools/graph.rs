@@ -1,10 +1,10 @@
 //! The control-flow graph.
 
-use analysis::tools::Error;
-use analysis::tools::graph::FlowGraph;
 use anyhow::Result;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tools::Error;
+use tools::graph::FlowGraph;
 
 use super::Place;
 use crate::lsp::snapshot::Snapshot;

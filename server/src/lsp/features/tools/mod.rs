@@ -8,14 +8,15 @@ mod reduce;
 
 use std::path::PathBuf;
 
-use analysis::tools::questions::{ListProcessors, ListTargets};
-use analysis::tools::{Scope, Subject, View};
-use analysis::verdict::Disassemble;
-use analysis::{Document, TextRange};
 use anyhow::{Context as _, Result, anyhow};
+use document::Document;
+use protocol::bitcode::Disassemble;
+use protocol::tools::{ListProcessors, ListTargets};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use syntax::TextRange;
+use tools::{Scope, Subject, View};
 use tower_lsp_server::ls_types as lsp;
 
 use super::Feature;
@@ -136,5 +137,5 @@ fn disassemble(context: &Context, BitcodeFile { path }: BitcodeFile) -> Result<V
     let bitcode = files::read(&path).with_context(cannot)?;
     let text = context.llvm().ask(&Disassemble { bitcode })?;
     let text = text.map_err(|complaint| anyhow!(complaint)).with_context(cannot)?;
-    Ok(json!({"text": analysis::decode(&text)}))
+    Ok(json!({"text": document::decode(&text)}))
 }

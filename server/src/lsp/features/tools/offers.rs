@@ -2,10 +2,10 @@
 //!
 //! An editor with pickers gets a short list. Any other gets every choice as an action of its own.
 
-use analysis::rules::Group;
-use analysis::tools::Scope;
-use analysis::{Placed, Severity, TextRange, lines};
+use document::{Group, PlacedItem, Severity};
 use serde_json::{Value, json};
+use syntax::{TextRange, lines};
+use tools::Scope;
 use tower_lsp_server::ls_types::{self as lsp, CodeActionKind};
 
 use super::{COMPILE, Place, REDUCE, RUN, RUN_PASSES, SHOW_CFG, passes};
@@ -37,7 +37,7 @@ const LONGEST_NAME: usize = 48;
 /// Makes the commands for one function or module.
 struct Menu<'a> {
     snapshot: &'a Snapshot,
-    function: Option<Placed<'a>>,
+    function: Option<PlacedItem<'a>>,
     place: Place,
     /// What titles call it.
     subject: String,
@@ -96,7 +96,7 @@ pub(super) fn lenses(snapshot: &Snapshot) -> Vec<Lens> {
 }
 
 impl<'a> Menu<'a> {
-    fn for_function(snapshot: &'a Snapshot, item: Placed<'a>) -> Self {
+    fn for_function(snapshot: &'a Snapshot, item: PlacedItem<'a>) -> Self {
         let position = Some(snapshot.position(item.start + item.entity_range.start()));
         let place = Place { position, ..Place::default() };
         Self { snapshot, function: Some(item), place, subject: short(item.name().unwrap_or("@")) }
@@ -121,7 +121,7 @@ impl<'a> Menu<'a> {
         routes::command(title, name, argument)
     }
 
-    fn optnone_actions(&self, item: Placed) -> [Action; 2] {
+    fn optnone_actions(&self, item: PlacedItem) -> [Action; 2] {
         let offset = item.start + item.entity_range.start();
         let scopes = [
             (self.subject.as_str(), Scope::FunctionAt(offset)),
@@ -245,7 +245,7 @@ impl<'a> Menu<'a> {
 }
 
 /// The words of each `; arguments: 3 4` above a function, by which any editor can pass arguments.
-fn example_arguments(item: Placed<'_>) -> impl Iterator<Item = Vec<String>> {
+fn example_arguments(item: PlacedItem<'_>) -> impl Iterator<Item = Vec<String>> {
     let above = &item.item().text()[..item.entity_range.start().into()];
     let examples = lines::split(above)
         .filter_map(|line| line.trim_start_matches([';', ' ']).strip_prefix("arguments:"));
@@ -253,5 +253,5 @@ fn example_arguments(item: Placed<'_>) -> impl Iterator<Item = Vec<String>> {
 }
 
 fn short(name: &str) -> String {
-    analysis::spelling::shortened(name, LONGEST_NAME)
+    document::wording::shortened(name, LONGEST_NAME)
 }

@@ -1,11 +1,12 @@
 //! Running passes, and the views of their work.
 
-use analysis::Edit;
-use analysis::tools::passes::of_lit_test;
-use analysis::tools::{self, Origin, Outcome, Passes, Pipeline, Scope, Subject};
 use anyhow::{Context as _, Result};
+use document::Edit;
+use protocol::pipeline::Pipeline;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tools::passes::of_lit_test;
+use tools::{Origin, Outcome, Passes, Scope, Subject};
 use tower_lsp_server::ls_types::Uri;
 
 use super::{Place, generated, stem, subject, tell};
@@ -174,7 +175,7 @@ impl<'a> Job<'a> {
                 .context
                 .inform(format!("Showing {MOST_STEPS} of {count} steps; try a single function"));
         }
-        let step = |(place, step): (usize, tools::questions::Step)| {
+        let step = |(place, step): (usize, protocol::tools::Step)| {
             let name = |side| format!("{}.{side}-{}.ll", place + 1, step.pass);
             Step {
                 title: toolbox::step_title(place, &step),
@@ -207,7 +208,7 @@ impl<'a> Job<'a> {
 
 /// What makes the subject's module say `bytes`.
 fn edits(snapshot: &Snapshot, subject: &Subject, bytes: &[u8]) -> Vec<Edit> {
-    let edits = Edit::between(&snapshot.document.slice(subject.range), &analysis::decode(bytes));
+    let edits = Edit::between(&snapshot.document.slice(subject.range), &document::decode(bytes));
     edits.into_iter().map(|edit| edit.moved(subject.range.start())).collect()
 }
 

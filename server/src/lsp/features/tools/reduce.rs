@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use analysis::tools::{CodeOptions, Scope};
 use anyhow::Result;
 use serde::Deserialize;
+use tools::{CodeOptions, Scope};
 
 use super::{Place, stem, subject};
 use crate::lsp::snapshot::Snapshot;
@@ -35,6 +35,6 @@ pub(super) fn run(snapshot: &Snapshot, Params { place, keep, passes }: Params) -
         reduction.run(|news| progress.report(news), || snapshot.context.is_cancelled())?;
     drop(progress);
     snapshot.context.inform(reduced.summary);
-    let text = analysis::decode(&reduced.text).into_owned();
+    let text = document::decode(&reduced.text).into_owned();
     snapshot.show(&snapshot.view(&format!("{}.reduced.ll", stem(snapshot, &subject)), text))
 }

@@ -1,8 +1,10 @@
 //! Bringing old IR and fragments up to date.
 
-use analysis::{Edit, TextRange, decode, fragment, upgrade};
 use anyhow::{Result, ensure};
+use document::{Edit, decode};
+use syntax::TextRange;
 use tower_lsp_server::ls_types::CodeActionKind;
+use upgrade::fragment;
 
 use super::Feature;
 use crate::files;
@@ -19,7 +21,7 @@ impl Feature for Upgrade {
         let mut actions = Vec::new();
         if context.item.is_old
             || upgrade::is_old(context.module)
-            || shown.iter().any(|found| found.rule.name == "old-syntax")
+            || shown.iter().any(|found| found.rule.has(document::Tag::OldSyntax))
         {
             actions.push(Action::lazy("Upgrade to LLVM 22", CodeActionKind::QUICKFIX, upgrade_all));
         }
@@ -32,7 +34,7 @@ impl Feature for Upgrade {
         // That rule's other fix respells the name, and inserts nothing.
         let is_offered = shown.iter().any(|found| {
             let mut edits = found.fix.iter().flat_map(|fix| &fix.edits);
-            found.rule.name == "undefined-name"
+            found.rule.has(document::Tag::MissingName)
                 && found.range.intersect(lines).is_some()
                 && edits.any(|edit| edit.range.is_empty())
         });

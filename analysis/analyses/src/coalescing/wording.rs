@@ -1,0 +1,176 @@
+//! What is said about a merge.
+
+use std::fmt;
+
+use document::wording::{counted, listed, quote};
+use document::{Applicability, Fix};
+use ir::Operand;
+use itertools::Itertools;
+use protocol::coalescing::Cost;
+
+use super::access::Access;
+use super::plan::{Kind, Limits, Plan};
+use super::rewrite::{Form, Writer};
+use super::{CoalesceContext, access, tbaa};
+use crate::layout::Origin;
+use crate::pressure::Registers;
+
+/// A merge is compiled with its neighbours alone, which does not show what it does to a loop.
+const NO_WORSE: &str = "the function gets no slower";
+
+/// What the back end makes of a merge.
+#[derive(Clone, Debug)]
+pub(super) struct Gain {
+    kind: Kind,
+    /// Of the merged accesses alone.
+    accesses: [u32; 2],
+    /// Of the code around them too.
+    instructions: [u32; 2],
+    target: String,
+}
+
+impl Gain {
+    /// Unless the merge saves no access.
+    pub fn new(cx: &CoalesceContext, plan: &Plan, before: Cost, after: Cost) -> Option<Self> {
+        let (own, wide): (fn(Cost) -> u32, u32) = match plan.kind {
+            Kind::Loads => (|cost| cost.loads, 1),
+            Kind::Stores => (|cost| cost.stores, 1),
+            Kind::Copy => (Cost::accesses, 2),
+        };
+        let saved =
+            |count: fn(Cost) -> u32| count(before).checked_sub(count(after)).filter(|&it| it > 0);
+        let (saved_own, saved) = (saved(own)?, saved(Cost::accesses)?);
+        // A vector of constants adds a load, which counts against the stores that it saves.
+        let narrow = wide * plan.pieces.len() as u32 + saved_own;
+        Some(Self {
+            kind: plan.kind,
+            accesses: [narrow, narrow - saved.min(saved_own)],
+            instructions: [before.instructions, after.instructions],
+            target: Registers::estimated(cx.context).target,
+        })
+    }
+
+    /// In accesses.
+    pub fn saved(&self) -> u32 {
+        self.accesses[0] - self.accesses[1]
+    }
+
+    /// Shifts and shuffles can take longer than the accesses that they replace. One access less
+    /// pays for none, or every pair of fields would earn a hint; more pay for two.
+    pub fn is_worthwhile(&self) -> bool {
+        let affordable = if self.saved() > 1 { 2 } else { 0 };
+        self.instructions[1] <= self.instructions[0] + affordable
+    }
+}
+
+impl fmt::Display for Gain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let noun = match self.kind {
+            Kind::Loads => "loads",
+            Kind::Stores => "stores",
+            Kind::Copy => "accesses",
+        };
+        let ([narrow, wide], [before, after], target) =
+            (self.accesses, self.instructions, &self.target);
+        write!(f, "{narrow} {noun} become {wide} on {target}, and the code around them ")?;
+        match before == after {
+            true => write!(f, "stays at {}", counted(after, "instruction")),
+            false => write!(f, "goes from {} to {after}", counted(before, "instruction")),
+        }
+    }
+}
+
+impl<'a> CoalesceContext<'a> {
+    /// As in "fields 0 and 1 of `%pair` can be loaded at once".
+    pub(super) fn proposal(&self, plan: &Plan<'a>) -> String {
+        let members = plan.pieces.iter().flat_map(|piece| piece.members()).copied().collect_vec();
+        let verb = match plan.kind {
+            Kind::Loads => "loaded",
+            Kind::Stores => "stored",
+            Kind::Copy => "copied",
+        };
+        let how = match plan.pieces.len() {
+            1 => "at once".into(),
+            count => format!("in {count} pieces"),
+        };
+        format!(
+            "{} can be {verb} {how}",
+            self.fields(&members).unwrap_or_else(|| self.bytes(&members))
+        )
+    }
+
+    fn fields(&self, members: &[Access<'a>]) -> Option<String> {
+        let (ty, start) = access::enclosing_struct(&self.layout, members)?;
+        let index = |it: &Access| Some(self.layout.field_at(ty, (it.offset - start) as u64)?.index);
+        let indices = members.iter().map(index).dedup().collect::<Option<Vec<_>>>()?;
+        let fields = match &indices[..] {
+            [] => return None,
+            [only] => format!("parts of field {only}"),
+            [first, _, .., last] if last - first + 1 == indices.len() => {
+                format!("fields {first} to {last}")
+            }
+            all => format!("fields {}", listed(all, "and")),
+        };
+        Some(format!("{fields} of {}", quote(ty)))
+    }
+
+    fn bytes(&self, members: &[Access<'a>]) -> String {
+        let (first, last) = (&members[0], &members[members.len() - 1]);
+        match tbaa::tagged_struct(self.context, members) {
+            Some((name, start)) => {
+                let (first, last) = (first.offset - start, last.end() - start - 1);
+                format!("bytes {first} to {last} of {}", quote(name))
+            }
+            None => self.byte_range(first, first.offset, last.end()),
+        }
+    }
+
+    /// Counted from the base of `access` if that is a fixed distance away, and else from its pointer.
+    fn byte_range(&self, access: &Access<'a>, start: i64, end: i64) -> String {
+        let address = self.layout.address(access.pointer);
+        let (origin, pointer) = match address.constant_offset() {
+            Some(0..) => (0, address.base),
+            _ => (access.offset, access.pointer),
+        };
+        let pointer = quote(self.context.text(pointer.range));
+        match (start - origin, end - origin - 1) {
+            (first, last) if first == last => format!("byte {first} at {pointer}"),
+            (first, last) => format!("bytes {first} to {last} at {pointer}"),
+        }
+    }
+
+    pub(super) fn fix(&self, plan: &Plan<'a>, form: Form, limits: Limits) -> Fix {
+        let piece = &plan.pieces[0];
+        let shape = match piece.lane().filter(|_| form == Form::Vector) {
+            _ if plan.pieces.len() > 1 => format!("in {} pieces", plan.pieces.len()),
+            Some(lane) => format!("as one `<{} x {lane}>`", piece.width / piece.members()[0].size),
+            None => format!("as {} bytes at once", piece.width),
+        };
+        let verb = match plan.kind {
+            Kind::Loads => "Load",
+            Kind::Stores => "Store",
+            Kind::Copy => "Copy",
+        };
+        let readable = limits.assumed(piece).map(|bytes| {
+            format!("{} can be read", self.byte_range(&piece.loads[0], bytes.start, bytes.end))
+        });
+        let layout = self.assumes_layout().then(|| {
+            format!("the data layout is that of {}", Registers::estimated(self.context).target)
+        });
+        let assumptions =
+            readable.into_iter().chain(layout).chain([NO_WORSE.into()]).join(" and that ");
+        let spell = |operand: &Operand| self.context.text(operand.range).to_owned();
+        let edits = self.edits(Writer::new(self, limits, &spell).plan(plan, form));
+        let message = format!("{verb} them {shape}, assuming that {assumptions}");
+        Fix::new(Applicability::Unsafe, message, edits)
+    }
+
+    /// No target is named, or the one that was chosen is not the one that the module names.
+    fn assumes_layout(&self) -> bool {
+        let module = self.context.module;
+        let is_overridden = module.data_layout().is_some_and(|it| !it.is_empty())
+            || module.triple().is_some_and(|own| Some(own) != module.target().triple.as_deref());
+        self.layout.data.origin != Origin::Written
+            && (module.target().triple.is_none() || is_overridden)
+    }
+}

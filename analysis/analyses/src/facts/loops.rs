@@ -1,0 +1,116 @@
+//! The facts about one loop.
+
+use ir::{BlockId, Body, LoopId, Opcode, ValueId};
+use itertools::Itertools;
+use protocol::facts::LoopResponse;
+use serde::Serialize;
+
+use super::scev::Scev;
+use super::trips::TripCount;
+use super::{Line, Names, ValueFacts};
+
+/// Of each kind, in the lines for people.
+const MOST_LISTED: usize = 6;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct LoopFacts {
+    pub header: String,
+    /// 1 for an outermost loop.
+    pub depth: u32,
+    pub parent: Option<String>,
+    pub latches: Vec<String>,
+    pub exits: Vec<Exit>,
+    pub induction_variables: Vec<Induction>,
+    /// Absent if the function is too complex for SCEV.
+    pub trip_count: Option<TripCount>,
+    /// For a loop that tests a stack slot.
+    pub after_sroa_and_loop_rotate: Option<TripCount>,
+    #[serde(skip)]
+    pub block: BlockId,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Exit {
+    pub from: String,
+    pub to: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Induction {
+    pub name: String,
+    pub scev: Scev,
+}
+
+/// Those of the header: the values that can be induction variables.
+pub(super) fn phis(body: &Body, id: LoopId) -> impl Iterator<Item = ValueId> {
+    let instructions = body[body.loops()[id].header].instructions().map(|id| &body[id]);
+    instructions.take_while(|first| first.opcode == Opcode::Phi).filter_map(|phi| phi.result)
+}
+
+impl LoopFacts {
+    pub(super) fn new(
+        names: Names,
+        id: LoopId,
+        answer: LoopResponse,
+        phis: Vec<ValueFacts>,
+    ) -> Self {
+        let (loops, name) = (names.body.loops(), |block| names.block(block).into_owned());
+        let header = loops[id].header;
+        let inductions = phis.into_iter().filter_map(|ValueFacts { name, scev, .. }| {
+            Some(Induction { name, scev: scev.filter(|scev| scev.header == Some(header))? })
+        });
+        let exits = exits(names.body, id).map(|(from, to)| Exit { from: name(from), to: name(to) });
+        Self {
+            header: name(header),
+            depth: loops[id].depth,
+            parent: loops[id].parent.map(|parent| name(loops[parent].header)),
+            latches: loops[id].latches.iter().copied().map(name).collect(),
+            exits: exits.collect(),
+            induction_variables: inductions.collect(),
+            trip_count: answer.count.map(|count| TripCount::new(names, count)),
+            after_sroa_and_loop_rotate: answer.promoted.map(|count| TripCount::new(names, count)),
+            block: header,
+        }
+    }
+
+    pub fn lines(&self) -> Vec<Line> {
+        let mut lines = match &self.trip_count {
+            Some(count) => count.lines("Trip count").collect(),
+            None => vec![Line::too_complex("Trip count")],
+        };
+        let promoted = self.after_sroa_and_loop_rotate.iter();
+        lines.extend(promoted.flat_map(|count| count.lines("After sroa and loop-rotate")));
+        for Induction { name, scev } in self.induction_variables.iter().take(MOST_LISTED) {
+            lines.push(Line::new("Induction", format!("`{name}` = {}", scev.text())));
+        }
+        if let more @ 1.. = self.induction_variables.len().saturating_sub(MOST_LISTED) {
+            lines.push(Line::new("Induction", format!("and {more} more")));
+        }
+        let parent = self.parent.iter().map(|parent| format!(", inside `{parent}`")).join("");
+        lines.push(Line::new("Loop depth", format!("{}{parent}", self.depth)));
+        let latches = self.latches.iter().map(|latch| format!("`{latch}`"));
+        lines.push(list(["Latch", "Latches"], latches));
+        let exits = self.exits.iter().map(|Exit { from, to }| format!("`{from}` → `{to}`"));
+        lines.push(list(["Exit", "Exits"], exits));
+        lines
+    }
+}
+
+fn exits(body: &Body, id: LoopId) -> impl Iterator<Item = (BlockId, BlockId)> {
+    let blocks = body.loops().blocks(id).sorted().collect_vec();
+    let edges = blocks
+        .iter()
+        .flat_map(|&from| body.graph().successors(from).iter().map(move |&to| (from, to)));
+    edges.filter(|(_, to)| blocks.binary_search(to).is_err()).sorted().dedup()
+}
+
+fn list([one, many]: [&'static str; 2], parts: impl ExactSizeIterator<Item = String>) -> Line {
+    let count = parts.len();
+    let shown = parts.take(MOST_LISTED).join(", ");
+    match count {
+        0 => Line::new(many, "none"),
+        1 => Line::new(one, shown),
+        2..=MOST_LISTED => Line::new(many, shown),
+        _ => Line::new(many, format!("{shown} and {} more", count - MOST_LISTED)),
+    }
+}

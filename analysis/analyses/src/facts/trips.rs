@@ -1,0 +1,190 @@
+//! How often a loop runs, or why SCEV cannot tell.
+
+use document::wording::{listed, shortened};
+use ir::{Definition, Opcode};
+use itertools::Itertools;
+use num_bigint::BigInt;
+use protocol::facts::{Cause, Count, Expression, Hindrance};
+use serde::Serialize;
+
+use super::Notation;
+use super::scev::quote;
+use super::{Line, Names, ranges};
+
+const LONGEST_TEST: usize = 100;
+
+/// A trip is one run of the header, so there is one more of them than of backedges taken.
+#[derive(Clone, Debug, Serialize)]
+pub struct TripCount {
+    pub exact: Option<String>,
+    /// The count when `exact`, which has the counter's type, wraps to 0.
+    pub zero_stands_for: Option<String>,
+    pub backedges_taken: Option<String>,
+    pub maximum: Option<String>,
+    pub symbolic_maximum: Option<String>,
+    pub description: String,
+    /// Why there is no exact count.
+    pub reasons: Vec<String>,
+    /// For an inlay hint.
+    #[serde(skip)]
+    pub(super) brief: Option<String>,
+}
+
+impl TripCount {
+    pub(super) fn new(names: Names, count: Count) -> Self {
+        let notation = |count: &Option<Expression>| Some(count.as_ref()?.notation(names));
+        let brief = |count: &Option<Expression>| Some(trips(&count.as_ref()?.brief(names)));
+        let most = useful_maximum(&count);
+        let bound = brief(&count.symbolic_most).or(most.as_deref().map(trips));
+        let zero_stands_for = zero_stands_for(names, &count);
+        let exact = brief(&count.exact).map(|exact| match &zero_stands_for {
+            Some(all) => format!("{exact} (0 means {all})"),
+            None => exact,
+        });
+        Self {
+            exact: notation(&count.exact),
+            zero_stands_for: zero_stands_for.and(count.most.clone()),
+            backedges_taken: notation(&count.backedges),
+            symbolic_maximum: notation(&count.symbolic_most),
+            description: describe(names, &count, most),
+            reasons: reasons(names, &count.hindrances),
+            brief: exact.or(bound.map(|bound| format!("≤ {bound}"))),
+            maximum: count.most,
+        }
+    }
+
+    pub(super) fn lines(&self, label: &'static str) -> impl Iterator<Item = Line> {
+        let reasons = self.reasons.iter().map(|reason| Line::new("Why", reason));
+        std::iter::once(Line::new(label, &self.description)).chain(reasons)
+    }
+}
+
+fn trips(count: &str) -> String {
+    if count == "1" { "1 trip".into() } else { format!("{count} trips") }
+}
+
+/// A maximum that is only the size of the counter's type says nothing.
+fn useful_maximum(count: &Count) -> Option<String> {
+    maximum(count).filter(|_| !count.can_overflow)
+}
+
+fn maximum(count: &Count) -> Option<String> {
+    Some(ranges::number(&count.most.as_ref()?.parse::<BigInt>().ok()?))
+}
+
+/// A constant count is sent in full, so only a formula can wrap.
+fn zero_stands_for(names: Names, count: &Count) -> Option<String> {
+    let is_formula = count.exact.as_ref()?.notation(names).parse::<BigInt>().is_err();
+    maximum(count).filter(|_| is_formula && count.can_overflow)
+}
+
+fn describe(names: Names, count: &Count, most: Option<String>) -> String {
+    let Some(exact) = &count.exact else {
+        let symbolic = count.symbolic_most.as_ref().map(|most| most.quoted(names));
+        let most = if symbolic.is_some() { maximum(count) } else { most };
+        let bounds = symbolic.into_iter().chain(most).map(|bound| format!("at most {bound}"));
+        return std::iter::once("unknown".into()).chain(bounds).join(", ");
+    };
+    let notation = exact.notation(names);
+    let mut text = trips(&quote(&notation));
+    match (most, maximum(count)) {
+        _ if notation.parse::<BigInt>().is_ok() => {}
+        (Some(most), _) => text += &format!(", at most {most}"),
+        (None, Some(all)) => text += &format!(", where 0 stands for {all}"),
+        (None, None) => {}
+    }
+    if count.tests_first {
+        text += "; the last leaves before the latch";
+    }
+    text
+}
+
+/// Stack slots have one cure, so they share one sentence.
+fn reasons(names: Names, hindrances: &[Hindrance]) -> Vec<String> {
+    let slot = |hindrance: &Hindrance| match &hindrance.cause {
+        Cause::StackSlot { slot } => Some(slot.quoted(names)),
+        _ => None,
+    };
+    match hindrances.iter().find(|hindrance| slot(hindrance).is_some()) {
+        Some(first) => {
+            let slots = hindrances.iter().filter_map(slot).unique().collect_vec();
+            vec![in_memory(&test(names, first), &slots)]
+        }
+        None => hindrances.iter().map(|hindrance| reason(names, hindrance)).unique().collect(),
+    }
+}
+
+fn in_memory(test: &str, slots: &[String]) -> String {
+    let (noun, slots) = (if slots.len() == 1 { "alloca" } else { "allocas" }, listed(slots, "and"));
+    format!("{test} reads the {noun} {slots}, and SCEV does not follow values through memory")
+}
+
+fn reason(names: Names, hindrance: &Hindrance) -> String {
+    let (exit, test) = (names.block_of(hindrance.exit), test(names, hindrance));
+    let depends = |value: &Expression, what: &str| match hindrance.test.as_ref() == Some(value) {
+        true => format!("{test} {what}"),
+        false => format!("{test} depends on {}, which {what}", value.quoted(names)),
+    };
+    match &hindrance.cause {
+        Cause::NoExit => "the loop has no exit".into(),
+        Cause::Latches => {
+            "SCEV counts only a loop with one latch; `loop-simplify` makes one".into()
+        }
+        Cause::Skipped => format!("not every trip comes to the exit in `{exit}`"),
+        Cause::NoCondition => {
+            let opcode = names.instruction(hindrance.exit).map_or("…", |end| end.opcode.name());
+            format!("the `{opcode}` in `{exit}` can leave the loop, and has no condition to solve")
+        }
+        Cause::StackSlot { slot } => in_memory(&test, &[slot.quoted(names)]),
+        Cause::Volatile { value } => depends(value, "is a volatile or atomic load"),
+        Cause::Reloaded { value, writer } => depends(value, &reloaded(names, *writer)),
+        Cause::Data { value } => depends(value, "is loaded from an address that can change"),
+        Cause::Float { value } => depends(value, "is a float, and SCEV models only integers"),
+        Cause::Irregular { value } => {
+            depends(value, "does not change by a step that SCEV can model")
+        }
+        Cause::Opaque { value, opcode } => {
+            depends(value, &format!("comes from `{opcode}`, and SCEV cannot model that"))
+        }
+        Cause::Invariant => format!("{test} is the same on every trip"),
+        Cause::UnknownStep(counter) => depends(counter, "may step by zero or past the bound"),
+        Cause::MayMiss(counter) => depends(counter, "may step over the value that ends the loop"),
+        Cause::MayWrap(counter) => depends(counter, "may wrap before it passes the bound"),
+        Cause::Unsolved => {
+            format!("SCEV cannot work out on which trip {test} first holds or fails")
+        }
+    }
+}
+
+/// Names the test, and shows a comparison as the source has it.
+fn test(names: Names, hindrance: &Hindrance) -> String {
+    let Some(Expression::Value(subject)) = hindrance.test else {
+        return format!("the exit test in `{}`", names.block_of(hindrance.exit));
+    };
+    let Some(value) = names.subject(subject) else { return "the exit test".into() };
+    let text = match names.body[value].definition {
+        Definition::Instruction(id)
+            if matches!(names.body[id].opcode, Opcode::ICmp | Opcode::FCmp) =>
+        {
+            let comparison = &names.body[id];
+            let end = comparison.operands.last().map_or(comparison.range, |last| last.range);
+            names.source[comparison.opcode_range.cover(end)].split_whitespace().join(" ")
+        }
+        _ => return format!("the exit test `{}`", names.value(value)),
+    };
+    format!("the exit test `{} = {}`", names.value(value), shortened(&text, LONGEST_TEST))
+}
+
+fn reloaded(names: Names, writer: Option<u32>) -> String {
+    let Some(writer) = writer.and_then(|line| names.instruction(line)) else {
+        return "is reloaded on each trip, though nothing in the loop writes to it".into();
+    };
+    let code = |range| shortened(&names.source[range], LONGEST_TEST);
+    let (opcode, block) = (writer.opcode.name(), names.block(writer.block));
+    let culprit = match (writer.address(), writer.callee()) {
+        (Some(address), _) => format!("the {opcode} to `{}` may alias it", code(address.range)),
+        (_, Some(callee)) => format!("the call to `{}` may write to it", code(callee.range)),
+        _ => format!("the `{opcode}` in `{block}` may change it"),
+    };
+    format!("is reloaded on each trip because {culprit}")
+}

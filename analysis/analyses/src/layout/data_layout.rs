@@ -1,0 +1,191 @@
+//! The `target datalayout` string.
+
+use document::Module;
+use ir::Triple;
+
+use super::targets;
+
+/// Alignments are in bytes. Its lists are sorted, so the order of the text makes no difference.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DataLayout {
+    pub origin: Origin,
+    pub is_big_endian: bool,
+    /// By their width in bits.
+    integers: Entries<Alignment>,
+    floats: Entries<Alignment>,
+    vectors: Entries<Alignment>,
+    /// By their address space. The first is that of space 0.
+    pointers: Entries<Pointer>,
+    non_integral_spaces: Vec<u64>,
+    pub(super) aggregate_alignment: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Written,
+    /// It follows from the triple.
+    Target,
+    /// LLVM's default, which the machine that the code is compiled for may not share.
+    Guessed,
+}
+
+type Entries<T> = Vec<(u64, T)>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Alignment {
+    /// What a field or an access gets.
+    pub abi: u64,
+    /// What an `alloca` with no `align` gets.
+    pub preferred: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Pointer {
+    pub bits: u64,
+    pub alignment: Alignment,
+    index_bits: u64,
+    is_integral: bool,
+}
+
+impl DataLayout {
+    /// The layout of a target that the user chose over the module's, else the module's own, else
+    /// that of its target.
+    pub fn of(module: &Module) -> Self {
+        let target = module.target();
+        let chosen = target.explicit.triple.as_deref();
+        let is_overridden = chosen.is_some() && chosen != module.triple();
+        if let Some(written) = module.data_layout().filter(|it| !it.is_empty() && !is_overridden) {
+            return Self::parse(written, Origin::Written);
+        }
+        let triple = match module.triple() {
+            Some(own) if chosen.is_none() && target.triple.as_deref() == Some(own) => {
+                Some(Triple::new(own))
+            }
+            _ => module.target_triple(),
+        };
+        triple.and_then(Self::of_triple).unwrap_or_else(|| Self::parse("", Origin::Guessed))
+    }
+
+    /// The layout that LLVM's back end for the triple uses, if there is one.
+    pub fn of_triple(triple: Triple) -> Option<Self> {
+        Some(Self::parse(&targets::layout_of(triple)?, Origin::Target))
+    }
+
+    /// Malformed parts, which LLVM reports, are passed over.
+    pub fn parse(text: &str, origin: Origin) -> Self {
+        let natural = |bits| (bits, Alignment::natural(bits));
+        let pointer = Pointer {
+            bits: 64,
+            alignment: Alignment::natural(64),
+            index_bits: 64,
+            is_integral: true,
+        };
+        let mut layout = Self {
+            origin,
+            is_big_endian: false,
+            integers: vec![
+                natural(8),
+                natural(16),
+                natural(32),
+                (64, Alignment { abi: 4, preferred: 8 }),
+            ],
+            floats: [16, 32, 64, 128].map(natural).into(),
+            vectors: [64, 128].map(natural).into(),
+            pointers: vec![(0, pointer)],
+            non_integral_spaces: Vec::new(),
+            aggregate_alignment: 1,
+        };
+        for part in text.split('-') {
+            layout.read(part);
+        }
+        layout
+    }
+
+    fn read(&mut self, part: &str) -> Option<()> {
+        let rest = part.trim_start_matches(|letter: char| letter.is_ascii_alphabetic());
+        let letters = &part[..part.len() - rest.len()];
+        let number = |text: &str| if text.is_empty() { Some(0) } else { text.parse::<u32>().ok() };
+        let numbers: Vec<u64> =
+            rest.split(':').map(|text| number(text).map(u64::from)).collect::<Option<_>>()?;
+        match (letters, &numbers[..]) {
+            ("e" | "E", _) => self.is_big_endian = letters == "E",
+            ("i", [bits, rest @ ..]) => set(&mut self.integers, *bits, Alignment::read(rest)?),
+            ("f", [bits, rest @ ..]) => set(&mut self.floats, *bits, Alignment::read(rest)?),
+            ("v", [bits, rest @ ..]) => set(&mut self.vectors, *bits, Alignment::read(rest)?),
+            ("a", [_, rest @ ..]) => self.aggregate_alignment = Alignment::read(rest)?.abi,
+            ("ni", [_, spaces @ ..]) => self.non_integral_spaces.extend(spaces),
+            (_, &[space, bits @ (1..), ref rest @ ..]) if letters.starts_with('p') => {
+                let index_bits = rest.get(2).copied().unwrap_or(bits).max(1);
+                let (alignment, is_integral) = (Alignment::read(rest)?, letters == "p");
+                set(
+                    &mut self.pointers,
+                    space,
+                    Pointer { bits, alignment, index_bits, is_integral },
+                );
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    pub fn is_guessed(&self) -> bool {
+        self.origin == Origin::Guessed
+    }
+
+    pub fn pointer_bits(&self, space: u32) -> u64 {
+        self.pointer(space).bits
+    }
+
+    /// The width at which `getelementptr` computes.
+    pub fn index_bits(&self, space: u32) -> u64 {
+        self.pointer(space).index_bits
+    }
+
+    /// Whether a pointer is no more than its bits.
+    pub fn is_integral(&self, space: u32) -> bool {
+        self.pointer(space).is_integral && !self.non_integral_spaces.contains(&space.into())
+    }
+
+    pub(super) fn pointer(&self, space: u32) -> Pointer {
+        get(&self.pointers, space.into()).unwrap_or(self.pointers[0].1)
+    }
+
+    /// That of the next wider integer in the layout, or else of the widest.
+    pub(super) fn integer_alignment(&self, bits: u64) -> Alignment {
+        let wider = self.integers.partition_point(|&(width, _)| width < bits);
+        self.integers[wider.min(self.integers.len() - 1)].1
+    }
+
+    pub(super) fn float_alignment(&self, bits: u64) -> Alignment {
+        get(&self.floats, bits).unwrap_or_else(|| Alignment::natural(bits))
+    }
+
+    pub(super) fn vector_alignment(&self, bits: u64) -> Alignment {
+        get(&self.vectors, bits).unwrap_or_else(|| Alignment::natural(bits))
+    }
+}
+
+impl Alignment {
+    fn natural(bits: u64) -> Self {
+        let bytes = bits.div_ceil(8).next_power_of_two();
+        Self { abi: bytes, preferred: bytes }
+    }
+
+    /// From `ABI[:PREFERRED]`, in bits.
+    fn read(numbers: &[u64]) -> Option<Self> {
+        let bytes = |bits: &u64| Some((bits / 8).max(1)).filter(|bytes| bytes.is_power_of_two());
+        let abi = bytes(numbers.first()?)?;
+        Some(Self { abi, preferred: numbers.get(1).map_or(Some(abi), bytes)? })
+    }
+}
+
+fn get<T: Copy>(entries: &[(u64, T)], key: u64) -> Option<T> {
+    Some(entries[entries.binary_search_by_key(&key, |entry| entry.0).ok()?].1)
+}
+
+fn set<T>(entries: &mut Entries<T>, key: u64, value: T) {
+    match entries.binary_search_by_key(&key, |entry| entry.0) {
+        Ok(index) => entries[index].1 = value,
+        Err(index) => entries.insert(index, (key, value)),
+    }
+}

@@ -1,0 +1,247 @@
+//! Copies entities into a slice, token by token, and notes what they refer to.
+
+use std::collections::VecDeque;
+use std::fmt::Write;
+
+use document::text::UNDECODED;
+use document::{Item, Module};
+use ir::{Body, Instruction, Key, Namespace, Opcode, Type};
+use rustc_hash::FxHashMap;
+use syntax::ast::Attachment;
+use syntax::{Node, SyntaxKind, TextRange, TextSize, lines};
+
+use super::outline::Form;
+
+/// The last of the metadata nodes that every slice starts with.
+pub(super) const SCOPE: usize = 3;
+pub(super) const FLAGS: usize = 4;
+
+/// Takes the place of the `@` in `@0`.
+pub(super) const NUMBERED_GLOBAL: &str = "@irlens.unnamed.";
+
+/// A module-level name that the slice must define.
+pub(super) struct Need {
+    pub key: Key,
+    pub name: String,
+    pub form: Form,
+}
+
+pub(super) struct Writer<'a> {
+    module: &'a Module,
+    has_metadata: bool,
+    pub has_met_broken_metadata: bool,
+    /// Whether a value or a name was copied that lost a byte when the file was decoded.
+    pub has_met_lost_byte: bool,
+    pub needs: VecDeque<Need>,
+    /// The new numbers of metadata nodes and attribute groups.
+    numbers: FxHashMap<Key, usize>,
+}
+
+/// One entity on its way into the slice.
+struct Copy<'w, 'a> {
+    writer: &'w mut Writer<'a>,
+    source: &'w str,
+    tagged: Option<&'w Body>,
+    has_probes: bool,
+    text: String,
+    /// Of the last token that was copied.
+    end: TextSize,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(module: &'a Module, has_metadata: bool) -> Self {
+        let (needs, numbers) = Default::default();
+        let (has_met_broken_metadata, has_met_lost_byte) = (false, false);
+        Self { module, has_metadata, has_met_broken_metadata, has_met_lost_byte, needs, numbers }
+    }
+
+    pub fn tagged(&mut self, function: &Item, has_probes: bool) -> String {
+        self.entity(function.text(), function.body(), has_probes)
+    }
+
+    pub fn untagged(&mut self, source: &str) -> String {
+        self.entity(source, None, false)
+    }
+
+    fn entity(&mut self, source: &str, tagged: Option<&Body>, has_probes: bool) -> String {
+        let tree = syntax::parse(source);
+        let Some(entity) = tree.entity() else { return String::new() };
+        let (text, end) = (String::with_capacity(source.len()), entity.range().start());
+        let mut copy = Copy { writer: self, source, tagged, has_probes, text, end };
+        let form =
+            if entity.kind() == SyntaxKind::Alias { Form::Definition } else { Form::Interface };
+        copy.children(entity, form);
+        copy.text + "\n"
+    }
+
+    /// A metadata node's name in the slice, unless it is left out.
+    pub fn node(&mut self, key: Key) -> Option<String> {
+        if !self.numbers.contains_key(&key) {
+            let node = self.module.lookup(key).filter(|node| node.is_valid());
+            self.has_met_broken_metadata |= node.is_none();
+            node.filter(|node| self.has_metadata && !is_debug_info(node))?;
+        }
+        Some(format!("!{}", self.number(key)))
+    }
+
+    fn number(&mut self, key: Key) -> usize {
+        let next = FLAGS + 1 + self.numbers.len();
+        *self.numbers.entry(key).or_insert_with(|| {
+            self.needs.push_back(Need { key, name: String::new(), form: Form::Interface });
+            next
+        })
+    }
+}
+
+impl Copy<'_, '_> {
+    fn children(&mut self, node: Node, form: Form) {
+        for child in node.children() {
+            self.node(child, node.kind(), form);
+        }
+    }
+
+    /// `form` is what is needed of the globals inside.
+    fn node(&mut self, node: Node, parent: SyntaxKind, form: Form) {
+        use SyntaxKind::*;
+        self.note_lost_bytes(node);
+        match node.kind() {
+            DebugRecord | UseListOrder => self.end = node.range().end(),
+            Comdat => self.omit(node),
+            Attachment if !self.keeps(node, parent) => self.omit(node),
+            Instruction => self.instruction(node),
+            Body if self.tagged.is_some() => {
+                let _ = write!(self.text, " !dbg !{SCOPE}");
+                self.children(node, form);
+            }
+            MetadataReference | SpecializedNode => self.metadata(node, parent),
+            MetadataId | GroupId => {
+                let is_group = node.kind() == GroupId;
+                let namespace =
+                    if is_group { Namespace::AttributeGroup } else { Namespace::Metadata };
+                let number = self.writer.number(Key::of_token(namespace, node.text()));
+                self.put(node.range(), &format!("{}{number}", &node.text()[..1]));
+            }
+            BlockAddress => self.children(node, Form::Whole),
+            NamedType => {
+                let key = Key::of_token(Namespace::Type, node.text());
+                self.writer.needs.push_back(Need {
+                    key,
+                    name: node.text().into(),
+                    form: Form::Interface,
+                });
+                self.put(node.range(), node.text());
+            }
+            Global => self.global(node, (parent != Name).then_some(form)),
+            Comma if self.text.ends_with('{') => {}
+            kind if kind.is_token() => self.put(node.range(), node.text()),
+            _ => self.children(node, form),
+        }
+    }
+
+    /// All bytes that are not UTF-8 decode alike, so LLVM would take different strings for one.
+    fn note_lost_bytes(&mut self, node: Node) {
+        use SyntaxKind::*;
+        let kind = node.kind();
+        if !matches!(kind, StringConstant | MetadataString | Global | NamedType)
+            || !node.text().contains(UNDECODED)
+        {
+            return;
+        }
+        let writer = &mut *self.writer;
+        let is_ambiguous = |namespace| {
+            let key = Some(Key::of_token(namespace, node.text()));
+            writer.module.items().filter(|item| item.key() == key).nth(1).is_some()
+        };
+        match kind {
+            MetadataString => writer.has_met_broken_metadata = true,
+            Global => writer.has_met_lost_byte |= is_ambiguous(Namespace::Global),
+            NamedType => writer.has_met_lost_byte |= is_ambiguous(Namespace::Type),
+            _ => writer.has_met_lost_byte = true,
+        }
+    }
+
+    /// There is no `form` where the global is defined.
+    fn global(&mut self, node: Node, form: Option<Form>) {
+        let key = Key::of_token(Namespace::Global, node.text());
+        let name = match key.number() {
+            Some(number) => format!("{NUMBERED_GLOBAL}{number}"),
+            None => node.text().into(),
+        };
+        self.put(node.range(), &name);
+        self.writer.needs.extend(form.map(|form| Need { key, name, form }));
+    }
+
+    fn metadata(&mut self, node: Node, parent: SyntaxKind) {
+        let is_reference = node.kind() == SyntaxKind::MetadataReference;
+        let key = is_reference.then(|| Key::of_token(Namespace::Metadata, node.text()));
+        match key.and_then(|key| self.writer.node(key)) {
+            Some(name) => self.put(node.range(), &name),
+            None if parent == SyntaxKind::MetadataTuple => self.omit(node),
+            None => self.put(node.range(), "!{}"),
+        }
+    }
+
+    fn keeps(&self, attachment: Node, parent: SyntaxKind) -> bool {
+        self.writer.has_metadata
+            && match Attachment(attachment).key() {
+                "dbg" | "DIAssignID" | "heapallocsite" | "srcloc" => false,
+                key => parent != SyntaxKind::Variable || key == "absolute_symbol",
+            }
+    }
+
+    fn instruction(&mut self, node: Node) {
+        let callee = node.children().find(|child| child.kind() == SyntaxKind::Operand);
+        let callee = callee.map_or("", Node::text);
+        if syntax::literal::is_intrinsic(callee, "llvm.dbg.") {
+            self.end = node.range().end();
+            return;
+        }
+        self.children(node, Form::Interface);
+        let Some(body) = self.tagged else { return };
+        let Some(id) = body.instruction_at(node.range().start()) else { return };
+        let line = super::line(id);
+        let _ = write!(self.text, ", !dbg !DILocation(line: {line}, scope: !{SCOPE})");
+        if self.has_probes
+            && syntax::literal::intrinsic(callee).is_some()
+            && !node.has_word("musttail")
+        {
+            self.probe(body, node, &body[id], line);
+        }
+    }
+
+    fn probe(&mut self, body: &Body, node: Node, call: &Instruction, line: u32) {
+        // Among typed pointers, a `ptr` would tell the upgrade that the text has been ported.
+        let is_typed = || node.descendants().any(|it| it.kind() == SyntaxKind::TypedPointerType);
+        let is_plain = match call.ty.scalar() {
+            Type::Pointer(_) => !is_typed(),
+            scalar => matches!(scalar, Type::Integer(_) | Type::Float(_)),
+        };
+        if let Some(result) = call.result.filter(|_| is_plain && call.opcode == Opcode::Call) {
+            let (ty, name) = (&call.ty, body[result].name.spelling(self.source));
+            let tag = format_args!("!dbg !DILocation(line: {line}, column: 1, scope: !{SCOPE})");
+            let _ = write!(self.text, "\n%irlens.probe.{line} = freeze {ty} {name}, {tag}");
+        }
+    }
+
+    /// Leaves out a member of a list, with the comma before it.
+    fn omit(&mut self, node: Node) {
+        if self.text.ends_with(',') {
+            self.text.pop();
+        }
+        self.end = node.range().end();
+    }
+
+    /// Any gap before `range` becomes one space or one line end.
+    fn put(&mut self, range: TextRange, text: &str) {
+        match &self.source[TextRange::new(self.end, range.start())] {
+            "" => {}
+            gap => self.text.push(if gap.contains(lines::BREAKS) { '\n' } else { ' ' }),
+        }
+        self.text.push_str(text);
+        self.end = range.end();
+    }
+}
+
+fn is_debug_info(node: &Item) -> bool {
+    node.parse().entity().is_some_and(|entity| entity.child(SyntaxKind::SpecializedNode).is_some())
+}

@@ -1,0 +1,111 @@
+//! What a rule tells the user.
+
+use syntax::TextRange;
+
+use crate::{Edit, Rule, Severity};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub rule: &'static Rule,
+    pub range: TextRange,
+    /// What is wrong. Plain text, with code in backticks.
+    pub message: String,
+    /// Why, shown under the range.
+    pub label: Option<String>,
+    /// What to do next.
+    pub help: Option<String>,
+    pub related: Vec<Related>,
+    pub fix: Option<Fix>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Related {
+    pub range: TextRange,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub applicability: Applicability,
+    pub message: String,
+    /// Disjoint. New lines end in `\n`; whoever applies them adapts that to the file.
+    pub edits: Vec<Edit>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Applicability {
+    /// The meaning is kept.
+    Safe,
+    /// It rests on an assumption, which the fix's message names.
+    Unsafe,
+}
+
+impl Diagnostic {
+    pub fn new(rule: &'static Rule, range: TextRange, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { rule, range, message, label: None, help: None, related: Vec::new(), fix: None }
+    }
+
+    pub fn severity(&self) -> Severity {
+        self.rule.severity
+    }
+
+    pub fn label(&mut self, label: impl Into<String>) -> &mut Self {
+        self.label = Some(label.into());
+        self
+    }
+
+    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn related(&mut self, range: TextRange, message: impl Into<String>) -> &mut Self {
+        self.related.push(Related { range, message: message.into() });
+        self
+    }
+
+    pub fn safe_fix(
+        &mut self,
+        message: impl Into<String>,
+        edits: impl IntoIterator<Item = Edit>,
+    ) -> &mut Self {
+        self.fix = Some(Fix::new(Applicability::Safe, message, edits));
+        self
+    }
+
+    pub fn unsafe_fix(
+        &mut self,
+        message: impl Into<String>,
+        edits: impl IntoIterator<Item = Edit>,
+    ) -> &mut Self {
+        self.fix = Some(Fix::new(Applicability::Unsafe, message, edits));
+        self
+    }
+
+    /// Offers `word` in place of the misspelt one that it marks, and at each related place.
+    pub fn suggest(&mut self, word: &str) -> &mut Self {
+        let places =
+            std::iter::once(self.range).chain(self.related.iter().map(|related| related.range));
+        let edits: Vec<Edit> = places.map(|range| Edit::replace(range, word)).collect();
+        self.help(format!("did you mean `{word}`?"))
+            .unsafe_fix(format!("Assume that `{word}` was meant"), edits)
+    }
+
+    /// Every range it holds: its own, the related ones and those of its fix.
+    pub fn ranges_mut(&mut self) -> impl Iterator<Item = &mut TextRange> {
+        let related = self.related.iter_mut().map(|related| &mut related.range);
+        let edits = self.fix.iter_mut().flat_map(|fix| &mut fix.edits).map(|edit| &mut edit.range);
+        std::iter::once(&mut self.range).chain(related).chain(edits)
+    }
+}
+
+impl Fix {
+    pub fn new(
+        applicability: Applicability,
+        message: impl Into<String>,
+        edits: impl IntoIterator<Item = Edit>,
+    ) -> Self {
+        Self { applicability, message: message.into(), edits: edits.into_iter().collect() }
+    }
+}

@@ -1,0 +1,28 @@
+//! A file of IR and what is known about it: its items, kept up to date through edits, and our
+//! verifier's findings in them.
+
+mod diagnostic;
+pub mod edit;
+pub mod lit;
+pub mod metadata;
+mod model;
+pub mod names;
+mod options;
+mod rule;
+pub mod text;
+mod text_edit;
+mod thresholds;
+pub mod verifier;
+pub mod wording;
+
+pub use diagnostic::{Applicability, Diagnostic, Fix, Related};
+pub use model::{
+    Checker, Context, Document, Item, ItemId, Module, PlacedItem, Report, TrackedDiagnostic, Work,
+    suppression,
+};
+pub use options::Options;
+pub use rule::{Group, Rule, RuleSet, Severity, Tag};
+pub use text::{Encoding, Position, decode};
+pub use text_edit::Edit;
+pub use thresholds::Thresholds;
+pub use verifier::parse;

@@ -1,0 +1,29 @@
+//! Fields of metadata nodes, which the lowered form does not keep.
+
+use syntax::{Node, SyntaxKind, literal};
+
+use crate::Item;
+
+/// The name of a module flag: the string in `!{i32 2, !"Dwarf Version", i32 5}`.
+pub fn flag_name(flag: &Item) -> Option<String> {
+    let tree = flag.parse();
+    string(tree.entity()?.child(SyntaxKind::MetadataTuple)?.child(SyntaxKind::MetadataString)?)
+}
+
+/// The name of the function that `node` describes, if it is a `DISubprogram`.
+pub fn subprogram_name(node: &Item) -> Option<String> {
+    let tree = node.parse();
+    let fields = tree.entity()?.child(SyntaxKind::SpecializedNode)?;
+    if fields.child(SyntaxKind::MetadataName)?.text() != "!DISubprogram" {
+        return None;
+    }
+    let field = |label: &str| {
+        let is_wanted = |field: &Node| field.children().next().is_some_and(|it| it.text() == label);
+        string(fields.children_of(SyntaxKind::Field).find(is_wanted)?)
+    };
+    field("name:").or_else(|| field("linkageName:")).or_else(|| node.name().map(String::from))
+}
+
+fn string(owner: Node) -> Option<String> {
+    Some(literal::string(owner.child(SyntaxKind::Quoted)?.text()))
+}

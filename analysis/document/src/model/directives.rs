@@ -1,0 +1,67 @@
+//! What a file's comments say about all of it: RUN lines, and rules that it switches off.
+
+use std::sync::Arc;
+
+use protocol::target::{Target, TargetChoice};
+use syntax::{SyntaxKind, TextSize};
+
+use super::{Checker, MakeChecker, suppression};
+use crate::lit::commands;
+use crate::lit::commands::RUN;
+use crate::text::lines_with;
+use crate::{Options, Rule, RuleSet};
+
+const FILE_IGNORE: &str = "file-ignore";
+
+#[derive(Debug)]
+pub(super) struct Directives {
+    pub options: Arc<Options>,
+    /// Those selected, less those that the file suppresses.
+    pub rules: RuleSet,
+    pub make_checker: MakeChecker,
+    pub checker: Box<dyn Checker>,
+    /// Of the RUN lines, with continued ones joined.
+    pub commands: Vec<String>,
+    pub calls_split_file: bool,
+    run_target: TargetChoice,
+}
+
+impl Directives {
+    pub fn read(text: &str, options: Arc<Options>, make_checker: MakeChecker) -> Self {
+        let comments = lines_with(text, FILE_IGNORE).filter_map(|line| {
+            syntax::tokens(line)
+                .find(|token| token.kind == SyntaxKind::Comment)
+                .map(|token| &line[token.range])
+        });
+        let ignored: Vec<_> =
+            comments.flat_map(|comment| suppression::read(comment, TextSize::default())).collect();
+        let is_ignored = |rule: &Rule| {
+            ignored.iter().any(|suppression| suppression.is_for_file && suppression.names(rule))
+        };
+        let rules: RuleSet = options.rules.iter().filter(|rule| !is_ignored(rule)).collect();
+        let commands = commands::read(text);
+        Self {
+            make_checker,
+            checker: make_checker(&rules),
+            options,
+            rules,
+            calls_split_file: commands.iter().any(|command| command.contains("split-file")),
+            run_target: commands::target(&commands),
+            commands,
+        }
+    }
+
+    /// Whether any of these whole lines could be one.
+    pub fn could_be_in(lines: &str) -> bool {
+        lines.contains(RUN) || lines.contains(FILE_IGNORE)
+    }
+
+    pub fn target(&self, own_triple: Option<&str>) -> Target {
+        let own = TargetChoice { triple: own_triple.map(String::from), ..TargetChoice::default() };
+        let run = TargetChoice {
+            triple: self.run_target.triple.clone().or(own.triple.clone()),
+            ..self.run_target.clone()
+        };
+        Target::choose(&self.options.target, [&own, &run, &self.options.fallback_target])
+    }
+}

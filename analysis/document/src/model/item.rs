@@ -1,0 +1,236 @@
+//! One top-level entity, with the comments above it.
+
+use std::ops::{Deref, Range};
+use std::sync::{Arc, OnceLock};
+
+use ir::lower::Environment;
+use ir::{Body, Entity, Function, HiddenUses, Key, Reference, lower};
+use syntax::{Piece, Problem, TextRange, TextSize, Tree, lines};
+
+use super::findings::Results;
+
+/// It stays the same while the item is edited, and ids grow along a module's text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ItemId(pub(super) u64);
+
+/// Its ranges count from the start of its own text.
+#[derive(Debug)]
+pub struct Item {
+    pub id: ItemId,
+    pub entity: Entity,
+    /// Without the comments around it.
+    pub entity_range: TextRange,
+    pub definition: Option<Reference>,
+    /// Of module-level names, in the order of the text.
+    pub references: Box<[Reference]>,
+    pub problems: Box<[Problem]>,
+    /// It has [`Tree::old_forms`].
+    pub is_old: bool,
+    pub hidden_uses: HiddenUses,
+    text: Box<str>,
+    pub(super) is_anchor: bool,
+    pub(super) affects_lowering: bool,
+    pub(super) is_ascii: bool,
+    pub(super) newline_count: u32,
+    newlines: OnceLock<Box<[TextSize]>>,
+    comments: OnceLock<Box<[TextRange]>>,
+}
+
+/// An item, and what the rules found in it.
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    pub item: Arc<Item>,
+    /// Most items have none.
+    pub results: Option<Arc<Results>>,
+}
+
+/// An item at its place in one version of a document.
+#[derive(Clone, Copy, Debug)]
+pub struct PlacedItem<'a> {
+    /// Add it to a range of the item to get one of the document.
+    pub start: TextSize,
+    pub(super) entry: &'a Entry,
+}
+
+impl Item {
+    pub(super) fn lower(id: ItemId, text: &str, piece: Piece, environment: &Environment) -> Self {
+        let tree = syntax::parse(text);
+        let definition = lower::definition(&tree);
+        Self {
+            entity: lower::entity(&tree, environment),
+            entity_range: tree.entity().map_or_else(TextRange::default, |entity| entity.range()),
+            definition,
+            references: lower::references(&tree, definition),
+            is_old: !tree.old_forms.is_empty(),
+            hidden_uses: lower::hidden_uses(&tree),
+            problems: tree.problems.into(),
+            is_anchor: piece.is_anchor,
+            affects_lowering: piece.affects_lowering,
+            ..Self::verbatim(id, text)
+        }
+    }
+
+    /// The same text, read with other named types.
+    pub(super) fn lower_again(&self, environment: &Environment) -> Self {
+        let piece = Piece {
+            is_anchor: self.is_anchor,
+            affects_lowering: self.affects_lowering,
+            ..Piece::default()
+        };
+        Self::lower(self.id, &self.text, piece, environment)
+    }
+
+    /// Text that is not IR.
+    pub(super) fn verbatim(id: ItemId, text: &str) -> Self {
+        Self {
+            id,
+            entity: Entity::Other,
+            entity_range: TextRange::default(),
+            definition: None,
+            references: Box::default(),
+            problems: Box::default(),
+            is_old: false,
+            hidden_uses: HiddenUses::default(),
+            text: text.into(),
+            is_anchor: false,
+            affects_lowering: false,
+            is_ascii: text.is_ascii(),
+            newline_count: lines::ends(text.as_bytes()).count() as u32,
+            newlines: OnceLock::new(),
+            comments: OnceLock::new(),
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Trees are not kept: this parses the item again.
+    pub fn parse(&self) -> Tree<'_> {
+        syntax::parse(&self.text)
+    }
+
+    pub fn key(&self) -> Option<Key> {
+        self.definition.map(|definition| definition.key)
+    }
+
+    /// As written, with its sigil.
+    pub fn name(&self) -> Option<&str> {
+        self.definition.map(|definition| &self.text[definition.range])
+    }
+
+    pub fn function(&self) -> Option<&Function> {
+        match &self.entity {
+            Entity::Function(function) => Some(function),
+            _ => None,
+        }
+    }
+
+    pub fn body(&self) -> Option<&Body> {
+        self.function()?.body.as_ref()
+    }
+
+    /// The text that other items can depend on: all but a function's body.
+    pub fn interface_range(&self) -> TextRange {
+        self.function().map_or(self.entity_range, |function| function.header_range)
+    }
+
+    /// The offset of the last byte of each line end.
+    pub fn newlines(&self) -> &[TextSize] {
+        let offsets = || lines::ends(self.text.as_bytes());
+        self.newlines.get_or_init(|| offsets().map(|offset| TextSize::new(offset as u32)).collect())
+    }
+
+    /// The range of each comment, in the order of the text.
+    pub fn comments(&self) -> &[TextRange] {
+        self.comments.get_or_init(|| syntax::comments(&self.text).collect())
+    }
+
+    /// The text with spaces in place of its comments, so that code can be copied without them.
+    pub fn code(&self) -> String {
+        let mut code = self.text.to_string();
+        for &comment in self.comments() {
+            code.replace_range(Range::<usize>::from(comment), &" ".repeat(comment.len().into()));
+        }
+        code
+    }
+
+    /// The end of the last token before `offset`, which is not inside one.
+    pub fn previous_token_end(&self, mut offset: TextSize) -> TextSize {
+        loop {
+            let code_end = TextSize::of(self.text[..offset.into()].trim_end_matches(is_space));
+            let comments = self.comments();
+            let before = &comments[..comments.partition_point(|it| it.start() < code_end)];
+            match before.last().filter(|comment| comment.end() >= code_end) {
+                Some(comment) => offset = comment.start(),
+                None => return code_end,
+            }
+        }
+    }
+
+    /// The start of the first token from `offset` on, or the end of the text.
+    pub fn next_token_start(&self, mut offset: TextSize) -> TextSize {
+        loop {
+            let rest = self.text[offset.into()..].trim_start_matches(is_space);
+            offset = TextSize::of(self.text()) - TextSize::of(rest);
+            match self.comment_at(offset) {
+                Some(comment) => offset = comment.end(),
+                None => return offset,
+            }
+        }
+    }
+
+    /// The comment that starts at `offset`.
+    pub fn comment_at(&self, offset: TextSize) -> Option<TextRange> {
+        let index = self.comments().binary_search_by_key(&offset, |it| it.start()).ok()?;
+        Some(self.comments()[index])
+    }
+
+    /// The whole lines that `range` touches, with the last one's end.
+    pub fn lines_around(&self, range: TextRange) -> TextRange {
+        let (newlines, one) = (self.newlines(), TextSize::new(1));
+        let first = newlines.partition_point(|&newline| newline < range.start());
+        let last = newlines.partition_point(|&newline| newline < range.end());
+        let start =
+            first.checked_sub(1).map_or_else(TextSize::default, |before| newlines[before] + one);
+        TextRange::new(
+            start,
+            newlines.get(last).map_or(TextSize::of(self.text()), |&newline| newline + one),
+        )
+    }
+
+    /// The whole lines of `range`, if nothing else is on them.
+    pub fn own_lines(&self, range: TextRange) -> Option<TextRange> {
+        let lines = self.lines_around(range);
+        (self.text[lines].trim() == self.text[range].trim()).then_some(lines)
+    }
+}
+
+fn is_space(character: char) -> bool {
+    character.is_whitespace() || character == '\0'
+}
+
+impl<'a> PlacedItem<'a> {
+    /// As dereferencing does, but for as long as the document lives.
+    pub fn item(self) -> &'a Item {
+        &self.entry.item
+    }
+
+    /// In the document.
+    pub fn range(self) -> TextRange {
+        TextRange::at(self.start, TextSize::of(self.text()))
+    }
+
+    /// Our verifier finds no fault in it, old syntax aside, whichever rules are selected.
+    pub fn is_valid(self) -> bool {
+        self.entry.results.as_ref().is_none_or(|results| results.is_valid)
+    }
+}
+
+impl Deref for PlacedItem<'_> {
+    type Target = Item;
+
+    fn deref(&self) -> &Item {
+        &self.entry.item
+    }
+}

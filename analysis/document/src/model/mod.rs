@@ -1,0 +1,177 @@
+//! A file's text and what is known about it.
+//!
+//! A document is a list of modules, and a module is a sequence of items. Items are immutable and
+//! shared between versions, so an edit costs what it touches.
+
+mod context;
+mod directives;
+mod findings;
+mod gather;
+mod item;
+mod module;
+mod parts;
+mod pin;
+mod positions;
+mod sequence;
+mod splitting;
+pub mod suppression;
+mod symbols;
+mod update;
+
+use std::sync::Arc;
+
+pub use context::Context;
+use directives::Directives;
+pub use findings::{Checker, MakeChecker, Report};
+pub use item::{Item, ItemId, PlacedItem};
+pub use module::Module;
+use parts::Division;
+pub use pin::TrackedDiagnostic;
+use syntax::{TextRange, TextSize};
+
+use crate::{Options, RuleSet};
+
+/// A clone is a cheap snapshot.
+#[derive(Clone)]
+pub struct Document {
+    directives: Arc<Directives>,
+    division: Division,
+    /// They cover the text. There is always at least one.
+    parts: Vec<Module>,
+}
+
+/// How much an edit had to redo.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Work {
+    pub lowered: usize,
+    pub checked: usize,
+}
+
+impl Document {
+    /// Analyses `text` on every core.
+    pub fn new(text: &str, options: Arc<Options>, make_checker: MakeChecker) -> Self {
+        let directives = Arc::new(Directives::read(text, options, make_checker));
+        let (division, parts) = parts::divide(text, &directives);
+        let parts = parts::read(text, parts, &directives);
+        let mut document = Self { directives, division, parts };
+        document.place_parts();
+        document
+    }
+
+    /// `range` lies within the text, on character boundaries.
+    pub fn edit(&mut self, range: TextRange, content: &str) -> Work {
+        if let Some(work) = self.edit_in_place(range, content) {
+            self.place_parts();
+            return work;
+        }
+        let mut text = self.text();
+        text.replace_range(std::ops::Range::<usize>::from(range), content);
+        *self = Self::new(&text, self.options().clone(), self.directives.make_checker);
+        let items = self.parts.iter().map(|part| part.items.len()).sum();
+        Work { lowered: items, checked: items }
+    }
+
+    /// Gives up, with nothing changed, where an edit bears on the whole document.
+    fn edit_in_place(&mut self, range: TextRange, content: &str) -> Option<Work> {
+        let lines = self.lines_around(range);
+        let before = self.slice(lines);
+        let mut after = before.clone();
+        after.replace_range(std::ops::Range::<usize>::from(range - lines.start()), content);
+        // The end of a block comment matters only where it comes or goes.
+        let marks = |text: &str| text.matches("*/").count();
+        let is_special =
+            |text: &str| Directives::could_be_in(text) || self.division.could_change_with(text);
+        if is_special(&before) || is_special(&after) || marks(&before) != marks(&after) {
+            return None;
+        }
+        let index = self.part_index(range.start());
+        let is_last = index + 1 == self.parts.len();
+        let mut part = self.parts[index].clone();
+        // At a part's start, an LF could join the CR that ends the part before.
+        let is_at_seam = index > 0 && range.start() == part.start.bytes;
+        if !part.is_ir || is_at_seam || !(is_last || range.end() < part.range().end()) {
+            return None;
+        }
+        let work = part.edit(range - part.start.bytes, content)?;
+        self.division.keeps(&self.parts[index], &part).then(|| self.parts[index] = part)?;
+        Some(work)
+    }
+
+    fn place_parts(&mut self) {
+        let mut start = sequence::Extent::default();
+        for part in &mut self.parts {
+            part.start = start;
+            start = start + part.items.extent();
+        }
+    }
+
+    fn part_index(&self, offset: TextSize) -> usize {
+        self.parts.partition_point(|part| part.start.bytes <= offset) - 1
+    }
+
+    pub fn options(&self) -> &Arc<Options> {
+        &self.directives.options
+    }
+
+    /// The selected rules, less those that the file suppresses as a whole.
+    pub fn rules(&self) -> &RuleSet {
+        &self.directives.rules
+    }
+
+    /// Whether some of it is past the limit on nesting, and so has not been read.
+    pub fn nests_too_deeply(&self) -> bool {
+        let items = self.modules().flat_map(Module::items);
+        let mut problems = items.flat_map(|item| &item.item().problems);
+        problems.any(|problem| matches!(problem, syntax::Problem::TooDeep(_)))
+    }
+
+    /// Whether it has a RUN line.
+    pub fn is_lit_test(&self) -> bool {
+        !self.run_commands().is_empty()
+    }
+
+    /// Of its RUN lines, with continued ones joined.
+    pub fn run_commands(&self) -> &[String] {
+        &self.directives.commands
+    }
+
+    /// They cover the text. One that is not IR has a single item, which holds no entity.
+    pub fn parts(&self) -> impl Iterator<Item = &Module> {
+        self.parts.iter()
+    }
+
+    /// The parts that are IR.
+    pub fn modules(&self) -> impl Iterator<Item = &Module> {
+        self.parts.iter().filter(|part| part.is_ir)
+    }
+
+    pub fn module_at(&self, offset: TextSize) -> Option<&Module> {
+        Some(&self.parts[self.part_index(offset)]).filter(|part| part.is_ir)
+    }
+
+    /// The item at `offset`, with its module.
+    pub fn context_at(&self, offset: TextSize) -> Option<Context<'_>> {
+        self.module_at(offset).map(|module| Context::new(module, module.item_at(offset)))
+    }
+
+    pub fn end(&self) -> TextSize {
+        self.parts.last().map_or_else(TextSize::default, |part| part.range().end())
+    }
+
+    /// A copy of the whole text.
+    pub fn text(&self) -> String {
+        self.slice(TextRange::up_to(self.end()))
+    }
+
+    pub fn slice(&self, range: TextRange) -> String {
+        let mut text = String::with_capacity(range.len().into());
+        let parts = self.parts[self.part_index(range.start())..].iter();
+        let items = parts.flat_map(|part| part.items_from(range.start()));
+        for item in items.take_while(|item| item.start < range.end()) {
+            if let Some(shared) = item.range().intersect(range) {
+                text.push_str(&item.text()[shared - item.start]);
+            }
+        }
+        text
+    }
+}

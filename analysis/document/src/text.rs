@@ -1,0 +1,102 @@
+//! Bytes as text, and offsets as lines and columns. Lines by what they hold.
+
+use std::borrow::Cow;
+
+use syntax::{TextRange, TextSize, lines};
+
+/// Stands for a byte that is not UTF-8.
+pub const UNDECODED: char = '\x1a';
+
+/// Reads bytes as LLVM does: each byte that is not UTF-8 becomes one placeholder byte, so offsets
+/// and string lengths in the result hold for the original too.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.into();
+    }
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|_| UNDECODED));
+    }
+    text.into()
+}
+
+/// LLVM counts only line feeds as lines, so each lone carriage return between tokens becomes one.
+pub fn with_line_feeds(mut bytes: Vec<u8>) -> Vec<u8> {
+    let returns: Vec<usize> = lines::ends(&bytes).filter(|&end| bytes[end] == b'\r').collect();
+    if returns.is_empty() {
+        return bytes;
+    }
+    let text = decode(&bytes).into_owned();
+    let mut tokens = syntax::tokens(&text).peekable();
+    for end in returns {
+        while tokens.next_if(|token| usize::from(token.range.end()) <= end).is_some() {}
+        if tokens.peek().is_some_and(|token| token.kind.is_trivia()) {
+            bytes[end] = b'\n';
+        }
+    }
+    bytes
+}
+
+/// Both count from 0. [`syntax::lines`] says where lines end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// What a column counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Utf8,
+    Utf16,
+    Characters,
+}
+
+impl Encoding {
+    pub fn length(self, text: &str) -> u32 {
+        if text.is_ascii() {
+            text.len() as u32
+        } else {
+            text.chars().map(|character| self.width(character)).sum()
+        }
+    }
+
+    pub(crate) fn width(self, character: char) -> u32 {
+        match self {
+            Self::Utf8 => character.len_utf8() as u32,
+            Self::Utf16 => character.len_utf16() as u32,
+            Self::Characters => 1,
+        }
+    }
+}
+
+/// Where a `slice` of `text` lies.
+pub(crate) fn range_in(text: &str, slice: &str) -> TextRange {
+    let start = slice.as_ptr().addr() - text.as_ptr().addr();
+    TextRange::at(TextSize::new(start as u32), TextSize::of(slice))
+}
+
+/// Each line that holds `needle`, once.
+pub(crate) fn lines_with<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Item = &'a str> {
+    line_ranges_with(text, needle).map(|range| &text[range])
+}
+
+/// With the line's end.
+pub(crate) fn line_ranges_with<'a>(
+    text: &'a str,
+    needle: &'a str,
+) -> impl Iterator<Item = std::ops::Range<usize>> {
+    let (bytes, finder, mut reached) = (text.as_bytes(), memchr::memmem::Finder::new(needle), 0);
+    std::iter::from_fn(move || {
+        let found = reached + finder.find(&bytes[reached..])?;
+        reached = lines::ends(&bytes[found..]).next().map_or(bytes.len(), |end| found + end + 1);
+        Some(lines::start(text, found)..reached)
+    })
+}
+
+/// The rest of each line that holds `keyword` outside a string, such as a RUN line's command.
+pub(crate) fn after_keyword<'a>(text: &'a str, keyword: &'a str) -> impl Iterator<Item = &'a str> {
+    let lines = lines_with(text, keyword).filter_map(move |line| line.split_once(keyword));
+    lines.filter(|(before, _)| !before.contains('"')).map(|(_, rest)| rest.trim_end())
+}

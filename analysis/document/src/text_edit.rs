@@ -1,0 +1,95 @@
+//! Changes to a text.
+
+use std::time::{Duration, Instant};
+
+use syntax::{TextRange, TextSize};
+
+use crate::text::UNDECODED;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub range: TextRange,
+    pub content: String,
+}
+
+impl Edit {
+    pub fn replace(range: TextRange, content: impl Into<String>) -> Self {
+        Self { range, content: content.into() }
+    }
+
+    pub fn insert(offset: TextSize, content: impl Into<String>) -> Self {
+        Self::replace(TextRange::empty(offset), content)
+    }
+
+    pub fn delete(range: TextRange) -> Self {
+        Self::replace(range, "")
+    }
+
+    /// The edits, of whole lines, that turn `old` into `new`. After a second, they get coarser.
+    pub fn between(old: &str, new: &str) -> Vec<Self> {
+        let [before, after] = [old, new].map(|text| Vec::from_iter(syntax::lines::with_ends(text)));
+        let deadline = Instant::now() + Duration::from_secs(1);
+        let mut offset = TextSize::default();
+        let changes = similar::capture_diff_slices_deadline(
+            similar::Algorithm::Myers,
+            &before,
+            &after,
+            Some(deadline),
+        );
+        let edits = changes.iter().filter_map(|change| {
+            let range = TextRange::at(
+                offset,
+                before[change.old_range()].iter().copied().map(TextSize::of).sum(),
+            );
+            offset = range.end();
+            (change.tag() != similar::DiffTag::Equal)
+                .then(|| Self::replace(range, after[change.new_range()].concat()))
+        });
+        edits.collect()
+    }
+
+    /// Whether the content copies a byte that was not UTF-8, and so would not write that byte.
+    pub fn copies_undecoded(&self) -> bool {
+        self.content.contains(UNDECODED)
+    }
+
+    /// From an item's offsets to the document's, given the item's start.
+    pub fn moved(self, by: TextSize) -> Self {
+        Self { range: self.range + by, ..self }
+    }
+
+    /// The groups that can be made together: of two that overlap, the later is left out.
+    pub fn compatible<T>(
+        groups: impl IntoIterator<Item = T>,
+        edits: impl Fn(&T) -> &[Edit],
+    ) -> Vec<T> {
+        let mut taken = std::collections::BTreeSet::<(TextSize, TextSize)>::new();
+        let mut chosen: Vec<T> = groups.into_iter().collect();
+        chosen.retain(|group| {
+            let spans = edits(group).iter().map(|edit| (edit.range.start(), edit.range.end()));
+            let overlaps = |(start, end)| {
+                let before = taken.range(..(end, TextSize::default())).next_back();
+                before.is_some_and(|&(_, taken_end)| taken_end > start)
+            };
+            let is_free = !spans.clone().any(overlaps);
+            taken.extend(spans.filter(|_| is_free));
+            is_free
+        });
+        chosen
+    }
+
+    /// `text` with disjoint `edits` made. Insertions at one place keep their order.
+    pub fn apply<'a>(text: &[u8], edits: impl IntoIterator<Item = &'a Edit>) -> Vec<u8> {
+        let mut edits: Vec<&Edit> = edits.into_iter().collect();
+        edits.sort_by_key(|edit| (edit.range.start(), edit.range.end()));
+        let mut result = Vec::with_capacity(text.len());
+        let mut copied = 0;
+        for edit in edits {
+            result.extend_from_slice(&text[copied..edit.range.start().into()]);
+            result.extend_from_slice(edit.content.as_bytes());
+            copied = edit.range.end().into();
+        }
+        result.extend_from_slice(&text[copied..]);
+        result
+    }
+}

@@ -1,0 +1,254 @@
+use ir::{FloatKind, Operand, Shape, Term, Type};
+use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
+use rustc_apfloat::{Float, FloatConvert};
+
+use super::type_mismatch::has_mistyped_name;
+use crate::wording::quote;
+use crate::{Context, Diagnostic, Edit, Report};
+
+crate::declare_rule! {
+    /// Finds a constant that does not fit its type.
+    ///
+    /// A float needs a decimal point, and its type must hold it exactly. A string, an array, a vector
+    /// or a struct must have just the elements that its type has.
+    ///
+    /// ```llvm,bad
+    /// @greeting = constant [2 x i8] c"hi\00"
+    /// @ratio = constant float 1.1
+    /// ```
+    ///
+    /// ```llvm,good
+    /// @greeting = constant [3 x i8] c"hi\00"
+    /// @ratio = constant float 0x3FF19999A0000000
+    /// ```
+    "invalid-constant", Verify, Error
+}
+
+pub(super) fn check(context: &Context, report: &mut Report) {
+    context.item.entity.walk(&mut |operand| {
+        if operand.ty.is_known() {
+            constant(context, operand, report);
+        }
+    });
+}
+
+fn constant(context: &Context, operand: &Operand, report: &mut Report) {
+    let fits = match (&operand.term, &operand.ty) {
+        (&Term::Float(value), &Type::Float(kind)) => {
+            return float(context, operand, value, kind, report);
+        }
+        (Term::Bytes(bytes), Type::Array(array)) if array.element == Type::Integer(8) => {
+            return length(operand, bytes.len(), "bytes", report);
+        }
+        (Term::Aggregate(shape, elements), _) if has_shape(context, &operand.ty, *shape) => {
+            return aggregate(context, operand, *shape, elements, report);
+        }
+        (Term::Integer(_) | Term::HugeInteger, ty) => ty.is_integer(),
+        (Term::Boolean(_), ty) => *ty == Type::BOOLEAN,
+        (&Term::FloatBits(kind), ty) => *ty == Type::Float(kind),
+        (Term::Null, ty) => ty.is_pointer(),
+        (Term::None, ty) => *ty == Type::Token,
+        (Term::Expression(operation), ty) => !operation.ty.conflicts_with(ty),
+        (Term::Float(_) | Term::Bytes(_) | Term::Aggregate(..), _) => false,
+        _ => true,
+    };
+    if !fits && !follows_mistyped_name(context, operand) {
+        let what = match &operand.term {
+            Term::Expression(operation) => {
+                format!("this expression is {}, which", quote(&operation.ty))
+            }
+            _ => quote(context.text(operand.range)),
+        };
+        advise(
+            context,
+            operand,
+            report.at(
+                operand.range,
+                format!("{what} is not a constant of type {}", quote(&operand.ty)),
+            ),
+        );
+    }
+}
+
+/// In `add float %n, 1`, where `%n` is an integer, the constant is right and the type is not.
+fn follows_mistyped_name(context: &Context, constant: &Operand) -> bool {
+    let Some(body) = context.item.body().filter(|_| constant.type_range.is_none()) else {
+        return false;
+    };
+    body.instruction_at(constant.range.start()).is_some_and(|id| {
+        let mut operands = body[id].operands.iter();
+        operands.any(|it| it.range == constant.range) && has_mistyped_name(context, &body[id])
+    })
+}
+
+fn advise(context: &Context, operand: &Operand, diagnostic: &mut Diagnostic) {
+    let (help, replacement) = match (&operand.term, &operand.ty) {
+        (&Term::Integer(value), &Type::Float(kind)) => {
+            let is_exact = value as f64 as i128 == value
+                && nearest_float(value as f64, kind) == Some(value as f64);
+            (
+                "a floating-point constant needs a decimal point",
+                is_exact.then(|| format!("{value}.0")),
+            )
+        }
+        (Term::Integer(0), Type::Pointer(_)) => {
+            ("the null pointer is written `null`", Some("null".into()))
+        }
+        (Term::Integer(0) | Term::Null, ty) if ty.is_aggregate() || ty.vector().is_some() => {
+            ("all zeros are written `zeroinitializer`", Some("zeroinitializer".into()))
+        }
+        (Term::Integer(_) | Term::Float(_) | Term::Boolean(_), Type::Vector(vector)) => {
+            let splat = format!("splat ({} {})", vector.element, context.text(operand.range));
+            ("one value for every lane is written with `splat`", Some(splat))
+        }
+        (Term::Integer(_), Type::Pointer(_)) => {
+            ("make a pointer from a number with `inttoptr`", None)
+        }
+        (&Term::Boolean(value), Type::Integer(_)) => {
+            ("`true` and `false` are `i1`", Some(u8::from(value).to_string()))
+        }
+        (Term::Null, Type::Integer(_)) => ("`null` is a pointer", Some("0".into())),
+        (Term::Bytes(_), Type::Pointer(_)) => {
+            ("put the string in a global array, and use that global's name", None)
+        }
+        (
+            Term::Aggregate(Shape::Struct | Shape::PackedStruct, _),
+            Type::Struct(_) | Type::Named(_),
+        ) => ("a packed struct is written `<{ … }>`, and any other `{ … }`", None),
+        _ => return,
+    };
+    diagnostic.help(help);
+    if let Some(replacement) = replacement {
+        diagnostic.safe_fix(
+            format!("Write {}", quote(&replacement)),
+            [Edit::replace(operand.range, replacement)],
+        );
+    }
+}
+
+fn float(context: &Context, operand: &Operand, value: f64, kind: FloatKind, report: &mut Report) {
+    let message =
+        || format!("`{}` cannot hold {} exactly", kind.name(), quote(context.text(operand.range)));
+    match nearest_float(value, kind) {
+        Some(nearest) if nearest == value || value.is_nan() => {}
+        Some(nearest) => {
+            let spelling = format!("0x{:016X}", nearest.to_bits());
+            report
+                .at(operand.range, message())
+                .help(format!(
+                    "LLVM does not round; the nearest `{}` is {nearest:?}, written `{spelling}`",
+                    kind.name()
+                ))
+                .unsafe_fix(
+                    "Assume that the nearest value will do",
+                    [Edit::replace(operand.range, spelling)],
+                );
+        }
+        None => {
+            let prefix = match kind {
+                FloatKind::X86 => "0xK",
+                FloatKind::Quad => "0xL",
+                _ => "0xM",
+            };
+            report.at(
+                operand.range,
+                format!(
+                    "a constant of type `{}` is written as its bits, after `{prefix}`",
+                    kind.name()
+                ),
+            );
+        }
+    }
+}
+
+/// Absent for the types wider than `double`.
+fn nearest_float(value: f64, kind: FloatKind) -> Option<f64> {
+    fn through<Narrow: FloatConvert<Double>>(value: f64) -> f64
+    where
+        Double: FloatConvert<Narrow>,
+    {
+        let narrow: Narrow = Double::from_bits(value.to_bits().into()).convert(&mut false).value;
+        f64::from_bits(narrow.convert(&mut false).value.to_bits() as u64)
+    }
+    match kind {
+        FloatKind::Half => Some(through::<Half>(value)),
+        FloatKind::BFloat => Some(through::<BFloat>(value)),
+        FloatKind::Float => Some(through::<Single>(value)),
+        FloatKind::Double => Some(value),
+        _ => None,
+    }
+}
+
+fn has_shape(context: &Context, ty: &Type, shape: Shape) -> bool {
+    match (shape, ty) {
+        (Shape::Array, Type::Array(_)) | (Shape::Splat, Type::Vector(_)) => true,
+        (Shape::Vector, Type::Vector(vector)) => !vector.is_scalable,
+        (Shape::Struct | Shape::PackedStruct, Type::Struct(_) | Type::Named(_)) => context
+            .fields(ty)
+            .is_none_or(|fields| fields.is_packed == (shape == Shape::PackedStruct)),
+        _ => false,
+    }
+}
+
+fn aggregate(
+    context: &Context,
+    operand: &Operand,
+    shape: Shape,
+    elements: &[Operand],
+    report: &mut Report,
+) {
+    let wrong = match (&operand.ty, context.fields(&operand.ty)) {
+        (Type::Array(sequence) | Type::Vector(sequence), _) => {
+            if shape != Shape::Splat {
+                length(operand, elements.len(), "elements", report);
+            }
+            elements
+                .iter()
+                .zip(std::iter::repeat(&sequence.element))
+                .find(|(element, ty)| element.ty.conflicts_with(ty))
+        }
+        (_, Some(fields)) if fields.types.len() != elements.len() => {
+            let message = format!(
+                "this has {} fields, but {} has {}",
+                elements.len(),
+                quote(&operand.ty),
+                fields.types.len()
+            );
+            report.at(operand.range, message);
+            None
+        }
+        (_, Some(fields)) => {
+            elements.iter().zip(&fields.types).find(|(element, ty)| element.ty.conflicts_with(ty))
+        }
+        _ => None,
+    };
+    if let Some((element, ty)) = wrong {
+        let message = format!(
+            "this is {}, but {} has {} here",
+            quote(&element.ty),
+            quote(&operand.ty),
+            quote(ty)
+        );
+        report.at(element.type_range.unwrap_or(element.range), message);
+    }
+}
+
+fn length(operand: &Operand, actual: usize, unit: &str, report: &mut Report) {
+    let (Type::Array(sequence) | Type::Vector(sequence)) = &operand.ty else { return };
+    if sequence.count == actual as u64 {
+        return;
+    }
+    let message = format!(
+        "this has {actual} {unit}, but its type {} has {}",
+        quote(&operand.ty),
+        sequence.count
+    );
+    let diagnostic = report.at(operand.range, message);
+    if matches!(operand.term, Term::Bytes(_)) {
+        diagnostic.help("an escape such as `\\0A` is one byte, `\\n` is two, and no NUL is added");
+        let edit = operand.type_range.map(|range| Edit::replace(range, format!("[{actual} x i8]")));
+        diagnostic
+            .unsafe_fix(format!("Use `[{actual} x i8]`, assuming that the string is right"), edit);
+        diagnostic.fix.take_if(|fix| fix.edits.is_empty());
+    }
+}

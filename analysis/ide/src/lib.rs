@@ -1,0 +1,36 @@
+//! Navigation, completion and the other features of an editor.
+//!
+//! Each works on any text, however broken. Ranges here count from the start of the document.
+
+pub mod calls;
+pub mod check_variables;
+pub mod completion;
+pub mod debug_info;
+pub mod format;
+pub mod hints;
+pub mod hover;
+pub mod index;
+pub mod intrinsics;
+pub mod outline;
+pub mod refactor;
+pub mod rename;
+pub mod signature;
+mod statement;
+pub mod tokens;
+pub mod types;
+
+use document::{Document, Module, PlacedItem};
+use syntax::TextRange;
+
+/// The items that `range` touches. Those before it cost nothing.
+pub fn items_in(
+    document: &Document,
+    range: TextRange,
+) -> impl Iterator<Item = (&Module, PlacedItem<'_>)> {
+    let modules =
+        document.modules().filter(move |module| module.range().intersect(range).is_some());
+    modules.flat_map(move |module| {
+        let items = module.items_from(range.start());
+        items.take_while(move |item| item.start <= range.end()).map(move |item| (module, item))
+    })
+}

@@ -1,0 +1,189 @@
+//! A document's structure: its symbols, what can be folded, and what can be selected.
+
+use analyses::demangle::demangle;
+use document::wording::shortened;
+use document::{Context, Document, Module, PlacedItem};
+use ir::{Body, Entity};
+use itertools::Itertools;
+use syntax::{SyntaxKind, TextRange, TextSize};
+
+/// How many characters a symbol's detail has.
+const LONGEST_DETAIL: usize = 120;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A snapshot of a pass dump, or a part of a `split-file` test.
+    Part,
+    Function,
+    Declaration,
+    Variable,
+    Constant,
+    Type,
+    Comdat,
+    Attributes,
+    Metadata,
+    Block,
+}
+
+#[derive(Clone, Debug)]
+pub struct Symbol {
+    pub name: String,
+    pub detail: String,
+    pub kind: Kind,
+    pub range: TextRange,
+    pub name_range: TextRange,
+    pub children: Vec<Symbol>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fold {
+    pub first_line: u32,
+    pub last_line: u32,
+    pub is_comment: bool,
+}
+
+/// Numbered metadata is left out: debug info has a hundred nodes for each function.
+pub fn symbols(document: &Document) -> Vec<Symbol> {
+    let of_module = |module: &Module| {
+        let children = module.items().filter_map(with_blocks).collect();
+        let Some(title) = module.title().filter(|title| !title.is_empty()) else { return children };
+        let banner = banner(document, module);
+        let (name, detail, range) = (title.into(), String::new(), banner.cover(module.range()));
+        vec![Symbol { name, detail, kind: Kind::Part, range, name_range: banner, children }]
+    };
+    document.parts().flat_map(of_module).collect()
+}
+
+/// The line above a module that has a title, without its end.
+fn banner(document: &Document, module: &Module) -> TextRange {
+    let end = module.range().start().checked_sub(1.into()).unwrap_or_default();
+    TextRange::new(document.line_start(document.line_of(end)), end)
+}
+
+fn with_blocks(item: PlacedItem) -> Option<Symbol> {
+    let symbol = symbol(item)?;
+    let blocks = item.body().into_iter().flat_map(|body| body.blocks.iter());
+    let children = blocks.filter(|block| !block.name.is_implicit()).map(|block| Symbol {
+        name: item.text()[block.name.range].into(),
+        detail: String::new(),
+        kind: Kind::Block,
+        range: block.range + item.start,
+        name_range: block.name.range + item.start,
+        children: Vec::new(),
+    });
+    Some(Symbol { children: children.collect(), ..symbol })
+}
+
+/// Without its blocks.
+pub fn symbol(item: PlacedItem) -> Option<Symbol> {
+    let (kind, ty) = match &item.entity {
+        Entity::Function(function) => {
+            let kind = if function.body.is_some() { Kind::Function } else { Kind::Declaration };
+            (kind, function.signature.to_string())
+        }
+        Entity::Variable(variable) if variable.is_constant => {
+            (Kind::Constant, variable.ty.to_string())
+        }
+        Entity::Variable(variable) => (Kind::Variable, variable.ty.to_string()),
+        Entity::Alias(alias) => (Kind::Variable, alias.ty.to_string()),
+        Entity::Type => (Kind::Type, String::new()),
+        Entity::Comdat => (Kind::Comdat, String::new()),
+        Entity::AttributeGroup(members) => {
+            (Kind::Attributes, members.iter().map(|member| &item.text()[member.range]).join(" "))
+        }
+        Entity::NamedMetadata => (Kind::Metadata, String::new()),
+        _ => return None,
+    };
+    let written = item.name().filter(|name| !name.is_empty())?;
+    let name_range = item.definition?.range + item.start;
+    let (name, detail) = match demangle(written) {
+        Some(demangled) => (demangled, written.into()),
+        None => (written.into(), ty),
+    };
+    let (detail, range) = (shortened(&detail, LONGEST_DETAIL), item.entity_range + item.start);
+    Some(Symbol { name, detail, kind, range, name_range, children: Vec::new() })
+}
+
+/// The larger kinds come first, for an editor that takes only so many.
+pub fn folds(document: &Document) -> Vec<Fold> {
+    let items = || document.modules().flat_map(Module::items);
+    let titled = document.parts().filter(|part| part.title().is_some());
+    let parts = titled.map(|module| banner(document, module).cover(module.range()));
+    let inner = items().flat_map(|item| {
+        item.item().body().into_iter().flat_map(within).map(move |range| range + item.start)
+    });
+    let entities = items()
+        .filter(|item| item.text()[item.entity_range].contains(syntax::lines::BREAKS))
+        .map(|item| match item.body() {
+            // The closing brace stays in view.
+            Some(body) => {
+                TextRange::new(
+                    item.entity_range.start(),
+                    body.blocks.last().map_or(body.range, |last| last.range).end(),
+                ) + item.start
+            }
+            None => item.entity_range + item.start,
+        });
+    let code = parts.chain(document.modules().flat_map(sections)).chain(entities).chain(inner);
+    let all = code
+        .map(|range| (range, false))
+        .chain(items().flat_map(comments).map(|range| (range, true)));
+    let fold = |(range, is_comment): (TextRange, bool)| {
+        let last = range.end().checked_sub(1.into())?;
+        let (first_line, last_line) = (document.line_of(range.start()), document.line_of(last));
+        (first_line < last_line).then_some(Fold { first_line, last_line, is_comment })
+    };
+    all.filter_map(fold).collect()
+}
+
+/// Blocks, and the instructions that have a case on each line.
+fn within(body: &Body) -> impl Iterator<Item = TextRange> {
+    let blocks =
+        body.blocks.iter().filter(|block| !block.name.is_implicit()).map(|block| block.range);
+    let switches =
+        body.instructions.iter().filter(|instruction| instruction.opcode == ir::Opcode::Switch);
+    blocks.chain(switches.map(|switch| switch.range))
+}
+
+/// Runs of types, of globals, of declarations, of attribute groups or of metadata.
+fn sections(module: &Module) -> Vec<TextRange> {
+    let runs = module
+        .items()
+        .chunk_by(|item| (std::mem::discriminant(&item.entity), item.body().map(|_| item.id)));
+    let span = |(_, mut run): (_, itertools::Group<_, _, _>)| {
+        let [first, last]: [PlacedItem; 2] = [run.next()?, run.last()?];
+        Some((first.entity_range + first.start).cover(last.entity_range + last.start))
+    };
+    runs.into_iter().filter_map(span).collect()
+}
+
+/// Runs of lines that are comments.
+fn comments(item: PlacedItem) -> Vec<TextRange> {
+    let mut runs: Vec<TextRange> = Vec::new();
+    let mut start = item.start;
+    for line in syntax::lines::with_ends(item.text()) {
+        let range = TextRange::at(start, TextSize::of(line));
+        start = range.end();
+        match runs.last_mut() {
+            _ if !line.trim_start().starts_with(';') => {}
+            Some(run) if run.end() == range.start() => *run = run.cover(range),
+            _ => runs.push(range),
+        }
+    }
+    runs
+}
+
+/// The ranges around `offset`, from the widest.
+pub fn selections(context: &Context, offset: TextSize) -> Vec<TextRange> {
+    let root = context.item.parse().syntax();
+    let touched = root.token_at_offset((offset - context.item.start).min(root.text_range().end()));
+    let token = touched.max_by_key(|token| {
+        (token.kind() != SyntaxKind::Whitespace, token.kind().symbol().is_none())
+    });
+    let ranges = token.into_iter().flat_map(|token| {
+        let own = (token.kind() != SyntaxKind::Whitespace).then(|| token.text_range());
+        own.into_iter().chain(token.parent_ancestors().map(|node| node.text_range()))
+    });
+    let ranges = ranges.map(|range| range + context.item.start).chain([context.module.range()]);
+    ranges.dedup().collect_vec().into_iter().rev().collect()
+}

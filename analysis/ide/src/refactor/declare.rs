@@ -1,0 +1,38 @@
+//! Declares a function that is called and that the module lacks.
+
+use document::{Context, Edit};
+use ir::{Body, Instruction};
+use syntax::TextSize;
+use syntax::ast::{self, View};
+use upgrade::fragment;
+
+use super::Refactoring;
+
+pub(super) const CALLEE: Refactoring = Refactoring {
+    title: "Declare the called function",
+    is_fix: true,
+    applies: |context, body, offset| unknown_call(context, body, offset).is_some(),
+    edits: |context, body, offset| declare(context, body, offset).into_iter().collect(),
+};
+
+/// Intrinsics need no declaration, and a snapshot of one function has none.
+fn unknown_call<'a>(
+    context: &Context,
+    body: &'a Body,
+    offset: TextSize,
+) -> Option<&'a Instruction> {
+    let call = &body[body.instruction_at(offset)?];
+    let callee = call.callee()?;
+    let is_unknown = context.module.definer(callee.global()?).is_none()
+        && syntax::literal::intrinsic(context.text(callee.range)).is_none();
+    (is_unknown && !call.is_broken && !context.module.is_partial()).then_some(call)
+}
+
+/// It follows the caller, where LLVM would print it.
+fn declare(context: &Context, body: &Body, offset: TextSize) -> Option<Edit> {
+    let (call, tree) = (unknown_call(context, body, offset)?, context.item.parse());
+    let mut nodes = tree.path(call.opcode_range.start()).into_iter();
+    let declaration = fragment::callee_declaration(nodes.find_map(ast::Operation::cast)?)?;
+    let gap = if context.source().ends_with(syntax::lines::BREAKS) { "\n" } else { "\n\n" };
+    Some(Edit::insert(context.item.range().end(), format!("{gap}{declaration}\n")))
+}

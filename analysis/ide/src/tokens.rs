@@ -1,0 +1,241 @@
+//! The colour of each token.
+
+use std::sync::LazyLock;
+
+use document::names::Referent;
+use document::{Context, Document, Encoding, Position, names};
+use ir::{Definition, Entity, Key, Local, Namespace};
+use rayon::prelude::*;
+use regex::Regex;
+use rustc_hash::FxHashSet;
+use syntax::{Node, SyntaxKind, TextRange, TextSize};
+
+macro_rules! legend {
+    ($($(#[$comment:meta])* $legend:ident { $($(#[$note:meta])* $variant:ident $name:literal)* })*) => {$(
+        $(#[$comment])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum $legend { $($(#[$note])* $variant,)* }
+
+        impl $legend {
+            /// As editors' themes know them, in the order of the variants.
+            pub const NAMES: &[&str] = &[$($name,)*];
+        }
+    )*};
+}
+
+legend! {
+    Class {
+        Comment "comment" Keyword "keyword" Modifier "modifier" Type "type" Struct "struct"
+        Function "function" Variable "variable" Parameter "parameter" Label "label" Number "number"
+        String "string" Constant "enumMember" Field "property" Comdat "namespace"
+        /// Attributes and their groups.
+        Attribute "decorator"
+        /// Metadata, summaries, and the directives of a test.
+        Metadata "macro"
+    }
+    Modifier {
+        Declaration "declaration" Global "static" Constant "readonly" Intrinsic "defaultLibrary"
+        /// The tokens of `add`, `br` and the like, apart from other keywords.
+        Instruction "instruction"
+        Unused "unused" Unreachable "unreachable"
+    }
+}
+
+/// It lies within one line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Token {
+    pub start: Position,
+    pub length: u32,
+    pub class: Class,
+    /// A bit for each [`Modifier`].
+    pub modifiers: u32,
+}
+
+/// A range of the item, with its class and its modifiers.
+type Span = (TextRange, Class, u32);
+
+impl Modifier {
+    fn when(self, condition: bool) -> u32 {
+        u32::from(condition) << self as u32
+    }
+}
+
+/// Those that touch `range`, in the order of the text.
+pub fn in_range(document: &Document, range: TextRange, encoding: Encoding) -> Vec<Token> {
+    let items: Vec<_> = crate::items_in(document, range).collect();
+    let tokens = items.into_par_iter().with_min_len(256).flat_map_iter(|(module, item)| {
+        let mut spans = spans(&Context::new(module, item), range);
+        spans.retain(|(span, ..)| (*span + item.start).intersect(range).is_some());
+        let first = spans.first().map_or_else(TextSize::default, |(span, ..)| span.start());
+        place(
+            item.item().text(),
+            first,
+            document.position(item.start + first, encoding),
+            &spans,
+            encoding,
+        )
+    });
+    tokens.collect()
+}
+
+/// Walks on from `reached`, which is at `position`, so that a long line is measured once.
+fn place(
+    text: &str,
+    mut reached: TextSize,
+    mut position: Position,
+    spans: &[Span],
+    encoding: Encoding,
+) -> Vec<Token> {
+    let mut tokens = Vec::with_capacity(spans.len());
+    for &(range, class, modifiers) in spans {
+        for (piece, is_token) in [(TextRange::new(reached, range.start()), false), (range, true)] {
+            for line in syntax::lines::with_ends(&text[piece]) {
+                let content = syntax::lines::first(line);
+                let length = encoding.length(content);
+                if is_token && length > 0 {
+                    tokens.push(Token { start: position, length, class, modifiers });
+                }
+                position = if content.len() < line.len() {
+                    Position { line: position.line + 1, column: 0 }
+                } else {
+                    Position { column: position.column + length, ..position }
+                };
+            }
+        }
+        reached = range.end();
+    }
+    tokens
+}
+
+fn spans(context: &Context, wanted: TextRange) -> Vec<Span> {
+    let (item, tree) = (context.item, context.item.parse());
+    let is_wanted = |range: TextRange| range.intersect(wanted).is_some();
+    let mut used = FxHashSet::default();
+    let locals: Vec<_> = names::of_functions(context, &tree).collect();
+    used.extend(locals.iter().filter(|name| !name.is_definition).map(|name| name.referent));
+    let names = names::of_module(item)
+        .filter(|name| context.text(name.range - item.start) != "comdat")
+        .chain(locals);
+    let mut spans: Vec<Span> = names
+        .filter(|name| is_wanted(name.range))
+        .map(|name| of_name(context, name, &used))
+        .collect();
+    let tokens = tree
+        .root()
+        .descendants()
+        .filter(|node| node.kind().is_token() && is_wanted(node.range() + item.start));
+    spans.extend(tokens.filter_map(of_token));
+    if context.source().contains([';', '/']) {
+        let comments =
+            syntax::tokens(context.source()).filter(|token| token.kind == SyntaxKind::Comment);
+        comments.for_each(|comment| of_comment(context, comment.range, &mut spans));
+    }
+    // Stable, so that a name's class wins over that of its token.
+    spans.sort_by_key(|(range, ..)| range.start());
+    spans.dedup_by_key(|(range, ..)| range.start());
+    if let Some(body) = item.body().filter(|body| body.has_known_flow) {
+        for (range, _, modifiers) in &mut spans {
+            let block = body
+                .block_at(range.start())
+                .filter(|&block| body[block].range.contains_range(*range));
+            *modifiers |= Modifier::Unreachable
+                .when(block.is_some_and(|block| !body.dominators().is_reachable(block)));
+        }
+    }
+    spans
+}
+
+fn of_token(token: Node) -> Option<Span> {
+    use SyntaxKind::*;
+    let class = match token.kind() {
+        Keyword | Opcode | Predicate => Class::Keyword,
+        Flag | Ordering | Linkage | Convention => Class::Modifier,
+        AttributeName => Class::Attribute,
+        TypeName => Class::Type,
+        ConstantName | Enumerator => Class::Constant,
+        Integer | Float => Class::Number,
+        Quoted | UnclosedQuote => Class::String,
+        UnclosedComment => Class::Comment,
+        Label => Class::Field,
+        Local => Class::Variable,
+        MetadataName | RecordName | Bang => Class::Metadata,
+        // Recovery skipped it, and its line should not turn grey while it is being written.
+        Word => match syntax::language::class(token.text())? {
+            syntax::language::Class::Type => Class::Type,
+            syntax::language::Class::Constant => Class::Constant,
+            syntax::language::Class::Attribute(_) => Class::Attribute,
+            _ => Class::Keyword,
+        },
+        _ => return None,
+    };
+    Some((token.range(), class, Modifier::Instruction.when(token.kind() == Opcode)))
+}
+
+fn of_name(context: &Context, name: names::Occurrence, used: &FxHashSet<Referent>) -> Span {
+    let range = name.range - context.item.start;
+    let (class, modifiers) = match name.referent {
+        Referent::Item(key) => of_item(context, key, name.is_definition, context.text(range)),
+        Referent::Local(..) => {
+            let body = context.item.body();
+            let is_unused = name.is_definition && !used.contains(&name.referent) && body.is_some();
+            match (name.referent.local(context.module), body) {
+                (Some(Local::Block(_)), _) => (Class::Label, 0),
+                (Some(Local::Value(value)), Some(body))
+                    if body.values.get(ir::Id::index(value)).is_some_and(|value| {
+                        !matches!(value.definition, Definition::Parameter(_))
+                    }) =>
+                {
+                    (Class::Variable, Modifier::Unused.when(is_unused))
+                }
+                (None, Some(_)) => (Class::Variable, 0),
+                _ => (Class::Parameter, Modifier::Unused.when(is_unused)),
+            }
+        }
+    };
+    (range, class, modifiers | Modifier::Declaration.when(name.is_definition))
+}
+
+fn of_item(context: &Context, key: Key, is_definition: bool, token: &str) -> (Class, u32) {
+    match key.namespace() {
+        Namespace::Type => return (Class::Struct, 0),
+        Namespace::Comdat => return (Class::Comdat, 0),
+        Namespace::AttributeGroup => return (Class::Attribute, 0),
+        Namespace::Metadata | Namespace::Summary => return (Class::Metadata, 0),
+        Namespace::Global | Namespace::Local => {}
+    }
+    let (entity, is_intrinsic) =
+        (context.lookup(key).map(|item| &item.entity), syntax::literal::intrinsic(token).is_some());
+    let is_local = entity
+        .and_then(Entity::symbol)
+        .is_some_and(|symbol| matches!(symbol.linkage, Some("private" | "internal")));
+    let is_declaration =
+        matches!(entity, Some(Entity::Function(function)) if function.body.is_none());
+    let unused =
+        Modifier::Unused.when(is_definition && (is_local || is_declaration) && context.is_unused());
+    match entity {
+        Some(Entity::Variable(variable)) => (
+            Class::Variable,
+            unused | Modifier::Global.when(true) | Modifier::Constant.when(variable.is_constant),
+        ),
+        Some(Entity::Function(_)) => {
+            (Class::Function, unused | Modifier::Intrinsic.when(is_intrinsic))
+        }
+        _ if is_intrinsic => (Class::Function, Modifier::Intrinsic.when(true)),
+        _ => (Class::Variable, unused | Modifier::Global.when(true)),
+    }
+}
+
+/// In a test, `RUN:` and `CHECK-NEXT:` stand out from the rest of their comments.
+fn of_comment(context: &Context, range: TextRange, spans: &mut Vec<Span>) {
+    static DIRECTIVE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"^;+[ \t]*([A-Z][A-Z0-9_-]*:)").expect("a valid pattern"));
+    let found =
+        context.is_lit_test().then(|| DIRECTIVE.captures(context.text(range))?.get(1)).flatten();
+    let Some(directive) = found else { return spans.push((range, Class::Comment, 0)) };
+    let [start, end] =
+        [directive.start(), directive.end()].map(|at| range.start() + TextSize::new(at as u32));
+    spans.push((TextRange::new(range.start(), start), Class::Comment, 0));
+    spans.push((TextRange::new(start, end), Class::Metadata, 0));
+    spans
+        .extend((end < range.end()).then(|| (TextRange::new(end, range.end()), Class::Comment, 0)));
+}

@@ -1,0 +1,174 @@
+//! Function bodies, in two passes: names first, since a use may come before its definition.
+
+use syntax::ast::{self, View};
+use syntax::{Node, SyntaxKind, TextRange};
+
+use super::{Scope, attributes};
+use crate::{
+    Block, BlockId, Body, DebugRecord, Definition, Id, Instruction, InstructionId, Key, Local,
+    Name, Namespace, Operand, Table, Type, Value, ValueId,
+};
+
+pub(super) fn lower(scope: Scope, function: ast::Function, parameters: &[Type]) -> Option<Body> {
+    let range = function.body()?.range();
+    let body = Body {
+        range,
+        has_known_flow: true,
+        has_known_names: !function.is_broken(),
+        ..Body::default()
+    };
+    let mut names = Names { body, next_number: 0, results: Vec::new() };
+    names.reserve(function, parameters.len());
+    for (index, (parameter, ty)) in function.parameters().zip(parameters).enumerate() {
+        let place = TextRange::empty(parameter.range().end());
+        names.declare_value(parameter.name(), place, ty.clone(), Definition::Parameter(index));
+    }
+    function.blocks().for_each(|block| names.declare_block(scope, block));
+
+    let Names { mut body, results, .. } = names;
+    body.instructions = Table::with_capacity(results.len());
+    for (id, block) in function.blocks().enumerate() {
+        lower_block(scope, &mut body, BlockId::new(id), block, &results);
+    }
+    body.has_known_flow &= body.blocks.ids().all(|block| has_known_edges(&body, block));
+    Some(body)
+}
+
+fn has_known_edges(body: &Body, block: BlockId) -> bool {
+    let is_known =
+        |target: &Operand| target.block().is_some_and(|block| !body[block].name.is_ambiguous);
+    body.terminator(block).is_some_and(|last| !last.is_broken && last.targets().all(is_known))
+}
+
+fn lower_block(
+    scope: Scope,
+    body: &mut Body,
+    id: BlockId,
+    block: ast::Block,
+    results: &[Option<ValueId>],
+) {
+    for node in block.children() {
+        let scope = Scope { body: Some(body), ..scope };
+        if node.kind() == SyntaxKind::DebugRecord {
+            let operands = scope.wrapped(node);
+            body.records.push(DebugRecord { range: node.range(), operands });
+            continue;
+        }
+        let Some(operation) = ast::Operation::cast(node).and_then(|node| scope.operation(node))
+        else {
+            continue;
+        };
+        let result = results[body.instructions.len()];
+        if let Some(value) = result {
+            body.values[value].ty = operation.ty.clone();
+            // Of two definitions, later uses most likely mean the later one.
+            if body[value].name.is_ambiguous && !body[value].name.is_implicit() {
+                body.names.insert(body[value].name.key, Local::Value(value));
+            }
+        }
+        let (range, attachments, is_broken) =
+            (node.range(), attributes::attachments(node), node.is_broken());
+        body.instructions.push(Instruction {
+            operation,
+            range,
+            block: id,
+            result,
+            attachments,
+            is_broken,
+        });
+    }
+}
+
+struct Names {
+    body: Body,
+    next_number: u64,
+    /// Of each instruction.
+    results: Vec<Option<ValueId>>,
+}
+
+impl Names {
+    fn reserve(&mut self, function: ast::Function, parameters: usize) {
+        let lines = || function.blocks().flat_map(|block| block.children());
+        let named = parameters + lines().filter(|line| line.name().is_some()).count();
+        let blocks = function.blocks().count();
+        self.body.values = Table::with_capacity(named);
+        self.body.blocks = Table::with_capacity(blocks);
+        self.body
+            .records
+            .reserve_exact(lines().filter(|line| line.kind() == SyntaxKind::DebugRecord).count());
+        self.body.names.reserve(named + blocks);
+    }
+    fn declare_block(&mut self, scope: Scope, block: ast::Block) {
+        let (id, range, first) = (self.body.blocks.next_id(), block.range(), self.results.len());
+        let name = self.name(block.name(), TextRange::empty(range.start()));
+        let ends_broken = block.children().last().is_some_and(Node::is_broken);
+        self.body.blocks.push(Block { name, range, instructions: first..first, ends_broken });
+        self.bind(Local::Block(id));
+        block.instructions().for_each(|instruction| self.declare_instruction(scope, instruction));
+        self.body.blocks[id].instructions.end = self.results.len();
+    }
+
+    fn declare_instruction(&mut self, scope: Scope, node: ast::Operation) {
+        let (token, place) = (node.name(), TextRange::empty(node.range().start()));
+        let opcode = node.opcode();
+        if node.is_broken() && (token.is_none() || node.child(SyntaxKind::Equals).is_none()) {
+            // It may have been a label, or have taken a number.
+            self.body.has_known_names &= opcode.is_some_and(|opcode| !opcode.is_call());
+        }
+        let Some(opcode) = opcode else {
+            self.body.has_known_flow = false;
+            if node.child(SyntaxKind::Equals).is_some() {
+                self.declare_value(token, place, Type::Unknown, Definition::Broken);
+            }
+            return;
+        };
+        let definition = Definition::Instruction(InstructionId::new(self.results.len()));
+        let has_result = token.is_some() || scope.has_result(node, opcode);
+        let result =
+            has_result.then(|| self.declare_value(token, place, Type::Unknown, definition));
+        self.results.push(result);
+    }
+
+    fn declare_value(
+        &mut self,
+        token: Option<Node>,
+        place: TextRange,
+        ty: Type,
+        definition: Definition,
+    ) -> ValueId {
+        let name = self.name(token, place);
+        let id = self.body.values.push(Value { name, ty, definition });
+        self.bind(Local::Value(id));
+        id
+    }
+
+    /// LLVM takes an empty name for none.
+    fn name(&mut self, token: Option<Node>, place: TextRange) -> Name {
+        let key = match token.map(Node::text) {
+            None | Some("%\"\"" | "\"\":") => Key::numbered(Namespace::Local, self.next_number),
+            Some(text) => Key::of_token(Namespace::Local, text),
+        };
+        if let Some(number) = key.number() {
+            self.next_number = self.next_number.max(number + 1);
+        }
+        Name { key, range: token.map_or(place, Node::range), is_ambiguous: false }
+    }
+
+    fn bind(&mut self, local: Local) {
+        let key = self.body.name(local).key;
+        let earlier = *self.body.names.entry(key).or_insert(local);
+        if earlier == local {
+            return;
+        }
+        // Whoever wrote the number overlooked that something else had taken it.
+        if self.body.name(earlier).is_implicit() {
+            self.body.names.insert(key, local);
+        }
+        for local in [earlier, local] {
+            match local {
+                Local::Value(value) => self.body.values[value].name.is_ambiguous = true,
+                Local::Block(block) => self.body.blocks[block].name.is_ambiguous = true,
+            }
+        }
+    }
+}

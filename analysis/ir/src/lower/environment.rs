@@ -1,0 +1,115 @@
+//! What must be known about a module before its items can be read.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use syntax::literal::{self, Spelling};
+use syntax::{Node, SyntaxKind, ast};
+
+use super::Scope;
+use crate::{Fields, Key, NamedStruct, Namespace, Type};
+
+/// Aliases can double a type's size at each step. One with more parts than this is left to LLVM.
+const LARGEST_ALIAS: usize = syntax::NESTING_LIMIT;
+
+#[derive(Debug, Default)]
+pub struct Environment {
+    pub triple: Option<String>,
+    pub data_layout: Option<String>,
+    /// Names for types other than structs, which LLVM replaces as it reads.
+    aliases: FxHashMap<Key, Type>,
+    /// An opaque or broken struct has no fields.
+    structs: FxHashMap<Key, (Type, Option<Fields>)>,
+}
+
+impl Environment {
+    /// From the texts of the module's named types and `target` lines, in order.
+    pub fn new<'a>(items: impl Iterator<Item = &'a str>) -> Self {
+        let mut environment = Self::default();
+        let trees: Vec<_> = items.map(syntax::parse).collect();
+        let entities = trees.iter().filter_map(syntax::Tree::entity);
+        let (types, targets): (Vec<_>, Vec<_>) =
+            entities.partition(|entity| entity.kind() == SyntaxKind::TypeDefinition);
+        for target in targets {
+            match target.has_word("triple") {
+                true => environment.triple = target.string().filter(|triple| !triple.is_empty()),
+                false => environment.data_layout = target.string(),
+            }
+        }
+        let (aliases, structs): (Vec<_>, Vec<_>) =
+            types.into_iter().partition(|&entity| is_alias(entity));
+        let structs: Vec<_> =
+            structs.into_iter().filter_map(|entity| environment.declare(entity)).collect();
+        aliases.into_iter().for_each(|entity| environment.define_alias(entity));
+        for (key, body) in structs {
+            let fields = Scope::new(&environment).fields(body);
+            environment.structs.entry(key).and_modify(|entry| entry.1 = Some(fields));
+        }
+        environment
+    }
+
+    /// Makes a struct's name known, and gives its body if this is its first definition.
+    fn declare<'a>(&mut self, entity: Node<'a>) -> Option<(Key, ast::Type<'a>)> {
+        let token = entity.name()?.text();
+        let key = Key::of_token(Namespace::Type, token);
+        let name = match literal::name(token) {
+            Spelling::Number(number) => format!("%{number}"),
+            Spelling::Text(name) => format!("%{}", literal::print_name(&name)),
+        };
+        let std::collections::hash_map::Entry::Vacant(entry) = self.structs.entry(key) else {
+            return None;
+        };
+        entry.insert((Type::Named(Arc::new(NamedStruct { key, name })), None));
+        Some((key, entity.first().filter(|_| !entity.is_broken())?))
+    }
+
+    fn define_alias(&mut self, entity: Node) {
+        let Some(name) = entity.name() else { return };
+        let ty = Scope::new(self).ty(entity.first());
+        let ty = if fits(&ty, &mut { LARGEST_ALIAS }) { ty } else { Type::Unknown };
+        self.aliases.entry(Key::of_token(Namespace::Type, name.text())).or_insert(ty);
+    }
+
+    /// Whether items read the same under both, but for the structs that they name.
+    pub fn reads_like(&self, other: &Self) -> bool {
+        (&self.triple, &self.data_layout, &self.aliases)
+            == (&other.triple, &other.data_layout, &other.aliases)
+    }
+
+    /// The structs that were added, removed or changed.
+    pub fn changed_structs<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Key> {
+        let keys = self.structs.keys().chain(other.structs.keys()).copied();
+        keys.filter(|key| self.structs.get(key) != other.structs.get(key))
+    }
+
+    pub fn named(&self, key: Key) -> Type {
+        let found = self.structs.get(&key).map(|entry| &entry.0).or_else(|| self.aliases.get(&key));
+        found.cloned().unwrap_or(Type::Unknown)
+    }
+
+    pub fn fields<'a>(&'a self, ty: &'a Type) -> Option<&'a Fields> {
+        match ty {
+            Type::Struct(fields) => Some(fields),
+            Type::Named(named) => self.structs.get(&named.key)?.1.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The address space that the data layout gives to code (`P`), allocas (`A`) or globals (`G`).
+    pub fn address_space(&self, letter: char) -> u32 {
+        let mut parts = self.data_layout.as_deref().unwrap_or_default().rsplit('-');
+        parts.find_map(|part| part.strip_prefix(letter)?.parse().ok()).unwrap_or(0)
+    }
+}
+
+fn is_alias(entity: Node) -> bool {
+    !entity.is_broken()
+        && entity.first::<ast::Type>().is_some_and(|ty| ty.kind() != SyntaxKind::StructType)
+}
+
+fn fits(ty: &Type, budget: &mut usize) -> bool {
+    // A target type spells out its parts.
+    let cost = if let Type::Target(text) = ty { text.len() } else { 1 };
+    *budget = budget.saturating_sub(cost);
+    *budget > 0 && ty.parts().all(|part| fits(part, budget))
+}

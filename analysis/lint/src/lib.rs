@@ -1,0 +1,12 @@
+//! The rules, and the driver that checks a file with them and with LLVM's verifier.
+
+mod diagnostics;
+mod fix_guard;
+mod item_checker;
+pub mod llvm_lints;
+pub mod llvm_verifier;
+pub mod rules;
+
+pub use diagnostics::{diagnostics, most_severe_diagnostics};
+pub use item_checker::analyse;
+pub use llvm_lints::{LlvmLints, SkippedRule};

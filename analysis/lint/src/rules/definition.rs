@@ -1,0 +1,55 @@
+//! How a lint declares itself.
+
+use analyses::constants::ConstantAnalysis;
+use document::lit::Script;
+use document::{Context, Document, Report, Rule};
+use ir::{Body, Function};
+use protocol::request::{Failure, Llvm};
+
+pub(crate) struct Lint {
+    pub rule: &'static Rule,
+    /// None for a rule that the driver reports by itself.
+    pub check: Option<Check>,
+}
+
+inventory::collect!(Lint);
+
+/// When a rule runs, and what it sees.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Check {
+    /// On every item. Ranges count from the item's start. A lint sees only valid items.
+    Item(fn(&Context, &mut Report)),
+    /// Likewise, on every function with a body.
+    Function(fn(&Context, &Function, &Body, &mut Report)),
+    /// Likewise, with what is certain about the function, which these rules share.
+    Constants(fn(&ConstantAnalysis, &mut Report)),
+    /// On the whole text of a file with a RUN line, after every edit. Ranges are the document's.
+    Document(fn(&Document, &Script, &mut Report)),
+    /// In the background, on the valid functions that are `wanted`, which must be quick to tell.
+    Llvm { wanted: fn(&Context, &Function, &Body) -> bool, check: LlvmCheck },
+}
+
+pub(crate) type LlvmCheck =
+    fn(&Context, &Function, &Body, &dyn Llvm, &mut Report) -> Result<(), Failure>;
+
+impl Check {
+    /// Whether the check runs on an item as soon as that changes.
+    pub fn is_per_item(self) -> bool {
+        matches!(self, Self::Item(_) | Self::Function(_) | Self::Constants(_))
+    }
+}
+
+/// Declares a file's `RULE` and adds it to the table of lints. The doc comment is the rule's page
+/// in the manual. Tags follow the severity, in brackets.
+macro_rules! rule {
+    ($(#[doc = $line:literal])+ $name:literal, $group:ident, $severity:ident $([$($tag:ident),+])? $(, $check:expr)? $(,)?) => {
+        document::declare_rule! { $(#[doc = $line])+ $name, $group, $severity $([$($tag),+])? }
+
+        inventory::submit! {
+            $crate::rules::Lint { rule: &RULE, check: $crate::rules::rule!(@check $($check)?) }
+        }
+    };
+    (@check) => { None };
+    (@check $check:expr) => { Some($check) };
+}
+pub(crate) use rule;

@@ -1,0 +1,138 @@
+use document::lit::{Directive, Kind, Script};
+use document::wording::{nearest, quote};
+use document::{Document, Report};
+use ir::{Key, Namespace};
+use rustc_hash::FxHashSet;
+
+use crate::rules::{Check, rule};
+
+rule! {
+    /// Finds a `-LABEL` check for a function that the file does not have.
+    ///
+    /// The function was most likely renamed or removed. Names that a pass may have made up, such as
+    /// `@sum.cold`, are left alone, and so are tests that read other files.
+    ///
+    /// ```llvm,bad
+    /// ; RUN: opt -S %s | FileCheck %s
+    /// ; CHECK-LABEL: define void @before(
+    /// define void @after() {
+    ///   ret void
+    /// }
+    /// ```
+    ///
+    /// ```llvm,good
+    /// ; RUN: opt -S %s | FileCheck %s
+    /// ; CHECK-LABEL: define void @after(
+    /// define void @after() {
+    ///   ret void
+    /// }
+    /// ```
+    "label-without-function", Lit, Warning, Check::Document(check)
+}
+
+/// Each label that names no function is compared with every name, so only so many are.
+const MOST_DOUBTFUL: usize = 64;
+
+/// A function's name in a label.
+struct Label<'a> {
+    name: &'a str,
+    /// It has an `@`, unlike a symbol in assembly.
+    is_ir: bool,
+    /// A `(` or a `:` follows, so it cannot be the start of a longer name.
+    is_whole: bool,
+}
+
+fn check(document: &Document, script: &Script, report: &mut Report) {
+    let is_foreign = |word: &&str| {
+        word.contains("%S")
+            || word.contains("%p/")
+            || word.contains("metarenamer")
+            || matches!(*word, "sed" | "%python")
+    };
+    if script.words.iter().any(is_foreign) || script.text.contains("--include-generated-funcs") {
+        return;
+    }
+    let is_defined = |name: &str| {
+        let key = Key::named(Namespace::Global, name.as_bytes());
+        document.modules().any(|module| module.definer(key).is_some())
+    };
+    let labels: Vec<Label> = script.directives.iter().filter_map(label).collect();
+    let mut doubtful = labels.iter().filter(|label| {
+        !is_defined(label.name) && (label.is_ir || !is_defined(label.name.trim_start_matches('_')))
+    });
+    let Some(first) = doubtful.next() else { return };
+    let items = || document.modules().flat_map(|module| module.items()).map(|item| item.item());
+    let names: Vec<&str> = items().filter_map(|item| item.name()?.strip_prefix('@')).collect();
+    let labelled: FxHashSet<&str> = labels.iter().map(|label| label.name).collect();
+    let functions = items().filter(|item| item.body().is_some());
+    let functions = functions.filter_map(|item| item.name()?.strip_prefix('@'));
+    let unlabelled: Vec<&str> = functions.filter(|name| !labelled.contains(name)).collect();
+
+    let compiles_alone = script.words.contains(&"llc")
+        && !script.words.iter().any(|word| {
+            word.starts_with("llvm-")
+                || word.contains("-stop-")
+                || word.contains("print")
+                || word.contains("debug")
+        });
+
+    for label in std::iter::once(first).chain(doubtful).take(MOST_DOUBTFUL) {
+        let near = nearest(label.name, unlabelled.iter().copied());
+        // Assembly has many labels besides functions, but most of them come from a name in the IR.
+        let is_mentioned = || {
+            items().any(|item| {
+                syntax::lines::split(&item.text()[item.entity_range]).any(|line| {
+                    line.split(';').next().is_some_and(|code| code.contains(label.name))
+                })
+            })
+        };
+        let is_other_label =
+            || near.is_none() && (unlabelled.is_empty() || !compiles_alone || is_mentioned());
+        if names.iter().any(|name| may_match(label, name, labelled.contains(name)))
+            || !label.is_ir && is_other_label()
+        {
+            continue;
+        }
+        let message = format!("this file has no function {}", quote(format!("@{}", label.name)));
+        let diagnostic = report.at(script.range(label.name), message);
+        match near {
+            Some(near) => diagnostic.suggest(near),
+            None => diagnostic.help("name the function that these checks are for, or remove them"),
+        };
+    }
+}
+
+fn label<'a>(directive: &Directive<'a>) -> Option<Label<'a>> {
+    let pattern = (directive.kind == Kind::Label).then(|| directive.pattern.trim())?;
+    // In assembly, `@` also joins a symbol to a modifier: `f@PLT`, `.type f,@function`.
+    let starts_word = |before: &str| before.is_empty() || before.ends_with([' ', '}', '*']);
+    let sigil = pattern.match_indices('@').find(|&(at, _)| starts_word(&pattern[..at]));
+    let after_sigil = sigil.map(|(at, _)| &pattern[at + 1..]);
+    let text = after_sigil.unwrap_or(pattern);
+    let length = text.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let (name, rest) = text.split_at(length.count());
+    let is_ir = after_sigil.is_some();
+    let is_whole = if is_ir { rest.starts_with('(') } else { rest == ":" };
+    // Passes and run-time libraries keep these names for themselves.
+    let is_reserved =
+        name.starts_with("__") || name.chars().next().is_none_or(|first| first.is_ascii_digit());
+    (!is_reserved && (is_whole || is_ir && rest.is_empty())).then_some(Label {
+        name,
+        is_ir,
+        is_whole,
+    })
+}
+
+/// Whether the label can match `name`, or a name that a pass or a back end derives from it.
+fn may_match(label: &Label, name: &str, has_own_label: bool) -> bool {
+    let name = name.trim_matches('"');
+    let is_part = match (label.is_ir, label.is_whole) {
+        (true, true) => name == label.name,
+        (true, false) => name.starts_with(label.name),
+        (false, _) => name.ends_with(label.name),
+    };
+    let is_extended = |rest: &str| rest.contains('_');
+    let is_derived = label.name.strip_prefix(name).is_some_and(is_extended)
+        || label.name.strip_suffix(name).is_some_and(is_extended);
+    is_part || is_derived && has_own_label
+}

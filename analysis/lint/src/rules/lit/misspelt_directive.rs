@@ -1,0 +1,115 @@
+use document::lit::{Kind, Remark, SUFFIXES, Script, split_suffix};
+use document::wording::{nearest, quote};
+use document::{Document, Report};
+use itertools::Itertools;
+
+use crate::rules::{Check, rule};
+
+rule! {
+    /// Finds a FileCheck directive with a slip in its prefix or its suffix.
+    ///
+    /// FileCheck takes any word that it does not know for a comment, so the check never runs.
+    ///
+    /// ```llvm,bad
+    /// ; RUN: opt -S %s | FileCheck %s
+    /// ; CHECK: define void @nothing(
+    /// ; CHECK-NXET: ret void
+    /// define void @nothing() {
+    ///   ret void
+    /// }
+    /// ```
+    ///
+    /// ```llvm,good
+    /// ; RUN: opt -S %s | FileCheck %s
+    /// ; CHECK: define void @nothing(
+    /// ; CHECK-NEXT: ret void
+    /// define void @nothing() {
+    ///   ret void
+    /// }
+    /// ```
+    "misspelt-directive", Lit, Warning, Check::Document(check)
+}
+
+/// Each doubtful word is compared with so many prefixes.
+const MOST_PREFIXES: usize = 64;
+
+fn check(_: &Document, script: &Script, report: &mut Report) {
+    let joined = |remark: &Remark| {
+        let (prefix, suffix) = (remark.word.trim_end_matches('-'), remark.parted_suffix()?);
+        let range = script.range(remark.word).cover(script.range(suffix));
+        script.prefixes.contains(prefix).then(|| (range, format!("{prefix}-{suffix}")))
+    };
+    let slips = slips(script).into_iter().map(|(remark, meant)| (script.range(remark.word), meant));
+    for (range, meant) in slips.chain(script.remarks.iter().filter_map(joined)) {
+        let written = quote(&script.text[range]);
+        report
+            .at(range, format!("{written} is no directive, so this check never runs"))
+            .suggest(&meant);
+    }
+}
+
+/// Each misspelt directive, with its right spelling.
+pub(super) fn slips<'s>(script: &'s Script) -> Vec<(&'s Remark<'s>, String)> {
+    let candidates = || script.remarks.iter().filter(|r| r.has_colon() && is_shouted(r.word));
+    let counts = candidates().counts_by(|remark| split_suffix(remark.word).0);
+    let prefixes: Vec<&str> =
+        script.prefixes.iter().copied().sorted().take(MOST_PREFIXES).collect();
+    let meant = |word: &'s str| {
+        let stem = split_suffix(word).0;
+        // Nobody makes one slip over and over: that is a prefix of its own.
+        let is_rare = counts[stem] <= 3 && !script.is_open;
+        let prefix = prefixes.iter().find(|prefix| is_slip(stem, prefix, is_rare));
+        let with_prefix = || prefix.map(|prefix| format!("{prefix}{}", &word[stem.len()..]));
+        prefixes.iter().find_map(|prefix| with_suffix(word, prefix, is_rare)).or_else(with_prefix)
+    };
+    let whispered = |remark: &'s Remark| {
+        let word = remark.word.to_ascii_uppercase();
+        let (prefix, kind) = split_suffix(&word);
+        (kind != Kind::Plain && script.prefixes.contains(prefix)).then_some((remark, word))
+    };
+    let others = script.remarks.iter().filter(|r| r.has_colon() && !is_shouted(r.word));
+    let slips = candidates().filter_map(|remark| Some((remark, meant(remark.word)?)));
+    slips.chain(others.filter_map(whispered)).collect()
+}
+
+/// `Check:` starts a sentence, but `CHECk:` and `Check-NEXT:` do not.
+fn is_shouted(word: &str) -> bool {
+    word.bytes().filter(u8::is_ascii_uppercase).count() >= 2
+}
+
+/// `word`, if it is `prefix` and a suffix gone wrong.
+fn with_suffix(word: &str, prefix: &str, is_rare: bool) -> Option<String> {
+    let written = word.strip_prefix(prefix)?;
+    let suffix = written.trim_matches(['-', '_']).to_ascii_uppercase();
+    let known = SUFFIXES.map(|(suffix, _)| suffix);
+    if let Some(count) = suffix.strip_prefix("COUNT") {
+        let count: u32 = count.trim_start_matches(['-', '_']).parse().ok()?;
+        return Some(format!("{prefix}-COUNT-{count}"));
+    }
+    let exact = known.into_iter().find(|&known| known == suffix);
+    // Three letters are too few to tell a slip from a name: `NOP` and `DAG2` make fine prefixes.
+    let is_scrambled = |known: &&str| known.bytes().sorted().eq(suffix.bytes().sorted());
+    let is_word = suffix.bytes().all(|byte| byte.is_ascii_alphabetic());
+    // Four are too few where the word is common: `SAFE` is a name, but `LABAL` a slip that was copied.
+    let least = if is_rare { 4 } else { 5 };
+    let is_long = |known: &&str| known.len() >= least && is_word && suffix.starts_with(&known[..1]);
+    let near = || nearest(&suffix, known).filter(|known| is_long(known) || is_scrambled(known));
+    let is_separate = written.starts_with(['-', '_']) && split_suffix(word).1 == Kind::Plain;
+    let meant = exact.or_else(|| is_separate.then(near)?)?;
+    Some(format!("{prefix}-{meant}"))
+}
+
+fn is_slip(stem: &str, prefix: &str, is_rare: bool) -> bool {
+    let plain = |word: &str| word.to_ascii_uppercase().replace('_', "-");
+    let digits = |word: &str| word.bytes().filter(u8::is_ascii_digit).collect::<Vec<_>>();
+    // An `X` in front is the custom for a check that is switched off.
+    let is_switched_off = stem.get(1..) == Some(prefix) && stem.starts_with(['X', 'x', '_']);
+    if stem.len().abs_diff(prefix.len()) > 1 || is_switched_off {
+        return false;
+    }
+    let is_near = || strsim::osa_distance(stem, prefix) == 1 && digits(stem) == digits(prefix);
+    // `CHECKA` and `CHECK-B` are siblings of `CHECK` and `CHECK-A`.
+    let is_sibling = stem.starts_with(prefix) && stem.bytes().last() != prefix.bytes().last()
+        || prefix.contains('-') && stem.split('-').next() == prefix.split('-').next();
+    plain(stem) == plain(prefix) || is_rare && prefix.len() >= 5 && !is_sibling && is_near()
+}

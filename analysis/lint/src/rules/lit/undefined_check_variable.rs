@@ -1,0 +1,86 @@
+use document::lit::{Invocation, Kind, Mention, Script, mentions};
+use document::wording::{nearest, quote};
+use document::{Document, Report};
+use rustc_hash::FxHashSet;
+
+use crate::rules::{Check, rule};
+
+rule! {
+    /// Finds a FileCheck variable that is used before anything defines it.
+    ///
+    /// Each RUN line is followed by itself, with its `-D` options and `--enable-var-scope`.
+    ///
+    /// ```llvm,bad
+    /// ; RUN: opt -S %s | FileCheck %s
+    /// ; CHECK: [[SUM:%.*]] = add
+    /// ; CHECK: ret i32 [[TOTAL]]
+    /// define i32 @twice(i32 %n) {
+    ///   %sum = add i32 %n, %n
+    ///   ret i32 %sum
+    /// }
+    /// ```
+    ///
+    /// ```llvm,good
+    /// ; RUN: opt -S %s | FileCheck %s
+    /// ; CHECK: [[SUM:%.*]] = add
+    /// ; CHECK: ret i32 [[SUM]]
+    /// define i32 @twice(i32 %n) {
+    ///   %sum = add i32 %n, %n
+    ///   ret i32 %sum
+    /// }
+    /// ```
+    "undefined-check-variable", Lit, Warning, Check::Document(check)
+}
+
+/// Each suggestion reads every name, so only the first findings get one.
+const SUGGESTIONS: usize = 32;
+
+fn check(_: &Document, script: &Script, report: &mut Report) {
+    let mut reported = FxHashSet::default();
+    for run in script.invocations.iter().filter(|run| !script.is_open && !run.is_negated) {
+        follow(script, run, |name, defined| {
+            if !reported.insert(script.range(name)) {
+                return;
+            }
+            let diagnostic = report
+                .at(script.range(name), format!("no earlier check defines {}", quote(name)))
+                .related(script.range(run.program), "in this run");
+            let names = (reported.len() <= SUGGESTIONS).then(|| itertools::sorted(defined));
+            match names.and_then(|names| nearest(name, names.copied())) {
+                Some(near) => diagnostic.suggest(near),
+                None => diagnostic.help(format!("capture it first, as in `[[{name}:%.*]]`")),
+            };
+        });
+    }
+}
+
+/// Visits the first use of each undefined name, with the names that are defined there.
+fn follow<'a>(
+    script: &Script<'a>,
+    run: &Invocation<'a>,
+    mut visit: impl FnMut(&'a str, &FxHashSet<&'a str>),
+) {
+    // The two scopes are kept apart, so that a label costs nothing for each global name.
+    let mut scopes: [FxHashSet<&str>; 2] = Default::default();
+    let scope = |name: &str| usize::from(name.starts_with('$'));
+    let mut missing = FxHashSet::default();
+    for &name in &run.variables {
+        scopes[scope(name)].insert(name);
+    }
+    let mut is_first = true;
+    for directive in script.read_by(run) {
+        // FileCheck keeps what `-D` defines until the region that it checks first has ended.
+        if run.scopes_variables && directive.kind == Kind::Label && !is_first {
+            scopes[0] = FxHashSet::default();
+        }
+        is_first = false;
+        for Mention { name, defines } in mentions(directive) {
+            let defined = &mut scopes[scope(name)];
+            if defines {
+                defined.insert(name);
+            } else if !defined.contains(name) && missing.insert(name) {
+                visit(name, defined);
+            }
+        }
+    }
+}

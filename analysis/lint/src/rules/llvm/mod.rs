@@ -1,0 +1,6 @@
+//! What LLVM's own parser and verifier report.
+
+pub(crate) mod broken_debug_info;
+pub(crate) mod llvm_crash;
+pub(crate) mod llvm_parser;
+pub(crate) mod llvm_verifier;

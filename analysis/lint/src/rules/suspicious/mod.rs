@@ -1,0 +1,23 @@
+//! Text that LLVM accepts, but that is almost surely a mistake.
+
+mod format_string;
+
+mod alloca_outside_entry;
+mod c_escape;
+mod code_after_terminator;
+mod foreign_intrinsic;
+mod layout_mismatch;
+mod noalias_argument;
+mod printf_format;
+mod returned_alloca;
+mod sentinel_address;
+mod slot_type;
+mod tail_call_alloca;
+mod truncated_literal;
+mod undef_arithmetic;
+mod undefined_attribute_group;
+mod uninitialized_load;
+mod unknown_intrinsic;
+mod unnamed_export;
+mod unterminated_string;
+pub(crate) mod unused_suppression;

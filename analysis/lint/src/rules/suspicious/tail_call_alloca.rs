@@ -1,0 +1,68 @@
+use analyses::constants::{Base, ConstantAnalysis};
+use document::Report;
+use document::edit::deletion;
+use ir::{Flag, Instruction};
+use syntax::{TextRange, TextSize};
+
+use crate::rules::{Check, rule};
+
+rule! {
+    /// Finds a `tail` call that is given a pointer into one of the caller's `alloca`s.
+    ///
+    /// `tail` promises that the callee does not touch them, so stores before the call may be dropped.
+    /// A `byval` argument is a copy, and is fine.
+    ///
+    /// ```llvm,bad
+    /// declare void @fill(ptr)
+    ///
+    /// define void @run() {
+    ///   %slot = alloca i32
+    ///   tail call void @fill(ptr %slot)
+    ///   ret void
+    /// }
+    /// ```
+    ///
+    /// ```llvm,good
+    /// declare void @fill(ptr)
+    ///
+    /// define void @run() {
+    ///   %slot = alloca i32
+    ///   call void @fill(ptr %slot)
+    ///   ret void
+    /// }
+    /// ```
+    "tail-call-alloca", Suspicious, Warning, Check::Constants(check)
+}
+
+fn check(analysis: &ConstantAnalysis, report: &mut Report) {
+    for site in &analysis.calls {
+        let has = |flag| site.instruction.flags.contains(flag);
+        if !has(Flag::Tail) && !has(Flag::MustTail) || site.name.starts_with("llvm.lifetime.") {
+            continue;
+        }
+        let mut arguments = site.instruction.arguments().iter().enumerate();
+        let found =
+            arguments.find_map(|(index, argument)| match analysis.known(argument).base()? {
+                base @ Base::Slot(_) if argument.ty.is_pointer() => (!site.has(index, "byval")
+                    && !site.has(index, "readnone"))
+                .then_some((argument, base)),
+                _ => None,
+            });
+        let Some((argument, base)) = found else { continue };
+        let message = format!(
+            "a `tail` call may not use {}, which is on the caller's stack",
+            analysis.object_name(base)
+        );
+        let diagnostic = report.at(argument.range, message);
+        if let Some(marker) = marker(analysis, site.instruction).filter(|_| has(Flag::Tail)) {
+            diagnostic
+                .safe_fix("Remove `tail`", [deletion::word(analysis.context.source(), marker)]);
+        }
+    }
+}
+
+fn marker(analysis: &ConstantAnalysis, call: &Instruction) -> Option<TextRange> {
+    let end = analysis.context.item.previous_token_end(call.opcode_range.start());
+    let start = TextSize::of(analysis.context.text(TextRange::up_to(end)).strip_suffix("tail")?);
+    Some(TextRange::new(start, end))
+}

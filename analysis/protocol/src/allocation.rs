@@ -1,0 +1,152 @@
+//! What LLVM's register allocator does with a function.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::iter::Sum;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::request::Request;
+use crate::target::Target;
+use crate::wording::{counted, listed};
+
+/// Compiles a slice at `-O2`.
+#[derive(Serialize, Deserialize)]
+pub struct Allocate {
+    pub slice: String,
+    pub target: Target,
+    /// Runs `default<O2>` first.
+    pub optimizes: bool,
+}
+
+impl Request for Allocate {
+    const NAME: &'static str = "allocate";
+    /// The error says why LLVM cannot know.
+    type Response = Result<Allocation, String>;
+
+    fn time_limit(&self) -> Duration {
+        compile_time_limit(&self.slice)
+    }
+}
+
+/// Nobody asked for this compile, so a back end that hangs is given up early.
+pub(super) fn compile_time_limit(text: &str) -> Duration {
+    Duration::from_secs((10 + text.len() as u64 / 20_000).min(60))
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Allocation {
+    pub processor: Processor,
+    /// The code outside loops, then each loop without those inside it.
+    pub regions: Vec<Region>,
+    /// The allocas that stay in memory.
+    pub slots: Vec<Slot>,
+    pub resources: Option<Resources>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Processor {
+    pub triple: String,
+    pub cpu: String,
+    pub features: Vec<String>,
+    /// How many registers of each of LLVM's classes the function may use.
+    pub classes: BTreeMap<String, u32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Region {
+    /// The tag of each machine instruction that has one.
+    pub lines: Vec<u32>,
+    /// How often it starts, for each call of the function.
+    pub frequency: f64,
+    pub has_inner_loops: bool,
+    pub has_calls: bool,
+    pub traffic: Traffic,
+    /// These three are for each time that it starts.
+    pub instructions_run: f64,
+    pub spills_run: f64,
+    pub reloads_run: f64,
+    /// The 32-bit words that are spilled, by the letters that their registers' names start with.
+    pub spilled_words: BTreeMap<String, u32>,
+    pub reloaded_words: BTreeMap<String, u32>,
+}
+
+/// Counted as in the allocator's remarks. A folded one is an operand of another instruction.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Traffic {
+    pub spills: u32,
+    pub folded_spills: u32,
+    pub reloads: u32,
+    pub folded_reloads: u32,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Slot {
+    pub line: u32,
+    pub bytes: u64,
+}
+
+/// Of an AMDGPU function. LLVM gives the optional ones only for a kernel or a shader.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Resources {
+    pub sgpr_spills: u32,
+    pub vgpr_spills: u32,
+    pub sgprs: Option<u32>,
+    pub vgprs: Option<u32>,
+    pub scratch_bytes: Option<u32>,
+    pub occupancy: Option<u32>,
+}
+
+impl Allocation {
+    pub fn traffic(&self) -> Traffic {
+        self.regions.iter().map(|region| region.traffic).sum()
+    }
+}
+
+impl Sum for Traffic {
+    fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
+        parts.fold(Self::default(), |sum, part| Self {
+            spills: sum.spills + part.spills,
+            folded_spills: sum.folded_spills + part.folded_spills,
+            reloads: sum.reloads + part.reloads,
+            folded_reloads: sum.folded_reloads + part.folded_reloads,
+        })
+    }
+}
+
+impl fmt::Display for Allocation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.resources {
+            Some(resources) => resources.fmt(f),
+            None => self.traffic().fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Traffic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = [
+            (self.spills, "spill"),
+            (self.folded_spills, "folded spill"),
+            (self.reloads, "reload"),
+            (self.folded_reloads, "folded reload"),
+        ];
+        let parts = parts.into_iter().filter(|&(count, _)| count > 0);
+        match &parts.map(|(count, noun)| counted(count, noun)).collect::<Vec<_>>()[..] {
+            [] => f.write_str("no spills"),
+            parts => f.write_str(&listed(parts, "and")),
+        }
+    }
+}
+
+impl fmt::Display for Resources {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (vgprs, sgprs) = (self.vgpr_spills, self.sgpr_spills);
+        write!(f, "{}, {}", counted(vgprs, "VGPR spill"), counted(sgprs, "SGPR spill"))?;
+        if let Some(bytes) = self.scratch_bytes {
+            write!(f, ", {} of scratch per lane", counted(bytes, "byte"))?;
+        }
+        self.occupancy.map_or(Ok(()), |waves| write!(f, ", occupancy {waves}"))
+    }
+}

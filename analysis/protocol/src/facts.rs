@@ -1,0 +1,232 @@
+//! What is asked of LLVM about a slice. Instructions and blocks go by the lines of their tags.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::request::Request;
+use crate::target::Target;
+
+/// Asks about some of a function's values and loops.
+#[derive(Serialize, Deserialize)]
+pub struct FactsRequest {
+    pub slice: String,
+    pub target: Target,
+    pub query: Query,
+}
+
+/// Asks for each `or` that `disjoint` would turn into a recurrence.
+#[derive(Serialize, Deserialize)]
+pub struct HiddenRecurrences {
+    pub slice: String,
+    pub target: Target,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Query {
+    pub values: Vec<ValueQuery>,
+    /// The terminators of their headers.
+    pub loops: Vec<u32>,
+    pub uses_evolution: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ValueQuery {
+    pub subject: TaggedValue,
+    /// Without one, the value is looked at where it is defined.
+    pub user: Option<u32>,
+    /// For a `phi`'s operand, the terminator of the block that it comes from.
+    pub edge: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TaggedValue {
+    Argument(u32),
+    Result(u32),
+}
+
+/// In the order of the query.
+#[derive(Serialize, Deserialize)]
+pub struct FactsResponse {
+    pub values: Vec<ValueResponse>,
+    pub loops: Vec<LoopResponse>,
+}
+
+/// Of a vector, what holds in every lane.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ValueResponse {
+    pub gap: Option<Gap>,
+    /// A `0`, `1` or `?` for each bit, from the highest.
+    pub bits: Option<String>,
+    /// Some are not evident from the instruction alone.
+    pub has_hidden_bits: bool,
+    /// The bits as a search that starts at a user finds them, if its depth limit hides some.
+    pub bits_as_operand: Option<String>,
+    pub unsigned: Option<Bounds>,
+    pub signed: Option<Bounds>,
+    /// The ranges take all the uses of a value to agree, which those of `undef` need not.
+    pub assumes_no_undef: bool,
+    pub sign_bits: Option<u32>,
+    /// A `1` for each bit that matters, unless all do.
+    pub demanded: Option<String>,
+    pub is_non_zero: bool,
+    pub is_power_of_two: bool,
+    pub is_never_poison: bool,
+    pub is_never_undef: bool,
+    /// A mask as `llvm.is.fpclass` takes.
+    pub excluded_classes: u32,
+    /// Absent where the target has no divergence.
+    pub is_uniform: Option<bool>,
+    pub evolution: Option<Evolution>,
+    /// Those that the instruction could have, whether or not it has them.
+    pub flags: Vec<String>,
+}
+
+/// Why a value was not analysed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Gap {
+    Unreachable,
+    TooWide,
+    /// LLVM dropped it while parsing.
+    Lost,
+}
+
+/// Both ends are included. They are decimal, as they may have any size.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bounds {
+    pub least: String,
+    pub most: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Evolution {
+    pub expression: Expression,
+    /// What it comes to where it stands, after loops that have ended.
+    pub here: Option<Expression>,
+    /// In the last trip of the loop that it stands in.
+    pub last: Option<Expression>,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Expression {
+    Value(TaggedValue),
+    /// A constant, or a value that the source does not have.
+    Text(String),
+    Cast {
+        operator: String,
+        from: String,
+        to: String,
+        operand: Box<Expression>,
+    },
+    Operation {
+        operator: String,
+        operands: Vec<Expression>,
+        wrap: Wrap,
+    },
+    Recurrence {
+        header: u32,
+        operands: Vec<Expression>,
+        wrap: Wrap,
+    },
+    /// The part that was cut off a large expression.
+    Elided,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Wrap {
+    pub nuw: bool,
+    pub nsw: bool,
+    pub nw: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct LoopResponse {
+    pub count: Option<Count>,
+    /// After `sroa` and `loop-rotate`, for a loop that tests a stack slot.
+    pub promoted: Option<Count>,
+}
+
+/// A trip is one run of the header.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Count {
+    pub backedges: Option<Expression>,
+    pub exact: Option<Expression>,
+    /// Decimal.
+    pub most: Option<String>,
+    /// A bound on the trips, in a type that is wide enough for it.
+    pub symbolic_most: Option<Expression>,
+    /// `most` does not fit the counter's type, where it reads as 0.
+    pub can_overflow: bool,
+    /// The loop is not left from its latch.
+    pub tests_first: bool,
+    pub hindrances: Vec<Hindrance>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Hindrance {
+    /// The terminator that leaves the loop.
+    pub exit: u32,
+    pub test: Option<Expression>,
+    pub cause: Cause,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Cause {
+    NoExit,
+    Latches,
+    /// The exit does not dominate the latch.
+    Skipped,
+    /// The exit is neither a branch nor a switch.
+    NoCondition,
+    StackSlot {
+        slot: Expression,
+    },
+    Volatile {
+        value: Expression,
+    },
+    Reloaded {
+        value: Expression,
+        writer: Option<u32>,
+    },
+    /// A load from an address that changes.
+    Data {
+        value: Expression,
+    },
+    Float {
+        value: Expression,
+    },
+    /// A `phi` of the header that is no recurrence.
+    Irregular {
+        value: Expression,
+    },
+    Opaque {
+        value: Expression,
+        opcode: String,
+    },
+    Invariant,
+    UnknownStep(Expression),
+    MayMiss(Expression),
+    MayWrap(Expression),
+    Unsolved,
+}
+
+impl Request for FactsRequest {
+    const NAME: &'static str = "examine";
+    /// The error is LLVM's complaint about the slice.
+    type Response = Result<FactsResponse, String>;
+
+    fn time_limit(&self) -> Duration {
+        Duration::from_secs(10 + self.query.values.len() as u64 / 1000)
+    }
+}
+
+impl Request for HiddenRecurrences {
+    const NAME: &'static str = "hidden-recurrences";
+    type Response = Vec<(u32, Expression)>;
+
+    fn time_limit(&self) -> Duration {
+        Duration::from_secs(10)
+    }
+}

@@ -1,0 +1,16 @@
+//! The requests that irlens sends to an LLVM worker, and their responses, as plain data.
+//!
+//! This is all that the worker knows of irlens.
+
+pub mod allocation;
+pub mod bitcode;
+pub mod coalescing;
+pub mod facts;
+pub mod framing;
+pub mod intrinsics;
+pub mod pipeline;
+pub mod request;
+pub mod target;
+pub mod tools;
+pub mod verify;
+pub mod wording;

@@ -1,0 +1,48 @@
+//! The machine that a module is meant for.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct TargetChoice {
+    pub triple: Option<String>,
+    pub cpu: Option<String>,
+    pub features: Option<String>,
+}
+
+/// The choice that holds for a module, once flags, the file and the configuration are weighed.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Target {
+    /// Without one, analyses use LLVM's default layout and code generation uses the host.
+    pub triple: Option<String>,
+    pub cpu: Option<String>,
+    pub features: Option<String>,
+    /// The part that the user chose outright. It overrides the module and its functions' attributes.
+    pub explicit: TargetChoice,
+}
+
+impl Target {
+    /// Takes each part from the first choice that has it. A CPU or features that were chosen along
+    /// with another architecture than the winning one are passed over.
+    pub fn choose(explicit: &TargetChoice, others: [&TargetChoice; 3]) -> Self {
+        let choices = || std::iter::once(explicit).chain(others);
+        let winner = choices().find(|choice| choice.triple.is_some()).unwrap_or(explicit);
+        let fitting = || {
+            choices().filter(|choice| {
+                choice.triple.is_none() || choice.architecture_name() == winner.architecture_name()
+            })
+        };
+        Self {
+            triple: winner.triple.clone(),
+            cpu: fitting().find_map(|choice| choice.cpu.clone()),
+            features: fitting().find_map(|choice| choice.features.clone()),
+            explicit: explicit.clone(),
+        }
+    }
+}
+
+impl TargetChoice {
+    /// With its version: a CPU for `armv7` does not suit `thumbv6m`.
+    fn architecture_name(&self) -> Option<&str> {
+        self.triple.as_deref()?.split('-').next()
+    }
+}

@@ -1,0 +1,108 @@
+//! What the verdict asks of LLVM.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::request;
+use crate::request::{Failure, Llvm, Request};
+
+/// Asks whether `llvm-as` accepts a text.
+#[derive(Serialize, Deserialize)]
+pub struct Verify<'a>(pub Source<'a>);
+
+/// Asks for each of the verifier's findings, with its place. This is apart from [`Verify`] as it
+/// costs more, and takes LLVM further into a broken module, where it may crash.
+#[derive(Serialize, Deserialize)]
+pub struct Locate<'a>(pub Source<'a>);
+
+/// A module's text, as saved.
+#[derive(Serialize, Deserialize)]
+pub struct Source<'a>(
+    #[serde(serialize_with = "serde_bytes::serialize", deserialize_with = "terminable")]
+    pub  Cow<'a, [u8]>,
+);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum VerifyResult {
+    Accepted,
+    /// Holds the verifier's first message.
+    AcceptedWithoutDebugInfo(String),
+    /// LLVM drops the debug info unread, as `Debug Info Version` is absent or not 3.
+    AcceptedWithoutDebugVersion,
+    DoesNotParse {
+        offset: Option<u32>,
+        message: String,
+    },
+    /// Holds the verifier's first message.
+    DoesNotVerify(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct VerifierMessage {
+    pub message: String,
+    /// Whether stripping the debug info cures it.
+    pub in_debug_info: bool,
+    /// What it concerns, then what else the verifier names.
+    pub origins: Vec<SourceLocation>,
+}
+
+/// A place in the text: the definition of `name` if there is one, or else `span`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct SourceLocation {
+    /// As in the text: `@f`, `!12`, `!llvm.ident` or `$c`.
+    pub name: Option<String>,
+    /// Byte offsets of an instruction or a debug record, or of a part of it.
+    pub span: Option<(u32, u32)>,
+}
+
+impl VerifyResult {
+    pub fn accepts(&self) -> bool {
+        !matches!(self, Self::DoesNotParse { .. } | Self::DoesNotVerify(_))
+    }
+}
+
+impl Request for Verify<'_> {
+    const NAME: &'static str = "verify";
+    type Response = VerifyResult;
+
+    fn time_limit(&self) -> Duration {
+        time_limit(self.0.0.len())
+    }
+}
+
+impl Request for Locate<'_> {
+    const NAME: &'static str = "locate";
+    type Response = Vec<VerifierMessage>;
+
+    fn time_limit(&self) -> Duration {
+        time_limit(self.0.0.len())
+    }
+}
+
+impl Verify<'_> {
+    /// Sends a text of `length` bytes that lies in `pieces`, without joining them first.
+    pub fn send_pieces<'p>(
+        pieces: impl Iterator<Item = &'p str>,
+        length: usize,
+        llvm: &dyn Llvm,
+    ) -> Result<VerifyResult, Failure> {
+        let mut payload = request::encode(&length);
+        payload.reserve_exact(length);
+        pieces.for_each(|piece| payload.extend_from_slice(piece.as_bytes()));
+        llvm.ask_encoded::<Self>(payload, time_limit(length))
+    }
+}
+
+fn time_limit(bytes: usize) -> Duration {
+    Duration::from_secs(30 + (bytes >> 20) as u64)
+}
+
+/// Leaves room for the NUL that LLVM's lexer wants, which saves a copy.
+fn terminable<'de, D: Deserializer<'de>>(input: D) -> Result<Cow<'static, [u8]>, D::Error> {
+    let bytes: &[u8] = serde_bytes::deserialize(input)?;
+    let mut owned = Vec::with_capacity(bytes.len() + 1);
+    owned.extend_from_slice(bytes);
+    Ok(owned.into())
+}

@@ -1,0 +1,45 @@
+//! Wording that the messages of irlens and of its worker share.
+
+use std::fmt::Display;
+
+use itertools::Itertools;
+
+/// Longer names are compared by a machine's output, not by a person's typing.
+const LONGEST: usize = 256;
+
+/// The candidate that `word` is most likely a slip for. The first of equals wins.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if word.len() > LONGEST {
+        return None;
+    }
+    let most = (word.len() / 3).clamp(1, 3);
+    candidates
+        .into_iter()
+        .filter(|&candidate| candidate != word && candidate.len().abs_diff(word.len()) <= most)
+        .map(|candidate| match candidate.eq_ignore_ascii_case(word) {
+            true => (0, candidate),
+            false => (strsim::osa_distance(word, candidate), candidate),
+        })
+        .filter(|&(distance, _)| distance <= most && distance < word.len())
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, candidate)| candidate)
+}
+
+/// `1 file`, `2 files`, `3 fixes`.
+pub fn counted(count: impl Display, noun: &str) -> String {
+    match count.to_string().as_str() {
+        "1" => format!("1 {noun}"),
+        count if noun.ends_with(['s', 'x']) => format!("{count} {noun}es"),
+        count => format!("{count} {noun}s"),
+    }
+}
+
+/// `a`, `a and b`, or `a, b and c`.
+pub fn listed(parts: &[impl Display], conjunction: &str) -> String {
+    match parts {
+        [most @ .., last] if !most.is_empty() => {
+            format!("{} {conjunction} {last}", most.iter().format(", "))
+        }
+        _ => parts.iter().join(""),
+    }
+}

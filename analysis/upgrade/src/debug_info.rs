@@ -1,0 +1,161 @@
+//! Removes debug info: on request, or because its schema is one that LLVM no longer reads.
+
+use document::edit::{deletion, keep_comments};
+use document::{Context, Edit, Item, Module, PlacedItem};
+use ir::{Attachment, Entity, Instruction, Key, Namespace};
+use rustc_hash::FxHashSet;
+use syntax::ast::{self, View};
+use syntax::{Node, OldForm, SyntaxKind, TextRange};
+
+use crate::Step;
+
+const ATTACHMENTS: [&str; 3] = ["!dbg", "!DIAssignID", "!heapallocsite"];
+
+pub(super) fn drop_dead(module: &Module) -> Step {
+    let edits = if module.items().any(|item| is_dead(&Context::new(module, item))) {
+        strip_debug_info(module)
+    } else {
+        Vec::new()
+    };
+    Step {
+        edits,
+        notice: Some("the debug info was dropped, since LLVM no longer reads its schema"),
+    }
+}
+
+/// Before LLVM 3.7 the nodes were plain tuples, and up to 3.9 they pointed the other way.
+fn is_dead(context: &Context) -> bool {
+    let item = context.item.item();
+    let is_tuple = |key| context.lookup(key).is_some_and(|node| !is_specialized(node));
+    let names_tuple = || item.references.iter().any(|reference| is_tuple(reference.key));
+    let has_form = |wanted: &dyn Fn(OldForm, TextRange) -> bool| {
+        item.is_old && item.parse().old_forms.iter().any(|&(form, range)| wanted(form, range))
+    };
+    match (&item.entity, item.body()) {
+        (Entity::NamedMetadata, _) => is_debug_name(item) && names_tuple(),
+        (Entity::Metadata(_), _) => has_form(&|form, range| match form {
+            OldForm::DebugField => context.text(range) != "checksumkind:",
+            _ => form == OldForm::MetadataNodeName && names_tuple(),
+        }),
+        (_, Some(body)) => {
+            let attachments =
+                body.instructions.iter().flat_map(|instruction| &instruction.attachments);
+            let mut locations =
+                attachments.filter(|attachment| context.text(attachment.kind) == "!dbg");
+            let in_debug_call = |range: TextRange| {
+                body.instruction_at(range.start())
+                    .is_some_and(|id| is_debug_call(context, &body[id]))
+            };
+            locations.find_map(|location| location.node).is_some_and(is_tuple)
+                || has_form(&|form, range| form == OldForm::LocalMetadata && in_debug_call(range))
+        }
+        _ => false,
+    }
+}
+
+fn is_debug_call(context: &Context, instruction: &Instruction) -> bool {
+    instruction.callee().is_some_and(|callee| is_for_debugging(context.text(callee.range)))
+}
+
+fn is_specialized(node: &Item) -> bool {
+    let text = &node.text()[node.entity_range];
+    let mut tokens = syntax::tokens(text).map(|token| token.kind);
+    tokens.find(|kind| matches!(kind, SyntaxKind::Bang | SyntaxKind::MetadataName))
+        == Some(SyntaxKind::MetadataName)
+}
+
+fn is_debug_name(item: &Item) -> bool {
+    item.name().is_some_and(is_for_debugging)
+}
+
+fn is_for_debugging(token: &str) -> bool {
+    token.trim_start_matches(['@', '!', '"']).starts_with("llvm.dbg.")
+}
+
+/// Removes locations, records, the calls that records replaced, and every node that is then unused.
+/// Comments stay.
+pub fn strip_debug_info(module: &Module) -> Vec<Edit> {
+    let (mut edits, mut pending) = (Vec::new(), Vec::new());
+    let mut keep = |item: PlacedItem, pending: &mut Vec<Key>| {
+        let removals = removals(&Context::new(module, item));
+        let is_removed = |range: TextRange| {
+            let after = removals.partition_point(|edit| edit.range.start() <= range.start());
+            removals[..after].last().is_some_and(|edit| edit.range.contains_range(range))
+        };
+        let nodes = item
+            .references
+            .iter()
+            .filter(|it| it.key.namespace() == Namespace::Metadata && !is_removed(it.range));
+        pending.extend(nodes.map(|reference| reference.key));
+        edits.extend(removals.into_iter().map(|edit| edit.moved(item.start)));
+    };
+    let is_node = |item: &PlacedItem| matches!(item.entity, Entity::Metadata(_));
+    module.items().filter(|item| !is_node(item)).for_each(|item| keep(item, &mut pending));
+    let mut kept = FxHashSet::default();
+    while let Some(key) = pending.pop() {
+        if let Some(node) = module.lookup(key).filter(|_| kept.insert(key)) {
+            keep(node, &mut pending);
+        }
+    }
+    let unused = module
+        .items()
+        .filter(|item| is_node(item) && item.key().is_some_and(|key| !kept.contains(&key)));
+    edits
+        .extend(unused.map(|item| deletion::statement(&item, item.entity_range).moved(item.start)));
+    keep_comments(module, edits)
+}
+
+/// What goes from an item that is not itself unused, in the order of the text.
+fn removals(context: &Context) -> Vec<Edit> {
+    let item = context.item.item();
+    if is_debug_name(item) {
+        return vec![deletion::statement(item, item.entity_range)];
+    }
+    let detach = |attachments: &[Attachment]| -> Vec<Edit> {
+        let found = attachments
+            .iter()
+            .filter(|attachment| ATTACHMENTS.contains(&context.text(attachment.kind)));
+        found.map(|attachment| deletion::element(item, attachment.range)).collect()
+    };
+    let mut edits = match item.entity.symbol() {
+        Some(symbol) => detach(&symbol.attachments),
+        None if matches!(item.entity, Entity::Metadata(_) | Entity::NamedMetadata) => {
+            debug_elements(context)
+        }
+        None => Vec::new(),
+    };
+    if let Some(body) = item.body() {
+        edits.extend(body.records.iter().map(|record| deletion::statement(item, record.range)));
+        for instruction in body.instructions.iter() {
+            match is_debug_call(context, instruction) {
+                true => edits.push(deletion::statement(item, instruction.range)),
+                false => edits.extend(detach(&instruction.attachments)),
+            }
+        }
+    }
+    edits.sort_by_key(|edit| edit.range.start());
+    edits
+}
+
+/// The debug nodes among a tuple's elements, such as a loop's locations.
+fn debug_elements(context: &Context) -> Vec<Edit> {
+    let tree = context.item.item().parse();
+    let Some(tuple) = tree.entity().and_then(|entity| entity.child(SyntaxKind::MetadataTuple))
+    else {
+        return Vec::new();
+    };
+    let is_debug = |element: &Node| match element.kind() {
+        SyntaxKind::MetadataReference => context
+            .lookup(Key::of_token(Namespace::Metadata, element.text()))
+            .is_some_and(is_specialized),
+        _ => ast::SpecializedNode::cast(*element).is_some(),
+    };
+    let elements: Vec<Node> = tuple.children().filter(|child| !child.kind().is_token()).collect();
+    let runs = elements
+        .chunk_by(|one, next| is_debug(one) == is_debug(next))
+        .filter(|run| is_debug(&run[0]));
+    runs.map(|run| {
+        deletion::element(&context.item, run[0].range().cover(run[run.len() - 1].range()))
+    })
+    .collect()
+}
