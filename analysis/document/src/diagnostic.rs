@@ -36,7 +36,7 @@ pub struct Fix {
 pub enum Applicability {
     /// The meaning is kept.
     Safe,
-    /// It rests on an assumption, which the fix's message names.
+    /// The fix rests on an assumption, which its message names.
     Unsafe,
 }
 

@@ -38,7 +38,7 @@ pub fn with_line_feeds(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes
 }
 
-/// Both count from 0. [`syntax::lines`] says where lines end.
+/// A line and a column, both from 0. [`syntax::lines`] says where lines end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
     pub line: u32,
@@ -71,7 +71,7 @@ impl Encoding {
     }
 }
 
-/// Where a `slice` of `text` lies.
+/// The range of a `slice` of `text`.
 pub(crate) fn range_in(text: &str, slice: &str) -> TextRange {
     let start = slice.as_ptr().addr() - text.as_ptr().addr();
     TextRange::at(TextSize::new(start as u32), TextSize::of(slice))

@@ -1,4 +1,4 @@
-//! Words in a message: counted, quoted, shortened, or taken for a slip.
+//! Words in a message: counted, quoted, shortened, or taken for a typo.
 
 use std::fmt::Display;
 

@@ -10,7 +10,7 @@ use upgrade::fragment;
 use crate::fix_guard::guard_fix;
 use crate::rules::{self, Check};
 
-/// From this many undefined names on, a file is taken for a fragment.
+/// The number of undefined names from which a file is taken for a fragment.
 const FRAGMENT_NAMES: usize = 3;
 /// Declaring names parses the items that use them. Past this many, only the editor's action does.
 const DECLARING_ITEMS: usize = 32;
@@ -20,7 +20,7 @@ pub fn diagnostics(document: &Document) -> Vec<Diagnostic> {
     most_severe_diagnostics(document, usize::MAX).0
 }
 
-/// At most `limit` diagnostics, errors before others, and the number left out.
+/// The first `limit` diagnostics, errors before others, and the number left out.
 pub fn most_severe_diagnostics(document: &Document, limit: usize) -> (Vec<Diagnostic>, usize) {
     let mut diagnostics = of_whole_text(document);
     let (of_items, count) = document.item_diagnostics(limit);
@@ -58,7 +58,7 @@ fn of_whole_text(document: &Document) -> Vec<Diagnostic> {
 }
 
 /// Gives the first undefined name the fix that declares them all. Where several are missing the
-/// text is a fragment, and a name that resembles another is no slip.
+/// text is a fragment, and a name that resembles another is no typo.
 fn offer_declarations<'d>(module: &Module, undefined: impl Iterator<Item = &'d mut Diagnostic>) {
     let is_module_level = |diagnostic: &&mut Diagnostic| {
         let item = module.item_at(diagnostic.range.start());

@@ -27,7 +27,7 @@ pub(super) struct Access<'a> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Object {
     base: Base,
-    /// Each index with its scale.
+    /// The address's variable indices, each with its scale.
     variables: SmallVec<[(ValueId, u64); 1]>,
 }
 
@@ -37,7 +37,7 @@ enum Base {
     Global(Key),
 }
 
-/// Those of one function, in the order of the text.
+/// The loads and stores of one function, in the order of the text.
 pub(super) struct Accesses<'a> {
     pub all: Vec<Access<'a>>,
     pub objects: Vec<Object>,
@@ -58,7 +58,7 @@ impl Access<'_> {
 }
 
 impl Object {
-    /// Those that the address is computed from.
+    /// The values that the address is computed from.
     pub fn values(&self) -> impl Iterator<Item = ValueId> {
         let base = if let Base::Local(value) = self.base { Some(value) } else { None };
         self.variables.iter().map(|&(index, _)| index).chain(base)

@@ -42,7 +42,7 @@ use crate::slice;
 const BATCH: usize = 32;
 /// How many are tried in one function.
 const MOST_PLANS: usize = 512;
-/// In instructions.
+/// The most instructions that a function may have to count as short.
 const SHORT_FUNCTION: usize = 64;
 
 /// Whether the function has anything of these kinds that is worth asking LLVM about.
@@ -90,7 +90,7 @@ pub fn report(
     outcome
 }
 
-/// A sound function and its accesses.
+/// A valid function and its accesses.
 struct CoalesceContext<'a> {
     context: &'a Context<'a>,
     function: &'a Function,
@@ -104,7 +104,7 @@ struct CoalesceContext<'a> {
 
 enum Decision {
     Worthwhile(Form, Gain),
-    /// It would wait for this narrower store.
+    /// The wide load would wait for this narrower store.
     Stalls(InstructionId),
     NoGain,
     Costly(Gain),
@@ -117,7 +117,7 @@ impl<'a> CoalesceContext<'a> {
         Unoptimized::of(context).is_none().then(|| Self::new(context, None))?
     }
 
-    /// With an inspection, the layout is the one that LLVM reasoned with.
+    /// Makes the context. With an inspection, it uses the data layout that LLVM reasoned with.
     fn new(context: &'a Context<'a>, inspection: Option<&Inspection>) -> Option<Self> {
         let item = context.item.item();
         let (function, body) =
@@ -154,8 +154,8 @@ impl<'a> CoalesceContext<'a> {
             && self.stalling_store(plan).is_none()
     }
 
-    /// Nothing is worth a hint on the way to a panic or out of an exception, and one access only
-    /// where it is made often or is much of the work. Hover still tells of the others.
+    /// Whether a merge is worth a hint. None is on the way to a panic or out of an exception, and
+    /// saving one access is only in a loop or a short function. Hover still tells of the others.
     fn is_notable(&self, plan: &Plan, saved: u32) -> bool {
         let (body, block) = (self.body, self.body[plan.span().0].block);
         let is_cold = likelihood::is_cold(body, block)

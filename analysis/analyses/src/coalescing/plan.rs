@@ -26,7 +26,7 @@ pub enum Kind {
     Copy,
 }
 
-/// One finding. Only a copy can have more than one piece.
+/// A merge that is reported as one finding. Only a copy can have more than one piece.
 #[derive(Clone, Debug)]
 pub(super) struct Plan<'a> {
     pub kind: Kind,
@@ -71,7 +71,7 @@ impl<'a> Plan<'a> {
         sides.map(|accesses| accesses.len().saturating_sub(1) as u32).sum()
     }
 
-    /// Its first instruction and its last.
+    /// The plan's first instruction and its last.
     pub fn span(&self) -> (InstructionId, InstructionId) {
         self.ids().minmax().into_option().expect("a plan has members")
     }
@@ -163,7 +163,7 @@ impl Limits<'_> {
 }
 
 impl<'a> CoalesceContext<'a> {
-    /// No two share an access. They are ordered by their first instruction.
+    /// The possible merges, ordered by their first instruction. No two share an access.
     pub(super) fn plans(&self, limits: Limits) -> Vec<Plan<'a>> {
         let (mut plans, mut taken) = (Vec::<Plan>::new(), FxHashSet::default());
         for kind in [Kind::Copy, Kind::Loads, Kind::Stores] {

@@ -11,7 +11,7 @@ use super::plan::{Kind, Limits, Piece, Plan, WIDEST_INTEGER};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Form {
-    /// Like fields become lanes.
+    /// A vector, with a lane for each of the like fields.
     Vector,
     Integer,
 }
@@ -140,7 +140,8 @@ impl<'s, 'a> Writer<'s, 'a> {
         self.limits.alignment_at(accesses[0].offset, accesses).max(waived.unwrap_or(1))
     }
 
-    /// In the place of the first of `loads`, where only that one's address is sure to be defined.
+    /// Writes a wide load in the place of the first of `loads`, where only that one's address is
+    /// sure to be defined.
     fn load_at(&mut self, loads: &[Access], start: i64, ty: String, alignment: u64) -> Typed {
         let first = loads.iter().min_by_key(|load| load.id).expect("there are loads");
         let mut pointer = self.typed(first.pointer);

@@ -8,7 +8,8 @@ use syntax::{SyntaxKind, literal};
 use super::access::Access;
 use crate::demangle::demangle;
 
-/// Its name in the source and the offset at which it starts, if all the tags agree on both.
+/// The source name of the struct that the accesses' tags name, and the offset at which it starts,
+/// if all the tags agree on both.
 pub(super) fn tagged_struct(context: &Context, accesses: &[Access]) -> Option<(String, i64)> {
     let (base, start) = accesses.iter().map(|it| place(context, it)).all_equal_value().ok()??;
     let tree = context.lookup(base)?.parse();
@@ -21,7 +22,8 @@ pub(super) fn tagged_struct(context: &Context, accesses: &[Access]) -> Option<(S
         .filter(|(name, _)| !name.is_empty())
 }
 
-/// From a tag `!{BASE, ACCESSED, OFFSET}`, whose two types differ only for a field.
+/// The struct and offset in an access's tag `!{BASE, ACCESSED, OFFSET}`, whose two types differ
+/// only for a field.
 fn place(context: &Context, access: &Access) -> Option<(Key, i64)> {
     let mut attachments = access.instruction.attachments.iter();
     let tag = context.lookup(attachments.find(|it| context.text(it.kind) == "!tbaa")?.node?)?;

@@ -25,7 +25,7 @@ use crate::slice;
 const MARGIN: usize = 12;
 /// How many steps of an address that is computed earlier are computed again.
 const ADDRESS_STEPS: usize = 6;
-/// These make no code, and some take operands that cannot be parameters.
+/// The intrinsics that make no code. Some take operands that cannot be parameters.
 const MARKERS: [&str; 4] = ["dbg.", "lifetime.", "assume", "experimental.noalias"];
 const ALIAS_METADATA: [&str; 3] = ["!tbaa", "!alias.scope", "!noalias"];
 const TARGET_ATTRIBUTES: [&str; 6] = [
@@ -176,7 +176,7 @@ impl<'s, 'a> Trial<'s, 'a> {
         let _ = write!(self.parameters, ", {} {attributes} {}", body[value].ty, name(value));
     }
 
-    /// With our own names, since numbered values would be out of order.
+    /// Copies an instruction with names of our own, since numbered values would be out of order.
     fn copy(&mut self, instruction: &Instruction) {
         let (cx, source) = (self.cx, self.cx.context.source());
         if let Some(result) = instruction.result {

@@ -19,7 +19,7 @@ const LARGEST: u64 = 256;
 struct Whole<'a> {
     ty: &'a Type,
     start: i64,
-    /// In the order of the text, each with its indices.
+    /// The loads of fields, in the order of the text, each with its indices.
     loads: Vec<(Access<'a>, Vec<usize>)>,
 }
 

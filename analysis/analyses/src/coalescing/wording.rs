@@ -22,15 +22,15 @@ const NO_WORSE: &str = "the function gets no slower";
 #[derive(Clone, Debug)]
 pub(super) struct Gain {
     kind: Kind,
-    /// Of the merged accesses alone.
+    /// The machine accesses of the merged fields alone, before and after.
     accesses: [u32; 2],
-    /// Of the code around them too.
+    /// The machine instructions of the merge and the code around it, before and after.
     instructions: [u32; 2],
     target: String,
 }
 
 impl Gain {
-    /// Unless the merge saves no access.
+    /// The gain between two costs, or none if the merge saves no access.
     pub fn new(cx: &CoalesceContext, plan: &Plan, before: Cost, after: Cost) -> Option<Self> {
         let (own, wide): (fn(Cost) -> u32, u32) = match plan.kind {
             Kind::Loads => (|cost| cost.loads, 1),
@@ -50,7 +50,7 @@ impl Gain {
         })
     }
 
-    /// In accesses.
+    /// The number of machine accesses that the merge saves.
     pub fn saved(&self) -> u32 {
         self.accesses[0] - self.accesses[1]
     }
@@ -81,7 +81,7 @@ impl fmt::Display for Gain {
 }
 
 impl<'a> CoalesceContext<'a> {
-    /// As in "fields 0 and 1 of `%pair` can be loaded at once".
+    /// The plan in words, as in "fields 0 and 1 of `%pair` can be loaded at once".
     pub(super) fn proposal(&self, plan: &Plan<'a>) -> String {
         let members = plan.pieces.iter().flat_map(|piece| piece.members()).copied().collect_vec();
         let verb = match plan.kind {
@@ -125,7 +125,8 @@ impl<'a> CoalesceContext<'a> {
         }
     }
 
-    /// Counted from the base of `access` if that is a fixed distance away, and else from its pointer.
+    /// Bytes in words, counted from the base of `access` if that is a fixed distance away, and else
+    /// from its pointer.
     fn byte_range(&self, access: &Access<'a>, start: i64, end: i64) -> String {
         let address = self.layout.address(access.pointer);
         let (origin, pointer) = match address.constant_offset() {
@@ -165,7 +166,8 @@ impl<'a> CoalesceContext<'a> {
         Fix::new(Applicability::Unsafe, message, edits)
     }
 
-    /// No target is named, or the one that was chosen is not the one that the module names.
+    /// Whether the data layout is a guess: no target is named, or the chosen one is not the
+    /// module's.
     fn assumes_layout(&self) -> bool {
         let module = self.context.module;
         let is_overridden = module.data_layout().is_some_and(|it| !it.is_empty())

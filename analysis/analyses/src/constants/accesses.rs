@@ -24,10 +24,10 @@ pub struct Access<'a> {
     written_alignment: Option<u64>,
 }
 
-/// It is never empty: an operation that may touch nothing is no access.
+/// How much memory an access touches. An operation that may touch nothing is no access.
 #[derive(Clone, Copy)]
 enum Extent<'a> {
-    /// Of a load, a store or an atomic instruction.
+    /// The size of the type of a load, a store or an atomic instruction.
     Value(&'a Type),
     Bytes(u64),
     Unknown,
@@ -145,7 +145,7 @@ impl<'a> ConstantAnalysis<'a> {
         }
     }
 
-    /// One pointer of a `memcpy`, a `memmove` or a `memset`.
+    /// Records the access through one pointer of a `memcpy`, a `memmove` or a `memset`.
     fn note_range(&mut self, id: InstructionId, site: &CallSite<'a>, index: usize, action: Action) {
         let arguments = site.instruction.arguments();
         let Some(length @ 1..) = self.unsigned(&arguments[2]) else { return };

@@ -13,7 +13,7 @@ pub struct CallSite<'a> {
     pub instruction: &'a Instruction,
     pub call: &'a Call,
     pub target: &'a Operand,
-    /// Of the global that it calls, without the `@`. It is empty for any other call.
+    /// The name of the global that is called, without the `@`. It is empty for any other call.
     pub name: &'a str,
     /// An intrinsic may have no declaration.
     pub callee: Option<(Key, &'a Function)>,

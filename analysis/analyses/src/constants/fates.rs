@@ -8,12 +8,13 @@ use super::{Base, ConstantAnalysis};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fate {
     Unused,
-    /// It is stored in this slot.
+    /// The value is stored in this slot.
     Copied(InstructionId),
     /// Some of its bits or lanes are replaced, and it is stored in this slot: that is how a
     /// bit-field is set.
     Merged(InstructionId),
-    /// It ends in a `phi`, a `select` or a `freeze`, as a value that the optimizer computes early does.
+    /// The value ends in a `phi`, a `select` or a `freeze`, as one that the optimizer computes
+    /// early does.
     Speculated,
     Returned,
     HandedOn,

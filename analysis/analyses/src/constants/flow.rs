@@ -2,7 +2,7 @@
 
 use ir::{Body, InstructionId, Table};
 
-/// Beyond these the work would grow faster than the function, and nothing more is reported.
+/// The most batches of histories that are solved. More would grow faster than the function.
 const MOST_BATCHES: usize = 64;
 const MOST_ROUNDS: usize = 24;
 
@@ -26,7 +26,7 @@ pub fn failing_tests(body: &Body, histories: &[History]) -> Vec<(usize, Instruct
         .collect()
 }
 
-/// Each history has one bit of a word.
+/// Solves one batch of histories, each as one bit of a word.
 fn solve(body: &Body, histories: &[History]) -> Option<Vec<(usize, InstructionId)>> {
     let mut events = Table::filled(body.blocks.len(), Vec::new());
     for (bit, history) in histories.iter().enumerate() {

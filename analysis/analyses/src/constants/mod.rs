@@ -1,4 +1,4 @@
-//! What is certain about a sound function: the code that can run, the values that are constant,
+//! What is certain about a valid function: the code that can run, the values that are constant,
 //! and the objects that pointers point into. One pass finds it, and many rules read it.
 
 mod accesses;
@@ -27,10 +27,10 @@ pub struct ConstantAnalysis<'a> {
     pub function: &'a Function,
     pub body: &'a Body,
     pub layout: Layout<'a>,
-    /// Those that can run, each after all that dominate it. A branch on a constant goes one way,
-    /// and nothing follows a call that does not return.
+    /// The instructions that can run, each after all that dominate it. A branch on a constant goes
+    /// one way, and nothing follows a call that does not return.
     pub instructions: Vec<&'a Instruction>,
-    /// Of those instructions.
+    /// The calls among the instructions that can run.
     pub calls: Vec<CallSite<'a>>,
     pub accesses: Vec<Access<'a>>,
     known: Table<ValueId, Known>,

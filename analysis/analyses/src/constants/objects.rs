@@ -73,7 +73,7 @@ impl<'a> ConstantAnalysis<'a> {
             })
     }
 
-    /// In backticks.
+    /// An object's name for a message, in backticks.
     pub fn object_name(&self, base: Base) -> String {
         let value = match base {
             Base::Slot(id) | Base::Allocation(id) => self.body[id].result,

@@ -19,7 +19,7 @@ pub enum Role {
     Store,
     LifetimeStart,
     LifetimeEnd,
-    /// From here on, anything may read or write it.
+    /// The slot's address escapes, so anything may read or write it afterwards.
     Escape,
 }
 

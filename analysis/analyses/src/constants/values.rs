@@ -26,7 +26,7 @@ pub enum Known {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MemoryLocation {
     pub base: Base,
-    /// In bytes, if it is constant.
+    /// The offset from the base in bytes, if it is constant.
     pub offset: Option<i64>,
 }
 
@@ -41,11 +41,11 @@ pub enum Base {
     Parameter(usize),
     Global(Key),
     BlockAddress,
-    /// Any other pointer. Only [`ConstantAnalysis::locate`] gives it.
+    /// A pointer to no known object. Only [`ConstantAnalysis::locate`] gives this base.
     Other(ValueId),
 }
 
-/// It displays as ` in lane 2`, or as nothing for a whole value.
+/// A vector's lane in a message: ` in lane 2`, or nothing for a whole value.
 pub struct Lane(Option<usize>);
 
 impl fmt::Display for Lane {

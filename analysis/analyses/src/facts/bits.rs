@@ -11,12 +11,12 @@ use super::ranges::number;
 const GROUP: usize = 8;
 /// A pattern of more groups than this is shortened.
 const MOST_GROUPS: usize = 8;
-/// Past this many low bits, a count of them reads better than a modulus.
+/// The most low bits that are worded as a modulus. More read better as a count.
 const WIDEST_MODULUS: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Bits {
-    /// One character for each bit, from the highest.
+    /// The known bits, one character for each, from the highest.
     pub pattern: String,
     pub description: String,
 }
@@ -50,7 +50,7 @@ impl Bits {
         leading(&self.pattern, '?') == self.pattern.len()
     }
 
-    /// As a signed number, if every bit is known.
+    /// The value as a signed number, if every bit is known.
     pub(super) fn value(&self) -> Option<BigInt> {
         Some(signed(&self.pattern, &value(&self.pattern)?))
     }
@@ -60,7 +60,7 @@ impl Bits {
         leading(&self.pattern, '0').max(leading(&self.pattern, '1')).max(1)
     }
 
-    /// In groups from the lowest bit. In a wide pattern, `0×72` stands for 72 zeros.
+    /// The pattern in groups from the lowest bit. In a wide pattern, `0×72` stands for 72 zeros.
     pub(super) fn grouped(&self) -> String {
         let groups = self.pattern.as_bytes().rchunks(GROUP).rev();
         let mut groups =

@@ -81,7 +81,7 @@ fn flags_edit(item: &Item, body: &Body, facts: &ValueFacts) -> Option<Edit> {
     (!flags.is_empty()).then(|| Edit::insert(offset, format!(" {}", flags.join(" "))))
 }
 
-/// At a use, replaces that operand. At the definition, replaces all of them.
+/// Offers a value's constant: for one operand at a use, and for all of them at the definition.
 fn constant(item: &Item, body: &Body, facts: &ValueFacts) -> Option<Offer> {
     let ValueSite { value, user, edge } = facts.place;
     let instruction = defining(body, value);

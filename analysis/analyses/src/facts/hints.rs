@@ -23,7 +23,7 @@ pub struct Kinds {
 
 #[derive(Clone, Debug)]
 pub struct Hint {
-    /// In the item.
+    /// Where the hint stands, from the item's start.
     pub offset: TextSize,
     pub label: String,
     pub details: Vec<Line>,
@@ -31,7 +31,7 @@ pub struct Hint {
 
 /// What a part of a function could have hints for.
 pub struct Candidates {
-    /// In the item. It covers the view.
+    /// The part of the item that the candidates are from. It covers the view.
     pub range: TextRange,
     kinds: Kinds,
     places: Vec<ValueSite>,
@@ -39,7 +39,7 @@ pub struct Candidates {
 }
 
 impl Candidates {
-    /// Nothing where LLVM need not be asked. `view` is in the item.
+    /// The candidates for `view`, a range of the item, or none where LLVM need not be asked.
     pub fn new(body: &Body, view: TextRange, kinds: Kinds) -> Option<Self> {
         let page = body.instructions.get(page(body, view))?;
         let (first, last) = (page.first()?, page.last()?);
@@ -87,7 +87,7 @@ fn page(body: &Body, view: TextRange) -> Range<usize> {
     start / PAGE * PAGE..end.next_multiple_of(PAGE).min(all.len())
 }
 
-/// It is an address in a loop, or could be an induction variable.
+/// Whether an instruction is an address in a loop, or could be an induction variable.
 fn could_recur(body: &Body, instruction: &Instruction) -> bool {
     match instruction.opcode {
         Opcode::Phi => body.loops().headed_by(instruction.block).is_some(),

@@ -9,7 +9,7 @@ use super::scev::Scev;
 use super::trips::TripCount;
 use super::{Line, Names, ValueFacts};
 
-/// Of each kind, in the lines for people.
+/// The most exits, and the most induction variables, that the text for people lists.
 const MOST_LISTED: usize = 6;
 
 #[derive(Clone, Debug, Serialize)]
@@ -21,9 +21,9 @@ pub struct LoopFacts {
     pub latches: Vec<String>,
     pub exits: Vec<Exit>,
     pub induction_variables: Vec<Induction>,
-    /// Absent if the function is too complex for SCEV.
+    /// The loop's trip count. It is absent if the function is too complex for SCEV.
     pub trip_count: Option<TripCount>,
-    /// For a loop that tests a stack slot.
+    /// The trip count after those two passes, for a loop that tests a stack slot.
     pub after_sroa_and_loop_rotate: Option<TripCount>,
     #[serde(skip)]
     pub block: BlockId,
@@ -41,7 +41,7 @@ pub struct Induction {
     pub scev: Scev,
 }
 
-/// Those of the header: the values that can be induction variables.
+/// The `phi`s of a loop's header: the values that can be induction variables.
 pub(super) fn phis(body: &Body, id: LoopId) -> impl Iterator<Item = ValueId> {
     let instructions = body[body.loops()[id].header].instructions().map(|id| &body[id]);
     instructions.take_while(|first| first.opcode == Opcode::Phi).filter_map(|phi| phi.result)

@@ -29,16 +29,16 @@ use crate::slice::{Extras, SliceError};
 /// SCEV takes quadratic time on loops that feed each other: seconds, at this count.
 pub const MOST_LOOPS: usize = 1000;
 
-/// In the order in which they were asked for.
+/// Facts about values and loops, in the order in which they were asked for.
 #[derive(Clone, Debug)]
 pub struct Explanation {
     pub values: Vec<ValueFacts>,
     pub loops: Vec<LoopFacts>,
-    /// If so, there are no recurrences and no trip counts.
+    /// Whether the function is too complex for SCEV, and so has no recurrences and no trip counts.
     pub is_too_complex: bool,
 }
 
-/// One fact. The text is plain, with code in backticks.
+/// A fact for people. The text is plain, with code in backticks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
     pub label: &'static str,

@@ -26,7 +26,7 @@ const CLASSES: [(u32, &str); 17] = [
     (0x200, "+infinity"),
 ];
 
-/// Half-open, as LLVM writes a range.
+/// The bounds as a half-open range, as LLVM writes one.
 pub(super) fn half_open(bounds: &Bounds) -> String {
     let parse = |end: &str| end.parse::<BigInt>().unwrap_or_default();
     format!("`[{}, {})`", number(&parse(&bounds.least)), number(&(parse(&bounds.most) + 1)))

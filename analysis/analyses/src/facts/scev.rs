@@ -8,28 +8,28 @@ use serde::Serialize;
 
 use super::Names;
 
-/// In a line for people. JSON has all that LLVM sent.
+/// The longest expression in text for people. JSON has all that LLVM sent.
 const LONGEST: usize = 240;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Scev {
-    /// As LLVM prints it, with `…` for any part that is cut off.
+    /// The expression as LLVM prints it, with `…` for any part that is cut off.
     pub expression: String,
     pub description: Option<String>,
     /// What it comes to where it stands, after loops that have ended.
     pub here: Option<String>,
-    /// In the last trip of the loop that it stands in.
+    /// The value in the last trip of the loop that it stands in.
     pub last: Option<String>,
     /// The header of the loop that it is a recurrence of.
     #[serde(skip)]
     pub(super) header: Option<BlockId>,
-    /// Without flags, and without the name of its own loop.
+    /// The expression without flags, and without the name of its own loop.
     #[serde(skip)]
     pub(super) brief: String,
 }
 
 impl Scev {
-    /// Nothing for a value that SCEV takes as it is.
+    /// Words a value's evolution. There is none for a value that SCEV takes as it is.
     pub(super) fn new(names: Names, value: ValueId, evolution: &Evolution) -> Option<Self> {
         let Evolution { expression, here, last } = evolution;
         let is_itself = |&subject: &TaggedValue| names.subject(subject) == Some(value);
@@ -78,17 +78,17 @@ impl Scev {
 #[derive(Clone, Copy)]
 enum Style {
     Full,
-    /// Holds the header of the loop that goes without saying.
+    /// No flags, and no name for the loop with this header.
     Brief(Option<BlockId>),
 }
 
 /// The ways to write an expression with a function's own names.
 pub trait Notation {
-    /// As LLVM prints it.
+    /// The expression as LLVM prints it.
     fn notation(&self, names: Names) -> String;
-    /// Without flags.
+    /// The expression without flags.
     fn brief(&self, names: Names) -> String;
-    /// For a sentence: a number as it is, and all else as code.
+    /// The expression for a sentence: a number as it is, and all else as code.
     fn quoted(&self, names: Names) -> String;
 }
 
@@ -163,7 +163,7 @@ pub(super) fn quote(notation: &str) -> String {
     if is_number { shown } else { format!("`{shown}`") }
 }
 
-/// Only a recurrence has words, or a cast of one.
+/// An expression in words. Only a recurrence has them, or a cast of one.
 pub fn words(names: Names, expression: &Expression, is_pointer: bool) -> Option<String> {
     if let Expression::Cast { operator, from, operand, .. } = expression {
         let inner = words(names, operand, operator == "ptrtoint")?;

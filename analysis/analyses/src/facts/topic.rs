@@ -11,7 +11,7 @@ use super::{Line, Missing, explain};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ValueSite {
     pub value: ValueId,
-    /// Absent at the definition.
+    /// The instruction that uses the value there. It is absent at the definition.
     pub user: Option<InstructionId>,
     /// The block that a `phi`'s operand comes from.
     pub edge: Option<BlockId>,

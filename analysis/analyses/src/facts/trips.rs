@@ -25,7 +25,7 @@ pub struct TripCount {
     pub description: String,
     /// Why there is no exact count.
     pub reasons: Vec<String>,
-    /// For an inlay hint.
+    /// The count as an inlay hint shows it.
     #[serde(skip)]
     pub(super) brief: Option<String>,
 }

@@ -10,7 +10,8 @@ use super::bits::Bits;
 use super::scev::Scev;
 use super::{Line, Names, ValueSite, ranges};
 
-/// For a vector, they hold in every lane. None of them need hold while the value is poison.
+/// What LLVM knows about a value. For a vector the facts hold in every lane, and none need hold
+/// while the value is poison.
 #[derive(Clone, Debug, Serialize)]
 pub struct ValueFacts {
     pub name: String,
@@ -34,13 +35,13 @@ pub struct ValueFacts {
     pub excluded_classes: Vec<String>,
     pub uniform: Option<bool>,
     pub scev: Option<Scev>,
-    /// Those that its instruction lacks.
+    /// The flags that LLVM can prove and that the value's instruction lacks.
     pub provable_flags: Vec<&'static str>,
     #[serde(skip)]
     pub place: ValueSite,
     #[serde(skip)]
     pub(super) has_hidden_bits: bool,
-    /// It is defined here, by an `or` without `disjoint`.
+    /// Whether the value is defined here, by an `or` without `disjoint`.
     #[serde(skip)]
     is_plain_or: bool,
 }

@@ -22,7 +22,8 @@ pub(super) fn steps_back<'a>(
     std::iter::successors(Some(address), |step| body.defining(fixed_base(step)?)).take(MOST_STEPS)
 }
 
-/// For each address that folds into the accesses that use it, the pointer that they need instead.
+/// Maps each address that folds into the accesses that use it to the pointer that they need
+/// instead.
 pub(super) fn folded(body: &Body) -> Table<ValueId, Option<ValueId>> {
     let mut is_needed = Table::filled(body.values.len(), false);
     for user in body.instructions.iter() {

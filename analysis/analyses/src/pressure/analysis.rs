@@ -99,12 +99,12 @@ impl<'a> SpillAnalysis<'a> {
         }
     }
 
-    /// As in "20 of 16 vector registers".
+    /// The highest pressure in words, as in "20 of 16 vector registers".
     pub fn peak(&self) -> String {
         self.pressure.describe(self.pressure.peak(self.body.instructions.ids()))
     }
 
-    /// One sentence, without its full stop, on the spills or on why they are not known.
+    /// A sentence, without its full stop, on the spills or on why they are not known.
     pub fn verdict(&self) -> String {
         match &self.outcome {
             Outcome::Compiled(allocation) => format!("{allocation} on {}", self.target()),

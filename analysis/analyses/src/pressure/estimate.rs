@@ -27,7 +27,8 @@ pub struct Pressure<'a> {
 }
 
 impl<'a> Pressure<'a> {
-    /// Without LLVM. There is none for an item without a body, or one too large to follow.
+    /// Estimates pressure without LLVM. There is none for an item without a body, or one too large
+    /// to follow.
     pub fn estimated(context: &Context<'a>) -> Option<Self> {
         Self::new(context, Registers::estimated(context))
     }
@@ -110,7 +111,7 @@ impl<'a> Pressure<'a> {
     }
 
     fn class_load(&self, class: usize, demand: Demand) -> f32 {
-        /// For a target that is not modelled.
+        /// The number of registers assumed for a target that is not modelled.
         const USUAL: u32 = 32;
         demand[class] as f32
             / self.registers.classes[class].available.unwrap_or(USUAL).max(1) as f32
@@ -140,7 +141,7 @@ impl<'a> Pressure<'a> {
         self.lifetimes[value]
     }
 
-    /// As in "9 of 15 general-purpose registers, 20 of 16 vector registers".
+    /// A demand in words, as in "9 of 15 general-purpose registers, 20 of 16 vector registers".
     pub fn describe(&self, demand: Demand) -> String {
         let classes = 0..self.registers.classes.len();
         let used =

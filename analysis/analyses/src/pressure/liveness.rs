@@ -77,7 +77,7 @@ impl Liveness {
         values.flat_map(|value| std::iter::once(value).chain(self.bases[value]))
     }
 
-    /// Ordered by value.
+    /// The places where each value is needed, ordered by value.
     fn needs(&self, body: &Body) -> Vec<(ValueId, Need)> {
         let mut needs = Vec::new();
         for instruction in body.instructions.iter() {

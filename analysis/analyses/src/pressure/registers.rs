@@ -18,7 +18,7 @@ const MOST_MEMBERS: usize = 256;
 const MOST_PER_VALUE: u64 = 1 << 10;
 
 pub(super) const GENERAL: usize = 0;
-/// On AMDGPU these are the VGPRs, and the general ones the SGPRs.
+/// The index of the vector class. On AMDGPU it holds the VGPRs, and the general class the SGPRs.
 pub(super) const VECTOR: usize = 1;
 
 #[derive(Clone, Debug)]
@@ -29,7 +29,7 @@ pub struct Registers {
     pub(super) kind: Kind,
     float: Option<usize>,
     vector: Option<usize>,
-    /// For vectors of `i1`.
+    /// The index of the class for vectors of `i1`.
     mask: Option<usize>,
 }
 
@@ -43,7 +43,7 @@ pub(super) enum Kind {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Class {
-    /// In the singular.
+    /// The class's name, in the singular.
     pub name: &'static str,
     /// How many a function may use. Unknown for a target that is not modelled.
     pub available: Option<u32>,
@@ -79,7 +79,8 @@ impl Class {
 }
 
 impl Registers {
-    /// From the triple and the features that are named. Only LLVM knows those that a CPU implies.
+    /// The registers that the triple and the named features give. Only LLVM knows the features that
+    /// a CPU implies.
     pub fn estimated(context: &Context) -> Self {
         let target = context.module.target();
         let own = |key| function_attribute(context, key).filter(|_| target.explicit.cpu.is_none());
@@ -96,7 +97,7 @@ impl Registers {
         Self::model(context, triple, cpu, &|name| features.contains(name))
     }
 
-    /// With LLVM's own features, and its count of the registers that are not reserved.
+    /// The registers by LLVM's own features, and its count of those that are not reserved.
     pub fn confirmed(context: &Context, processor: &Processor) -> Self {
         let has = |name: &str| processor.features.iter().any(|feature| feature == name);
         let mut registers = Self::model(context, &processor.triple, &processor.cpu, &has);

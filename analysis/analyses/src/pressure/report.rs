@@ -12,7 +12,8 @@ use syntax::TextSize;
 use super::analysis::source_loop;
 use super::{Class, Outcome, SpillAnalysis};
 
-/// In a longer function, each row stands for several lines and shows the fullest.
+/// The most rows in the chart. In a longer function, each stands for several lines and shows the
+/// fullest.
 const CHART_ROWS: usize = 60;
 const BAR_WIDTH: u32 = 20;
 const TEXT_WIDTH: usize = 56;
@@ -24,7 +25,7 @@ pub struct Report {
     verdict: String,
     /// Our estimate of the peak of each class.
     classes: Vec<Peak>,
-    /// Absent unless LLVM compiled the function as written.
+    /// The allocator's figures. They are absent unless LLVM compiled the function as written.
     compiled: Option<Figures>,
     /// Present for a function that has not been optimized.
     after_o2: Option<Figures>,
@@ -63,7 +64,7 @@ struct LoopFigures {
 #[derive(Debug, Serialize)]
 struct Line {
     row: u32,
-    /// For each class.
+    /// The live registers of each class.
     live: Vec<u32>,
     #[serde(skip)]
     text: String,

@@ -66,7 +66,7 @@ impl SpillAnalysis<'_> {
         let loops = self.spilling_loops().into_iter();
         let costly = loops.filter(|&(id, region)| self.is_costly(region) && seen.insert(id));
         let in_loops = costly.filter_map(|(id, region)| self.loop_spills(id, region)).collect_vec();
-        // Entering and leaving such a loop spills too, and that goes once the loop is mended.
+        // Entering and leaving such a loop spills too, and that goes once the loop is fixed.
         let outside = allocation.regions.first().filter(|_| in_loops.is_empty());
         in_loops.into_iter().chain(outside.and_then(|it| self.straight_spills(it))).collect()
     }

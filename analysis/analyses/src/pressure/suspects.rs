@@ -15,12 +15,13 @@ use crate::layout::DataLayout;
 const MARGIN: f32 = 0.75;
 /// The back end reorders code and adds values of its own: about one for this many instructions.
 const INSTRUCTIONS_PER_VALUE: usize = 4;
-/// In instructions, and in registers at its peak.
+/// The most instructions, and registers at its peak, of a GPU function that is too small to
+/// compile.
 const SMALL_GPU_FUNCTION: usize = 16;
 /// RISC-V has the narrowest immediates of the targets that are modelled.
 const SMALLEST_HOISTED: u128 = 1 << 11;
 
-/// False where the function plainly cannot earn a warning.
+/// Whether a function is worth compiling. It is not where it plainly cannot earn a warning.
 pub fn could_spill(context: &Context, body: &Body) -> bool {
     if Outcome::without_compiling(context).is_some() || is_twin_of_kernel(context) {
         return false;

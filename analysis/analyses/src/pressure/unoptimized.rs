@@ -13,7 +13,7 @@ use crate::layout::Layout;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unoptimized {
     Optnone,
-    /// It has a local that `sroa` would promote.
+    /// The function has a local that `sroa` would promote.
     Locals,
 }
 

@@ -8,11 +8,12 @@ use syntax::TextRange;
 use super::{Item, Module, PlacedItem};
 use crate::Options;
 
-/// It records what is looked up, so that the rules run again when any of that changes.
-///
-/// A rule may rely on another item's interface, but not on a function's body or on a position.
+/// An item and its module. The context records what is looked up, so that the rules run again when
+/// any of that changes. A rule may rely on another item's interface, but not on a function's body
+/// or on a position.
 pub struct Context<'a> {
-    /// Its target, layout and triple may be read freely. Its items are reached through [`Self::lookup`].
+    /// The module, whose target, layout and triple may be read freely. Its items are reached
+    /// through [`Self::lookup`].
     pub module: &'a Module,
     pub item: PlacedItem<'a>,
     pub(super) lookups: RefCell<Vec<Key>>,

@@ -16,7 +16,7 @@ const FILE_IGNORE: &str = "file-ignore";
 #[derive(Debug)]
 pub(super) struct Directives {
     pub options: Arc<Options>,
-    /// Those selected, less those that the file suppresses.
+    /// The selected rules, less those that the file suppresses.
     pub rules: RuleSet,
     pub make_checker: MakeChecker,
     pub checker: Box<dyn Checker>,

@@ -61,7 +61,7 @@ impl Finding {
     }
 }
 
-/// Where a rule puts what it finds.
+/// The findings of the rules on one item.
 pub struct Report {
     /// The rule that is running.
     pub rule: &'static Rule,
@@ -88,7 +88,8 @@ impl Report {
         &mut self.add(range, message).diagnostic
     }
 
-    /// All those of a module with the same message become one, with the edits of all their fixes.
+    /// Reports a fault that repeats. All in a module with the same message become one, with the
+    /// edits of all their fixes.
     pub fn repeated(&mut self, range: TextRange, message: impl Into<String>) -> &mut Diagnostic {
         let finding = self.add(range, message);
         finding.repeats = true;

@@ -9,7 +9,7 @@ use super::suppression::Suppressions;
 use super::{Document, Module, PlacedItem};
 use crate::Diagnostic;
 
-/// Each suggestion reads every name, so a file with very many undefined ones gets only so many.
+/// The most undefined names that get a suggestion, since each one reads every name.
 const SUGGESTIONS: usize = 64;
 /// A name can have any number of uses, and each is a related place.
 const MOST_RELATED: usize = 100;

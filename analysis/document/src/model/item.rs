@@ -9,22 +9,23 @@ use syntax::{Piece, Problem, TextRange, TextSize, Tree, lines};
 
 use super::findings::Results;
 
-/// It stays the same while the item is edited, and ids grow along a module's text.
+/// An item's identity. It stays the same while the item is edited, and ids grow along a module's
+/// text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ItemId(pub(super) u64);
 
-/// Its ranges count from the start of its own text.
+/// One top-level entity and the comments above it. Its ranges count from the start of its own text.
 #[derive(Debug)]
 pub struct Item {
     pub id: ItemId,
     pub entity: Entity,
-    /// Without the comments around it.
+    /// The entity's range, without the comments around it.
     pub entity_range: TextRange,
     pub definition: Option<Reference>,
-    /// Of module-level names, in the order of the text.
+    /// The uses of module-level names, in the order of the text.
     pub references: Box<[Reference]>,
     pub problems: Box<[Problem]>,
-    /// It has [`Tree::old_forms`].
+    /// Whether the item has [`Tree::old_forms`].
     pub is_old: bool,
     pub hidden_uses: HiddenUses,
     text: Box<str>,
@@ -40,7 +41,7 @@ pub struct Item {
 #[derive(Clone, Debug)]
 pub(super) struct Entry {
     pub item: Arc<Item>,
-    /// Most items have none.
+    /// What the rules found and looked up. Most items have nothing.
     pub results: Option<Arc<Results>>,
 }
 
@@ -114,7 +115,7 @@ impl Item {
         self.definition.map(|definition| definition.key)
     }
 
-    /// As written, with its sigil.
+    /// The name that the item defines, as written, with its sigil.
     pub fn name(&self) -> Option<&str> {
         self.definition.map(|definition| &self.text[definition.range])
     }
@@ -211,12 +212,13 @@ fn is_space(character: char) -> bool {
 }
 
 impl<'a> PlacedItem<'a> {
-    /// As dereferencing does, but for as long as the document lives.
+    /// The item, for as long as the document lives. Dereferencing gives it only for as long as
+    /// `self`.
     pub fn item(self) -> &'a Item {
         &self.entry.item
     }
 
-    /// In the document.
+    /// The item's range in the document.
     pub fn range(self) -> TextRange {
         TextRange::at(self.start, TextSize::of(self.text()))
     }

@@ -10,12 +10,12 @@ mod gather;
 mod item;
 mod module;
 mod parts;
-mod pin;
 mod positions;
 mod sequence;
 mod splitting;
 pub mod suppression;
 mod symbols;
+mod tracking;
 mod update;
 
 use std::sync::Arc;
@@ -26,8 +26,8 @@ pub use findings::{Checker, MakeChecker, Report};
 pub use item::{Item, ItemId, PlacedItem};
 pub use module::Module;
 use parts::Division;
-pub use pin::TrackedDiagnostic;
 use syntax::{TextRange, TextSize};
+pub use tracking::TrackedDiagnostic;
 
 use crate::{Options, RuleSet};
 
@@ -36,7 +36,7 @@ use crate::{Options, RuleSet};
 pub struct Document {
     directives: Arc<Directives>,
     division: Division,
-    /// They cover the text. There is always at least one.
+    /// The parts, which cover the text. There is always at least one.
     parts: Vec<Module>,
 }
 
@@ -135,7 +135,8 @@ impl Document {
         &self.directives.commands
     }
 
-    /// They cover the text. One that is not IR has a single item, which holds no entity.
+    /// The parts, which cover the text. One that is not IR has a single item, which holds no
+    /// entity.
     pub fn parts(&self) -> impl Iterator<Item = &Module> {
         self.parts.iter()
     }

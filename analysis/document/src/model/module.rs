@@ -29,7 +29,8 @@ pub struct Module {
     pub(super) uses: Uses,
     pub(super) environment: Arc<Environment>,
     pub(super) directives: Arc<Directives>,
-    /// It changes with every item's interface, and with a body that its callers are compiled with.
+    /// A number that changes with every item's interface, and with a body that its callers are
+    /// compiled with.
     pub(super) epoch: u64,
     /// The `target` lines that a partial snapshot takes from a whole one.
     pub(super) inherited: Arc<[String]>,
@@ -106,7 +107,7 @@ impl Module {
         PlacedItem { start: self.start.bytes + start.bytes, entry }
     }
 
-    /// In the document.
+    /// The module's range in the document.
     pub fn range(&self) -> TextRange {
         TextRange::at(self.start.bytes, self.items.extent().bytes)
     }
@@ -121,7 +122,7 @@ impl Module {
         self.is_snapshot
     }
 
-    /// It is a snapshot of functions alone, which omits what they refer to.
+    /// Whether the module is a snapshot of functions alone, which omits what they refer to.
     pub fn is_partial(&self) -> bool {
         self.is_partial
     }
@@ -174,7 +175,7 @@ impl Module {
         self.items.iter().map(|entry| self.place(entry))
     }
 
-    /// From the item at an offset in the document.
+    /// The items from the one at an offset in the document.
     pub fn items_from(&self, offset: TextSize) -> impl Iterator<Item = PlacedItem<'_>> {
         self.items
             .onwards(move |start| self.start.bytes + start.bytes <= offset)

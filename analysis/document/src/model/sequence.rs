@@ -20,18 +20,18 @@ pub(super) struct Extent {
     pub lines: u32,
 }
 
-/// Never empty.
+/// A module's entries, of which there is always at least one.
 #[derive(Clone, Debug)]
 pub(super) struct Sequence {
     chunks: Vec<Arc<Chunk>>,
-    /// Of each chunk, and then the end.
+    /// The start of each chunk, and then the end.
     starts: Vec<Extent>,
 }
 
 #[derive(Clone, Debug)]
 struct Chunk {
     entries: Vec<Entry>,
-    /// Of each entry, and then the end.
+    /// The start of each entry, and then the end.
     starts: Vec<Extent>,
     findings: [usize; TIERS],
 }
@@ -165,7 +165,7 @@ impl Sequence {
         Some(self.at(chunk, index))
     }
 
-    /// From the entry that [`Self::seek`] finds.
+    /// The entries from the one that [`Self::seek`] finds.
     pub fn onwards<F: Fn(Extent) -> bool>(
         &self,
         not_after: F,
@@ -187,7 +187,7 @@ impl Sequence {
         self.chunks.iter().map(|chunk| chunk.findings[tier as usize]).sum()
     }
 
-    /// At least the entries that have findings of this tier.
+    /// The entries that have findings of this tier, and perhaps some others.
     pub fn with_findings(&self, tier: Tier) -> impl Iterator<Item = (Extent, &Entry)> {
         let chunks = (0..self.chunks.len())
             .filter(move |&chunk| self.chunks[chunk].findings[tier as usize] > 0);

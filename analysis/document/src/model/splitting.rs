@@ -2,7 +2,7 @@
 
 use syntax::{Piece, TextRange, TextSize};
 
-/// From this size on, a text is worth halving.
+/// The size from which a text is halved, to be split on two cores.
 const LARGE: usize = 1 << 20;
 
 /// The same as [`syntax::split`].

@@ -11,7 +11,7 @@ use crate::wording::nearest;
 /// How many suggestions are remembered. Each one that a user types past leaves an entry.
 const REMEMBERED: usize = 1024;
 
-/// It changes only when a name is added, removed or moved.
+/// A module's defined names. They change only when a name is added, removed or moved.
 #[derive(Debug, Default)]
 pub(super) struct Symbols {
     /// The first item that defines each.
@@ -34,7 +34,7 @@ impl Symbols {
         Arc::new(Self { definitions, ..Self::default() })
     }
 
-    /// The defined name, of the same sigil, that `name` is likely a slip for.
+    /// The defined name, of the same sigil, that `name` is likely a typo for.
     pub fn suggest<'a>(&self, name: &str, items: impl Iterator<Item = &'a Item>) -> Option<String> {
         let mut suggestions = self.suggestions.lock().ok()?;
         if suggestions.len() > REMEMBERED {

@@ -40,7 +40,7 @@ crate::declare_rule! {
     "dominance", Verify, Error
 }
 
-/// Each path costs a search of the function, so only the first few faults get one.
+/// The most errors that show a path, since each path costs a search of the function.
 const PATHS: usize = 16;
 /// How many blocks are shown at each end of a long path.
 const PATH_END: usize = 3;
@@ -49,7 +49,7 @@ struct Use<'a> {
     operand: &'a Operand,
     user: InstructionId,
     definition: InstructionId,
-    /// For a `phi`, where the value comes from.
+    /// The block that the value comes from, if the user is a `phi`.
     incoming: Option<BlockId>,
 }
 

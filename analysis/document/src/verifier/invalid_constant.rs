@@ -70,7 +70,8 @@ fn constant(context: &Context, operand: &Operand, report: &mut Report) {
     }
 }
 
-/// In `add float %n, 1`, where `%n` is an integer, the constant is right and the type is not.
+/// Whether the type is at fault and not the constant, as in `add float %n, 1` where `%n` is an
+/// integer.
 fn follows_mistyped_name(context: &Context, constant: &Operand) -> bool {
     let Some(body) = context.item.body().filter(|_| constant.type_range.is_none()) else {
         return false;
@@ -161,7 +162,7 @@ fn float(context: &Context, operand: &Operand, value: f64, kind: FloatKind, repo
     }
 }
 
-/// Absent for the types wider than `double`.
+/// The nearest value of a float type. There is none for the types wider than `double`.
 fn nearest_float(value: f64, kind: FloatKind) -> Option<f64> {
     fn through<Narrow: FloatConvert<Double>>(value: f64) -> f64
     where

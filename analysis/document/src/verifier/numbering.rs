@@ -25,7 +25,7 @@ crate::declare_rule! {
     "numbering", Verify, Error
 }
 
-/// Reports the first alone: one slip shifts every later number, and the fix mends them all.
+/// Reports the first alone: one typo shifts every later number, and the fix corrects them all.
 pub(super) fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
     let numbered =
         || body.locals().filter_map(|local| Some((local, body.name(local).key.number()?)));

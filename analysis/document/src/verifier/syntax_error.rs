@@ -187,7 +187,7 @@ fn spellings(expected: Expected) -> Vec<&'static str> {
     }
 }
 
-/// For habits from other languages, and the places where IR surprises people.
+/// Advice on habits from other languages, and on the places where IR surprises people.
 fn advice(context: &Context, expected: Expected, found: Token) -> Option<&'static str> {
     let text = context.text(found.range);
     let rest = &context.source()[found.range.start().into()..];

@@ -50,7 +50,7 @@ pub(super) fn has_mistyped_name(context: &Context, operation: &Operation) -> boo
 struct Mismatch<'a> {
     operand: &'a Operand,
     actual: &'a Type,
-    /// Where a local name is defined.
+    /// The definition of the name, if it is a local one.
     definition: Option<TextRange>,
 }
 
@@ -116,7 +116,7 @@ fn names(context: &Context, report: &mut Report) -> bool {
     !mismatches.is_empty()
 }
 
-/// Whether the instruction's operands must agree in type, so that one slip makes them all wrong.
+/// Whether the instruction's operands must agree in type, so that one typo makes them all wrong.
 fn has_one_type(opcode: Opcode) -> bool {
     use Opcode::*;
     matches!(opcode.family(), Family::IntegerBinary | Family::FloatBinary)

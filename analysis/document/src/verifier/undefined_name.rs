@@ -25,7 +25,8 @@ crate::declare_rule! {
     "undefined-name", Verify, Error [MissingName]
 }
 
-/// Each suggestion reads every name in the function.
+/// The most undefined locals that get a suggestion, since each one reads every name in the
+/// function.
 const SUGGESTIONS: usize = 32;
 
 pub(super) fn check(context: &Context, report: &mut Report) {
@@ -72,7 +73,8 @@ fn needs_definition(context: &Context, reference: &Reference) -> bool {
     is_needed && !context.module.is_partial() && !was_skipped()
 }
 
-/// On a line with a syntax error, a name may not be what it seems: in `add %x, 1` it is no type.
+/// Whether a name is on a line with a syntax error, where it may not be what it seems: in `add %x,
+/// 1` it is no type.
 fn is_in_skipped_text(context: &Context, range: TextRange) -> bool {
     let Some(body) = context.item.body().filter(|body| body.range.contains_range(range)) else {
         return true;

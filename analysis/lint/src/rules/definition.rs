@@ -8,24 +8,27 @@ use protocol::request::{Failure, Llvm};
 
 pub(crate) struct Lint {
     pub rule: &'static Rule,
-    /// None for a rule that the driver reports by itself.
+    /// The lint's check. There is none for a rule that the driver reports by itself.
     pub check: Option<Check>,
 }
 
 inventory::collect!(Lint);
 
-/// When a rule runs, and what it sees.
+/// A lint's function, by when it runs and what it sees.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Check {
-    /// On every item. Ranges count from the item's start. A lint sees only valid items.
+    /// A check of every valid item. Ranges count from the item's start.
     Item(fn(&Context, &mut Report)),
-    /// Likewise, on every function with a body.
+    /// A check of every valid function with a body.
     Function(fn(&Context, &Function, &Body, &mut Report)),
-    /// Likewise, with what is certain about the function, which these rules share.
+    /// A check of every valid function with a body, given the constants and objects that are
+    /// certain in it.
     Constants(fn(&ConstantAnalysis, &mut Report)),
-    /// On the whole text of a file with a RUN line, after every edit. Ranges are the document's.
+    /// A check of the whole text of a file with a RUN line, after every edit. Ranges are the
+    /// document's.
     Document(fn(&Document, &Script, &mut Report)),
-    /// In the background, on the valid functions that are `wanted`, which must be quick to tell.
+    /// A check that asks LLVM, in the background, about the valid functions that are `wanted`. That
+    /// must be quick to tell.
     Llvm { wanted: fn(&Context, &Function, &Body) -> bool, check: LlvmCheck },
 }
 

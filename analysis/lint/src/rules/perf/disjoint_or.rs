@@ -108,7 +108,7 @@ enum Shape {
     Counting,
 }
 
-/// Its methods give nothing for a value that SCEV can have no formula for.
+/// A walk up from an `or`. Its methods give nothing for a value that SCEV can have no formula for.
 struct Walk<'a> {
     body: &'a Body,
     within: LoopId,
@@ -137,7 +137,7 @@ impl Walk<'_> {
         }
     }
 
-    /// It is a header's `phi` that comes back by a sum.
+    /// Whether `phi` is in a loop's header and comes back by a sum.
     fn counts(&self, phi: &Instruction) -> bool {
         let (body, loops) = (self.body, self.body.loops());
         let Some(own) = loops.headed_by(phi.block) else { return false };

@@ -29,7 +29,7 @@ const FUNCTIONS: &[&str] = &[
     "_mcount",
 ];
 
-/// Each also comes with the suffix of another float type.
+/// The math functions for `double`. Each also comes with the suffix of another float type.
 const MATH_FUNCTIONS: &[&str] = &[
     "acos",
     "asin",

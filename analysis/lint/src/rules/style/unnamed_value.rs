@@ -59,7 +59,7 @@ fn rename(context: &Context, body: &Body) -> Vec<Edit> {
     Spellings::new(body, names.collect(), &Default::default()).edits_within(context, body)
 }
 
-/// It keeps the number, so that checks are easy to bring along.
+/// A name for a numbered local. It keeps the number, so that checks are easy to bring along.
 fn new_name(body: &Body, local: Local) -> Option<String> {
     let number = body.name(local).key.number()?;
     let stem = if matches!(local, Local::Block(_)) { "bb" } else { "v" };

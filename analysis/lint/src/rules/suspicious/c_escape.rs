@@ -45,7 +45,7 @@ fn check(context: &Context, report: &mut Report) {
     });
 }
 
-/// Each with the byte that it is in C.
+/// The C escapes in a string, each with the byte that it stands for in C.
 fn escapes(text: &str, start: TextSize) -> Vec<(TextRange, u8)> {
     let (bytes, mut index, mut found) = (text.as_bytes(), 0, Vec::new());
     while let Some(skipped) = bytes.get(index..).and_then(|rest| memchr::memchr(b'\\', rest)) {

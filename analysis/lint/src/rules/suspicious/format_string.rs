@@ -9,9 +9,9 @@ const LONGEST: usize = 4096;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wanted {
     Int,
-    /// As wide as `long`.
+    /// An integer as wide as `long`.
     Long,
-    /// As wide as a pointer.
+    /// An integer as wide as a pointer.
     Size,
     LongLong,
     Double,
@@ -21,7 +21,7 @@ pub enum Wanted {
     Pointer,
 }
 
-/// One argument's worth of a conversion: a `*` takes one of its own.
+/// The part of a conversion that takes one argument. A `*` takes one of its own.
 #[derive(Clone, Copy, Debug)]
 pub struct Conversion<'a> {
     pub text: &'a [u8],

@@ -34,7 +34,7 @@ rule! {
     "unknown-intrinsic", Suspicious, Warning, Check::Llvm { wanted, check }
 }
 
-/// Compilers use these everywhere, with any types after the name. They spare most functions a question.
+/// Compilers use these everywhere, with any types after the name. They spare most functions a request.
 const EVERYDAY: &str = "abs bitreverse bswap ceil copysign ctlz ctpop cttz expect fabs floor fma \
     fmuladd fshl fshr is.constant lifetime.end lifetime.start memcpy memmove memset objectsize \
     prefetch sadd.with.overflow scmp smax smin smul.with.overflow sqrt ssub.with.overflow \
@@ -103,7 +103,7 @@ pub(super) fn standing(
     };
     let name = String::from_utf8_lossy(&name).into();
     match llvm.ask(&FindIntrinsic { name, declaration: declaration(token, signature) }) {
-        // LLVM crashes while it upgrades an old intrinsic of the wrong type, as the verdict says.
+        // LLVM crashes while it upgrades an old intrinsic of the wrong type, as `llvm-crash` reports.
         Err(Failure::Crash(_)) => Ok(IntrinsicStatus::Upgraded),
         answer => answer,
     }

@@ -65,7 +65,7 @@ fn check(analysis: &ConstantAnalysis, report: &mut Report) {
     }
 }
 
-/// Each of these is `ccc` on some target.
+/// The conventions that are `ccc` on some target.
 const C_CONVENTIONS: [&str; 6] =
     ["ccc", "arm_apcscc", "arm_aapcscc", "arm_aapcs_vfpcc", "x86_64_sysvcc", "win64cc"];
 
