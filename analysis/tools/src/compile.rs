@@ -3,9 +3,9 @@
 use protocol::request::Llvm;
 use protocol::tools::{Call, Code, Compile, Emit, Execution, Relocation, Run};
 
+use crate::input::describe;
 use crate::listing::escaped;
-use crate::subject::describe;
-use crate::{Error, Subject, View, assembly};
+use crate::{Error, GeneratedText, ToolInput, assembly};
 
 #[derive(Clone, Copy, Debug)]
 pub struct CodeOptions {
@@ -22,7 +22,7 @@ pub struct Compiled<T> {
 
 /// How an assembly view looks.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Style {
+pub struct AssemblyStyle {
     /// Keeps every directive and label.
     pub is_raw: bool,
     /// Puts a comment with the IR above each run of instructions that it became.
@@ -37,7 +37,7 @@ impl Default for CodeOptions {
 
 /// A complete file, with the module's own debug info.
 pub fn compile(
-    subject: &Subject,
+    subject: &ToolInput,
     emit: Emit,
     options: CodeOptions,
     llvm: &dyn Llvm,
@@ -50,15 +50,15 @@ pub fn compile(
 
 /// Assembly for reading, with its lines mapped to the document's. Its first line names the target.
 pub fn assembly_view(
-    subject: &Subject,
+    subject: &ToolInput,
     options: CodeOptions,
-    style: Style,
+    style: AssemblyStyle,
     llvm: &dyn Llvm,
-) -> Result<Compiled<View>, Error> {
+) -> Result<Compiled<GeneratedText>, Error> {
     let (CodeOptions { level, relocation }, input) = (options, subject.tagged_input());
     let question = Compile { input, emit: Emit::Asm, level, relocation, is_tagged: true };
     let code = subject.accept(llvm.ask(&question)?)?;
-    let mut view = View::default();
+    let mut view = GeneratedText::default();
     view.push(&format!("{} {}, -O{level}", code.comment, describe(&code.machine)), None, None);
     let text = escaped(&subject.bytes);
     let source: Vec<&str> = syntax::lines::split(&text).collect();
@@ -76,12 +76,12 @@ pub fn assembly_view(
     Ok(Compiled { product: view, notes: notes(subject, &code) })
 }
 
-fn notes(subject: &Subject, code: &Code) -> Vec<String> {
+fn notes(subject: &ToolInput, code: &Code) -> Vec<String> {
     subject.overridden(&code.machine).into_iter().chain(code.warnings.iter().cloned()).collect()
 }
 
 /// Calls the subject's function on this machine, whatever the module's target.
-pub fn run(subject: &Subject, call: Call, llvm: &dyn Llvm) -> Result<Compiled<Execution>, Error> {
+pub fn run(subject: &ToolInput, call: Call, llvm: &dyn Llvm) -> Result<Compiled<Execution>, Error> {
     let execution = subject.accept(llvm.ask(&Run { input: subject.input(), call })?)?;
     let architecture = |triple: &str| triple.split('-').next().map(str::to_owned);
     let host = &execution.machine.triple;

@@ -4,23 +4,23 @@ mod apply;
 mod assembly;
 mod compile;
 mod error;
+mod generated_text;
 pub mod graph;
+mod input;
 mod listing;
 mod optimize;
 pub mod passes;
 mod pipeline;
 pub mod remarks;
-mod subject;
-mod view;
 
 use std::time::Duration;
 
-pub use compile::{CodeOptions, Compiled, Style, assembly_view, compile, run};
+pub use compile::{AssemblyStyle, CodeOptions, Compiled, assembly_view, compile, run};
 pub use error::{Crash, Error};
-pub use optimize::{Applied, Blamed, Origin, Outcome, Passes};
+pub use generated_text::GeneratedText;
+pub use input::{Scope, ToolInput, find_function};
+pub use optimize::{BlamedText, EditedModule, InstructionOrigin, PassOutput, PassRunner};
 pub use pipeline::{PipelineError, Pipelines};
-pub use subject::{Scope, Subject, function};
-pub use view::View;
 
 /// After this long a comparison of two texts is still right, only coarser than it need be.
 const PATIENCE: Duration = Duration::from_secs(2);

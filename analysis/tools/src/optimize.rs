@@ -16,9 +16,9 @@ use regex::Regex;
 use rustc_hash::FxHashMap;
 use syntax::{TextRange, lines};
 
+use crate::input::{bare_name, edited};
 use crate::listing::{Lines, Listing, escaped};
-use crate::subject::{bare_name, edited};
-use crate::{Error, Subject, apply};
+use crate::{Error, ToolInput, apply};
 
 const OLD_DEBUG_INFO: &str = "the file would lose its debug info, whose schema LLVM no longer \
      reads; `irlens upgrade` removes it, if you can do without";
@@ -26,15 +26,15 @@ const IGNORED_DEBUG_INFO: &str = "the changed code would lose its debug info, wh
      because it is broken or lacks the current `Debug Info Version`; `irlens check` says more";
 
 /// A pipeline, ready to run on its subject.
-pub struct Passes<'a> {
-    pub subject: &'a Subject,
+pub struct PassRunner<'a> {
+    pub input: &'a ToolInput,
     pub pipeline: Pipeline,
     pub remove_optnone: bool,
     pub llvm: &'a dyn Llvm,
 }
 
 /// A product, and what else the user should hear.
-pub struct Outcome<T> {
+pub struct PassOutput<T> {
     pub product: T,
     pub notes: Vec<String>,
     /// Says which functions `optnone` shielded, if any.
@@ -44,7 +44,7 @@ pub struct Outcome<T> {
 }
 
 /// The user's text with what the passes did. LLVM has verified it.
-pub struct Applied {
+pub struct EditedModule {
     /// The module.
     pub bytes: Vec<u8>,
     /// The function, and the definitions that were added for it; or else the module.
@@ -55,41 +55,41 @@ pub struct Applied {
 }
 
 /// The result, and for each of its lines that holds an instruction, where that came from.
-pub struct Blamed {
+pub struct BlamedText {
     pub text: String,
-    pub origins: FxHashMap<usize, Origin>,
+    pub origins: FxHashMap<usize, InstructionOrigin>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum InstructionOrigin {
     Input,
     Pass(String),
 }
 
-impl<T> Outcome<T> {
-    fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
+impl<T> PassOutput<T> {
+    fn map<U>(self, change: impl FnOnce(T) -> U) -> PassOutput<U> {
         let Self { product, notes, optnone, printed } = self;
-        Outcome { product: change(product), notes, optnone, printed }
+        PassOutput { product: change(product), notes, optnone, printed }
     }
 }
 
-impl Passes<'_> {
+impl PassRunner<'_> {
     /// The module as `opt -S` prints it, or the function as it would stand in the file.
-    pub fn preview(&self) -> Result<Outcome<String>, Error> {
-        match self.subject.focus {
+    pub fn preview(&self) -> Result<PassOutput<String>, Error> {
+        match self.input.focus {
             Some(_) => Ok(self.splice()?.map(|applied| applied.excerpt)),
-            None => self.ask(Optimize(self.run(self.subject.input()))),
+            None => self.ask(Optimize(self.run(self.input.input()))),
         }
     }
 
     /// The user's text with what the passes did, to take its place.
-    pub fn apply(&self) -> Result<Outcome<Applied>, Error> {
+    pub fn apply(&self) -> Result<PassOutput<EditedModule>, Error> {
         let outcome = self.splice()?;
         outcome.product.loss.map_or(Ok(outcome), |loss| Err(unappliable(loss)))
     }
 
     /// As [`Self::apply`], but only to look at, so debug info that it loses is no obstacle.
-    pub fn diff(&self) -> Result<Outcome<Applied>, Error> {
+    pub fn diff(&self) -> Result<PassOutput<EditedModule>, Error> {
         let mut outcome = self.splice()?;
         outcome
             .notes
@@ -97,8 +97,8 @@ impl Passes<'_> {
         Ok(outcome)
     }
 
-    fn splice(&self) -> Result<Outcome<Applied>, Error> {
-        let subject = self.subject;
+    fn splice(&self) -> Result<PassOutput<EditedModule>, Error> {
+        let subject = self.input;
         let question = Rewrite(self.run(subject.input()), debug_form(&subject.text));
         let mut outcome = self.ask(question)?;
         let function = subject.focus.as_ref().and_then(|focus| focus.entry.key);
@@ -118,12 +118,12 @@ impl Passes<'_> {
             outcome.notes.extend(changes.upgrades_intrinsics.then(|| upgraded.into()));
         }
         let excerpt = excerpt(&bytes, function, &changes.added);
-        Ok(outcome.map(|_| Applied { bytes, excerpt, is_changed, loss }))
+        Ok(outcome.map(|_| EditedModule { bytes, excerpt, is_changed, loss }))
     }
 
     /// Each pass that changed something, in order.
-    pub fn steps(&self) -> Result<Outcome<Vec<Step>>, Error> {
-        let mut outcome = self.ask(Trace(self.run(self.subject.input())))?;
+    pub fn steps(&self) -> Result<PassOutput<Vec<Step>>, Error> {
+        let mut outcome = self.ask(Trace(self.run(self.input.input())))?;
         if outcome.product.is_cut_short {
             let limit = Steps::BUDGET >> 20;
             let note = format!("the steps end at the limit of {limit} MiB; try a single function");
@@ -137,13 +137,13 @@ impl Passes<'_> {
     }
 
     /// The [`Self::preview`], with the pass that made each instruction.
-    pub fn blame(&self) -> Result<Outcome<Blamed>, Error> {
+    pub fn blame(&self) -> Result<PassOutput<BlamedText>, Error> {
         self.blame_in(self.preview()?.product)
     }
 
     /// `text` is a result of these passes, previewed or applied.
-    pub fn blame_in(&self, text: String) -> Result<Outcome<Blamed>, Error> {
-        Ok(self.ask(Blame(self.run(self.subject.input())))?.map(|functions| {
+    pub fn blame_in(&self, text: String) -> Result<PassOutput<BlamedText>, Error> {
+        Ok(self.ask(Blame(self.run(self.input.input())))?.map(|functions| {
             let mut by_name: FxHashMap<String, VecDeque<Vec<String>>> = FxHashMap::default();
             for origins in functions {
                 by_name.entry(origins.function).or_default().push_back(origins.passes);
@@ -156,19 +156,23 @@ impl Passes<'_> {
                 let is_code = |range: &TextRange| !is_debug_call(&text[*range]);
                 let instructions = listing.instructions(function).into_iter().filter(is_code);
                 origins.extend(instructions.zip(passes).map(|(range, pass)| {
-                    let origin = if pass.is_empty() { Origin::Input } else { Origin::Pass(pass) };
+                    let origin = if pass.is_empty() {
+                        InstructionOrigin::Input
+                    } else {
+                        InstructionOrigin::Pass(pass)
+                    };
                     (lines.of(range.start()), origin)
                 }));
             }
-            Blamed { text, origins }
+            BlamedText { text, origins }
         }))
     }
 
     /// In the order of their lines, which are the document's and count from 1.
-    pub fn remarks(&self) -> Result<Outcome<Vec<Remark>>, Error> {
-        let outcome = self.ask(Remarks(self.run(self.subject.tagged_input())))?;
-        let Subject { bytes, lines, .. } = self.subject;
-        let (listing, breaks) = (self.subject.listing(), Lines::new(bytes));
+    pub fn remarks(&self) -> Result<PassOutput<Vec<Remark>>, Error> {
+        let outcome = self.ask(Remarks(self.run(self.input.tagged_input())))?;
+        let ToolInput { bytes, lines, .. } = self.input;
+        let (listing, breaks) = (self.input.listing(), Lines::new(bytes));
         let headers: FxHashMap<String, u32> = listing
             .definitions()
             .map(|entry| {
@@ -188,28 +192,33 @@ impl Passes<'_> {
 
     /// A resulting module as bitcode.
     pub fn assemble(&self, module: &[u8]) -> Result<Vec<u8>, Error> {
-        Ok(self.llvm.ask(&Assemble(self.subject.input_with(module.into())))??)
+        Ok(self.llvm.ask(&Assemble(self.input.input_with(module.into())))??)
     }
 
     fn run(&self, input: Input) -> PassRun {
         PassRun { input, pipeline: self.pipeline.clone(), remove_optnone: self.remove_optnone }
     }
 
-    fn ask<T, Q>(&self, question: Q) -> Result<Outcome<T>, Error>
+    fn ask<T, Q>(&self, question: Q) -> Result<PassOutput<T>, Error>
     where
         Q: Request<Response = Result<(T, PassReport), String>>,
     {
-        let (product, report) = self.subject.accept(self.llvm.ask(&question)?)?;
+        let (product, report) = self.input.accept(self.llvm.ask(&question)?)?;
         let unsettled = report.unsettled.iter().unique().map(|name| {
             format!("the pipeline `{name}` still changed the code after {MOST_ROUNDS} rounds")
         });
-        let overridden = self.subject.overridden(&report.machine);
+        let overridden = self.input.overridden(&report.machine);
         let notes = overridden.into_iter().chain(unsettled).chain(report.warnings).collect();
-        Ok(Outcome { product, notes, optnone: shielded(&report.optnone), printed: report.printed })
+        Ok(PassOutput {
+            product,
+            notes,
+            optnone: shielded(&report.optnone),
+            printed: report.printed,
+        })
     }
 
     fn verify(&self, bytes: &[u8], has_debug_info: bool) -> Result<(), Error> {
-        match self.llvm.ask(&Verify(self.subject.input_with(bytes.into())))? {
+        match self.llvm.ask(&Verify(self.input.input_with(bytes.into())))? {
             Ok(false) if has_debug_info => Err(unappliable("its debug info would not be valid")),
             Ok(_) => Ok(()),
             Err(complaint) => {
@@ -219,12 +228,12 @@ impl Passes<'_> {
     }
 }
 
-impl Blamed {
+impl BlamedText {
     /// The text, with the pass's name as a comment after each instruction that a pass made.
     pub fn annotated(&self) -> String {
         const COLUMN: usize = 64;
         let annotate = |(number, line): (usize, &str)| match self.origins.get(&number) {
-            Some(Origin::Pass(pass)) => format!("{line:COLUMN$} ; {pass}\n"),
+            Some(InstructionOrigin::Pass(pass)) => format!("{line:COLUMN$} ; {pass}\n"),
             _ => format!("{line}\n"),
         };
         lines::split(&self.text).enumerate().map(annotate).collect()

@@ -51,7 +51,7 @@ struct Answer<'a> {
 
 pub(super) fn run(args: Args) -> Outcome {
     let (_, document) = &args.input.load()?;
-    let context = &tools::function(document, &Scope::Function(args.function))?;
+    let context = &tools::find_function(document, &Scope::Function(args.function))?;
     let body = context.item.body().context("the function has no body")?;
     let explanation = match args.value.map(|name| topic(context, body, &name)).transpose()? {
         Some(Topic::Value(place)) => {

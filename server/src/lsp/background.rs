@@ -164,7 +164,7 @@ fn judge(snapshot: &Snapshot) -> Option<LlvmState> {
     let outcome = llvm_verifier::verify_document(document, snapshot.llvm());
     memory::release_after(document.end().into());
     let (verdict, state) = match outcome {
-        Ok(mut verdict) => match verdict.gap.take() {
+        Ok(mut verdict) => match verdict.unverified.take() {
             Some(gap) => (verdict, LlvmState::Unverified(gap.to_string())),
             None => (verdict, LlvmState::Ready),
         },

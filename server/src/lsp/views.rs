@@ -7,6 +7,7 @@ use anyhow::{Context as _, Result};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tools::GeneratedText;
 use tower_lsp_server::ls_types::{self as lsp, Uri, request};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -21,19 +22,6 @@ const BYTES_KEPT: usize = 128 << 20;
 /// Counted for each view, so that their number has a bound too.
 const BYTES_PER_VIEW: usize = 16 << 10;
 
-#[derive(Clone, Debug, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Generated {
-    pub text: String,
-    /// For each line, the line of the source that it comes from. Both count from 0. May be empty.
-    pub source_lines: Vec<Option<u32>>,
-    /// Lines that stand out, each with a word that says why, such as `spill` or `reload`.
-    pub marks: Vec<(u32, &'static str)>,
-    /// For the feature's own use, through [`Context::view`].
-    #[serde(skip)]
-    pub data: Value,
-}
-
 /// One of a series of changes.
 #[derive(Serialize)]
 pub struct Step {
@@ -44,12 +32,14 @@ pub struct Step {
 
 pub struct Views(Mutex<Recent<u64, Arc<View>>>);
 
-type Generate = Arc<dyn Fn(&Snapshot) -> Result<Generated> + Send + Sync>;
+type Generate = Arc<dyn Fn(&Snapshot) -> Result<GeneratedText> + Send + Sync>;
 
 struct View {
     name: String,
     source: Uri,
-    generated: Generated,
+    generated: GeneratedText,
+    /// What the feature keeps for its own use, through [`Context::view`].
+    data: Value,
     /// How to make it again, and what it was last made from.
     live: Option<(Generate, Weak<Revision>)>,
 }
@@ -59,28 +49,26 @@ pub struct ContentParams {
     uri: Uri,
 }
 
-impl From<String> for Generated {
-    fn from(text: String) -> Self {
-        Self { text, ..Self::default() }
-    }
-}
-
 impl Snapshot {
     /// Keeps a text for showing. The extension of `name` tells editors its language.
-    pub fn view(&self, name: &str, generated: impl Into<Generated>) -> Uri {
-        let generated = generated.into();
+    pub fn view(&self, name: &str, generated: impl Into<GeneratedText>) -> Uri {
+        self.view_with_data(name, generated.into(), Value::Null)
+    }
+
+    /// A view for which [`Context::view`] gives `data` back.
+    pub fn view_with_data(&self, name: &str, generated: GeneratedText, data: Value) -> Uri {
         let id = identify([self.uri.as_str(), name, &generated.text]);
-        self.keep(id, name, generated, None)
+        self.keep(id, name, generated, data, None)
     }
 
     /// A view that follows edits. It takes the place of this document's last one of that name.
     pub fn live_view(
         &self,
         name: &str,
-        generate: impl Fn(&Snapshot) -> Result<Generated> + Send + Sync + 'static,
+        generate: impl Fn(&Snapshot) -> Result<GeneratedText> + Send + Sync + 'static,
     ) -> Result<Uri> {
         let id = identify([self.uri.as_str(), name]);
-        Ok(self.keep(id, name, generate(self)?, Some(Arc::new(generate))))
+        Ok(self.keep(id, name, generate(self)?, Value::Null, Some(Arc::new(generate))))
     }
 
     /// Opens a view beside the source.
@@ -112,11 +100,18 @@ impl Snapshot {
         self.show(&self.view(&format!("{title}.diff"), text))
     }
 
-    fn keep(&self, id: u64, name: &str, generated: Generated, generate: Option<Generate>) -> Uri {
+    fn keep(
+        &self,
+        id: u64,
+        name: &str,
+        generated: GeneratedText,
+        data: Value,
+        generate: Option<Generate>,
+    ) -> Uri {
         let name = file_name(name);
         let uri = format!("irlens:///{id:016x}/{name}").parse().expect("the name needs no escapes");
         let live = generate.map(|generate| (generate, Arc::downgrade(&self.revision)));
-        let view = View { name, source: self.uri.clone(), generated, live };
+        let view = View { name, source: self.uri.clone(), generated, data, live };
         self.context.session.views.insert(id, view);
         uri
     }
@@ -160,9 +155,10 @@ impl Snapshot {
 }
 
 impl Context {
-    /// The document that a view was made from, and the view.
-    pub fn view(&self, uri: &Uri) -> Result<(Uri, Generated)> {
-        self.session.views.find(uri).map(|view| (view.source.clone(), view.generated.clone()))
+    /// The document that a view was made from, the view's text, and its data.
+    pub fn view(&self, uri: &Uri) -> Result<(Uri, String, Value)> {
+        let view = self.session.views.find(uri)?;
+        Ok((view.source.clone(), view.generated.text.clone(), view.data.clone()))
     }
 }
 
@@ -198,7 +194,7 @@ fn up_to_date(context: &Context, uri: &Uri) -> Result<Arc<View>> {
         && let Some(snapshot) = context.snapshot(&view.source)
         && !made_from.ptr_eq(&Arc::downgrade(&snapshot.revision))
     {
-        snapshot.keep(id, &view.name, generate(&snapshot)?, Some(generate.clone()));
+        snapshot.keep(id, &view.name, generate(&snapshot)?, Value::Null, Some(generate.clone()));
     }
     context.session.views.find(uri)
 }
@@ -216,7 +212,7 @@ impl Views {
     }
 
     fn insert(&self, id: u64, view: View) {
-        let Generated { text, source_lines, .. } = &view.generated;
+        let GeneratedText { text, source_lines, .. } = &view.generated;
         // A live view also holds its last good text.
         let copies = 1 + usize::from(view.live.is_some());
         let bytes = copies * text.len() + size_of_val(&source_lines[..]) + BYTES_PER_VIEW;

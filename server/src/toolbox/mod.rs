@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use syntax::TextRange;
 use tools::graph::{Block, FlowGraph};
 use tools::passes::{COMMON_PASSES, refusal};
-use tools::{Pipelines, Subject};
+use tools::{Pipelines, ToolInput};
 
 /// For a program that the user runs, in seconds.
 pub(crate) const RUN_TIME: u32 = 10;
@@ -73,7 +73,7 @@ pub(crate) fn is_same_file(input: io::Result<Metadata>, output: io::Result<Metad
 }
 
 /// The document's `bytes` with `module` in the place of the subject's.
-pub(crate) fn with_module(bytes: &[u8], subject: &Subject, module: &[u8]) -> Vec<u8> {
+pub(crate) fn with_module(bytes: &[u8], subject: &ToolInput, module: &[u8]) -> Vec<u8> {
     [&bytes[..subject.range.start().into()], module, &bytes[subject.range.end().into()..]].concat()
 }
 

@@ -11,7 +11,7 @@ use protocol::target::TargetChoice;
 use protocol::tools::Emit;
 use serde::{Deserialize, Serialize};
 use syntax::TextSize;
-use tools::{CodeOptions, Error, Passes, Scope, Subject};
+use tools::{CodeOptions, Error, PassRunner, Scope, ToolInput};
 
 use crate::config::{Config, Overrides};
 use crate::files;
@@ -70,7 +70,8 @@ impl Probe {
         match &self.symptom {
             Symptom::Rule(name) => reports(&document, name, llvm),
             Symptom::Crash(trigger, wanted) => {
-                let subject = Subject::new(&document, bytes, "", &Scope::Module(TextSize::new(0)))?;
+                let subject =
+                    ToolInput::new(&document, bytes, "", &Scope::Module(TextSize::new(0)))?;
                 Ok(trigger.crash(&subject, &config, llvm)?.as_ref() == Some(wanted))
             }
         }
@@ -91,14 +92,16 @@ impl Trigger {
     /// The signature of the crash, if there is one.
     pub fn crash(
         &self,
-        subject: &Subject,
+        subject: &ToolInput,
         config: &Config,
         llvm: &dyn Llvm,
     ) -> Result<Option<String>> {
         let outcome = match self {
             Self::Passes(passes) => {
                 let pipeline = config.pipelines().expand(passes)?;
-                Passes { subject, pipeline, remove_optnone: false, llvm }.preview().map(drop)
+                PassRunner { input: subject, pipeline, remove_optnone: false, llvm }
+                    .preview()
+                    .map(drop)
             }
             &Self::Compiling { level } => {
                 let options = CodeOptions { level, relocation: None };

@@ -15,7 +15,7 @@ use protocol::pipeline::Pipeline;
 use protocol::request::{Failure, Llvm};
 use protocol::target::{Target, TargetChoice};
 use rustix::process::{Pid, Signal, kill_process_group};
-use tools::{Passes, Subject};
+use tools::{PassRunner, ToolInput};
 
 use super::probe::{self, BEST, Probe, Symptom, Trigger};
 use crate::config::Config;
@@ -29,7 +29,7 @@ const GLANCE: Duration = Duration::from_millis(100);
 pub(crate) const TIME: u32 = 600;
 
 pub(crate) struct Reduction<'a> {
-    pub subject: &'a Subject,
+    pub subject: &'a ToolInput,
     pub config: &'a Config,
     pub llvm: &'a dyn Llvm,
     /// A rule's name, or `crash`.
@@ -114,7 +114,12 @@ impl Reduction<'_> {
     /// The module as LLVM prints it, which is all that a candidate will hold.
     fn without_comments(&self) -> Result<String> {
         let (subject, llvm) = (self.subject, self.llvm);
-        let passes = Passes { subject, pipeline: Pipeline::default(), remove_optnone: false, llvm };
+        let passes = PassRunner {
+            input: subject,
+            pipeline: Pipeline::default(),
+            remove_optnone: false,
+            llvm,
+        };
         Ok(passes.preview()?.product)
     }
 }

@@ -27,7 +27,7 @@ pub struct LlvmDiagnostics {
     /// What LLVM found and our engine did not, selected and not suppressed.
     pub diagnostics: Vec<Diagnostic>,
     /// Why some snapshots of a pass dump were not verified.
-    pub gap: Option<Failure>,
+    pub unverified: Option<Failure>,
     /// The modules that LLVM accepts, in order.
     accepted: Vec<TextRange>,
     /// The modules that never reached the verifier, each with the offset at which LLVM stopped.
@@ -145,7 +145,7 @@ fn verify_modules<'a>(
         repeats::drop_repeats(&mut faults, &own, document);
         repeats::drop_repeats(&mut doubts, &own, document);
     }
-    verdict.gap = snapshot::gap(&doubts, document);
+    verdict.unverified = snapshot::gap(&doubts, document);
     verdict.diagnostics.extend(faults.into_iter().map(|fault| fault.diagnostic));
     Ok(verdict)
 }

@@ -82,7 +82,7 @@ enum Event {
 
 impl FlowGraph {
     pub fn of(document: &Document, function: &Scope) -> Result<Self, Error> {
-        let context = &crate::subject::function(document, function)?;
+        let context = &crate::input::find_function(document, function)?;
         let (item, body) = (context.item, context.item.body().expect("it is a definition"));
         let (dominators, loops) = (body.dominators(), body.loops());
         let pressure = Pressure::estimated(context);

@@ -34,7 +34,7 @@ impl Examination {
         match llvm_verifier::verify_while(bytes, llvm, analyse) {
             (document, Ok(verdict)) => {
                 let diagnostics = verdict.merge(own);
-                Self { document, diagnostics, failure: verdict.gap, skipped: Vec::new() }
+                Self { document, diagnostics, failure: verdict.unverified, skipped: Vec::new() }
                     .with_function_rules(llvm)
             }
             (document, Err(failure)) => {

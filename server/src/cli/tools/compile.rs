@@ -7,7 +7,7 @@ use anyhow::ensure;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use protocol::tools::{Emit, Relocation};
 use serde::de::DeserializeOwned;
-use tools::{CodeOptions, Compiled, Style};
+use tools::{AssemblyStyle, CodeOptions, Compiled};
 
 use super::output::Output;
 use super::{print_notes, subject, working};
@@ -77,7 +77,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         if emit != Emit::Asm || !is_view {
             return tools::compile(&subject, emit, options, llvm());
         }
-        let style = Style { is_raw: args.raw, quotes_source: args.source };
+        let style = AssemblyStyle { is_raw: args.raw, quotes_source: args.source };
         let Compiled { product, notes } = tools::assembly_view(&subject, options, style, llvm())?;
         Ok(Compiled { product: product.text.into(), notes })
     })?;

@@ -14,7 +14,7 @@ use anyhow::Result;
 use document::Document;
 use indicatif::{ProgressBar, ProgressFinish};
 use syntax::TextSize;
-use tools::{Scope, Subject};
+use tools::{Scope, ToolInput};
 
 use super::input::Source;
 use super::{Outcome, terminal};
@@ -53,7 +53,7 @@ pub(super) fn run(command: Command) -> Outcome {
     }
 }
 
-fn subject(source: &Source, document: &Document, function: Option<&str>) -> Result<Subject> {
+fn subject(source: &Source, document: &Document, function: Option<&str>) -> Result<ToolInput> {
     let scope =
         function.map_or(Scope::Module(TextSize::new(0)), |name| Scope::Function(name.into()));
     let count = document.modules().count();
@@ -61,7 +61,7 @@ fn subject(source: &Source, document: &Document, function: Option<&str>) -> Resu
         terminal::warn(format!("the file holds {count} modules; this is for the first"));
     }
     let name = if source.is_stdin { "<stdin>".into() } else { source.path.to_string_lossy() };
-    Ok(Subject::new(document, &source.bytes, &name, &scope)?)
+    Ok(ToolInput::new(document, &source.bytes, &name, &scope)?)
 }
 
 /// It draws only on a terminal, and clears itself when dropped.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use document::wording::counted;
 use protocol::tools::{Remark, Step};
-use tools::Passes;
+use tools::PassRunner;
 
 use super::output::Output;
 use super::{print_notes, subject, working};
@@ -54,7 +54,7 @@ pub(super) fn run(args: &Args) -> Outcome {
     let subject = subject(&source, &document, args.function.as_deref())?;
     let pipeline = source.config.pipelines().expand(&args.passes)?;
     let remove_optnone = args.remove_optnone;
-    let passes = Passes { subject: &subject, pipeline, remove_optnone, llvm: llvm() };
+    let passes = PassRunner { input: &subject, pipeline, remove_optnone, llvm: llvm() };
 
     let mut bytes = if args.steps {
         steps(&ask(|| passes.steps())?)
@@ -105,7 +105,7 @@ fn output<'a>(args: &'a Args, source: &Source) -> Result<Output<'a>> {
 }
 
 /// Prints all but the product.
-fn ask<T>(work: impl FnOnce() -> Result<tools::Outcome<T>, tools::Error>) -> Result<T> {
+fn ask<T>(work: impl FnOnce() -> Result<tools::PassOutput<T>, tools::Error>) -> Result<T> {
     let outcome = working("running passes", work)?;
     if !outcome.printed.is_empty() {
         terminal::note(outcome.printed.trim_end());
@@ -117,12 +117,17 @@ fn ask<T>(work: impl FnOnce() -> Result<tools::Outcome<T>, tools::Error>) -> Res
     Ok(outcome.product)
 }
 
-fn applied(args: &Args, is_in_place: bool, source: &Source, passes: &Passes) -> Result<Vec<u8>> {
+fn applied(
+    args: &Args,
+    is_in_place: bool,
+    source: &Source,
+    passes: &PassRunner,
+) -> Result<Vec<u8>> {
     let applied = ask(|| if is_in_place { passes.apply() } else { passes.diff() })?;
     let new = match applied.is_changed {
-        true => toolbox::with_module(&source.bytes, passes.subject, &applied.bytes),
+        true => toolbox::with_module(&source.bytes, passes.input, &applied.bytes),
         false if args.diff || is_in_place => source.bytes.clone(),
-        false => toolbox::with_module(&source.bytes, passes.subject, passes.subject.bytes()),
+        false => toolbox::with_module(&source.bytes, passes.input, passes.input.bytes()),
     };
     if !applied.is_changed {
         terminal::note("the passes changed nothing");

@@ -12,11 +12,10 @@ use protocol::target::TargetChoice;
 use protocol::tools::{Call, Emit, Relocation};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tools::{CodeOptions, Compiled, Scope, Style, Subject, View};
+use tools::{AssemblyStyle, CodeOptions, Compiled, GeneratedText, Scope, ToolInput};
 
-use super::{Place, generated, stem, subject, tell};
+use super::{Place, stem, subject, tell};
 use crate::lsp::snapshot::Snapshot;
-use crate::lsp::views::Generated;
 use crate::{files, toolbox};
 
 #[derive(Clone, Deserialize)]
@@ -59,7 +58,7 @@ impl CompileParams {
     }
 
     /// The command's target holds for it alone.
-    fn subject(&self, snapshot: &Snapshot, scope: &Scope) -> Result<Subject> {
+    fn subject(&self, snapshot: &Snapshot, scope: &Scope) -> Result<ToolInput> {
         if self.target == TargetChoice::default() {
             return subject(snapshot, &snapshot.document, scope);
         }
@@ -70,10 +69,10 @@ impl CompileParams {
         subject(snapshot, &lint::analyse(&snapshot.document.text(), options), scope)
     }
 
-    fn view(&self, snapshot: &Snapshot, subject: &Subject) -> Result<Compiled<View>> {
+    fn view(&self, snapshot: &Snapshot, subject: &ToolInput) -> Result<Compiled<GeneratedText>> {
         // An editor that cannot link the lines gets them quoted.
         let is_linked = snapshot.context.capabilities().extensions.views;
-        let style = Style { is_raw: self.raw, quotes_source: !is_linked };
+        let style = AssemblyStyle { is_raw: self.raw, quotes_source: !is_linked };
         Ok(tools::assembly_view(subject, self.options()?, style, snapshot.llvm())?)
     }
 }
@@ -96,10 +95,10 @@ pub(super) fn compile(snapshot: &Snapshot, params: CompileParams) -> Result<Valu
     let name = name.into_iter().flatten().collect::<Vec<_>>().join(".");
     // A position would not follow the function through edits.
     let scope = subject.function().map_or(scope, |name| Scope::Function(name.into()));
-    let (first, latest) = (Mutex::new(Some(generated(product))), Mutex::new(String::new()));
+    let (first, latest) = (Mutex::new(Some(product)), Mutex::new(String::new()));
     let follow = move |snapshot: &Snapshot| {
         let again = || params.view(snapshot, &params.subject(snapshot, &scope)?);
-        match first.lock().take().map_or_else(|| again().map(|new| generated(new.product)), Ok) {
+        match first.lock().take().map_or_else(|| again().map(|new| new.product), Ok) {
             Ok(view) => {
                 latest.lock().clone_from(&view.text);
                 Ok(view)
@@ -113,13 +112,13 @@ pub(super) fn compile(snapshot: &Snapshot, params: CompileParams) -> Result<Valu
 }
 
 /// While the file is broken, as it is between most keystrokes, the last assembly stays in view.
-fn out_of_date(latest: &str, error: &anyhow::Error) -> Generated {
+fn out_of_date(latest: &str, error: &anyhow::Error) -> GeneratedText {
     let (title, code) = latest.split_once('\n').unwrap_or_default();
     let why = error.to_string().replace('\n', ": ");
     format!("{title}; OUT OF DATE: {why}\n{code}").into()
 }
 
-fn write(snapshot: &Snapshot, subject: &Subject, params: &CompileParams) -> Result<Value> {
+fn write(snapshot: &Snapshot, subject: &ToolInput, params: &CompileParams) -> Result<Value> {
     let beside = || Some(snapshot.path()?.with_extension(toolbox::extension(params.emit)));
     let path = params.output.clone().or_else(beside);
     let path = path.context("save the file first, so that the result has a place beside it")?;

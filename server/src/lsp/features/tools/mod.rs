@@ -16,7 +16,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use syntax::TextRange;
-use tools::{Scope, Subject, View};
+use tools::{Scope, ToolInput};
 use tower_lsp_server::ls_types as lsp;
 
 use super::Feature;
@@ -26,7 +26,6 @@ use crate::lsp::context::Context;
 use crate::lsp::lenses::Lens;
 use crate::lsp::routes::Routes;
 use crate::lsp::snapshot::Snapshot;
-use crate::lsp::views::Generated;
 
 const RUN_PASSES: &str = "irlens.runPasses";
 const COMPILE: &str = "irlens.compile";
@@ -91,13 +90,13 @@ impl Place {
         }
     }
 
-    fn subject(&self, snapshot: &Snapshot) -> Result<Subject> {
+    fn subject(&self, snapshot: &Snapshot) -> Result<ToolInput> {
         subject(snapshot, &snapshot.document, &self.scope(snapshot))
     }
 }
 
-fn subject(snapshot: &Snapshot, document: &Document, scope: &Scope) -> Result<Subject> {
-    Ok(Subject::new(document, document.text().as_bytes(), &file_name(snapshot), scope)?)
+fn subject(snapshot: &Snapshot, document: &Document, scope: &Scope) -> Result<ToolInput> {
+    Ok(ToolInput::new(document, document.text().as_bytes(), &file_name(snapshot), scope)?)
 }
 
 fn file_name(snapshot: &Snapshot) -> String {
@@ -106,15 +105,11 @@ fn file_name(snapshot: &Snapshot) -> String {
 }
 
 /// What the views of a subject are named after.
-fn stem(snapshot: &Snapshot, subject: &Subject) -> String {
+fn stem(snapshot: &Snapshot, subject: &ToolInput) -> String {
     match subject.function() {
         Some(function) => function[1..].into(),
         None => file_name(snapshot).trim_end_matches(".ll").into(),
     }
-}
-
-fn generated(View { text, source_lines, marks }: View) -> Generated {
-    Generated { text, source_lines, marks, ..Generated::default() }
 }
 
 fn tell(context: &Context, notes: &[String]) {

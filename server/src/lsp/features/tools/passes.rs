@@ -6,13 +6,13 @@ use protocol::pipeline::Pipeline;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tools::passes::of_lit_test;
-use tools::{Origin, Outcome, Passes, Scope, Subject};
+use tools::{InstructionOrigin, PassOutput, PassRunner, Scope, ToolInput};
 use tower_lsp_server::ls_types::Uri;
 
-use super::{Place, generated, stem, subject, tell};
+use super::{Place, stem, subject, tell};
 use crate::lsp::context::Context;
 use crate::lsp::snapshot::Snapshot;
-use crate::lsp::views::{Generated, Step};
+use crate::lsp::views::Step;
 use crate::toolbox::{self, Offer};
 
 /// Each step is two views, and only so many views are kept.
@@ -62,7 +62,7 @@ pub(super) struct ListParams {
 struct Job<'a> {
     snapshot: &'a Snapshot,
     params: &'a Params,
-    subject: Subject,
+    subject: ToolInput,
 }
 
 impl Params {
@@ -95,13 +95,13 @@ impl<'a> Job<'a> {
 
     fn ask<T>(
         &self,
-        work: impl FnOnce(&Passes) -> Result<Outcome<T>, tools::Error>,
+        work: impl FnOnce(&PassRunner) -> Result<PassOutput<T>, tools::Error>,
     ) -> Result<(T, Option<String>)> {
         let Self { snapshot, params, subject } = self;
         let pipeline = snapshot.config().pipelines().expand(&params.passes)?;
         let _progress = snapshot.context.progress(&format!("Running {}", params.passes));
         let (remove_optnone, llvm) = (params.remove_optnone, snapshot.llvm());
-        let outcome = work(&Passes { subject, pipeline, remove_optnone, llvm })?;
+        let outcome = work(&PassRunner { input: subject, pipeline, remove_optnone, llvm })?;
         tell(&snapshot.context, &outcome.notes);
         if !outcome.printed.is_empty() {
             snapshot.show(&snapshot.view(&self.name("txt"), outcome.printed))?;
@@ -120,7 +120,7 @@ impl<'a> Job<'a> {
     /// A view from whose lines [`find`] can start.
     fn result(&self, text: String) -> Uri {
         let data = json!({"params": self.params, "version": self.snapshot.version});
-        self.snapshot.view(&self.name("ll"), Generated { data, ..text.into() })
+        self.snapshot.view_with_data(&self.name("ll"), text.into(), data)
     }
 
     fn say_unchanged(&self, optnone: Option<&String>) {
@@ -191,7 +191,7 @@ impl<'a> Job<'a> {
     fn remarks(&self) -> Result<Option<String>> {
         let (remarks, optnone) = self.ask(|passes| passes.remarks())?;
         if !remarks.is_empty() {
-            let view = generated(tools::remarks::annotate(&self.subject, &remarks));
+            let view = tools::remarks::annotate(&self.subject, &remarks);
             self.snapshot.show(&self.snapshot.view(&self.name("remarks.ll"), view))?;
         } else if optnone.is_none() {
             self.snapshot.context.inform(format!("{} makes no remark", self.title()));
@@ -207,7 +207,7 @@ impl<'a> Job<'a> {
 }
 
 /// What makes the subject's module say `bytes`.
-fn edits(snapshot: &Snapshot, subject: &Subject, bytes: &[u8]) -> Vec<Edit> {
+fn edits(snapshot: &Snapshot, subject: &ToolInput, bytes: &[u8]) -> Vec<Edit> {
     let edits = Edit::between(&snapshot.document.slice(subject.range), &document::decode(bytes));
     edits.into_iter().map(|edit| edit.moved(subject.range.start())).collect()
 }
@@ -227,23 +227,24 @@ pub(super) fn applied(snapshot: &Snapshot, params: &Params) -> Result<Vec<Edit>>
 pub(super) fn without_optnone(snapshot: &Snapshot, scope: &Scope) -> Result<Vec<Edit>> {
     let subject = &subject(snapshot, &snapshot.document, scope)?;
     let (pipeline, llvm) = (Pipeline::default(), snapshot.llvm());
-    let applied = Passes { subject, pipeline, remove_optnone: true, llvm }.apply()?.product;
+    let applied =
+        PassRunner { input: subject, pipeline, remove_optnone: true, llvm }.apply()?.product;
     Ok(edits(snapshot, subject, &applied.bytes))
 }
 
 /// Tells which pass made a line of a result.
 pub(super) fn find(context: &Context, FindParams { uri, line }: FindParams) -> Result<Value> {
-    let (source, Generated { data, text, .. }) = context.view(&uri)?;
+    let (source, text, data) = context.view(&uri)?;
     let params = Params::deserialize(&data["params"]).ok();
     let params = params.context("this works on a line of the preview of some passes")?;
     let snapshot = context.snapshot(&source).filter(|now| data["version"] == now.version);
     let snapshot = snapshot.context("the file has changed since; run the passes again")?;
     let (blamed, _) = Job::new(&snapshot, &params)?.ask(|passes| passes.blame_in(text))?;
     Ok(match blamed.origins.get(&line).context("there is no instruction on this line")? {
-        Origin::Pass(pass) => {
+        InstructionOrigin::Pass(pass) => {
             json!({"pass": pass, "message": format!("`{pass}` made this instruction")})
         }
-        Origin::Input => json!({
+        InstructionOrigin::Input => json!({
             "message": "This instruction was in the input; passes may have moved it or changed its parts"
         }),
     })

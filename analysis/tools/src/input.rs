@@ -27,7 +27,7 @@ pub enum Scope {
 }
 
 #[derive(Clone)]
-pub struct Subject {
+pub struct ToolInput {
     /// Of the module, in the document.
     pub range: TextRange,
     pub target: Target,
@@ -53,7 +53,7 @@ pub(super) struct Focus {
     place: usize,
 }
 
-impl Subject {
+impl ToolInput {
     /// `bytes` is the document's undecoded text, and `name` its file's.
     pub fn new(
         document: &Document,
@@ -63,7 +63,9 @@ impl Subject {
     ) -> Result<Self, Error> {
         let (module, function) = match scope {
             Scope::Module(offset) => (module_at(document, *offset)?, None),
-            scope => function(document, scope).map(|found| (found.module, Some(found.item)))?,
+            scope => {
+                find_function(document, scope).map(|found| (found.module, Some(found.item)))?
+            }
         };
         if module.is_partial() {
             let why = "this snapshot of a pass dump lacks what its functions refer to";
@@ -202,7 +204,7 @@ fn module_at(document: &Document, offset: TextSize) -> Result<&Module, Error> {
 }
 
 /// The definition that `scope` names. Of several modules, the first that has it counts.
-pub fn function<'a>(document: &'a Document, scope: &Scope) -> Result<Context<'a>, Error> {
+pub fn find_function<'a>(document: &'a Document, scope: &Scope) -> Result<Context<'a>, Error> {
     let name = match scope {
         Scope::Function(name) => name.strip_prefix('@').unwrap_or(name),
         Scope::Module(offset) | Scope::FunctionAt(offset) => {
