@@ -11,17 +11,17 @@ use crate::request::Request;
 use crate::target::Target;
 use crate::wording::{counted, listed};
 
-/// Compiles a slice at `-O2`.
+/// Compiles a slice at `-O2`, as far as register allocation.
 #[derive(Serialize, Deserialize)]
-pub struct Allocate {
+pub struct AllocateRegisters {
     pub slice: String,
     pub target: Target,
-    /// Runs `default<O2>` first.
+    /// Whether to run `default<O2>` first.
     pub optimizes: bool,
 }
 
-impl Request for Allocate {
-    const NAME: &'static str = "allocate";
+impl Request for AllocateRegisters {
+    const NAME: &'static str = "allocate-registers";
     /// The error says why LLVM cannot know.
     type Response = Result<Allocation, String>;
 
@@ -30,7 +30,7 @@ impl Request for Allocate {
     }
 }
 
-/// Nobody asked for this compile, so a back end that hangs is given up early.
+/// The time limit of an automatic compile, which gives up early on a back end that hangs.
 pub(super) fn compile_time_limit(text: &str) -> Duration {
     Duration::from_secs((10 + text.len() as u64 / 20_000).min(60))
 }
@@ -41,7 +41,7 @@ pub struct Allocation {
     /// The code outside loops, then each loop without those inside it.
     pub regions: Vec<Region>,
     /// The allocas that stay in memory.
-    pub slots: Vec<Slot>,
+    pub slots: Vec<StackSlot>,
     pub resources: Option<Resources>,
 }
 
@@ -58,23 +58,27 @@ pub struct Processor {
 pub struct Region {
     /// The tag of each machine instruction that has one.
     pub lines: Vec<u32>,
-    /// How often it starts, for each call of the function.
+    /// How often the region starts, for each call of the function.
     pub frequency: f64,
     pub has_inner_loops: bool,
     pub has_calls: bool,
-    pub traffic: Traffic,
-    /// These three are for each time that it starts.
+    #[serde(rename = "traffic")]
+    pub spill_counts: SpillCounts,
+    /// The instructions that run each time the region starts.
     pub instructions_run: f64,
+    /// The spills that run each time the region starts.
     pub spills_run: f64,
+    /// The reloads that run each time the region starts.
     pub reloads_run: f64,
     /// The 32-bit words that are spilled, by the letters that their registers' names start with.
     pub spilled_words: BTreeMap<String, u32>,
     pub reloaded_words: BTreeMap<String, u32>,
 }
 
-/// Counted as in the allocator's remarks. A folded one is an operand of another instruction.
+/// Spills and reloads, counted as in the allocator's remarks. A folded one is an operand of
+/// another instruction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Traffic {
+pub struct SpillCounts {
     pub spills: u32,
     pub folded_spills: u32,
     pub reloads: u32,
@@ -82,12 +86,12 @@ pub struct Traffic {
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Slot {
+pub struct StackSlot {
     pub line: u32,
     pub bytes: u64,
 }
 
-/// Of an AMDGPU function. LLVM gives the optional ones only for a kernel or a shader.
+/// The resources of an AMDGPU function. LLVM gives the optional ones only for a kernel or a shader.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Resources {
     pub sgpr_spills: u32,
@@ -99,12 +103,12 @@ pub struct Resources {
 }
 
 impl Allocation {
-    pub fn traffic(&self) -> Traffic {
-        self.regions.iter().map(|region| region.traffic).sum()
+    pub fn spill_counts(&self) -> SpillCounts {
+        self.regions.iter().map(|region| region.spill_counts).sum()
     }
 }
 
-impl Sum for Traffic {
+impl Sum for SpillCounts {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
         parts.fold(Self::default(), |sum, part| Self {
             spills: sum.spills + part.spills,
@@ -119,12 +123,12 @@ impl fmt::Display for Allocation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.resources {
             Some(resources) => resources.fmt(f),
-            None => self.traffic().fmt(f),
+            None => self.spill_counts().fmt(f),
         }
     }
 }
 
-impl fmt::Display for Traffic {
+impl fmt::Display for SpillCounts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parts = [
             (self.spills, "spill"),

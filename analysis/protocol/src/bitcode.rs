@@ -21,7 +21,7 @@ pub struct Disassemble {
 
 impl Request for Disassemble {
     const NAME: &'static str = "disassemble";
-    /// The error is the complaint of LLVM's reader.
+    /// The error is the message of LLVM's reader.
     type Response = Result<ByteBuf, String>;
 
     fn time_limit(&self) -> Duration {

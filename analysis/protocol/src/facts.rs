@@ -1,4 +1,4 @@
-//! What is asked of LLVM about a slice. Instructions and blocks go by the lines of their tags.
+//! Requests to LLVM's value and loop analyses. Instructions and blocks go by the lines of their tags.
 
 use std::time::Duration;
 
@@ -25,15 +25,17 @@ pub struct HiddenRecurrences {
 #[derive(Serialize, Deserialize)]
 pub struct Query {
     pub values: Vec<ValueQuery>,
-    /// The terminators of their headers.
+    /// The terminator of each loop's header.
     pub loops: Vec<u32>,
+    /// Whether to run scalar evolution.
     pub uses_evolution: bool,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct ValueQuery {
-    pub subject: TaggedValue,
-    /// Without one, the value is looked at where it is defined.
+    #[serde(rename = "subject")]
+    pub value: TaggedValue,
+    /// The instruction at which to look at the value. By default, that is its definition.
     pub user: Option<u32>,
     /// For a `phi`'s operand, the terminator of the block that it comes from.
     pub edge: Option<u32>,
@@ -45,27 +47,28 @@ pub enum TaggedValue {
     Result(u32),
 }
 
-/// In the order of the query.
+/// The facts, in the order of the query.
 #[derive(Serialize, Deserialize)]
 pub struct FactsResponse {
     pub values: Vec<ValueResponse>,
     pub loops: Vec<LoopResponse>,
 }
 
-/// Of a vector, what holds in every lane.
+/// The facts about one value. For a vector, they hold in every lane.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ValueResponse {
-    pub gap: Option<Gap>,
+    #[serde(rename = "gap")]
+    pub skip_reason: Option<SkipReason>,
     /// A `0`, `1` or `?` for each bit, from the highest.
     pub bits: Option<String>,
-    /// Some are not evident from the instruction alone.
+    /// Whether some known bits are not evident from the instruction alone.
     pub has_hidden_bits: bool,
     /// The bits as a search that starts at a user finds them, if its depth limit hides some.
     pub bits_as_operand: Option<String>,
     pub unsigned: Option<Bounds>,
     pub signed: Option<Bounds>,
-    /// The ranges take all the uses of a value to agree, which those of `undef` need not.
+    /// Whether the ranges take all the uses of a value to agree, which those of `undef` need not.
     pub assumes_no_undef: bool,
     pub sign_bits: Option<u32>,
     /// A `1` for each bit that matters, unless all do.
@@ -74,25 +77,25 @@ pub struct ValueResponse {
     pub is_power_of_two: bool,
     pub is_never_poison: bool,
     pub is_never_undef: bool,
-    /// A mask as `llvm.is.fpclass` takes.
+    /// The excluded float classes, in the mask that `llvm.is.fpclass` takes.
     pub excluded_classes: u32,
-    /// Absent where the target has no divergence.
+    /// Whether all threads agree on the value. Absent where the target has no divergence.
     pub is_uniform: Option<bool>,
     pub evolution: Option<Evolution>,
-    /// Those that the instruction could have, whether or not it has them.
+    /// The flags that the instruction could have, whether or not it has them.
     pub flags: Vec<String>,
 }
 
 /// Why a value was not analysed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Gap {
+pub enum SkipReason {
     Unreachable,
     TooWide,
     /// LLVM dropped it while parsing.
     Lost,
 }
 
-/// Both ends are included. They are decimal, as they may have any size.
+/// A range that includes both ends. They are decimal, as they may have any size.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bounds {
     pub least: String,
@@ -102,9 +105,9 @@ pub struct Bounds {
 #[derive(Serialize, Deserialize)]
 pub struct Evolution {
     pub expression: Expression,
-    /// What it comes to where it stands, after loops that have ended.
+    /// The value at its definition, after loops that have ended.
     pub here: Option<Expression>,
-    /// In the last trip of the loop that it stands in.
+    /// The value in the last trip of the loop that defines it.
     pub last: Option<Expression>,
 }
 
@@ -122,19 +125,19 @@ pub enum Expression {
     Operation {
         operator: String,
         operands: Vec<Expression>,
-        wrap: Wrap,
+        wrap: WrapFlags,
     },
     Recurrence {
         header: u32,
         operands: Vec<Expression>,
-        wrap: Wrap,
+        wrap: WrapFlags,
     },
     /// The part that was cut off a large expression.
     Elided,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Wrap {
+pub struct WrapFlags {
     pub nuw: bool,
     pub nsw: bool,
     pub nw: bool,
@@ -142,38 +145,42 @@ pub struct Wrap {
 
 #[derive(Serialize, Deserialize)]
 pub struct LoopResponse {
-    pub count: Option<Count>,
-    /// After `sroa` and `loop-rotate`, for a loop that tests a stack slot.
-    pub promoted: Option<Count>,
+    pub count: Option<LoopCount>,
+    /// The count after `sroa` and `loop-rotate`, for a loop that tests a stack slot.
+    pub promoted: Option<LoopCount>,
 }
 
-/// A trip is one run of the header.
+/// How often a loop runs. A trip is one run of the header.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Count {
+pub struct LoopCount {
     pub backedges: Option<Expression>,
     pub exact: Option<Expression>,
-    /// Decimal.
-    pub most: Option<String>,
+    /// A constant bound on the trips, in decimal.
+    #[serde(rename = "most")]
+    pub max: Option<String>,
     /// A bound on the trips, in a type that is wide enough for it.
-    pub symbolic_most: Option<Expression>,
-    /// `most` does not fit the counter's type, where it reads as 0.
+    #[serde(rename = "symbolic_most")]
+    pub symbolic_max: Option<Expression>,
+    /// Whether `max` does not fit the counter's type, where it reads as 0.
     pub can_overflow: bool,
-    /// The loop is not left from its latch.
+    /// Whether the loop is left elsewhere than from its latch.
     pub tests_first: bool,
-    pub hindrances: Vec<Hindrance>,
+    #[serde(rename = "hindrances")]
+    pub uncountable_exits: Vec<UncountableExit>,
 }
 
+/// An exit that keeps scalar evolution from counting a loop.
 #[derive(Serialize, Deserialize)]
-pub struct Hindrance {
+pub struct UncountableExit {
     /// The terminator that leaves the loop.
     pub exit: u32,
     pub test: Option<Expression>,
-    pub cause: Cause,
+    pub cause: UncountableCause,
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Cause {
+pub enum UncountableCause {
     NoExit,
     Latches,
     /// The exit does not dominate the latch.
@@ -213,8 +220,8 @@ pub enum Cause {
 }
 
 impl Request for FactsRequest {
-    const NAME: &'static str = "examine";
-    /// The error is LLVM's complaint about the slice.
+    const NAME: &'static str = "facts";
+    /// The error is LLVM's message about the slice.
     type Response = Result<FactsResponse, String>;
 
     fn time_limit(&self) -> Duration {

@@ -1,10 +1,10 @@
 //! How `irlens` and a worker frame their messages.
 
-/// Precedes each message between `irlens` and a worker.
+/// The header of each message between `irlens` and a worker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Frame {
     pub tag: Tag,
-    /// Of the body that follows.
+    /// The length of the body that follows.
     pub length: usize,
 }
 
@@ -12,11 +12,11 @@ pub struct Frame {
 pub enum Tag {
     /// The worker names its build, which must be that of `irlens`.
     Greeting,
-    /// A question is its name, then its payload.
+    /// A request is its name, then its payload.
     Name,
     Payload,
     Response,
-    /// The worker asks to be replaced.
+    /// A response after which the worker must be replaced.
     LastResponse,
     NotUnderstood,
 }

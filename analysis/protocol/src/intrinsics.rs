@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::request::{Request, Reuse};
 
+/// Asks whether LLVM knows an intrinsic.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct FindIntrinsic {
-    /// Without the `@`.
+    /// The name, without its `@`.
     pub name: String,
     /// A module of its declaration alone: whether LLVM upgrades an old name depends on the type.
     pub declaration: String,
@@ -17,7 +18,7 @@ pub enum IntrinsicStatus {
     Known,
     /// LLVM replaces it while parsing.
     Upgraded,
-    /// With the name that was most likely meant.
+    /// LLVM does not know it. Holds the name that was most likely meant.
     Unknown(Option<String>),
 }
 
@@ -32,15 +33,15 @@ pub struct ListIntrinsics;
 
 impl Request for ListIntrinsics {
     const NAME: &'static str = "intrinsics";
-    /// Whoever asks keeps the table.
+    /// The sender keeps the table.
     const REUSE: Reuse = Reuse::Worker;
     type Response = Vec<Intrinsic>;
 }
 
-/// Its types are IR, with capital letters for those that a call chooses.
+/// An intrinsic. Its types are IR, with capital letters for those that a call chooses.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Intrinsic {
-    /// Without `@`, and without the types that overload it.
+    /// The name, without `@` and without the types that overload it.
     pub name: String,
     pub is_for_one_target: bool,
     pub result: String,

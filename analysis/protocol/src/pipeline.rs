@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pipeline {
     pub stages: Vec<Stage>,
-    /// Of the named pipelines, to suggest for a pass that LLVM does not know.
+    /// The names of the named pipelines, to suggest for a pass that LLVM does not know.
     pub names: Vec<String>,
 }
 
@@ -14,7 +14,7 @@ pub struct Pipeline {
 pub enum Stage {
     /// The elements of one pipeline that LLVM can read.
     Passes(Vec<String>),
-    /// Runs until it changes nothing.
+    /// A pipeline that runs until it changes nothing.
     Repeat { name: String, pipeline: Pipeline },
 }
 

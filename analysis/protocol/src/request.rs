@@ -1,4 +1,4 @@
-//! How analyses ask LLVM, without knowing where it runs.
+//! How a request reaches LLVM, wherever that runs.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,9 +6,9 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// Plain data that a worker answers.
+/// Plain data to which a worker responds.
 pub trait Request: Serialize + DeserializeOwned {
-    /// Picks the worker's handler.
+    /// The name that picks the worker's handler.
     const NAME: &'static str;
     const REUSE: Reuse = Reuse::Response;
     type Response: Serialize + DeserializeOwned;
@@ -18,18 +18,18 @@ pub trait Request: Serialize + DeserializeOwned {
     }
 }
 
-/// What may serve again once a question is answered.
+/// What may be reused after a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reuse {
-    /// The answer, or the failure, is cached by the question's content.
+    /// The worker, and the response or failure, which is cached by the request's content.
     Response,
     /// Only the worker.
     Worker,
-    /// Nothing: the question runs the user's code.
+    /// Nothing: the request runs the user's code.
     Nothing,
 }
 
-/// A question, encoded.
+/// A request as it is sent to a worker.
 #[derive(Clone, Debug)]
 pub struct EncodedRequest {
     pub name: &'static str,
@@ -38,21 +38,21 @@ pub struct EncodedRequest {
     pub time_limit: Duration,
 }
 
-/// Why there is no answer.
+/// Why there is no response.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Failure {
     #[error("LLVM is not available: {0}")]
     Unavailable(String),
-    /// Holds LLVM's last words, or the signal.
+    /// LLVM crashed, with this output or signal.
     #[error("LLVM crashed: {0}")]
     Crash(String),
-    /// Holds the limit's name and size.
+    /// LLVM reached the limit of this name and size.
     #[error("LLVM reached {0}")]
     Limit(String),
-    /// Holds why LLVM cannot take the question's text or target.
+    /// LLVM cannot take the request's text or target, for this reason.
     #[error("{0}")]
     Refused(String),
-    /// Something outside irlens ended the worker, which says nothing about the question.
+    /// Something outside irlens ended the worker, which says nothing about the request.
     #[error("LLVM's process was killed by {0}")]
     Killed(String),
     #[error("cancelled")]
@@ -60,12 +60,12 @@ pub enum Failure {
 }
 
 impl Failure {
-    /// Whether the question itself is the cause, so that others may well be answered.
+    /// Whether the request itself is the cause, so that others may well succeed.
     pub fn is_due_to_request(&self) -> bool {
         matches!(self, Self::Crash(_) | Self::Limit(_) | Self::Refused(_))
     }
 
-    /// The first line of the message. A back end's last words can fill a page.
+    /// The first line of the message. The output of a back end that crashes can fill a page.
     pub fn summary(&self) -> String {
         self.to_string().lines().next().unwrap_or_default().into()
     }
@@ -77,17 +77,17 @@ pub trait Llvm: Sync {
 }
 
 impl dyn Llvm + '_ {
-    pub fn ask<Q: Request>(&self, question: &Q) -> Result<Q::Response, Failure> {
-        self.ask_encoded::<Q>(encode(question), question.time_limit())
+    pub fn send<R: Request>(&self, request: &R) -> Result<R::Response, Failure> {
+        self.send_encoded::<R>(encode(request), request.time_limit())
     }
 
-    /// For a question too large to be held twice.
-    pub(crate) fn ask_encoded<Q: Request>(
+    /// Sends a request that is too large to be held twice.
+    pub(crate) fn send_encoded<R: Request>(
         &self,
         payload: Vec<u8>,
         time_limit: Duration,
-    ) -> Result<Q::Response, Failure> {
-        let request = EncodedRequest { name: Q::NAME, payload, reuse: Q::REUSE, time_limit };
+    ) -> Result<R::Response, Failure> {
+        let request = EncodedRequest { name: R::NAME, payload, reuse: R::REUSE, time_limit };
         decode(&self.exchange(request)?)
     }
 }

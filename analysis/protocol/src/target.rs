@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The parts of a target that one source names, such as the flags or a `RUN:` line.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct TargetChoice {
     pub triple: Option<String>,
@@ -12,7 +13,7 @@ pub struct TargetChoice {
 /// The choice that holds for a module, once flags, the file and the configuration are weighed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Target {
-    /// Without one, analyses use LLVM's default layout and code generation uses the host.
+    /// The triple. Without one, analyses use LLVM's default layout and code generation uses the host.
     pub triple: Option<String>,
     pub cpu: Option<String>,
     pub features: Option<String>,
@@ -41,7 +42,7 @@ impl Target {
 }
 
 impl TargetChoice {
-    /// With its version: a CPU for `armv7` does not suit `thumbv6m`.
+    /// The architecture with its version: a CPU for `armv7` does not suit `thumbv6m`.
     fn architecture_name(&self) -> Option<&str> {
         self.triple.as_deref()?.split('-').next()
     }

@@ -1,4 +1,4 @@
-//! What the tools ask LLVM. An `Err` in an answer is a sentence for the user.
+//! Requests to optimize, compile and run. An `Err` in a response is a sentence for the user.
 
 use std::fmt;
 use std::time::Duration;
@@ -20,15 +20,16 @@ pub const NODE_TABLE: &str = "irlens.nodes";
 /// In a [`Rewritten`] module, a call of a lifetime marker ends in this and its object's size.
 pub const SIZE_COMMENT: &str = " ; irlens.size ";
 /// The most rounds that a repeating pipeline gets.
-pub const MOST_ROUNDS: usize = 32;
+pub const MAX_ROUNDS: usize = 32;
 
+/// A module to work on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Input {
     pub text: ByteBuf,
     /// The file's name, which LLVM prints.
     pub name: String,
     pub target: Target,
-    /// One function, by its place among the definitions. Otherwise the whole module.
+    /// One function, by its index among the definitions. Otherwise the whole module.
     pub function: Option<usize>,
 }
 
@@ -44,7 +45,7 @@ pub struct Machine {
     pub triple: String,
     pub cpu: String,
     pub layout: String,
-    /// Some function still has a `target-cpu` or `target-features` of its own.
+    /// Whether some function still has a `target-cpu` or `target-features` of its own.
     pub kept_attributes: bool,
 }
 
@@ -59,23 +60,23 @@ pub struct PassRun {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct PassReport {
     pub machine: Machine,
-    /// The functions that `optnone` shielded.
+    /// The functions that passes skipped for `optnone`.
     pub optnone: Vec<String>,
     /// The repeating pipelines that still changed something in their last round.
-    pub unsettled: Vec<String>,
+    pub unconverged: Vec<String>,
     pub warnings: Vec<String>,
     /// What passes such as `print<loops>` wrote.
     pub printed: String,
 }
 
-macro_rules! pass_questions {
-    ($($(#[$comment:meta])* $question:ident $(($extra:ty))? -> $product:ty;)*) => {$(
+macro_rules! pass_requests {
+    ($($(#[$comment:meta])* $request:ident $(($extra:ty))? -> $product:ty;)*) => {$(
         $(#[$comment])*
         #[derive(Clone, Debug, Serialize, Deserialize)]
-        pub struct $question(pub PassRun $(, pub $extra)?);
+        pub struct $request(pub PassRun $(, pub $extra)?);
 
-        impl Request for $question {
-            const NAME: &'static str = concat!("tools.", stringify!($question));
+        impl Request for $request {
+            const NAME: &'static str = concat!("tools.", stringify!($request));
             const REUSE: Reuse = Reuse::Worker;
             type Response = Result<($product, PassReport), String>;
 
@@ -86,14 +87,16 @@ macro_rules! pass_questions {
     )*};
 }
 
-pass_questions! {
+pass_requests! {
     /// The module as `opt -S` prints it.
     Optimize -> String;
     /// The module before and after, in a form that can be set against the file.
     Rewrite(DebugForm) -> Rewritten;
+    /// Each pass that changes something.
     Trace -> Steps;
-    Blame -> Vec<Origins>;
-    /// The input has line tags.
+    /// The pass that made each instruction.
+    Blame -> Vec<FunctionBlame>;
+    /// The optimization remarks for an input that has line tags.
     Remarks -> Vec<Remark>;
 }
 
@@ -115,26 +118,26 @@ pub struct Rewritten {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Steps {
     pub steps: Vec<Step>,
-    /// Later steps were left out, since the texts reached [`Steps::BUDGET`].
-    pub is_cut_short: bool,
+    /// Whether later steps were left out, since the texts reached [`Steps::MAX_BYTES`].
+    pub is_truncated: bool,
 }
 
 impl Steps {
-    pub const BUDGET: usize = 64 << 20;
+    pub const MAX_BYTES: usize = 64 << 20;
 }
 
 /// What one pass did to one function.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Step {
     pub pass: String,
-    /// Absent for a change to the global variables.
+    /// The function's name, or none for a change to the global variables.
     pub function: Option<String>,
     pub before: String,
     pub after: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Origins {
+pub struct FunctionBlame {
     pub function: String,
     /// For each instruction of the result, the pass that made it. Empty for one of the input.
     pub passes: Vec<String>,
@@ -142,7 +145,7 @@ pub struct Origins {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Remark {
-    /// From the tag, or 0.
+    /// The line in the tag, or 0.
     pub line: u32,
     pub function: String,
     pub kind: RemarkKind,
@@ -161,10 +164,10 @@ pub enum RemarkKind {
 pub struct Compile {
     pub input: Input,
     pub emit: Emit,
-    /// 0 to 3.
+    /// The optimization level, 0 to 3.
     pub level: u8,
     pub relocation: Option<Relocation>,
-    /// The input has line tags, which take the place of its debug info.
+    /// Whether the input has line tags, which take the place of its debug info.
     pub is_tagged: bool,
 }
 
@@ -191,25 +194,27 @@ pub struct Code {
     pub machine: Machine,
     pub warnings: Vec<String>,
     /// For assembly: each machine instruction, in order.
-    pub spans: Vec<Span>,
+    pub spans: Vec<InstructionSpan>,
     /// For assembly: what starts a comment.
     pub comment: String,
 }
 
+/// The bytes of one machine instruction in an assembly listing.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Span {
+pub struct InstructionSpan {
     pub start: usize,
     pub end: usize,
-    /// From the tag, or 0.
+    /// The line in the tag, or 0.
     pub line: u32,
-    pub traffic: Option<Traffic>,
-    /// It belongs to the function that was asked for.
+    #[serde(rename = "traffic")]
+    pub spill_kind: Option<SpillKind>,
+    /// Whether the instruction belongs to the input's function.
     pub is_in_focus: bool,
 }
 
-/// A move between a register and the place where it waits.
+/// A move between a register and its spill slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Traffic {
+pub enum SpillKind {
     Spill,
     Reload,
 }
@@ -236,7 +241,7 @@ pub struct Call {
     pub stdin: ByteBuf,
     /// Where the program's relative paths lead.
     pub folder: Option<String>,
-    /// For the program, once it is compiled.
+    /// The program's time limit, which starts once it is compiled.
     pub time_limit: Duration,
 }
 
@@ -244,22 +249,22 @@ pub struct Call {
 pub struct Execution {
     pub stdout: ByteBuf,
     pub stderr: ByteBuf,
-    pub ending: Ending,
+    pub termination: Termination,
     pub machine: Machine,
 }
 
 impl Execution {
-    pub const MOST_OUTPUT: usize = 16 << 20;
+    pub const MAX_OUTPUT: usize = 16 << 20;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ending {
-    /// With the result as IR spells it, unless the function has none.
+pub enum Termination {
+    /// The function returned this result, as IR spells it, or none.
     Returned(Option<String>),
-    /// By `exit`, or by returning from `main`.
+    /// The program called `exit`, or returned from `main`.
     Exited(i32),
     Crashed(String),
-    OutOfTime,
+    TimedOut,
     TooMuchOutput,
 }
 
@@ -296,7 +301,7 @@ pub struct ListTargets;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BackEnd {
     pub name: String,
-    /// The usual one.
+    /// The back end's usual triple.
     pub triple: String,
     pub description: String,
 }
@@ -336,20 +341,6 @@ impl Request for Assemble {
     }
 }
 
-/// Whether the input has debug info that LLVM keeps, or else LLVM's complaint about the input.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Verify(pub Input);
-
-impl Request for Verify {
-    const NAME: &'static str = "tools.Verify";
-    const REUSE: Reuse = Reuse::Worker;
-    type Response = Result<bool, String>;
-
-    fn time_limit(&self) -> Duration {
-        self.0.time_limit()
-    }
-}
-
 impl RemarkKind {
     pub fn name(self) -> &'static str {
         match self {
@@ -360,7 +351,7 @@ impl RemarkKind {
     }
 }
 
-/// One line.
+/// Writes the remark on one line.
 impl fmt::Display for Remark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = self.text.split_whitespace().format(" ");

@@ -1,4 +1,4 @@
-//! What the verdict asks of LLVM.
+//! Requests to LLVM's parser and verifier.
 
 use std::borrow::Cow;
 use std::time::Duration;
@@ -10,24 +10,27 @@ use crate::request::{Failure, Llvm, Request};
 
 /// Asks whether `llvm-as` accepts a text.
 #[derive(Serialize, Deserialize)]
-pub struct Verify<'a>(pub Source<'a>);
+pub struct Verify<'a>(pub ModuleText<'a>);
 
-/// Asks for each of the verifier's findings, with its place. This is apart from [`Verify`] as it
+/// Asks for each of the verifier's messages, with its locations. [`Verify`] leaves that out, as it
 /// costs more, and takes LLVM further into a broken module, where it may crash.
 #[derive(Serialize, Deserialize)]
-pub struct Locate<'a>(pub Source<'a>);
+pub struct LocateFailures<'a>(pub ModuleText<'a>);
 
 /// A module's text, as saved.
 #[derive(Serialize, Deserialize)]
-pub struct Source<'a>(
-    #[serde(serialize_with = "serde_bytes::serialize", deserialize_with = "terminable")]
-    pub  Cow<'a, [u8]>,
+pub struct ModuleText<'a>(
+    #[serde(serialize_with = "serde_bytes::serialize", deserialize_with = "with_room_for_nul")]
+    pub Cow<'a, [u8]>,
 );
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum VerifyResult {
-    Accepted,
-    /// Holds the verifier's first message.
+    Accepted {
+        /// Whether the module has a compile unit.
+        has_debug_info: bool,
+    },
+    /// LLVM drops the debug info as broken, with this first message.
     AcceptedWithoutDebugInfo(String),
     /// LLVM drops the debug info unread, as `Debug Info Version` is absent or not 3.
     AcceptedWithoutDebugVersion,
@@ -35,25 +38,25 @@ pub enum VerifyResult {
         offset: Option<u32>,
         message: String,
     },
-    /// Holds the verifier's first message.
+    /// The verifier rejects the module, with this first message.
     DoesNotVerify(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct VerifierMessage {
     pub message: String,
-    /// Whether stripping the debug info cures it.
+    /// Whether stripping the debug info removes the failure.
     pub in_debug_info: bool,
-    /// What it concerns, then what else the verifier names.
-    pub origins: Vec<SourceLocation>,
+    /// What the message concerns, then what else the verifier names.
+    pub locations: Vec<SourceLocation>,
 }
 
 /// A place in the text: the definition of `name` if there is one, or else `span`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SourceLocation {
-    /// As in the text: `@f`, `!12`, `!llvm.ident` or `$c`.
+    /// The name as the text spells it: `@f`, `!12`, `!llvm.ident` or `$c`.
     pub name: Option<String>,
-    /// Byte offsets of an instruction or a debug record, or of a part of it.
+    /// The byte offsets of an instruction or a debug record, or of a part of it.
     pub span: Option<(u32, u32)>,
 }
 
@@ -72,8 +75,8 @@ impl Request for Verify<'_> {
     }
 }
 
-impl Request for Locate<'_> {
-    const NAME: &'static str = "locate";
+impl Request for LocateFailures<'_> {
+    const NAME: &'static str = "locate-failures";
     type Response = Vec<VerifierMessage>;
 
     fn time_limit(&self) -> Duration {
@@ -91,7 +94,7 @@ impl Verify<'_> {
         let mut payload = request::encode(&length);
         payload.reserve_exact(length);
         pieces.for_each(|piece| payload.extend_from_slice(piece.as_bytes()));
-        llvm.ask_encoded::<Self>(payload, time_limit(length))
+        llvm.send_encoded::<Self>(payload, time_limit(length))
     }
 }
 
@@ -100,7 +103,7 @@ fn time_limit(bytes: usize) -> Duration {
 }
 
 /// Leaves room for the NUL that LLVM's lexer wants, which saves a copy.
-fn terminable<'de, D: Deserializer<'de>>(input: D) -> Result<Cow<'static, [u8]>, D::Error> {
+fn with_room_for_nul<'de, D: Deserializer<'de>>(input: D) -> Result<Cow<'static, [u8]>, D::Error> {
     let bytes: &[u8] = serde_bytes::deserialize(input)?;
     let mut owned = Vec::with_capacity(bytes.len() + 1);
     owned.extend_from_slice(bytes);

@@ -4,23 +4,25 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 
-/// Longer names are compared by a machine's output, not by a person's typing.
-const LONGEST: usize = 256;
+/// The longest word that can be a typo. Longer ones are generated.
+const MAX_WORD_LENGTH: usize = 256;
 
-/// The candidate that `word` is most likely a slip for. The first of equals wins.
+/// The candidate that `word` is most likely a typo of. The first of equals wins.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    if word.len() > LONGEST {
+    if word.len() > MAX_WORD_LENGTH {
         return None;
     }
-    let most = (word.len() / 3).clamp(1, 3);
+    let max_distance = (word.len() / 3).clamp(1, 3);
     candidates
         .into_iter()
-        .filter(|&candidate| candidate != word && candidate.len().abs_diff(word.len()) <= most)
-        .map(|candidate| match candidate.eq_ignore_ascii_case(word) {
-            true => (0, candidate),
-            false => (strsim::osa_distance(word, candidate), candidate),
+        .filter(|&candidate| {
+            candidate != word && candidate.len().abs_diff(word.len()) <= max_distance
         })
-        .filter(|&(distance, _)| distance <= most && distance < word.len())
+        .map(|candidate| {
+            let differs_in_case = candidate.eq_ignore_ascii_case(word);
+            (if differs_in_case { 0 } else { strsim::osa_distance(word, candidate) }, candidate)
+        })
+        .filter(|&(distance, _)| distance <= max_distance && distance < word.len())
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, candidate)| candidate)
 }
@@ -37,8 +39,8 @@ pub fn counted(count: impl Display, noun: &str) -> String {
 /// `a`, `a and b`, or `a, b and c`.
 pub fn listed(parts: &[impl Display], conjunction: &str) -> String {
     match parts {
-        [most @ .., last] if !most.is_empty() => {
-            format!("{} {conjunction} {last}", most.iter().format(", "))
+        [others @ .., last] if !others.is_empty() => {
+            format!("{} {conjunction} {last}", others.iter().format(", "))
         }
         _ => parts.iter().join(""),
     }

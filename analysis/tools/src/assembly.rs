@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use protocol::tools::{Code, Span, Traffic};
+use protocol::tools::{Code, InstructionSpan, SpillKind};
 use rustc_hash::FxHashMap;
 
 /// Directives that lay down data, on any target.
@@ -26,7 +26,7 @@ struct Row<'a> {
     text: &'a str,
     /// Without its comment.
     code: &'a str,
-    span: Option<&'a Span>,
+    span: Option<&'a InstructionSpan>,
     /// The count of functions that have begun, while inside one.
     function: Option<usize>,
     is_module_assembly: bool,
@@ -47,9 +47,9 @@ pub(super) fn lines(code: &Code, is_raw: bool, is_focused: bool) -> Vec<Line> {
             lines.push(Line { text: String::new(), source: None, mark: None });
         }
         let span = row.span.filter(|_| !row.code.is_empty());
-        let mark = span.and_then(|span| span.traffic).map(|traffic| match traffic {
-            Traffic::Spill => "spill",
-            Traffic::Reload => "reload",
+        let mark = span.and_then(|span| span.spill_kind).map(|spill_kind| match spill_kind {
+            SpillKind::Spill => "spill",
+            SpillKind::Reload => "reload",
         });
         let text = match mark.filter(|mark| !is_raw && !row.text.to_lowercase().contains(mark)) {
             Some(mark) => format!("{} {} {mark}", row.text, code.comment),

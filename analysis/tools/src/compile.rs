@@ -44,7 +44,7 @@ pub fn compile(
 ) -> Result<Compiled<Vec<u8>>, Error> {
     let CodeOptions { level, relocation } = options;
     let question = Compile { input: subject.input(), emit, level, relocation, is_tagged: false };
-    let code = subject.accept(llvm.ask(&question)?)?;
+    let code = subject.accept(llvm.send(&question)?)?;
     Ok(Compiled { notes: notes(subject, &code), product: code.bytes.into_vec() })
 }
 
@@ -57,7 +57,7 @@ pub fn assembly_view(
 ) -> Result<Compiled<GeneratedText>, Error> {
     let (CodeOptions { level, relocation }, input) = (options, subject.tagged_input());
     let question = Compile { input, emit: Emit::Asm, level, relocation, is_tagged: true };
-    let code = subject.accept(llvm.ask(&question)?)?;
+    let code = subject.accept(llvm.send(&question)?)?;
     let mut view = GeneratedText::default();
     view.push(&format!("{} {}, -O{level}", code.comment, describe(&code.machine)), None, None);
     let text = escaped(&subject.bytes);
@@ -82,7 +82,7 @@ fn notes(subject: &ToolInput, code: &Code) -> Vec<String> {
 
 /// Calls the subject's function on this machine, whatever the module's target.
 pub fn run(subject: &ToolInput, call: Call, llvm: &dyn Llvm) -> Result<Compiled<Execution>, Error> {
-    let execution = subject.accept(llvm.ask(&Run { input: subject.input(), call })?)?;
+    let execution = subject.accept(llvm.send(&Run { input: subject.input(), call })?)?;
     let architecture = |triple: &str| triple.split('-').next().map(str::to_owned);
     let host = &execution.machine.triple;
     let foreign =

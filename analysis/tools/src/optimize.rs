@@ -9,9 +9,10 @@ use itertools::Itertools;
 use protocol::pipeline::Pipeline;
 use protocol::request::{Llvm, Request};
 use protocol::tools::{
-    Assemble, Blame, DebugForm, Input, MOST_ROUNDS, Optimize, PassReport, PassRun, Remark, Remarks,
-    Rewrite, Step, Steps, Trace, Verify,
+    Assemble, Blame, DebugForm, Input, MAX_ROUNDS, Optimize, PassReport, PassRun, Remark, Remarks,
+    Rewrite, Step, Steps, Trace,
 };
+use protocol::verify::{ModuleText, Verify, VerifyResult};
 use regex::Regex;
 use rustc_hash::FxHashMap;
 use syntax::{TextRange, lines};
@@ -124,8 +125,8 @@ impl PassRunner<'_> {
     /// Each pass that changed something, in order.
     pub fn steps(&self) -> Result<PassOutput<Vec<Step>>, Error> {
         let mut outcome = self.ask(Trace(self.run(self.input.input())))?;
-        if outcome.product.is_cut_short {
-            let limit = Steps::BUDGET >> 20;
+        if outcome.product.is_truncated {
+            let limit = Steps::MAX_BYTES >> 20;
             let note = format!("the steps end at the limit of {limit} MiB; try a single function");
             outcome.notes.push(note);
         }
@@ -192,7 +193,7 @@ impl PassRunner<'_> {
 
     /// A resulting module as bitcode.
     pub fn assemble(&self, module: &[u8]) -> Result<Vec<u8>, Error> {
-        Ok(self.llvm.ask(&Assemble(self.input.input_with(module.into())))??)
+        Ok(self.llvm.send(&Assemble(self.input.input_with(module.into())))??)
     }
 
     fn run(&self, input: Input) -> PassRun {
@@ -203,12 +204,12 @@ impl PassRunner<'_> {
     where
         Q: Request<Response = Result<(T, PassReport), String>>,
     {
-        let (product, report) = self.input.accept(self.llvm.ask(&question)?)?;
-        let unsettled = report.unsettled.iter().unique().map(|name| {
-            format!("the pipeline `{name}` still changed the code after {MOST_ROUNDS} rounds")
+        let (product, report) = self.input.accept(self.llvm.send(&question)?)?;
+        let unconverged = report.unconverged.iter().unique().map(|name| {
+            format!("the pipeline `{name}` still changed the code after {MAX_ROUNDS} rounds")
         });
         let overridden = self.input.overridden(&report.machine);
-        let notes = overridden.into_iter().chain(unsettled).chain(report.warnings).collect();
+        let notes = overridden.into_iter().chain(unconverged).chain(report.warnings).collect();
         Ok(PassOutput {
             product,
             notes,
@@ -218,12 +219,19 @@ impl PassRunner<'_> {
     }
 
     fn verify(&self, bytes: &[u8], has_debug_info: bool) -> Result<(), Error> {
-        match self.llvm.ask(&Verify(self.input.input_with(bytes.into())))? {
-            Ok(false) if has_debug_info => Err(unappliable("its debug info would not be valid")),
-            Ok(_) => Ok(()),
-            Err(complaint) => {
-                Err(unappliable(&format!("the file would not be valid: {complaint}")))
+        let invalid = |why: String| unappliable(&format!("the file would not be valid: {why}"));
+        match self.llvm.send(&Verify(ModuleText(bytes.into())))? {
+            VerifyResult::DoesNotParse { offset: Some(offset), message } => {
+                let before = &bytes[..offset as usize];
+                let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
+                Err(invalid(format!("line {line}: {message}")))
             }
+            VerifyResult::DoesNotParse { message, .. } | VerifyResult::DoesNotVerify(message) => {
+                Err(invalid(message))
+            }
+            VerifyResult::Accepted { has_debug_info: true } => Ok(()),
+            _ if has_debug_info => Err(unappliable("its debug info would not be valid")),
+            _ => Ok(()),
         }
     }
 }

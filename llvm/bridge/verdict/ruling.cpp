@@ -13,6 +13,7 @@ namespace irlens {
 struct Ruling {
   bool parses = false;
   bool verifies = false;
+  bool hasDebugInfo = false;
   bool brokenDebugInfo = false;
   /// The module has debug info, and not the version that LLVM reads.
   bool unversionedDebugInfo = false;
@@ -45,6 +46,8 @@ extern "C" Ruling irlens_rule(LLVMContextRef context, Bytes text, Sink sink) {
   bool isCurrent = hasCurrentDebugInfo(*module);
   if (isCurrent && verifiesWithMergedTypes(*module, nullptr)) {
     ruling.verifies = true;
+    const NamedMDNode *units = module->getNamedMetadata("llvm.dbg.cu");
+    ruling.hasDebugInfo = units && units->getNumOperands() > 0;
     return ruling;
   }
   ruling.unversionedDebugInfo = !isCurrent && StripDebugInfo(*module);

@@ -6,7 +6,7 @@ use inkwell::context::Context;
 use inkwell::values::AsValueRef;
 use llvm_sys::prelude::{LLVMModuleRef, LLVMValueRef};
 use llvm_sys::target_machine::LLVMTargetMachineRef;
-use protocol::coalescing::{Cost, Inspect, Inspection, Measure};
+use protocol::coalescing::{Cost, InspectAccesses, Inspection, MeasureTrials};
 
 use crate::bridge::{self, Sink};
 use crate::messages::{self, Remarks};
@@ -29,7 +29,7 @@ unsafe extern "C" {
 }
 
 pub(super) fn inspect(
-    Inspect { slice, target, keeps_layout, goals }: Inspect,
+    InspectAccesses { slice, target, keeps_layout, goals }: InspectAccesses,
 ) -> Result<Inspection, String> {
     let (context, settings) = (Context::create(), Settings::default());
     let (module, machine) = if keeps_layout {
@@ -46,7 +46,7 @@ pub(super) fn inspect(
     }))
 }
 
-pub(super) fn measure(question: Measure) -> Result<BTreeMap<String, Cost>, String> {
+pub(super) fn measure(question: MeasureTrials) -> Result<BTreeMap<String, Cost>, String> {
     let (context, text) = (Context::create(), question.module.as_bytes());
     let (module, machine) =
         target::load_for_code(&context, text, &question.target, Settings::default())?;

@@ -6,7 +6,7 @@ use inkwell::module::{Linkage, Module};
 use inkwell::values::FunctionValue;
 use llvm_sys::prelude::LLVMModuleRef;
 use llvm_sys::target_machine::LLVMTargetMachineRef;
-use protocol::allocation::{Allocate, Allocation, Resources};
+use protocol::allocation::{AllocateRegisters, Allocation, Resources};
 
 use crate::bridge::{self, Sink};
 use crate::messages::{self, Message, Remarks};
@@ -17,7 +17,7 @@ unsafe extern "C" {
     fn irlens_allocate(module: LLVMModuleRef, machine: LLVMTargetMachineRef, json: Sink);
 }
 
-pub(super) fn allocate(question: Allocate) -> Result<Allocation, String> {
+pub(super) fn allocate(question: AllocateRegisters) -> Result<Allocation, String> {
     let context = Context::create();
     let slice = question.slice.as_bytes();
     let (module, machine) =

@@ -8,7 +8,7 @@ use inkwell::values::{AsValueRef, FunctionValue};
 use llvm_sys::prelude::{LLVMModuleRef, LLVMValueRef};
 use llvm_sys::target_machine::LLVMTargetMachineRef;
 use protocol::target::Target;
-use protocol::tools::{Assemble, Code, Compile, Emit, Relocation, Span};
+use protocol::tools::{Assemble, Code, Compile, Emit, InstructionSpan, Relocation};
 
 use super::guards::guarded;
 use super::{describe, load, locate, or_null, prepare, stamp, warnings};
@@ -99,7 +99,7 @@ fn generate(
     machine: &TargetMachine,
     emit: Emit,
     focus: Option<FunctionValue>,
-) -> Result<(Vec<u8>, Vec<Span>), String> {
+) -> Result<(Vec<u8>, Vec<InstructionSpan>), String> {
     let (module, machine, focus) = (module.as_mut_ptr(), machine.as_mut_ptr(), or_null(focus));
     let (mut bytes, mut succeeded) = (Vec::new(), false);
     let spans = bridge::json(|spans| {

@@ -15,7 +15,7 @@ use inkwell::targets::TargetMachine;
 use inkwell::values::{AsValueRef, FunctionValue};
 use llvm_sys::prelude::{LLVMModuleRef, LLVMValueRef};
 use protocol::target::Target;
-use protocol::tools::{Input, LINE_TAG, Machine, Verify};
+use protocol::tools::{Input, LINE_TAG, Machine};
 
 use crate::bridge::Bytes;
 use crate::messages::{self, Kind, Message};
@@ -28,7 +28,6 @@ pub(crate) const HANDLERS: &[Handler] = &[
     handler!(passes::blame),
     handler!(remarks::remarks),
     handler!(rewrite::rewrite),
-    handler!(verify),
     handler!(compile::compile),
     handler!(compile::assemble),
     handler!(run::run),
@@ -46,12 +45,6 @@ const READS_FILE: &str =
 
 unsafe extern "C" {
     fn irlens_locate(module: LLVMModuleRef, tag: Bytes);
-}
-
-fn verify(Verify(input): Verify) -> Result<bool, String> {
-    let context = Context::create();
-    let module = reading::load(&context, &input.text)?;
-    Ok(module.get_global_metadata_size("llvm.dbg.cu") > 0)
 }
 
 /// Names the module after its file, and finds the function that the input asks for.

@@ -13,7 +13,9 @@ use inkwell::values::{AsValueRef, FunctionValue};
 use llvm_sys::prelude::{LLVMModuleRef, LLVMValueRef};
 use llvm_sys::target_machine::LLVMTargetMachineRef;
 use protocol::pipeline::{Pipeline, Stage, prints, stem};
-use protocol::tools::{Blame, MOST_ROUNDS, Optimize, Origins, PassReport, PassRun, Steps, Trace};
+use protocol::tools::{
+    Blame, FunctionBlame, MAX_ROUNDS, Optimize, PassReport, PassRun, Steps, Trace,
+};
 use protocol::wording;
 use serde::de::DeserializeOwned;
 
@@ -54,10 +56,10 @@ pub(super) fn optimize(Optimize(run): Optimize) -> Response<String> {
 
 pub(super) fn trace(Trace(run): Trace) -> Response<Steps> {
     // SAFETY: the module is live, and the function is one of its own or null.
-    observe(&run, |module, only| unsafe { irlens_observe_steps(module, only, Steps::BUDGET) })
+    observe(&run, |module, only| unsafe { irlens_observe_steps(module, only, Steps::MAX_BYTES) })
 }
 
-pub(super) fn blame(Blame(run): Blame) -> Response<Vec<Origins>> {
+pub(super) fn blame(Blame(run): Blame) -> Response<Vec<FunctionBlame>> {
     // SAFETY: as in `trace`.
     observe(&run, |module, only| unsafe { irlens_observe_origins(module, only) })
 }
@@ -169,14 +171,14 @@ impl<'a> Session<'a> {
 
     fn repeat(&mut self, name: &str, pipeline: &Pipeline) -> Result<(), String> {
         let mut latest = self.fingerprint();
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..MAX_ROUNDS {
             self.stages(pipeline)?;
             let previous = std::mem::replace(&mut latest, self.fingerprint());
             if previous == latest {
                 return Ok(());
             }
         }
-        self.report.unsettled.push(name.into());
+        self.report.unconverged.push(name.into());
         Ok(())
     }
 

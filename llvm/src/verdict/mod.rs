@@ -6,7 +6,7 @@ use inkwell::context::Context;
 use llvm_sys::prelude::LLVMContextRef;
 use protocol::bitcode::Disassemble;
 use protocol::request::Request;
-use protocol::verify::{Locate, Source, VerifierMessage, Verify, VerifyResult};
+use protocol::verify::{LocateFailures, ModuleText, VerifierMessage, Verify, VerifyResult};
 
 use crate::bridge::{self, Bytes, Sink};
 use crate::{Handler, handler};
@@ -23,6 +23,7 @@ const LONGEST_MESSAGE: usize = 500;
 struct RawVerifyResult {
     parses: bool,
     verifies: bool,
+    has_debug_info: bool,
     broken_debug_info: bool,
     unversioned_debug_info: bool,
     offset: i64,
@@ -52,11 +53,11 @@ fn verify(Verify(source): Verify<'static>) -> VerifyResult {
         RawVerifyResult { unversioned_debug_info: true, .. } => {
             VerifyResult::AcceptedWithoutDebugVersion
         }
-        _ => VerifyResult::Accepted,
+        RawVerifyResult { has_debug_info, .. } => VerifyResult::Accepted { has_debug_info },
     }
 }
 
-fn locate(Locate(mut source): Locate<'static>) -> Vec<VerifierMessage> {
+fn locate(LocateFailures(mut source): LocateFailures<'static>) -> Vec<VerifierMessage> {
     // LLVM counts columns from a lone CR, but not lines, so its places would lead nowhere.
     let text = source.0.to_mut();
     for at in 0..text.len() {
@@ -71,7 +72,7 @@ fn locate(Locate(mut source): Locate<'static>) -> Vec<VerifierMessage> {
 }
 
 /// Calls `parse` with a live context, and with text that a NUL follows.
-fn read<T>(source: Source, parse: impl FnOnce(LLVMContextRef, Bytes) -> T) -> T {
+fn read<T>(source: ModuleText, parse: impl FnOnce(LLVMContextRef, Bytes) -> T) -> T {
     let context = Context::create();
     let mut text = source.0.into_owned();
     text.push(0);

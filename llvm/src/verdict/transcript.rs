@@ -32,10 +32,10 @@ pub(super) fn findings(transcripts: Transcripts) -> Vec<VerifierMessage> {
         let errors: FxHashSet<String> =
             findings.iter().map(|finding: &VerifierMessage| finding.message.clone()).collect();
         for failure in lines.chunk_by(|_, next| !next.is_message()) {
-            let (message, origins) = (failure[0].text.trim().to_owned(), origins(failure));
+            let (message, locations) = (failure[0].text.trim().to_owned(), locations(failure));
             let is_error_again = errors.contains(&message);
-            if !is_error_again && seen.insert((message.clone(), origins.first().cloned())) {
-                findings.push(VerifierMessage { message, in_debug_info, origins });
+            if !is_error_again && seen.insert((message.clone(), locations.first().cloned())) {
+                findings.push(VerifierMessage { message, in_debug_info, locations });
             }
         }
     }
@@ -43,7 +43,7 @@ pub(super) fn findings(transcripts: Transcripts) -> Vec<VerifierMessage> {
 }
 
 /// What a failure concerns, then what else it names.
-fn origins(failure: &[Line]) -> Vec<SourceLocation> {
+fn locations(failure: &[Line]) -> Vec<SourceLocation> {
     let message = &failure[0];
     // Operands are printed before their user, but a `phi` before its incoming values.
     let mut code =

@@ -151,7 +151,7 @@ pub(super) fn nothing_read(search: &Search) -> Status {
 
 fn disassemble(bitcode: Vec<u8>, llvm: Option<&dyn Llvm>) -> Result<Vec<u8>> {
     let llvm = llvm.context("only LLVM can read that, and --no-llvm was given")?;
-    let answer = llvm.ask(&protocol::bitcode::Disassemble { bitcode });
+    let answer = llvm.send(&protocol::bitcode::Disassemble { bitcode });
     let text = answer?.map_err(|complaint| anyhow!(complaint))?;
     Ok(text.into_vec())
 }

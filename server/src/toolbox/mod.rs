@@ -9,7 +9,7 @@ use std::os::unix::fs::MetadataExt;
 
 use anyhow::Result;
 use protocol::request::Llvm;
-use protocol::tools::{Emit, Ending, Execution, ListPasses, Step};
+use protocol::tools::{Emit, Execution, ListPasses, Step, Termination};
 use serde::Serialize;
 use serde_json::{Value, json};
 use syntax::TextRange;
@@ -44,7 +44,7 @@ pub(crate) fn favourites(pipelines: &Pipelines) -> impl Iterator<Item = Offer> {
 
 /// Every pass of LLVM's that irlens will run, described by its parameters.
 pub(crate) fn all_passes(llvm: &dyn Llvm) -> Result<impl Iterator<Item = Offer> + use<>> {
-    let passes = llvm.ask(&ListPasses)?.into_iter().filter(|pass| refusal(&pass.name).is_none());
+    let passes = llvm.send(&ListPasses)?.into_iter().filter(|pass| refusal(&pass.name).is_none());
     Ok(passes.map(|pass| {
         let parameters = Some(&pass.parameters).filter(|parameters| !parameters.is_empty());
         let description = parameters.map(|parameters| format!("<{parameters}>"));
@@ -78,15 +78,17 @@ pub(crate) fn with_module(bytes: &[u8], subject: &ToolInput, module: &[u8]) -> V
 }
 
 /// How a run of `function` ended.
-pub(crate) fn ending(function: &str, ending: &Ending, seconds: u32) -> String {
+pub(crate) fn ending(function: &str, ending: &Termination, seconds: u32) -> String {
     match ending {
-        Ending::Returned(Some(value)) => format!("`{function}` returned {value}"),
-        Ending::Returned(None) => format!("`{function}` returned"),
-        Ending::Exited(status) => format!("`{function}` ended with status {status}"),
-        Ending::Crashed(signal) => format!("`{function}` crashed: {signal}"),
-        Ending::OutOfTime => format!("`{function}` was stopped at the time limit of {seconds} s"),
-        Ending::TooMuchOutput => {
-            let limit = Execution::MOST_OUTPUT >> 20;
+        Termination::Returned(Some(value)) => format!("`{function}` returned {value}"),
+        Termination::Returned(None) => format!("`{function}` returned"),
+        Termination::Exited(status) => format!("`{function}` ended with status {status}"),
+        Termination::Crashed(signal) => format!("`{function}` crashed: {signal}"),
+        Termination::TimedOut => {
+            format!("`{function}` was stopped at the time limit of {seconds} s")
+        }
+        Termination::TooMuchOutput => {
+            let limit = Execution::MAX_OUTPUT >> 20;
             format!("`{function}` was stopped at the output limit of {limit} MiB")
         }
     }

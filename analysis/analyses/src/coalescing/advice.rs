@@ -91,7 +91,7 @@ impl<'a> CoalesceContext<'a> {
         });
         let (stuck, _) =
             loads.chain(stores).find(|&(access, goal)| !limits.reaches(access, goal))?;
-        let other = slice::instruction(self.body, limits.clearance(stuck)?.alias?)?;
+        let other = slice::instruction(self.body, limits.access_limits(stuck)?.alias?)?;
         Some(format!(
             "{} may alias {}; `noalias` or alias metadata could rule that out",
             self.mention(other),

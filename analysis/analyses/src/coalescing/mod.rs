@@ -25,7 +25,7 @@ use ir::{Attribute, AttributeKind, Body, Function, Instruction, InstructionId};
 use itertools::Itertools;
 pub use plan::Kind;
 use plan::{Limits, Plan, REACH};
-use protocol::coalescing::{Inspect, Inspection};
+use protocol::coalescing::{InspectAccesses, Inspection};
 use protocol::request::{Failure, Llvm};
 use rewrite::Form;
 use syntax::TextRange;
@@ -180,7 +180,7 @@ impl<'a> CoalesceContext<'a> {
         let (target, keeps_layout) =
             (self.context.module.target().clone(), self.layout.data.origin == Origin::Written);
         let goals = goals.sorted().collect();
-        llvm.ask(&Inspect { slice, target, keeps_layout, goals })?.map_err(refusal)
+        llvm.send(&InspectAccesses { slice, target, keeps_layout, goals })?.map_err(refusal)
     }
 
     /// A decision for each plan.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use ir::{Definition, Id, InstructionId, Opcode, Type};
 use itertools::Itertools;
-use protocol::coalescing::{Clearance, Inspection};
+use protocol::coalescing::{AccessLimits, Inspection};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::access::Access;
@@ -107,20 +107,20 @@ impl<'a> Piece<'a> {
 }
 
 impl Limits<'_> {
-    pub fn clearance(&self, access: &Access) -> Option<&Clearance> {
-        self.inspection?.clearances.get(&slice::line(access.id))
+    pub fn access_limits(&self, access: &Access) -> Option<&AccessLimits> {
+        self.inspection?.accesses.get(&slice::line(access.id))
     }
 
     /// Whether a load can move up to `goal`, or a store down.
     pub fn reaches(&self, access: &Access, goal: InstructionId) -> bool {
         let goal_line = slice::line(goal);
-        let is_clear = |clearance: &Clearance| match access.is_store() {
-            _ if self.waives_aliases && clearance.alias.is_some() => true,
-            true => clearance.limit >= goal_line,
-            false => clearance.limit <= goal_line,
+        let is_clear = |limits: &AccessLimits| match access.is_store() {
+            _ if self.waives_aliases && limits.alias.is_some() => true,
+            true => limits.limit >= goal_line,
+            false => limits.limit <= goal_line,
         };
         access.id.index().abs_diff(goal.index()) <= REACH
-            && (self.inspection.is_none() || self.clearance(access).is_some_and(is_clear))
+            && (self.inspection.is_none() || self.access_limits(access).is_some_and(is_clear))
     }
 
     /// Loads meet at the first of them, and stores at the last.
@@ -132,8 +132,9 @@ impl Limits<'_> {
     }
 
     pub fn alignment_at(&self, start: i64, accesses: &[Access]) -> u64 {
-        let known =
-            |it: &Access| it.alignment.max(self.clearance(it).map_or(1, |known| known.alignment));
+        let known = |it: &Access| {
+            it.alignment.max(self.access_limits(it).map_or(1, |known| known.alignment))
+        };
         access::alignment_at(start, accesses.iter().map(|it| (it.offset, known(it))))
     }
 
@@ -156,7 +157,8 @@ impl Limits<'_> {
     /// two fields need none, as an object has no holes.
     pub fn assumed(&self, piece: &Piece) -> Option<Range<i64>> {
         let (end, first) = (piece.loads.last()?.end(), piece.loads.iter().min_by_key(|it| it.id)?);
-        let proven = first.offset + self.clearance(first).map_or(0, |known| known.readable) as i64;
+        let proven =
+            first.offset + self.access_limits(first).map_or(0, |known| known.readable) as i64;
         Some(end.max(proven)..piece.loads[0].offset + piece.width as i64)
             .filter(|it| !it.is_empty())
     }

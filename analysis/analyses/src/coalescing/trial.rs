@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use ir::{AttributeKind, Definition, Id, Instruction, InstructionId, Opcode, Operand, ValueId};
 use itertools::Itertools;
-use protocol::coalescing::{Cost, Measure, TRIAL};
+use protocol::coalescing::{Cost, MeasureTrials, TRIAL_PREFIX};
 use protocol::request::{Failure, Llvm};
 use rustc_hash::FxHashSet;
 use syntax::literal;
@@ -62,8 +62,8 @@ impl<'a> CoalesceContext<'a> {
         let module =
             slice::of_functions(self.context, &functions.collect_vec()).map_err(refusal)?;
         let target = self.context.module.target().clone();
-        let costs = llvm.ask(&Measure { module, target, optimizes })?.map_err(refusal)?;
-        let cost = |index| costs.get(&format!("{TRIAL}{index}")).copied();
+        let costs = llvm.send(&MeasureTrials { module, target, optimizes })?.map_err(refusal)?;
+        let cost = |index| costs.get(&format!("{TRIAL_PREFIX}{index}")).copied();
         let costs: Option<_> = (0..variants.len()).map(cost).collect();
         costs.ok_or_else(|| refusal("the back end wrote no code for a merge"))
     }
@@ -135,7 +135,7 @@ impl<'s, 'a> Trial<'s, 'a> {
         }
         let (parameters, attributes, code) = (&self.parameters, self.attributes(), &self.code);
         format!(
-            "define void @{TRIAL}{index}(ptr %out{parameters}) nounwind{attributes} {{\n{code}ret void\n}}"
+            "define void @{TRIAL_PREFIX}{index}(ptr %out{parameters}) nounwind{attributes} {{\n{code}ret void\n}}"
         )
     }
 

@@ -102,7 +102,7 @@ pub fn explain_all(context: &Context, llvm: &dyn Llvm) -> Result<Explanation, Mi
 
 /// SCEV is the one analysis without bounds of its own, so the others get a second try without it.
 fn examine(llvm: &dyn Llvm, question: &mut FactsRequest) -> Result<FactsResponse, Missing> {
-    match llvm.ask(question) {
+    match llvm.send(question) {
         Ok(answer) => answer.map_err(|complaint| Missing::Rejected(gist(&complaint))),
         Err(Failure::Limit(_) | Failure::Crash(_)) if question.query.uses_evolution => {
             question.query.uses_evolution = false;
@@ -123,7 +123,7 @@ fn gist(complaint: &str) -> String {
 fn query(body: &Body, place: ValueSite) -> ValueQuery {
     let edge = place.edge.and_then(|block| body[block].instructions().next_back());
     let (user, edge) = (place.user.map(slice::line), edge.map(slice::line));
-    ValueQuery { subject: subject(body, place.value), user, edge }
+    ValueQuery { value: subject(body, place.value), user, edge }
 }
 
 fn subject(body: &Body, value: ValueId) -> TaggedValue {

@@ -3,7 +3,7 @@
 use document::wording::{listed, shortened};
 use ir::{BlockId, Definition, ValueId};
 use itertools::Itertools;
-use protocol::facts::{Evolution, Expression, TaggedValue, Wrap};
+use protocol::facts::{Evolution, Expression, TaggedValue, WrapFlags};
 use serde::Serialize;
 
 use super::Names;
@@ -114,7 +114,8 @@ fn print(expression: &Expression, names: Names, style: Style) -> String {
     let all = |operands: &[Expression], separator: &str| {
         operands.iter().map(|operand| print(operand, names, style)).join(separator)
     };
-    let flags = |wrap: &Wrap| if matches!(style, Style::Full) { wrap_flags(*wrap) } else { "" };
+    let flags =
+        |wrap: &WrapFlags| if matches!(style, Style::Full) { wrap_flags(*wrap) } else { "" };
     match expression {
         Expression::Value(subject) => {
             names.subject(*subject).map_or("…".into(), |value| names.value(value).into())
@@ -147,7 +148,7 @@ fn wrap_words(expression: &Expression) -> Option<&'static str> {
     }
 }
 
-fn wrap_flags(wrap: Wrap) -> &'static str {
+fn wrap_flags(wrap: WrapFlags) -> &'static str {
     match (wrap.nuw, wrap.nsw) {
         (true, true) => "<nuw><nsw>",
         (true, false) => "<nuw>",

@@ -4,7 +4,7 @@ use document::wording::{listed, shortened};
 use ir::{Definition, Opcode};
 use itertools::Itertools;
 use num_bigint::BigInt;
-use protocol::facts::{Cause, Count, Expression, Hindrance};
+use protocol::facts::{Expression, LoopCount, UncountableCause, UncountableExit};
 use serde::Serialize;
 
 use super::Notation;
@@ -31,11 +31,11 @@ pub struct TripCount {
 }
 
 impl TripCount {
-    pub(super) fn new(names: Names, count: Count) -> Self {
+    pub(super) fn new(names: Names, count: LoopCount) -> Self {
         let notation = |count: &Option<Expression>| Some(count.as_ref()?.notation(names));
         let brief = |count: &Option<Expression>| Some(trips(&count.as_ref()?.brief(names)));
         let most = useful_maximum(&count);
-        let bound = brief(&count.symbolic_most).or(most.as_deref().map(trips));
+        let bound = brief(&count.symbolic_max).or(most.as_deref().map(trips));
         let zero_stands_for = zero_stands_for(names, &count);
         let exact = brief(&count.exact).map(|exact| match &zero_stands_for {
             Some(all) => format!("{exact} (0 means {all})"),
@@ -43,13 +43,13 @@ impl TripCount {
         });
         Self {
             exact: notation(&count.exact),
-            zero_stands_for: zero_stands_for.and(count.most.clone()),
+            zero_stands_for: zero_stands_for.and(count.max.clone()),
             backedges_taken: notation(&count.backedges),
-            symbolic_maximum: notation(&count.symbolic_most),
+            symbolic_maximum: notation(&count.symbolic_max),
             description: describe(names, &count, most),
-            reasons: reasons(names, &count.hindrances),
+            reasons: reasons(names, &count.uncountable_exits),
             brief: exact.or(bound.map(|bound| format!("≤ {bound}"))),
-            maximum: count.most,
+            maximum: count.max,
         }
     }
 
@@ -64,23 +64,23 @@ fn trips(count: &str) -> String {
 }
 
 /// A maximum that is only the size of the counter's type says nothing.
-fn useful_maximum(count: &Count) -> Option<String> {
+fn useful_maximum(count: &LoopCount) -> Option<String> {
     maximum(count).filter(|_| !count.can_overflow)
 }
 
-fn maximum(count: &Count) -> Option<String> {
-    Some(ranges::number(&count.most.as_ref()?.parse::<BigInt>().ok()?))
+fn maximum(count: &LoopCount) -> Option<String> {
+    Some(ranges::number(&count.max.as_ref()?.parse::<BigInt>().ok()?))
 }
 
 /// A constant count is sent in full, so only a formula can wrap.
-fn zero_stands_for(names: Names, count: &Count) -> Option<String> {
+fn zero_stands_for(names: Names, count: &LoopCount) -> Option<String> {
     let is_formula = count.exact.as_ref()?.notation(names).parse::<BigInt>().is_err();
     maximum(count).filter(|_| is_formula && count.can_overflow)
 }
 
-fn describe(names: Names, count: &Count, most: Option<String>) -> String {
+fn describe(names: Names, count: &LoopCount, most: Option<String>) -> String {
     let Some(exact) = &count.exact else {
-        let symbolic = count.symbolic_most.as_ref().map(|most| most.quoted(names));
+        let symbolic = count.symbolic_max.as_ref().map(|most| most.quoted(names));
         let most = if symbolic.is_some() { maximum(count) } else { most };
         let bounds = symbolic.into_iter().chain(most).map(|bound| format!("at most {bound}"));
         return std::iter::once("unknown".into()).chain(bounds).join(", ");
@@ -100,17 +100,21 @@ fn describe(names: Names, count: &Count, most: Option<String>) -> String {
 }
 
 /// Stack slots have one cure, so they share one sentence.
-fn reasons(names: Names, hindrances: &[Hindrance]) -> Vec<String> {
-    let slot = |hindrance: &Hindrance| match &hindrance.cause {
-        Cause::StackSlot { slot } => Some(slot.quoted(names)),
+fn reasons(names: Names, uncountable_exits: &[UncountableExit]) -> Vec<String> {
+    let slot = |uncountable: &UncountableExit| match &uncountable.cause {
+        UncountableCause::StackSlot { slot } => Some(slot.quoted(names)),
         _ => None,
     };
-    match hindrances.iter().find(|hindrance| slot(hindrance).is_some()) {
+    match uncountable_exits.iter().find(|uncountable| slot(uncountable).is_some()) {
         Some(first) => {
-            let slots = hindrances.iter().filter_map(slot).unique().collect_vec();
+            let slots = uncountable_exits.iter().filter_map(slot).unique().collect_vec();
             vec![in_memory(&test(names, first), &slots)]
         }
-        None => hindrances.iter().map(|hindrance| reason(names, hindrance)).unique().collect(),
+        None => uncountable_exits
+            .iter()
+            .map(|uncountable| reason(names, uncountable))
+            .unique()
+            .collect(),
     }
 }
 
@@ -119,47 +123,57 @@ fn in_memory(test: &str, slots: &[String]) -> String {
     format!("{test} reads the {noun} {slots}, and SCEV does not follow values through memory")
 }
 
-fn reason(names: Names, hindrance: &Hindrance) -> String {
-    let (exit, test) = (names.block_of(hindrance.exit), test(names, hindrance));
-    let depends = |value: &Expression, what: &str| match hindrance.test.as_ref() == Some(value) {
+fn reason(names: Names, uncountable: &UncountableExit) -> String {
+    let (exit, test) = (names.block_of(uncountable.exit), test(names, uncountable));
+    let depends = |value: &Expression, what: &str| match uncountable.test.as_ref() == Some(value) {
         true => format!("{test} {what}"),
         false => format!("{test} depends on {}, which {what}", value.quoted(names)),
     };
-    match &hindrance.cause {
-        Cause::NoExit => "the loop has no exit".into(),
-        Cause::Latches => {
+    match &uncountable.cause {
+        UncountableCause::NoExit => "the loop has no exit".into(),
+        UncountableCause::Latches => {
             "SCEV counts only a loop with one latch; `loop-simplify` makes one".into()
         }
-        Cause::Skipped => format!("not every trip comes to the exit in `{exit}`"),
-        Cause::NoCondition => {
-            let opcode = names.instruction(hindrance.exit).map_or("…", |end| end.opcode.name());
+        UncountableCause::Skipped => format!("not every trip comes to the exit in `{exit}`"),
+        UncountableCause::NoCondition => {
+            let opcode = names.instruction(uncountable.exit).map_or("…", |end| end.opcode.name());
             format!("the `{opcode}` in `{exit}` can leave the loop, and has no condition to solve")
         }
-        Cause::StackSlot { slot } => in_memory(&test, &[slot.quoted(names)]),
-        Cause::Volatile { value } => depends(value, "is a volatile or atomic load"),
-        Cause::Reloaded { value, writer } => depends(value, &reloaded(names, *writer)),
-        Cause::Data { value } => depends(value, "is loaded from an address that can change"),
-        Cause::Float { value } => depends(value, "is a float, and SCEV models only integers"),
-        Cause::Irregular { value } => {
+        UncountableCause::StackSlot { slot } => in_memory(&test, &[slot.quoted(names)]),
+        UncountableCause::Volatile { value } => depends(value, "is a volatile or atomic load"),
+        UncountableCause::Reloaded { value, writer } => depends(value, &reloaded(names, *writer)),
+        UncountableCause::Data { value } => {
+            depends(value, "is loaded from an address that can change")
+        }
+        UncountableCause::Float { value } => {
+            depends(value, "is a float, and SCEV models only integers")
+        }
+        UncountableCause::Irregular { value } => {
             depends(value, "does not change by a step that SCEV can model")
         }
-        Cause::Opaque { value, opcode } => {
+        UncountableCause::Opaque { value, opcode } => {
             depends(value, &format!("comes from `{opcode}`, and SCEV cannot model that"))
         }
-        Cause::Invariant => format!("{test} is the same on every trip"),
-        Cause::UnknownStep(counter) => depends(counter, "may step by zero or past the bound"),
-        Cause::MayMiss(counter) => depends(counter, "may step over the value that ends the loop"),
-        Cause::MayWrap(counter) => depends(counter, "may wrap before it passes the bound"),
-        Cause::Unsolved => {
+        UncountableCause::Invariant => format!("{test} is the same on every trip"),
+        UncountableCause::UnknownStep(counter) => {
+            depends(counter, "may step by zero or past the bound")
+        }
+        UncountableCause::MayMiss(counter) => {
+            depends(counter, "may step over the value that ends the loop")
+        }
+        UncountableCause::MayWrap(counter) => {
+            depends(counter, "may wrap before it passes the bound")
+        }
+        UncountableCause::Unsolved => {
             format!("SCEV cannot work out on which trip {test} first holds or fails")
         }
     }
 }
 
 /// Names the test, and shows a comparison as the source has it.
-fn test(names: Names, hindrance: &Hindrance) -> String {
-    let Some(Expression::Value(subject)) = hindrance.test else {
-        return format!("the exit test in `{}`", names.block_of(hindrance.exit));
+fn test(names: Names, uncountable: &UncountableExit) -> String {
+    let Some(Expression::Value(subject)) = uncountable.test else {
+        return format!("the exit test in `{}`", names.block_of(uncountable.exit));
     };
     let Some(value) = names.subject(subject) else { return "the exit test".into() };
     let text = match names.body[value].definition {

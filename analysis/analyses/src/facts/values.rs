@@ -3,7 +3,7 @@
 use document::wording::listed;
 use ir::{Definition, Flag, Instruction, Opcode, Type};
 use num_bigint::BigInt;
-use protocol::facts::{Bounds, Gap, ValueResponse};
+use protocol::facts::{Bounds, SkipReason, ValueResponse};
 use serde::Serialize;
 
 use super::bits::Bits;
@@ -59,7 +59,7 @@ impl ValueFacts {
         Self {
             name: names.value(place.value).into(),
             ty: value.ty.clone(),
-            skipped: answer.gap.map(reason),
+            skipped: answer.skip_reason.map(reason),
             known_bits: answer.bits.map(|pattern| Bits::known(pattern, is_pointer)),
             known_bits_as_operand: answer.bits_as_operand.map(|it| Bits::known(it, is_pointer)),
             non_zero: answer.is_non_zero || excludes_zero && !answer.assumes_no_undef,
@@ -187,11 +187,11 @@ impl ValueFacts {
     }
 }
 
-fn reason(gap: Gap) -> &'static str {
+fn reason(gap: SkipReason) -> &'static str {
     match gap {
-        Gap::Unreachable => "no path leads here",
-        Gap::TooWide => "its type is too wide",
-        Gap::Lost => "LLVM drops it as it parses",
+        SkipReason::Unreachable => "no path leads here",
+        SkipReason::TooWide => "its type is too wide",
+        SkipReason::Lost => "LLVM drops it as it parses",
     }
 }
 

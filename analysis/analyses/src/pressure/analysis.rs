@@ -5,7 +5,7 @@ use std::sync::Arc;
 use document::Context;
 use ir::{Body, LoopId};
 use itertools::Itertools;
-use protocol::allocation::{Allocate, Allocation, Region, Traffic};
+use protocol::allocation::{AllocateRegisters, Allocation, Region, SpillCounts};
 use protocol::request::{Failure, Llvm};
 
 use super::registers::Kind;
@@ -54,7 +54,8 @@ impl Outcome {
         let slice =
             slice::text(context, Extras { callees, ..Extras::default() }).map_err(refusal)?;
         let target = context.module.target().clone();
-        let allocation = llvm.ask(&Allocate { slice, target, optimizes })?.map_err(refusal)?;
+        let allocation =
+            llvm.send(&AllocateRegisters { slice, target, optimizes })?.map_err(refusal)?;
         Ok(Self::Compiled(Arc::new(allocation)))
     }
 }
@@ -118,7 +119,7 @@ impl<'a> SpillAnalysis<'a> {
     /// The machine's loops that spill or reload, each with the loop that it was compiled from.
     pub fn spilling_loops(&self) -> Vec<(LoopId, &Region)> {
         let regions = self.allocation().into_iter().flat_map(|it| it.regions.iter().skip(1));
-        let spilling = regions.filter(|region| region.traffic != Traffic::default());
+        let spilling = regions.filter(|region| region.spill_counts != SpillCounts::default());
         let placed = spilling.filter_map(|region| Some((source_loop(self.body, region)?, region)));
         placed.sorted_by_key(|&(id, _)| self.body.loops()[id].header).collect()
     }

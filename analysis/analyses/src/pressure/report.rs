@@ -4,7 +4,7 @@ use std::fmt;
 
 use document::{Context, Document, Encoding};
 use itertools::Itertools;
-use protocol::allocation::{Allocation, Resources, Traffic};
+use protocol::allocation::{Allocation, Resources, SpillCounts};
 use protocol::request::Llvm;
 use serde::Serialize;
 use syntax::TextSize;
@@ -47,7 +47,7 @@ struct Peak {
 struct Figures {
     summary: String,
     #[serde(flatten)]
-    traffic: Traffic,
+    traffic: SpillCounts,
     #[serde(flatten)]
     resources: Option<Resources>,
     loops: Vec<LoopFigures>,
@@ -58,7 +58,7 @@ struct LoopFigures {
     header: String,
     row: u32,
     #[serde(flatten)]
-    traffic: Traffic,
+    traffic: SpillCounts,
 }
 
 #[derive(Debug, Serialize)]
@@ -156,15 +156,16 @@ fn figures(
     row: &dyn Fn(TextSize) -> u32,
 ) -> Figures {
     let body = analysis.body;
-    let spilling = allocation.regions.iter().skip(1).filter(|it| it.traffic != Traffic::default());
+    let spilling =
+        allocation.regions.iter().skip(1).filter(|it| it.spill_counts != SpillCounts::default());
     let loops = spilling.filter_map(|region| {
         let id = source_loop(body, region)?;
         let row = row(body[body.loops()[id].header].range.start());
-        Some(LoopFigures { header: analysis.loop_name(id), row, traffic: region.traffic })
+        Some(LoopFigures { header: analysis.loop_name(id), row, traffic: region.spill_counts })
     });
     Figures {
         summary: allocation.to_string(),
-        traffic: allocation.traffic(),
+        traffic: allocation.spill_counts(),
         resources: allocation.resources,
         loops: loops.sorted_by_key(|figures| figures.row).collect(),
     }

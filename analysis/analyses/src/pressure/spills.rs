@@ -93,7 +93,7 @@ impl SpillAnalysis<'_> {
             self.loop_name(id),
             self.pressure.registers.classes[class].name,
             self.target(),
-            region.traffic,
+            region.spill_counts,
             region.instructions_run,
         );
         let help =
@@ -114,7 +114,7 @@ impl SpillAnalysis<'_> {
             self.context.item.name()?,
             self.pressure.registers.classes[class].name,
             self.target(),
-            region.traffic,
+            region.spill_counts,
             if loops.all.is_empty() { "" } else { " outside its loops" },
         );
         let (peak, advice) = (
@@ -185,7 +185,7 @@ impl SpillAnalysis<'_> {
         let (body, source) = (self.body, self.context.source());
         let indexed: rustc_hash::FxHashMap<_, _> =
             indexed_arrays(self.context, body).into_iter().collect();
-        let warning = |slot: &protocol::allocation::Slot| {
+        let warning = |slot: &protocol::allocation::StackSlot| {
             let alloca = &body[slice::instruction(body, slot.line)?];
             let (value, index) = indexed.get_key_value(&alloca.result?)?;
             let (name, target) = (body[*value].name.spelling(source), self.target());

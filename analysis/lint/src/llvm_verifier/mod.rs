@@ -13,7 +13,7 @@ use std::thread;
 use document::{Diagnostic, Document, Module, Severity};
 use placing::{LlvmDiagnostic, Placer};
 use protocol::request::{Failure, Llvm};
-use protocol::verify::{Locate, Source, VerifierMessage, Verify, VerifyResult};
+use protocol::verify::{LocateFailures, ModuleText, VerifierMessage, Verify, VerifyResult};
 use snapshot::Snapshot;
 use syntax::{TextRange, TextSize};
 
@@ -97,7 +97,7 @@ fn part<'a>(bytes: &'a [u8], module: &Module) -> &'a [u8] {
 }
 
 fn verify(bytes: &[u8], llvm: &dyn Llvm) -> Result<VerifyResult, Failure> {
-    llvm.ask(&Verify(Source(bytes.into())))
+    llvm.send(&Verify(ModuleText(bytes.into())))
 }
 
 fn verify_modules<'a>(
@@ -124,7 +124,7 @@ fn verify_modules<'a>(
         if ruling.as_ref().is_ok_and(VerifyResult::accepts) {
             verdict.accepted.push(whole);
         }
-        if ruling == Ok(VerifyResult::Accepted) {
+        if matches!(ruling, Ok(VerifyResult::Accepted { .. })) {
             continue;
         }
         let has_stopped = matches!(ruling, Ok(VerifyResult::DoesNotParse { .. }) | Err(_));
@@ -161,7 +161,7 @@ fn place(
     let text = document::decode(bytes);
     let placer = Placer::new(module, &text);
     match ruling {
-        Ok(VerifyResult::Accepted) => Ok(Vec::new()),
+        Ok(VerifyResult::Accepted { .. }) => Ok(Vec::new()),
         Ok(VerifyResult::AcceptedWithoutDebugVersion) => Ok(vec![debug_info::unversioned(module)]),
         Ok(VerifyResult::DoesNotParse { offset, message }) => {
             Ok(vec![placer.parse_error(offset, message)])
@@ -186,7 +186,7 @@ fn locate(
     rejected: bool,
     llvm: &dyn Llvm,
 ) -> Result<Vec<VerifierMessage>, Failure> {
-    let mut findings = match llvm.ask(&Locate(Source(bytes.into()))) {
+    let mut findings = match llvm.send(&LocateFailures(ModuleText(bytes.into()))) {
         Err(Failure::Cancelled) => return Err(Failure::Cancelled),
         answer => answer.unwrap_or_default(),
     };
@@ -196,7 +196,7 @@ fn locate(
         findings.push(VerifierMessage {
             message: first,
             in_debug_info: !rejected,
-            origins: Vec::new(),
+            locations: Vec::new(),
         });
     }
     // A few faults of debug info are errors, though stripping would have cured them.

@@ -101,15 +101,15 @@ impl<'a> Placer<'a> {
     }
 
     fn finding(&self, finding: VerifierMessage) -> LlvmDiagnostic {
-        let VerifierMessage { message, in_debug_info, origins } = finding;
+        let VerifierMessage { message, in_debug_info, locations } = finding;
         let rule = if in_debug_info { &broken_debug_info::RULE } else { &llvm_verifier::RULE };
         let message = message.trim_end_matches(['!', '.']);
         let mut diagnostic = Diagnostic::new(rule, TextRange::default(), message);
-        let subprograms = self.subprograms(&origins);
+        let subprograms = self.subprograms(&locations);
         if in_debug_info {
             debug_info::explain(&mut diagnostic, &subprograms);
         }
-        let mut places = origins.iter().filter_map(|origin| self.place(origin));
+        let mut places = locations.iter().filter_map(|origin| self.place(origin));
         let Some(place) = places.next() else {
             return LlvmDiagnostic { diagnostic, surroundings: Vec::new() };
         };
@@ -132,14 +132,14 @@ impl<'a> Placer<'a> {
         LlvmDiagnostic { surroundings: vec![around, diagnostic.range], diagnostic }
     }
 
-    /// The `DISubprogram`s among `origins`, in their order.
-    fn subprograms(&self, origins: &[SourceLocation]) -> Vec<Subprogram> {
+    /// The `DISubprogram`s among `locations`, in their order.
+    fn subprograms(&self, locations: &[SourceLocation]) -> Vec<Subprogram> {
         let subprogram = |node: &str| {
             let item = self.module.lookup(Key::of_token(Namespace::Metadata, node))?;
             let name = metadata::subprogram_name(&item)?;
             Some(Subprogram { name, range: self.definition(node)?.focus })
         };
-        let names = origins.iter().filter_map(|origin| origin.name.as_deref());
+        let names = locations.iter().filter_map(|origin| origin.name.as_deref());
         names
             .filter(|name| name.starts_with('!'))
             .filter_map(subprogram)

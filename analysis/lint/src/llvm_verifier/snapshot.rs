@@ -78,7 +78,7 @@ impl<'a> Snapshot<'a> {
     }
 
     fn move_back(&self, finding: &mut VerifierMessage) {
-        for SourceLocation { span, .. } in &mut finding.origins {
+        for SourceLocation { span, .. } in &mut finding.locations {
             *span = span.and_then(|(start, end)| {
                 Some((self.original(start)?, self.original(end.checked_sub(1)?)? + 1))
             });

@@ -7,7 +7,7 @@ use std::ptr::null_mut;
 use std::time::Instant;
 use std::{env, slice, thread};
 
-use protocol::tools::{Call, Ending, Execution};
+use protocol::tools::{Call, Execution, Termination};
 
 /// How often the child is looked at while it prints nothing, in milliseconds.
 const GLANCE: i32 = 5;
@@ -23,7 +23,7 @@ pub(super) struct Watched {
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
     /// The words of the result, if the code came to its end.
-    pub ending: Result<Vec<u64>, Ending>,
+    pub termination: Result<Vec<u64>, Termination>,
 }
 
 /// `code` gets `words` words for its result.
@@ -52,12 +52,12 @@ pub(super) fn watch(
     thread::Builder::new().spawn(move || feeder.write_all(&stdin))?;
 
     let mut streams = [output, errors].map(|pipe| Stream { pipe: Some(pipe), bytes: Vec::new() });
-    let ending = match supervise(child, call, &mut streams) {
-        Ending::Exited(0) if *has_returned == 1 => Ok(result.to_vec()),
-        ending => Err(ending),
+    let termination = match supervise(child, call, &mut streams) {
+        Termination::Exited(0) if *has_returned == 1 => Ok(result.to_vec()),
+        termination => Err(termination),
     };
     let [output, errors] = streams;
-    Ok(Watched { stdout: output.bytes, stderr: errors.bytes, ending })
+    Ok(Watched { stdout: output.bytes, stderr: errors.bytes, termination })
 }
 
 /// Zeros that parent and child both see. They are never freed: the worker is about to end.
@@ -98,18 +98,18 @@ struct Stream {
 
 /// Collects output until the child ends, or must be ended. The worker's own end takes care of any
 /// process that the child started.
-fn supervise(child: libc::pid_t, call: &Call, streams: &mut [Stream; 2]) -> Ending {
+fn supervise(child: libc::pid_t, call: &Call, streams: &mut [Stream; 2]) -> Termination {
     let (start, mut status, mut has_ended) = (Instant::now(), 0, false);
     let reason = loop {
         // SAFETY: `status` is live.
         has_ended = has_ended || unsafe { libc::waitpid(child, &mut status, libc::WNOHANG) } != 0;
         let had_output = read_some(streams, if has_ended { 0 } else { GLANCE });
         if has_ended && !had_output {
-            return ending(status);
-        } else if streams.iter().any(|stream| stream.bytes.len() > Execution::MOST_OUTPUT) {
-            break Ending::TooMuchOutput;
+            return termination(status);
+        } else if streams.iter().any(|stream| stream.bytes.len() > Execution::MAX_OUTPUT) {
+            break Termination::TooMuchOutput;
         } else if start.elapsed() > call.time_limit {
-            break Ending::OutOfTime;
+            break Termination::TimedOut;
         }
     };
     if !has_ended {
@@ -137,11 +137,11 @@ fn read_some(streams: &mut [Stream; 2], milliseconds: i32) -> bool {
     ready > 0
 }
 
-fn ending(status: i32) -> Ending {
+fn termination(status: i32) -> Termination {
     if !libc::WIFSIGNALED(status) {
-        return Ending::Exited(libc::WEXITSTATUS(status));
+        return Termination::Exited(libc::WEXITSTATUS(status));
     }
     // SAFETY: `strsignal` returns a string for any number.
     let name = unsafe { CStr::from_ptr(libc::strsignal(libc::WTERMSIG(status))) };
-    Ending::Crashed(name.to_string_lossy().to_lowercase())
+    Termination::Crashed(name.to_string_lossy().to_lowercase())
 }

@@ -17,7 +17,7 @@ use llvm_sys::execution_engine::LLVMExecutionEngineGetErrMsg;
 use llvm_sys::prelude::LLVMValueRef;
 use llvm_sys::support::LLVMLoadLibraryPermanently;
 use protocol::target::{Target, TargetChoice};
-use protocol::tools::{Ending, Execution, Run};
+use protocol::tools::{Execution, Run, Termination};
 
 use super::guards::guarded;
 use super::{describe, load, name, prepare, stamp, warnings};
@@ -65,16 +65,18 @@ pub(super) fn run(Run { input, call }: Run) -> Result<Execution, String> {
         entry(slots.as_mut_ptr());
         engine.run_static_destructors();
     });
-    let child::Watched { stdout, stderr, ending } =
+    let child::Watched { stdout, stderr, termination } =
         watched.map_err(|error| format!("cannot start a process: {error}"))?;
-    let ending = match ending {
-        Ok(slots) if is_main => Ending::Exited(slots.first().map_or(0, |&status| status as i32)),
-        Ok(slots) => Ending::Returned(result.show(&slots)),
-        Err(ending) => ending,
+    let termination = match termination {
+        Ok(slots) if is_main => {
+            Termination::Exited(slots.first().map_or(0, |&status| status as i32))
+        }
+        Ok(slots) => Termination::Returned(result.show(&slots)),
+        Err(termination) => termination,
     };
     // The worker ends after this answer, and freeing the code would only take time.
     std::mem::forget(engine);
-    Ok(Execution { stdout: stdout.into(), stderr: stderr.into(), ending, machine: described })
+    Ok(Execution { stdout: stdout.into(), stderr: stderr.into(), termination, machine: described })
 }
 
 fn host() -> Target {

@@ -36,7 +36,7 @@ pub(super) fn passes(args: &PassesArgs) -> Outcome {
 
 pub(super) fn targets(args: &TargetsArgs) -> Outcome {
     let processors = |triple: &str| {
-        llvm().ask(&ListProcessors { triple: triple.into() })?.map_err(|why| anyhow!(why))
+        llvm().send(&ListProcessors { triple: triple.into() })?.map_err(|why| anyhow!(why))
     };
     let mut text = String::new();
     if let Some(target) = &args.target {
@@ -44,7 +44,7 @@ pub(super) fn targets(args: &TargetsArgs) -> Outcome {
         text +=
             &format!("CPUs:\n{}\nFeatures:\n{}", wrapped(&known.cpus), wrapped(&known.features));
     } else {
-        for target in llvm().ask(&ListTargets)? {
+        for target in llvm().send(&ListTargets)? {
             text += &format!("{:12} {:32} {}\n", target.name, target.triple, target.description);
             text += &wrapped(&processors(&target.triple)?.cpus);
         }

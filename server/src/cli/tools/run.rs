@@ -6,7 +6,7 @@ use std::time::Duration;
 use std::{env, process};
 
 use anyhow::{Context, Result, bail};
-use protocol::tools::{Call, Ending};
+use protocol::tools::{Call, Termination};
 use tools::Compiled;
 
 use super::{print_notes, subject, working};
@@ -53,22 +53,22 @@ pub(super) fn run(args: Args) -> Outcome {
     // There is nowhere left to report a failure to report.
     let _ = io::stderr().write_all(&product.stderr);
     let is_mid_line = product.stdout.last().is_some_and(|&last| last != b'\n');
-    let summary = toolbox::ending(&function, &product.ending, time_limit);
-    match product.ending {
-        Ending::Returned(Some(value)) => {
+    let summary = toolbox::ending(&function, &product.termination, time_limit);
+    match product.termination {
+        Termination::Returned(Some(value)) => {
             terminal::print(&format!("{}{value}\n", if is_mid_line { "\n" } else { "" }))?;
         }
-        Ending::Returned(None) | Ending::Exited(0) => {}
-        Ending::Exited(status) => {
+        Termination::Returned(None) | Termination::Exited(0) => {}
+        Termination::Exited(status) => {
             terminal::note(summary);
             process::exit(status)
         }
-        Ending::Crashed(_) => {
+        Termination::Crashed(_) => {
             terminal::fail(summary);
             return Ok(Status::Findings);
         }
-        Ending::OutOfTime => bail!("{summary}; --time-limit raises it"),
-        Ending::TooMuchOutput => bail!(summary),
+        Termination::TimedOut => bail!("{summary}; --time-limit raises it"),
+        Termination::TooMuchOutput => bail!(summary),
     }
     Ok(Status::Success)
 }

@@ -69,7 +69,7 @@ fn check(
     let rests_on_layout = analyses::layout::Layout::new(context).data.is_guessed()
         && body.instructions.iter().any(|instruction| instruction.opcode == Opcode::PtrToInt);
     let question = HiddenRecurrences { slice, target: context.module.target().clone() };
-    for (line, recurrence) in llvm.ask(&question)? {
+    for (line, recurrence) in llvm.send(&question)? {
         let Some(or) = names.instruction(line).filter(|or| or.opcode == Opcode::Or) else {
             continue;
         };

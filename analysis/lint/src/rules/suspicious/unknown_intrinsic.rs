@@ -102,7 +102,7 @@ pub(super) fn standing(
         return Ok(IntrinsicStatus::Unknown(None));
     };
     let name = String::from_utf8_lossy(&name).into();
-    match llvm.ask(&FindIntrinsic { name, declaration: declaration(token, signature) }) {
+    match llvm.send(&FindIntrinsic { name, declaration: declaration(token, signature) }) {
         // LLVM crashes while it upgrades an old intrinsic of the wrong type, as `llvm-crash` reports.
         Err(Failure::Crash(_)) => Ok(IntrinsicStatus::Upgraded),
         answer => answer,

@@ -19,7 +19,7 @@ pub fn intrinsics(snapshot: &Snapshot) -> &'static [Intrinsic] {
     static TABLE: OnceLock<Vec<Intrinsic>> = OnceLock::new();
     if TABLE.get().is_none() {
         snapshot.briefly("its list of intrinsics", TextRange::default(), |snapshot| {
-            _ = snapshot.llvm().ask(&ListIntrinsics).map(|table| TABLE.set(table));
+            _ = snapshot.llvm().send(&ListIntrinsics).map(|table| TABLE.set(table));
         });
     }
     TABLE.get().map_or(&[], Vec::as_slice)

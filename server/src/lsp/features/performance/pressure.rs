@@ -104,7 +104,7 @@ pub(super) fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
     if is_on_opcode {
         let around = body.loops().innermost(body[id].block);
         let here = survey.spilling_loops().into_iter().filter(|&(id, _)| Some(id) == around);
-        parts.extend(here.map(|(_, region)| format!("This loop has {}.", region.traffic)));
+        parts.extend(here.map(|(_, region)| format!("This loop has {}.", region.spill_counts)));
         if survey.allocation().is_some() {
             parts.push(format!("The function has {}.", message(&survey.verdict())));
         }
@@ -121,7 +121,7 @@ fn of_function(survey: &SpillAnalysis) -> String {
     ];
     let loops = survey.spilling_loops().into_iter().take(MOST_LOOPS);
     lines.extend(loops.map(|(id, region)| {
-        format!("  - in the loop {}: {}", code(&survey.loop_name(id)), region.traffic)
+        format!("  - in the loop {}: {}", code(&survey.loop_name(id)), region.spill_counts)
     }));
     lines.join("\n")
 }

@@ -153,7 +153,7 @@ pub(super) fn run(snapshot: &Snapshot, params: RunParams) -> Result<Value> {
     let Compiled { product, mut notes } = tools::run(&subject, call, snapshot.llvm())?;
     drop(progress);
 
-    let ending = toolbox::ending(function, &product.ending, seconds);
+    let ending = toolbox::ending(function, &product.termination, seconds);
     let streams = [&product.stdout, &product.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     let output = streams.concat();
     if output.is_empty() {

@@ -46,7 +46,7 @@ impl Feature for Tools {
         routes.request("irlens/cfg", graph::data);
         routes.global("irlens/passes", passes::list);
         routes.global("irlens/targets", |context, _: IgnoredAny| {
-            Ok(context.llvm().ask(&ListTargets)?)
+            Ok(context.llvm().send(&ListTargets)?)
         });
         routes.global("irlens/cpus", cpus);
         routes.global("irlens/disassemble", disassemble);
@@ -119,7 +119,7 @@ fn tell(context: &Context, notes: &[String]) {
 }
 
 fn cpus(context: &Context, question: ListProcessors) -> Result<Vec<String>> {
-    Ok(context.llvm().ask(&question)?.map_err(|why| anyhow!(why))?.cpus)
+    Ok(context.llvm().send(&question)?.map_err(|why| anyhow!(why))?.cpus)
 }
 
 #[derive(Deserialize)]
@@ -130,7 +130,7 @@ struct BitcodeFile {
 fn disassemble(context: &Context, BitcodeFile { path }: BitcodeFile) -> Result<Value> {
     let cannot = || format!("cannot read {}", path.display());
     let bitcode = files::read(&path).with_context(cannot)?;
-    let text = context.llvm().ask(&Disassemble { bitcode })?;
+    let text = context.llvm().send(&Disassemble { bitcode })?;
     let text = text.map_err(|complaint| anyhow!(complaint)).with_context(cannot)?;
     Ok(json!({"text": document::decode(&text)}))
 }
