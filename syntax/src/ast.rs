@@ -1,164 +1,229 @@
-//! Typed views of nodes. Any part may be missing, since the text may be broken.
+//! The typed AST, over the rowan tree. Any part may be missing, since the text may be broken.
 
-use crate::{Node, SyntaxKind, language, literal};
+use std::fmt;
 
-/// A node of a known kind.
-pub trait View<'a>: Sized {
-    fn cast(node: Node<'a>) -> Option<Self>;
-}
+pub use rowan::ast::AstNode;
 
-impl<'a> Node<'a> {
-    /// The children that are a `V`.
-    pub fn all<V: View<'a>>(self) -> impl Iterator<Item = V> + Clone {
-        self.children().filter_map(V::cast)
-    }
+use crate::{Ir, NodeExt, SyntaxKind, SyntaxNode, SyntaxToken, language, literal};
 
-    pub fn first<V: View<'a>>(self) -> Option<V> {
-        self.all().next()
-    }
-
-    /// The token that gives an entity, parameter, block or instruction its name.
-    pub fn name(self) -> Option<Node<'a>> {
-        self.child(SyntaxKind::Name)?.children().next()
-    }
-
-    /// The first of its own integer tokens, as in `align 8` or `[8 x i8]`.
-    pub fn number(self) -> Option<u64> {
-        literal::integer(self.child(SyntaxKind::Integer)?.text())?.try_into().ok()
-    }
-
-    /// The content of the first of its own string tokens.
-    pub fn string(self) -> Option<String> {
-        Some(literal::string(self.child(SyntaxKind::Quoted)?.text()))
-    }
-}
-
-macro_rules! views {
-    ($($(#[$comment:meta])* $view:ident: $kind:pat $(if $guard:expr)?,)*) => {$(
+macro_rules! nodes {
+    ($($(#[$comment:meta])* $node:ident: $kind:pat $(if $guard:expr)?,)*) => {$(
         $(#[$comment])*
-        #[derive(Clone, Copy)]
-        pub struct $view<'a>(pub Node<'a>);
+        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+        pub struct $node(SyntaxNode);
 
-        impl<'a> View<'a> for $view<'a> {
-            fn cast(node: Node<'a>) -> Option<Self> {
-                matches!(node.kind(), $kind $(if $guard)?).then_some(Self(node))
+        impl AstNode for $node {
+            type Language = Ir;
+
+            fn can_cast(kind: SyntaxKind) -> bool {
+                matches!(kind, $kind $(if $guard)?)
+            }
+
+            fn cast(node: SyntaxNode) -> Option<Self> {
+                Self::can_cast(node.kind()).then_some(Self(node))
+            }
+
+            fn syntax(&self) -> &SyntaxNode {
+                &self.0
             }
         }
 
-        impl<'a> std::ops::Deref for $view<'a> {
-            type Target = Node<'a>;
-
-            fn deref(&self) -> &Node<'a> {
-                &self.0
+        impl fmt::Display for $node {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(f)
             }
         }
     )*};
 }
 
-views! {
+nodes! {
+    /// What an item defines or declares: a function, a global, a type and so on.
+    Entity: kind if kind.is_entity(),
+    /// A `define` or a `declare`.
     Function: SyntaxKind::Function,
+    /// `ptr noundef %p`, in a function's header.
     Parameter: SyntaxKind::Parameter,
+    /// A function's blocks, with their braces.
+    Body: SyntaxKind::Body,
+    /// A label, if it is written, and the statements up to a terminator.
     Block: SyntaxKind::Block,
     /// An instruction or a constant expression.
     Operation: SyntaxKind::Instruction | SyntaxKind::ConstantExpression,
+    /// `#dbg_value(…)` or another debug record.
+    DebugRecord: SyntaxKind::DebugRecord,
+    /// One `[value, label]` of a `phi`.
+    Incoming: SyntaxKind::Incoming,
+    /// A call's arguments, with their parentheses.
+    ArgumentList: SyntaxKind::ArgumentList,
+    /// A value, after its type and attributes where the grammar has them.
     Operand: SyntaxKind::Operand,
+    /// `nounwind`, `align 8`, `"key"="value"` or `#0`.
     Attribute: SyntaxKind::Attribute,
+    /// `!dbg !7`, on an instruction, a function or a global.
     Attachment: SyntaxKind::Attachment,
+    /// `blockaddress(@f, %block)`
+    BlockAddress: SyntaxKind::BlockAddress,
+    /// `!DILocation(…)` or another node of debug info.
     SpecializedNode: SyntaxKind::SpecializedNode,
+    /// `line: 3`, in a specialized node or a summary.
     Field: SyntaxKind::Field,
+    /// Any type.
     Type: kind if kind.is_type(),
+    /// A name, a constant or metadata, without its type.
     Value: kind if kind.is_value(),
 }
 
-impl<'a> Function<'a> {
-    pub fn parameter_list(self) -> Option<Node<'a>> {
-        self.child(SyntaxKind::ParameterList)
+impl Function {
+    pub fn result_type(&self) -> Option<Type> {
+        self.0.first()
     }
 
-    pub fn parameters(self) -> impl Iterator<Item = Parameter<'a>> {
-        self.parameter_list().into_iter().flat_map(Node::all)
+    pub fn parameter_list(&self) -> Option<SyntaxNode> {
+        self.0.child(SyntaxKind::ParameterList)
     }
 
-    pub fn body(self) -> Option<Node<'a>> {
-        self.child(SyntaxKind::Body)
+    pub fn parameters(&self) -> impl Iterator<Item = Parameter> + use<> {
+        self.parameter_list().into_iter().flat_map(|list| list.all())
     }
 
-    pub fn blocks(self) -> impl Iterator<Item = Block<'a>> {
-        self.body().into_iter().flat_map(Node::all)
+    pub fn body(&self) -> Option<Body> {
+        self.0.first()
     }
-}
 
-impl<'a> Block<'a> {
-    pub fn instructions(self) -> impl Iterator<Item = Operation<'a>> {
-        self.all()
+    pub fn blocks(&self) -> impl Iterator<Item = Block> + use<> {
+        self.body().into_iter().flat_map(|body| body.0.all())
     }
 }
 
-impl<'a> Operation<'a> {
-    pub fn opcode_token(self) -> Option<Node<'a>> {
-        self.child(SyntaxKind::Opcode)
+impl Body {
+    pub fn opening_brace(&self) -> Option<SyntaxToken> {
+        self.0.first_token().filter(|token| token.kind() == SyntaxKind::LeftBrace)
     }
 
-    pub fn opcode(self) -> Option<language::Opcode> {
+    /// The brace that ends the body, even if recovery took it for part of a broken line.
+    pub fn closing_brace(&self) -> Option<SyntaxToken> {
+        self.0.last_token().filter(|token| token.kind() == SyntaxKind::RightBrace)
+    }
+}
+
+impl Block {
+    pub fn instructions(&self) -> impl Iterator<Item = Operation> + use<> {
+        self.0.all()
+    }
+}
+
+impl Operation {
+    pub fn opcode_token(&self) -> Option<SyntaxToken> {
+        self.0.token(SyntaxKind::Opcode)
+    }
+
+    pub fn opcode(&self) -> Option<language::Opcode> {
         language::Opcode::named(self.opcode_token()?.text())
     }
 
-    pub fn flags(self) -> impl Iterator<Item = language::Flag> {
-        self.children_of(SyntaxKind::Flag).filter_map(|flag| language::Flag::named(flag.text()))
+    /// Each place where `flag` is written.
+    pub fn flag_tokens(&self, flag: language::Flag) -> impl Iterator<Item = SyntaxToken> + use<> {
+        self.0.tokens(SyntaxKind::Flag).filter(move |token| token.text() == flag.name())
     }
 
-    /// In the order of the text, with those of cases, incoming pairs, arguments and bundles.
-    pub fn operands(self) -> impl Iterator<Item = Operand<'a>> {
+    /// The type that belongs to no operand: what is loaded, allocated, indexed, cast to or returned.
+    pub fn written_type(&self) -> Option<Type> {
+        self.0.first()
+    }
+
+    /// The operands in the order of the text, with those of cases, `phi` entries, arguments and
+    /// bundles. A call's callee is the first.
+    pub fn operands(&self) -> impl Iterator<Item = Operand> + use<> {
         use SyntaxKind::{ArgumentList, Bundle, Case, Incoming};
-        self.children().flat_map(|child| {
+        self.0.children().flat_map(|child| {
             let is_group = matches!(child.kind(), ArgumentList | Bundle | Case | Incoming);
             is_group.then(|| child.all()).into_iter().flatten().chain(Operand::cast(child))
         })
     }
-}
 
-impl<'a> Operand<'a> {
-    pub fn ty(self) -> Option<Type<'a>> {
-        self.first()
+    pub fn argument_list(&self) -> Option<ArgumentList> {
+        self.0.first()
     }
 
-    pub fn value(self) -> Option<Value<'a>> {
-        self.first()
+    /// The entries of a `phi`.
+    pub fn incoming(&self) -> impl Iterator<Item = Incoming> + use<> {
+        self.0.all()
     }
-}
 
-impl<'a> Type<'a> {
-    /// What a typed pointer, or each one of a vector of them, points to.
-    pub fn pointee(self) -> Option<Type<'a>> {
-        match self.kind() {
-            SyntaxKind::TypedPointerType => self.first(),
-            SyntaxKind::VectorType => self.first::<Type>()?.pointee(),
-            _ => None,
-        }
+    pub fn attachments(&self) -> impl Iterator<Item = Attachment> + use<> {
+        self.0.all()
     }
 }
 
-impl<'a> Attachment<'a> {
-    /// `dbg`, in `!dbg !7`.
-    pub fn key(self) -> &'a str {
-        self.child(SyntaxKind::MetadataName).map_or("", |name| &name.text()[1..])
+impl ArgumentList {
+    pub fn arguments(&self) -> impl Iterator<Item = Operand> + use<> {
+        self.0.all()
     }
 }
 
-impl<'a> SpecializedNode<'a> {
-    /// `DILocation`, in `!DILocation(…)`.
-    pub fn class(self) -> &'a str {
-        self.child(SyntaxKind::MetadataName).map_or("", |name| &name.text()[1..])
+impl Operand {
+    pub fn ty(&self) -> Option<Type> {
+        self.0.first()
     }
 
-    pub fn field(self, key: &str) -> Option<Field<'a>> {
-        self.all::<Field>().find(|field| field.key() == key)
+    pub fn value(&self) -> Option<Value> {
+        self.0.first()
     }
 }
 
-impl<'a> Field<'a> {
+impl Attribute {
+    /// The language's entry for the attribute, unless it is a string or a group.
+    pub fn info(&self) -> Option<&'static language::AttributeInfo> {
+        language::attribute(self.0.token(SyntaxKind::AttributeName)?.text())
+    }
+}
+
+impl Attachment {
+    /// `!dbg`, in `!dbg !7`.
+    pub fn key(&self) -> Option<SyntaxToken> {
+        self.0.token(SyntaxKind::MetadataName)
+    }
+
+    /// `!7`, in `!dbg !7`.
+    pub fn value(&self) -> Option<Value> {
+        self.0.first()
+    }
+}
+
+impl BlockAddress {
+    pub fn function(&self) -> Option<SyntaxToken> {
+        self.0.token(SyntaxKind::Global)
+    }
+
+    pub fn block(&self) -> Option<SyntaxToken> {
+        self.0.token(SyntaxKind::Local)
+    }
+}
+
+impl SpecializedNode {
+    /// `!DILocation`, in `!DILocation(…)`.
+    pub fn class(&self) -> Option<SyntaxToken> {
+        self.0.token(SyntaxKind::MetadataName)
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = Field> + use<> {
+        self.0.all()
+    }
+
+    pub fn field(&self, key: &str) -> Option<Field> {
+        self.fields().find(|field| field.key() == key)
+    }
+}
+
+impl Field {
     /// `line`, in `line: 3`.
-    pub fn key(self) -> &'a str {
-        self.children().next().map_or("", |label| label.text().trim_end_matches(':'))
+    pub fn key(&self) -> String {
+        let label = self.0.first_token();
+        label.map(|label| label.text().trim_end_matches(':').into()).unwrap_or_default()
+    }
+
+    /// The content of the field's value, if that is a string.
+    pub fn string(&self) -> Option<String> {
+        Some(literal::string(self.0.token(SyntaxKind::Quoted)?.text()))
     }
 }

@@ -1,10 +1,14 @@
 //! The text of LLVM IR: tokens, a lossless tree and typed views of it.
 //!
-//! A file is [`split`] into items, and each item is [`parse`]d by itself. The result is a flat
-//! array of nodes, which [`Node`] and the views in [`ast`] read without allocating.
-//! [`Tree::syntax`] turns it into a rowan tree, which adds comments, spaces and parents.
+//! A file is [`split`] into items, and each item is [`parse`]d by itself. The result has two forms:
+//!
+//! - The rowan tree of [`SyntaxNode`]s, typed by [`ast`], has comments, spaces and parents. Use it
+//!   to edit text, or to start from a cursor.
+//! - The parser's [`flat`] buffer, from which that tree is built, costs far less. Use it in a pass
+//!   over every item of a file.
 
 pub mod ast;
+pub mod flat;
 pub mod format;
 pub mod generated;
 mod grammar;
@@ -13,7 +17,6 @@ pub mod language;
 mod lexer;
 pub mod lines;
 pub mod literal;
-mod lossless;
 mod parser;
 mod problem;
 mod retired;
@@ -23,10 +26,9 @@ mod tree;
 pub use grammar::parse;
 pub use kind::SyntaxKind;
 pub use lexer::{Token, comments, starts_item, tokens};
-pub use lossless::{Ir, SyntaxNode};
 pub use parser::NESTING_LIMIT;
 pub use problem::{Expected, OldForm, Problem};
 pub use retired::{RetiredWord, retired_word};
-pub use rowan::{TextRange, TextSize};
+pub use rowan::{GreenNode, TextRange, TextSize};
 pub use split::{Piece, split};
-pub use tree::{Node, Tree};
+pub use tree::{Ir, NodeExt, SyntaxElement, SyntaxNode, SyntaxToken, TokenExt};

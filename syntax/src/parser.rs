@@ -2,8 +2,9 @@
 
 use crate::SyntaxKind::{self, *};
 use crate::language::{Class, class};
-use crate::tree::Element;
-use crate::{Expected, OldForm, Problem, TextRange, TextSize, Token, Tree, retired_word, tokens};
+
+use crate::flat::{Element, Tree};
+use crate::{Expected, OldForm, Problem, TextRange, TextSize, Token, retired_word, tokens};
 
 /// How deep nodes may nest. Every walk over a tree recurses, and at this depth the deepest of them
 /// fits a 2 MB stack in an unoptimized build. Compiler output stays under 50.

@@ -1,6 +1,7 @@
 //! Fields of metadata nodes, which the lowered form does not keep.
 
-use syntax::{Node, SyntaxKind, literal};
+use syntax::flat::Node;
+use syntax::{SyntaxKind, literal};
 
 use crate::Item;
 

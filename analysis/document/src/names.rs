@@ -1,7 +1,8 @@
 //! What each name in the text refers to.
 
 use ir::{Body, Entity, Key, Local, Namespace};
-use syntax::{Node, SyntaxKind, TextRange, TextSize, Tree};
+use syntax::flat::{Node, Tree};
+use syntax::{SyntaxKind, TextRange, TextSize};
 
 use crate::{Context, Item, ItemId, Module, PlacedItem};
 

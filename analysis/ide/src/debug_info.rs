@@ -4,8 +4,8 @@ use std::fmt;
 
 use document::{Context, Module};
 use ir::{Attachment, Key, Namespace};
-use syntax::ast::{self, SpecializedNode};
-use syntax::{Node, SyntaxKind, TextRange, TextSize, Tree};
+use syntax::flat::{self, Node, SpecializedNode, Tree};
+use syntax::{SyntaxKind, TextRange, TextSize};
 
 /// Scopes and inlined calls chain, and in a broken file the chain can be a cycle.
 const LONGEST_CHAIN: usize = 64;
@@ -39,7 +39,7 @@ impl Record {
     }
 
     pub fn new(node: SpecializedNode) -> Self {
-        let field = |field: ast::Field| {
+        let field = |field: flat::Field| {
             let value = field.string().or_else(|| Some(field.children().nth(1)?.text().into()));
             Some((field.key().into(), value?))
         };

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use document::Context;
 use ir::{Key, Namespace};
-use syntax::{Node, SyntaxKind, TextSize, ast};
+use syntax::flat::{self, Node};
+use syntax::{SyntaxKind, TextSize};
 
 use crate::intrinsics::Table;
 use crate::statement::Stem;
@@ -37,7 +38,7 @@ pub fn at(context: &Context, offset: TextSize, intrinsics: Table) -> Option<Sign
             tree.root().descendants().rfind(|node| node.kind() == SyntaxKind::Instruction)?;
         let arguments = call.child(SyntaxKind::ArgumentList).filter(|list| list.is_broken())?;
         let index = arguments.children_of(SyntaxKind::Comma).count();
-        let name = call.first::<ast::Operand>()?.text();
+        let name = call.first::<flat::Operand>()?.text();
         let explanation =
             syntax::literal::intrinsic(name).and_then(syntax::language::intrinsics::explain);
         Some(
@@ -50,7 +51,7 @@ pub fn at(context: &Context, offset: TextSize, intrinsics: Table) -> Option<Sign
 impl Callee {
     /// From its declaration, from LLVM's table, or from the type that the call writes.
     pub fn of(context: &Context, call: Node, intrinsics: Table) -> Option<Self> {
-        let name = call.first::<ast::Operand>()?.text();
+        let name = call.first::<flat::Operand>()?.text();
         let intrinsic = || {
             syntax::literal::intrinsic(name)
                 .and_then(|name| crate::intrinsics::find(intrinsics(), name))

@@ -4,7 +4,8 @@
 
 use document::Context;
 use ir::{Body, Opcode};
-use syntax::{Expected, Node, Problem, SyntaxKind, TextRange, TextSize};
+use syntax::flat::Node;
+use syntax::{Expected, Problem, SyntaxKind, TextRange, TextSize};
 
 /// A statement is parsed once for each word that is tried, so a longer one is not probed.
 const LONGEST: u32 = 4096;

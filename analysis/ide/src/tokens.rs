@@ -8,7 +8,8 @@ use ir::{Definition, Entity, Key, Local, Namespace};
 use rayon::prelude::*;
 use regex::Regex;
 use rustc_hash::FxHashSet;
-use syntax::{Node, SyntaxKind, TextRange, TextSize};
+use syntax::flat::Node;
+use syntax::{SyntaxKind, TextRange, TextSize};
 
 macro_rules! legend {
     ($($(#[$comment:meta])* $legend:ident { $($(#[$note:meta])* $variant:ident $name:literal)* })*) => {$(

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use ir::{Key, Namespace};
 use rustc_hash::FxHashMap;
-use syntax::{Node, SyntaxKind, TextRange, TextSize, lines, literal};
+use syntax::flat::Node;
+use syntax::{SyntaxKind, TextRange, TextSize, lines, literal};
 
 pub(super) struct Listing<'a> {
     pub text: &'a str,

@@ -3,8 +3,8 @@
 use document::edit::deletion;
 use document::{Context, Edit, Item};
 use ir::{Key, Namespace, Opcode, Type};
-use syntax::ast::{self, View};
-use syntax::{Node, SyntaxKind, TextRange, Tree, literal};
+use syntax::flat::{self, Node, Tree, View};
+use syntax::{SyntaxKind, TextRange, literal};
 
 use crate::change::Change;
 
@@ -24,14 +24,14 @@ const ELEMENT_TYPES: &[(&str, usize, &str)] = &[
 ];
 
 struct Call<'a> {
-    node: ast::Operation<'a>,
-    callee: ast::Value<'a>,
+    node: flat::Operation<'a>,
+    callee: flat::Value<'a>,
     list: Node<'a>,
-    arguments: Vec<ast::Operand<'a>>,
+    arguments: Vec<flat::Operand<'a>>,
 }
 
 fn calls<'a>(tree: &'a Tree) -> impl Iterator<Item = Call<'a>> {
-    tree.root().descendants().filter_map(ast::Operation::cast).filter_map(|node| {
+    tree.root().descendants().filter_map(flat::Operation::cast).filter_map(|node| {
         let list = node.child(SyntaxKind::ArgumentList).filter(|_| !node.is_broken())?;
         Some(Call {
             node,
@@ -76,13 +76,13 @@ fn assembly(item: &Item, call: &Call) -> Option<Vec<Change>> {
         indirect.filter_map(|(_, &argument)| element_type(argument, "14", what)).collect();
 
     // The blocks of a `callbr` used to be passed again, as its last arguments.
-    let labels = call.node.all::<ast::Operand>().count().saturating_sub(2);
+    let labels = call.node.all::<flat::Operand>().count().saturating_sub(2);
     let first = call
         .arguments
         .len()
         .checked_sub(labels)
         .filter(|_| call.node.opcode() == Some(Opcode::CallBr) && labels > 0);
-    let is_address = |argument: &ast::Operand| {
+    let is_address = |argument: &flat::Operand| {
         argument.value().is_some_and(|value| value.kind() == SyntaxKind::BlockAddress)
     };
     if let Some(first) = first.filter(|&first| {
@@ -109,9 +109,9 @@ fn assembly(item: &Item, call: &Call) -> Option<Vec<Change>> {
     Some(changes)
 }
 
-fn element_type(argument: ast::Operand, release: &str, what: &str) -> Option<Change> {
+fn element_type(argument: flat::Operand, release: &str, what: &str) -> Option<Change> {
     let ty = argument.ty().filter(|_| {
-        !argument.all::<ast::Attribute>().any(|attribute| attribute.has_word("elementtype"))
+        !argument.all::<flat::Attribute>().any(|attribute| attribute.has_word("elementtype"))
     })?;
     let edit = Edit::insert(ty.range().end(), format!(" elementtype({})", ty.pointee()?.text()));
     Some(Change::new(argument.range(), release, what, [edit]))
@@ -121,7 +121,7 @@ fn element_type(argument: ast::Operand, release: &str, what: &str) -> Option<Cha
 /// pointer, so unless the item `is_ancient`, the callee's declaration has to bear it out.
 pub(super) fn pointer_types(context: &Context, tree: &Tree, is_ancient: bool) -> Vec<Change> {
     let change = |call: Call| {
-        let ty = call.node.first::<ast::Type>()?;
+        let ty = call.node.first::<flat::Type>()?;
         let function = ty.pointee().filter(|&pointee| is_function(context, pointee))?;
         let edit = Edit::delete(TextRange::new(function.range().end(), ty.range().end()));
         let is_old = is_ancient
@@ -150,21 +150,21 @@ pub(super) fn forwards_through_pointer(item: &Item) -> bool {
     item.is_old && item.text().contains("musttail") && calls(&item.parse()).any(forwards)
 }
 
-fn is_function(context: &Context, ty: ast::Type) -> bool {
+fn is_function(context: &Context, ty: flat::Type) -> bool {
     let alias = || context.module.named_type(Key::of_token(Namespace::Type, ty.text()));
     ty.kind() == SyntaxKind::FunctionType
         || ty.kind() == SyntaxKind::NamedType && matches!(alias(), Type::Function(_))
 }
 
 /// Whether the callee is declared with, or cast to, this very function type.
-fn has_type(context: &Context, callee: ast::Value, function: ast::Type) -> bool {
+fn has_type(context: &Context, callee: flat::Value, function: flat::Type) -> bool {
     let spelling = |node: Node| {
         node.descendants().filter(|node| node.kind().is_token()).map(Node::text).collect::<String>()
     };
     if callee.kind() == SyntaxKind::ConstantExpression {
         return callee
-            .first::<ast::Type>()
-            .and_then(ast::Type::pointee)
+            .first::<flat::Type>()
+            .and_then(flat::Type::pointee)
             .is_some_and(|cast| spelling(*cast) == spelling(*function));
     }
     let declared = context
@@ -172,7 +172,7 @@ fn has_type(context: &Context, callee: ast::Value, function: ast::Type) -> bool 
         .filter(|_| callee.kind() == SyntaxKind::GlobalReference);
     declared.is_some_and(|declared| {
         let header = syntax::parse(&declared.text()[declared.interface_range()]);
-        let Some(header) = header.entity().and_then(ast::Function::cast) else { return false };
+        let Some(header) = header.entity().and_then(flat::Function::cast) else { return false };
         let types = header
             .first()
             .into_iter()
@@ -181,8 +181,8 @@ fn has_type(context: &Context, callee: ast::Value, function: ast::Type) -> bool 
             list.is_some_and(|list| list.child(SyntaxKind::Ellipsis).is_some())
         };
         types
-            .map(|ty: ast::Type| spelling(*ty))
-            .eq(function.all().map(|ty: ast::Type| spelling(*ty)))
+            .map(|ty: flat::Type| spelling(*ty))
+            .eq(function.all().map(|ty: flat::Type| spelling(*ty)))
             && is_variadic(header.parameter_list()) == is_variadic(Some(*function))
     })
 }

@@ -4,8 +4,8 @@ use document::edit::{deletion, keep_comments};
 use document::{Context, Edit, Item, Module, PlacedItem};
 use ir::{Attachment, Entity, Instruction, Key, Namespace};
 use rustc_hash::FxHashSet;
-use syntax::ast::{self, View};
-use syntax::{Node, OldForm, SyntaxKind, TextRange};
+use syntax::flat::{self, Node, View};
+use syntax::{OldForm, SyntaxKind, TextRange};
 
 use crate::Step;
 
@@ -148,7 +148,7 @@ fn debug_elements(context: &Context) -> Vec<Edit> {
         SyntaxKind::MetadataReference => context
             .lookup(Key::of_token(Namespace::Metadata, element.text()))
             .is_some_and(is_specialized),
-        _ => ast::SpecializedNode::cast(*element).is_some(),
+        _ => flat::SpecializedNode::cast(*element).is_some(),
     };
     let elements: Vec<Node> = tuple.children().filter(|child| !child.kind().is_token()).collect();
     let runs = elements

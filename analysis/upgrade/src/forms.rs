@@ -4,8 +4,8 @@ use document::edit::deletion;
 use document::verifier::is_label_of_digits;
 use document::{Context, Edit, Item};
 use ir::{Id, Name, Term};
-use syntax::ast::{self, View};
-use syntax::{Node, OldForm, SyntaxKind, TextRange, Tree};
+use syntax::flat::{self, Node, Tree, View};
+use syntax::{OldForm, SyntaxKind, TextRange};
 
 use crate::calls;
 use crate::change::{Change, line_break};
@@ -109,7 +109,7 @@ impl<'a> Site<'a> {
             OldForm::MetadataKeyword => (
                 "3.6",
                 "a node and its elements have no `metadata` before them",
-                Some(vec![deletion::word(text, range)]),
+                Some(vec![deletion::token(&self.context.item, range)]),
             ),
             OldForm::LocalMetadata => (
                 "3.6",
@@ -129,7 +129,7 @@ impl<'a> Site<'a> {
             OldForm::InRangeIndex => (
                 "19",
                 "`inrange` does not stand before an index",
-                Some(vec![deletion::word(text, range)]),
+                Some(vec![deletion::token(&self.context.item, range)]),
             ),
             OldForm::UnnamedGlobal => (
                 "3.8",
@@ -177,13 +177,13 @@ impl<'a> Site<'a> {
     }
 
     fn explicit_type(&self) -> Option<Vec<Edit>> {
-        let pointee = self.enclosing::<ast::Operand>()?.ty()?.pointee()?;
+        let pointee = self.enclosing::<flat::Operand>()?.ty()?.pointee()?;
         Some(vec![Edit::insert(self.range.start(), format!("{}, ", pointee.text()))])
     }
 
     fn alias_type(&self) -> Option<Vec<Edit>> {
-        let target = self.path[0].first::<ast::Operand>()?;
-        let ty = target.ty().or_else(|| target.value()?.first()).and_then(ast::Type::pointee);
+        let target = self.path[0].first::<flat::Operand>()?;
+        let ty = target.ty().or_else(|| target.value()?.first()).and_then(flat::Type::pointee);
         Some(vec![Edit::insert(
             target.range().start(),
             format!("{}, ", ty.map_or("i8", |ty| ty.text())),
@@ -193,7 +193,7 @@ impl<'a> Site<'a> {
     fn alias_linkage(&self) -> Option<Vec<Edit>> {
         let equals = self.path[0].child(SyntaxKind::Equals)?.range();
         let linkage = Edit::insert(equals.end(), format!(" {}", self.context.text(self.range)));
-        Some(vec![linkage, deletion::word(self.context.source(), self.range)])
+        Some(vec![linkage, deletion::token(&self.context.item, self.range)])
     }
 
     fn attribute_type(&self) -> Option<Vec<Edit>> {
@@ -201,7 +201,7 @@ impl<'a> Site<'a> {
             self.path.iter().nth_back(1).filter(|owner| {
                 matches!(owner.kind(), SyntaxKind::Parameter | SyntaxKind::Operand)
             })?;
-        let pointee = owner.first::<ast::Type>()?.pointee()?;
+        let pointee = owner.first::<flat::Type>()?.pointee()?;
         Some(vec![Edit::insert(self.range.end(), format!("({})", pointee.text()))])
     }
 
@@ -215,14 +215,14 @@ impl<'a> Site<'a> {
 
     fn checksum(&self) -> Option<Vec<Edit>> {
         let file =
-            self.enclosing::<ast::SpecializedNode>().filter(|node| node.class() == "DIFile")?;
+            self.enclosing::<flat::SpecializedNode>().filter(|node| node.class() == "DIFile")?;
         let fields = ["checksumkind", "checksum"].into_iter().filter_map(|key| file.field(key));
         Some(fields.map(|field| deletion::element(&self.context.item, field.range())).collect())
     }
 
     /// The old result is the first of the new pair. It keeps the name or number.
     fn compare_exchange(&self) -> Option<Vec<Edit>> {
-        let instruction = self.enclosing::<ast::Operation>()?;
+        let instruction = self.enclosing::<flat::Operation>()?;
         let failure = match instruction.child(SyntaxKind::Ordering)?.text() {
             "release" => "monotonic",
             "acq_rel" => "acquire",
@@ -249,7 +249,7 @@ impl<'a> Site<'a> {
     }
 
     fn personality(&self) -> Option<Vec<Edit>> {
-        let type_end = self.enclosing::<ast::Operation>()?.first::<ast::Type>()?.range().end();
+        let type_end = self.enclosing::<flat::Operation>()?.first::<flat::Type>()?.range().end();
         let mut edits = vec![Edit::delete(TextRange::new(type_end, self.range.end()))];
         if self.is_first
             && !self.path[0]

@@ -87,7 +87,7 @@ fn visibility(context: &Context) -> Option<Change> {
         (_, Some(_)) => (find(&["hidden"])?, "16", "a `dllexport` global is not hidden"),
         _ => return None,
     };
-    Some(Change::new(word, release, what, [deletion::word(context.source(), word)]))
+    Some(Change::new(word, release, what, [deletion::token(&context.item, word)]))
 }
 
 /// Writes out the number that LLVM gives to each `@""`.

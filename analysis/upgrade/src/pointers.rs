@@ -2,8 +2,8 @@
 
 use document::{Context, Edit, Module};
 use ir::{Entity, Opcode};
-use syntax::ast::{self, View};
-use syntax::{Node, OldForm, SyntaxKind, TextSize};
+use syntax::flat::{self, Node, View};
+use syntax::{OldForm, SyntaxKind, TextSize};
 
 use crate::{Step, calls};
 
@@ -95,7 +95,7 @@ fn edits(context: &Context, spaces: Spaces) -> Vec<Edit> {
                 edits.extend(
                     kept.next_if_eq(&node.range())
                         .is_none()
-                        .then(|| pointer(context, ast::Type(node), spaces)),
+                        .then(|| pointer(context, flat::Type(node), spaces)),
                 );
             }
             _ if spaces == Spaces::Stay => {}
@@ -118,7 +118,7 @@ fn edits(context: &Context, spaces: Spaces) -> Vec<Edit> {
     edits
 }
 
-fn pointer(context: &Context, ty: ast::Type, spaces: Spaces) -> Edit {
+fn pointer(context: &Context, ty: flat::Type, spaces: Spaces) -> Edit {
     let written = ty.child(SyntaxKind::AddressSpace);
     let is_code = ty.pointee().is_some_and(|pointee| pointee.kind() == SyntaxKind::FunctionType);
     let space = match (written.map_or(Some(0), Node::number), written) {
@@ -156,7 +156,7 @@ fn variable(node: Node, spaces: Spaces) -> Option<Edit> {
 }
 
 fn alloca(node: Node, spaces: Spaces) -> Option<Edit> {
-    let is_alloca = ast::Operation::cast(node)?.opcode()? == Opcode::Alloca;
+    let is_alloca = flat::Operation::cast(node)?.opcode()? == Opcode::Alloca;
     let last = node
         .children()
         .filter(|child| !matches!(child.kind(), SyntaxKind::Attachment | SyntaxKind::Comma))

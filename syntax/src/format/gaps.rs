@@ -1,7 +1,7 @@
 //! What LLVM prints between two tokens.
 
 use crate::SyntaxKind::*;
-use crate::{Node, Tree};
+use crate::flat::{Node, Tree};
 
 pub(super) const INSTRUCTION: usize = 2;
 /// Of cases, of debug records, and of a line that a comment has split.

@@ -4,7 +4,8 @@ mod gaps;
 
 use gaps::{Blank, Gap};
 
-use crate::{Node, SyntaxKind, TextRange, TextSize, Tree, lines, tokens};
+use crate::flat::{Node, Tree};
+use crate::{SyntaxKind, TextRange, TextSize, lines, tokens};
 
 /// Where LLVM starts a block's `; preds =` comment.
 const PREDECESSOR_COLUMN: usize = 50;

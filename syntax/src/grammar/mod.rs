@@ -16,7 +16,7 @@ mod types;
 mod values;
 
 use crate::SyntaxKind::{self, *};
-use crate::Tree;
+use crate::flat::Tree;
 use crate::parser::{Parsed, Parser};
 
 /// Parses one [`crate::Piece`]. Any text gives a tree.

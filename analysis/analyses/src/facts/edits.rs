@@ -1,6 +1,6 @@
 //! Edits that write down what LLVM can prove. Their ranges are in the item.
 
-use document::edit::deletion;
+use document::edit::{deletion, insert_flags};
 use document::wording::shortened;
 use document::{Context, Edit, Item};
 use ir::{Body, Definition, Flag, Instruction, Opcode, Type, ValueId};
@@ -71,14 +71,8 @@ pub fn all_flags(context: &Context, llvm: &dyn Llvm) -> Result<Vec<Edit>, Missin
 }
 
 fn flags_edit(item: &Item, body: &Body, facts: &ValueFacts) -> Option<Edit> {
-    let instruction = defining(body, facts.place.value)?;
-    let (mut offset, flags) = (instruction.opcode_range.end(), &facts.provable_flags);
-    // LLVM prints `nuw` before `nsw`.
-    if instruction.flags.contains(Flag::Nuw) {
-        let mut after = syntax::tokens(&item.text()[offset.into()..]);
-        offset += after.find(|token| !token.kind.is_trivia())?.range.end();
-    }
-    (!flags.is_empty()).then(|| Edit::insert(offset, format!(" {}", flags.join(" "))))
+    let flags = Some(&facts.provable_flags).filter(|flags| !flags.is_empty())?;
+    insert_flags(&item.node_at(defining(body, facts.place.value)?.range)?, &flags.join(" "))
 }
 
 /// Offers a value's constant: for one operand at a use, and for all of them at the definition.

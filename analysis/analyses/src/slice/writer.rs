@@ -7,8 +7,8 @@ use document::text::UNDECODED;
 use document::{Item, Module};
 use ir::{Body, Instruction, Key, Namespace, Opcode, Type};
 use rustc_hash::FxHashMap;
-use syntax::ast::Attachment;
-use syntax::{Node, SyntaxKind, TextRange, TextSize, lines};
+use syntax::flat::{Attachment, Node};
+use syntax::{SyntaxKind, TextRange, TextSize, lines};
 
 use super::outline::Form;
 

@@ -1,12 +1,37 @@
-//! Keeps the comments inside code that an edit replaces.
+//! Finds the comments that belong to code, and keeps those inside code that an edit replaces.
+
+use std::iter::successors;
 
 use itertools::Itertools;
-use syntax::{TextRange, TextSize, generated, lines};
+use syntax::{NodeExt, SyntaxKind, SyntaxToken, TextRange, TextSize, generated, lines};
 
 use crate::{Context, Edit, Item, Module};
 
+/// The comment that follows `offset` on its line, with only spaces between.
+pub fn trailing_comment(item: &Item, offset: TextSize) -> Option<SyntaxToken> {
+    let mut rest = successors(item.syntax().token_at(offset), SyntaxToken::next_token);
+    let is_gap = |token: &SyntaxToken| token.kind() == SyntaxKind::Whitespace && breaks(token) == 0;
+    rest.find(|token| !is_gap(token)).filter(|token| token.kind() == SyntaxKind::Comment)
+}
+
+/// The comments on lines of their own directly above the code at `offset`, the nearest first.
+pub fn leading_comments(item: &Item, offset: TextSize) -> impl Iterator<Item = SyntaxToken> {
+    let above = |token: &SyntaxToken| {
+        let gap = token.prev_token().filter(|gap| gap.kind() == SyntaxKind::Whitespace)?;
+        let comment = gap.prev_token().filter(|comment| comment.kind() == SyntaxKind::Comment)?;
+        (breaks(&gap) == 1 && item.own_lines(comment.text_range()).is_some()).then_some(comment)
+    };
+    successors(item.syntax().token_at(offset), above).skip(1)
+}
+
+/// How many line ends `token` holds.
+fn breaks(token: &SyntaxToken) -> usize {
+    lines::ends(token.text().as_bytes()).count()
+}
+
 /// Splits each edit around the comments in its range, so that their bytes stay as they are.
 /// A comment that the edits copy, or that LLVM wrote about the code, goes with that code.
+/// Ranges count from the start of the document.
 pub fn keep_comments(module: &Module, edits: Vec<Edit>) -> Vec<Edit> {
     let copies =
         edits.iter().flat_map(|edit| syntax::comments(&edit.content).map(|it| &edit.content[it]));
@@ -14,17 +39,15 @@ pub fn keep_comments(module: &Module, edits: Vec<Edit>) -> Vec<Edit> {
     let mut result = Vec::with_capacity(edits.len());
     for edit in &edits {
         let item = module.item_at(edit.range.start());
-        let mut stays = |comment: &TextRange| {
-            let text = &item.text()[*comment];
+        let mut stays = |comment: &SyntaxToken| {
+            let text = &item.item().text()[comment.text_range()];
             let is_copied = copied.get_mut(text).filter(|left| **left > 0).map(|left| *left -= 1);
             is_copied.is_none() && !generated::is_generated(text)
         };
-        let kept = match item.range().contains_range(edit.range) {
-            true => {
-                inside(&item, edit.range - item.start).iter().copied().filter(&mut stays).collect()
-            }
-            false => Vec::new(),
-        };
+        let is_in_item = item.range().contains_range(edit.range);
+        let inside = is_in_item.then(|| item.comments_in(edit.range - item.start));
+        let kept = inside.into_iter().flatten().filter(&mut stays);
+        let kept = kept.map(|comment| comment.text_range()).collect_vec();
         if kept.is_empty() {
             result.push(edit.clone());
         } else {
@@ -42,15 +65,6 @@ impl Context<'_> {
         let kept = keep_comments(self.module, placed).into_iter();
         kept.map(|edit| Edit { range: edit.range - self.item.start, ..edit }).collect()
     }
-}
-
-fn inside(item: &Item, range: TextRange) -> &[TextRange] {
-    if range.is_empty() {
-        return &[];
-    }
-    let comments = item.comments();
-    let rest = &comments[comments.partition_point(|comment| comment.start() < range.start())..];
-    &rest[..rest.partition_point(|comment| comment.end() <= range.end())]
 }
 
 /// One edit for each stretch of `range` between `comments`. The first one gets `content`.

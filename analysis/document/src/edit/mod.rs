@@ -1,7 +1,12 @@
 //! Edits to code, which know its tokens and comments.
+//!
+//! rowan's trees are immutable, so each function reads the tree and returns text edits. Ranges
+//! count from the start of the item, unless a function says otherwise.
 
 mod comments;
 pub mod deletion;
+mod flags;
 pub mod rename_locals;
 
-pub use comments::keep_comments;
+pub use comments::{keep_comments, leading_comments, trailing_comment};
+pub use flags::insert_flags;

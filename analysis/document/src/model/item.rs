@@ -1,13 +1,15 @@
 //! One top-level entity, with the comments above it.
 
-use std::ops::{Deref, Range};
+use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use ir::lower::Environment;
 use ir::{Body, Entity, Function, HiddenUses, Key, Reference, lower};
-use syntax::{Piece, Problem, TextRange, TextSize, Tree, lines};
+use syntax::flat::Tree;
+use syntax::{Piece, Problem, TextRange, TextSize, lines};
 
 use super::findings::Results;
+use super::syntax_tree::CachedTree;
 
 /// An item's identity. It stays the same while the item is edited, and ids grow along a module's
 /// text.
@@ -34,7 +36,7 @@ pub struct Item {
     pub(super) is_ascii: bool,
     pub(super) newline_count: u32,
     newlines: OnceLock<Box<[TextSize]>>,
-    comments: OnceLock<Box<[TextRange]>>,
+    pub(super) tree: CachedTree,
 }
 
 /// An item, and what the rules found in it.
@@ -98,7 +100,7 @@ impl Item {
             is_ascii: text.is_ascii(),
             newline_count: lines::ends(text.as_bytes()).count() as u32,
             newlines: OnceLock::new(),
-            comments: OnceLock::new(),
+            tree: CachedTree::default(),
         }
     }
 
@@ -106,7 +108,7 @@ impl Item {
         &self.text
     }
 
-    /// Trees are not kept: this parses the item again.
+    /// Parses the item again, for a pass over a whole text. Other work uses [`Self::syntax`].
     pub fn parse(&self) -> Tree<'_> {
         syntax::parse(&self.text)
     }
@@ -142,51 +144,6 @@ impl Item {
         self.newlines.get_or_init(|| offsets().map(|offset| TextSize::new(offset as u32)).collect())
     }
 
-    /// The range of each comment, in the order of the text.
-    pub fn comments(&self) -> &[TextRange] {
-        self.comments.get_or_init(|| syntax::comments(&self.text).collect())
-    }
-
-    /// The text with spaces in place of its comments, so that code can be copied without them.
-    pub fn code(&self) -> String {
-        let mut code = self.text.to_string();
-        for &comment in self.comments() {
-            code.replace_range(Range::<usize>::from(comment), &" ".repeat(comment.len().into()));
-        }
-        code
-    }
-
-    /// The end of the last token before `offset`, which is not inside one.
-    pub fn previous_token_end(&self, mut offset: TextSize) -> TextSize {
-        loop {
-            let code_end = TextSize::of(self.text[..offset.into()].trim_end_matches(is_space));
-            let comments = self.comments();
-            let before = &comments[..comments.partition_point(|it| it.start() < code_end)];
-            match before.last().filter(|comment| comment.end() >= code_end) {
-                Some(comment) => offset = comment.start(),
-                None => return code_end,
-            }
-        }
-    }
-
-    /// The start of the first token from `offset` on, or the end of the text.
-    pub fn next_token_start(&self, mut offset: TextSize) -> TextSize {
-        loop {
-            let rest = self.text[offset.into()..].trim_start_matches(is_space);
-            offset = TextSize::of(self.text()) - TextSize::of(rest);
-            match self.comment_at(offset) {
-                Some(comment) => offset = comment.end(),
-                None => return offset,
-            }
-        }
-    }
-
-    /// The comment that starts at `offset`.
-    pub fn comment_at(&self, offset: TextSize) -> Option<TextRange> {
-        let index = self.comments().binary_search_by_key(&offset, |it| it.start()).ok()?;
-        Some(self.comments()[index])
-    }
-
     /// The whole lines that `range` touches, with the last one's end.
     pub fn lines_around(&self, range: TextRange) -> TextRange {
         let (newlines, one) = (self.newlines(), TextSize::new(1));
@@ -205,10 +162,6 @@ impl Item {
         let lines = self.lines_around(range);
         (self.text[lines].trim() == self.text[range].trim()).then_some(lines)
     }
-}
-
-fn is_space(character: char) -> bool {
-    character.is_whitespace() || character == '\0'
 }
 
 impl<'a> PlacedItem<'a> {

@@ -15,6 +15,7 @@ mod sequence;
 mod splitting;
 pub mod suppression;
 mod symbols;
+mod syntax_tree;
 mod tracking;
 mod update;
 

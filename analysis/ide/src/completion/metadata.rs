@@ -2,8 +2,9 @@
 
 use ir::Namespace;
 use itertools::Itertools;
+use syntax::flat::{self, Node};
 use syntax::language::metadata::{self, NodeClass};
-use syntax::{Node, SyntaxKind, TextRange, ast};
+use syntax::{SyntaxKind, TextRange};
 
 use super::{Kind, Offers, Rank, globals};
 use crate::statement::Stem;
@@ -45,7 +46,7 @@ pub(super) fn offer(offers: &mut Offers, stem: &Stem) {
 /// though the parser takes metadata there.
 fn parent(path: &[Node]) -> Option<SyntaxKind> {
     let [.., owner, parent, _] = *path else { return None };
-    let is_metadata = |ty: ast::Type| ty.text() == "metadata";
+    let is_metadata = |ty: flat::Type| ty.text() == "metadata";
     (owner.kind() != SyntaxKind::Operand || owner.first().is_some_and(is_metadata))
         .then(|| parent.kind())
 }
@@ -67,7 +68,7 @@ fn fields(offers: &mut Offers, stem: &Stem) {
         context.item.lines_around(TextRange::empty(offers.offset)).end(),
     ));
     let lacking = stem.probe("field:", SyntaxKind::Label, |path| {
-        let node = ast::SpecializedNode(*path.iter().rev().nth(2)?);
+        let node = flat::SpecializedNode(*path.iter().rev().nth(2)?);
         let class = NodeClass::named(node.child(SyntaxKind::MetadataName)?.text())?;
         let lacks =
             |field: &&str| node.field(field).is_none() && !rest.contains(&format!(" {field}:"));
@@ -84,8 +85,8 @@ fn enumerators(offers: &mut Offers, stem: &Stem) {
     let words = stem.probe("WORD", SyntaxKind::Enumerator, |path| {
         let parent = *path.iter().rev().nth(1)?;
         let field = match parent.kind() {
-            SyntaxKind::Field => ast::Field(parent).key(),
-            _ => (ast::SpecializedNode(parent).class() == "DIExpression").then_some("")?,
+            SyntaxKind::Field => flat::Field(parent).key(),
+            _ => (flat::SpecializedNode(parent).class() == "DIExpression").then_some("")?,
         };
         Some(metadata::enumerators(field).collect_vec())
     });

@@ -1,8 +1,9 @@
 //! Types and operands: the values that are there to be used, those of the expected type first.
 
 use ir::{BlockId, Body, Definition, Entity, Family, Namespace, Opcode, Value};
+use syntax::flat::{self, Node};
 use syntax::language::{Term, terms};
-use syntax::{Node, SyntaxKind, TextSize, ast};
+use syntax::{SyntaxKind, TextSize};
 
 use super::{Kind, Offers, Rank, SIGILS, globals};
 use crate::signature::Callee;
@@ -66,9 +67,9 @@ pub(super) fn offer_by_sigil(offers: &mut Offers) {
 /// `path` leads to a value that was appended, and `has_own_type` unless its type was appended too.
 fn slot(offers: &Offers, path: &[Node], has_own_type: bool) -> Option<Slot> {
     let [.., outer, owner, operand, _, _] = *path else { return None };
-    let written = (operand.kind() == SyntaxKind::Operand).then(|| ast::Operand(operand).ty())?;
+    let written = (operand.kind() == SyntaxKind::Operand).then(|| flat::Operand(operand).ty())?;
     let operation =
-        ast::Operation(if owner.child(SyntaxKind::Opcode).is_some() { owner } else { outer });
+        flat::Operation(if owner.child(SyntaxKind::Opcode).is_some() { owner } else { outer });
     let index = owner.children_of(SyntaxKind::Operand).count() - 1;
     let is_callee = owner.kind() == SyntaxKind::Instruction
         && index == 0
@@ -84,7 +85,7 @@ fn slot(offers: &Offers, path: &[Node], has_own_type: bool) -> Option<Slot> {
 /// Of the operand at `index` in `owner`, which is the operation or a list within it.
 fn expected(
     offers: &Offers,
-    operation: ast::Operation,
+    operation: flat::Operation,
     owner: Node,
     index: usize,
 ) -> Option<String> {
@@ -115,7 +116,7 @@ fn expected(
     }
 }
 
-fn printed(ty: ast::Type) -> String {
+fn printed(ty: flat::Type) -> String {
     match ty.kind() {
         SyntaxKind::TypedPointerType => "ptr".into(),
         _ => ty.text().into(),

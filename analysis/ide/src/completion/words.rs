@@ -1,7 +1,8 @@
 //! Opcodes, flags, attributes and keywords.
 
+use syntax::SyntaxKind;
+use syntax::flat::{self, Node};
 use syntax::language::{self, Argument, AttributeInfo, Flag, Opcode, Term, terms};
-use syntax::{Node, SyntaxKind, ast};
 
 use super::{Kind, Offers, Rank, SIGILS};
 use crate::statement::Stem;
@@ -55,7 +56,7 @@ fn is_in_place(path: &[Node]) -> bool {
                 == token.text().ends_with("unnamed_addr")
         }
         (SyntaxKind::InlineAsm, _) => {
-            let owner = path.iter().rev().nth(3).and_then(|&owner| ast::Operation(owner).opcode());
+            let owner = path.iter().rev().nth(3).and_then(|&owner| flat::Operation(owner).opcode());
             owner.is_some_and(Opcode::is_call)
         }
         _ => true,
@@ -106,7 +107,7 @@ fn opcodes(offers: &mut Offers, stem: &Stem) {
 fn modifiers(offers: &mut Offers, stem: &Stem) {
     for &flag in Flag::ALL {
         let opcode = stem.probe(flag.name(), SyntaxKind::Flag, |path| {
-            let operation = ast::Operation(*path.iter().rev().nth(1)?);
+            let operation = flat::Operation(*path.iter().rev().nth(1)?);
             let is_new = operation.flags().filter(|&other| other == flag).count() == 1;
             is_new.then(|| operation.opcode().unwrap_or(Opcode::Call))
         });
@@ -162,7 +163,7 @@ fn attributes(offers: &mut Offers, stem: &Stem) {
 /// `owner` ends with the attribute that was tried.
 fn suits(info: &AttributeInfo, owner: Node) -> bool {
     let start =
-        owner.all::<ast::Type>().last().map_or(owner.range().start(), |ty| ty.range().end());
+        owner.all::<flat::Type>().last().map_or(owner.range().start(), |ty| ty.range().end());
     let earlier =
         |other: &Node| start <= other.range().start() && other.range().end() < owner.range().end();
     let is_there = owner
@@ -173,10 +174,10 @@ fn suits(info: &AttributeInfo, owner: Node) -> bool {
 }
 
 fn may_stand(info: &AttributeInfo, owner: Node) -> bool {
-    let ty = owner.all::<ast::Type>().last();
+    let ty = owner.all::<flat::Type>().last();
     match owner.kind() {
         SyntaxKind::Parameter | SyntaxKind::Operand => {
-            let is_pointer = |ty: ast::Type| {
+            let is_pointer = |ty: flat::Type| {
                 matches!(ty.kind(), SyntaxKind::PointerType | SyntaxKind::TypedPointerType)
             };
             info.places.parameter && (!info.needs_pointer() || ty.is_some_and(is_pointer))

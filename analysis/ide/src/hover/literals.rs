@@ -4,7 +4,8 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive};
 use rustc_apfloat::Float;
 use rustc_apfloat::ieee::{BFloat, Half, Quad, X87DoubleExtended};
-use syntax::{Node, SyntaxKind, ast, literal};
+use syntax::flat::{self, Node};
+use syntax::{SyntaxKind, literal};
 
 /// Wider integers are read by no person, and take quadratic time to print.
 const WIDEST: u32 = 1024;
@@ -28,8 +29,9 @@ pub(super) fn describe(path: &[Node]) -> Option<String> {
 
 /// That of the operand, or of the instruction where the operand has none of its own.
 fn written_type<'a>(path: &[Node<'a>]) -> Option<&'a str> {
-    let of =
-        |node: &Node<'a>| node.first::<ast::Type>().or_else(|| node.first::<ast::Operand>()?.ty());
+    let of = |node: &Node<'a>| {
+        node.first::<flat::Type>().or_else(|| node.first::<flat::Operand>()?.ty())
+    };
     // The number in an attribute has a type only in `range`, which writes it.
     let reach = if path.iter().rev().nth(1)?.kind() == SyntaxKind::Attribute { 1 } else { 4 };
     path.iter().rev().skip(1).take(reach).find_map(of).map(|ty| ty.0.text())

@@ -6,8 +6,9 @@ use document::wording::{quote, shortened};
 use document::{Context, Module, PlacedItem};
 use ir::{BlockId, Body, Definition, Entity, Local, Namespace, ValueId};
 use itertools::Itertools;
+use syntax::TextRange;
+use syntax::flat::Tree;
 use syntax::language::intrinsics;
-use syntax::{TextRange, Tree};
 
 use super::{LISTED, Part, whereabouts};
 use crate::debug_info;

@@ -1,13 +1,14 @@
 //! Finds a word's entry in the tables of the language. One word can mean several things.
 
+use syntax::SyntaxKind;
+use syntax::flat::{self, Node};
 use syntax::language::metadata::{ATTACHMENTS, NodeClass, RECORDS};
 use syntax::language::{self, Flag, Opcode, Term, terms};
-use syntax::{Node, SyntaxKind, ast};
 
 /// `path` leads to the token.
 pub(super) fn term(path: &[Node]) -> Option<Term> {
     let [.., parent, token] = *path else { return None };
-    let (word, opcode) = (token.text(), ast::Operation(parent).opcode());
+    let (word, opcode) = (token.text(), flat::Operation(parent).opcode());
     let tables: &[&[Term]] = match token.kind() {
         SyntaxKind::Opcode => return Some(opcode?.term()),
         SyntaxKind::Flag => return Some(Flag::named(word)?.term(opcode?)),

@@ -3,7 +3,7 @@
 use document::{Context, Edit};
 use ir::{Body, Instruction};
 use syntax::TextSize;
-use syntax::ast::{self, View};
+use syntax::flat::{self, View};
 use upgrade::fragment;
 
 use super::Refactoring;
@@ -32,7 +32,7 @@ fn unknown_call<'a>(
 fn declare(context: &Context, body: &Body, offset: TextSize) -> Option<Edit> {
     let (call, tree) = (unknown_call(context, body, offset)?, context.item.parse());
     let mut nodes = tree.path(call.opcode_range.start()).into_iter();
-    let declaration = fragment::callee_declaration(nodes.find_map(ast::Operation::cast)?)?;
+    let declaration = fragment::callee_declaration(nodes.find_map(flat::Operation::cast)?)?;
     let gap = if context.source().ends_with(syntax::lines::BREAKS) { "\n" } else { "\n\n" };
     Some(Edit::insert(context.item.range().end(), format!("{gap}{declaration}\n")))
 }

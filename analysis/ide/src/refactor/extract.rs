@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 use document::{Context, ItemId, Module, PlacedItem};
 use ir::{Alias, Entity, Key, Namespace, Term, Type};
 use itertools::Itertools;
-use syntax::{Node, SyntaxKind, TextRange};
+use syntax::flat::Node;
+use syntax::{SyntaxKind, TextRange};
 
 use crate::debug_info::Record;
 

@@ -1,6 +1,7 @@
 //! Attributes, calling conventions and attachments.
 
-use syntax::{Node, SyntaxKind, ast, language, literal};
+use syntax::flat::{self, Node};
+use syntax::{SyntaxKind, language, literal};
 
 use super::{Scope, exactly};
 use crate::{Argument, Attachment, Attribute, AttributeKind, Key, Namespace};
@@ -15,17 +16,18 @@ impl Scope<'_> {
         self,
         owner: Node,
     ) -> (Box<[Attribute]>, Box<[Attribute]>) {
-        let split = owner.first::<ast::Type>().map_or(owner.range().end(), |ty| ty.range().start());
+        let split =
+            owner.first::<flat::Type>().map_or(owner.range().end(), |ty| ty.range().start());
         let side = |is_before: bool| {
             let nodes = owner
-                .all::<ast::Attribute>()
+                .all::<flat::Attribute>()
                 .filter(|node| (node.range().start() < split) == is_before);
             exactly(nodes.filter_map(|node| self.attribute(node)))
         };
         (side(true), side(false))
     }
 
-    fn attribute(self, node: ast::Attribute) -> Option<Attribute> {
+    fn attribute(self, node: flat::Attribute) -> Option<Attribute> {
         let first = node.children().next()?;
         let kind = match first.kind() {
             SyntaxKind::GroupId => {
@@ -46,7 +48,7 @@ impl Scope<'_> {
         Some(Attribute { range: node.range(), kind })
     }
 
-    fn argument(self, node: ast::Attribute) -> Argument {
+    fn argument(self, node: flat::Attribute) -> Argument {
         let mut parts = node.children().skip(1).filter(|child| child.kind().symbol().is_none());
         match (parts.next().map(Node::kind), parts.next()) {
             (None, _) => Argument::None,
@@ -59,7 +61,7 @@ impl Scope<'_> {
     }
 }
 
-fn parenthesized(node: ast::Attribute) -> String {
+fn parenthesized(node: flat::Attribute) -> String {
     let mut inside = String::new();
     for token in node.children().map(Node::text).skip_while(|&token| token != "(").skip(1) {
         let is_attached =
@@ -77,7 +79,7 @@ pub(super) fn convention(owner: Node) -> Box<str> {
 }
 
 pub(super) fn attachments(owner: Node) -> Box<[Attachment]> {
-    let attachment = |node: ast::Attachment| {
+    let attachment = |node: flat::Attachment| {
         let reference = node.child(SyntaxKind::MetadataReference);
         let key = reference.map(|reference| Key::of_token(Namespace::Metadata, reference.text()));
         Some(Attachment {

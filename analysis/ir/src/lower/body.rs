@@ -1,7 +1,7 @@
 //! Function bodies, in two passes: names first, since a use may come before its definition.
 
-use syntax::ast::{self, View};
-use syntax::{Node, SyntaxKind, TextRange};
+use syntax::flat::{self, Node, View};
+use syntax::{SyntaxKind, TextRange};
 
 use super::{Scope, attributes};
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
     Name, Namespace, Operand, Table, Type, Value, ValueId,
 };
 
-pub(super) fn lower(scope: Scope, function: ast::Function, parameters: &[Type]) -> Option<Body> {
+pub(super) fn lower(scope: Scope, function: flat::Function, parameters: &[Type]) -> Option<Body> {
     let range = function.body()?.range();
     let body = Body {
         range,
@@ -44,7 +44,7 @@ fn lower_block(
     scope: Scope,
     body: &mut Body,
     id: BlockId,
-    block: ast::Block,
+    block: flat::Block,
     results: &[Option<ValueId>],
 ) {
     for node in block.children() {
@@ -54,7 +54,7 @@ fn lower_block(
             body.records.push(DebugRecord { range: node.range(), operands });
             continue;
         }
-        let Some(operation) = ast::Operation::cast(node).and_then(|node| scope.operation(node))
+        let Some(operation) = flat::Operation::cast(node).and_then(|node| scope.operation(node))
         else {
             continue;
         };
@@ -87,7 +87,7 @@ struct Names {
 }
 
 impl Names {
-    fn reserve(&mut self, function: ast::Function, parameters: usize) {
+    fn reserve(&mut self, function: flat::Function, parameters: usize) {
         let lines = || function.blocks().flat_map(|block| block.children());
         let named = parameters + lines().filter(|line| line.name().is_some()).count();
         let blocks = function.blocks().count();
@@ -98,7 +98,7 @@ impl Names {
             .reserve_exact(lines().filter(|line| line.kind() == SyntaxKind::DebugRecord).count());
         self.body.names.reserve(named + blocks);
     }
-    fn declare_block(&mut self, scope: Scope, block: ast::Block) {
+    fn declare_block(&mut self, scope: Scope, block: flat::Block) {
         let (id, range, first) = (self.body.blocks.next_id(), block.range(), self.results.len());
         let name = self.name(block.name(), TextRange::empty(range.start()));
         let ends_broken = block.children().last().is_some_and(Node::is_broken);
@@ -108,7 +108,7 @@ impl Names {
         self.body.blocks[id].instructions.end = self.results.len();
     }
 
-    fn declare_instruction(&mut self, scope: Scope, node: ast::Operation) {
+    fn declare_instruction(&mut self, scope: Scope, node: flat::Operation) {
         let (token, place) = (node.name(), TextRange::empty(node.range().start()));
         let opcode = node.opcode();
         if node.is_broken() && (token.is_none() || node.child(SyntaxKind::Equals).is_none()) {

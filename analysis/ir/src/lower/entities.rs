@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use syntax::{Node, SyntaxKind, TextRange, Tree, ast, language};
+use syntax::flat::{self, Node, Tree};
+use syntax::{SyntaxKind, TextRange, language};
 
 use super::{Environment, Scope, attributes, body, exactly};
 use crate::{Alias, Entity, Function, Parameter, Signature, Symbol, Term, Type, Variable};
@@ -15,7 +16,7 @@ pub fn entity(tree: &Tree, environment: &Environment) -> Entity {
     };
     match node.kind() {
         SyntaxKind::MetadataDefinition => Entity::Metadata(scope.wrapped(node)),
-        SyntaxKind::Function => Entity::Function(scope.function(ast::Function(node)).into()),
+        SyntaxKind::Function => Entity::Function(scope.function(flat::Function(node)).into()),
         SyntaxKind::Variable => Entity::Variable(scope.variable(node).into()),
         SyntaxKind::Alias => Entity::Alias(scope.alias(node).into()),
         SyntaxKind::TypeDefinition => Entity::Type,
@@ -32,8 +33,8 @@ pub fn entity(tree: &Tree, environment: &Environment) -> Entity {
 }
 
 impl Scope<'_> {
-    fn function(self, node: ast::Function) -> Function {
-        let result = node.first::<ast::Type>();
+    fn function(self, node: flat::Function) -> Function {
+        let result = node.first::<flat::Type>();
         let signature = Signature {
             result: self.ty(result),
             parameters: node.parameters().map(|parameter| self.ty(parameter.first())).collect(),
@@ -42,7 +43,7 @@ impl Scope<'_> {
                 .is_some_and(|list| list.child(SyntaxKind::Ellipsis).is_some()),
         };
         let header = node.children().take_while(|child| child.kind() != SyntaxKind::Body);
-        let parameter = |node: ast::Parameter| Parameter {
+        let parameter = |node: flat::Parameter| Parameter {
             range: node.range(),
             attributes: self.attributes(*node),
         };
@@ -85,7 +86,7 @@ impl Scope<'_> {
             Term::Expression(operation) => &operation.ty,
             _ => &target.ty,
         });
-        let ty = self.ty(node.first().or_else(|| node.first::<ast::Operand>()?.ty()?.pointee()));
+        let ty = self.ty(node.first().or_else(|| node.first::<flat::Operand>()?.ty()?.pointee()));
         let pointer = if pointer.is_pointer() { pointer.clone() } else { Type::Unknown };
         Alias { symbol: symbol(node, pointer), ty, target }
     }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use syntax::SyntaxKind;
+use syntax::flat::{self, Node};
 use syntax::literal::{self, Spelling};
-use syntax::{Node, SyntaxKind, ast};
 
 use super::Scope;
 use crate::{Fields, Key, NamedStruct, Namespace, Type};
@@ -27,7 +28,7 @@ impl Environment {
     pub fn new<'a>(items: impl Iterator<Item = &'a str>) -> Self {
         let mut environment = Self::default();
         let trees: Vec<_> = items.map(syntax::parse).collect();
-        let entities = trees.iter().filter_map(syntax::Tree::entity);
+        let entities = trees.iter().filter_map(syntax::flat::Tree::entity);
         let (types, targets): (Vec<_>, Vec<_>) =
             entities.partition(|entity| entity.kind() == SyntaxKind::TypeDefinition);
         for target in targets {
@@ -49,7 +50,7 @@ impl Environment {
     }
 
     /// Makes a struct's name known, and gives its body if this is its first definition.
-    fn declare<'a>(&mut self, entity: Node<'a>) -> Option<(Key, ast::Type<'a>)> {
+    fn declare<'a>(&mut self, entity: Node<'a>) -> Option<(Key, flat::Type<'a>)> {
         let token = entity.name()?.text();
         let key = Key::of_token(Namespace::Type, token);
         let name = match literal::name(token) {
@@ -104,7 +105,7 @@ impl Environment {
 
 fn is_alias(entity: Node) -> bool {
     !entity.is_broken()
-        && entity.first::<ast::Type>().is_some_and(|ty| ty.kind() != SyntaxKind::StructType)
+        && entity.first::<flat::Type>().is_some_and(|ty| ty.kind() != SyntaxKind::StructType)
 }
 
 fn fits(ty: &Type, budget: &mut usize) -> bool {

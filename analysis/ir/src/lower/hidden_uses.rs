@@ -1,6 +1,7 @@
 //! Uses of code that no reference to a name shows.
 
-use syntax::{Node, SyntaxKind, Tree, literal};
+use syntax::flat::{Node, Tree};
+use syntax::{SyntaxKind, literal};
 
 use crate::{HiddenUses, Key, Namespace};
 

@@ -1,16 +1,16 @@
 //! Operands and constants.
 
-use syntax::ast::{self, View};
-use syntax::{Node, SyntaxKind, TextRange, literal};
+use syntax::flat::{self, Node, View};
+use syntax::{SyntaxKind, TextRange, literal};
 
 use super::{Scope, exactly};
 use crate::{FloatKind, Key, Local, Namespace, Operand, Shape, Term};
 
 impl Scope<'_> {
     /// Without a written type, it is unknown until the operation implies one.
-    pub(super) fn operand(self, node: ast::Operand) -> Operand {
+    pub(super) fn operand(self, node: flat::Operand) -> Operand {
         let ty = node.ty();
-        let (range, term) = match (node.value(), node.first::<ast::Operand>()) {
+        let (range, term) = match (node.value(), node.first::<flat::Operand>()) {
             (Some(value), _) if !value.is_broken() => (value.range(), self.term(*value)),
             (_, Some(wrapped)) => (wrapped.range(), Term::Metadata([self.operand(wrapped)].into())),
             _ => (TextRange::empty(node.range().end()), Term::Missing),
@@ -25,7 +25,7 @@ impl Scope<'_> {
     /// The outermost operands anywhere inside metadata.
     pub(super) fn wrapped(self, metadata: Node) -> Box<[Operand]> {
         let mut reached = metadata.range().start();
-        let operands = metadata.descendants().filter_map(ast::Operand::cast).filter(|operand| {
+        let operands = metadata.descendants().filter_map(flat::Operand::cast).filter(|operand| {
             let is_outermost = operand.range().start() >= reached;
             reached = reached.max(operand.range().end());
             is_outermost
@@ -54,7 +54,7 @@ impl Scope<'_> {
             SyntaxKind::StructConstant => aggregate(Shape::Struct),
             SyntaxKind::SplatConstant => aggregate(Shape::Splat),
             SyntaxKind::ConstantExpression => self
-                .operation(ast::Operation(node))
+                .operation(flat::Operation(node))
                 .map_or(Term::Missing, |operation| Term::Expression(operation.into())),
             SyntaxKind::BlockAddress => Term::BlockAddress,
             SyntaxKind::WrappedPointer => Term::WrappedPointer(self.operands(node)),

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use syntax::{SyntaxKind, ast, language, literal};
+use syntax::flat;
+use syntax::{SyntaxKind, language, literal};
 
 use super::{Scope, attributes, exactly};
 use crate::{
@@ -11,7 +12,7 @@ use crate::{
 };
 
 impl Scope<'_> {
-    pub(super) fn operation(self, node: ast::Operation) -> Option<Operation> {
+    pub(super) fn operation(self, node: flat::Operation) -> Option<Operation> {
         let opcode_token = node.opcode_token()?;
         let opcode = Opcode::named(opcode_token.text())?;
         let mut operation = Operation {
@@ -33,12 +34,12 @@ impl Scope<'_> {
     }
 
     /// Whether an instruction takes a number when it has no name.
-    pub(super) fn has_result(self, node: ast::Operation, opcode: Opcode) -> bool {
+    pub(super) fn has_result(self, node: flat::Operation, opcode: Opcode) -> bool {
         match opcode {
             _ if opcode.is_call() => match self.ty(self.called_type(node)) {
                 Type::Function(signature) => signature.result != Type::Void,
                 Type::Unknown => {
-                    node.first::<ast::Type>().is_some_and(|ty| !ty.text().starts_with("void"))
+                    node.first::<flat::Type>().is_some_and(|ty| !ty.text().starts_with("void"))
                 }
                 ty => ty != Type::Void,
             },
@@ -47,7 +48,7 @@ impl Scope<'_> {
         }
     }
 
-    fn written(self, node: ast::Operation, opcode: Opcode) -> Option<Written> {
+    fn written(self, node: flat::Operation, opcode: Opcode) -> Option<Written> {
         let ty = match opcode {
             Opcode::Load | Opcode::GetElementPtr => {
                 node.first().or_else(|| node.operands().next()?.ty()?.pointee())
@@ -59,14 +60,14 @@ impl Scope<'_> {
     }
 
     /// Before LLVM 3.7, a call named its callee's pointer type. Today that type would be its result.
-    fn called_type<'a>(self, node: ast::Operation<'a>) -> Option<ast::Type<'a>> {
-        let ty = node.first::<ast::Type>()?;
+    fn called_type<'a>(self, node: flat::Operation<'a>) -> Option<flat::Type<'a>> {
+        let ty = node.first::<flat::Type>()?;
         ty.pointee()
             .filter(|&pointee| self.is_old && matches!(self.ty(Some(pointee)), Type::Function(_)))
             .or(Some(ty))
     }
 
-    fn detail(self, node: ast::Operation, operation: &Operation) -> Detail {
+    fn detail(self, node: flat::Operation, operation: &Operation) -> Detail {
         match operation.opcode {
             Opcode::ICmp | Opcode::FCmp | Opcode::AtomicRmw => {
                 let written = node.child(SyntaxKind::Predicate).map_or("", |token| token.text());
@@ -100,9 +101,9 @@ impl Scope<'_> {
         }
     }
 
-    fn call(self, node: ast::Operation, operation: &Operation) -> Option<Call> {
+    fn call(self, node: flat::Operation, operation: &Operation) -> Option<Call> {
         let list = node.child(SyntaxKind::ArgumentList)?;
-        let argument = |node: ast::Operand| CallArgument { attributes: self.attributes(*node) };
+        let argument = |node: flat::Operand| CallArgument { attributes: self.attributes(*node) };
         let arguments = exactly(list.all().map(argument));
         let (signature, has_written_signature) = match operation.written_type() {
             Type::Function(signature) => (signature.clone(), true),
@@ -128,7 +129,7 @@ impl Scope<'_> {
         })
     }
 
-    fn imply_types(self, node: ast::Operation, operation: &mut Operation) {
+    fn imply_types(self, node: flat::Operation, operation: &mut Operation) {
         for index in 0..operation.operands.len() {
             if operation.operands[index].type_range.is_some() {
                 continue;
@@ -146,7 +147,7 @@ impl Scope<'_> {
         }
     }
 
-    fn result(self, node: ast::Operation, operation: &Operation) -> Option<Type> {
+    fn result(self, node: flat::Operation, operation: &Operation) -> Option<Type> {
         let ty = |index: usize| operation.operands.get(index).map(|operand: &Operand| &operand.ty);
         Some(match operation.opcode {
             Opcode::Call | Opcode::Invoke | Opcode::CallBr => {

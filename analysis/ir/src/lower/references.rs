@@ -1,6 +1,7 @@
 //! The module-level names that an item defines and uses.
 
-use syntax::{Node, SyntaxKind, TextRange, Tree, literal};
+use syntax::flat::{Node, Tree};
+use syntax::{SyntaxKind, TextRange, literal};
 
 use super::exactly;
 use crate::{Key, Namespace, Reference};

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use syntax::ast::{self, View};
-use syntax::{Node, SyntaxKind, literal};
+use syntax::flat::{self, Node, View};
+use syntax::{SyntaxKind, literal};
 
 use super::Scope;
 use crate::{Fields, FloatKind, Key, Namespace, Sequence, Signature, Type};
 
 impl Scope<'_> {
-    pub(super) fn ty(self, node: Option<ast::Type>) -> Type {
+    pub(super) fn ty(self, node: Option<flat::Type>) -> Type {
         let Some(node) = node.filter(|node| !node.is_broken()) else { return Type::Unknown };
         let ty = match node.kind() {
             SyntaxKind::PrimitiveType => return primitive(node.text()),
@@ -43,12 +43,12 @@ impl Scope<'_> {
         number.map_or(Type::Unknown, Type::Pointer)
     }
 
-    pub(super) fn fields(self, node: ast::Type) -> Fields {
+    pub(super) fn fields(self, node: flat::Type) -> Fields {
         let types = node.all().map(|field| self.ty(Some(field))).collect();
         Fields { is_packed: node.text().starts_with('<'), types }
     }
 
-    pub(super) fn signature(self, node: ast::Type) -> Signature {
+    pub(super) fn signature(self, node: flat::Type) -> Signature {
         let mut types = node.all().map(|part| self.ty(Some(part)));
         let result = types.next().unwrap_or(Type::Unknown);
         Signature {
@@ -58,12 +58,12 @@ impl Scope<'_> {
         }
     }
 
-    fn sequence(self, node: ast::Type) -> Option<Arc<Sequence>> {
+    fn sequence(self, node: flat::Type) -> Option<Arc<Sequence>> {
         let (count, is_scalable) = (node.number()?, node.has_word("vscale"));
         Some(Arc::new(Sequence { count, is_scalable, element: self.ty(node.first()) }))
     }
 
-    fn target(self, node: ast::Type) -> Type {
+    fn target(self, node: flat::Type) -> Type {
         let parts = node.children().filter_map(|child| match child.kind() {
             SyntaxKind::Quoted => Some(Some(format!(
                 "\"{}\"",
@@ -73,7 +73,7 @@ impl Scope<'_> {
                 Some(literal::integer(child.text()).map(|number| number.to_string()))
             }
             _ => Some(
-                Some(self.ty(Some(ast::Type::cast(child)?)))
+                Some(self.ty(Some(flat::Type::cast(child)?)))
                     .filter(Type::is_known)
                     .map(|ty| ty.to_string()),
             ),

@@ -5,7 +5,7 @@
 use ir::{Key, Namespace};
 use protocol::tools::SIZE_COMMENT;
 use rustc_hash::FxHashSet;
-use syntax::ast::{self, View};
+use syntax::flat::{self, View};
 use syntax::{SyntaxKind, literal};
 
 use crate::listing::{Entry, Listing};
@@ -51,8 +51,8 @@ struct Signature {
 
 fn signature(declaration: &str) -> Option<Signature> {
     let tree = syntax::parse(declaration);
-    let function = ast::Function::cast(tree.entity()?)?;
-    let spelling = |ty: ast::Type| match ty.kind() {
+    let function = flat::Function::cast(tree.entity()?)?;
+    let spelling = |ty: flat::Type| match ty.kind() {
         SyntaxKind::TypedPointerType => "ptr".into(),
         _ => ty.descendants().filter(|it| it.kind().is_token()).map(|it| it.text()).collect(),
     };

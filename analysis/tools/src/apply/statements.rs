@@ -12,8 +12,9 @@ use syntax::SyntaxKind::{
     Block, Body, DebugRecord, GlobalReference, Instruction, LocalReference, Name, Opcode,
     UseListOrder,
 };
+use syntax::flat::Node;
 use syntax::generated::is_predecessor_list;
-use syntax::{Node, TextRange, TextSize, lines};
+use syntax::{TextRange, TextSize, lines};
 
 use super::comments;
 use super::comments::ends_line;

@@ -8,8 +8,8 @@ use document::{Applicability, Context, Edit, Fix, Module, PlacedItem};
 use ir::{Key, Namespace, Opcode, Reference};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
-use syntax::ast::{self, View};
-use syntax::{Node, SyntaxKind};
+use syntax::SyntaxKind;
+use syntax::flat::{self, Node, View};
 
 /// One fix for everything that `items` name and `module` does not define.
 pub fn declare_missing<'a>(
@@ -106,7 +106,7 @@ impl Missing<'_> {
         for node in tree.root().descendants() {
             match node.kind() {
                 SyntaxKind::Instruction | SyntaxKind::ConstantExpression => {
-                    _ = self.operation(ast::Operation(node))
+                    _ = self.operation(flat::Operation(node))
                 }
                 SyntaxKind::Property if node.has_word("personality") => {
                     let routine =
@@ -119,12 +119,12 @@ impl Missing<'_> {
                         )
                     });
                 }
-                SyntaxKind::Attachment => _ = self.attachment(item, ast::Attachment(node)),
+                SyntaxKind::Attachment => _ = self.attachment(item, flat::Attachment(node)),
                 _ => {}
             }
         }
         // A use as a plain pointer says only where the global lives.
-        for operand in tree.root().descendants().filter_map(ast::Operand::cast) {
+        for operand in tree.root().descendants().filter_map(flat::Operand::cast) {
             self.variable(operand, "i8");
         }
     }
@@ -134,8 +134,8 @@ impl Missing<'_> {
         self.declarations.entry(Key::of_token(namespace, name.text())).or_insert(declaration);
     }
 
-    fn operation(&mut self, node: ast::Operation) -> Option<()> {
-        let (first, ty) = (node.operands().next()?, node.first::<ast::Type>());
+    fn operation(&mut self, node: flat::Operation) -> Option<()> {
+        let (first, ty) = (node.operands().next()?, node.first::<flat::Type>());
         match node.opcode()? {
             Opcode::Load | Opcode::GetElementPtr => {
                 self.variable(first, ty.or_else(|| first.ty()?.pointee())?.text())
@@ -146,11 +146,11 @@ impl Missing<'_> {
         }
     }
 
-    fn variable(&mut self, address: ast::Operand, ty: &str) -> Option<()> {
+    fn variable(&mut self, address: flat::Operand, ty: &str) -> Option<()> {
         self.global(address, "", ty)
     }
 
-    fn global(&mut self, address: ast::Operand, storage: &str, ty: &str) -> Option<()> {
+    fn global(&mut self, address: flat::Operand, storage: &str, ty: &str) -> Option<()> {
         let name = address.child(SyntaxKind::GlobalReference)?;
         let space = address
             .ty()?
@@ -164,8 +164,8 @@ impl Missing<'_> {
         Some(())
     }
 
-    fn call(&mut self, node: ast::Operation, callee: ast::Value) -> Option<()> {
-        let mut arguments = node.child(SyntaxKind::ArgumentList)?.all::<ast::Operand>();
+    fn call(&mut self, node: flat::Operation, callee: flat::Value) -> Option<()> {
+        let mut arguments = node.child(SyntaxKind::ArgumentList)?.all::<flat::Operand>();
         if syntax::literal::is_intrinsic(callee.text(), "llvm.experimental.noalias.scope.decl") {
             let list = arguments.next()?.child(SyntaxKind::MetadataReference)?;
             self.offer(Namespace::Metadata, list, metadata::scope_list(list.text()));
@@ -178,7 +178,7 @@ impl Missing<'_> {
             .then(|| self.offer(Namespace::Global, *callee, declaration))
     }
 
-    fn attachment(&mut self, item: PlacedItem, node: ast::Attachment) -> Option<()> {
+    fn attachment(&mut self, item: PlacedItem, node: flat::Attachment) -> Option<()> {
         let name = node.child(SyntaxKind::MetadataReference)?;
         self.module
             .definer(Key::of_token(Namespace::Metadata, name.text()))
@@ -195,9 +195,9 @@ impl Missing<'_> {
 }
 
 /// The `declare` that a call implies.
-pub fn callee_declaration(node: ast::Operation) -> Option<String> {
-    let (callee, ty) = (node.operands().next()?, node.first::<ast::Type>()?);
-    let arguments = node.child(SyntaxKind::ArgumentList)?.all::<ast::Operand>();
+pub fn callee_declaration(node: flat::Operation) -> Option<String> {
+    let (callee, ty) = (node.operands().next()?, node.first::<flat::Type>()?);
+    let arguments = node.child(SyntaxKind::ArgumentList)?.all::<flat::Operand>();
     let (result, parameters) = match ty.kind() {
         SyntaxKind::FunctionType => {
             let mut parts = ty
@@ -214,7 +214,7 @@ pub fn callee_declaration(node: ast::Operation) -> Option<String> {
 }
 
 /// An argument's type, with the attributes that a call must share with its callee.
-fn parameter(argument: ast::Operand) -> String {
+fn parameter(argument: flat::Operand) -> String {
     const SHARED: [&str; 10] = [
         "byval",
         "sret",
@@ -228,7 +228,7 @@ fn parameter(argument: ast::Operand) -> String {
         "immarg",
     ];
     let shared = argument
-        .all::<ast::Attribute>()
+        .all::<flat::Attribute>()
         .filter(|attribute| SHARED.iter().any(|word| attribute.has_word(word)));
     argument
         .ty()

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use ir::{Key, Namespace, Opcode};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use syntax::ast::{self, View};
-use syntax::{Node, SyntaxKind, Tree, literal};
+use syntax::flat::{self, Node, Tree, View};
+use syntax::{SyntaxKind, literal};
 
 /// An index past this is taken for an array's.
 const MOST_FIELDS: u64 = 4096;
@@ -38,23 +38,23 @@ impl Shapes {
     }
 
     pub fn read(&mut self, tree: &Tree) {
-        let operations = || tree.root().descendants().filter_map(ast::Operation::cast);
+        let operations = || tree.root().descendants().filter_map(flat::Operation::cast);
         let accessed: FxHashMap<&str, &str> = operations().filter_map(access).collect();
-        let operands = tree.root().descendants().filter_map(ast::Operand::cast);
+        let operands = tree.root().descendants().filter_map(flat::Operand::cast);
         let used: FxHashMap<&str, &str> =
             operands.clone().filter_map(|it| Some((it.value()?.text(), it.ty()?.text()))).collect();
         operations().for_each(|operation| _ = self.operation(operation, &accessed, &used));
         operands.for_each(|operand| _ = self.constant(operand));
     }
 
-    fn named(&mut self, ty: ast::Type) -> Option<&mut Shape> {
+    fn named(&mut self, ty: flat::Type) -> Option<&mut Shape> {
         (ty.kind() == SyntaxKind::NamedType)
             .then(|| self.by_name.entry(Key::of_token(Namespace::Type, ty.text())).or_default())
     }
 
     fn operation(
         &mut self,
-        node: ast::Operation,
+        node: flat::Operation,
         accessed: &FxHashMap<&str, &str>,
         used: &FxHashMap<&str, &str>,
     ) -> Option<()> {
@@ -64,7 +64,7 @@ impl Shapes {
         };
         let (mut ty, indices, leaf): (_, Vec<Option<u64>>, _) = match node.opcode()? {
             Opcode::GetElementPtr => {
-                let index = |it: ast::Operand| {
+                let index = |it: flat::Operand| {
                     field_number(it.value()?.text()).filter(|_| it.text().starts_with("i32"))
                 };
                 (
@@ -101,11 +101,11 @@ impl Shapes {
         Some(())
     }
 
-    fn constant(&mut self, operand: ast::Operand) -> Option<()> {
+    fn constant(&mut self, operand: flat::Operand) -> Option<()> {
         let constant = operand.child(SyntaxKind::StructConstant)?;
         let shape = self.named(operand.ty()?)?;
         shape.is_packed = constant.text().starts_with('<');
-        let field = |field: ast::Operand| Shape {
+        let field = |field: flat::Operand| Shape {
             ty: field.ty().map(|ty| ty.text().into()),
             ..Shape::default()
         };
@@ -119,7 +119,7 @@ fn field_number(text: &str) -> Option<u64> {
 }
 
 /// The address of a load or a store, and the type that it moves.
-fn access(node: ast::Operation<'_>) -> Option<(&str, &str)> {
+fn access(node: flat::Operation<'_>) -> Option<(&str, &str)> {
     let (address, ty) = match node.opcode()? {
         Opcode::Load => (node.operands().next()?, node.first()?),
         Opcode::Store => (node.operands().nth(1)?, node.operands().next()?.ty()?),

@@ -1,8 +1,8 @@
 use analyses::constants::{Base, ConstantAnalysis};
-use document::Report;
 use document::edit::deletion;
+use document::{Edit, Item, Report};
 use ir::{Flag, Instruction};
-use syntax::{TextRange, TextSize};
+use syntax::ast;
 
 use crate::rules::{Check, rule};
 
@@ -54,15 +54,13 @@ fn check(analysis: &ConstantAnalysis, report: &mut Report) {
             analysis.object_name(base)
         );
         let diagnostic = report.at(argument.range, message);
-        if let Some(marker) = marker(analysis, site.instruction).filter(|_| has(Flag::Tail)) {
-            diagnostic
-                .safe_fix("Remove `tail`", [deletion::word(analysis.context.source(), marker)]);
+        if let Some(edit) = remove_tail(&analysis.context.item, site.instruction) {
+            diagnostic.safe_fix("Remove `tail`", [edit]);
         }
     }
 }
 
-fn marker(analysis: &ConstantAnalysis, call: &Instruction) -> Option<TextRange> {
-    let end = analysis.context.item.previous_token_end(call.opcode_range.start());
-    let start = TextSize::of(analysis.context.text(TextRange::up_to(end)).strip_suffix("tail")?);
-    Some(TextRange::new(start, end))
+fn remove_tail(item: &Item, call: &Instruction) -> Option<Edit> {
+    let tail = item.node_at::<ast::Operation>(call.range)?.flag_tokens(Flag::Tail).next()?;
+    Some(deletion::token(item, tail.text_range()))
 }

@@ -90,7 +90,7 @@ fn differ(one: &str, other: &str) -> bool {
 }
 
 /// Many conventions forbid a call, or a `musttail` one, so only the everyday ones are written.
-fn rewrite(tree: &syntax::Tree, call: &Instruction, convention: &str) -> Option<Edit> {
+fn rewrite(tree: &syntax::flat::Tree, call: &Instruction, convention: &str) -> Option<Edit> {
     let is_everyday = matches!(convention, "ccc" | "fastcc" | "coldcc" | "spir_func");
     if !is_everyday || call.flags.contains(ir::Flag::MustTail) || call.call()?.signature.is_variadic
     {
