@@ -4,7 +4,6 @@ mod cli;
 mod editing;
 mod engine;
 mod facts;
-mod faults;
 mod hardening;
 mod lints;
 mod lsp;

@@ -1,4 +1,4 @@
-//! A session in an editor: open a file, break and mend operands all over it, and ask about them.
+//! A session in an editor: open a file, break and fix operands all over it, and ask about them.
 
 use std::collections::BTreeMap;
 use std::time::Instant;
@@ -9,7 +9,7 @@ use crate::{Client, Cost, quantile};
 
 const PLACES: usize = 60;
 
-/// Each as a share of the `peer`'s time or memory.
+/// The figures of a session, each as a share of the `peer`'s time or memory.
 pub fn figures(text: &str, peer: Cost) -> Vec<(&'static str, f64)> {
     let places = places(text);
     let mut client = Client::start();

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// A name, the larger of two sizes, and the text for a size.
-type Shape = (&'static str, usize, fn(usize) -> String);
+type Generator = (&'static str, usize, fn(usize) -> String);
 
-pub const SHAPES: [Shape; 3] = [
+pub const GENERATORS: [Generator; 3] = [
     ("functions", 100_000, functions),
     ("blocks", 100_000, blocks),
     ("cases and phi entries", 100_000, cases),

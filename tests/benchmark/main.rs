@@ -2,20 +2,15 @@
 //!
 //! `cargo bench` makes its own inputs, and `cargo bench -- FILE...` takes yours.
 
-#[path = "../lsp/client.rs"]
-mod client;
 mod editor;
-#[path = "../lsp/file.rs"]
-mod file;
 mod inputs;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use client::Client;
+use testing::{Client, executables, repository_path};
 
-const IRLENS: &str = env!("CARGO_BIN_EXE_irlens");
 const LLVM_AS: &[&str] = &["llvm-as-22", "-disable-output"];
 const ROUNDS: usize = 5;
 
@@ -30,8 +25,7 @@ fn main() {
     let given: Vec<PathBuf> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).map(PathBuf::from).collect();
     // Cargo starts a benchmark in its package's folder.
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    given.iter().for_each(|file| module(&root.join(file)));
+    given.iter().for_each(|file| module(&repository_path(file)));
     if given.is_empty() {
         module(&inputs::compiled(folder.path()));
         growth(folder.path());
@@ -39,7 +33,8 @@ fn main() {
 }
 
 fn module(file: &Path) {
-    let verify = [IRLENS, "check", "--isolated", "--select", "verify"];
+    let irlens = executables::irlens();
+    let verify = [&irlens, "check", "--isolated", "--select", "verify"];
     let commands: [(&str, &[&str]); 4] = [
         ("llvm-as", LLVM_AS),
         ("check --no-llvm", &[&verify[..], &["--no-llvm"]].concat()),
@@ -67,13 +62,14 @@ fn module(file: &Path) {
 }
 
 fn growth(folder: &Path) {
+    let irlens = executables::irlens();
     println!("\nThe cost of ten times the input, for `check --no-llvm --select all`:");
-    for (name, count, generate) in inputs::SHAPES {
+    for (name, count, generate) in inputs::GENERATORS {
         let [small, large] = [count / 10, count].map(|count| {
-            let file = folder.join("shape.ll");
+            let file = folder.join("generated.ll");
             std::fs::write(&file, generate(count)).unwrap();
             typical((0..ROUNDS).map(|_| {
-                run(&[IRLENS, "check", "--isolated", "--no-llvm", "--select", "all"], &file)
+                run(&[&irlens, "check", "--isolated", "--no-llvm", "--select", "all"], &file)
             }))
         });
         let (time, memory) = (large.seconds / small.seconds, large.megabytes / small.megabytes);

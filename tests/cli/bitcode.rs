@@ -2,8 +2,9 @@
 
 use std::fs;
 
+use testing::{Project, Run};
+
 use super::samples::{LATE, VALID};
-use super::{Project, Run};
 
 fn assembled(text: &str) -> (Project, Vec<u8>) {
     let project = Project::new().with("a.txt", text);

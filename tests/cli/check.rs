@@ -1,7 +1,8 @@
 //! `irlens check`: its streams, its exit status and the choice of rules.
 
+use testing::{Project, Run, executables, irlens};
+
 use super::samples::{CLASH, LATE, MENDABLE, MISSPELT, VALID, WARNED};
-use super::{Project, Run, irlens};
 
 #[test]
 fn a_valid_file_prints_nothing_and_a_summary() {
@@ -130,7 +131,7 @@ fn bash_completes_commands_and_rules() {
              echo \"${{COMPREPLY[*]}}\""
         );
         let mut bash = Project::new().program("bash");
-        Run::of(bash.current_dir("/").args(["-c", &script, env!("CARGO_BIN_EXE_irlens")])).stdout
+        Run::of(bash.current_dir("/").args(["-c", &script, &executables::irlens()])).stdout
     };
     assert_eq!(complete("irlens che", "che", "irlens"), "check\n");
     assert_eq!(complete("irlens check --select domi", "domi", "--select"), "dominance\n");

@@ -1,6 +1,7 @@
 //! `irlens.toml`.
 
-use super::Project;
+use testing::Project;
+
 use super::samples::{VALID, WARNED};
 
 const QUIET: &str = "ignore = ['unused-suppression']";

@@ -5,8 +5,9 @@ use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 
+use testing::{Project, Run, executables, irlens};
+
 use super::samples::{LATE, MENDABLE, VALID};
-use super::{Project, Run, irlens};
 
 #[test]
 fn a_missing_file() {
@@ -24,7 +25,7 @@ fn files_and_folders_that_may_not_be_read_or_written() {
         .with("secret.ll", VALID)
         .with("closed/a.ll", VALID)
         .with("frozen.ll", MENDABLE);
-    Run::of(project.program("cp").args([env!("CARGO_BIN_EXE_irlens"), "."])).exits(0);
+    Run::of(project.program("cp").args([&executables::irlens(), "."])).exits(0);
     let allow = |name, mode| fs::set_permissions(project.path(name), Permissions::from_mode(mode));
     for (name, mode) in [("", 0o777), ("secret.ll", 0), ("closed", 0), ("frozen.ll", 0o444)] {
         allow(name, mode).unwrap();

@@ -2,8 +2,9 @@
 
 use std::os::unix::fs::symlink;
 
+use testing::{Project, Run};
+
 use super::samples::{FLEX, LATE, VALID};
-use super::{Project, Run};
 
 fn faulty(names: &[&str]) -> Project {
     names.iter().fold(Project::new(), |project, name| project.with(name, LATE))

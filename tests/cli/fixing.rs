@@ -3,8 +3,9 @@
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 
+use testing::{Project, Run, irlens};
+
 use super::samples::{LATE, MENDABLE, MENDED, MISSPELT, VALID};
-use super::{Project, Run, irlens};
 
 #[test]
 fn fix_takes_safe_fixes_and_unsafe_ones_on_request() {

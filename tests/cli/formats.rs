@@ -1,9 +1,9 @@
 //! The output formats, field by field.
 
 use serde_json::{Value, json};
+use testing::{Project, Run, irlens};
 
 use super::samples::{LATE, MENDABLE, VALID, WARNED};
-use super::{Project, Run, irlens};
 
 fn report(project: &Project, format: &str, paths: &[&str]) -> Run {
     project.run(&[&["check", "--output-format", format], paths].concat())

@@ -3,9 +3,10 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
+use testing::{Project, Run, executables};
+
 use super::formats::xpath;
 use super::samples::{LATE, MENDABLE};
-use super::{Project, Run};
 
 const NAME: &str = "::error::\n::error::<b>&'\"\x1b[2J\r.ll";
 const VALUE: &str =
@@ -59,7 +60,7 @@ fn in_what_the_other_commands_show_on_a_terminal() {
     ] {
         let mut terminal = project.program("script");
         terminal.args(["-qc", &format!("\"$IRLENS\" {command}"), "/dev/null"]);
-        terminal.env("IRLENS", env!("CARGO_BIN_EXE_irlens")).env("FILE", NAME);
+        terminal.env("IRLENS", executables::irlens()).env("FILE", NAME);
         terminal.env("FUNCTION", format!("@{name}")).env("SHELL", "sh").env("TERM", "dumb");
         let shown = Run::of(terminal.env("NO_COLOR", "1")).prints("title").stdout;
         assert!(!shown.contains(['\x1b', '\x07', '\u{9b}', '\u{202e}']), "{command}: {shown:?}");

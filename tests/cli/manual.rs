@@ -5,9 +5,9 @@ use std::{env, fs};
 
 use itertools::Itertools;
 use serde_json::Value;
+use testing::{Project, irlens};
 
 use super::samples::VALID;
-use super::{Project, irlens};
 
 const MARK: &str = "<!-- scripts/generate writes everything below. -->\n";
 

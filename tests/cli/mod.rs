@@ -1,17 +1,17 @@
-//! The command line, and the way in which every test runs it.
+//! The command line.
 
 mod bitcode;
 mod check;
 mod configuration;
+mod exit_status;
 mod failures;
 mod finding;
 mod fixing;
 mod formats;
+mod formatting;
 mod hostile;
 mod manual;
-mod project;
 mod samples;
 mod saving;
 mod scripts;
-
-pub(crate) use project::{Project, Run, irlens};
+mod writing;

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use super::Project;
+use testing::Project;
+
 use super::samples::{CLASH, LATE, MENDABLE, MENDED, VALID};
 
 type Saving = fn(&str) -> Vec<u8>;

@@ -1,10 +1,10 @@
 //! `scripts/setup`, on a mock of a new machine, and the GitHub Action's check.
 
-use std::path::Path;
 use std::{env, fs};
 
+use testing::{Project, Run, executables};
+
 use super::samples::{LATE, VALID, WARNED};
-use super::{Project, Run};
 
 const SCRIPTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts");
 
@@ -51,7 +51,7 @@ fn the_action_annotates_writes_sarif_and_runs_no_input() {
         .with("my ir/late.ll", LATE)
         .with("$(touch ran).ll", VALID)
         .with("warned.ll", WARNED);
-    let folder = Path::new(env!("CARGO_BIN_EXE_irlens")).parent().unwrap();
+    let folder = executables::folder();
     let path = format!("{}:{}", folder.display(), env::var("PATH").unwrap());
     let action = |paths, flags| {
         let inputs =

@@ -2,10 +2,9 @@
 
 use serde_json::{Value, json};
 use syntax::language::Opcode;
+use testing::{Client, File};
 
 use super::{client, list, string};
-use crate::lsp::Client;
-use crate::lsp::file::File;
 
 const MODULE: &str = "%pair = type { i32, i32 }
 $group = comdat any

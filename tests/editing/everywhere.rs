@@ -1,10 +1,9 @@
 //! Every request at every position, under both encodings, which must agree on the bytes meant.
 
 use serde_json::{Value, json};
+use testing::{Client, File};
 
 use super::{list, string, tokens};
-use crate::lsp::Client;
-use crate::lsp::file::File;
 
 const VALID: &str = "%\"é\" = type { i8 }
 $c = comdat any

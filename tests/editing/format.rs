@@ -2,9 +2,9 @@
 
 use serde_json::json;
 use syntax::SyntaxKind;
+use testing::{Project, Run, irlens};
 
 use super::{UNWIND, VALID, client, printed};
-use crate::cli::{Project, Run, irlens};
 
 fn format(text: &str) -> String {
     irlens(&["format", "-"], text).exits(0).stdout

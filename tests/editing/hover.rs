@@ -3,10 +3,9 @@
 use serde_json::json;
 use syntax::SyntaxKind;
 use syntax::language::{ATTRIBUTES, CONVENTIONS, LINKAGES};
+use testing::{Client, File};
 
 use super::{DEBUG, NAMES, SOURCE, UNWIND, VALID, client};
-use crate::lsp::Client;
-use crate::lsp::file::File;
 
 const LINK: &str = "](https://llvm.org/docs/LangRef.html#";
 

@@ -12,10 +12,7 @@ mod tokens;
 
 use serde_json::Value;
 use syntax::SyntaxKind;
-
-use crate::cli::{Project, Run};
-use crate::lsp::Client;
-use crate::lsp::file::File;
+use testing::{Client, File, Project, Run};
 
 const NAMES: &str = include_str!("cases/names.ll");
 const DEBUG: &str = include_str!("cases/debug.ll");

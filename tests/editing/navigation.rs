@@ -1,9 +1,9 @@
 //! Definitions, references and highlights, within a file and beyond it.
 
 use serde_json::{Value, json};
+use testing::File;
 
 use super::{DEBUG, NAMES, SOURCE, VALID, client, lines, list, names, string};
-use crate::lsp::file::File;
 
 fn targets(file: &mut File, method: &str, place: &str) -> Vec<String> {
     let answer = file.at(place).request(method, Value::Null);

@@ -1,9 +1,9 @@
 //! Rename keeps the module, and refuses what would not.
 
 use serde_json::{Value, json};
+use testing::File;
 
 use super::{NAMES, UNWIND, VALID, client, nameless, names, printed, string};
-use crate::lsp::file::File;
 
 /// The refusal, if there is one.
 fn rename(file: &mut File, name: &str) -> Result<(), String> {

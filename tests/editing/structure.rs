@@ -1,9 +1,9 @@
 //! The outline, workspace symbols, the call hierarchy, folding and selection ranges.
 
 use serde_json::{Value, json};
+use testing::Client;
 
 use super::{DEBUG, NAMES, UNWIND, client, list, string};
-use crate::lsp::Client;
 
 /// As in `parent[child, child]`.
 fn tree(symbols: &Value) -> String {

@@ -1,10 +1,9 @@
 //! Semantic tokens and inlay hints.
 
 use serde_json::{Value, json};
+use testing::{Client, File};
 
 use super::{DEBUG, NAMES, UNWIND, VALID, client, list, string};
-use crate::lsp::Client;
-use crate::lsp::file::File;
 
 /// Each token's bytes, and its type and modifiers with spaces between.
 pub(super) fn decode(file: &File, data: &Value) -> Vec<(std::ops::Range<usize>, String)> {

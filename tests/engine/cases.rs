@@ -6,9 +6,7 @@ use std::path::Path;
 use itertools::Itertools;
 use lint::rules;
 use rayon::prelude::*;
-
-use super::llvm_complaint;
-use crate::cli::irlens;
+use testing::{irlens, llvm};
 
 #[test]
 fn each_case_gets_what_it_expects() {
@@ -47,7 +45,7 @@ fn failure(path: &Path) -> Option<String> {
             "{name}\n  missing {missing:?}\n  unexpected {extra:?}\n  all {actual:?}"
         ));
     }
-    let (complaint, has_error) = (llvm_complaint(&text), expected.iter().any(|it| it.1 == "error"));
+    let (complaint, has_error) = (llvm::error(&text), expected.iter().any(|it| it.1 == "error"));
     if !has_error {
         // LLVM's verdict would overrule a false error of our own.
         irlens(&["check", "-", "--no-llvm"], &text).exits(0);

@@ -1,9 +1,10 @@
 //! Faults planted in valid IR are each reported once, on their line.
 
 use fastrand::Rng;
+use testing::llvm;
 
 use super::programs::Program;
-use super::{findings, llvm_complaint, verify};
+use super::{findings, verify};
 
 /// The rule, the text to find in a line, and what to put in its place.
 const FAULTS: &[(&str, &str, &str)] = &[
@@ -42,7 +43,7 @@ fn each_planted_fault_is_reported_once_on_its_line() {
         let mut program = Program::new(&mut random, 6);
         let is_sampled = seed < 10;
         assert_eq!(findings(&verify(&program.text())), []);
-        assert!(!is_sampled || llvm_complaint(program.text()).is_none());
+        assert!(!is_sampled || llvm::error(program.text()).is_none());
 
         let mut planted = Vec::new();
         for lines in random.choose_multiple(program.functions.clone(), 4) {
@@ -64,6 +65,6 @@ fn each_planted_fault_is_reported_once_on_its_line() {
         }
         planted.sort();
         assert_eq!(findings(&verify(&program.text())), planted, "seed {seed}\n{}", program.text());
-        assert!(!is_sampled || llvm_complaint(program.text()).is_some());
+        assert!(!is_sampled || llvm::error(program.text()).is_some());
     }
 }

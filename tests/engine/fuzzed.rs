@@ -5,8 +5,7 @@ use std::sync::Arc;
 use document::{Diagnostic, Options};
 use syntax::TextRange;
 use syntax::language::Opcode;
-
-use crate::cli::irlens;
+use testing::irlens;
 
 fn survives(text: &str) {
     let options = Arc::new(Options { rules: lint::rules::all().collect(), ..Options::default() });

@@ -14,8 +14,6 @@ use std::sync::Arc;
 
 use document::{Diagnostic, Document, Encoding, Options};
 
-use crate::cli::{Project, Run};
-
 /// With every rule selected.
 pub(crate) fn analyse(text: &str) -> Document {
     lint::analyse(
@@ -36,11 +34,4 @@ pub(crate) fn verify(text: &str) -> Document {
 pub(crate) fn findings(document: &Document) -> Vec<(u32, &'static str)> {
     let line = |found: &Diagnostic| document.position(found.range.start(), Encoding::Utf8).line + 1;
     lint::diagnostics(document).iter().map(|found| (line(found), found.rule.name)).collect()
-}
-
-/// What `llvm-as` says against a text, if it rejects it.
-pub(crate) fn llvm_complaint(text: impl AsRef<[u8]>) -> Option<String> {
-    let project = Project::new().with("a.ll", text);
-    let run = Run::of(project.program("llvm-as-22").args(["a.ll", "-o", "a.bc"]));
-    (run.status != Some(0)).then_some(run.stderr)
 }

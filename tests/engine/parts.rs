@@ -1,7 +1,8 @@
 //! Files that hold several modules, or less than one.
 
-use super::{findings, llvm_complaint, verify};
-use crate::cli::{Project, Run, irlens};
+use testing::{Project, Run, irlens, llvm};
+
+use super::{findings, verify};
 
 #[test]
 fn each_part_of_a_split_file_test_stands_alone() {
@@ -49,7 +50,7 @@ done:
     let fixed = irlens(&["check", "-", "--select", "verify", "--fix", "--unsafe-fixes"], fragment)
         .exits(0)
         .stdout;
-    assert_eq!(llvm_complaint(&fixed), None, "{fixed}");
+    assert_eq!(llvm::error(&fixed), None, "{fixed}");
     for line in [
         "%Node = type { i8, i8, { i8, double } }",
         "%Pair = type { i8, i32 }",

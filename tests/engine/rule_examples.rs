@@ -3,9 +3,9 @@
 use document::{Rule, Severity};
 use lint::rules;
 use rayon::prelude::*;
+use testing::{irlens, llvm};
 
-use super::{analyse, llvm_complaint};
-use crate::cli::irlens;
+use super::analyse;
 use crate::lints::unguarded::{assert_keeps_comments, each_fix};
 
 fn examples(rule: &Rule, kind: &str) -> Vec<String> {
@@ -29,7 +29,7 @@ fn bad_examples_are_reported_and_good_ones_are_not() {
             .into_iter()
             .flat_map(|kind| examples(rule, kind).into_iter().map(move |text| (kind, text)));
         all.filter_map(|(kind, text)| {
-            let (is_bad, complaint) = (kind == "bad", llvm_complaint(&text));
+            let (is_bad, complaint) = (kind == "bad", llvm::error(&text));
             let agrees = complaint.is_some() == (is_bad && rule.severity == Severity::Error);
             (reports(rule, &text) != is_bad || !agrees)
                 .then(|| format!("{} ({kind}); LLVM says {complaint:?}\n{text}", rule.name))
@@ -57,7 +57,7 @@ fn the_fixes_of_bad_examples_leave_valid_files() {
                         .for_each(|it| assert!(count(&it.text) < count(text), "{}", it.text));
                     fixes.iter().for_each(|it| assert_keeps_comments(text, &it.text));
                     if let [only] = &fixes[..] {
-                        assert_eq!(llvm_complaint(&only.text), None, "{}", only.text);
+                        assert_eq!(llvm::error(&only.text), None, "{}", only.text);
                     }
                 }
                 _ => fixes.iter().for_each(|fixed| fixed.assert_harmless(text)),

@@ -1,9 +1,9 @@
 //! Files as editors, shells and web pages leave them.
 
 use document::decode;
+use testing::{irlens, llvm};
 
-use super::{findings, llvm_complaint, verify};
-use crate::cli::irlens;
+use super::{findings, verify};
 
 const VALID: &str = "; a comment\n@text = constant [2 x i8] c\"hi\"\n\ndefine i32 @f(i32 %x) {\n  %y = add i32 %x, 1\n  ret i32 %y\n}\n";
 
@@ -35,7 +35,7 @@ fn a_lookalike_is_named_once_hides_nothing_and_is_fixed() {
         (|text| text.replace("\n  ", "\n\x1b[1;32m\x1b[K  "), 5, "colour codes"),
     ];
     for (save, line, cause) in ways {
-        assert!(llvm_complaint(save(VALID)).is_some());
+        assert!(llvm::error(save(VALID)).is_some());
         assert_eq!(
             findings(&verify(&save(&faulty()))),
             [(line, "encoding"), (6, "undefined-name")]
@@ -81,6 +81,6 @@ fn utf16_and_binary_files_get_one_message() {
 #[test]
 fn a_latin1_byte_is_one_byte() {
     let bytes = b"; caf\xe9\n@text = constant [1 x i8] c\"\xe9\"\n";
-    assert_eq!(llvm_complaint(bytes), None);
+    assert_eq!(llvm::error(bytes), None);
     assert_eq!(findings(&verify(&decode(bytes))), []);
 }

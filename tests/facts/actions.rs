@@ -1,7 +1,6 @@
 //! Actions that write down what LLVM can prove.
 
-use crate::engine::llvm_complaint;
-use crate::lsp::Client;
+use testing::{Client, llvm};
 
 const PROVABLE: &str = "define i32 @f(i8 %a, i32 %x) {
   %wide = zext i8 %a to i32
@@ -19,7 +18,7 @@ const PROVABLE: &str = "define i32 @f(i8 %a, i32 %x) {
 #[track_caller]
 fn acted(text: &str, place: &str, title: &str) -> String {
     let result = Client::start().open(text).at(place).act(title).text().to_owned();
-    assert_eq!(llvm_complaint(&result), None, "{result}");
+    assert_eq!(llvm::error(&result), None, "{result}");
     result
 }
 

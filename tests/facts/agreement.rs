@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use serde_json::Value;
-
-use crate::cli::{Project, Run};
+use testing::{Project, Run};
 
 #[derive(Debug, Default)]
 struct Tally {
@@ -83,7 +82,7 @@ fn backedges(line: &str) -> Option<(&str, &str)> {
 #[test]
 fn every_kind_of_expression() {
     let mut tally = Tally::default();
-    for file in ["../examples/facts.ll", "../tests/facts/expressions.ll"] {
+    for file in ["../examples/facts.ll", "facts/cases/expressions.ll"] {
         tally.compare_file(&Path::new(env!("CARGO_MANIFEST_DIR")).join(file));
     }
     assert!(tally.differences.is_empty() && tally.cut_short == 0, "{tally:#?}");

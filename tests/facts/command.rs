@@ -1,9 +1,9 @@
 //! `irlens explain`.
 
 use serde_json::json;
+use testing::Project;
 
 use super::{EXAMPLE, explained};
-use crate::cli::Project;
 
 fn project() -> Project {
     Project::new().with("a.ll", EXAMPLE)

@@ -4,9 +4,9 @@ use std::sync::{Arc, Mutex};
 
 use document::Options;
 use protocol::request::{EncodedRequest, Failure, Llvm};
+use testing::{Project, Run};
 
 use super::looping;
-use crate::cli::{Project, Run};
 
 const CHECK: [&str; 4] = ["check", "--select", "disjoint-or", "a.ll"];
 

@@ -1,9 +1,9 @@
 //! Inlay hints.
 
 use serde_json::{Value, json};
+use testing::Client;
 
 use super::EXAMPLE;
-use crate::lsp::Client;
 
 /// Each as the first word of its line, and its label.
 fn shown(hints: &[Value]) -> Vec<String> {

@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
+use testing::Client;
+
 use super::hovers;
-use crate::lsp::Client;
 
 #[test]
 fn an_exponential_expression_is_cut_short() {

@@ -3,6 +3,7 @@
 mod actions;
 mod agreement;
 mod command;
+mod corner_cases;
 mod disjoint_or;
 mod hints;
 mod limits;
@@ -12,9 +13,7 @@ mod soundness;
 mod values;
 
 use serde_json::Value;
-
-use crate::cli::Project;
-use crate::lsp::Client;
+use testing::{Client, Project};
 
 const EXAMPLE: &str = include_str!("../../examples/facts.ll");
 

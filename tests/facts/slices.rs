@@ -3,9 +3,10 @@
 use analyses::slice;
 use analyses::slice::Extras;
 use syntax::TextSize;
+use testing::llvm;
 
 use super::hovers;
-use crate::engine::{llvm_complaint, verify};
+use crate::engine::verify;
 
 const MODULE: &str = r#"target triple = "x86_64-unknown-linux-gnu"
 %pair = type { i32, i32 }
@@ -65,7 +66,7 @@ fn sliced(text: &str, extras: Extras) -> String {
     let module = document.module_at(TextSize::new(0)).unwrap();
     let function = module.lookup(ir::Key::named(ir::Namespace::Global, b"f")).unwrap();
     let slice = slice::text(&document::Context::new(module, function), extras).unwrap();
-    assert_eq!(llvm_complaint(&slice), None, "{slice}");
+    assert_eq!(llvm::error(&slice), None, "{slice}");
     slice
 }
 

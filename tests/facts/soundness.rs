@@ -5,10 +5,9 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 use serde_json::Value;
+use testing::{Client, Project, Run};
 
 use super::explained;
-use crate::cli::{Project, Run};
-use crate::lsp::Client;
 
 const FUNCTIONS: u64 = 40;
 const CALLS: usize = 60;

@@ -1,9 +1,9 @@
 //! Hover on a value.
 
 use pulldown_cmark::{Event, Parser, Tag};
+use testing::Client;
 
 use super::{EXAMPLE, hovers, looping};
-use crate::lsp::Client;
 
 #[test]
 fn known_bits_are_a_pattern_and_words() {

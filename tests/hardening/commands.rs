@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
+use testing::{Project, Run};
 
 use super::{FOLDER, LIMITS, assert_unread, contents, first_function, hazards};
-use crate::cli::{Project, Run};
 
 const TIME_LIMIT: &str = "LLVM reached the time limit of 1 s";
 const MEMORY_LIMIT: &str = "LLVM reached the memory limit";

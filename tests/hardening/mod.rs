@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/hazards");
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/hardening/cases");
 const LIMITS: [(&str, &str); 2] = [("IRLENS_TIME_LIMIT", "1"), ("IRLENS_MEMORY_LIMIT", "1024")];
 
 /// Texts by file name.

@@ -1,10 +1,9 @@
 //! Every hazard through one server.
 
 use serde_json::{Value, json};
+use testing::{Client, File};
 
 use super::{LIMITS, assert_unread, contents, first_function, hazards};
-use crate::lsp::Client;
-use crate::lsp::file::File;
 
 const INTERNAL_ERROR: i32 = -32603;
 

@@ -1,9 +1,7 @@
 //! The lints as an editor meets them.
 
 use serde_json::json;
-
-use crate::cli::irlens;
-use crate::lsp::Client;
+use testing::{Client, irlens};
 
 #[test]
 fn a_finding_follows_edits_to_other_items() {

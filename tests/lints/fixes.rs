@@ -1,10 +1,9 @@
 //! What the fixes write.
 
 use rayon::prelude::*;
+use testing::{irlens, llvm};
 
 use super::unguarded::each_fix;
-use crate::cli::irlens;
-use crate::engine::llvm_complaint;
 
 /// The text after all fixes of `rules`, which LLVM accepts and which they leave alone.
 #[track_caller]
@@ -13,7 +12,7 @@ fn fixed(rules: &str, text: &str) -> String {
     let run = fix(text);
     assert!(!run.stderr.contains("held back"), "{}", run.stderr);
     let once = run.stdout;
-    assert_eq!(llvm_complaint(&once), None, "{once}");
+    assert_eq!(llvm::error(&once), None, "{once}");
     assert_eq!(fix(&once).stdout, once);
     once
 }

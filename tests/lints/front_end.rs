@@ -1,12 +1,14 @@
 //! A front end's whole program, and the slips in it that LLVM accepts in silence.
 
-use crate::engine::{analyse, findings, llvm_complaint};
+use testing::llvm;
+
+use crate::engine::{analyse, findings};
 
 const PROGRAM: &str = include_str!("../cases/front-good.ll");
 
 #[test]
 fn the_sound_program_has_no_finding() {
-    let run = crate::cli::irlens(&["check", "-", "--fail-on", "warning"], PROGRAM).exits(0);
+    let run = testing::irlens(&["check", "-", "--fail-on", "warning"], PROGRAM).exits(0);
     assert_eq!(run.stdout, "");
 }
 
@@ -23,7 +25,7 @@ fn each_slip_gets_its_one_warning() {
     ];
     for (rule, right, wrong) in slips {
         let text = PROGRAM.replace(right, wrong);
-        assert_eq!(llvm_complaint(&text), None, "{rule}");
+        assert_eq!(llvm::error(&text), None, "{rule}");
         let found = findings(&analyse(&text)).into_iter().map(|(_, name)| name);
         let is_warning =
             |name: &&str| lint::rules::find(name).unwrap().severity == document::Severity::Warning;

@@ -1,8 +1,8 @@
 //! The rules against LLVM's own tools, on inputs made at random.
 
 use itertools::Itertools;
+use testing::{Project, Run};
 
-use crate::cli::{Project, Run};
 use crate::engine::{analyse, findings};
 
 fn lines_with(text: &str, rule: &str) -> Vec<u32> {

@@ -4,8 +4,8 @@ use analyses::layout::{DataLayout, Origin};
 use ir::Triple;
 use itertools::Itertools;
 use rayon::prelude::*;
+use testing::{Project, Run};
 
-use crate::cli::{Project, Run};
 use crate::engine::{analyse, findings};
 
 /// LLVM gives these a layout, though it has no back end that would use one.

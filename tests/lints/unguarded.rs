@@ -4,9 +4,7 @@ use document::Edit;
 use itertools::Itertools;
 use serde_json::Value;
 use syntax::{TextRange, TextSize};
-
-use crate::cli::{Project, Run, irlens};
-use crate::engine::llvm_complaint;
+use testing::{Project, Run, irlens, llvm};
 
 /// A text after one fix.
 pub(crate) struct Fixed {
@@ -44,7 +42,7 @@ impl Fixed {
     #[track_caller]
     pub fn assert_harmless(&self, original: &str) {
         let Self { rule, text, .. } = self;
-        assert_eq!(llvm_complaint(text), None, "{rule}:\n{text}");
+        assert_eq!(llvm::error(text), None, "{rule}:\n{text}");
         let rule = lint::rules::find(rule).unwrap();
         // These rules mend comments.
         if rule.group != document::Group::Lit {

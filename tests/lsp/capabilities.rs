@@ -1,8 +1,7 @@
 //! A response holds only what the client says that it can take.
 
 use serde_json::{Value, json};
-
-use super::Client;
+use testing::Client;
 
 const TEXT: &str = "; Two lines
 ; of comment.

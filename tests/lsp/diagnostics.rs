@@ -1,8 +1,7 @@
 //! Diagnostics from both engines, their delivery and their fixes.
 
 use serde_json::{Value, json};
-
-use super::Client;
+use testing::Client;
 
 const PUBLISH: &str = "textDocument/publishDiagnostics";
 const SOUND: &str = "define i32 @f(i32 %count) {\n  %sum = add i32 %count, 1\n  ret i32 %sum\n}\n";

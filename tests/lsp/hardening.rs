@@ -7,8 +7,7 @@ use std::fs;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Pid, PidfdFlags, pidfd_open};
 use serde_json::{Value, json};
-
-use super::Client;
+use testing::Client;
 
 const LLVM_REJECTS: &str = "@g = common global i32 1\n";
 

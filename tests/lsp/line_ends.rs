@@ -1,8 +1,7 @@
 //! A line ends at LF, at CRLF or at a lone CR, and the answers are the same for each.
 
 use serde_json::{Value, json};
-
-use super::Client;
+use testing::Client;
 
 const TEXT: &str = "; A comment.
 ; arguments: 3

@@ -3,8 +3,7 @@
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
-
-use super::Client;
+use testing::Client;
 
 #[test]
 fn the_exit_status_tells_whether_shutdown_came_first() {

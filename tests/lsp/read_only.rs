@@ -1,9 +1,7 @@
 //! Views are offered no edits, and keep every feature that reads.
 
 use serde_json::{Value, json};
-
-use super::Client;
-use super::file::File;
+use testing::{Client, File};
 
 /// It has something to fix, to format and to optimize.
 const TEXT: &str = "define i32 @f(i32 %n) {

@@ -1,8 +1,7 @@
 //! `irlens.toml`, the editor's settings and the choice of a target.
 
 use serde_json::{Value, json};
-
-use super::Client;
+use testing::Client;
 
 const TEXT: &str = "@a = global i32 0 ; irlens: ignore[phi]\n";
 const IGNORE: &str = "ignore = [\"unused-suppression\"]\n";

@@ -1,8 +1,7 @@
 //! The server's text stays the editor's, and each request sees its own version.
 
 use serde_json::{Value, json};
-
-use super::Client;
+use testing::Client;
 
 const FUNCTION: &str = "define i32 @f(i32 %n) {\n  %sum = add i32 %n, 1\n  ret i32 %sum\n}\n";
 

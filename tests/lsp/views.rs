@@ -4,8 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-
-use super::Client;
+use testing::Client;
 
 const TRIPLE: &str = "target triple = \"x86_64\"
 define i32 @triple(i32 %n) {

@@ -5,12 +5,11 @@ use std::{env, fs};
 
 use itertools::Itertools;
 use serde_json::{Value, json};
+use testing::{Client, Project, llvm, read};
 
 use super::merging::RULES;
 use super::spills::count_of;
-use super::{case, findings_in, llvm, read};
-use crate::cli::Project;
-use crate::lsp::Client;
+use super::{case, findings_in};
 
 /// What a lens calls each count, and what the allocator's remark does.
 const COUNTS: [(&str, &str); 4] = [
@@ -92,7 +91,7 @@ fn compare_spills(text: &str) -> Tally {
 fn remarks(text: &str) -> BTreeMap<String, Counts> {
     let flags =
         ["-O2", "-filetype=null", "-pass-remarks-filter=regalloc", "-pass-remarks-output=-"];
-    let yaml = llvm("llc", &flags, text).stdout;
+    let yaml = llvm::run("llc", &flags, text).exits(0).stdout;
     let whole = yaml.split("--- ").filter(|remark| remark.contains("generated in function"));
     let counts = |remark: &str| {
         let value = |key: &str| {
@@ -150,8 +149,10 @@ fn edited<'a>(lines: &[&str], edits: impl Iterator<Item = &'a Value>) -> String 
 fn accesses<'a>(text: &str, names: impl Iterator<Item = &'a str>) -> BTreeMap<String, usize> {
     let chosen = names.map(|name| format!("--func={name}")).collect_vec();
     let flags = chosen.iter().map(String::as_str).chain(["-S", "-o", "-"]).collect_vec();
-    let functions = llvm("llvm-extract", &flags, text).stdout;
-    let code = llvm("llc", &["-O2", "-stop-after=livedebugvalues", "-o", "-"], &functions).stdout;
+    let functions = llvm::run("llvm-extract", &flags, text).exits(0).stdout;
+    let code = llvm::run("llc", &["-O2", "-stop-after=livedebugvalues", "-o", "-"], &functions)
+        .exits(0)
+        .stdout;
     let count = |function: &str| {
         let name = function.lines().next().unwrap().trim().trim_matches('\'');
         (name.to_owned(), function.matches(" :: (").count())

@@ -1,9 +1,9 @@
 use serde_json::{Value, json};
+use testing::{Client, llvm};
 
 use super::merging::pair;
 use super::spills::accumulators;
-use super::{X86, assert_has, case, llvm};
-use crate::lsp::Client;
+use super::{X86, assert_has, case};
 
 const SUM: &str = "target triple = \"x86_64-unknown-linux-gnu\"
 define double @sum(ptr %p, i64 %n) {
@@ -184,7 +184,7 @@ fn a_hint_has_its_quick_fix() {
     assert!(file.diagnostics().iter().any(|found| found["code"] == "coalesce-loads"));
     let after = file.at("%a = $0load").act("Load them as 8 bytes at once").text().to_owned();
     assert_eq!(after.matches("= load").count(), 1);
-    llvm("llvm-as", &[], &after);
+    llvm::run("llvm-as", &[], &after).exits(0);
 }
 
 #[test]
@@ -201,7 +201,7 @@ fn an_action_loads_the_whole_struct() {
             "%b = extractvalue %pair %wide1, 1",
         ],
     );
-    llvm("llvm-as", &[], &after);
+    llvm::run("llvm-as", &[], &after).exits(0);
     file.close();
 
     let mut file = client.open(&pair("").replace("{ i32, i32 }", "{ i32, i32, i32 }"));

@@ -4,8 +4,7 @@ use analyses::layout::Layout;
 use fastrand::Rng;
 use ir::Opcode;
 use syntax::TextSize;
-
-use super::llvm;
+use testing::llvm;
 
 /// The offset that each `getelementptr` of the text's last function adds.
 fn offsets(text: &str) -> Vec<Option<i64>> {
@@ -51,7 +50,7 @@ fn sizes_and_offsets_agree_with_llvm() {
             writeln!(text, "%g{n} = getelementptr {{ i8, {ty} }}, ptr %p, {indices}\nstore volatile i8 0, ptr %g{n}").unwrap();
         }
         text += "ret void\n}\n";
-        let bytes = llvm("opt", &["-S", "-passes=instcombine"], &text).stdout;
+        let bytes = llvm::run("opt", &["-S", "-passes=instcombine"], &text).exits(0).stdout;
         let steps = bytes.lines().filter(|line| line.contains("getelementptr"));
         let expected: Vec<_> = steps.map(|line| line.rsplit(' ').next()?.parse().ok()).collect();
         assert_eq!(offsets(&text), expected, "{text}");

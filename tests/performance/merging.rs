@@ -1,7 +1,7 @@
 use serde_json::Value;
+use testing::{Project, llvm, read};
 
-use super::{X86, assert_has, case, findings_in, llvm, messages, read};
-use crate::cli::Project;
+use super::{X86, assert_has, case, findings_in, messages};
 
 pub(super) const RULES: &str = "coalesce-loads,coalesce-stores";
 
@@ -14,7 +14,7 @@ pub(super) fn fixed(text: &str) -> String {
     let project = Project::new().with("a.ll", text);
     assert_eq!(findings_in(&project, RULES, &["--fix", "--unsafe-fixes"]), [] as [Value; 0]);
     let text = project.read("a.ll");
-    llvm("llvm-as", &[], &text);
+    llvm::run("llvm-as", &[], &text).exits(0);
     text
 }
 
@@ -48,7 +48,10 @@ fn the_cases_get_their_answers() {
         let (text, found) = (case(name), hints(&case(name)));
         assert_eq!(found.len(), 1, "{name}");
         assert_has(messages(&found)[0], &[counts, "on x86-64", "instructions"]);
-        assert_eq!(llvm("lli", &[], &fixed(&text)).stdout, llvm("lli", &[], &text).stdout);
+        assert_eq!(
+            llvm::run("lli", &[], fixed(&text)).exits(0).stdout,
+            llvm::run("lli", &[], &text).exits(0).stdout
+        );
     }
     for name in ["neg-O2-merges-it", "trap1-overlap", "trap2-store-gap"] {
         assert_eq!(hints(&case(name)), [] as [Value; 0], "{name}");
@@ -72,7 +75,7 @@ fn poison_stays_in_its_own_field() {
     let after = fixed(&mixed);
     assert_has(&after, &["load <8 x i8>", "freeze"]);
     let passes = ["-S", "-passes=cgscc(inline),function(sroa,instcombine<no-verify-fixpoint>)"];
-    assert_has(&llvm("opt", &passes, &(after + caller)).stdout, &["ret i32 7"]);
+    assert_has(&llvm::run("opt", &passes, &(after + caller)).exits(0).stdout, &["ret i32 7"]);
     let select = fixed(&case("trap3-poison-neighbour"));
     assert!(!select.contains("load i16"), "{select}");
 }
@@ -166,7 +169,8 @@ fn the_example_needs_fewer_machine_accesses_once_fixed() {
     let example = read("examples/coalescing.ll");
     let codes: Vec<_> = hints(&example).iter().map(|hint| hint["code"].clone()).collect();
     assert_eq!(codes, ["coalesce-loads", "coalesce-loads", "coalesce-stores"]);
-    let accesses = |text: &str| llvm("llc", &["-o", "-"], text).stdout.matches("(%r").count();
+    let accesses =
+        |text: &str| llvm::run("llc", &["-o", "-"], text).exits(0).stdout.matches("(%r").count();
     assert_eq!(accesses(&example) - accesses(&fixed(&example)), 4 + 1 + 2);
 }
 

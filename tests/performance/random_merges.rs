@@ -4,10 +4,10 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 use itertools::Itertools;
+use testing::{Project, llvm};
 
 use super::merging::{RULES, fixed};
-use super::{findings_in, llvm, messages};
-use crate::cli::Project;
+use super::{findings_in, messages};
 
 const FUNCTIONS: usize = 60;
 const TYPES: [(&str, u32); 8] = [
@@ -191,7 +191,8 @@ impl Program {
 fn folded(text: &str) -> Vec<String> {
     const PASSES: &str = "-passes=cgscc(inline),function(instsimplify,sroa,\
         instcombine<no-verify-fixpoint>,instcombine<no-verify-fixpoint>)";
-    let output = llvm("opt", &["-S", "-inline-threshold=100000", PASSES], text).stdout;
+    let output =
+        llvm::run("opt", &["-S", "-inline-threshold=100000", PASSES], text).exits(0).stdout;
     let results = output.lines().filter_map(|line| line.strip_prefix("  ret i64 "));
     let results: Vec<_> = results.map(String::from).collect();
     assert_eq!(results.iter().filter(|result| result.parse::<i64>().is_ok()).count(), FUNCTIONS);
@@ -214,8 +215,9 @@ fn fixes_keep_the_results_when_run() {
     );
     for seed in seeds() {
         let versions = Program::new(seed).versions("x86_64-unknown-linux-gnu");
-        let [after, before] =
-            versions.each_ref().map(|text| llvm("lli", &["-O0"], &format!("{text}{main}")).stdout);
+        let [after, before] = versions
+            .each_ref()
+            .map(|text| llvm::run("lli", &["-O0"], format!("{text}{main}")).exits(0).stdout);
         assert_eq!(after, before, "seed {seed}");
         assert_eq!(folded(&versions[0]), before.lines().collect::<Vec<_>>(), "seed {seed}");
     }

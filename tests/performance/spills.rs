@@ -1,9 +1,9 @@
 use std::fmt::Write;
 
 use serde_json::{Value, json};
+use testing::{Project, llvm, read};
 
-use super::{X86, assert_has, case, findings_in, llvm, messages, read};
-use crate::cli::Project;
+use super::{X86, assert_has, case, findings_in, messages};
 
 fn warnings(text: &str, flags: &[&str]) -> Vec<Value> {
     findings_in(&Project::new().with("a.ll", text), "spill-pressure", flags)
@@ -109,7 +109,7 @@ fn counts_agree_with_llc_on_every_kind_of_back_end() {
             &format!("-mattr={features}"),
             "-pass-remarks-missed=regalloc",
         ];
-        let remarks = llvm("llc", &flags, &text).stderr;
+        let remarks = llvm::run("llc", &flags, &text).exits(0).stderr;
         let remark = remarks.lines().rfind(|line| line.ends_with("generated in loop")).unwrap();
         let chosen = [format!("--target={triple}"), format!("--features={features}")];
         let warning = warnings(&text, &[&chosen[0], &chosen[1]]).remove(0);

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::{env, fs};
 
+use testing::Project;
+
 use super::{in_project, path, program};
-use crate::cli::Project;
 
 const PIPELINES: [&str; 3] = ["sroa,early-cse,simplifycfg", "instcombine", "default<O2>"];
 const TRIPLES: [&str; 6] = [
@@ -84,7 +85,7 @@ impl Tally {
     }
 }
 
-fn output(run: crate::cli::Run) -> Result<String, String> {
+fn output(run: testing::Run) -> Result<String, String> {
     let complaint = run.stderr.lines().take(3).collect::<Vec<_>>().join(" ");
     if run.status == Some(0) { Ok(run.stdout) } else { Err(complaint) }
 }

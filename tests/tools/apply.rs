@@ -1,7 +1,8 @@
 //! Carrying the result of passes into the user's text.
 
+use testing::Project;
+
 use super::{in_project, program, read};
-use crate::cli::Project;
 
 /// The file after `opt --apply`. LLVM's own assembler accepts it without a warning.
 #[track_caller]

@@ -1,7 +1,8 @@
 //! `irlens compile` and `irlens targets`.
 
+use testing::{Project, irlens};
+
 use super::{in_project, on, program, read};
-use crate::cli::{Project, irlens};
 
 const ADD: &str = "define i32 @add(i32 %a, i32 %b) {\n  %sum = add i32 %a, %b\n  ret i32 %sum\n}\n";
 

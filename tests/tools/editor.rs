@@ -1,11 +1,11 @@
 //! The tools as code actions, lenses and commands, in a plain client and in one with views.
 
 use serde_json::{Value, json};
+use testing::Client;
 
 use super::old::OLD;
 use super::read;
 use super::reduce::DIVIDES;
-use crate::lsp::Client;
 
 const TWO: &str = "target triple = \"x86_64-unknown-linux-gnu\"
 
@@ -194,7 +194,7 @@ fn a_remark_stands_under_its_line() {
 
 #[test]
 fn assembly_is_mapped_to_its_lines_and_marks_spills() {
-    let (mut client, source) = (rich(), read("cases/mm4x4.ll"));
+    let (mut client, source) = (rich(), read("performance/cases/mm4x4.ll"));
     client.open(&source).at("@mm").act("Show the assembly");
     let view = client.view(&last_shown(&client)["uri"]);
     let lines: Vec<_> = view["text"].as_str().unwrap().lines().collect();

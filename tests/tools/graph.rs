@@ -1,9 +1,9 @@
 //! `irlens cfg`.
 
 use serde_json::{Value, json};
+use testing::{Project, Run};
 
 use super::{in_project, on};
-use crate::cli::{Project, Run};
 
 const NEST: &str = "define void @f(i1 %c, i32 %n) {
 entry:

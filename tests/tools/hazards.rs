@@ -1,9 +1,9 @@
 //! Files that kill or hang LLVM, or make it touch files, in one session of the server.
 
 use serde_json::{Value, json};
+use testing::Client;
 
 use super::{path, read};
-use crate::lsp::Client;
 
 const SOUND: &str = "define i32 @f() {\n  ret i32 12345\n}\n";
 

@@ -4,6 +4,7 @@ mod agreement;
 mod apply;
 mod compile;
 mod editor;
+mod fidelity;
 mod graph;
 mod hazards;
 mod old;
@@ -14,11 +15,11 @@ mod run;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::cli::{Project, Run};
+use testing::{Project, Run};
 
 /// A path under `tests/`.
 fn path(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
 }
 
 fn read(name: &str) -> String {

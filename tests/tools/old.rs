@@ -1,8 +1,9 @@
 //! Every tool on old IR, which it reads through the upgraded text, and on bitcode.
 
+use testing::Project;
+
 use super::reduce::DIVIDES;
 use super::{in_project, on, program};
-use crate::cli::Project;
 
 pub(super) const OLD: &str = "; From 2013.
 @table = constant [2 x i32] [i32 5, i32 7]

@@ -1,7 +1,8 @@
 //! `irlens opt` and `irlens passes`.
 
+use testing::{Project, irlens};
+
 use super::{in_project, on, program, read};
-use crate::cli::{Project, irlens};
 
 const SCALE: &str = "define i32 @scale(i32 %n) {
   %slot = alloca i32

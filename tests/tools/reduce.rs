@@ -1,7 +1,8 @@
 //! `irlens reduce`, with the real `llvm-reduce`.
 
+use testing::{Project, Run};
+
 use super::{in_project, on, read};
-use crate::cli::{Project, Run};
 
 pub(super) const DIVIDES: &str = "define i32 @f(i32 %n) {
   %noise = add i32 %n, 1

@@ -1,7 +1,8 @@
 //! `irlens run`.
 
+use testing::{Project, Run};
+
 use super::{in_project, on, read};
-use crate::cli::{Project, Run};
 
 /// Calls a function that returns its argument.
 fn echo(ty: &str, argument: &str) -> Run {

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::cli::{Project, Run, irlens};
-use crate::engine::{findings, llvm_complaint, verify};
-use crate::lsp::Client;
+use testing::{Client, Project, Run, irlens, llvm};
+
+use crate::engine::{findings, verify};
 
 pub(crate) fn case(name: &str) -> String {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/upgrade/cases");
@@ -19,9 +19,9 @@ fn upgrade(text: impl AsRef<[u8]>) -> Run {
 fn old_files_become_valid_once_and_for_all() {
     for name in ["forms", "expressions", "debug-info", "amdgpu"] {
         let (old, new) = (case(&format!("{name}.old")), case(&format!("{name}.new")));
-        assert!(llvm_complaint(&old).is_some(), "{name}");
+        assert!(llvm::error(&old).is_some(), "{name}");
         assert_eq!(upgrade(&old).exits(0).stdout, new, "{name}");
-        assert_eq!(llvm_complaint(&new), None, "{name}");
+        assert_eq!(llvm::error(&new), None, "{name}");
         assert_eq!(upgrade(&new).exits(0).stdout, new, "{name}");
     }
 }

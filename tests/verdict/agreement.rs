@@ -1,7 +1,8 @@
 //! An error means that `llvm-as` rejects the text, and nothing else.
 
-use super::{check, llvm_as_accepts};
-use crate::cli::{Project, Run};
+use testing::{Project, Run, llvm};
+
+use super::check;
 
 const SAMPLE: &str = r#"target datalayout = "e-p:64:64"
 %pair = type { i32, ptr }
@@ -71,7 +72,7 @@ fn mutants_get_the_verdict_of_llvm_as() {
         let name = format!("{index}.ll");
         let errors: Vec<_> =
             report.as_array().unwrap().iter().filter(|error| error["filename"] == name).collect();
-        assert_eq!(errors.is_empty(), llvm_as_accepts(text), "{text}\n{errors:#?}");
+        assert_eq!(errors.is_empty(), llvm::error(text).is_none(), "{text}\n{errors:#?}");
         assert!(
             errors
                 .iter()

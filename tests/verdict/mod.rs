@@ -1,12 +1,12 @@
 //! LLVM's verdict, and the workers that give it.
 
 mod agreement;
+mod corner_cases;
 mod places;
 mod workers;
 
 use serde_json::Value;
-
-use crate::cli::Project;
+use testing::Project;
 
 /// The rules that report LLVM's findings. Selected alone, they leave none to our own engine.
 const LLVM_RULES: &str = "llvm-parser,llvm-verifier,llvm-crash,broken-debug-info";
@@ -39,11 +39,4 @@ fn check(text: impl AsRef<[u8]>, flags: &[&str]) -> Vec<Found> {
         }
     });
     found.collect()
-}
-
-fn llvm_as_accepts(text: &str) -> bool {
-    let project = Project::new().with("a.ll", text);
-    let mut command = project.program("llvm-as-22");
-    command.args(["a.ll", "-o", "a.bc"]).env("LLVM_DISABLE_SYMBOLIZATION", "1");
-    command.output().unwrap().status.success()
 }

@@ -8,9 +8,9 @@ use std::fs;
 use std::path::Path;
 
 use serde_json::Value;
+use testing::{Client, llvm};
 
-use super::{Found, LLVM_RULES, check, llvm_as_accepts};
-use crate::lsp::Client;
+use super::{Found, LLVM_RULES, check};
 
 struct Expected<'a> {
     row: usize,
@@ -20,7 +20,7 @@ struct Expected<'a> {
 }
 
 fn cases() -> impl Iterator<Item = (String, String)> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/verdict/cases");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("verdict/cases");
     fs::read_dir(folder).unwrap().map(|entry| {
         let path = entry.unwrap().path();
         (path.display().to_string(), fs::read_to_string(path).unwrap())
@@ -55,7 +55,7 @@ fn each_finding_stands_where_expected() {
         let expected = expectations(&text);
         assert_meets(&name, &check(&text, &["--select", LLVM_RULES]), &expected);
         let is_valid = expected.iter().all(|expected| expected.severity != "error");
-        assert_eq!(llvm_as_accepts(&text), is_valid, "{name}");
+        assert_eq!(llvm::error(&text).is_none(), is_valid, "{name}");
     }
 }
 

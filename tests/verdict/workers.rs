@@ -1,17 +1,19 @@
 //! Whatever happens to a worker, the user gets one clear message and no process stays behind.
 
 use std::fs;
+use std::io::Read;
+use std::os::fd::OwnedFd;
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
+use testing::{Client, Project, Run, executables};
 
 use super::LLVM_RULES;
-use crate::cli::{Project, Run};
-use crate::lsp::Client;
 
 const VALID: &str = "define void @f() {\n  ret void\n}\n";
 const REJECTED: &str =
@@ -24,17 +26,31 @@ fn endless() -> String {
     format!("@g = global i8 {}\n", "9".repeat(2_000_000))
 }
 
+/// The name of the build, as the real worker gives it in its greeting.
+fn current_build() -> String {
+    let (mut ours, theirs) = UnixStream::pair().unwrap();
+    let mut worker =
+        Command::new(executables::worker()).stdin(OwnedFd::from(theirs)).spawn().unwrap();
+    let mut header = [0; 9];
+    ours.read_exact(&mut header).unwrap();
+    let mut build = vec![0; header[1].into()];
+    ours.read_exact(&mut build).unwrap();
+    worker.kill().unwrap();
+    worker.wait().unwrap();
+    String::from_utf8(build).unwrap()
+}
+
 /// A project whose workers start through a script, which notes their process ids.
 struct Watched(Project);
 
 impl Watched {
     fn real() -> Self {
-        Self::script(&format!("exec '{}' \"$@\"", env!("CARGO_BIN_EXE_irlens-llvm")))
+        Self::script(&format!("exec '{}' \"$@\"", executables::worker()))
     }
 
     /// A stand-in that greets as a worker does, and then runs `script`.
     fn mock(script: &str) -> Self {
-        Self::greeting(env!("IRLENS_BUILD"), script)
+        Self::greeting(&current_build(), script)
     }
 
     fn greeting(build: &str, script: &str) -> Self {
@@ -158,14 +174,14 @@ fn a_worker_of_another_build_is_refused() {
     for build in [version, &format!("{version}+0123456789abcdef")] {
         let project = Watched::greeting(build, "exec sleep 60").with("a.ll", VALID);
         let run = Run::of(project.check().env("IRLENS_TIME_LIMIT", "1")).exits(2);
-        run.says(&format!("is of another build ({build}) than irlens ({})", env!("IRLENS_BUILD")));
+        run.says(&format!("is of another build ({build}) than irlens ({})", current_build()));
         project.assert_all_end();
     }
 }
 
 #[test]
 fn a_worker_that_is_killed_as_it_starts_is_tried_once_more() {
-    let real = env!("CARGO_BIN_EXE_irlens-llvm");
+    let real = executables::worker();
     let script = format!("mkdir \"$0.once\" && kill -KILL $$\nexec '{real}' \"$@\"");
     let project = Watched::script(&script).with("a.ll", REJECTED);
     Run::of(&mut project.check()).exits(1).prints("bswap must be");
@@ -296,6 +312,6 @@ fn an_edit_stops_the_work_on_the_text_before_it() {
 
 #[test]
 fn a_worker_run_by_hand_explains_itself() {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_irlens-llvm"));
+    let mut command = Command::new(executables::worker());
     Run::of(&mut command).exits(2).says("is started by `irlens`");
 }

@@ -1,6 +1,6 @@
 //! The files that `format` must leave alone.
 
-use crate::cli::{Project, irlens};
+use testing::{Project, irlens};
 
 const LOOSE: &str = "define void @f()   {\nret void\n}\n";
 

@@ -6,8 +6,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
-
-use crate::lsp::Client;
+use testing::Client;
 
 const IR: &str = include_str!("cases/source-outside.ll");
 const NAMED: &str = "../../hazards/canary.txt";

@@ -1,8 +1,5 @@
 //! An open file with a cursor. Places are found by their text, so tests count no columns.
 
-// Each folder of tests uses its own part of this.
-#![allow(dead_code)]
-
 use std::ops::Range;
 
 use serde_json::{Value, json};
@@ -10,7 +7,7 @@ use syntax::lines;
 
 use super::Client;
 
-pub(crate) struct File<'a> {
+pub struct File<'a> {
     pub client: &'a mut Client,
     pub uri: String,
     /// In bytes.

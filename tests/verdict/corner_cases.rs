@@ -1,9 +1,9 @@
 //! Faults that LLVM finds and `check` passed, misplaced or counted twice.
 
 use serde_json::Value;
+use testing::{Project, Run, irlens, llvm};
 
-use crate::cli::{Project, Run, irlens};
-use crate::engine::{findings, llvm_complaint, verify};
+use crate::engine::{findings, verify};
 
 /// One banner in a comment would be only a comment.
 const BANNER: &str = "*** IR Dump After InstCombinePass on f ***\n";
@@ -56,7 +56,7 @@ fn a_number_past_32_bits_is_read_as_llvm_reads_it() {
     assert!(!check(text).prints("so LLVM reads it as `#0`").stdout.contains("ignores"));
     let values = "@0 = global i8 0\ndefine ptr @f(i8 %0) {\n\
         store i8 %4294967296, ptr @4294967296\nret ptr @18446744073709551616\n}\n";
-    assert_eq!((llvm_complaint(values), findings(&verify(values))), (None, vec![]));
+    assert_eq!((llvm::error(values), findings(&verify(values))), (None, vec![]));
 }
 
 #[test]

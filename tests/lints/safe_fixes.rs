@@ -1,6 +1,7 @@
 //! A fix that could change a program or a test is unsafe.
 
-use crate::cli::Project;
+use testing::Project;
+
 use crate::lints::unguarded::each_fix;
 
 #[track_caller]

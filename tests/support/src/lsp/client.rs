@@ -1,8 +1,5 @@
 //! Drives the real server as an editor would. It waits for answers or for idle, never for a timer.
 
-// Each folder of tests uses its own part of this.
-#![allow(dead_code)]
-
 use std::collections::HashMap;
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -15,12 +12,13 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::file::File;
+use crate::executables;
 
 /// Only turns a hang into a failure.
-const HANG: Duration = Duration::from_secs(180);
+const HANG_TIMEOUT: Duration = Duration::from_secs(180);
 
 /// How to start a server. The default is a plain client with UTF-16 and pushed diagnostics.
-pub(crate) struct Launch {
+pub struct Launch {
     capabilities: Value,
     settings: Value,
     /// Replaces members of the parameters of `initialize`.
@@ -30,7 +28,7 @@ pub(crate) struct Launch {
 }
 
 /// Fails the test, when dropped, if the server has panicked.
-pub(crate) struct Client {
+pub struct Client {
     /// What the server offered.
     pub capabilities: Value,
     /// Each request and notification from the server, in order.
@@ -160,7 +158,7 @@ impl Client {
             },
             "window": {"workDoneProgress": true, "showDocument": {"support": true}},
         });
-        let (command, root) = (Command::new(env!("CARGO_BIN_EXE_irlens")), TempDir::new().unwrap());
+        let (command, root) = (Command::new(executables::irlens()), TempDir::new().unwrap());
         Launch { capabilities, settings: json!({}), hello: json!({}), command, root }
             .argument("server")
     }
@@ -327,7 +325,8 @@ impl Client {
 
     /// Waits until the server closes its output.
     pub fn wait_for_the_end(&mut self) {
-        let end = std::iter::repeat_with(|| self.output.recv_timeout(HANG)).find_map(Result::err);
+        let end =
+            std::iter::repeat_with(|| self.output.recv_timeout(HANG_TIMEOUT)).find_map(Result::err);
         assert_eq!(end, Some(mpsc::RecvTimeoutError::Disconnected), "the server is still there");
     }
 
@@ -336,7 +335,7 @@ impl Client {
     }
 
     fn receive(&mut self) {
-        let message = self.output.recv_timeout(HANG).expect("the server went silent");
+        let message = self.output.recv_timeout(HANG_TIMEOUT).expect("the server went silent");
         let Some(method) = message["method"].as_str() else {
             self.responses.insert(message["id"].to_string(), message);
             return;

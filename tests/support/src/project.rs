@@ -1,4 +1,4 @@
-//! Runs the real binary in a folder of its own.
+//! Runs irlens and other programs in a temporary folder.
 
 use std::fs;
 use std::io::{Seek, Write};
@@ -8,22 +8,31 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::executables;
+
 /// Runs `irlens` in an empty folder, with `input` on standard input.
-pub(crate) fn irlens(arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
+pub fn irlens(arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
     Project::new().pipe(arguments, input)
 }
 
 /// A temporary folder.
-pub(crate) struct Project(TempDir);
+pub struct Project(TempDir);
 
+/// A process that has ended.
 #[derive(Debug)]
-pub(crate) struct Run {
-    /// None after a signal.
+pub struct Run {
+    /// The exit status, or none after a signal.
     pub status: Option<i32>,
     pub stdout: String,
     pub stderr: String,
     /// Standard output, undecoded.
     pub bytes: Vec<u8>,
+}
+
+impl Default for Project {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl Project {
@@ -58,7 +67,7 @@ impl Project {
 
     /// Runs a line of `sh`, in which `$0` is irlens.
     pub fn shell(&self, line: &str) -> Run {
-        Run::of(self.program("sh").args(["-c", line, env!("CARGO_BIN_EXE_irlens")]))
+        Run::of(self.program("sh").args(["-c", line, &executables::irlens()]))
     }
 
     pub fn pipe(&self, arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
@@ -68,9 +77,9 @@ impl Project {
         Run::of(self.command(arguments).stdin(stdin))
     }
 
-    /// For a test that sets the environment or the streams itself; finish with [`Run::of`].
+    /// A command for `irlens`, for a test that sets the environment or the streams itself; finish with [`Run::of`].
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = self.program(env!("CARGO_BIN_EXE_irlens"));
+        let mut command = self.program(executables::irlens());
         command.args(arguments);
         command
     }

@@ -1,11 +1,10 @@
 //! Comments survive every edit, and decide nothing about the code.
 
 use rayon::prelude::*;
+use testing::{Client, irlens, llvm};
 
-use crate::cli::irlens;
-use crate::engine::{analyse, llvm_complaint};
+use crate::engine::analyse;
 use crate::lints::unguarded::{assert_keeps_comments, each_fix};
-use crate::lsp::Client;
 
 /// `text` with comments that look like code between some of its tokens.
 fn littered(text: &str, seed: u64) -> String {
@@ -109,7 +108,7 @@ join:
     for title in ["Remove dead code", "Remove unreachable blocks"] {
         let after = file.at("define").act(title).text();
         assert_keeps_comments(text, after);
-        assert_eq!(llvm_complaint(after), None, "{after}");
+        assert_eq!(llvm::error(after), None, "{after}");
     }
     assert!(!file.text().contains("%spare") && !file.text().contains("%dead"));
 }

@@ -1,9 +1,7 @@
 //! Facts that did not hold, and flags that were offered on their strength.
 
 use serde_json::{Value, json};
-
-use crate::cli::{Project, Run};
-use crate::lsp::Client;
+use testing::{Client, Project, Run};
 
 fn explain(text: impl AsRef<[u8]>, arguments: &[&str]) -> Run {
     Project::new().with("a.ll", text).run(&[&["explain", "a.ll"], arguments].concat())

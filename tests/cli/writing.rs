@@ -1,6 +1,6 @@
 //! Rewriting a file loses nothing about it, and leaves nothing beside it.
 
-use crate::cli::Project;
+use testing::Project;
 
 const LOOSE: &str = "@a  = global i8 0\n";
 

@@ -1,10 +1,9 @@
 //! A pass dump is divided at its banners, and no other file is.
 
 use syntax::TextRange;
+use testing::{Client, irlens};
 
-use crate::cli::irlens;
 use crate::engine::{analyse, findings, verify};
-use crate::lsp::Client;
 
 const BANNER: &str = "; *** IR Dump After InstCombinePass on f ***\n";
 

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::cli::irlens;
+use testing::irlens;
 
 fn case(name: &str) -> String {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/faults/cases/warnings");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("lints/cases/warnings");
     std::fs::read_to_string(folder.join(name).with_extension("ll")).unwrap()
 }
 

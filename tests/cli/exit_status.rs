@@ -1,6 +1,6 @@
 //! Exit 0 means checked.
 
-use crate::cli::{Project, Run, irlens};
+use testing::{Project, Run, irlens};
 
 const VALID: &str = "define void @f() {\n  ret void\n}\n";
 const BROKEN: &str = "define i32 @f() {\n  ret i32 %missing\n}\n";

@@ -4,9 +4,7 @@
 use std::fs;
 
 use serde_json::json;
-
-use crate::cli::{Project, Run};
-use crate::lsp::Client;
+use testing::{Client, Project, Run};
 
 const COMMENTED: &str = include_str!("cases/apply-drops-comments.ll");
 const LATIN_1: &[u8] = include_bytes!("cases/latin1-bytes.ll");
