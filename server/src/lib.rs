@@ -1,11 +1,14 @@
 //! The two fronts of irlens, the command line and the language server, and what they share.
+//!
+//! Imports go one way: `cli`, then `lsp`, then `reduce`, `report` and `workers`, then `config`,
+//! then `files`, `process` and `sized_cache`.
 
 pub mod cli;
 mod config;
 mod files;
-mod finding;
 mod lsp;
-mod recent;
+mod process;
+mod reduce;
 mod report;
-mod toolbox;
+mod sized_cache;
 mod workers;

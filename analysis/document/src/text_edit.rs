@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use syntax::lines::LineEnd;
 use syntax::{TextRange, TextSize};
 
 use crate::text::UNDECODED;
@@ -91,5 +92,21 @@ impl Edit {
         }
         result.extend_from_slice(&text[copied..]);
         result
+    }
+
+    /// A file's `bytes` with disjoint `edits` made, and new lines ended as the file's are.
+    pub fn apply_to_file<'a>(bytes: &[u8], edits: impl IntoIterator<Item = &'a Edit>) -> Vec<u8> {
+        let line_end = LineEnd::of(bytes);
+        if line_end == LineEnd::Lf {
+            return Self::apply(bytes, edits);
+        }
+        let adapted = |edit: &Edit| {
+            let content = line_end.adapt(&edit.content);
+            let splits_line_end =
+                line_end == LineEnd::CrLf && bytes[..edit.range.start().into()].ends_with(b"\r");
+            let rest = content.strip_prefix('\r').filter(|_| splits_line_end);
+            Self::replace(edit.range, rest.unwrap_or(&content))
+        };
+        Self::apply(bytes, &edits.into_iter().map(adapted).collect::<Vec<_>>())
     }
 }

@@ -1,6 +1,8 @@
 //! The rules, and the driver that checks a file with them and with LLVM's verifier.
 
+pub mod check;
 mod diagnostics;
+pub mod fix;
 mod fix_guard;
 mod item_checker;
 pub mod llvm_lints;

@@ -2,6 +2,7 @@
 
 mod apply;
 mod assembly;
+pub mod catalog;
 mod compile;
 mod error;
 mod generated_text;
@@ -21,6 +22,9 @@ pub use generated_text::GeneratedText;
 pub use input::{Scope, ToolInput, find_function};
 pub use optimize::{BlamedText, EditedModule, InstructionOrigin, PassOutput, PassRunner};
 pub use pipeline::{PipelineError, Pipelines};
+
+/// The default time limit for a program that the user runs, in seconds.
+pub const RUN_TIME_LIMIT: u32 = 10;
 
 /// After this long a comparison of two texts is still right, only coarser than it need be.
 const PATIENCE: Duration = Duration::from_secs(2);

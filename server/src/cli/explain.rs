@@ -14,7 +14,9 @@ use syntax::TextSize;
 use tools::Scope;
 
 use super::input::InputArgs;
-use super::{Outcome, Status, llvm, terminal};
+use super::pool::llvm;
+use super::status::Status;
+use super::terminal;
 use crate::report;
 
 const LONGEST_HEADING: usize = 160;
@@ -49,7 +51,7 @@ struct Answer<'a> {
     pressure: Option<pressure::Report>,
 }
 
-pub(super) fn run(args: Args) -> Outcome {
+pub(super) fn run(args: Args) -> Result<Status> {
     let (_, document) = &args.input.load()?;
     let context = &tools::find_function(document, &Scope::Function(args.function))?;
     let body = context.item.body().context("the function has no body")?;

@@ -1,15 +1,19 @@
 //! `irlens format`.
 
-use document::Document;
+use super::status::Status;
+use anyhow::Result;
 use document::wording::counted;
+use document::{Document, Edit};
 use ide::format;
 use ide::format::Refusal;
 use syntax::TextRange;
 
-use super::input::{self, Source};
+use super::input::{
+    Source, {self},
+};
 use super::rewrite::{RewriteArgs, Rewritten};
-use super::{Outcome, terminal};
-use crate::{files, report};
+use super::terminal;
+use crate::report;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -17,12 +21,12 @@ pub(super) struct Args {
     rewrite: RewriteArgs,
 }
 
-pub(super) fn run(args: Args) -> Outcome {
+pub(super) fn run(args: Args) -> Result<Status> {
     args.rewrite.run(["format", "formatted"], |source| {
         let document = document::parse(&document::decode(&source.bytes));
         let edits = format::edits(&document, TextRange::up_to(document.end()));
         let mut rewritten =
-            Rewritten { bytes: files::edited(&source.bytes, &edits), ..Rewritten::default() };
+            Rewritten { bytes: Edit::apply_to_file(&source.bytes, &edits), ..Rewritten::default() };
         let name = report::name(&source.path);
         match (format::refusal(&document), input::unread_part(&document, "formatted")) {
             (Some(refusal @ Refusal::NotIr), _) => {

@@ -9,9 +9,11 @@ use document::{Diagnostic, Document, Options};
 use protocol::request::Llvm;
 
 use super::flags::{ConfigFlags, TargetFlags};
-use super::{Status, llvm, terminal};
+use super::pool::llvm;
+use super::status::Status;
+use super::terminal;
 use crate::config::{Config, Configs, Overrides};
-use crate::finding::{Finder, Found, Kinds, Search};
+use crate::files::{FileKinds, Finder, FoundFile};
 use crate::{files, report};
 
 /// The arguments of a command that reads one file.
@@ -44,6 +46,20 @@ pub(super) struct PathsArgs {
     config: ConfigFlags,
 }
 
+/// A file to read, with the configuration that governs it.
+pub(super) struct Input {
+    pub file: FoundFile,
+    config: Arc<Config>,
+}
+
+/// The files that a command's paths stand for.
+pub(super) struct Inputs {
+    pub files: Vec<Input>,
+    /// Whether a tool such as pre-commit passed paths that it expects to see dropped.
+    may_be_empty: bool,
+}
+
+/// The content of an [`Input`].
 pub(super) struct Source {
     /// What messages call it. Standard input is `-` unless it was given a name.
     pub path: PathBuf,
@@ -57,9 +73,9 @@ pub(super) struct Source {
 
 impl InputArgs {
     pub fn load(&self) -> Result<(Source, Document)> {
-        let found = Found::named(&self.file, None, &self.config.configs()?)?;
-        let source = Source::read(&found, &self.target.overrides(), Some(llvm()));
-        let source = source.with_context(|| report::name(&found.path))?;
+        let input = Input::new(FoundFile::named(&self.file, None), &self.config.configs()?)?;
+        let source = Source::read(&input, &self.target.overrides(), Some(llvm()));
+        let source = source.with_context(|| report::name(&input.file.path))?;
         let document = source.document();
         Ok((source, document))
     }
@@ -67,27 +83,36 @@ impl InputArgs {
 
 impl PathsArgs {
     /// The files to read, in a stable order, and a failure if a folder could not be searched.
-    pub fn find(&self, kinds: Kinds) -> Result<(Search, Status)> {
-        let configs: Configs = self.config.configs()?;
+    pub fn find(&self, kinds: FileKinds) -> Result<(Inputs, Status)> {
+        let configs = self.config.configs()?;
+        let shared = configs.clone();
         let default = [PathBuf::from(if self.stdin_filename.is_some() { "-" } else { "." })];
         let paths = if self.paths.is_empty() { &default[..] } else { &self.paths };
         let finder = Finder {
             kinds,
-            configs: &configs,
+            is_excluded: Arc::new(move |path, is_folder| shared.excludes(path, is_folder)),
             exclude: &self.exclude,
             force_exclude: self.force_exclude,
             stdin_name: self.stdin_filename.as_deref(),
         };
         let search = finder.find(paths)?;
+        let files = search.files.into_iter().map(|file| Input::new(file, &configs));
+        let files = files.collect::<Result<_>>()?;
         let status = search.errors.iter().map(terminal::fail).max().unwrap_or_default();
-        Ok((search, status))
+        Ok((Inputs { files, may_be_empty: search.may_be_empty }, status))
+    }
+}
+
+impl Input {
+    fn new(file: FoundFile, configs: &Configs) -> Result<Self> {
+        Ok(Self { config: configs.governing(&files::absolute(&file.path))?, file })
     }
 }
 
 impl Source {
     /// An error leaves it to the caller to name the file.
-    fn read(found: &Found, overrides: &Overrides, llvm: Option<&dyn Llvm>) -> Result<Self> {
-        let Found { path, is_stdin, config, .. } = found;
+    fn read(input: &Input, overrides: &Overrides, llvm: Option<&dyn Llvm>) -> Result<Self> {
+        let Input { file: FoundFile { path, is_stdin, .. }, config } = input;
         let read = if *is_stdin { files::read_from(io::stdin()) } else { files::read(path) };
         let bytes = read.context("cannot read it")?;
         let is_bitcode = protocol::bitcode::is_bitcode(&bytes);
@@ -102,16 +127,16 @@ impl Source {
 
     /// Nothing for a file that was met in a folder and is not IR; see [`note_skipped`].
     pub fn unless_foreign(
-        found: &Found,
+        input: &Input,
         overrides: &Overrides,
         llvm: Option<&dyn Llvm>,
     ) -> Result<Option<Self>> {
-        let source = Self::read(found, overrides, llvm)?;
-        let is_foreign = match found.has_bitcode_name() {
+        let source = Self::read(input, overrides, llvm)?;
+        let is_foreign = match input.file.has_bitcode_name() {
             true => !source.is_bitcode,
             false => files::is_flex(&source.bytes),
         };
-        Ok((found.is_named || !is_foreign).then_some(source))
+        Ok((input.file.is_named || !is_foreign).then_some(source))
     }
 
     /// Gives the file new content, unless something else has since it was read.
@@ -136,14 +161,14 @@ impl Source {
     }
 }
 
-pub(super) fn note_skipped(found: &Found) {
+pub(super) fn note_skipped(found: &FoundFile) {
     let what = if found.has_bitcode_name() { "not LLVM bitcode" } else { "a flex scanner, not IR" };
     terminal::note(format!("Skipped {}: it is {what}.", report::name(&found.path)));
 }
 
 /// The status of a run that read no IR.
-pub(super) fn nothing_read(search: &Search) -> Status {
-    if search.may_be_empty {
+pub(super) fn nothing_read(inputs: &Inputs) -> Status {
+    if inputs.may_be_empty {
         return Status::default();
     }
     terminal::fail("no file of IR was found; hidden, ignored and excluded ones do not count")

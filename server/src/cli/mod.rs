@@ -6,21 +6,22 @@ mod explain;
 mod flags;
 mod format;
 mod input;
+mod pool;
 mod rewrite;
 mod rule;
+mod status;
 mod terminal;
 mod tools;
 mod upgrade;
 
 use std::process::ExitCode;
-use std::sync::LazyLock;
 
+use anyhow::Result;
 use clap::{Arg, CommandFactory, Parser, Subcommand};
-use protocol::request::Llvm;
 
+use self::status::Status;
 use crate::config::{Config, Selector};
 use crate::report;
-use crate::workers::Pool;
 
 /// A language server and linter for LLVM IR
 #[derive(Parser)]
@@ -59,20 +60,6 @@ enum Command {
     Schema,
 }
 
-/// How a command ended. Of several, the greatest counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    #[default]
-    Success = 0,
-    /// The job is done, and the input is at fault.
-    Findings = 1,
-    /// The job could not be done.
-    Failure = 2,
-}
-
-/// An error is printed with its causes, and ends in [`Status::Failure`].
-type Outcome = anyhow::Result<Status>;
-
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
     if let Command::Server { client_process_id, .. } = command {
@@ -81,7 +68,7 @@ pub fn main() -> ExitCode {
     ExitCode::from(batch::contained(|| run(command)).unwrap_or_else(terminal::fail) as u8)
 }
 
-fn run(command: Command) -> Outcome {
+fn run(command: Command) -> Result<Status> {
     match command {
         Command::Server { .. } => unreachable!("the server has an exit status of its own"),
         Command::Check(args) => check::run(args),
@@ -97,7 +84,7 @@ fn run(command: Command) -> Outcome {
     }
 }
 
-fn completions(shell: clap_complete::Shell) -> Outcome {
+fn completions(shell: clap_complete::Shell) -> Result<Status> {
     let mut script = Vec::new();
     // Only here, as in help and in errors so many names would drown the rest.
     let offer_rules = |argument: Arg| match argument.get_value_names() {
@@ -108,10 +95,4 @@ fn completions(shell: clap_complete::Shell) -> Outcome {
     clap_complete::generate(shell, &mut command, "irlens", &mut script);
     terminal::print_verbatim(&script)?;
     Ok(Status::Success)
-}
-
-/// The workers of this run. None starts before the first question.
-fn llvm() -> &'static dyn Llvm {
-    static POOL: LazyLock<Pool> = LazyLock::new(Pool::new);
-    &*POOL
 }

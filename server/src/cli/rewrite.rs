@@ -3,10 +3,14 @@
 use anyhow::{Result, bail};
 use document::wording::counted;
 
-use super::input::{self, PathsArgs, Source};
-use super::{Outcome, Status, batch, llvm, terminal};
+use super::input::{
+    Input, PathsArgs, Source, {self},
+};
+use super::pool::llvm;
+use super::status::Status;
+use super::{batch, terminal};
 use crate::config::Overrides;
-use crate::finding::{Found, Kinds};
+use crate::files::FileKinds;
 use crate::report;
 
 #[derive(clap::Args)]
@@ -49,30 +53,32 @@ impl RewriteArgs {
         &self,
         [verb, participle]: Verb,
         rewrite: impl Fn(&Source) -> Result<Rewritten> + Sync,
-    ) -> Outcome {
-        let (search, mut status) = self.paths.find(Kinds::Text)?;
-        let files = &search.files;
+    ) -> Result<Status> {
+        let (inputs, mut status) = self.paths.find(FileKinds::Text)?;
+        let files = &inputs.files;
         let (mut changed, mut unchanged) = (0, 0);
-        let job = |found: &Found| {
-            let source = Source::unless_foreign(found, &Overrides::default(), Some(llvm()))?;
+        let job = |input: &Input| {
+            let source = Source::unless_foreign(input, &Overrides::default(), Some(llvm()))?;
             source.map(|source| self.file(&source, verb, &rewrite)).transpose()
         };
-        batch::run(files, job, |found, result| {
+        batch::run(files, job, |input, result| {
             match result {
                 Ok(Some(done)) => {
                     *if done.changed { &mut changed } else { &mut unchanged } += 1;
                     status = status.max(self.announce(&done.rewritten)?);
                 }
-                Ok(None) => input::note_skipped(found),
-                Err(error) => status = terminal::fail(error.context(report::name(&found.path))),
+                Ok(None) => input::note_skipped(&input.file),
+                Err(error) => {
+                    status = terminal::fail(error.context(report::name(&input.file.path)))
+                }
             }
             Ok(())
         })?;
         if changed + unchanged == 0 && status != Status::Failure {
-            status = input::nothing_read(&search);
+            status = input::nothing_read(&inputs);
         }
         let is_dry = self.is_dry();
-        if is_dry || files.iter().any(|found| !found.is_stdin) {
+        if is_dry || files.iter().any(|input| !input.file.is_stdin) {
             let (changed, would) =
                 (counted(changed, "file"), if is_dry { "would be " } else { "" });
             terminal::note(format!("{changed} {would}{participle}, {unchanged} left unchanged."));
@@ -103,7 +109,7 @@ impl RewriteArgs {
         Ok(Done { changed, rewritten })
     }
 
-    fn announce(&self, rewritten: &Rewritten) -> Outcome {
+    fn announce(&self, rewritten: &Rewritten) -> Result<Status> {
         match self.diff {
             true => terminal::print_patch(&rewritten.bytes)?,
             false => terminal::print_verbatim(&rewritten.bytes)?,

@@ -1,11 +1,13 @@
 //! `irlens rule`.
 
+use anyhow::Result;
 use document::{Rule, RuleSet};
 use itertools::Itertools;
 use lint::rules;
 use serde_json::json;
 
-use super::{Outcome, Status, terminal};
+use super::status::Status;
+use super::terminal;
 use crate::report;
 
 #[derive(clap::Args)]
@@ -24,7 +26,7 @@ enum Format {
     Json,
 }
 
-pub(super) fn run(args: Args) -> Outcome {
+pub(super) fn run(args: Args) -> Result<Status> {
     let rules = rules::select(&args.name)?;
     let text = match (args.output_format, rules::find(&args.name)) {
         (Format::Text, Some(rule)) => page(rule),

@@ -1,14 +1,18 @@
 //! Standard output and standard error, where a file's text must not act as a control code.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{
+    IsTerminal, Write, {self},
+};
 
 use annotate_snippets::renderer::{AnsiColor, Style};
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
 
-use super::Status;
-use crate::report::{self, inert};
+use super::status::Status;
+use crate::report::{
+    inert, {self},
+};
 
 /// Prints text for a person. The caller ends the line.
 pub(super) fn print(text: &str) -> Result<()> {

@@ -1,16 +1,16 @@
 //! `irlens.toml`. It comes with a repository, so nothing in it names a program to run.
 
-mod discovery;
 mod error;
+mod lookup;
 mod selection;
 mod suite;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use discovery::Configs;
 use document::{Group, Options, RuleSet, Thresholds};
 pub(crate) use error::ConfigError;
 use ignore::gitignore::Gitignore;
+pub(crate) use lookup::Configs;
 use protocol::target::TargetChoice;
 use schemars::JsonSchema;
 pub(crate) use selection::{Selection, Selector};
@@ -18,7 +18,9 @@ use serde::Deserialize;
 use toml::Spanned;
 use tools::Pipelines;
 
-use crate::files::{self, Exclusions};
+use crate::files::{
+    Exclusions, {self},
+};
 
 pub(crate) const FILE_NAME: &str = "irlens.toml";
 
@@ -118,7 +120,7 @@ impl Config {
     }
 
     /// Whether `exclude` matches an absolute path, or a folder above it.
-    pub fn excludes(&self, path: &Path, is_folder: bool) -> bool {
+    fn excludes(&self, path: &Path, is_folder: bool) -> bool {
         self.exclusions.as_ref().is_some_and(|patterns| files::matches(patterns, path, is_folder))
     }
 

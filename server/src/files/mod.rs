@@ -1,14 +1,17 @@
-//! Reading and rewriting the user's files.
+//! Finding, reading and rewriting the user's files.
 
-mod editing;
+mod discovery;
 mod exclusions;
 mod flex;
 mod reading;
 mod writing;
 
+use std::fs::Metadata;
+use std::io;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
-pub(crate) use editing::{LineEnd, disjoint_fixes, edited};
+pub(crate) use discovery::{FileKinds, Finder, FoundFile};
 pub(crate) use exclusions::{Exclusions, matches};
 pub(crate) use flex::is_flex;
 pub(crate) use reading::{read, read_from};
@@ -31,4 +34,10 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
         }
     }
     whole
+}
+
+/// Whether writing to `output` would overwrite `input`. A terminal or a pipe may well be both.
+pub(crate) fn is_same_file(input: io::Result<Metadata>, output: io::Result<Metadata>) -> bool {
+    let (Ok(input), Ok(output)) = (input, output) else { return false };
+    input.is_file() && (input.dev(), input.ino()) == (output.dev(), output.ino())
 }

@@ -1,7 +1,9 @@
 //! Reading, up to a limit.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{
+    Read, {self},
+};
 use std::path::Path;
 
 /// Offsets have 32 bits, and analysis takes several times a file's size in memory.

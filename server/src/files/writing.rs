@@ -1,7 +1,11 @@
 //! Writing a file whole or not at all.
 
-use std::fs::{self, File, Metadata, Permissions};
-use std::io::{self, Write};
+use std::fs::{
+    File, Metadata, Permissions, {self},
+};
+use std::io::{
+    Write, {self},
+};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::Path;
 

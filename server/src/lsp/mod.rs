@@ -1,40 +1,17 @@
 //! The language server. Protocol types stay in this folder.
 //!
-//! Edits apply in the order they arrive. Each request takes a [`snapshot::Snapshot`] at its place
-//! in that order, and is answered on another thread by the [`features`].
+//! Edits apply in the order they arrive. Each request takes a [`state::Snapshot`] at its place in
+//! that order, and is handled on another thread.
+//!
+//! Imports go one way: [`handlers`], then [`jobs`], [`state`], [`transport`] and [`convert`].
 
-mod actions;
-mod activity;
-mod backend;
-mod background;
-mod briefly;
-mod capabilities;
-mod context;
-mod diagnostics;
-mod dispatch;
-mod editor;
-mod features;
-mod file;
-mod framing;
-mod hover;
-mod lenient;
-mod lenses;
+mod convert;
+mod handlers;
+mod jobs;
 mod log;
-mod markdown;
 mod memory;
-mod parent;
-mod permissions;
-mod progress;
-mod read_only;
-mod routes;
-mod scratch;
-mod session;
-mod settings;
-mod snapshot;
-mod status;
+mod state;
 mod transport;
-mod uris;
-mod views;
 
 use std::process::ExitCode;
 
@@ -57,7 +34,7 @@ pub fn serve(client_process: Option<u32>) -> ExitCode {
         }
     };
     let outbox = transport::Outbox::open();
-    let (service, socket) = backend::service(outbox.clone());
+    let (service, socket) = handlers::service(outbox.clone());
     let session = service.inner().session.clone();
     runtime.block_on(async {
         client_process.inspect(|&id| session.parent.watch(id));

@@ -2,9 +2,8 @@
 
 use document::{Applicability, Diagnostic, Document, Encoding, Rule};
 use serde::{Serialize, Serializer};
+use syntax::lines::LineEnd;
 use syntax::{TextRange, TextSize};
-
-use crate::files::LineEnd;
 
 pub(crate) struct Finding {
     pub rule: &'static Rule,

@@ -12,6 +12,7 @@ mod junit;
 mod repository;
 pub(crate) mod rule;
 mod sarif;
+pub(crate) mod tools;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use protocol::request::{EncodedRequest, Failure};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
-use crate::recent::Recent;
+use crate::sized_cache::SizedCache;
 
 const MOST_BYTES: usize = 32 << 20;
 
@@ -14,7 +14,7 @@ const OVERHEAD: usize = 128;
 
 type Outcome = Result<Arc<[u8]>, Failure>;
 
-pub(super) struct Cache(Recent<u128, Outcome>);
+pub(super) struct Cache(SizedCache<u128, Outcome>);
 
 pub(super) fn key(request: &EncodedRequest) -> u128 {
     xxh3_128_with_seed(&request.payload, xxh3_64(request.name.as_bytes()))
@@ -22,7 +22,7 @@ pub(super) fn key(request: &EncodedRequest) -> u128 {
 
 impl Default for Cache {
     fn default() -> Self {
-        Self(Recent::new(MOST_BYTES))
+        Self(SizedCache::new(MOST_BYTES))
     }
 }
 

@@ -1,25 +1,32 @@
 //! `irlens check`.
 
-mod examination;
-mod fixing;
-mod gaps;
 mod tally;
 
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use document::{Applicability, Group, Severity};
-use examination::Examination;
-use fixing::MOST_ROUNDS;
+use lint::check::{
+    CheckResult, {self},
+};
+use lint::fix::{
+    MAX_ROUNDS, {self},
+};
 use protocol::request::{Failure, Llvm};
 use tally::Tally;
 
 use super::flags::TargetFlags;
-use super::input::{self, PathsArgs, Source};
-use super::{Outcome, Status, batch, llvm, terminal};
+use super::input::{
+    Input, PathsArgs, Source, {self},
+};
+use super::pool::llvm;
+use super::status::Status;
+use super::{batch, terminal};
 use crate::config::{Overrides, Selection, Selector};
-use crate::finding::{Found, Kinds};
-use crate::report::{self, FileReport, Format};
+use crate::files::FileKinds;
+use crate::report::{
+    FileReport, Format, {self},
+};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -91,15 +98,15 @@ struct Checker<'a> {
     is_filter: bool,
 }
 
-pub(super) fn run(args: Args) -> Outcome {
+pub(super) fn run(args: Args) -> Result<Status> {
     if args.statistics
         && !matches!(args.output_format, Format::Full | Format::Concise | Format::Json)
     {
         bail!("--statistics prints text or JSON, so it takes no other --output-format");
     }
-    let (search, mut status) = args.paths.find(Kinds::TextAndBitcode)?;
-    let files = &search.files;
-    let is_filter = args.fix && !args.diff && files.iter().any(|found| found.is_stdin);
+    let (inputs, mut status) = args.paths.find(FileKinds::TextAndBitcode)?;
+    let files = &inputs.files;
+    let is_filter = args.fix && !args.diff && files.iter().any(|input| input.file.is_stdin);
     let checker = Checker {
         args: &args,
         overrides: args.overrides(),
@@ -110,10 +117,10 @@ pub(super) fn run(args: Args) -> Outcome {
     let mut tally = Tally::default();
     let mut reports = Vec::new();
     let mut without_llvm = None;
-    let receive = |found: &Found, result: Result<Option<Checked>>| {
-        let Some(mut checked) = result.unwrap_or_else(|error| Some(Checked::failed(found, &error)))
+    let receive = |input: &Input, result: Result<Option<Checked>>| {
+        let Some(mut checked) = result.unwrap_or_else(|error| Some(Checked::failed(input, &error)))
         else {
-            input::note_skipped(found);
+            input::note_skipped(&input.file);
             return Ok(());
         };
         without_llvm = without_llvm.take().or(checked.without_llvm.take());
@@ -123,9 +130,9 @@ pub(super) fn run(args: Args) -> Outcome {
         reports.extend(args.output_format.is_document().then_some(checked.report));
         Ok(())
     };
-    batch::run(files, |found| checker.check(found), receive)?;
+    batch::run(files, |input| checker.check(input), receive)?;
     if tally.files == 0 && status != Status::Failure {
-        status = input::nothing_read(&search);
+        status = input::nothing_read(&inputs);
     }
     if let Some(failure) = without_llvm {
         let advice = "only irlens's own checks ran; pass --no-llvm to ask for just those";
@@ -158,34 +165,36 @@ impl Args {
 
 impl Checker<'_> {
     /// Nothing for a file that is skipped.
-    fn check(&self, found: &Found) -> Result<Option<Checked>> {
-        let Some(source) = Source::unless_foreign(found, &self.overrides, self.llvm)? else {
+    fn check(&self, input: &Input) -> Result<Option<Checked>> {
+        let Some(source) = Source::unless_foreign(input, &self.overrides, self.llvm)? else {
             return Ok(None);
         };
         let mut checked = Checked::default();
-        let mut examination = match (self.args.fix || self.args.diff) && !source.is_bitcode {
+        let mut result = match (self.args.fix || self.args.diff) && !source.is_bitcode {
             true => self.fix(&source, &mut checked),
-            false => Examination::of(&source.bytes, Arc::clone(&source.options), self.llvm),
+            false => check::run(&source.bytes, Arc::clone(&source.options), self.llvm),
         };
         if source.is_bitcode {
             // Their edits are to text that is in no file.
-            examination.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.fix = None);
+            result.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.fix = None);
         }
-        self.describe(&source, &examination, &mut checked);
+        self.describe(&source, &result, &mut checked);
         if self.is_only_file {
             // The process is about to end, which frees a large document much faster.
-            std::mem::forget(examination);
+            std::mem::forget(result);
         }
         Ok(Some(checked))
     }
 
-    /// Returns the examination of what the file holds afterwards.
-    fn fix(&self, source: &Source, checked: &mut Checked) -> Examination {
-        let fixed = fixing::fix(source, self.llvm, |fix| self.args.takes(fix.applicability));
+    /// Returns the result of what the file holds afterwards.
+    fn fix(&self, source: &Source, checked: &mut Checked) -> CheckResult {
+        let fixed = fix::run(&source.bytes, &source.options, self.llvm, |fix| {
+            self.args.takes(fix.applicability)
+        });
         checked.warnings = fixed.warnings;
         if !fixed.is_finished {
             let message =
-                format!("fixing stopped at its limit of {MOST_ROUNDS} rounds; run it again");
+                format!("fixing stopped at its limit of {MAX_ROUNDS} rounds; run it again");
             checked.report.failures.push(message);
         }
         if self.args.diff {
@@ -194,14 +203,14 @@ impl Checker<'_> {
             checked.product = fixed.bytes;
         } else if let Err(error) = source.overwrite(&fixed.bytes) {
             checked.report.failures.push(format!("not fixed: {error:#}"));
-            return Examination::of(&source.bytes, Arc::clone(&source.options), self.llvm);
+            return check::run(&source.bytes, Arc::clone(&source.options), self.llvm);
         }
         checked.fixed = fixed.count;
-        fixed.examination
+        fixed.result
     }
 
-    fn describe(&self, source: &Source, examination: &Examination, checked: &mut Checked) {
-        let Examination { document, diagnostics, .. } = examination;
+    fn describe(&self, source: &Source, result: &CheckResult, checked: &mut Checked) {
+        let CheckResult { document, diagnostics, .. } = result;
         let report = &mut checked.report;
         report.path.clone_from(&source.path);
         report.findings = report::findings(&source.bytes, document, diagnostics);
@@ -216,19 +225,19 @@ impl Checker<'_> {
         let is_accepted = document.options().rules.iter().any(|rule| rule.group == Group::Verify)
             && diagnostics.iter().all(|diagnostic| !diagnostic.rule.has(document::Tag::Limit));
         report.failures.extend(input::unread_part(document, "verified").filter(|_| !is_accepted));
-        match &examination.failure {
+        match result.unverified() {
             Some(failure @ Failure::Unavailable(_)) => checked.without_llvm = Some(failure.clone()),
             Some(failure) => report.failures.push(format!("not verified: {failure}")),
             None => {}
         }
-        for gap in gaps::find(examination) {
+        for gap in result.gaps() {
             checked.has_gaps = true;
             let could_fail = gap.severity <= self.args.fail_on.into();
             if could_fail { &mut report.failures } else { &mut checked.warnings }.push(gap.message);
         }
     }
 
-    fn announce(&self, checked: &Checked) -> Outcome {
+    fn announce(&self, checked: &Checked) -> Result<Status> {
         let Checked { report, product, warnings, .. } = checked;
         match self.args.diff {
             true => terminal::print_patch(product)?,
@@ -253,8 +262,8 @@ impl Checker<'_> {
 }
 
 impl Checked {
-    fn failed(found: &Found, error: &anyhow::Error) -> Self {
-        let (path, failures) = (found.path.clone(), vec![format!("{error:#}")]);
+    fn failed(input: &Input, error: &anyhow::Error) -> Self {
+        let (path, failures) = (input.file.path.clone(), vec![format!("{error:#}")]);
         Self { report: FileReport { path, failures, ..FileReport::default() }, ..Self::default() }
     }
 }

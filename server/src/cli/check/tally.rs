@@ -9,7 +9,9 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::Args;
-use crate::report::{self, FileReport};
+use crate::report::{
+    FileReport, {self},
+};
 
 #[derive(Default)]
 pub(super) struct Tally {

@@ -1,5 +1,6 @@
 //! `irlens cfg`.
 
+use anyhow::Result;
 use document::Encoding;
 use serde_json::json;
 use syntax::{TextRange, TextSize};
@@ -8,8 +9,8 @@ use tools::graph::FlowGraph;
 
 use super::output::Output;
 use crate::cli::input::InputArgs;
-use crate::cli::{Outcome, Status};
-use crate::{report, toolbox};
+use crate::cli::status::Status;
+use crate::report;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -29,7 +30,7 @@ enum Format {
     Json,
 }
 
-pub(super) fn run(args: &Args) -> Outcome {
+pub(super) fn run(args: &Args) -> Result<Status> {
     let (source, document) = args.input.load()?;
     let output = Output::apart_from(&source, None, "the graph")?;
     let graph = FlowGraph::of(&document, &Scope::Function(args.function.clone()))?;
@@ -42,7 +43,7 @@ pub(super) fn run(args: &Args) -> Outcome {
     let text = match args.output_format {
         Format::Dot => graph.dot(),
         Format::Mermaid => graph.mermaid(),
-        Format::Json => report::json::text(&toolbox::graph_json(&graph, range)),
+        Format::Json => report::json::text(&report::tools::graph_json(&graph, range)),
     };
     output.write(text.as_bytes())?;
     Ok(Status::Success)

@@ -1,9 +1,11 @@
 //! `irlens compile`.
 
-use std::io::{self, IsTerminal};
+use std::io::{
+    IsTerminal, {self},
+};
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use protocol::tools::{Emit, Relocation};
 use serde::de::DeserializeOwned;
@@ -12,7 +14,8 @@ use tools::{AssemblyStyle, CodeOptions, Compiled};
 use super::output::Output;
 use super::{print_notes, subject, working};
 use crate::cli::input::InputArgs;
-use crate::cli::{Outcome, Status, llvm};
+use crate::cli::pool::llvm;
+use crate::cli::status::Status;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -56,7 +59,7 @@ where
     PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))
 }
 
-pub(super) fn run(args: &Args) -> Outcome {
+pub(super) fn run(args: &Args) -> Result<Status> {
     let output = args.output.as_deref();
     let emit = args.emit.unwrap_or_else(|| implied(output));
     ensure!(

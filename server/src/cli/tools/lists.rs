@@ -2,13 +2,16 @@
 
 use std::path::Path;
 
-use anyhow::anyhow;
+use anyhow::{Result, anyhow};
 use itertools::Itertools;
 use protocol::tools::{ListProcessors, ListTargets};
+use tools::catalog;
 
 use crate::cli::flags::ConfigFlags;
-use crate::cli::{Outcome, Status, llvm, terminal};
-use crate::{files, toolbox};
+use crate::cli::pool::llvm;
+use crate::cli::status::Status;
+use crate::cli::terminal;
+use crate::files;
 
 const WIDTH: usize = 100;
 
@@ -24,17 +27,17 @@ pub(in crate::cli) struct TargetsArgs {
     target: Option<String>,
 }
 
-pub(super) fn passes(args: &PassesArgs) -> Outcome {
+pub(super) fn passes(args: &PassesArgs) -> Result<Status> {
     let config = args.config.configs()?.governing(&files::absolute(Path::new("-")))?;
-    let offers = toolbox::favourites(config.pipelines()).chain(toolbox::all_passes(llvm())?);
-    let row = |offer: toolbox::Offer| {
+    let offers = catalog::favourites(config.pipelines()).chain(catalog::all_passes(llvm())?);
+    let row = |offer: catalog::CatalogEntry| {
         format!("{:36} {:9} {}", offer.name, offer.kind, offer.description).trim_end().to_owned()
     };
     terminal::print(&(offers.map(row).join("\n") + "\n"))?;
     Ok(Status::Success)
 }
 
-pub(super) fn targets(args: &TargetsArgs) -> Outcome {
+pub(super) fn targets(args: &TargetsArgs) -> Result<Status> {
     let processors = |triple: &str| {
         llvm().send(&ListProcessors { triple: triple.into() })?.map_err(|why| anyhow!(why))
     };

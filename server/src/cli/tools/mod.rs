@@ -17,8 +17,9 @@ use syntax::TextSize;
 use tools::{Scope, ToolInput};
 
 use super::input::Source;
-use super::{Outcome, terminal};
-use crate::toolbox::probe;
+use super::status::Status;
+use super::terminal;
+use crate::reduce::probe;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
@@ -40,7 +41,7 @@ pub(super) enum Command {
     Targets(lists::TargetsArgs),
 }
 
-pub(super) fn run(command: Command) -> Outcome {
+pub(super) fn run(command: Command) -> Result<Status> {
     match command {
         Command::Opt(args) => opt::run(&args),
         Command::Compile(args) => compile::run(&args),

@@ -5,14 +5,16 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use document::wording::counted;
 use protocol::tools::{Remark, Step};
-use tools::PassRunner;
+use tools::{PassRunner, ToolInput};
 
 use super::output::Output;
 use super::{print_notes, subject, working};
 use crate::cli::input::{InputArgs, Source};
-use crate::cli::{Outcome, Status, llvm, terminal};
-use crate::report::{self, diff};
-use crate::toolbox;
+use crate::cli::pool::llvm;
+use crate::cli::status::Status;
+use crate::cli::terminal;
+use crate::report;
+use crate::report::diff;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -47,7 +49,7 @@ pub(in crate::cli) struct Args {
     input: InputArgs,
 }
 
-pub(super) fn run(args: &Args) -> Outcome {
+pub(super) fn run(args: &Args) -> Result<Status> {
     let (source, document) = args.input.load()?;
     let output = output(args, &source)?;
     let is_in_place = args.apply || !source.is_bitcode && output.is_file_of(&source);
@@ -125,9 +127,9 @@ fn applied(
 ) -> Result<Vec<u8>> {
     let applied = ask(|| if is_in_place { passes.apply() } else { passes.diff() })?;
     let new = match applied.is_changed {
-        true => toolbox::with_module(&source.bytes, passes.input, &applied.bytes),
+        true => with_module(&source.bytes, passes.input, &applied.bytes),
         false if args.diff || is_in_place => source.bytes.clone(),
-        false => toolbox::with_module(&source.bytes, passes.input, passes.input.bytes()),
+        false => with_module(&source.bytes, passes.input, passes.input.bytes()),
     };
     if !applied.is_changed {
         terminal::note("the passes changed nothing");
@@ -139,7 +141,7 @@ fn steps(steps: &[Step]) -> Vec<u8> {
     terminal::note(format!("{} changed something", counted(steps.len(), "pass")));
     let section = |(place, step): (usize, &Step)| {
         let name = step.function.as_ref().map_or("globals".into(), |name| format!("@{name}"));
-        let title = format!("# {}\n", toolbox::step_title(place, step).escape_debug());
+        let title = format!("# {}\n", report::tools::step_title(place, step).escape_debug());
         let patch = diff::unified(Path::new(&name), step.before.as_bytes(), step.after.as_bytes());
         [title.into_bytes(), patch, b"\n".into()].concat()
     };
@@ -153,4 +155,9 @@ fn remarks(path: &Path, remarks: &[Remark]) -> Vec<u8> {
         .iter()
         .flat_map(|remark| format!("{name}:{}: {remark}\n", remark.line).into_bytes())
         .collect()
+}
+
+/// The document's `bytes` with `module` in the place of the subject's.
+fn with_module(bytes: &[u8], subject: &ToolInput, module: &[u8]) -> Vec<u8> {
+    [&bytes[..subject.range.start().into()], module, &bytes[subject.range.end().into()..]].concat()
 }

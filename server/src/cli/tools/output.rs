@@ -1,6 +1,8 @@
 //! Where a command's product goes.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{
+    File, Metadata, {self},
+};
 use std::io;
 use std::os::fd::AsFd;
 use std::path::Path;
@@ -9,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::cli::input::Source;
 use crate::cli::terminal;
-use crate::{files, report, toolbox};
+use crate::{files, report};
 
 /// The file given with `-o`, or else standard output.
 #[derive(Clone, Copy)]
@@ -38,7 +40,7 @@ impl<'a> Output<'a> {
     /// Whether `source` was read from this file, under whatever name.
     pub fn is_file_of(self, source: &Source) -> bool {
         let input = if source.is_stdin { behind(io::stdin()) } else { fs::metadata(&source.path) };
-        toolbox::is_same_file(input, self.0.map_or_else(|| behind(io::stdout()), fs::metadata))
+        files::is_same_file(input, self.0.map_or_else(|| behind(io::stdout()), fs::metadata))
     }
 
     pub fn write(self, bytes: &[u8]) -> Result<()> {

@@ -3,12 +3,19 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::Result;
+use tokio_util::sync::CancellationToken;
+
 use super::output::Output;
 use super::{spinner, subject};
 use crate::cli::input::InputArgs;
-use crate::cli::{Outcome, Status, llvm, terminal};
-use crate::toolbox::probe::Probe;
-use crate::toolbox::reduce::{self, Reduction};
+use crate::cli::pool::llvm;
+use crate::cli::status::Status;
+use crate::cli::terminal;
+use crate::reduce::probe::Probe;
+use crate::reduce::{
+    Reduction, {self},
+};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -37,7 +44,7 @@ pub(in crate::cli) struct ProbeArgs {
     candidate: PathBuf,
 }
 
-pub(super) fn run(args: Args) -> Outcome {
+pub(super) fn run(args: Args) -> Result<Status> {
     let (source, document) = args.input.load()?;
     let output = Output::apart_from(&source, args.output.as_deref(), "the reduced module")?;
     let reduction = Reduction {
@@ -49,15 +56,15 @@ pub(super) fn run(args: Args) -> Outcome {
         time_limit: Duration::from_secs(args.time_limit.into()),
     };
     let spinner = spinner("reducing");
-    let reduced =
-        reduction.run(|news| spinner.set_message(format!("reducing {news}")), || false)?;
+    let reduced = reduction
+        .run(|news| spinner.set_message(format!("reducing {news}")), &CancellationToken::new())?;
     drop(spinner);
     output.write(&reduced.text)?;
     terminal::note(reduced.summary);
     Ok(Status::Success)
 }
 
-pub(super) fn probe(args: &ProbeArgs) -> Outcome {
+pub(super) fn probe(args: &ProbeArgs) -> Result<Status> {
     let holds = Probe::answer(&args.probe, &args.candidate, llvm())?;
     Ok(if holds { Status::Success } else { Status::Findings })
 }

@@ -1,6 +1,8 @@
 //! `irlens run`.
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, process};
@@ -12,8 +14,10 @@ use tools::Compiled;
 use super::{print_notes, subject, working};
 use crate::cli::flags::{ConfigFlags, TargetFlags};
 use crate::cli::input::InputArgs;
-use crate::cli::{Outcome, Status, llvm, terminal};
-use crate::{files, toolbox};
+use crate::cli::pool::llvm;
+use crate::cli::status::Status;
+use crate::cli::terminal;
+use crate::{files, report};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
@@ -23,7 +27,7 @@ pub(in crate::cli) struct Args {
     #[arg(value_name = "ARG", allow_negative_numbers = true)]
     arguments: Vec<String>,
     /// Stop the program after this long
-    #[arg(long, value_name = "SECONDS", default_value_t = toolbox::RUN_TIME)]
+    #[arg(long, value_name = "SECONDS", default_value_t = tools::RUN_TIME_LIMIT)]
     time_limit: u32,
     /// Give the program this file, or `-`, as its standard input
     #[arg(long, value_name = "FILE")]
@@ -32,7 +36,7 @@ pub(in crate::cli) struct Args {
     config: ConfigFlags,
 }
 
-pub(super) fn run(args: Args) -> Outcome {
+pub(super) fn run(args: Args) -> Result<Status> {
     let Args { file, mut arguments, time_limit, stdin, config } = args;
     let function = match arguments.first() {
         Some(first) if first.starts_with('@') => arguments.remove(0),
@@ -53,7 +57,7 @@ pub(super) fn run(args: Args) -> Outcome {
     // There is nowhere left to report a failure to report.
     let _ = io::stderr().write_all(&product.stderr);
     let is_mid_line = product.stdout.last().is_some_and(|&last| last != b'\n');
-    let summary = toolbox::ending(&function, &product.termination, time_limit);
+    let summary = report::tools::ending(&function, &product.termination, time_limit);
     match product.termination {
         Termination::Returned(Some(value)) => {
             terminal::print(&format!("{}{value}\n", if is_mid_line { "\n" } else { "" }))?;

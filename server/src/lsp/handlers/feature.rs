@@ -1,0 +1,112 @@
+//! The interface of a feature, and the things that a feature contributes.
+
+use anyhow::Result;
+use document::{Diagnostic, Edit};
+use syntax::{TextRange, TextSize};
+use tower_lsp_server::ls_types::{
+    CodeActionKind, {self as lsp},
+};
+
+use super::routes::Routes;
+use crate::lsp::convert::capabilities::Capabilities;
+use crate::lsp::state::Snapshot;
+
+/// Methods run on a thread of their own, and a panic fails only that request. Those that take a
+/// snapshot run as the user types: they reach LLVM only through [`crate::lsp::jobs::deferred`].
+pub trait Feature: Sync {
+    /// Hover, actions, lenses, hints and commands are declared already.
+    fn declare(&self, _client: &Capabilities, _server: &mut lsp::ServerCapabilities) {}
+
+    fn routes(&self, _routes: &mut Routes) {}
+
+    fn hover(&self, _snapshot: &Snapshot, _offset: TextSize) -> Vec<Section> {
+        Vec::new()
+    }
+
+    fn actions(&self, _snapshot: &Snapshot, _range: TextRange) -> Vec<Action> {
+        Vec::new()
+    }
+
+    fn lenses(&self, _snapshot: &Snapshot) -> Vec<Lens> {
+        Vec::new()
+    }
+
+    /// Gives its text to a lens that was listed without a command, now that it is in view.
+    fn resolve_lens(&self, _snapshot: &Snapshot, _range: TextRange) -> Option<lsp::Command> {
+        None
+    }
+
+    fn inlay_hints(&self, _snapshot: &Snapshot, _range: TextRange) -> Vec<lsp::InlayHint> {
+        Vec::new()
+    }
+}
+
+/// One part of a hover. Text from the file goes through [`crate::lsp::convert::markdown`].
+pub struct Section {
+    /// What it speaks of.
+    pub range: TextRange,
+    pub markdown: String,
+}
+
+pub struct Lens {
+    pub range: TextRange,
+    /// Without one, the feature is asked to resolve the lens when it comes into view.
+    pub command: Option<lsp::Command>,
+}
+
+pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.irlens");
+
+/// A code action.
+pub struct Action {
+    pub(super) title: String,
+    pub(super) kind: CodeActionKind,
+    pub(super) effect: Effect,
+    pub(super) fixes: Option<Diagnostic>,
+    pub(super) is_preferred: bool,
+    /// Why the action cannot be chosen now.
+    pub(super) obstacle: Option<&'static str>,
+}
+
+type LazyEdits = Box<dyn FnOnce(&Snapshot) -> Result<Vec<Edit>>>;
+
+pub(super) enum Effect {
+    Edits(Vec<Edit>),
+    Lazy(LazyEdits),
+    Command(lsp::Command),
+}
+
+impl Action {
+    pub fn edit(title: impl Into<String>, kind: CodeActionKind, edits: Vec<Edit>) -> Self {
+        Self::new(title.into(), kind, Effect::Edits(edits))
+    }
+
+    /// `edits` runs only when the action is chosen, and may wait for LLVM.
+    pub fn lazy(
+        title: impl Into<String>,
+        kind: CodeActionKind,
+        edits: impl FnOnce(&Snapshot) -> Result<Vec<Edit>> + 'static,
+    ) -> Self {
+        Self::new(title.into(), kind, Effect::Lazy(Box::new(edits)))
+    }
+
+    /// Takes its title from the command.
+    pub fn command(kind: CodeActionKind, command: lsp::Command) -> Self {
+        Self::new(command.title.clone(), kind, Effect::Command(command))
+    }
+
+    pub fn fixing(self, diagnostic: Diagnostic) -> Self {
+        Self { fixes: Some(diagnostic), ..self }
+    }
+
+    pub fn preferred(self, is_preferred: bool) -> Self {
+        Self { is_preferred, ..self }
+    }
+
+    pub fn disabled(self, obstacle: Option<&'static str>) -> Self {
+        Self { obstacle, ..self }
+    }
+
+    fn new(title: String, kind: CodeActionKind, effect: Effect) -> Self {
+        Self { title, kind, effect, fixes: None, is_preferred: false, obstacle: None }
+    }
+}

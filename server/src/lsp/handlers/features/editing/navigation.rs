@@ -1,0 +1,142 @@
+//! Definitions, references and highlights.
+
+use anyhow::Result;
+use document::names::Occurrence;
+use document::{Context, names};
+use ide::{check_variables, debug_info, types};
+use syntax::TextSize;
+use tower_lsp_server::ls_types::{
+    DocumentHighlightKind, {self as lsp},
+};
+
+use super::{sources, workspace};
+use crate::lsp::convert::capabilities::has;
+use crate::lsp::state::Snapshot;
+
+/// How many highlights are sent, from around the cursor. A metadata node can have 50,000 uses.
+const HIGHLIGHTS: usize = 500;
+
+type Locations = Result<Option<lsp::GotoDefinitionResponse>>;
+
+pub fn name_at(snapshot: &Snapshot, position: lsp::Position) -> Option<(Context<'_>, Occurrence)> {
+    let offset = snapshot.offset(position);
+    let context = snapshot.document.context_at(offset)?;
+    let name = names::at(&context, &context.item.parse(), offset)?;
+    Some((context, name))
+}
+
+/// A link also tells the editor how far the name at the cursor reaches, which it cannot guess for
+/// one such as `%"a b"`.
+fn answer(
+    snapshot: &Snapshot,
+    position: lsp::Position,
+    takes_links: bool,
+    locations: Vec<lsp::Location>,
+) -> Locations {
+    if locations.is_empty() || !takes_links {
+        return Ok((!locations.is_empty()).then(|| locations.into()));
+    }
+    let origin = name_at(snapshot, position).map(|(_, name)| snapshot.range(name.range));
+    let link = |lsp::Location { uri, range }| lsp::LocationLink {
+        origin_selection_range: origin,
+        target_uri: uri,
+        target_range: range,
+        target_selection_range: range,
+    };
+    Ok(Some(lsp::GotoDefinitionResponse::Link(locations.into_iter().map(link).collect())))
+}
+
+pub fn definition(snapshot: &Snapshot, params: lsp::GotoDefinitionParams) -> Locations {
+    let position = params.text_document_position_params.position;
+    let takes_links = has!(snapshot.context.capabilities().text_document, definition.link_support);
+    answer(snapshot, position, takes_links, definitions(snapshot, position))
+}
+
+/// From a declaration's own name, it goes on to the definitions in other files, and from that of
+/// a debug node to the source.
+fn definitions(snapshot: &Snapshot, position: lsp::Position) -> Vec<lsp::Location> {
+    if let Some(ranges) =
+        check_variables::definitions(&snapshot.document, snapshot.offset(position))
+    {
+        return ranges.into_iter().map(|range| snapshot.location(range)).collect();
+    }
+    let Some((context, name)) = name_at(snapshot, position) else {
+        return Vec::from_iter(source(snapshot, snapshot.offset(position)));
+    };
+    let own = name.referent.definition(context.module);
+    if name.is_definition
+        && context.item.key() == Some(name.referent.key())
+        && names::is_declaration(&context.item)
+    {
+        let elsewhere = workspace::definitions(&snapshot.context, name.referent.key());
+        if !elsewhere.is_empty() {
+            return elsewhere;
+        }
+    }
+    let onward = name.is_definition.then(|| source(snapshot, name.range.start())).flatten();
+    Vec::from_iter(onward.or_else(|| Some(snapshot.location(own?))))
+}
+
+fn source(snapshot: &Snapshot, offset: TextSize) -> Option<lsp::Location> {
+    let context = snapshot.document.context_at(offset)?;
+    let (_, record) = debug_info::at(&context, &context.item.parse(), offset)?;
+    sources::location(snapshot, &record.place(context.module)?)
+}
+
+/// It never leaves the file.
+pub fn declaration(snapshot: &Snapshot, params: lsp::request::GotoDeclarationParams) -> Locations {
+    let position = params.text_document_position_params.position;
+    let found = name_at(snapshot, position);
+    let range = found.and_then(|(context, name)| name.referent.definition(context.module));
+    let takes_links = has!(snapshot.context.capabilities().text_document, declaration.link_support);
+    answer(
+        snapshot,
+        position,
+        takes_links,
+        Vec::from_iter(range.map(|range| snapshot.location(range))),
+    )
+}
+
+pub fn type_definition(
+    snapshot: &Snapshot,
+    params: lsp::request::GotoTypeDefinitionParams,
+) -> Locations {
+    let position = params.text_document_position_params.position;
+    let found = name_at(snapshot, position);
+    let ranges = found.map(|(context, name)| types::definitions(context.module, name.referent));
+    let locations = ranges.into_iter().flatten().map(|range| snapshot.location(range));
+    let takes_links =
+        has!(snapshot.context.capabilities().text_document, type_definition.link_support);
+    answer(snapshot, position, takes_links, locations.collect())
+}
+
+pub fn references(
+    snapshot: &Snapshot,
+    params: lsp::ReferenceParams,
+) -> Result<Option<Vec<lsp::Location>>> {
+    Ok(name_at(snapshot, params.text_document_position.position).map(|(context, name)| {
+        let all = names::occurrences(context.module, name.referent).into_iter();
+        let wanted = all.filter(|name| params.context.include_declaration || !name.is_definition);
+        wanted.map(|name| snapshot.location(name.range)).collect()
+    }))
+}
+
+pub fn highlights(
+    snapshot: &Snapshot,
+    params: lsp::DocumentHighlightParams,
+) -> Result<Option<Vec<lsp::DocumentHighlight>>> {
+    let highlight = |name: &Occurrence| lsp::DocumentHighlight {
+        range: snapshot.range(name.range),
+        kind: Some(if name.is_definition {
+            DocumentHighlightKind::WRITE
+        } else {
+            DocumentHighlightKind::READ
+        }),
+    };
+    Ok(name_at(snapshot, params.text_document_position_params.position).map(|(context, name)| {
+        let mut all = names::occurrences_near(context.module, name);
+        all.retain(|other| !other.range.is_empty());
+        let here = all.partition_point(|other| other.range.start() < name.range.start());
+        all[here.saturating_sub(HIGHLIGHTS / 2)..].iter().take(HIGHLIGHTS).map(highlight).collect()
+    }))
+}

@@ -1,0 +1,83 @@
+//! The source files that debug info names. They are read only for a hover or a jump, and only in
+//! the workspace or under the user's `sourceRoots`.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use ide::debug_info::{SourceFile, SourcePlace};
+use syntax::lines;
+use tower_lsp_server::ls_types as lsp;
+
+use crate::lsp::state::Snapshot;
+
+/// How far into a file a line is looked for.
+const FURTHEST: u64 = 16 << 20;
+const LONGEST_LINE: usize = 200;
+
+/// Where a source file was compiled, or else where it has moved: beside the IR, in the workspace or
+/// under a root.
+fn find(snapshot: &Snapshot, file: &SourceFile) -> Option<PathBuf> {
+    let readable = snapshot.context.readable_folders();
+    let beside = snapshot.path().and_then(|path| Some(path.parent()?.to_owned()));
+    let folders: Vec<&PathBuf> = beside.iter().chain(&readable).collect();
+    let compiled = Path::new(&file.directory).join(&file.name);
+    let names = [&compiled, Path::new(&file.name), Path::new(file.base_name())];
+    let moved = names.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
+    let readable: Vec<_> =
+        readable.iter().filter_map(|folder| folder.canonicalize().ok()).collect();
+    let is_readable = |path: &PathBuf| {
+        path.canonicalize().is_ok_and(|path| readable.iter().any(|folder| path.starts_with(folder)))
+    };
+    // A device or a pipe may never end, and the files of the kernel's own folders claim to be empty.
+    let is_source =
+        |path: &PathBuf| path.metadata().is_ok_and(|data| data.is_file() && data.len() > 0);
+    std::iter::once(compiled.clone())
+        .chain(moved)
+        .filter(|path| path.is_absolute())
+        .map(|path| crate::files::absolute(&path))
+        .find(|path| is_readable(path) && is_source(path))
+}
+
+pub fn is_available(snapshot: &Snapshot, file: &SourceFile) -> bool {
+    file.text.is_some() || find(snapshot, file).is_some()
+}
+
+fn whole_line(snapshot: &Snapshot, place: &SourcePlace) -> Option<String> {
+    let index = place.line.checked_sub(1)? as usize;
+    if let Some(text) = &place.file.text {
+        return lines::split(text).nth(index).map(String::from);
+    }
+    let file = std::fs::File::open(find(snapshot, &place.file)?).ok()?;
+    let mut bytes = Vec::new();
+    file.take(FURTHEST).read_to_end(&mut bytes).ok()?;
+    lines::split(&String::from_utf8_lossy(&bytes)).nth(index).map(String::from)
+}
+
+pub fn line(snapshot: &Snapshot, place: &SourcePlace) -> Option<String> {
+    let line: String = whole_line(snapshot, place)?.trim().chars().take(LONGEST_LINE).collect();
+    (!line.is_empty()).then_some(line)
+}
+
+pub fn location(snapshot: &Snapshot, place: &SourcePlace) -> Option<lsp::Location> {
+    let uri = lsp::Uri::from_file_path(find(snapshot, &place.file)?)?;
+    // Compilers count bytes.
+    let bytes = place.column.saturating_sub(1);
+    let before = whole_line(snapshot, place)
+        .and_then(|line| Some(snapshot.context.encoding().length(line.get(..bytes as usize)?)));
+    let position = lsp::Position::new(place.line.checked_sub(1)?, before.unwrap_or(bytes));
+    Some(lsp::Location::new(uri, lsp::Range::new(position, position)))
+}
+
+/// For a fenced block.
+pub fn language(file: &SourceFile) -> &'static str {
+    match file.base_name().rsplit_once('.').map_or("", |(_, extension)| extension) {
+        "c" => "c",
+        "cc" | "cpp" | "cxx" | "h" | "hpp" | "tcc" | "cu" | "cl" => "cpp",
+        "rs" => "rust",
+        "swift" => "swift",
+        "go" => "go",
+        "zig" => "zig",
+        "jl" => "julia",
+        _ => "text",
+    }
+}

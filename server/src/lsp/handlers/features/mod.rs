@@ -1,0 +1,20 @@
+//! What the server offers on a document, one folder for each family of features.
+
+pub mod editing;
+mod facts;
+mod fixes;
+mod performance;
+mod tools;
+mod upgrade;
+
+use super::feature::Feature;
+
+/// In the order in which their hover sections, actions and lenses appear.
+pub const ALL: &[&dyn Feature] = &[
+    &fixes::Fixes,
+    &upgrade::Upgrade,
+    &editing::Editing,
+    &facts::Facts,
+    &performance::Performance,
+    &tools::Tools,
+];

@@ -1,0 +1,68 @@
+//! Hover on a struct type or a `getelementptr`.
+
+use std::fmt::Write;
+
+use analyses::layout::{Origin, Picture, StructPicture};
+use document::wording::counted;
+use ir::Type;
+use syntax::TextSize;
+
+use crate::lsp::convert::markdown::{cell, code};
+use crate::lsp::handlers::feature::Section;
+use crate::lsp::state::Snapshot;
+
+/// Of a larger struct, those around the addressed field.
+const MOST_ROWS: usize = 32;
+const LONGEST_TYPE: usize = 60;
+
+pub(super) fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
+    let context = snapshot.document.context_at(offset)?;
+    let picture = Picture::at(&context, offset - context.item.start)?;
+    let mut parts =
+        Vec::from_iter(picture.sum.map(|sum| format!("Address, in bytes: {}", code(&sum))));
+    if let Some(structure) = &picture.structure {
+        parts.extend([heading(structure), table(structure)]);
+        match (picture.origin, &context.module.target().triple) {
+            (Origin::Written, _) => {}
+            (Origin::Target, Some(triple)) => {
+                parts.push(format!("In the layout of {}.", code(triple)))
+            }
+            _ => parts.push("In LLVM's default layout, which your target may not share.".into()),
+        }
+    }
+    Some(Section { range: picture.range + context.item.start, markdown: parts.join("\n\n") })
+}
+
+fn heading(structure: &StructPicture) -> String {
+    let (name, size) = (code(&short(&structure.ty)), counted(structure.size, "byte"));
+    let padding = match structure.fields.iter().map(|field| field.padding).sum::<u64>() {
+        0 => "no padding".into(),
+        bytes => format!("{} of padding", counted(bytes, "byte")),
+    };
+    format!("**Layout** of {name}: size {size}, alignment {}, {padding}", structure.alignment)
+}
+
+fn table(structure: &StructPicture) -> String {
+    let count = structure.fields.len();
+    if count == 0 {
+        return String::new();
+    }
+    let centred = structure.addressed.unwrap_or(0).saturating_sub(MOST_ROWS / 2);
+    let first = centred.min(count.saturating_sub(MOST_ROWS));
+    let mut table =
+        "| Field | Type | Offset | Size | Padding |\n|--:|---|--:|--:|--:|\n".to_owned();
+    for (index, field) in structure.fields.iter().enumerate().skip(first).take(MOST_ROWS) {
+        let mark = if structure.addressed == Some(index) { "→ " } else { "" };
+        let padding = if field.padding > 0 { field.padding.to_string() } else { String::new() };
+        let (ty, offset, size) = (cell(&short(&field.ty)), field.offset, field.size);
+        let _ = writeln!(table, "| {mark}{index} | {ty} | {offset} | {size} | {padding} |");
+    }
+    if count > MOST_ROWS {
+        let _ = write!(table, "\n{MOST_ROWS} of its {count} fields are shown.");
+    }
+    table.trim_end().into()
+}
+
+fn short(ty: &Type) -> String {
+    document::wording::shortened(&ty.to_string(), LONGEST_TYPE)
+}

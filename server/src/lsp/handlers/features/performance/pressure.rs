@@ -1,0 +1,185 @@
+//! Lenses, hover, hints and a view for register pressure and spills.
+
+use analyses::pressure::{Outcome, Pressure, Report, SpillAnalysis, headline};
+use anyhow::{Context as _, Result};
+use document::Context;
+use ir::{Body, InstructionId, ValueId};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+use syntax::{TextRange, TextSize};
+use tower_lsp_server::ls_types as lsp;
+
+use crate::lsp::convert::markdown::{code, escape, message};
+use crate::lsp::handlers::feature::{Lens, Section};
+use crate::lsp::handlers::routes;
+use crate::lsp::jobs::deferred;
+use crate::lsp::state::Snapshot;
+
+pub(super) const SHOW_COMMAND: &str = "irlens.showPressure";
+const MOST_NAMES: usize = 12;
+const MOST_LOOPS: usize = 8;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Place {
+    uri: lsp::Uri,
+    /// Anywhere in the function.
+    position: lsp::Position,
+}
+
+/// Nothing while LLVM is at work.
+fn outcome(snapshot: &Snapshot, context: &Context) -> Option<Outcome> {
+    let function = context.item.range();
+    Outcome::without_compiling(context).or_else(|| {
+        deferred::background(snapshot, "register allocation", function, move |snapshot| {
+            let context = snapshot.document.context_at(function.start())?;
+            Some(Outcome::of(&context, snapshot.llvm()).unwrap_or_else(Outcome::from))
+        })?
+    })
+}
+
+fn pending() -> Outcome {
+    Outcome::Unknown("LLVM is still compiling".into())
+}
+
+pub(super) fn lenses(snapshot: &Snapshot) -> Vec<Lens> {
+    if !snapshot.context.settings().code_lens.pressure {
+        return Vec::new();
+    }
+    let items = snapshot.document.modules().flat_map(|module| module.items());
+    let names = items
+        .filter(|it| it.body().is_some())
+        .filter_map(|it| Some(it.definition?.range + it.start));
+    names.map(|range| Lens { range, command: None }).collect()
+}
+
+pub(super) fn resolve_lens(snapshot: &Snapshot, range: TextRange) -> Option<lsp::Command> {
+    let context = snapshot.document.context_at(range.start())?;
+    let title =
+        match SpillAnalysis::new(&context, outcome(snapshot, &context).unwrap_or_else(pending)) {
+            None => "too large for an estimate of register pressure".into(),
+            Some(survey) => match &survey.outcome {
+                Outcome::Compiled(_) => {
+                    format!("peak pressure {} · {}", survey.peak(), survey.verdict())
+                }
+                Outcome::Unoptimized(reason) => {
+                    format!("not optimized ({reason}) · show spills after default<O2>")
+                }
+                Outcome::Unknown(_) => {
+                    format!("estimated peak {} · {}", survey.peak(), survey.verdict())
+                }
+            },
+        };
+    let place = Place { uri: snapshot.uri.clone(), position: snapshot.position(range.start()) };
+    Some(routes::command(title.replace('`', ""), SHOW_COMMAND, place))
+}
+
+pub(super) fn show(snapshot: &Snapshot, place: Place) -> Result<()> {
+    let context = snapshot.document.context_at(snapshot.offset(place.position));
+    let context =
+        context.filter(|it| it.item.body().is_some()).context("there is no function here")?;
+    let _progress = snapshot.context.progress("Allocating registers");
+    let report = Report::new(&snapshot.document, &context, snapshot.llvm());
+    let text = format!("{}\n\n{report}", context.item.name().unwrap_or_default());
+    snapshot.show(&snapshot.view("pressure.txt", text))
+}
+
+pub(super) fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
+    let context = snapshot.document.context_at(offset)?;
+    let (body, start) = (context.item.body()?, context.item.start);
+    let name = context.item.definition?.range;
+    if name.contains_inclusive(offset - start) {
+        let survey =
+            SpillAnalysis::new(&context, outcome(snapshot, &context).unwrap_or_else(pending))?;
+        return Some(Section { range: name + start, markdown: of_function(&survey) });
+    }
+    let id = body.instruction_at(offset - start)?;
+    let range = headline(&body[id]) + start;
+    let is_on_opcode = body[id].opcode_range.contains_inclusive(offset - start);
+    // A value's own hover is asked for too often to set off a compile.
+    let outcome = range
+        .contains_inclusive(offset)
+        .then(|| is_on_opcode.then(|| outcome(snapshot, &context)))?;
+    let survey = SpillAnalysis::new(&context, outcome.flatten().unwrap_or_else(pending))?;
+    let mut parts = vec![live_values(&context, body, &survey.pressure, id)];
+    if is_on_opcode {
+        let around = body.loops().innermost(body[id].block);
+        let here = survey.spilling_loops().into_iter().filter(|&(id, _)| Some(id) == around);
+        parts.extend(here.map(|(_, region)| format!("This loop has {}.", region.spill_counts)));
+        if survey.allocation().is_some() {
+            parts.push(format!("The function has {}.", message(&survey.verdict())));
+        }
+    }
+    Some(Section { range, markdown: parts.join("\n\n") })
+}
+
+fn of_function(survey: &SpillAnalysis) -> String {
+    let mut lines = vec![
+        format!("**Register pressure** on {}", escape(survey.target())),
+        String::new(),
+        format!("- the peak, an estimate: {}", survey.peak()),
+        format!("- {}", message(&survey.verdict())),
+    ];
+    let loops = survey.spilling_loops().into_iter().take(MOST_LOOPS);
+    lines.extend(loops.map(|(id, region)| {
+        format!("  - in the loop {}: {}", code(&survey.loop_name(id)), region.spill_counts)
+    }));
+    lines.join("\n")
+}
+
+fn live_values(context: &Context, body: &Body, pressure: &Pressure, id: InstructionId) -> String {
+    let names = |values: &[ValueId]| {
+        let shown = values.iter().take(MOST_NAMES);
+        let shown =
+            shown.map(|&value| code(&body[value].name.spelling(context.source()))).join(", ");
+        match values.len() {
+            0 => "nothing".into(),
+            1..=MOST_NAMES => shown,
+            count => format!("{shown} and {} more", count - MOST_NAMES),
+        }
+    };
+    let mut text = format!("**Live** after this instruction: {}.", names(&pressure.live_after(id)));
+    if let dying @ [_, ..] = &pressure.dying_at(id)[..] {
+        text += &format!(" It is the last use of {}.", names(dying));
+    }
+    let (demand, target) =
+        (pressure.describe(pressure.after(id)), escape(&pressure.registers.target));
+    format!("{text}\n\nPressure on {target}, an estimate: {demand}.")
+}
+
+pub(super) fn inlay_hints(snapshot: &Snapshot, range: TextRange) -> Vec<lsp::InlayHint> {
+    if !snapshot.context.settings().inlay_hints.pressure {
+        return Vec::new();
+    }
+    let mut hints = Vec::new();
+    for (module, item) in ide::items_in(&snapshot.document, range) {
+        let Some(body) = item.item().body() else { continue };
+        let context = Context::new(module, item);
+        let outcome = outcome(snapshot, &context).unwrap_or_else(pending);
+        let Some(survey) = SpillAnalysis::new(&context, outcome) else { continue };
+        let ends = body.instructions.entries().map(|(id, it)| (id, it.range.end() + item.start));
+        let in_view = ends.filter(|&(_, end)| range.contains_inclusive(end));
+        hints.extend(in_view.map(|(id, end)| hint(snapshot.position(end), &survey.pressure, id)));
+    }
+    hints
+}
+
+/// As in "live: 9/15 general, 20/16 vector".
+fn hint(position: lsp::Position, pressure: &Pressure, id: InstructionId) -> lsp::InlayHint {
+    let demand = pressure.after(id);
+    let used = pressure.registers.classes.iter().zip(demand).filter(|&(_, count)| count > 0);
+    let counts = used.map(|(class, count)| match class.available {
+        Some(available) => format!("{count}/{available} {}", class.abbreviation()),
+        None => format!("{count} {}", class.abbreviation()),
+    });
+    let counts = Some(counts.format(", ").to_string()).filter(|counts| !counts.is_empty());
+    lsp::InlayHint {
+        position,
+        label: format!("live: {}", counts.as_deref().unwrap_or("0")).into(),
+        kind: None,
+        text_edits: None,
+        tooltip: Some(format!("An estimate: {}", pressure.describe(demand)).into()),
+        padding_left: Some(true),
+        padding_right: None,
+        data: None,
+    }
+}

@@ -1,0 +1,133 @@
+//! Passes, compiling, running, the control-flow graph and reducing.
+
+mod code;
+mod graph;
+mod offers;
+mod passes;
+mod reduce;
+
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result, anyhow};
+use document::Document;
+use protocol::bitcode::Disassemble;
+use protocol::tools::{ListProcessors, ListTargets};
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use syntax::TextRange;
+use tools::{Scope, ToolInput};
+use tower_lsp_server::ls_types as lsp;
+
+use crate::files;
+use crate::lsp::handlers::feature::{Action, Feature, Lens};
+use crate::lsp::handlers::routes::Routes;
+use crate::lsp::state::{RequestContext, Snapshot};
+
+const RUN_PASSES: &str = "irlens.runPasses";
+const COMPILE: &str = "irlens.compile";
+const RUN: &str = "irlens.run";
+const SHOW_CFG: &str = "irlens.showCfg";
+const REDUCE: &str = "irlens.reduce";
+
+pub struct Tools;
+
+impl Feature for Tools {
+    fn routes(&self, routes: &mut Routes) {
+        routes.command(RUN_PASSES, passes::run);
+        routes.global_command("irlens.findPass", passes::find);
+        routes.command(COMPILE, code::compile);
+        routes.command(RUN, code::run);
+        routes.command(SHOW_CFG, graph::show);
+        routes.command(REDUCE, reduce::run);
+        routes.request("irlens/cfg", graph::data);
+        routes.global("irlens/passes", passes::list);
+        routes.global("irlens/targets", |context, _: IgnoredAny| {
+            Ok(context.llvm().send(&ListTargets)?)
+        });
+        routes.global("irlens/cpus", cpus);
+        routes.global("irlens/disassemble", disassemble);
+    }
+
+    fn actions(&self, snapshot: &Snapshot, range: TextRange) -> Vec<Action> {
+        offers::actions(snapshot, range)
+    }
+
+    fn lenses(&self, snapshot: &Snapshot) -> Vec<Lens> {
+        offers::lenses(snapshot)
+    }
+}
+
+/// What a command works on: a function, by its name or a position in it, or else a module.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Place {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    function: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    position: Option<lsp::Position>,
+    /// In a file of several modules, a position in the one that is meant.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    module: Option<lsp::Position>,
+}
+
+impl Place {
+    /// A position outside any function means the module there.
+    fn scope(&self, snapshot: &Snapshot) -> Scope {
+        let is_in_function = |&offset: &_| {
+            snapshot.document.context_at(offset).is_some_and(|found| found.item.body().is_some())
+        };
+        let position = self.position.map(|position| snapshot.offset(position));
+        match (&self.function, position.filter(is_in_function)) {
+            (_, Some(offset)) => Scope::FunctionAt(offset),
+            (Some(name), _) => Scope::Function(name.clone()),
+            _ => Scope::Module(
+                position.or(self.module.map(|at| snapshot.offset(at))).unwrap_or_default(),
+            ),
+        }
+    }
+
+    fn subject(&self, snapshot: &Snapshot) -> Result<ToolInput> {
+        subject(snapshot, &snapshot.document, &self.scope(snapshot))
+    }
+}
+
+fn subject(snapshot: &Snapshot, document: &Document, scope: &Scope) -> Result<ToolInput> {
+    Ok(ToolInput::new(document, document.text().as_bytes(), &file_name(snapshot), scope)?)
+}
+
+fn file_name(snapshot: &Snapshot) -> String {
+    let name = snapshot.path().and_then(|path| Some(path.file_name()?.to_string_lossy().into()));
+    name.unwrap_or_else(|| "untitled.ll".into())
+}
+
+/// What the views of a subject are named after.
+fn stem(snapshot: &Snapshot, subject: &ToolInput) -> String {
+    match subject.function() {
+        Some(function) => function[1..].into(),
+        None => file_name(snapshot).trim_end_matches(".ll").into(),
+    }
+}
+
+fn tell(context: &RequestContext, notes: &[String]) {
+    if !notes.is_empty() {
+        context.inform(notes.join("; "));
+    }
+}
+
+fn cpus(context: &RequestContext, question: ListProcessors) -> Result<Vec<String>> {
+    Ok(context.llvm().send(&question)?.map_err(|why| anyhow!(why))?.cpus)
+}
+
+#[derive(Deserialize)]
+struct BitcodeFile {
+    path: PathBuf,
+}
+
+fn disassemble(context: &RequestContext, BitcodeFile { path }: BitcodeFile) -> Result<Value> {
+    let cannot = || format!("cannot read {}", path.display());
+    let bitcode = files::read(&path).with_context(cannot)?;
+    let text = context.llvm().send(&Disassemble { bitcode })?;
+    let text = text.map_err(|complaint| anyhow!(complaint)).with_context(cannot)?;
+    Ok(json!({"text": document::decode(&text)}))
+}

@@ -1,0 +1,276 @@
+//! Running passes, and the views of their work.
+
+use anyhow::{Context as _, Result};
+use document::Edit;
+use protocol::pipeline::Pipeline;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tools::catalog::CatalogEntry;
+use tools::passes::of_lit_test;
+use tools::{InstructionOrigin, PassOutput, PassRunner, Scope, ToolInput, catalog};
+use tower_lsp_server::ls_types::Uri;
+
+use super::{Place, stem, subject, tell};
+use crate::lsp::state::{RequestContext, Snapshot, Step};
+use crate::report;
+
+/// Each step is two views, and only so many views are kept.
+const MOST_STEPS: usize = 1000;
+/// A lit test can have hundreds of RUN lines.
+const MOST_OWN_PIPELINES: usize = 8;
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Params {
+    #[serde(flatten)]
+    place: Place,
+    passes: String,
+    #[serde(default)]
+    mode: Mode,
+    #[serde(default)]
+    remove_optnone: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Mode {
+    #[default]
+    Preview,
+    Diff,
+    /// The diff, and then a question.
+    Review,
+    Apply,
+    Steps,
+    Remarks,
+    Blame,
+}
+
+#[derive(Deserialize)]
+pub(super) struct FindParams {
+    /// Of a preview.
+    uri: Uri,
+    line: usize,
+}
+
+#[derive(Deserialize)]
+pub(super) struct ListParams {
+    uri: Option<Uri>,
+}
+
+/// One run of a pipeline, for one request.
+struct Job<'a> {
+    snapshot: &'a Snapshot,
+    params: &'a Params,
+    subject: ToolInput,
+}
+
+impl Params {
+    pub fn new(place: Place, passes: String) -> Self {
+        Self { place, passes, mode: Mode::default(), remove_optnone: false }
+    }
+}
+
+pub(super) fn run(snapshot: &Snapshot, params: Params) -> Result<()> {
+    let job = Job::new(snapshot, &params)?;
+    let optnone = match params.mode {
+        Mode::Preview => job.preview(),
+        Mode::Diff | Mode::Review | Mode::Apply => job.change(),
+        Mode::Steps => job.steps(),
+        Mode::Remarks => job.remarks(),
+        Mode::Blame => job.blame(),
+    }?;
+    let is_agreed = |why| snapshot.context.choose(why, &["Run without optnone"]).is_some();
+    match optnone.is_some_and(is_agreed) {
+        true => run(snapshot, Params { remove_optnone: true, ..params }),
+        false => Ok(()),
+    }
+}
+
+/// Each view returns what there is to say of `optnone`.
+impl<'a> Job<'a> {
+    fn new(snapshot: &'a Snapshot, params: &'a Params) -> Result<Self> {
+        Ok(Self { snapshot, params, subject: params.place.subject(snapshot)? })
+    }
+
+    fn ask<T>(
+        &self,
+        work: impl FnOnce(&PassRunner) -> Result<PassOutput<T>, tools::Error>,
+    ) -> Result<(T, Option<String>)> {
+        let Self { snapshot, params, subject } = self;
+        let pipeline = snapshot.config().pipelines().expand(&params.passes)?;
+        let _progress = snapshot.context.progress(&format!("Running {}", params.passes));
+        let (remove_optnone, llvm) = (params.remove_optnone, snapshot.llvm());
+        let outcome = work(&PassRunner { input: subject, pipeline, remove_optnone, llvm })?;
+        tell(&snapshot.context, &outcome.notes);
+        if !outcome.printed.is_empty() {
+            snapshot.show(&snapshot.view(&self.name("txt"), outcome.printed))?;
+        }
+        Ok((outcome.product, outcome.optnone))
+    }
+
+    fn name(&self, extension: &str) -> String {
+        format!("{}.{}.{extension}", stem(self.snapshot, &self.subject), self.params.passes)
+    }
+
+    fn title(&self) -> String {
+        format!("{} on {}", self.params.passes, self.subject.function().unwrap_or("the module"))
+    }
+
+    /// A view from whose lines [`find`] can start.
+    fn result(&self, text: String) -> Uri {
+        let data = json!({"params": self.params, "version": self.snapshot.version});
+        self.snapshot.view_with_data(&self.name("ll"), text.into(), data)
+    }
+
+    fn say_unchanged(&self, optnone: Option<&String>) {
+        if optnone.is_none() {
+            self.snapshot.context.inform(format!("{} changes nothing", self.title()));
+        }
+    }
+
+    fn preview(&self) -> Result<Option<String>> {
+        let (text, optnone) = self.ask(|passes| passes.preview())?;
+        self.snapshot.show(&self.result(text))?;
+        Ok(optnone)
+    }
+
+    fn change(&self) -> Result<Option<String>> {
+        let (snapshot, mode) = (self.snapshot, self.params.mode);
+        let mode = match snapshot.require_applicable() {
+            Err(error) if mode == Mode::Apply => return Err(error),
+            Err(_) => Mode::Diff,
+            Ok(()) => mode,
+        };
+        let (applied, optnone) =
+            self.ask(|it| if mode == Mode::Diff { it.diff() } else { it.apply() })?;
+        if !applied.is_changed {
+            self.say_unchanged(optnone.as_ref());
+            return Ok(optnone);
+        }
+        if mode != Mode::Apply {
+            let name = format!("{}.ll", stem(snapshot, &self.subject));
+            let before = snapshot.view(&name, self.subject.excerpt());
+            snapshot.show_diff(&self.title(), &before, &self.result(applied.excerpt))?;
+        }
+        let is_agreed = || snapshot.context.choose(format!("Apply {}?", self.title()), &["Apply"]);
+        if mode == Mode::Apply || mode == Mode::Review && is_agreed().is_some() {
+            snapshot.apply(&self.title(), edits(snapshot, &self.subject, &applied.bytes))?;
+            // The text has changed, so this request cannot run again.
+            tell(&snapshot.context, optnone.as_slice());
+            return Ok(None);
+        }
+        Ok(optnone)
+    }
+
+    fn steps(&self) -> Result<Option<String>> {
+        let (steps, optnone) = self.ask(|passes| passes.steps())?;
+        let snapshot = self.snapshot;
+        if steps.is_empty() {
+            self.say_unchanged(optnone.as_ref());
+            return Ok(optnone);
+        } else if steps.len() > MOST_STEPS {
+            let count = steps.len();
+            snapshot
+                .context
+                .inform(format!("Showing {MOST_STEPS} of {count} steps; try a single function"));
+        }
+        let step = |(place, step): (usize, protocol::tools::Step)| {
+            let name = |side| format!("{}.{side}-{}.ll", place + 1, step.pass);
+            Step {
+                title: report::tools::step_title(place, &step),
+                before: snapshot.view(&name("before"), step.before),
+                after: snapshot.view(&name("after"), step.after),
+            }
+        };
+        let steps = steps.into_iter().take(MOST_STEPS).enumerate().map(step).collect();
+        snapshot.show_steps(&self.title(), steps)?;
+        Ok(optnone)
+    }
+
+    fn remarks(&self) -> Result<Option<String>> {
+        let (remarks, optnone) = self.ask(|passes| passes.remarks())?;
+        if !remarks.is_empty() {
+            let view = tools::remarks::annotate(&self.subject, &remarks);
+            self.snapshot.show(&self.snapshot.view(&self.name("remarks.ll"), view))?;
+        } else if optnone.is_none() {
+            self.snapshot.context.inform(format!("{} makes no remark", self.title()));
+        }
+        Ok(optnone)
+    }
+
+    fn blame(&self) -> Result<Option<String>> {
+        let (blamed, optnone) = self.ask(|passes| passes.blame())?;
+        self.snapshot.show(&self.result(blamed.annotated()))?;
+        Ok(optnone)
+    }
+}
+
+/// What makes the subject's module say `bytes`.
+fn edits(snapshot: &Snapshot, subject: &ToolInput, bytes: &[u8]) -> Vec<Edit> {
+    let edits = Edit::between(&snapshot.document.slice(subject.range), &document::decode(bytes));
+    edits.into_iter().map(|edit| edit.moved(subject.range.start())).collect()
+}
+
+/// The edits that apply the passes.
+pub(super) fn applied(snapshot: &Snapshot, params: &Params) -> Result<Vec<Edit>> {
+    let job = Job::new(snapshot, params)?;
+    let (applied, optnone) = job.ask(|passes| passes.apply())?;
+    tell(&snapshot.context, optnone.as_slice());
+    if !applied.is_changed {
+        job.say_unchanged(optnone.as_ref());
+        return Ok(Vec::new());
+    }
+    Ok(edits(snapshot, &job.subject, &applied.bytes))
+}
+
+pub(super) fn without_optnone(snapshot: &Snapshot, scope: &Scope) -> Result<Vec<Edit>> {
+    let subject = &subject(snapshot, &snapshot.document, scope)?;
+    let (pipeline, llvm) = (Pipeline::default(), snapshot.llvm());
+    let applied =
+        PassRunner { input: subject, pipeline, remove_optnone: true, llvm }.apply()?.product;
+    Ok(edits(snapshot, subject, &applied.bytes))
+}
+
+/// Tells which pass made a line of a result.
+pub(super) fn find(
+    context: &RequestContext,
+    FindParams { uri, line }: FindParams,
+) -> Result<Value> {
+    let (source, text, data) = context.view(&uri)?;
+    let params = Params::deserialize(&data["params"]).ok();
+    let params = params.context("this works on a line of the preview of some passes")?;
+    let snapshot = context.snapshot(&source).filter(|now| data["version"] == now.version);
+    let snapshot = snapshot.context("the file has changed since; run the passes again")?;
+    let (blamed, _) = Job::new(&snapshot, &params)?.ask(|passes| passes.blame_in(text))?;
+    Ok(match blamed.origins.get(&line).context("there is no instruction on this line")? {
+        InstructionOrigin::Pass(pass) => {
+            json!({"pass": pass, "message": format!("`{pass}` made this instruction")})
+        }
+        InstructionOrigin::Input => json!({
+            "message": "This instruction was in the input; passes may have moved it or changed its parts"
+        }),
+    })
+}
+
+pub(super) fn list(
+    context: &RequestContext,
+    params: Option<ListParams>,
+) -> Result<Vec<CatalogEntry>> {
+    let snapshot = params.and_then(|params| context.snapshot(&params.uri?));
+    let mut offers: Vec<CatalogEntry> = match &snapshot {
+        Some(snapshot) => favourites(snapshot).collect(),
+        None => catalog::favourites(&Default::default()).collect(),
+    };
+    let is_new = |pass: &CatalogEntry| offers.iter().all(|offer| offer.name != pass.name);
+    let others: Vec<CatalogEntry> = catalog::all_passes(context.llvm())?.filter(is_new).collect();
+    offers.extend(others);
+    Ok(offers)
+}
+
+/// The file's own pipelines, the named ones and the common ones.
+pub(super) fn favourites(snapshot: &Snapshot) -> impl Iterator<Item = CatalogEntry> {
+    let own = of_lit_test(&snapshot.document).into_iter().take(MOST_OWN_PIPELINES);
+    let own = own.map(|passes| CatalogEntry::new(&passes, "lit", "From this test's RUN line"));
+    let all = own.chain(catalog::favourites(snapshot.config().pipelines()));
+    itertools::Itertools::unique_by(all, |offer| offer.name.clone())
+}

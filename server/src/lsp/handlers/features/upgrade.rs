@@ -1,0 +1,61 @@
+//! Bringing old IR and fragments up to date.
+
+use anyhow::{Result, ensure};
+use document::{Edit, decode};
+use syntax::TextRange;
+use tower_lsp_server::ls_types::CodeActionKind;
+use upgrade::fragment;
+
+use crate::lsp::handlers::feature::{Action, Feature};
+use crate::lsp::state::Snapshot;
+
+pub struct Upgrade;
+
+impl Feature for Upgrade {
+    fn actions(&self, snapshot: &Snapshot, range: TextRange) -> Vec<Action> {
+        let Some(context) = snapshot.document.context_at(range.start()) else { return Vec::new() };
+        let shown = snapshot.shown_diagnostics();
+        let mut actions = Vec::new();
+        if context.item.is_old
+            || upgrade::is_old(context.module)
+            || shown.iter().any(|found| found.rule.has(document::Tag::OldSyntax))
+        {
+            actions.push(Action::lazy("Upgrade to LLVM 22", CodeActionKind::QUICKFIX, upgrade_all));
+        }
+        let lines = snapshot.document.lines_around(range);
+        let mut here = context
+            .item
+            .references
+            .iter()
+            .filter(|it| lines.contains_range(it.range + context.item.start));
+        // That rule's other fix respells the name, and inserts nothing.
+        let is_offered = shown.iter().any(|found| {
+            let mut edits = found.fix.iter().flat_map(|fix| &fix.edits);
+            found.rule.has(document::Tag::MissingName)
+                && found.range.intersect(lines).is_some()
+                && edits.any(|edit| edit.range.is_empty())
+        });
+        if !is_offered
+            && !context.module.is_partial()
+            && here.any(|it| fragment::is_missing(&context, it))
+        {
+            let title = "Declare everything that is missing, guessing from the uses";
+            actions.push(Action::lazy(title, CodeActionKind::QUICKFIX, move |snapshot| {
+                let module = snapshot.document.module_at(range.start());
+                let fix =
+                    module.and_then(|module| fragment::declare_missing(module, module.items()));
+                Ok(fix.map_or_else(Vec::new, |fix| fix.edits))
+            }));
+        }
+        actions
+    }
+}
+
+fn upgrade_all(snapshot: &Snapshot) -> Result<Vec<Edit>> {
+    let old = snapshot.document.text();
+    let upgraded =
+        upgrade::upgrade(old.as_bytes(), |bytes, edits| Edit::apply_to_file(bytes, edits));
+    ensure!(upgraded.bytes != old.as_bytes(), "what is left cannot be upgraded");
+    upgraded.notices.iter().for_each(|notice| snapshot.context.warn(format!("irlens: {notice}")));
+    Ok(Edit::between(&old, &decode(&upgraded.bytes)))
+}

@@ -1,0 +1,37 @@
+//! The diagnostics of one version of a document, from both engines.
+
+use document::Diagnostic;
+
+use super::snapshot::Snapshot;
+
+impl Snapshot {
+    /// Our own engine's most severe diagnostics, and the number left out.
+    pub fn own_diagnostics(&self) -> &(Vec<Diagnostic>, usize) {
+        let limit = self.revision.settings.max_diagnostics();
+        let compute = || lint::most_severe_diagnostics(&self.document, limit);
+        self.revision.diagnostics.get_or_init(compute)
+    }
+
+    /// The diagnostics that the editor shows.
+    pub fn shown_diagnostics(&self) -> Vec<Diagnostic> {
+        self.most_severe_diagnostics().0
+    }
+
+    /// Every diagnostic, whatever the editor's limit, in no order.
+    pub fn all_diagnostics(&self) -> Vec<Diagnostic> {
+        let own = lint::diagnostics(&self.document);
+        self.file.check.lock().findings.merge(&self.document, own)
+    }
+
+    /// The most severe diagnostics in the order of the text, and the number left out.
+    pub fn most_severe_diagnostics(&self) -> (Vec<Diagnostic>, usize) {
+        let limit = self.revision.settings.max_diagnostics();
+        let (own, mut left_out) = self.own_diagnostics().clone();
+        let mut diagnostics = self.file.check.lock().findings.merge(&self.document, own);
+        diagnostics.sort_by_key(|diagnostic| (diagnostic.severity(), diagnostic.range.start()));
+        left_out += diagnostics.len().saturating_sub(limit);
+        diagnostics.truncate(limit);
+        diagnostics.sort_by_key(|diagnostic| diagnostic.range.start());
+        (diagnostics, left_out)
+    }
+}

@@ -1,0 +1,72 @@
+//! What the user allows: running code, and reading source outside the workspace.
+//!
+//! Both are granted in `initializationOptions` and never by later settings, since some editors let
+//! a repository supply those.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::context::RequestContext;
+use super::editor::Editor;
+use super::settings::Settings;
+
+pub const UNTRUSTED: &str = "irlens runs IR only in a trusted workspace";
+
+pub struct Permissions {
+    is_trusted: bool,
+    /// The roots as the user wrote them.
+    source_roots: Vec<PathBuf>,
+}
+
+impl Permissions {
+    /// A client that says nothing has no notion of trust, and its user's request to run is enough.
+    pub fn new(initial: &Settings) -> Self {
+        let source_roots = initial.source_roots.clone();
+        Self { is_trusted: initial.trusted.unwrap_or(true), source_roots }
+    }
+
+    /// Tells the user of the roots in `settings` that do not count.
+    pub fn check_roots(&self, settings: &Settings, editor: &Editor) {
+        for root in &settings.source_roots {
+            let why = if !self.source_roots.contains(root) {
+                "counts only in `initializationOptions`, as the server starts"
+            } else if expand(root).is_none() {
+                "must start with `/` or `~/`"
+            } else {
+                continue;
+            };
+            let root = root.display();
+            editor.warn_once(format!("the setting `irlens.sourceRoots`: `{root}` {why}"));
+        }
+    }
+}
+
+impl RequestContext {
+    /// Whether code may run. A later setting can withdraw trust, though it cannot grant it.
+    pub fn is_trusted(&self) -> bool {
+        self.session.permissions.get().is_some_and(|granted| granted.is_trusted)
+            && self.settings().trusted != Some(false)
+    }
+
+    /// Whatever runs the workspace's code calls this first.
+    pub fn require_trust(&self) -> Result<()> {
+        ensure!(self.is_trusted(), UNTRUSTED);
+        Ok(())
+    }
+
+    /// The folders under which a file that the IR names may be read.
+    pub fn readable_folders(&self) -> Vec<PathBuf> {
+        let granted = self.session.permissions.get().into_iter();
+        let roots = granted.flat_map(|granted| &granted.source_roots);
+        self.workspace_folders().into_iter().chain(roots.filter_map(|root| expand(root))).collect()
+    }
+}
+
+/// The absolute path of a root. A relative one has none, as a workspace could redirect it.
+fn expand(root: &Path) -> Option<PathBuf> {
+    match root.strip_prefix("~") {
+        Ok(rest) => Some(std::env::home_dir()?.join(rest)),
+        Err(_) => root.is_absolute().then(|| root.into()),
+    }
+}

@@ -1,0 +1,128 @@
+//! The editor's settings.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use document::Options;
+use protocol::target::TargetChoice;
+use serde::Deserialize;
+use serde_json::Value;
+use tower_lsp_server::ls_types::{self as lsp};
+
+use super::editor::Editor;
+use super::session::Session;
+use crate::config::{Config, Configs, Overrides, Selection, Selector};
+use crate::lsp::convert::{lenient, path_of};
+
+/// Each keystroke sends this many, so it is as low as still shows what is wrong with a file.
+const MAX_DIAGNOSTICS: usize = 250;
+
+/// The section `irlens` of the editor's settings.
+#[derive(Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Settings {
+    pub code_lens: CodeLenses,
+    pub inlay_hints: InlayHints,
+    /// Trust and the roots take effect only through [`super::permissions`].
+    pub trusted: Option<bool>,
+    pub source_roots: Vec<PathBuf>,
+    max_diagnostics: Option<usize>,
+    select: Vec<String>,
+    extend_select: Vec<String>,
+    ignore: Vec<String>,
+    target: String,
+    cpu: String,
+    features: String,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(default)]
+pub struct CodeLenses {
+    pub tools: bool,
+    pub pressure: bool,
+}
+
+#[derive(PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct InlayHints {
+    pub trip_counts: bool,
+    pub recurrences: bool,
+    pub known_bits: bool,
+    pub implicit_numbers: bool,
+    pub source_lines: bool,
+    pub pressure: bool,
+}
+
+impl Default for CodeLenses {
+    fn default() -> Self {
+        Self { tools: true, pressure: true }
+    }
+}
+
+impl Default for InlayHints {
+    fn default() -> Self {
+        Self {
+            trip_counts: true,
+            recurrences: true,
+            known_bits: false,
+            implicit_numbers: true,
+            source_lines: true,
+            pressure: false,
+        }
+    }
+}
+
+impl Settings {
+    /// A value of the wrong type is named once and left out, but a faulty `trusted` means no.
+    pub fn new(mut section: Value, editor: &Editor) -> Self {
+        let names_trust = !section["trusted"].is_null();
+        let (settings, faults) = lenient::decode::<Self>(&mut section);
+        for fault in faults {
+            editor.warn_once(format!("the setting `irlens.{}`: {}", fault.path, fault.error));
+        }
+        let settings = settings.unwrap_or_default();
+        Self { trusted: settings.trusted.or(names_trust.then_some(false)), ..settings }
+    }
+
+    pub fn max_diagnostics(&self) -> usize {
+        self.max_diagnostics.unwrap_or(MAX_DIAGNOSTICS)
+    }
+
+    /// What holds for a document. A faulty part is named once, and left out.
+    pub fn resolve(
+        &self,
+        session: &Session,
+        uri: &lsp::Uri,
+        chosen: Option<TargetChoice>,
+    ) -> (Arc<Config>, Options) {
+        // A document that is no file yet counts as one in the first workspace folder.
+        let path = path_of(uri).or_else(|| Some(session.folders.lock().first()?.join("untitled")));
+        let configs = if path.is_some() { Configs::nearest() } else { Configs::none() };
+        let path = path.unwrap_or_default();
+        let config = configs.governing(&path);
+        let config = config.unwrap_or_else(|error| {
+            session.editor.warn_once(format!("{error} (the file is ignored until this is mended)"));
+            Arc::default()
+        });
+        let selectors = |setting, names| selectors(&session.editor, setting, names);
+        let selection = Selection {
+            select: Some(selectors("select", &self.select)).filter(|select| !select.is_empty()),
+            extend_select: selectors("extendSelect", &self.extend_select),
+            ignore: selectors("ignore", &self.ignore),
+        };
+        let overrides = Overrides { selection, target: chosen.unwrap_or_else(|| self.target()) };
+        let options = config.options(&path, lint::rules::all().collect(), &overrides);
+        (config, options)
+    }
+
+    fn target(&self) -> TargetChoice {
+        let [triple, cpu, features] = [&self.target, &self.cpu, &self.features]
+            .map(|value| Some(value.clone()).filter(|value| !value.is_empty()));
+        TargetChoice { triple, cpu, features }
+    }
+}
+
+fn selectors(editor: &Editor, setting: &str, names: &[String]) -> Vec<Selector> {
+    let warn = |error| editor.warn_once(format!("the setting `irlens.{setting}`: {error}"));
+    names.iter().filter_map(|name| name.parse().map_err(warn).ok()).collect()
+}

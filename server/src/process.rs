@@ -1,0 +1,128 @@
+//! The runner of child processes.
+
+use std::io::{
+    Read, {self},
+};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Signal, kill_process_group};
+
+/// The longest that [`Process::poll`] blocks, so that its caller notices a cancellation.
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
+
+/// How much of the end of a log is kept.
+const LOG_TAIL: usize = 64 << 10;
+
+/// A child in a process group of its own, whose standard error goes to a bounded log.
+/// Dropping it kills the group.
+pub(crate) struct Process {
+    child: Child,
+    /// The status of a child that has been reaped, whose id may now be another's.
+    status: Option<ExitStatus>,
+    log: Log,
+}
+
+struct Log {
+    /// The pipe, until it ends.
+    pipe: Option<io::PipeReader>,
+    tail: Vec<u8>,
+    length: usize,
+}
+
+impl Process {
+    /// Starts `command`, and discards its standard output.
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
+        command.stdout(Stdio::null());
+        Self::spawn_logged(command, io::pipe()?)
+    }
+
+    /// Runs `command` for at most `limit`, and returns the end of all that it printed.
+    pub fn output(mut command: Command, limit: Duration) -> io::Result<String> {
+        let (reader, writer) = io::pipe()?;
+        command.stdin(Stdio::null()).stdout(writer.try_clone()?);
+        let mut process = Self::spawn_logged(command, (reader, writer))?;
+        process.wait(limit)?;
+        Ok(process.log_tail())
+    }
+
+    /// Waits a moment for `channel` to be ready, and keeps the log's pipe from filling meanwhile.
+    pub fn poll(&mut self, channel: Option<PollFd>) {
+        let log = self.log.pipe.iter().map(|pipe| PollFd::new(pipe, PollFlags::IN));
+        let mut watched = Vec::from_iter(log.chain(channel));
+        // A signal only ends the wait early.
+        let _ = poll(&mut watched, Timespec::try_from(POLL_INTERVAL).ok().as_ref());
+        if watched.first().is_some_and(|log| !log.revents().is_empty()) {
+            self.log.read();
+        }
+    }
+
+    /// The exit status, if the process ends within `timeout`.
+    pub fn wait(&mut self, timeout: Duration) -> io::Result<Option<ExitStatus>> {
+        let start = Instant::now();
+        while self.status.is_none() && start.elapsed() < timeout {
+            self.poll(None);
+            self.status = self.child.try_wait()?;
+        }
+        Ok(self.status)
+    }
+
+    /// Kills the group. A process that is already exiting keeps its own status.
+    pub fn kill(&mut self) -> ExitStatus {
+        *self.status.get_or_insert_with(|| {
+            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
+            self.child.wait().unwrap_or_default()
+        })
+    }
+
+    /// The end of the log.
+    pub fn log_tail(&mut self) -> String {
+        self.log.read();
+        String::from_utf8_lossy(&self.log.tail).into()
+    }
+
+    /// The number of bytes that were logged since [`Self::clear_log`].
+    pub fn log_length(&self) -> usize {
+        self.log.length
+    }
+
+    pub fn clear_log(&mut self) {
+        self.log.read();
+        self.log.tail.clear();
+        self.log.length = 0;
+    }
+
+    /// Consumes `command`, which would otherwise hold the child's ends of the pipes open.
+    fn spawn_logged(
+        mut command: Command,
+        (reader, writer): (io::PipeReader, io::PipeWriter),
+    ) -> io::Result<Self> {
+        rustix::io::ioctl_fionbio(&reader, true)?;
+        // Should irlens be killed, the child's next write to this pipe ends the child too.
+        let child = command.stderr(writer).process_group(0).spawn()?;
+        let log = Log { pipe: Some(reader), tail: Vec::new(), length: 0 };
+        Ok(Self { child, status: None, log })
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+impl Log {
+    /// Takes what the pipe holds now.
+    fn read(&mut self) {
+        let Some(pipe) = &mut self.pipe else { return };
+        let before = self.tail.len();
+        let ended = pipe.take(1 << 20).read_to_end(&mut self.tail).is_ok_and(|count| count == 0);
+        self.length += self.tail.len() - before;
+        self.tail.drain(..self.tail.len().saturating_sub(LOG_TAIL));
+        if ended {
+            self.pipe = None;
+        }
+    }
+}
