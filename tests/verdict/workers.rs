@@ -1,10 +1,7 @@
 //! Whatever happens to a worker, the user gets one clear message and no process stays behind.
 
 use std::fs;
-use std::io::Read;
-use std::os::fd::OwnedFd;
 use std::os::unix::fs::PermissionsExt;
-use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -26,18 +23,10 @@ fn endless() -> String {
     format!("@g = global i8 {}\n", "9".repeat(2_000_000))
 }
 
-/// The name of the build, as the real worker gives it in its greeting.
+/// The name of the build, which a worker gives after its own name when it is run by hand.
 fn current_build() -> String {
-    let (mut ours, theirs) = UnixStream::pair().unwrap();
-    let mut worker =
-        Command::new(executables::worker()).stdin(OwnedFd::from(theirs)).spawn().unwrap();
-    let mut header = [0; 9];
-    ours.read_exact(&mut header).unwrap();
-    let mut build = vec![0; header[1].into()];
-    ours.read_exact(&mut build).unwrap();
-    worker.kill().unwrap();
-    worker.wait().unwrap();
-    String::from_utf8(build).unwrap()
+    let message = Run::of(&mut Command::new(executables::worker())).stderr;
+    message.split(' ').nth(1).unwrap().into()
 }
 
 /// A project whose workers start through a script, which notes their process ids.
