@@ -97,7 +97,7 @@ fn statistics_count_by_rule() {
 #[test]
 fn the_summary_offers_the_fixes() {
     let project = Project::new().with("a.ll", MENDABLE).with("b.ll", MISSPELT);
-    project.run(&["check"]).says("`--fix` mends 1, and 1 more with `--unsafe-fixes`.");
+    project.run(&["check"]).says("`--fix` fixes 1, and 1 more with `--unsafe-fixes`.");
 }
 
 #[test]

@@ -63,7 +63,7 @@ pub fn disjoint<'a>(
     claims.into_iter().map(|(_, rule, fix)| (rule, fix)).collect()
 }
 
-/// Starts again without any rule whose fixes misbehave, so that none of them stays.
+/// Fixes `original`, and starts again without any rule whose fixes misbehave.
 fn fix_safely(
     original: &[u8],
     check: impl Fn(&[u8]) -> CheckResult,

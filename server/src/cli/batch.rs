@@ -11,15 +11,15 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-/// A shorter run shows no progress bar.
-const PATIENCE: Duration = Duration::from_millis(500);
-const REDRAW: Duration = Duration::from_millis(100);
+/// How long a run goes on before it shows a progress bar.
+const PROGRESS_DELAY: Duration = Duration::from_millis(500);
+const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Hands each result to `receive` as soon as those before it are in. A job that panics fails alone.
-pub(super) fn run<File: Sync, Done: Send>(
+pub(super) fn run<File: Sync, Output: Send>(
     files: &[File],
-    job: impl Fn(&File) -> Result<Done> + Sync,
-    mut receive: impl FnMut(&File, Result<Done>) -> Result<()>,
+    job: impl Fn(&File) -> Result<Output> + Sync,
+    mut receive: impl FnMut(&File, Result<Output>) -> Result<()>,
 ) -> Result<()> {
     let next = AtomicUsize::new(0);
     let (sender, results) = mpsc::channel();
@@ -30,7 +30,7 @@ pub(super) fn run<File: Sync, Done: Send>(
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some(file) = files.get(index) else { break };
-                if sender.send((index, contained(|| job(file)))).is_err() {
+                if sender.send((index, catch_panic(|| job(file)))).is_err() {
                     break;
                 }
             }
@@ -40,7 +40,7 @@ pub(super) fn run<File: Sync, Done: Send>(
 }
 
 /// Turns a panic, whose message is already on standard error, into an error.
-pub(super) fn contained<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {
+pub(super) fn catch_panic<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(job))
         .unwrap_or_else(|_| Err(anyhow!("irlens has a bug here; please report it with the input")))
 }
@@ -54,13 +54,13 @@ fn gather<T>(
     let mut bar = None;
     let (mut waiting, mut due) = (BTreeMap::new(), 0);
     while due < total {
-        match results.recv_timeout(REDRAW) {
+        match results.recv_timeout(REDRAW_INTERVAL) {
             Ok((index, result)) => _ = waiting.insert(index, result),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => break,
         }
         let done = due + waiting.len();
-        if start.elapsed() > PATIENCE && drawn.elapsed() < REDRAW && done < total {
+        if start.elapsed() > PROGRESS_DELAY && drawn.elapsed() < REDRAW_INTERVAL && done < total {
             continue;
         }
         let mut deliver = || {
@@ -70,7 +70,7 @@ fn gather<T>(
             }
             anyhow::Ok(())
         };
-        if start.elapsed() > PATIENCE {
+        if start.elapsed() > PROGRESS_DELAY {
             let bar = bar.get_or_insert_with(|| progress_bar(total));
             bar.set_position(done as u64);
             bar.suspend(deliver)?;
@@ -82,7 +82,7 @@ fn gather<T>(
     Ok(())
 }
 
-/// It draws only on a terminal, and clears itself when dropped.
+/// A progress indicator that draws only on a terminal, and clears itself when dropped.
 fn progress_bar(total: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} files");
     ProgressBar::with_draw_target(Some(total as u64), ProgressDrawTarget::stderr())

@@ -19,7 +19,7 @@ use super::status::Status;
 use super::terminal;
 use crate::report;
 
-const LONGEST_HEADING: usize = 160;
+const MAX_HEADING_LENGTH: usize = 160;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -42,12 +42,12 @@ enum Format {
     Json,
 }
 
-struct Answer<'a> {
+struct Explained<'a> {
     document: &'a Document,
     context: &'a Context<'a>,
     body: &'a Body,
     explanation: Explanation,
-    /// Only for a whole function.
+    /// The register pressure, which is shown only for a whole function.
     pressure: Option<pressure::Report>,
 }
 
@@ -63,11 +63,12 @@ pub(super) fn run(args: Args) -> Result<Status> {
         None => facts::explain_all(context, llvm())
             .map(|it| (it, Some(pressure::Report::new(document, context, llvm())))),
     };
-    let (explanation, pressure) = explanation.map_err(|missing| refusal(context, &missing))?;
-    let answer = Answer { document, context, body, explanation, pressure };
+    let (explanation, pressure) =
+        explanation.map_err(|missing| missing_error(context, &missing))?;
+    let explained = Explained { document, context, body, explanation, pressure };
     match args.output_format {
-        Format::Text => terminal::print(&answer.text())?,
-        Format::Json => terminal::print_verbatim(answer.json().as_bytes())?,
+        Format::Text => terminal::print(&explained.text())?,
+        Format::Json => terminal::print_verbatim(explained.json().as_bytes())?,
     }
     Ok(Status::Success)
 }
@@ -84,15 +85,15 @@ fn topic(context: &Context, body: &Body, name: &str) -> Result<Topic> {
     Topic::of(body, local).with_context(|| format!("`%{bare}` is a block that heads no loop"))
 }
 
-fn refusal(context: &Context, missing: &Missing) -> anyhow::Error {
+fn missing_error(context: &Context, missing: &Missing) -> anyhow::Error {
     let has_errors =
         matches!(missing, Missing::SliceError(SliceError::Errors | SliceError::BrokenType(_)));
     let advice = if has_errors { "\n`irlens check` shows where" } else { "" };
     anyhow!("{}{advice}", missing.sentence(&context.item))
 }
 
-impl Answer<'_> {
-    /// In the order of the text. Of a whole function, values of which nothing is known are left out.
+impl Explained<'_> {
+    /// The facts in the order of the text. A whole function's values without facts are left out.
     fn text(&self) -> String {
         let Explanation { values, loops, is_too_complex } = &self.explanation;
         let values = values.iter().filter(|facts| self.pressure.is_none() || !facts.is_blank());
@@ -174,7 +175,7 @@ impl Answer<'_> {
         let text = &self.context.source()[instruction.range.start().into()..end.into()];
         let text = text.trim_end_matches([',', ' ']).split_whitespace().join(" ");
         let text = if value.name.is_implicit() { format!("{name} = {text}") } else { text };
-        document::wording::shortened(&text, LONGEST_HEADING)
+        document::wording::shortened(&text, MAX_HEADING_LENGTH)
     }
 }
 

@@ -61,10 +61,10 @@ pub(super) struct Inputs {
 
 /// The content of an [`Input`].
 pub(super) struct Source {
-    /// What messages call it. Standard input is `-` unless it was given a name.
+    /// The name for messages. Standard input is `-` unless it was given a name.
     pub path: PathBuf,
     pub is_stdin: bool,
-    /// If so, `bytes` hold the text that LLVM prints for it.
+    /// Whether the file is bitcode, in which case `bytes` hold the text that LLVM prints for it.
     pub is_bitcode: bool,
     pub bytes: Vec<u8>,
     pub config: Arc<Config>,
@@ -110,31 +110,33 @@ impl Input {
 }
 
 impl Source {
-    /// An error leaves it to the caller to name the file.
+    /// Reads the file. An error leaves it to the caller to name the file.
     fn read(input: &Input, overrides: &Overrides, llvm: Option<&dyn Llvm>) -> Result<Self> {
         let Input { file: FoundFile { path, is_stdin, .. }, config } = input;
         let read = if *is_stdin { files::read_from(io::stdin()) } else { files::read(path) };
         let bytes = read.context("cannot read it")?;
         let is_bitcode = protocol::bitcode::is_bitcode(&bytes);
-        let bytes = match is_bitcode {
-            true => disassemble(bytes, llvm).context("cannot read its bitcode")?,
-            false => bytes,
+        let bytes = if is_bitcode {
+            disassemble(bytes, llvm).context("cannot read its bitcode")?
+        } else {
+            bytes
         };
         let options = config.options(path, lint::rules::default_set(), overrides).into();
         let (path, is_stdin, config) = (path.clone(), *is_stdin, config.clone());
         Ok(Self { path, is_stdin, is_bitcode, bytes, config, options })
     }
 
-    /// Nothing for a file that was met in a folder and is not IR; see [`note_skipped`].
-    pub fn unless_foreign(
+    /// Reads the file, unless it was met in a folder and is not IR; see [`note_skipped`].
+    pub fn read_if_ir(
         input: &Input,
         overrides: &Overrides,
         llvm: Option<&dyn Llvm>,
     ) -> Result<Option<Self>> {
         let source = Self::read(input, overrides, llvm)?;
-        let is_foreign = match input.file.has_bitcode_name() {
-            true => !source.is_bitcode,
-            false => files::is_flex(&source.bytes),
+        let is_foreign = if input.file.has_bitcode_name() {
+            !source.is_bitcode
+        } else {
+            files::is_flex(&source.bytes)
         };
         Ok((input.file.is_named || !is_foreign).then_some(source))
     }
@@ -176,8 +178,8 @@ pub(super) fn nothing_read(inputs: &Inputs) -> Status {
 
 fn disassemble(bitcode: Vec<u8>, llvm: Option<&dyn Llvm>) -> Result<Vec<u8>> {
     let llvm = llvm.context("only LLVM can read that, and --no-llvm was given")?;
-    let answer = llvm.send(&protocol::bitcode::Disassemble { bitcode });
-    let text = answer?.map_err(|complaint| anyhow!(complaint))?;
+    let response = llvm.send(&protocol::bitcode::Disassemble { bitcode });
+    let text = response?.map_err(|message| anyhow!(message))?;
     Ok(text.into_vec())
 }
 

@@ -65,7 +65,7 @@ pub fn main() -> ExitCode {
     if let Command::Server { client_process_id, .. } = command {
         return crate::lsp::serve(client_process_id);
     }
-    ExitCode::from(batch::contained(|| run(command)).unwrap_or_else(terminal::fail) as u8)
+    ExitCode::from(batch::catch_panic(|| run(command)).unwrap_or_else(terminal::fail) as u8)
 }
 
 fn run(command: Command) -> Result<Status> {

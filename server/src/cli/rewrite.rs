@@ -29,17 +29,17 @@ pub(super) struct RewriteArgs {
 pub(super) struct Rewritten {
     /// The whole new text, whether or not it differs.
     pub bytes: Vec<u8>,
-    /// For standard error, from [`Source::render`].
+    /// Text for standard error, from [`Source::render`].
     pub report: String,
     pub status: Status,
 }
 
-/// `["format", "formatted"]`.
+/// A command's verb and its participle, as in `["format", "formatted"]`.
 pub(super) type Verb = [&'static str; 2];
 
-struct Done {
+struct FileResult {
     changed: bool,
-    /// Its bytes are those for standard output.
+    /// The rewrite, whose bytes are now those for standard output.
     rewritten: Rewritten,
 }
 
@@ -58,14 +58,14 @@ impl RewriteArgs {
         let files = &inputs.files;
         let (mut changed, mut unchanged) = (0, 0);
         let job = |input: &Input| {
-            let source = Source::unless_foreign(input, &Overrides::default(), Some(llvm()))?;
+            let source = Source::read_if_ir(input, &Overrides::default(), Some(llvm()))?;
             source.map(|source| self.file(&source, verb, &rewrite)).transpose()
         };
         batch::run(files, job, |input, result| {
             match result {
                 Ok(Some(done)) => {
                     *if done.changed { &mut changed } else { &mut unchanged } += 1;
-                    status = status.max(self.announce(&done.rewritten)?);
+                    status = status.max(self.print(&done.rewritten)?);
                 }
                 Ok(None) => input::note_skipped(&input.file),
                 Err(error) => {
@@ -91,7 +91,7 @@ impl RewriteArgs {
         source: &Source,
         verb: &str,
         rewrite: impl Fn(&Source) -> Result<Rewritten>,
-    ) -> Result<Done> {
+    ) -> Result<FileResult> {
         if source.is_bitcode && !source.is_stdin {
             bail!("bitcode is not rewritten in place; `irlens {verb} - < FILE` prints it as text");
         }
@@ -106,13 +106,14 @@ impl RewriteArgs {
             (_, false) if source.is_stdin => rewritten.bytes = new,
             _ => source.overwrite(&new)?,
         }
-        Ok(Done { changed, rewritten })
+        Ok(FileResult { changed, rewritten })
     }
 
-    fn announce(&self, rewritten: &Rewritten) -> Result<Status> {
-        match self.diff {
-            true => terminal::print_patch(&rewritten.bytes)?,
-            false => terminal::print_verbatim(&rewritten.bytes)?,
+    fn print(&self, rewritten: &Rewritten) -> Result<Status> {
+        if self.diff {
+            terminal::print_patch(&rewritten.bytes)?
+        } else {
+            terminal::print_verbatim(&rewritten.bytes)?
         }
         terminal::report(&rewritten.report);
         Ok(rewritten.status)

@@ -40,9 +40,10 @@ pub(super) fn run(args: Args) -> Result<Status> {
 
 fn page(rule: &Rule) -> String {
     let (name, group, severity) = (rule.name, rule.group.name(), rule.severity.name());
-    let default = match lint::rules::default_set().contains(rule) {
-        true => "on by default",
-        false => "on in editors, and with `--extend-select`",
+    let default = if lint::rules::default_set().contains(rule) {
+        "on by default"
+    } else {
+        "on in editors, and with `--extend-select`"
     };
     format!("# {name}\n\nGroup `{group}`, {severity}, {default}.\n\n{}", report::rule::page(rule))
 }

@@ -21,17 +21,19 @@ pub(super) fn print(text: &str) -> Result<()> {
 
 /// Prints text for a program, such as IR: byte for byte, unless a terminal would show it.
 pub(super) fn print_verbatim(bytes: &[u8]) -> Result<()> {
-    match !bytes.is_empty() && io::stdout().is_terminal() {
-        true => print(&String::from_utf8_lossy(bytes)),
-        false => print_rendered(bytes),
+    if !bytes.is_empty() && io::stdout().is_terminal() {
+        print(&String::from_utf8_lossy(bytes))
+    } else {
+        print_rendered(bytes)
     }
 }
 
 /// Prints a unified diff, in colour where that is wanted.
 pub(super) fn print_patch(patch: &[u8]) -> Result<()> {
-    match colours_stdout() {
-        true => print_rendered(report::diff::coloured(patch).as_bytes()),
-        false => print_verbatim(patch),
+    if colours_stdout() {
+        print_rendered(report::diff::coloured(patch).as_bytes())
+    } else {
+        print_verbatim(patch)
     }
 }
 
@@ -48,7 +50,7 @@ pub(super) fn print_rendered(bytes: &[u8]) -> Result<()> {
     }
 }
 
-/// A line of summary or progress.
+/// Prints a line of summary or progress.
 pub(super) fn note(message: impl Display) {
     report(&format!("{}\n", inert::lines(&message.to_string())));
 }

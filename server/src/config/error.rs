@@ -9,7 +9,7 @@ use itertools::Itertools;
 use toml::de::DeTable;
 use tools::PipelineError;
 
-/// Displays as `path:row:column: message`.
+/// An error in a configuration, which displays as `path:row:column: message`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) struct ConfigError {
     pub path: PathBuf,

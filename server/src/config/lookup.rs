@@ -10,7 +10,7 @@ use super::{Config, ConfigError, FILE_NAME};
 
 type Loaded = Result<Arc<Config>, ConfigError>;
 
-/// Clones share what has been read.
+/// The configuration of each folder. Clones share what has been read.
 #[derive(Clone)]
 pub(crate) enum Configs {
     Fixed(Arc<Config>),

@@ -24,7 +24,7 @@ use crate::files::{
 
 pub(crate) const FILE_NAME: &str = "irlens.toml";
 
-/// The default is what holds where there is no file.
+/// A loaded `irlens.toml`. The default is what holds where there is no file.
 #[derive(Debug, Default)]
 pub(crate) struct Config {
     path: Option<PathBuf>,
@@ -89,7 +89,7 @@ impl Config {
         self.path.as_deref()
     }
 
-    /// `default` holds where neither the file nor `overrides` has a `select`.
+    /// The options for `file`. The `default` rules hold where nothing has a `select`.
     pub fn options(&self, file: &Path, default: RuleSet, overrides: &Overrides) -> Options {
         let Settings { select, extend_select, ignore, target, cpu, features, .. } = &self.settings;
         let own = Selection {

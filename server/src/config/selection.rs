@@ -32,8 +32,8 @@ enum Precision {
 }
 
 impl Selection {
-    /// The most precise selector that covers a rule decides, and `ignore` wins a tie.
-    /// A rule that none covers stays as in `base`, unless there is a `select`.
+    /// The selected rules. The most precise selector that covers a rule decides, and `ignore` wins
+    /// a tie. A rule that none covers stays as in `base`, unless there is a `select`.
     pub(super) fn over(&self, base: &RuleSet) -> RuleSet {
         lint::rules::matching(|rule| {
             let wanted = precision(self.select.iter().flatten().chain(&self.extend_select), rule);

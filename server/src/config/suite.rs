@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::files;
 
-/// Whether it lies in an `Inputs` folder of its suite. Tests read such files, and lit does not run
+/// Whether `file` is in an `Inputs` folder of its suite. Tests read such files and lit does not run
 /// them, so their RUN and CHECK lines are data.
 pub(super) fn is_test_input(file: &Path) -> bool {
     let file = files::absolute(file);
@@ -20,7 +20,8 @@ fn is_inputs(folder: &Path) -> bool {
     folder.ends_with("Inputs")
 }
 
-/// A copy of a few tests often comes without lit's configuration.
+/// Whether `folder` is a suite's root. A copy of a few tests often comes without lit's
+/// configuration.
 fn is_suite(folder: &Path) -> bool {
     ["test", "tests"].iter().any(|name| folder.ends_with(name))
         || ["lit.cfg", "lit.cfg.py"].iter().any(|name| folder.join(name).is_file())

@@ -33,7 +33,7 @@ pub(crate) struct Finder<'a> {
 
 #[derive(Default)]
 pub(crate) struct Search {
-    /// Sorted by path, each once.
+    /// The files, sorted by path, each once.
     pub files: Vec<FoundFile>,
     /// Folders that could not be read.
     pub errors: Vec<anyhow::Error>,
@@ -44,7 +44,7 @@ pub(crate) struct Search {
 pub(crate) struct FoundFile {
     pub path: PathBuf,
     pub is_stdin: bool,
-    /// By the user, as opposed to met in a folder or passed by a tool that forces exclusions.
+    /// Whether the user named the file, rather than a folder or a tool that forces exclusions.
     pub is_named: bool,
 }
 
@@ -90,7 +90,7 @@ impl Finder<'_> {
         Ok(search)
     }
 
-    /// Links to folders are not followed, so no loop is.
+    /// Searches `folder`. Links to folders are not followed, so no loop is.
     fn walk(&self, folder: &Path, patterns: &Gitignore, search: &mut Search) -> Result<()> {
         let root = absolute(folder);
         let (is_configured, patterns) = (self.is_excluded.clone(), patterns.clone());
@@ -120,7 +120,8 @@ impl Finder<'_> {
     }
 }
 
-/// A broken link counts, so that it is reported. A pipe or a device, which may never end, does not.
+/// Whether `entry` is a file of IR. A broken link is, so that it is reported. A pipe or a device,
+/// which may never end, is not.
 fn is_ir(entry: &DirEntry, kinds: FileKinds) -> bool {
     let leads_to_file = || entry.path().metadata().map_or(true, |target| target.is_file());
     let is_bitcode = kinds == FileKinds::TextAndBitcode && has_extension(entry.path(), "bc");

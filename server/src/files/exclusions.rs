@@ -7,7 +7,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 pub(crate) struct Exclusions(GitignoreBuilder);
 
 impl Exclusions {
-    /// Patterns with a slash are relative to the absolute path `root`.
+    /// Starts an empty set. Patterns with a slash are relative to the absolute path `root`.
     pub fn new(root: &Path) -> Self {
         let mut builder = GitignoreBuilder::new(root);
         builder.allow_unclosed_class(false);

@@ -6,7 +6,7 @@ use std::io::{
 };
 use std::path::Path;
 
-/// Offsets have 32 bits, and analysis takes several times a file's size in memory.
+/// The largest file. Offsets have 32 bits, and analysis takes several times its size in memory.
 const SIZE_LIMIT: u64 = 1 << 30;
 
 pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {

@@ -82,7 +82,7 @@ mod unnamed {
     use rustix::fs::{AtFlags, CWD, linkat};
     use tempfile::{Builder, TempPath};
 
-    /// None where the file system has no such files.
+    /// Creates the file, unless the file system has no such files.
     #[cfg(target_os = "linux")]
     pub fn create(folder: &Path, mode: u32) -> Option<File> {
         use rustix::fs::{Mode, OFlags, open};
@@ -95,7 +95,7 @@ mod unnamed {
         None
     }
 
-    /// No system call links a file over another, so it takes a temporary name for an instant.
+    /// Gives the file a temporary name, as no system call links a file over another.
     pub fn link(file: &File, folder: &Path) -> io::Result<TempPath> {
         let source = format!("/proc/self/fd/{}", file.as_raw_fd());
         let link = |name: &Path| Ok(linkat(CWD, &source, CWD, name, AtFlags::SYMLINK_FOLLOW)?);

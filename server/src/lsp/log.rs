@@ -36,8 +36,8 @@ pub fn start() {
 impl Llvm for LoggedLlvm {
     fn exchange(&self, request: EncodedRequest) -> Result<Arc<[u8]>, Failure> {
         let (name, started) = (request.name, Instant::now());
-        let outcome = self.0.exchange(request);
-        match &outcome {
+        let result = self.0.exchange(request);
+        match &result {
             Ok(_) => tracing::debug!("LLVM answered `{name}` in {:.1?}", started.elapsed()),
             // A missing worker fails at every keystroke, and is reported once elsewhere.
             Err(failure @ (Failure::Cancelled | Failure::Unavailable(_))) => {
@@ -45,6 +45,6 @@ impl Llvm for LoggedLlvm {
             }
             Err(failure) => tracing::warn!("no answer to `{name}`: {failure}"),
         }
-        outcome
+        result
     }
 }

@@ -1,8 +1,10 @@
 //! Gives memory back to the system after a large text has been dropped.
 
-/// Below this, what the allocator keeps is not worth the work.
+/// The size below which what the allocator keeps is not worth the work.
 const LARGE: usize = 1 << 20;
 
+/// Returns freed memory to the system.
+///
 /// The allocator keeps what is freed for a while, and the next copy of a large text, made on
 /// another thread, would come on top of it.
 pub fn release_after(bytes_dropped: usize) {

@@ -15,7 +15,7 @@ mod transport;
 
 use std::process::ExitCode;
 
-/// As much as a main thread has, so that what the command line can read, the server can too.
+/// The stack of a main thread, so that the server can read what the command line can.
 const STACK_SIZE: usize = 8 << 20;
 
 /// Serves on standard input and output until the client leaves.

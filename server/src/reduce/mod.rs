@@ -21,7 +21,7 @@ use protocol::request::{Failure, Llvm};
 use protocol::target::{Target, TargetChoice};
 use tools::{PassRunner, ToolInput};
 
-use self::probe::{BEST, Probe, Symptom, Trigger};
+use self::probe::{BEST, CrashTrigger, Probe, Symptom};
 use crate::config::Config;
 use crate::files;
 
@@ -30,17 +30,17 @@ const PROGRAMS: [&str; 3] = ["llvm-reduce-22", "/usr/lib/llvm-22/bin/llvm-reduce
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 const VERSION_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// In seconds.
-pub(crate) const TIME: u32 = 600;
+/// The default time limit, in seconds.
+pub(crate) const TIME_LIMIT: u32 = 600;
 
 pub(crate) struct Reduction<'a> {
-    pub subject: &'a ToolInput,
+    pub input: &'a ToolInput,
     pub config: &'a Config,
     pub llvm: &'a dyn Llvm,
     /// A rule's name, or `crash`.
     pub keep: &'a str,
-    /// For a crash: what may cause it, in the order in which to try.
-    pub triggers: Vec<Trigger>,
+    /// What may cause a crash, in the order in which to try.
+    pub triggers: Vec<CrashTrigger>,
     pub time_limit: Duration,
 }
 
@@ -55,7 +55,7 @@ impl Reduction<'_> {
         let probe = self.probe()?;
         let program = program()?;
         ensure!(
-            probe.holds(start.as_bytes(), self.llvm)?,
+            probe.accepts(start.as_bytes(), self.llvm)?,
             "`{}` does not show once LLVM has read and printed the file, so it cannot be kept",
             self.keep
         );
@@ -76,14 +76,14 @@ impl Reduction<'_> {
     }
 
     fn probe(&self) -> Result<Probe> {
-        let Target { triple, cpu, features, explicit } = self.subject.target.clone();
+        let Target { triple, cpu, features, explicit } = self.input.target.clone();
         let probe = Probe {
             symptom: if self.keep == "crash" { self.crash()? } else { self.rule()? },
             config: self.config.path().map(files::absolute),
             chosen_target: explicit,
             target: TargetChoice { triple, cpu, features },
         };
-        let is_there = probe.holds(self.subject.bytes(), self.llvm)?;
+        let is_there = probe.accepts(self.input.bytes(), self.llvm)?;
         ensure!(is_there, "irlens does not report `{}` on this file", self.keep);
         Ok(probe)
     }
@@ -101,26 +101,22 @@ impl Reduction<'_> {
 
     fn crash(&self) -> Result<Symptom> {
         for trigger in &self.triggers {
-            if let Some(signature) = trigger.crash(self.subject, self.config, self.llvm)? {
+            if let Some(signature) = trigger.crash(self.input, self.config, self.llvm)? {
                 return Ok(Symptom::Crash(trigger.clone(), signature));
             }
         }
         let tried = self.triggers.iter().map(|trigger| match trigger {
-            Trigger::Passes(passes) => format!("in `{passes}`"),
-            Trigger::Compiling { level } => format!("when it compiles at -O{level}"),
+            CrashTrigger::Passes(passes) => format!("in `{passes}`"),
+            CrashTrigger::Compiling { level } => format!("when it compiles at -O{level}"),
         });
         bail!("LLVM does not crash on this file {}", tried.collect::<Vec<_>>().join(", nor "))
     }
 
     /// The module as LLVM prints it, which is all that a candidate will hold.
     fn without_comments(&self) -> Result<String> {
-        let (subject, llvm) = (self.subject, self.llvm);
-        let passes = PassRunner {
-            input: subject,
-            pipeline: Pipeline::default(),
-            remove_optnone: false,
-            llvm,
-        };
+        let (input, llvm) = (self.input, self.llvm);
+        let passes =
+            PassRunner { input, pipeline: Pipeline::default(), remove_optnone: false, llvm };
         Ok(passes.preview()?.product)
     }
 }
@@ -133,10 +129,10 @@ fn finish(probe: &Probe, best: &[u8]) -> Vec<u8> {
     let text: String = text.split_inclusive('\n').skip_while(is_noise).collect();
     let header = match &probe.symptom {
         Symptom::Rule(name) => format!("; Reduced by irlens, keeping `{name}`"),
-        Symptom::Crash(Trigger::Passes(passes), _) => {
+        Symptom::Crash(CrashTrigger::Passes(passes), _) => {
             format!("; Reduced by irlens: crashes LLVM in the passes {passes:?}")
         }
-        Symptom::Crash(Trigger::Compiling { level }, _) => {
+        Symptom::Crash(CrashTrigger::Compiling { level }, _) => {
             format!("; Reduced by irlens: crashes LLVM when compiled at -O{level}")
         }
     };
@@ -223,10 +219,15 @@ fn instructions(bytes: &[u8]) -> usize {
 }
 
 /// What may make LLVM crash on a file: the given passes, or else its own, compiling, and `-O2`.
-pub(crate) fn triggers(document: &Document, passes: Option<String>, level: u8) -> Vec<Trigger> {
+pub(crate) fn triggers(
+    document: &Document,
+    passes: Option<String>,
+    level: u8,
+) -> Vec<CrashTrigger> {
     if let Some(passes) = passes {
-        return vec![Trigger::Passes(passes)];
+        return vec![CrashTrigger::Passes(passes)];
     }
-    let own = tools::passes::of_lit_test(document).into_iter().map(Trigger::Passes);
-    own.chain([Trigger::Compiling { level }, Trigger::Passes("default<O2>".into())]).collect()
+    let own = tools::passes::of_lit_test(document).into_iter().map(CrashTrigger::Passes);
+    own.chain([CrashTrigger::Compiling { level }, CrashTrigger::Passes("default<O2>".into())])
+        .collect()
 }

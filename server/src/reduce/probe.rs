@@ -17,7 +17,7 @@ use crate::files;
 
 /// The subcommand by which `llvm-reduce` calls irlens back.
 pub(crate) const COMMAND: &str = "reduce-probe";
-/// Beside the probe's file: the last candidate that passed.
+/// The name of the file, beside the probe's, that holds the last candidate that passed.
 pub(super) const BEST: &str = "best.ll";
 
 /// All that another process needs to judge a candidate as the original was judged.
@@ -26,37 +26,37 @@ pub(crate) struct Probe {
     pub symptom: Symptom,
     pub config: Option<PathBuf>,
     pub chosen_target: TargetChoice,
-    /// The original's, which may come from comments that candidates lack.
+    /// The original's target, which may come from comments that candidates lack.
     pub target: TargetChoice,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Symptom {
     Rule(String),
-    /// With the crash's [`signature`].
-    Crash(Trigger, String),
+    /// A crash of LLVM, with its [`signature`].
+    Crash(CrashTrigger, String),
 }
 
 /// What makes LLVM crash.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) enum Trigger {
+pub(crate) enum CrashTrigger {
     Passes(String),
     Compiling { level: u8 },
 }
 
 impl Probe {
     /// Judges the file at `candidate`, by the probe in the file at `path`.
-    pub fn answer(path: &Path, candidate: &Path, llvm: &dyn Llvm) -> Result<bool> {
+    pub fn run(path: &Path, candidate: &Path, llvm: &dyn Llvm) -> Result<bool> {
         let probe: Self = serde_json::from_slice(&files::read(path)?)?;
         let bytes = files::read(candidate)?;
-        let holds = probe.holds(&bytes, llvm)?;
-        if holds {
+        let is_accepted = probe.accepts(&bytes, llvm)?;
+        if is_accepted {
             files::write(&path.with_file_name(BEST), &bytes)?;
         }
-        Ok(holds)
+        Ok(is_accepted)
     }
 
-    pub fn holds(&self, bytes: &[u8], llvm: &dyn Llvm) -> Result<bool> {
+    pub fn accepts(&self, bytes: &[u8], llvm: &dyn Llvm) -> Result<bool> {
         let config = self.config.as_deref().map(Config::load).transpose()?.unwrap_or_default();
         let overrides = Overrides { target: self.chosen_target.clone(), ..Overrides::default() };
         let mut options = config.options(Path::new(""), lint::rules::all().collect(), &overrides);
@@ -72,35 +72,32 @@ impl Probe {
                 Ok(lint::check::reports(&document, rule, llvm))
             }
             Symptom::Crash(trigger, wanted) => {
-                let subject =
-                    ToolInput::new(&document, bytes, "", &Scope::Module(TextSize::new(0)))?;
-                Ok(trigger.crash(&subject, &config, llvm)?.as_ref() == Some(wanted))
+                let input = ToolInput::new(&document, bytes, "", &Scope::Module(TextSize::new(0)))?;
+                Ok(trigger.crash(&input, &config, llvm)?.as_ref() == Some(wanted))
             }
         }
     }
 }
 
-impl Trigger {
+impl CrashTrigger {
     /// The signature of the crash, if there is one.
     pub fn crash(
         &self,
-        subject: &ToolInput,
+        input: &ToolInput,
         config: &Config,
         llvm: &dyn Llvm,
     ) -> Result<Option<String>> {
-        let outcome = match self {
+        let result = match self {
             Self::Passes(passes) => {
                 let pipeline = config.pipelines().expand(passes)?;
-                PassRunner { input: subject, pipeline, remove_optnone: false, llvm }
-                    .preview()
-                    .map(drop)
+                PassRunner { input, pipeline, remove_optnone: false, llvm }.preview().map(drop)
             }
             &Self::Compiling { level } => {
                 let options = CodeOptions { level, relocation: None };
-                tools::compile(subject, Emit::Asm, options, llvm).map(drop)
+                tools::compile(input, Emit::Asm, options, llvm).map(drop)
             }
         };
-        match outcome {
+        match result {
             Ok(()) => Ok(None),
             Err(Error::Crash(crash)) => Ok(Some(signature(&crash))),
             Err(error) => Err(error.into()),

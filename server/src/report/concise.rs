@@ -1,12 +1,12 @@
 //! `concise`: one line for each diagnostic, as compilers print them.
 
-use super::{FileReport, Finding, inert};
+use super::{FileReport, LocatedDiagnostic, inert};
 
 pub(super) fn render(file: &FileReport) -> String {
     let name = super::name(&file.path);
-    let line = |Finding { rule, message, span, .. }: &Finding| {
+    let line = |LocatedDiagnostic { rule, message, span, .. }: &LocatedDiagnostic| {
         let (row, column, severity) = (span.start.row, span.start.column, rule.severity.name());
         format!("{name}:{row}:{column}: {severity}[{}]: {}\n", rule.name, inert::line(message))
     };
-    file.findings.iter().map(line).collect()
+    file.diagnostics.iter().map(line).collect()
 }

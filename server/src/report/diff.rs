@@ -9,10 +9,10 @@ use similar::{Algorithm, TextDiff};
 
 use super::inert;
 
-/// After this the diff is still right, only longer than it need be.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// The time after which a diff is still right, only longer than it need be.
+const DIFF_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// Of one file. Empty when nothing differs.
+/// The diff of one file, which is empty when nothing differs.
 pub(crate) fn unified(path: &Path, old: &[u8], new: &[u8]) -> Vec<u8> {
     let mut name = super::name(path);
     // Without a tab after it, `patch` ends a name at its first space.
@@ -29,7 +29,7 @@ pub(crate) fn between([old_name, new_name]: [&str; 2], old: &[u8], new: &[u8]) -
     let [old, new] =
         [old, new].map(|text| Vec::from_iter(text.split_inclusive(|&byte| byte == b'\n')));
     let mut method = TextDiff::configure();
-    method.algorithm(Algorithm::Patience).timeout(PATIENCE);
+    method.algorithm(Algorithm::Patience).timeout(DIFF_TIMEOUT);
     for hunk in method.diff_slices(&old, &new).unified_diff().iter_hunks() {
         patch.extend(format!("{}\n", hunk.header()).bytes());
         for change in hunk.iter_changes() {

@@ -9,15 +9,15 @@ use document::wording::acts;
 use document::{Applicability, Diagnostic, Document, Encoding, Severity};
 use syntax::{TextRange, lines};
 
-use super::finding::Locator;
 use super::inert;
+use super::located::Locator;
 
 /// How many bytes of a line are shown on either side of a range, and of the range itself.
-const REACH: usize = 200;
-/// A range of more lines is marked on its first only.
-const TALLEST: usize = 5;
-/// Ranges whose lines are further apart get an excerpt each.
-const FARTHEST: usize = 500;
+const CONTEXT_BYTES: usize = 200;
+/// The most lines to mark. A longer range is marked on its first only.
+const MAX_MARKED_LINES: usize = 5;
+/// The most lines between two ranges that share an excerpt.
+const MAX_EXCERPT_GAP: usize = 500;
 
 pub(crate) fn render(
     path: &Path,
@@ -43,13 +43,13 @@ pub(crate) fn render(
     inert::disarm(output.into()).into()
 }
 
-/// The renderer ends a line only at a line feed, so each lone carriage return becomes one.
+/// Turns each lone carriage return into a line feed, the renderer's only line end.
 fn with_line_feeds(text: &str) -> String {
     let lines = lines::with_ends(text);
     lines.flat_map(|line| line.strip_suffix('\r').map_or([line, ""], |line| [line, "\n"])).collect()
 }
 
-/// The renderer heads each excerpt with its file. Ours name none, as it would count the column
+/// Whether `line` heads an excerpt. Ours name no file, as the renderer would count the column
 /// from where a long line was cut.
 fn is_empty_heading(line: &str) -> bool {
     line.contains(":::") && strip_str(line).to_string().trim() == ":::"
@@ -96,7 +96,7 @@ fn footer<'a>(kind: &'static str, text: &'a str) -> annotate_snippets::Message<'
 /// A range to underline.
 struct Mark<'a> {
     range: Range<usize>,
-    /// Its lines, or the part of them that is within reach.
+    /// The range's lines, or the part of them that is near it.
     shown: Range<usize>,
     line: usize,
     kind: AnnotationKind,
@@ -113,20 +113,21 @@ impl<'a> Mark<'a> {
     ) -> Self {
         let line = document.position(range.start(), Encoding::Utf8).line as usize;
         let start = usize::from(range.start());
-        let mut end = text.floor_char_boundary(usize::from(range.end()).min(start + 4 * REACH));
+        let mut end =
+            text.floor_char_boundary(usize::from(range.end()).min(start + 4 * CONTEXT_BYTES));
         end = start + text[start..end].trim_end_matches(['\r', '\n']).len();
-        if text[start..end].lines().count() > TALLEST {
+        if text[start..end].lines().count() > MAX_MARKED_LINES {
             end = start + text[start..end].lines().next().map_or(0, str::len);
         }
-        let before = &text[text.floor_char_boundary(start.saturating_sub(REACH))..start];
-        let after = &text[end..text.floor_char_boundary(end + REACH)];
+        let before = &text[text.floor_char_boundary(start.saturating_sub(CONTEXT_BYTES))..start];
+        let after = &text[end..text.floor_char_boundary(end + CONTEXT_BYTES)];
         let before = before.rsplit('\n').next().map_or(0, str::len);
         let after = after.lines().next().map_or(0, str::len);
         Self { range: start..end, shown: start - before..end + after, line, kind, label }
     }
 
     fn shares_excerpt(&self, next: &Self) -> bool {
-        next.line - self.line <= FARTHEST
+        next.line - self.line <= MAX_EXCERPT_GAP
     }
 }
 
@@ -142,7 +143,7 @@ fn excerpt<'a>(text: &str, marks: &[Mark<'a>]) -> Snippet<'a, Annotation<'a>> {
             match mark.line - line {
                 0 => source.push_str(" ... "),
                 // The renderer shows a single line between two marks, so it must be the real one.
-                2 if skipped.len() <= 2 * REACH => source.push_str(skipped),
+                2 if skipped.len() <= 2 * CONTEXT_BYTES => source.push_str(skipped),
                 2 => source.push_str("\n...\n"),
                 gap => source.extend(std::iter::repeat_n('\n', gap)),
             }
@@ -161,7 +162,7 @@ fn excerpt<'a>(text: &str, marks: &[Mark<'a>]) -> Snippet<'a, Annotation<'a>> {
         .annotations(annotations)
 }
 
-/// The renderer itself makes ASCII's control codes visible, but not those beyond.
+/// Makes control codes beyond ASCII visible. The renderer does so only for ASCII's.
 fn same_length_inert(source: &str) -> String {
     let shown = |character: char| match character.len_utf8() {
         2 if acts(character) => '¿',

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::repository::Repository;
-use super::{FileReport, Finding, json};
+use super::{FileReport, LocatedDiagnostic, json};
 
 pub(super) fn render(files: &[FileReport]) -> String {
     let repository = Repository::of(files);
@@ -17,8 +17,9 @@ fn issues(repository: &Repository, file: &FileReport) -> Vec<Value> {
     let path = repository.path(&file.path);
     let path = path.to_string_lossy();
     let mut occurrences = FxHashMap::<String, u32>::default();
-    let issue = |Finding { rule, message, span, .. }: &Finding| {
-        // GitLab compares branches by fingerprint, so it leaves out the line, which other edits move.
+    let issue = |LocatedDiagnostic { rule, message, span, .. }: &LocatedDiagnostic| {
+        // GitLab compares branches by fingerprint, so it leaves out the line, which other edits
+        // move.
         let identity = format!("{path}\0{}\0{message}", rule.name);
         let occurrence = occurrences.entry(identity.clone()).or_default();
         *occurrence += 1;
@@ -35,5 +36,5 @@ fn issues(repository: &Repository, file: &FileReport) -> Vec<Value> {
             "location": { "path": path, "lines": { "begin": span.start.row, "end": span.last_row() } },
         })
     };
-    file.findings.iter().map(issue).collect()
+    file.diagnostics.iter().map(issue).collect()
 }

@@ -4,21 +4,23 @@ use std::borrow::Cow;
 
 use document::wording::acts;
 
-/// Keeps line ends and tabs.
+/// Makes `text` inert, but keeps line ends and tabs.
 pub(crate) fn lines(text: &str) -> Cow<'_, str> {
     disarm(argument(text))
 }
 
-/// As [`lines`], for the inside of a CI command, which is not searched for more commands.
+/// Like [`lines`], for the inside of a CI command, which is not searched for more commands.
 pub(super) fn argument(text: &str) -> Cow<'_, str> {
     replace(text, |rest| rest.starts_with(['\n', '\t']) || rest.starts_with("\r\n"))
 }
 
-/// Stays on one line.
+/// Makes `text` inert, on one line.
 pub(crate) fn line(text: &str) -> Cow<'_, str> {
     disarm(replace(text, |_| false))
 }
 
+/// Defuses CI commands.
+///
 /// GitHub's runner obeys a line that starts with `::`, however far indented, and `##[` anywhere.
 /// Each gets a look-alike of the same width.
 pub(super) fn disarm(text: Cow<'_, str>) -> Cow<'_, str> {

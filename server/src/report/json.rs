@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::FileReport;
-use super::finding::{Fix, Related, Span};
+use super::located::{Fix, Related, Span};
 
 #[derive(Serialize)]
 struct Record<'a> {
@@ -23,22 +23,22 @@ struct Record<'a> {
 
 pub(super) fn render(files: &[FileReport]) -> String {
     let records = files.iter().flat_map(|file| {
-        file.findings.iter().map(|finding| Record {
-            code: finding.rule.name,
-            severity: finding.rule.severity.name(),
-            message: &finding.message,
-            label: finding.label.as_deref(),
-            help: finding.help.as_deref(),
+        file.diagnostics.iter().map(|diagnostic| Record {
+            code: diagnostic.rule.name,
+            severity: diagnostic.rule.severity.name(),
+            message: &diagnostic.message,
+            label: diagnostic.label.as_deref(),
+            help: diagnostic.help.as_deref(),
             filename: file.path.to_string_lossy(),
-            span: finding.span,
-            related: &finding.related,
-            fix: finding.fix.as_ref(),
+            span: diagnostic.span,
+            related: &diagnostic.related,
+            fix: diagnostic.fix.as_ref(),
         })
     });
     text(&records.collect::<Vec<_>>())
 }
 
-/// Indented, with a last newline.
+/// `value` as indented JSON, with a last newline.
 pub(crate) fn text(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).expect("plain data always encodes") + "\n"
 }

@@ -2,13 +2,13 @@
 
 mod concise;
 pub(crate) mod diff;
-mod finding;
 pub(crate) mod full;
 mod github;
 mod gitlab;
 pub(crate) mod inert;
 pub(crate) mod json;
 mod junit;
+mod located;
 mod repository;
 pub(crate) mod rule;
 mod sarif;
@@ -17,7 +17,7 @@ pub(crate) mod tools;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-pub(crate) use finding::{Finding, findings};
+pub(crate) use located::{LocatedDiagnostic, locate};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -33,7 +33,7 @@ pub(crate) enum Format {
 #[derive(Default)]
 pub(crate) struct FileReport {
     pub path: PathBuf,
-    pub findings: Vec<Finding>,
+    pub diagnostics: Vec<LocatedDiagnostic>,
     /// The `full` format, made while the text was at hand.
     pub excerpts: String,
     /// Why the file was not read, not verified or not written.
@@ -41,7 +41,8 @@ pub(crate) struct FileReport {
 }
 
 impl Format {
-    /// Whether it is one [`Self::document`] for the run, and not [`Self::lines`] for each file.
+    /// Whether the format is one [`Self::document`] for the run, and not [`Self::lines`] for each
+    /// file.
     pub fn is_document(self) -> bool {
         !matches!(self, Self::Full | Self::Concise)
     }

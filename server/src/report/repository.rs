@@ -10,7 +10,7 @@ use crate::files;
 const WORKSPACE_VARIABLES: [&str; 2] = ["GITHUB_WORKSPACE", "CI_PROJECT_DIR"];
 
 pub(super) struct Repository {
-    /// Without one, paths are from the current folder.
+    /// The checkout's root. If there is none, paths are from the current folder.
     pub root: Option<PathBuf>,
 }
 

@@ -3,7 +3,7 @@
 use document::Rule;
 use itertools::Itertools;
 
-/// Its first paragraph, on one line.
+/// The first paragraph of a rule's page, on one line.
 pub(crate) fn summary(rule: &Rule) -> String {
     rule.documentation().lines().take_while(|line| !line.is_empty()).join(" ")
 }

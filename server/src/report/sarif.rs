@@ -9,9 +9,9 @@ use lint::rules;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde_json::{Value, json};
 
-use super::finding::{Fix, Span};
+use super::located::{Fix, Span};
 use super::repository::Repository;
-use super::{FileReport, Finding, json};
+use super::{FileReport, LocatedDiagnostic, json};
 
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
@@ -27,7 +27,9 @@ pub(super) fn render(files: &[FileReport], is_complete: bool) -> String {
     let (mut results, mut notifications) = (Vec::new(), Vec::new());
     for file in files {
         let artifact = artifact(&repository, &file.path);
-        results.extend(file.findings.iter().map(|finding| result(&artifact, finding, &rules)));
+        results.extend(
+            file.diagnostics.iter().map(|diagnostic| result(&artifact, diagnostic, &rules)),
+        );
         notifications.extend(file.failures.iter().map(|failure| {
             let location = json!({ "physicalLocation": { "artifactLocation": artifact } });
             json!({ "level": "error", "message": message(failure), "locations": [location] })
@@ -68,18 +70,18 @@ fn descriptor(rule: &Rule) -> Value {
     })
 }
 
-fn result(artifact: &Value, finding: &Finding, rules: &[&Rule]) -> Value {
-    let place = |span| json!({ "artifactLocation": artifact, "region": region(span) });
-    let related = finding.related.iter().enumerate().map(|(id, it)| {
-        json!({ "id": id, "message": message(&it.message), "physicalLocation": place(it.span) })
+fn result(artifact: &Value, diagnostic: &LocatedDiagnostic, rules: &[&Rule]) -> Value {
+    let location = |span| json!({ "artifactLocation": artifact, "region": region(span) });
+    let related = diagnostic.related.iter().enumerate().map(|(id, it)| {
+        json!({ "id": id, "message": message(&it.message), "physicalLocation": location(it.span) })
     });
-    let fixes = finding.fix.iter().filter(|fix| !fix.edits.is_empty());
+    let fixes = diagnostic.fix.iter().filter(|fix| !fix.edits.is_empty());
     json!({
-        "ruleId": finding.rule.name,
-        "ruleIndex": rules.partition_point(|rule| rule.name < finding.rule.name),
-        "level": level(finding.rule),
-        "message": message(&finding.explanation()),
-        "locations": [{ "physicalLocation": place(finding.span) }],
+        "ruleId": diagnostic.rule.name,
+        "ruleIndex": rules.partition_point(|rule| rule.name < diagnostic.rule.name),
+        "level": level(diagnostic.rule),
+        "message": message(&diagnostic.explanation()),
+        "locations": [{ "physicalLocation": location(diagnostic.span) }],
         "relatedLocations": related.collect_vec(),
         "fixes": fixes.map(|it| fix(artifact, it)).collect_vec(),
     })
@@ -128,16 +130,17 @@ fn level(rule: &Rule) -> &'static str {
     }
 }
 
-/// Even in plain text, SARIF reads `[text](target)` as a link.
+/// A message, escaped: even in plain text, SARIF reads `[text](target)` as a link.
 fn message(text: &str) -> Value {
-    let text = match text.contains("](") {
-        true => text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]"),
-        false => text.into(),
+    let text = if text.contains("](") {
+        text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]")
+    } else {
+        text.into()
     };
     json!({ "text": braced(&text) })
 }
 
-/// A single brace would start a placeholder.
+/// Doubles braces, as a single one would start a placeholder.
 fn braced(text: &str) -> String {
     text.replace('{', "{{").replace('}', "}}")
 }

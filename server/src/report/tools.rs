@@ -5,15 +5,15 @@ use serde_json::{Value, json};
 use syntax::TextRange;
 use tools::graph::{Block, FlowGraph};
 
-/// `3. instcombine on @f`
-pub(crate) fn step_title(place: usize, step: &Step) -> String {
+/// A step's title, such as `3. instcombine on @f`.
+pub(crate) fn step_title(index: usize, step: &Step) -> String {
     let unit = step.function.as_ref().map_or("the global variables".into(), |f| format!("@{f}"));
-    format!("{}. {} on {unit}", place + 1, step.pass)
+    format!("{}. {} on {unit}", index + 1, step.pass)
 }
 
 /// How a run of `function` ended.
-pub(crate) fn ending(function: &str, ending: &Termination, seconds: u32) -> String {
-    match ending {
+pub(crate) fn termination(function: &str, termination: &Termination, seconds: u32) -> String {
+    match termination {
         Termination::Returned(Some(value)) => format!("`{function}` returned {value}"),
         Termination::Returned(None) => format!("`{function}` returned"),
         Termination::Exited(status) => format!("`{function}` ended with status {status}"),
@@ -28,7 +28,7 @@ pub(crate) fn ending(function: &str, ending: &Termination, seconds: u32) -> Stri
     }
 }
 
-/// Each front spells a range its own way.
+/// A graph as JSON. Each front spells a `range` its own way.
 pub(crate) fn graph_json(graph: &FlowGraph, range: impl Fn(TextRange) -> Value) -> Value {
     let block = |block: &Block| {
         json!({

@@ -1,4 +1,4 @@
-//! Outcomes by the content of their questions.
+//! Responses, by the content of their requests.
 
 use std::sync::Arc;
 
@@ -7,14 +7,14 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use crate::sized_cache::SizedCache;
 
-const MOST_BYTES: usize = 32 << 20;
+const MAX_BYTES: usize = 32 << 20;
 
 /// What an entry costs beside its content.
 const OVERHEAD: usize = 128;
 
-type Outcome = Result<Arc<[u8]>, Failure>;
+type Response = Result<Arc<[u8]>, Failure>;
 
-pub(super) struct Cache(SizedCache<u128, Outcome>);
+pub(super) struct Cache(SizedCache<u128, Response>);
 
 pub(super) fn key(request: &EncodedRequest) -> u128 {
     xxh3_128_with_seed(&request.payload, xxh3_64(request.name.as_bytes()))
@@ -22,29 +22,29 @@ pub(super) fn key(request: &EncodedRequest) -> u128 {
 
 impl Default for Cache {
     fn default() -> Self {
-        Self(SizedCache::new(MOST_BYTES))
+        Self(SizedCache::new(MAX_BYTES))
     }
 }
 
 impl Cache {
-    pub(super) fn get(&mut self, key: u128) -> Option<Outcome> {
+    pub(super) fn get(&mut self, key: u128) -> Option<Response> {
         self.0.get(&key)
     }
 
-    pub(super) fn insert(&mut self, key: u128, outcome: &Outcome) {
-        if let Some(size) = cost(outcome).filter(|&size| size <= MOST_BYTES / 4) {
-            self.0.insert(key, outcome.clone(), size);
+    pub(super) fn insert(&mut self, key: u128, result: &Response) {
+        if let Some(size) = cost(result).filter(|&size| size <= MAX_BYTES / 4) {
+            self.0.insert(key, result.clone(), size);
         }
     }
 }
 
-/// `None` for a failure that the question did not cause. The others are kept, so that an input
-/// that kills or stalls LLVM does so once.
-fn cost(outcome: &Outcome) -> Option<usize> {
-    match outcome {
-        Ok(answer) => Some(OVERHEAD + answer.len()),
-        Err(Failure::Crash(words) | Failure::Limit(words) | Failure::Refused(words)) => {
-            Some(OVERHEAD + words.len())
+/// An entry's size, or `None` for a failure that the request did not cause. Others are kept, so an
+/// input that kills or stalls LLVM does so once.
+fn cost(result: &Response) -> Option<usize> {
+    match result {
+        Ok(response) => Some(OVERHEAD + response.len()),
+        Err(Failure::Crash(message) | Failure::Limit(message) | Failure::Refused(message)) => {
+            Some(OVERHEAD + message.len())
         }
         Err(Failure::Unavailable(_) | Failure::Killed(_) | Failure::Cancelled) => None,
     }
@@ -57,9 +57,9 @@ mod tests {
     #[test]
     fn the_least_recently_used_answers_make_room() {
         let mut cache = Cache::default();
-        let answer = Ok(vec![0; 1 << 20].into());
+        let response = Ok(vec![0; 1 << 20].into());
         for key in 0..100 {
-            cache.insert(key, &answer);
+            cache.insert(key, &response);
             assert!(cache.get(0).is_some());
         }
         assert!(cache.get(1).is_none() && cache.get(99).is_some());

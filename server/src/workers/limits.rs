@@ -10,13 +10,13 @@ const TIME_VARIABLE: &str = "IRLENS_TIME_LIMIT";
 const MEMORY_VARIABLE: &str = "IRLENS_MEMORY_LIMIT";
 const DEFAULT_MEMORY_MIB: u32 = 4096;
 
-pub(super) const LONGEST_ANSWER: usize = 512 << 20;
-/// Of a worker's standard error, during one request.
-pub(super) const LONGEST_LOG: usize = 64 << 20;
+pub(super) const MAX_RESPONSE_BYTES: usize = 512 << 20;
+/// The most that a worker may write to standard error during one request.
+pub(super) const MAX_LOG_BYTES: usize = 64 << 20;
 
 #[derive(Clone, Copy)]
 pub(super) struct Limits {
-    /// Replaces each question's own.
+    /// A time limit that replaces each request's own.
     pub(super) time: Option<Duration>,
     pub(super) memory: u64,
 }

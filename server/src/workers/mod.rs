@@ -19,20 +19,20 @@ use tokio_util::sync::CancellationToken;
 use worker::Worker;
 
 /// How long a failure to start a worker stands before the next try.
-const START_PAUSE: Duration = Duration::from_secs(2);
+const RESTART_DELAY: Duration = Duration::from_secs(2);
 
-/// Workers start when first needed, and end with the last clone of the pool or of a handle.
+/// A pool whose workers start when first needed, and end with its last clone or handle.
 #[derive(Clone)]
 pub struct Pool(Arc<Shared>);
 
-/// Each has workers of its own, so background work never delays what a user waits on.
+/// A request's priority. Each has its own permits, so background work never delays the user.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Priority {
     Interactive,
     Background,
 }
 
-/// Asks the pool on behalf of one job.
+/// The pool as one job uses it, with that job's priority and cancellation.
 #[derive(Clone)]
 pub struct Handle {
     pool: Pool,
@@ -73,7 +73,7 @@ impl Pool {
     }
 }
 
-/// For a command: every core, and no cancellation.
+/// The pool as a command uses it: every core, and no cancellation.
 impl Llvm for Pool {
     fn exchange(&self, request: EncodedRequest) -> Result<Arc<[u8]>, Failure> {
         self.0.exchange(request, Priority::Background, &CancellationToken::new())
@@ -95,24 +95,24 @@ impl Shared {
     ) -> Result<Arc<[u8]>, Failure> {
         let key = (request.reuse == Reuse::Response).then(|| cache::key(&request));
         let cached = || key.and_then(|key| self.cache.lock().get(key));
-        if let Some(outcome) = cached() {
-            return outcome;
+        if let Some(result) = cached() {
+            return result;
         }
         let _permit = self.acquire(priority, cancellation)?;
         // Whoever held the permit may have made the same request.
-        if let Some(outcome) = cached() {
-            return outcome;
+        if let Some(result) = cached() {
+            return result;
         }
         let reusable = request.reuse != Reuse::Nothing;
         let mut worker = self.worker()?;
-        let outcome = worker.exchange(request, cancellation);
+        let result = worker.exchange(request, cancellation);
         if let Some(key) = key {
-            self.cache.lock().insert(key, &outcome);
+            self.cache.lock().insert(key, &result);
         }
         if reusable && worker.is_reusable() {
             self.state.lock().idle.push(worker);
         }
-        outcome
+        result
     }
 
     fn acquire(
@@ -137,7 +137,7 @@ impl Shared {
             }
         }
         if let Some((time, failure)) = &state.failed_start
-            && time.elapsed() < START_PAUSE
+            && time.elapsed() < RESTART_DELAY
         {
             return Err(failure.clone());
         }

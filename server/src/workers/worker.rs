@@ -1,4 +1,4 @@
-//! One worker process, and the exchange of a question and its answer.
+//! One worker process, and the exchange of a request and its response.
 
 use std::env;
 use std::io::{
@@ -18,17 +18,17 @@ use tokio_util::sync::CancellationToken;
 
 use super::exit_status;
 use super::limits::{
-    LONGEST_ANSWER, LONGEST_LOG, Limits, {self},
+    Limits, MAX_LOG_BYTES, MAX_RESPONSE_BYTES, {self},
 };
 use crate::process::Process;
 
 const EXECUTABLE: &str = "irlens-llvm";
 /// The version and a hash of the sources, from `build.rs`. A worker must greet with the same.
 const BUILD: &str = env!("IRLENS_BUILD");
-const LONGEST_BUILD: usize = 64;
+const MAX_BUILD_LENGTH: usize = 64;
 const START_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// A cancelled request may run on for about as long as a new worker takes to become useful.
+/// How long a cancelled request may run on: about what a new worker takes to become useful.
 const CANCELLATION_GRACE: Duration = Duration::from_millis(100);
 
 /// A worker process, which is killed when dropped.
@@ -48,7 +48,8 @@ struct Deadline<'a> {
 }
 
 impl Worker {
-    /// A process that is killed before it greets says nothing about the next, so there is one more.
+    /// Starts a worker. One that is killed before it greets says nothing of the next, so tries
+    /// twice.
     pub(super) fn start(limits: Limits) -> Result<Self, Failure> {
         match Self::start_once(limits) {
             Err(Failure::Killed(_)) => Self::start_once(limits).map_err(|failure| match failure {
@@ -57,7 +58,7 @@ impl Worker {
                 )),
                 failure => failure,
             }),
-            outcome => outcome,
+            result => result,
         }
     }
 
@@ -65,27 +66,28 @@ impl Worker {
         let path = executable().map_err(|error| {
             Failure::Unavailable(format!("cannot tell where `{EXECUTABLE}` is: {error}"))
         })?;
-        let unavailable = |why| Failure::Unavailable(format!("`{}` {why}", path.display()));
+        let unavailable = |reason| Failure::Unavailable(format!("`{}` {reason}", path.display()));
         // The folder is removed once the worker has started in it. No file can be made there
         // then, and nothing is left behind however either process ends.
         let scratch = tempfile::Builder::new().prefix("irlens-").tempdir();
         let scratch =
             scratch.map_err(|error| unavailable(format!("needs an empty folder: {error}")))?;
         let mut worker = Self::spawn(&path, scratch.path(), limits).map_err(|error| {
-            unavailable(match path.exists() {
-                true => format!("does not start: {error}"),
-                false => "is missing; install it, or set IRLENS_LLVM to its path".into(),
+            unavailable(if path.exists() {
+                format!("does not start: {error}")
+            } else {
+                "is missing; install it, or set IRLENS_LLVM to its path".into()
             })
         })?;
         match worker.receive(&mut Deadline::new(START_TIMEOUT, &CancellationToken::new())) {
             Ok((Tag::Greeting, build)) if build == BUILD.as_bytes() => Ok(worker),
             Ok((Tag::Greeting, build)) => Err(unavailable(format!(
                 "is of another build ({}) than irlens ({BUILD}); install the two together",
-                build[..build.len().min(LONGEST_BUILD)].escape_ascii()
+                build[..build.len().min(MAX_BUILD_LENGTH)].escape_ascii()
             ))),
             Ok(_) => Err(unavailable(format!("is not the worker of irlens {BUILD}"))),
             Err(failure @ Failure::Killed(_)) => Err(failure),
-            Err(Failure::Crash(words)) => Err(unavailable(format!("does not start: {words}"))),
+            Err(Failure::Crash(message)) => Err(unavailable(format!("does not start: {message}"))),
             Err(failure) => Err(unavailable(format!("does not start: {failure}"))),
         }
     }
@@ -108,22 +110,23 @@ impl Worker {
         self.is_reusable = false;
         self.process.clear_log();
         self.send(request, &mut deadline)?;
-        let (tag, answer) = self.receive(&mut deadline)?;
+        let (tag, response) = self.receive(&mut deadline)?;
         self.is_reusable = tag == Tag::Response;
         match tag {
-            Tag::Response | Tag::LastResponse => Ok(answer.into()),
+            Tag::Response | Tag::LastResponse => Ok(response.into()),
             _ => Err(Failure::Unavailable(format!(
                 "`irlens` and `{EXECUTABLE}` are of different builds"
             ))),
         }
     }
 
-    /// Whether it may take another request.
+    /// Whether the worker may take another request.
     pub(super) fn is_reusable(&self) -> bool {
         self.is_reusable
     }
 
-    /// An idle worker says nothing, so anything to read is the end of its channel.
+    /// Whether an idle worker lives. It says nothing, so anything to read is the end of its
+    /// channel.
     pub(super) fn is_alive(&mut self) -> bool {
         self.channel.read(&mut [0]).is_err_and(|error| error.kind() == ErrorKind::WouldBlock)
     }
@@ -150,8 +153,8 @@ impl Worker {
         let Some(Frame { tag, length }) = Frame::from_bytes(header) else {
             return Ok((Tag::NotUnderstood, Vec::new()));
         };
-        if length > LONGEST_ANSWER {
-            return Err(limits::too_much_output(LONGEST_ANSWER));
+        if length > MAX_RESPONSE_BYTES {
+            return Err(limits::too_much_output(MAX_RESPONSE_BYTES));
         }
         let mut body = vec![0; length];
         self.fill(&mut body, deadline)?;
@@ -173,8 +176,8 @@ impl Worker {
     fn wait(&mut self, event: PollFlags, deadline: &mut Deadline) -> Result<(), Failure> {
         deadline.check()?;
         self.process.poll(Some(PollFd::new(&self.channel, event)));
-        if self.process.log_length() > LONGEST_LOG {
-            return Err(limits::too_much_output(LONGEST_LOG));
+        if self.process.log_length() > MAX_LOG_BYTES {
+            return Err(limits::too_much_output(MAX_LOG_BYTES));
         }
         Ok(())
     }
@@ -197,9 +200,10 @@ impl<'a> Deadline<'a> {
         {
             return Err(Failure::Cancelled);
         }
-        match self.start.elapsed() > self.limit {
-            true => Err(limits::out_of_time(self.limit)),
-            false => Ok(()),
+        if self.start.elapsed() > self.limit {
+            Err(limits::out_of_time(self.limit))
+        } else {
+            Ok(())
         }
     }
 }

@@ -36,7 +36,7 @@ pub(super) fn find(document: &Document, skipped: &[SkippedRule], has_error: bool
     by_rule.chain(unreported_errors(document)).collect()
 }
 
-/// Lints pass over an item with errors. Without the verifier's rules, nothing else tells of that.
+/// The gap that items with errors leave, if no rule of the verifier is selected to report them.
 fn unreported_errors(document: &Document) -> Option<Gap> {
     let rules = || document.options().rules.iter();
     if rules().any(|rule| rule.group == Group::Verify) {

@@ -1,6 +1,6 @@
 //! `irlens check`.
 
-mod tally;
+mod totals;
 
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ use lint::fix::{
     MAX_ROUNDS, {self},
 };
 use protocol::request::{Failure, Llvm};
-use tally::Tally;
+use totals::Totals;
 
 use super::flags::TargetFlags;
 use super::input::{
@@ -57,7 +57,7 @@ pub(super) struct Args {
     /// Print a count for each rule in place of the diagnostics
     #[arg(long, help_heading = "Output")]
     statistics: bool,
-    /// Exit 1 if a diagnostic is at least this grave
+    /// Exit 1 if a diagnostic is at least this severe
     #[arg(long, value_name = "SEVERITY", default_value = "error", help_heading = "Output")]
     fail_on: Threshold,
     #[command(flatten)]
@@ -73,14 +73,14 @@ enum Threshold {
     Hint,
 }
 
-/// What became of one file.
+/// The result of checking one file.
 #[derive(Default)]
-struct Checked {
+struct FileResult {
     report: FileReport,
     fixed: usize,
     /// The diff, or the fixed text of standard input.
-    product: Vec<u8>,
-    /// What leaves the exit status alone.
+    output: Vec<u8>,
+    /// Messages that leave the exit status alone.
     warnings: Vec<String>,
     /// Whether a selected rule skipped some of the file.
     has_gaps: bool,
@@ -88,13 +88,13 @@ struct Checked {
     without_llvm: Option<Failure>,
 }
 
-/// What holds for every file of a run.
+/// The settings that hold for every file of a run.
 struct Checker<'a> {
     args: &'a Args,
     overrides: Overrides,
     llvm: Option<&'static dyn Llvm>,
     is_only_file: bool,
-    /// Standard output carries fixed text, so diagnostics go to standard error.
+    /// Whether standard output carries fixed text, so that diagnostics go to standard error.
     is_filter: bool,
 }
 
@@ -114,24 +114,24 @@ pub(super) fn run(args: Args) -> Result<Status> {
         is_only_file: files.len() == 1,
         is_filter,
     };
-    let mut tally = Tally::default();
+    let mut totals = Totals::default();
     let mut reports = Vec::new();
     let mut without_llvm = None;
-    let receive = |input: &Input, result: Result<Option<Checked>>| {
-        let Some(mut checked) = result.unwrap_or_else(|error| Some(Checked::failed(input, &error)))
+    let receive = |input: &Input, result: Result<Option<FileResult>>| {
+        let Some(mut file) = result.unwrap_or_else(|error| Some(FileResult::failed(input, &error)))
         else {
             input::note_skipped(&input.file);
             return Ok(());
         };
-        without_llvm = without_llvm.take().or(checked.without_llvm.take());
-        status = status.max(checker.announce(&checked)?);
-        tally.add(&checked.report, checked.fixed);
-        tally.files_with_gaps += usize::from(checked.has_gaps);
-        reports.extend(args.output_format.is_document().then_some(checked.report));
+        without_llvm = without_llvm.take().or(file.without_llvm.take());
+        status = status.max(checker.print_file(&file)?);
+        totals.add(&file.report, file.fixed);
+        totals.files_with_gaps += usize::from(file.has_gaps);
+        reports.extend(args.output_format.is_document().then_some(file.report));
         Ok(())
     };
     batch::run(files, |input| checker.check(input), receive)?;
-    if tally.files == 0 && status != Status::Failure {
+    if totals.files == 0 && status != Status::Failure {
         status = input::nothing_read(&inputs);
     }
     if let Some(failure) = without_llvm {
@@ -139,12 +139,12 @@ pub(super) fn run(args: Args) -> Result<Status> {
         status = terminal::fail(format!("{failure}\n{advice}"));
     }
     if args.statistics {
-        checker.print(&tally.statistics(args.output_format == Format::Json))?;
+        checker.print(&totals.statistics(args.output_format == Format::Json))?;
     } else if args.output_format.is_document() {
         checker.print(&args.output_format.document(&reports, status != Status::Failure))?;
     }
-    terminal::note(tally.summary(&args, status == Status::Failure));
-    let fails = tally.reaches(args.fail_on.into()) || args.diff && tally.fixed > 0;
+    terminal::note(totals.summary(&args, status == Status::Failure));
+    let fails = totals.reaches(args.fail_on.into()) || args.diff && totals.fixed > 0;
     Ok(if fails { status.max(Status::Findings) } else { status })
 }
 
@@ -164,60 +164,62 @@ impl Args {
 }
 
 impl Checker<'_> {
-    /// Nothing for a file that is skipped.
-    fn check(&self, input: &Input) -> Result<Option<Checked>> {
-        let Some(source) = Source::unless_foreign(input, &self.overrides, self.llvm)? else {
+    /// Checks one file. Returns `None` for a file that is skipped.
+    fn check(&self, input: &Input) -> Result<Option<FileResult>> {
+        let Some(source) = Source::read_if_ir(input, &self.overrides, self.llvm)? else {
             return Ok(None);
         };
-        let mut checked = Checked::default();
-        let mut result = match (self.args.fix || self.args.diff) && !source.is_bitcode {
-            true => self.fix(&source, &mut checked),
-            false => check::run(&source.bytes, Arc::clone(&source.options), self.llvm),
+        let mut file = FileResult::default();
+        let mut result = if (self.args.fix || self.args.diff) && !source.is_bitcode {
+            self.fix(&source, &mut file)
+        } else {
+            check::run(&source.bytes, Arc::clone(&source.options), self.llvm)
         };
         if source.is_bitcode {
             // Their edits are to text that is in no file.
             result.diagnostics.iter_mut().for_each(|diagnostic| diagnostic.fix = None);
         }
-        self.describe(&source, &result, &mut checked);
+        self.describe(&source, &result, &mut file);
         if self.is_only_file {
             // The process is about to end, which frees a large document much faster.
             std::mem::forget(result);
         }
-        Ok(Some(checked))
+        Ok(Some(file))
     }
 
     /// Returns the result of what the file holds afterwards.
-    fn fix(&self, source: &Source, checked: &mut Checked) -> CheckResult {
+    fn fix(&self, source: &Source, file: &mut FileResult) -> CheckResult {
         let fixed = fix::run(&source.bytes, &source.options, self.llvm, |fix| {
             self.args.takes(fix.applicability)
         });
-        checked.warnings = fixed.warnings;
+        file.warnings = fixed.warnings;
         if !fixed.is_finished {
             let message =
                 format!("fixing stopped at its limit of {MAX_ROUNDS} rounds; run it again");
-            checked.report.failures.push(message);
+            file.report.failures.push(message);
         }
         if self.args.diff {
-            checked.product = report::diff::unified(&source.path, &source.bytes, &fixed.bytes);
+            file.output = report::diff::unified(&source.path, &source.bytes, &fixed.bytes);
         } else if source.is_stdin {
-            checked.product = fixed.bytes;
+            file.output = fixed.bytes;
         } else if let Err(error) = source.overwrite(&fixed.bytes) {
-            checked.report.failures.push(format!("not fixed: {error:#}"));
+            file.report.failures.push(format!("not fixed: {error:#}"));
             return check::run(&source.bytes, Arc::clone(&source.options), self.llvm);
         }
-        checked.fixed = fixed.count;
+        file.fixed = fixed.count;
         fixed.result
     }
 
-    fn describe(&self, source: &Source, result: &CheckResult, checked: &mut Checked) {
+    fn describe(&self, source: &Source, result: &CheckResult, file: &mut FileResult) {
         let CheckResult { document, diagnostics, .. } = result;
-        let report = &mut checked.report;
+        let report = &mut file.report;
         report.path.clone_from(&source.path);
-        report.findings = report::findings(&source.bytes, document, diagnostics);
+        report.diagnostics = report::locate(&source.bytes, document, diagnostics);
         if self.args.output_format == Format::Full && !self.args.statistics && !self.args.diff {
-            let coloured = match self.is_filter {
-                true => terminal::colours_stderr(),
-                false => terminal::colours_stdout(),
+            let coloured = if self.is_filter {
+                terminal::colours_stderr()
+            } else {
+                terminal::colours_stdout()
             };
             report.excerpts = report::full::render(&source.path, document, diagnostics, coloured);
         }
@@ -226,22 +228,23 @@ impl Checker<'_> {
             && diagnostics.iter().all(|diagnostic| !diagnostic.rule.has(document::Tag::Limit));
         report.failures.extend(input::unread_part(document, "verified").filter(|_| !is_accepted));
         match result.unverified() {
-            Some(failure @ Failure::Unavailable(_)) => checked.without_llvm = Some(failure.clone()),
+            Some(failure @ Failure::Unavailable(_)) => file.without_llvm = Some(failure.clone()),
             Some(failure) => report.failures.push(format!("not verified: {failure}")),
             None => {}
         }
         for gap in result.gaps() {
-            checked.has_gaps = true;
+            file.has_gaps = true;
             let could_fail = gap.severity <= self.args.fail_on.into();
-            if could_fail { &mut report.failures } else { &mut checked.warnings }.push(gap.message);
+            if could_fail { &mut report.failures } else { &mut file.warnings }.push(gap.message);
         }
     }
 
-    fn announce(&self, checked: &Checked) -> Result<Status> {
-        let Checked { report, product, warnings, .. } = checked;
-        match self.args.diff {
-            true => terminal::print_patch(product)?,
-            false => terminal::print_verbatim(product)?,
+    fn print_file(&self, file: &FileResult) -> Result<Status> {
+        let FileResult { report, output, warnings, .. } = file;
+        if self.args.diff {
+            terminal::print_patch(output)?
+        } else {
+            terminal::print_verbatim(output)?
         }
         if !self.args.statistics && !self.args.diff {
             self.print(&self.args.output_format.lines(report))?;
@@ -261,7 +264,7 @@ impl Checker<'_> {
     }
 }
 
-impl Checked {
+impl FileResult {
     fn failed(input: &Input, error: &anyhow::Error) -> Self {
         let (path, failures) = (input.file.path.clone(), vec![format!("{error:#}")]);
         Self { report: FileReport { path, failures, ..FileReport::default() }, ..Self::default() }

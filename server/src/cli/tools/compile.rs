@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use tools::{AssemblyStyle, CodeOptions, Compiled};
 
 use super::output::Output;
-use super::{print_notes, subject, working};
+use super::{print_notes, tool_input, with_spinner};
 use crate::cli::input::InputArgs;
 use crate::cli::pool::llvm;
 use crate::cli::status::Status;
@@ -72,16 +72,16 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     );
     let (source, document) = args.input.load()?;
     let output = Output::apart_from(&source, output, "the compiled code")?;
-    let subject = subject(&source, &document, args.function.as_deref())?;
+    let input = tool_input(&source, &document, args.function.as_deref())?;
     let options = CodeOptions { level: args.level, relocation: args.relocation_model };
     let is_view = args.tidy || args.source || args.function.is_some() && !args.raw;
 
-    let Compiled { product, notes } = working("compiling", || {
+    let Compiled { product, notes } = with_spinner("compiling", || {
         if emit != Emit::Asm || !is_view {
-            return tools::compile(&subject, emit, options, llvm());
+            return tools::compile(&input, emit, options, llvm());
         }
         let style = AssemblyStyle { is_raw: args.raw, quotes_source: args.source };
-        let Compiled { product, notes } = tools::assembly_view(&subject, options, style, llvm())?;
+        let Compiled { product, notes } = tools::assembly_view(&input, options, style, llvm())?;
         Ok(Compiled { product: product.text.into(), notes })
     })?;
     print_notes(&notes);

@@ -29,17 +29,17 @@ pub(in crate::cli) struct TargetsArgs {
 
 pub(super) fn passes(args: &PassesArgs) -> Result<Status> {
     let config = args.config.configs()?.governing(&files::absolute(Path::new("-")))?;
-    let offers = catalog::favourites(config.pipelines()).chain(catalog::all_passes(llvm())?);
-    let row = |offer: catalog::CatalogEntry| {
-        format!("{:36} {:9} {}", offer.name, offer.kind, offer.description).trim_end().to_owned()
+    let entries = catalog::favourites(config.pipelines()).chain(catalog::all_passes(llvm())?);
+    let row = |entry: catalog::CatalogEntry| {
+        format!("{:36} {:9} {}", entry.name, entry.kind, entry.description).trim_end().to_owned()
     };
-    terminal::print(&(offers.map(row).join("\n") + "\n"))?;
+    terminal::print(&(entries.map(row).join("\n") + "\n"))?;
     Ok(Status::Success)
 }
 
 pub(super) fn targets(args: &TargetsArgs) -> Result<Status> {
     let processors = |triple: &str| {
-        llvm().send(&ListProcessors { triple: triple.into() })?.map_err(|why| anyhow!(why))
+        llvm().send(&ListProcessors { triple: triple.into() })?.map_err(|reason| anyhow!(reason))
     };
     let mut text = String::new();
     if let Some(target) = &args.target {

@@ -54,7 +54,7 @@ pub(super) fn run(command: Command) -> Result<Status> {
     }
 }
 
-fn subject(source: &Source, document: &Document, function: Option<&str>) -> Result<ToolInput> {
+fn tool_input(source: &Source, document: &Document, function: Option<&str>) -> Result<ToolInput> {
     let scope =
         function.map_or(Scope::Module(TextSize::new(0)), |name| Scope::Function(name.into()));
     let count = document.modules().count();
@@ -65,14 +65,14 @@ fn subject(source: &Source, document: &Document, function: Option<&str>) -> Resu
     Ok(ToolInput::new(document, &source.bytes, &name, &scope)?)
 }
 
-/// It draws only on a terminal, and clears itself when dropped.
+/// A progress indicator that draws only on a terminal, and clears itself when dropped.
 fn spinner(message: &'static str) -> ProgressBar {
     let spinner = ProgressBar::new_spinner().with_message(message);
     spinner.enable_steady_tick(Duration::from_millis(200));
     spinner.with_finish(ProgressFinish::AndClear)
 }
 
-fn working<T>(message: &'static str, work: impl FnOnce() -> T) -> T {
+fn with_spinner<T>(message: &'static str, work: impl FnOnce() -> T) -> T {
     let _spinner = spinner(message);
     work()
 }

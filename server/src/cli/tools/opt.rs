@@ -8,7 +8,7 @@ use protocol::tools::{Remark, Step};
 use tools::{PassRunner, ToolInput};
 
 use super::output::Output;
-use super::{print_notes, subject, working};
+use super::{print_notes, tool_input, with_spinner};
 use crate::cli::input::{InputArgs, Source};
 use crate::cli::pool::llvm;
 use crate::cli::status::Status;
@@ -53,21 +53,21 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let (source, document) = args.input.load()?;
     let output = output(args, &source)?;
     let is_in_place = args.apply || !source.is_bitcode && output.is_file_of(&source);
-    let subject = subject(&source, &document, args.function.as_deref())?;
+    let input = tool_input(&source, &document, args.function.as_deref())?;
     let pipeline = source.config.pipelines().expand(&args.passes)?;
     let remove_optnone = args.remove_optnone;
-    let passes = PassRunner { input: &subject, pipeline, remove_optnone, llvm: llvm() };
+    let passes = PassRunner { input: &input, pipeline, remove_optnone, llvm: llvm() };
 
     let mut bytes = if args.steps {
-        steps(&ask(|| passes.steps())?)
+        steps(&run_passes(|| passes.steps())?)
     } else if args.remarks {
-        remarks(&source.path, &ask(|| passes.remarks())?)
+        remarks(&source.path, &run_passes(|| passes.remarks())?)
     } else if args.blame {
-        ask(|| passes.blame())?.annotated().into()
+        run_passes(|| passes.blame())?.annotated().into()
     } else if args.diff || is_in_place || args.function.is_some() {
         applied(args, is_in_place, &source, &passes)?
     } else {
-        ask(|| passes.preview())?.into()
+        run_passes(|| passes.preview())?.into()
     };
     if args.writes_bitcode() {
         bytes = passes.assemble(&bytes)?;
@@ -96,7 +96,7 @@ impl Args {
     }
 }
 
-/// Only the module, in the input's own format, may take the input's place.
+/// Where the result goes. Only the module, in the input's own format, may replace the input.
 fn output<'a>(args: &'a Args, source: &Source) -> Result<Output<'a>> {
     let output = Output::new(args.output.as_deref());
     let is_like_input = args.writes_module() && args.writes_bitcode() == source.is_bitcode;
@@ -106,17 +106,17 @@ fn output<'a>(args: &'a Args, source: &Source) -> Result<Output<'a>> {
     Output::apart_from(source, output.path(), "what `opt` prints")
 }
 
-/// Prints all but the product.
-fn ask<T>(work: impl FnOnce() -> Result<tools::PassOutput<T>, tools::Error>) -> Result<T> {
-    let outcome = working("running passes", work)?;
-    if !outcome.printed.is_empty() {
-        terminal::note(outcome.printed.trim_end());
+/// Runs the passes, prints their messages, and returns their product.
+fn run_passes<T>(work: impl FnOnce() -> Result<tools::PassOutput<T>, tools::Error>) -> Result<T> {
+    let output = with_spinner("running passes", work)?;
+    if !output.printed.is_empty() {
+        terminal::note(output.printed.trim_end());
     }
-    print_notes(&outcome.notes);
-    if let Some(optnone) = outcome.optnone {
+    print_notes(&output.notes);
+    if let Some(optnone) = output.optnone {
         terminal::warn(format!("{optnone}; pass --remove-optnone to remove it"));
     }
-    Ok(outcome.product)
+    Ok(output.product)
 }
 
 fn applied(
@@ -125,11 +125,13 @@ fn applied(
     source: &Source,
     passes: &PassRunner,
 ) -> Result<Vec<u8>> {
-    let applied = ask(|| if is_in_place { passes.apply() } else { passes.diff() })?;
-    let new = match applied.is_changed {
-        true => with_module(&source.bytes, passes.input, &applied.bytes),
-        false if args.diff || is_in_place => source.bytes.clone(),
-        false => with_module(&source.bytes, passes.input, passes.input.bytes()),
+    let applied = run_passes(|| if is_in_place { passes.apply() } else { passes.diff() })?;
+    let new = if applied.is_changed {
+        with_module(&source.bytes, passes.input, &applied.bytes)
+    } else if args.diff || is_in_place {
+        source.bytes.clone()
+    } else {
+        with_module(&source.bytes, passes.input, passes.input.bytes())
     };
     if !applied.is_changed {
         terminal::note("the passes changed nothing");
@@ -139,9 +141,9 @@ fn applied(
 
 fn steps(steps: &[Step]) -> Vec<u8> {
     terminal::note(format!("{} changed something", counted(steps.len(), "pass")));
-    let section = |(place, step): (usize, &Step)| {
+    let section = |(index, step): (usize, &Step)| {
         let name = step.function.as_ref().map_or("globals".into(), |name| format!("@{name}"));
-        let title = format!("# {}\n", report::tools::step_title(place, step).escape_debug());
+        let title = format!("# {}\n", report::tools::step_title(index, step).escape_debug());
         let patch = diff::unified(Path::new(&name), step.before.as_bytes(), step.after.as_bytes());
         [title.into_bytes(), patch, b"\n".into()].concat()
     };
@@ -157,7 +159,7 @@ fn remarks(path: &Path, remarks: &[Remark]) -> Vec<u8> {
         .collect()
 }
 
-/// The document's `bytes` with `module` in the place of the subject's.
-fn with_module(bytes: &[u8], subject: &ToolInput, module: &[u8]) -> Vec<u8> {
-    [&bytes[..subject.range.start().into()], module, &bytes[subject.range.end().into()..]].concat()
+/// The document's `bytes` with `module` in the place of the input's.
+fn with_module(bytes: &[u8], input: &ToolInput, module: &[u8]) -> Vec<u8> {
+    [&bytes[..input.range.start().into()], module, &bytes[input.range.end().into()..]].concat()
 }

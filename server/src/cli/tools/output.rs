@@ -22,7 +22,7 @@ impl<'a> Output<'a> {
         Self(path.filter(|path| *path != Path::new("-")))
     }
 
-    /// As [`Self::new`], for a `product` that must not take the place of the command's input.
+    /// The output for a `product` that must not take the place of the command's input.
     pub fn apart_from(source: &Source, path: Option<&'a Path>, product: &str) -> Result<Self> {
         let output = Self::new(path);
         let name = output.0.map_or("standard output".into(), report::name);
@@ -39,8 +39,12 @@ impl<'a> Output<'a> {
 
     /// Whether `source` was read from this file, under whatever name.
     pub fn is_file_of(self, source: &Source) -> bool {
-        let input = if source.is_stdin { behind(io::stdin()) } else { fs::metadata(&source.path) };
-        files::is_same_file(input, self.0.map_or_else(|| behind(io::stdout()), fs::metadata))
+        let input =
+            if source.is_stdin { stream_metadata(io::stdin()) } else { fs::metadata(&source.path) };
+        files::is_same_file(
+            input,
+            self.0.map_or_else(|| stream_metadata(io::stdout()), fs::metadata),
+        )
     }
 
     pub fn write(self, bytes: &[u8]) -> Result<()> {
@@ -53,6 +57,6 @@ impl<'a> Output<'a> {
 }
 
 /// The metadata of what a standard stream leads to.
-fn behind(stream: impl AsFd) -> io::Result<Metadata> {
+fn stream_metadata(stream: impl AsFd) -> io::Result<Metadata> {
     File::from(stream.as_fd().try_clone_to_owned()?).metadata()
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use tokio_util::sync::CancellationToken;
 
 use super::output::Output;
-use super::{spinner, subject};
+use super::{spinner, tool_input};
 use crate::cli::input::InputArgs;
 use crate::cli::pool::llvm;
 use crate::cli::status::Status;
@@ -29,7 +29,7 @@ pub(in crate::cli) struct Args {
     #[arg(short = 'O', default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
     level: u8,
     /// Stop after this long, with the smallest file so far
-    #[arg(long, value_name = "SECONDS", default_value_t = reduce::TIME)]
+    #[arg(long, value_name = "SECONDS", default_value_t = reduce::TIME_LIMIT)]
     time_limit: u32,
     /// Write to this file
     #[arg(short, long, value_name = "FILE")]
@@ -48,7 +48,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let (source, document) = args.input.load()?;
     let output = Output::apart_from(&source, args.output.as_deref(), "the reduced module")?;
     let reduction = Reduction {
-        subject: &subject(&source, &document, None)?,
+        input: &tool_input(&source, &document, None)?,
         config: &source.config,
         llvm: llvm(),
         keep: &args.keep,
@@ -56,8 +56,10 @@ pub(super) fn run(args: Args) -> Result<Status> {
         time_limit: Duration::from_secs(args.time_limit.into()),
     };
     let spinner = spinner("reducing");
-    let reduced = reduction
-        .run(|news| spinner.set_message(format!("reducing {news}")), &CancellationToken::new())?;
+    let reduced = reduction.run(
+        |progress| spinner.set_message(format!("reducing {progress}")),
+        &CancellationToken::new(),
+    )?;
     drop(spinner);
     output.write(&reduced.text)?;
     terminal::note(reduced.summary);
@@ -65,6 +67,6 @@ pub(super) fn run(args: Args) -> Result<Status> {
 }
 
 pub(super) fn probe(args: &ProbeArgs) -> Result<Status> {
-    let holds = Probe::answer(&args.probe, &args.candidate, llvm())?;
-    Ok(if holds { Status::Success } else { Status::Findings })
+    let is_accepted = Probe::run(&args.probe, &args.candidate, llvm())?;
+    Ok(if is_accepted { Status::Success } else { Status::Findings })
 }

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 use protocol::tools::{Call, Termination};
 use tools::Compiled;
 
-use super::{print_notes, subject, working};
+use super::{print_notes, tool_input, with_spinner};
 use crate::cli::flags::{ConfigFlags, TargetFlags};
 use crate::cli::input::InputArgs;
 use crate::cli::pool::llvm;
@@ -23,7 +23,8 @@ use crate::{files, report};
 pub(in crate::cli) struct Args {
     /// A .ll or .bc file, or `-` for standard input
     file: PathBuf,
-    /// The function as @NAME [default: @main], then its arguments: numbers, and strings for pointers
+    /// The function as @NAME [default: @main], then its arguments: numbers, and strings for
+    /// pointers
     #[arg(value_name = "ARG", allow_negative_numbers = true)]
     arguments: Vec<String>,
     /// Stop the program after this long
@@ -43,21 +44,21 @@ pub(super) fn run(args: Args) -> Result<Status> {
         _ => "@main".into(),
     };
     let (source, document) = InputArgs { file, target: TargetFlags::default(), config }.load()?;
-    let subject = subject(&source, &document, Some(&function))?;
+    let input = tool_input(&source, &document, Some(&function))?;
     let call = Call {
         arguments,
         stdin: stdin.as_deref().map(read).transpose()?.unwrap_or_default().into(),
         folder: env::current_dir().ok().map(|folder| folder.to_string_lossy().into()),
         time_limit: Duration::from_secs(time_limit.into()),
     };
-    let Compiled { product, notes } = working("running", || tools::run(&subject, call, llvm()))?;
+    let Compiled { product, notes } = with_spinner("running", || tools::run(&input, call, llvm()))?;
 
     print_notes(&notes);
     terminal::print_rendered(&product.stdout)?;
     // There is nowhere left to report a failure to report.
     let _ = io::stderr().write_all(&product.stderr);
     let is_mid_line = product.stdout.last().is_some_and(|&last| last != b'\n');
-    let summary = report::tools::ending(&function, &product.termination, time_limit);
+    let summary = report::tools::termination(&function, &product.termination, time_limit);
     match product.termination {
         Termination::Returned(Some(value)) => {
             terminal::print(&format!("{}{value}\n", if is_mid_line { "\n" } else { "" }))?;

@@ -2,10 +2,10 @@
 
 use document::Encoding;
 use serde::Deserialize;
-use tower_lsp_server::ls_types::{self as lsp};
+use tower_lsp_server::ls_types as lsp;
 
 use super::lenient;
-use super::markdown::Format;
+use super::markdown::MarkupFormat;
 
 /// The client's capabilities. A section that it left out is empty.
 #[derive(Default)]
@@ -41,12 +41,12 @@ impl Capabilities {
     pub fn new(client: lsp::ClientCapabilities) -> Self {
         let encodings = client.general.and_then(|general| general.position_encodings);
         let mut extensions = client.experimental.unwrap_or_default().get("irlens").cloned();
-        let (extensions, faults) = lenient::decode(extensions.get_or_insert_default());
-        for fault in faults {
+        let (extensions, errors) = lenient::decode(extensions.get_or_insert_default());
+        for invalid in errors {
             tracing::warn!(
                 "ignoring the capability `experimental.irlens.{}`: {}",
-                fault.path,
-                fault.error
+                invalid.path,
+                invalid.error
             );
         }
         Self {
@@ -79,8 +79,8 @@ impl Capabilities {
         has!(self.workspace, apply_edit)
     }
 
-    pub fn hover_format(&self) -> Format {
+    pub fn hover_format(&self) -> MarkupFormat {
         let hover = self.text_document.hover.as_ref();
-        Format::preferred(hover.and_then(|hover| hover.content_format.as_ref()))
+        MarkupFormat::preferred(hover.and_then(|hover| hover.content_format.as_ref()))
     }
 }

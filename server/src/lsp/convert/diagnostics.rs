@@ -25,9 +25,10 @@ pub fn convert(
     diagnostic: &Diagnostic,
 ) -> lsp::Diagnostic {
     let range = |range| positions::range(document, range, client.encoding());
-    let (linked, quoted) = match takes_related(client) {
-        true => (&diagnostic.related[..], &[][..]),
-        false => (&[][..], &diagnostic.related[..]),
+    let (linked, quoted) = if takes_related(client) {
+        (&diagnostic.related[..], &[][..])
+    } else {
+        (&[][..], &diagnostic.related[..])
     };
     let notes = quoted.iter().map(|related| {
         format!("line {}: {}", range(related.range).start.line + 1, related.message)

@@ -5,27 +5,27 @@ use serde_json::Value;
 use serde_path_to_error::{Path, Segment};
 
 /// A member or an element that did not fit.
-pub struct Fault {
+pub struct DecodeError {
     pub path: Path,
     pub error: serde_json::Error,
 }
 
 /// Removes from `value` each part that does not fit, and decodes the rest if it can. A null stands
-/// for an absent value, and is no fault.
-pub fn decode<T: DeserializeOwned>(value: &mut Value) -> (Option<T>, Vec<Fault>) {
-    let mut faults = Vec::new();
+/// for an absent value, and is no error.
+pub fn decode<T: DeserializeOwned>(value: &mut Value) -> (Option<T>, Vec<DecodeError>) {
+    let mut errors = Vec::new();
     loop {
         let error = match serde_path_to_error::deserialize(&*value) {
-            Ok(decoded) => return (Some(decoded), faults),
+            Ok(decoded) => return (Some(decoded), errors),
             Err(error) => error,
         };
-        let fault = Fault { path: error.path().clone(), error: error.into_inner() };
-        match remove(value, &Vec::from_iter(&fault.path)) {
+        let invalid = DecodeError { path: error.path().clone(), error: error.into_inner() };
+        match remove(value, &Vec::from_iter(&invalid.path)) {
             Some(Value::Null) => {}
-            Some(_) => faults.push(fault),
+            Some(_) => errors.push(invalid),
             None => {
-                faults.extend((!value.is_null()).then_some(fault));
-                return (None, faults);
+                errors.extend((!value.is_null()).then_some(invalid));
+                return (None, errors);
             }
         }
     }

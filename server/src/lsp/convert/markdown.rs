@@ -5,9 +5,9 @@ use syntax::lines;
 use tower_lsp_server::ls_types::{MarkupContent, MarkupKind};
 
 /// The form in which a client takes documentation.
-pub struct Format(MarkupKind);
+pub struct MarkupFormat(MarkupKind);
 
-impl Format {
+impl MarkupFormat {
     /// The first of the client's formats. One that names none gets plain text.
     pub fn preferred(formats: Option<&Vec<MarkupKind>>) -> Self {
         Self(formats.and_then(|formats| formats.first().cloned()).unwrap_or(MarkupKind::PlainText))
@@ -64,7 +64,7 @@ pub fn message(text: &str) -> String {
     parts.map(|(index, part)| if index % 2 == 0 { escape(part) } else { code(part) }).collect()
 }
 
-/// A notification is plain text, but for links, and in VS Code a link can run a command.
+/// Breaks the links in a notification. It is plain text otherwise, and a link can run a command.
 pub fn unlink(text: &str) -> String {
     text.replace("](", "] (")
 }

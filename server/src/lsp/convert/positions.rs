@@ -8,7 +8,7 @@ pub fn offset(document: &Document, position: lsp::Position, encoding: Encoding) 
     document.offset(Position { line: position.line, column: position.character }, encoding)
 }
 
-/// The ends may come in either order.
+/// Converts a range, whose ends may come in either order.
 pub fn text_range(document: &Document, range: lsp::Range, encoding: Encoding) -> TextRange {
     let [start, end] = [range.start, range.end].map(|end| offset(document, end, encoding));
     TextRange::new(start.min(end), start.max(end))

@@ -20,15 +20,15 @@ use crate::lsp::state::Snapshot;
 /// Makes an action's edits for a client that cannot take them with the action, or resolve it.
 pub const APPLY_COMMAND: &str = "irlens.applyAction";
 
-/// Finds an action again, by its title, in that range of that version.
+/// What finds an action again: its title, and the range and version that it was listed for.
 #[derive(Serialize, Deserialize)]
-pub struct Ticket {
+pub struct ActionId {
     pub uri: lsp::Uri,
     version: i32,
     range: lsp::Range,
     title: String,
     /// How many actions of the same title come before it.
-    namesakes: usize,
+    occurrence: usize,
 }
 
 impl Action {
@@ -40,9 +40,11 @@ impl Action {
     }
 
     /// The action in a form that the client can carry out, if there is one.
-    fn offer(self, snapshot: &Snapshot, ticket: Ticket) -> Option<lsp::CodeActionOrCommand> {
+    fn offer(self, snapshot: &Snapshot, id: ActionId) -> Option<lsp::CodeActionOrCommand> {
         let client = snapshot.context.capabilities();
-        if self.obstacle.is_some() && !has!(client.text_document, code_action.disabled_support) {
+        if self.disabled_reason.is_some()
+            && !has!(client.text_document, code_action.disabled_support)
+        {
             return None;
         }
         let takes_literals = client.takes_action_literals();
@@ -52,7 +54,9 @@ impl Action {
             kind: Some(self.kind),
             diagnostics: self.fixes.map(|fixed| vec![snapshot.diagnostic(&fixed)]),
             is_preferred: (self.is_preferred && marks_preferred).then_some(true),
-            disabled: self.obstacle.map(|reason| lsp::CodeActionDisabled { reason: reason.into() }),
+            disabled: self
+                .disabled_reason
+                .map(|reason| lsp::CodeActionDisabled { reason: reason.into() }),
             ..Default::default()
         };
         match self.effect {
@@ -60,9 +64,9 @@ impl Action {
             Effect::Edits(edits) if takes_literals => {
                 action.edit = Some(snapshot.workspace_edit(edits))
             }
-            Effect::Lazy(_) if resolves_edits(client) => action.data = Some(json!(ticket)),
+            Effect::Lazy(_) if resolves_edits(client) => action.data = Some(json!(id)),
             _ if client.applies_edits() => {
-                action.command = Some(routes::command(&action.title, APPLY_COMMAND, ticket));
+                action.command = Some(routes::command(&action.title, APPLY_COMMAND, id));
             }
             _ => return None,
         }
@@ -90,24 +94,23 @@ pub fn list(snapshot: &Snapshot, params: &lsp::CodeActionParams) -> lsp::CodeAct
     let mut counts = FxHashMap::default();
     let offer = |action: Action| {
         let title = action.title.clone();
-        let namesakes = *counts.entry(title.clone()).and_modify(|count| *count += 1).or_insert(0);
-        let ticket = Ticket {
+        let occurrence = *counts.entry(title.clone()).and_modify(|count| *count += 1).or_insert(0);
+        let id = ActionId {
             uri: snapshot.uri.clone(),
             version: snapshot.version,
             range,
             title,
-            namesakes,
+            occurrence,
         };
-        only.is_none_or(|kinds| action.is_among(kinds)).then(|| action.offer(snapshot, ticket))?
+        only.is_none_or(|kinds| action.is_among(kinds)).then(|| action.offer(snapshot, id))?
     };
     all(snapshot, range).filter_map(offer).collect()
 }
 
-pub fn resolve(snapshot: &Snapshot, ticket: &Ticket) -> Result<Vec<Edit>> {
-    ensure!(ticket.version == snapshot.version, Stale);
-    let action = all(snapshot, ticket.range)
-        .filter(|action| action.title == ticket.title)
-        .nth(ticket.namesakes);
+pub fn resolve(snapshot: &Snapshot, id: &ActionId) -> Result<Vec<Edit>> {
+    ensure!(id.version == snapshot.version, Stale);
+    let action =
+        all(snapshot, id.range).filter(|action| action.title == id.title).nth(id.occurrence);
     match action.map(|action| action.effect) {
         Some(Effect::Edits(edits)) => Ok(edits),
         Some(Effect::Lazy(edits)) => edits(snapshot),
@@ -115,8 +118,8 @@ pub fn resolve(snapshot: &Snapshot, ticket: &Ticket) -> Result<Vec<Edit>> {
     }
 }
 
-pub fn apply(snapshot: &Snapshot, ticket: Ticket) -> Result<()> {
-    snapshot.apply(&ticket.title, resolve(snapshot, &ticket)?)
+pub fn apply(snapshot: &Snapshot, id: ActionId) -> Result<()> {
+    snapshot.apply(&id.title, resolve(snapshot, &id)?)
 }
 
 fn all(snapshot: &Snapshot, range: lsp::Range) -> impl Iterator<Item = Action> {

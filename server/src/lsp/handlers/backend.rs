@@ -1,4 +1,4 @@
-//! Each method of the protocol, wired to what answers it.
+//! Each method of the protocol, wired to its handler.
 //!
 //! A handler changes the session, or takes its snapshot, before its first `await`. After that, the
 //! next message may already have been handled.
@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 use tower_lsp_server::jsonrpc::{Error, Result};
-use tower_lsp_server::ls_types::{self as lsp};
+use tower_lsp_server::ls_types as lsp;
 use tower_lsp_server::{ClientSocket, LanguageServer, LspService};
 
 use super::features::{
@@ -35,7 +35,8 @@ pub fn service(outbox: Outbox) -> (LspService<Backend>, ClientSocket) {
     let mut builder =
         LspService::build(|client| Backend { session: Session::new(client, outbox), routes });
     for (method, route) in requests {
-        let handler = move |backend: &Backend, params: Value| backend.follow(route.clone(), params);
+        let handler =
+            move |backend: &Backend, params: Value| backend.run_route(route.clone(), params);
         builder = builder.custom_method(method, handler);
     }
     builder
@@ -53,43 +54,47 @@ impl Backend {
         self.context().snapshot(uri)
     }
 
-    /// Also notes where the user is, for background work to start there.
+    /// Takes a snapshot, and notes where the user is, for background work to start there.
     fn snapshot_at(&self, uri: &lsp::Uri, position: lsp::Position) -> Option<Snapshot> {
-        self.snapshot(uri).inspect(|snapshot| snapshot.file.look_at(snapshot.offset(position)))
+        self.snapshot(uri).inspect(|snapshot| snapshot.file.set_cursor(snapshot.offset(position)))
     }
 
     fn required_snapshot(&self, uri: &lsp::Uri) -> Result<Snapshot> {
-        let refusal = || Error::invalid_params(format!("{} is not open", uri.as_str()));
-        self.snapshot(uri).ok_or_else(refusal)
+        let error = || Error::invalid_params(format!("{} is not open", uri.as_str()));
+        self.snapshot(uri).ok_or_else(error)
     }
 
-    fn follow(&self, route: Route, params: Value) -> impl Future<Output = Result<Value>> + use<> {
+    fn run_route(
+        &self,
+        route: Route,
+        params: Value,
+    ) -> impl Future<Output = Result<Value>> + use<> {
         let context = self.context();
         let snapshot = parse(params.get("uri")).and_then(|uri| self.required_snapshot(&uri));
         async move {
             match route {
                 Route::Document(handler) => {
-                    dispatch::run(snapshot?, params, move |subject, params| {
-                        handler(subject, params)
+                    dispatch::run(snapshot?, params, move |context, params| {
+                        handler(context, params)
                     })
                     .await
                 }
                 Route::Global(handler) => {
-                    dispatch::run(context, params, move |subject, params| handler(subject, params))
+                    dispatch::run(context, params, move |context, params| handler(context, params))
                         .await
                 }
             }
         }
     }
 
-    /// Answers when no background work is left.
+    /// Responds when no background work is left.
     async fn idle(&self) -> Result<()> {
         self.session.tasks.wait().await;
         Ok(())
     }
 
     async fn cancel_progress(&self, params: lsp::WorkDoneProgressCancelParams) {
-        self.session.cancellable.cancel(&params.token);
+        self.session.progress_tokens.cancel(&params.token);
     }
 }
 
@@ -102,7 +107,7 @@ impl LanguageServer for Backend {
     async fn initialize(&self, params: lsp::InitializeParams) -> Result<lsp::InitializeResult> {
         let client = Capabilities::new(params.capabilities);
         let capabilities = capabilities::offer(&client, &self.routes);
-        self.session.editor.introduce(client);
+        self.session.editor.set_capabilities(client);
         params.process_id.inspect(|&id| self.session.parent.watch(id));
         // The options are the section `irlens`, or an object that holds it.
         let options = params.initialization_options.unwrap_or_default();
@@ -196,11 +201,12 @@ impl LanguageServer for Backend {
     }
 
     async fn hover(&self, params: lsp::HoverParams) -> Result<Option<lsp::Hover>> {
-        let place = params.text_document_position_params;
-        let snapshot = self.snapshot_at(&place.text_document.uri, place.position);
-        let answer =
-            |snapshot: &Snapshot, position| Ok(hover::answer(snapshot, snapshot.offset(position)));
-        dispatch::read(snapshot, place.position, answer).await
+        let position_params = params.text_document_position_params;
+        let snapshot =
+            self.snapshot_at(&position_params.text_document.uri, position_params.position);
+        let respond =
+            |snapshot: &Snapshot, position| Ok(hover::respond(snapshot, snapshot.offset(position)));
+        dispatch::read(snapshot, position_params.position, respond).await
     }
 
     async fn code_action(
@@ -218,11 +224,10 @@ impl LanguageServer for Backend {
         if action.data.is_none() {
             return Ok(action);
         }
-        let ticket: actions::Ticket = parse(action.data.as_ref())?;
-        let resolve = |snapshot: &Snapshot, ticket| {
-            Ok(snapshot.workspace_edit(actions::resolve(snapshot, &ticket)?))
-        };
-        let edit = dispatch::run(self.required_snapshot(&ticket.uri)?, ticket, resolve).await?;
+        let id: actions::ActionId = parse(action.data.as_ref())?;
+        let resolve =
+            |snapshot: &Snapshot, id| Ok(snapshot.workspace_edit(actions::resolve(snapshot, &id)?));
+        let edit = dispatch::run(self.required_snapshot(&id.uri)?, id, resolve).await?;
         Ok(lsp::CodeAction { edit: Some(edit), ..action })
     }
 
@@ -235,12 +240,10 @@ impl LanguageServer for Backend {
         if lens.data.is_none() {
             return Ok(lens);
         }
-        let ticket: lenses::Ticket = parse(lens.data.as_ref())?;
-        let snapshot = self.required_snapshot(&ticket.uri)?;
-        dispatch::run(snapshot, lens, move |snapshot, lens| {
-            lenses::resolve(snapshot, &ticket, lens)
-        })
-        .await
+        let id: lenses::LensId = parse(lens.data.as_ref())?;
+        let snapshot = self.required_snapshot(&id.uri)?;
+        dispatch::run(snapshot, lens, move |snapshot, lens| lenses::resolve(snapshot, &id, lens))
+            .await
     }
 
     async fn inlay_hint(
@@ -260,9 +263,11 @@ impl LanguageServer for Backend {
     }
 
     async fn execute_command(&self, params: lsp::ExecuteCommandParams) -> Result<Option<Value>> {
-        let refusal = || Error::invalid_params(format!("there is no command `{}`", params.command));
-        let route = self.routes.find_command(&params.command).ok_or_else(refusal)?;
-        self.follow(route, params.arguments.into_iter().next().unwrap_or_default()).await.map(Some)
+        let error = || Error::invalid_params(format!("there is no command `{}`", params.command));
+        let route = self.routes.find_command(&params.command).ok_or_else(error)?;
+        self.run_route(route, params.arguments.into_iter().next().unwrap_or_default())
+            .await
+            .map(Some)
     }
 
     async fn goto_definition(

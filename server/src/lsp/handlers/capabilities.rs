@@ -30,9 +30,10 @@ pub fn offer(client: &Capabilities, routes: &Routes) -> lsp::ServerCapabilities 
             lsp::DiagnosticServerCapabilities::Options(options)
         }),
         hover_provider: Some(true.into()),
-        code_action_provider: Some(match client.takes_action_literals() {
-            true => actions::options().into(),
-            false => true.into(),
+        code_action_provider: Some(if client.takes_action_literals() {
+            actions::options().into()
+        } else {
+            true.into()
         }),
         code_lens_provider: Some(lsp::CodeLensOptions { resolve_provider: Some(true) }),
         inlay_hint_provider: Some(OneOf::Left(true)),

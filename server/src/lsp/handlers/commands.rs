@@ -30,7 +30,7 @@ fn content(context: &RequestContext, params: ContentParams) -> Result<Value> {
     context.view_content(&params.uri)
 }
 
-/// A choice that names nothing goes back to the settings and the file.
+/// Sets a document's target. A choice that names nothing goes back to the settings and the file.
 fn set_target(snapshot: &Snapshot, target: TargetChoice) -> Result<()> {
     let target = Some(target).filter(|target| *target != TargetChoice::default());
     snapshot.file.choose_target(&snapshot.context.session, target);

@@ -1,4 +1,4 @@
-//! Runs a request's work on a thread of its own, and turns its outcome into an answer.
+//! Runs a request's work on a thread of its own, and turns its result into a response.
 
 use protocol::request::Failure;
 use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
@@ -9,7 +9,7 @@ use crate::lsp::state::{RequestContext, Snapshot};
 
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
 
-/// A document that is not open has nothing to show.
+/// Runs `work` on a document. One that is not open has nothing to show.
 pub async fn read<P: Send + 'static, R: Send + 'static>(
     snapshot: Option<Snapshot>,
     params: P,
@@ -26,19 +26,19 @@ pub async fn run<
     P: Send + 'static,
     R: Send + 'static,
 >(
-    subject: S,
+    context: S,
     params: P,
     work: impl FnOnce(&S, P) -> anyhow::Result<R> + Send + 'static,
 ) -> Result<R> {
-    let session = subject.as_ref().session.clone();
-    let cancel = subject.as_ref().cancel.clone();
+    let session = context.as_ref().session.clone();
+    let cancel = context.as_ref().cancel.clone();
     // Cancelling a request only drops its future; the guard passes that on to the work.
     let _guard = cancel.drop_guard_ref();
     let _permit = session.limits.requests.acquire().await;
-    match tokio::task::spawn_blocking(move || work(&subject, params)).await {
-        Ok(Ok(answer)) => Ok(answer),
+    match tokio::task::spawn_blocking(move || work(&context, params)).await {
+        Ok(Ok(response)) => Ok(response),
         Ok(Err(_)) if cancel.is_cancelled() => Err(Error::request_cancelled()),
-        Ok(Err(error)) => Err(refusal(&error)),
+        Ok(Err(error)) => Err(to_rpc_error(&error)),
         Err(panic) => {
             let message =
                 format!("this is a bug in irlens, and the server's log has details: {panic}")
@@ -48,7 +48,7 @@ pub async fn run<
     }
 }
 
-fn refusal(error: &anyhow::Error) -> Error {
+fn to_rpc_error(error: &anyhow::Error) -> Error {
     let code = if error.is::<Stale>() {
         ErrorCode::ContentModified
     } else if error.downcast_ref() == Some(&Failure::Cancelled) {
@@ -92,9 +92,9 @@ mod tests {
             );
             run(context, divisor, |_, divisor| Ok(6 / divisor))
         };
-        let refusal = divide(0).await.unwrap_err();
-        assert_eq!(refusal.code, ErrorCode::InternalError);
-        assert!(refusal.message.contains("divide by zero"), "{refusal}");
+        let error = divide(0).await.unwrap_err();
+        assert_eq!(error.code, ErrorCode::InternalError);
+        assert!(error.message.contains("divide by zero"), "{error}");
         assert_eq!(divide(2).await, Ok(3));
     }
 }

@@ -11,10 +11,12 @@ use super::routes::Routes;
 use crate::lsp::convert::capabilities::Capabilities;
 use crate::lsp::state::Snapshot;
 
+/// A family of things that the server offers.
+///
 /// Methods run on a thread of their own, and a panic fails only that request. Those that take a
 /// snapshot run as the user types: they reach LLVM only through [`crate::lsp::jobs::deferred`].
 pub trait Feature: Sync {
-    /// Hover, actions, lenses, hints and commands are declared already.
+    /// Declares capabilities, other than hover, actions, lenses, hints and commands.
     fn declare(&self, _client: &Capabilities, _server: &mut lsp::ServerCapabilities) {}
 
     fn routes(&self, _routes: &mut Routes) {}
@@ -43,14 +45,14 @@ pub trait Feature: Sync {
 
 /// One part of a hover. Text from the file goes through [`crate::lsp::convert::markdown`].
 pub struct Section {
-    /// What it speaks of.
+    /// The range that the section is about.
     pub range: TextRange,
     pub markdown: String,
 }
 
 pub struct Lens {
     pub range: TextRange,
-    /// Without one, the feature is asked to resolve the lens when it comes into view.
+    /// The lens's command. If there is none, the feature resolves the lens when it comes into view.
     pub command: Option<lsp::Command>,
 }
 
@@ -64,7 +66,7 @@ pub struct Action {
     pub(super) fixes: Option<Diagnostic>,
     pub(super) is_preferred: bool,
     /// Why the action cannot be chosen now.
-    pub(super) obstacle: Option<&'static str>,
+    pub(super) disabled_reason: Option<&'static str>,
 }
 
 type LazyEdits = Box<dyn FnOnce(&Snapshot) -> Result<Vec<Edit>>>;
@@ -80,7 +82,7 @@ impl Action {
         Self::new(title.into(), kind, Effect::Edits(edits))
     }
 
-    /// `edits` runs only when the action is chosen, and may wait for LLVM.
+    /// An action whose `edits` run only when it is chosen, and may wait for LLVM.
     pub fn lazy(
         title: impl Into<String>,
         kind: CodeActionKind,
@@ -89,7 +91,7 @@ impl Action {
         Self::new(title.into(), kind, Effect::Lazy(Box::new(edits)))
     }
 
-    /// Takes its title from the command.
+    /// An action that runs a command, and has its title.
     pub fn command(kind: CodeActionKind, command: lsp::Command) -> Self {
         Self::new(command.title.clone(), kind, Effect::Command(command))
     }
@@ -102,11 +104,11 @@ impl Action {
         Self { is_preferred, ..self }
     }
 
-    pub fn disabled(self, obstacle: Option<&'static str>) -> Self {
-        Self { obstacle, ..self }
+    pub fn disabled(self, disabled_reason: Option<&'static str>) -> Self {
+        Self { disabled_reason, ..self }
     }
 
     fn new(title: String, kind: CodeActionKind, effect: Effect) -> Self {
-        Self { title, kind, effect, fixes: None, is_preferred: false, obstacle: None }
+        Self { title, kind, effect, fixes: None, is_preferred: false, disabled_reason: None }
     }
 }

@@ -7,7 +7,7 @@ use tower_lsp_server::ls_types as lsp;
 use super::features;
 use crate::lsp::state::Snapshot;
 
-pub fn answer(snapshot: &Snapshot, offset: TextSize) -> Option<lsp::Hover> {
+pub fn respond(snapshot: &Snapshot, offset: TextSize) -> Option<lsp::Hover> {
     let sections = features::ALL.iter().flat_map(|feature| feature.hover(snapshot, offset));
     let (ranges, mut parts): (Vec<_>, Vec<_>) =
         sections.map(|section| (section.range, section.markdown)).unzip();

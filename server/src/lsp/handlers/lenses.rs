@@ -8,9 +8,9 @@ use super::features;
 use super::routes::Stale;
 use crate::lsp::state::Snapshot;
 
-/// Travels with an unresolved lens.
+/// What finds the feature and the version of an unresolved lens.
 #[derive(Serialize, Deserialize)]
-pub struct Ticket {
+pub struct LensId {
     pub uri: lsp::Uri,
     version: i32,
     feature: usize,
@@ -18,20 +18,20 @@ pub struct Ticket {
 
 pub fn list(snapshot: &Snapshot) -> Vec<lsp::CodeLens> {
     let lenses = features::ALL.iter().enumerate().flat_map(|(feature, source)| {
-        let ticket = Ticket { uri: snapshot.uri.clone(), version: snapshot.version, feature };
+        let id = LensId { uri: snapshot.uri.clone(), version: snapshot.version, feature };
         source.lenses(snapshot).into_iter().map(move |lens| lsp::CodeLens {
             range: snapshot.range(lens.range),
-            data: lens.command.is_none().then(|| serde_json::json!(ticket)),
+            data: lens.command.is_none().then(|| serde_json::json!(id)),
             command: lens.command,
         })
     });
     lenses.collect()
 }
 
-pub fn resolve(snapshot: &Snapshot, ticket: &Ticket, lens: lsp::CodeLens) -> Result<lsp::CodeLens> {
-    ensure!(ticket.version == snapshot.version, Stale);
+pub fn resolve(snapshot: &Snapshot, id: &LensId, lens: lsp::CodeLens) -> Result<lsp::CodeLens> {
+    ensure!(id.version == snapshot.version, Stale);
     let range = snapshot.text_range(lens.range);
-    let feature = features::ALL.get(ticket.feature);
+    let feature = features::ALL.get(id.feature);
     let command = feature.and_then(|feature| feature.resolve_lens(snapshot, range));
     Ok(lsp::CodeLens { command: Some(command.unwrap_or_default()), ..lens })
 }

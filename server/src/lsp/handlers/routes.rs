@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tower_lsp_server::ls_types as lsp;
 
 use crate::lsp::state::{RequestContext, Snapshot};
 
+/// The handlers of commands and custom requests.
+///
 /// A handler takes one JSON object. That of a command or a request names its document as `uri`.
 /// An error's message is shown to the user.
 #[derive(Default)]
@@ -27,10 +29,17 @@ pub enum Route {
     Global(Handler<RequestContext>),
 }
 
-/// The answer would be about a text that the editor no longer has.
+/// The error that a response would be about a text that the editor no longer has.
 #[derive(Debug, thiserror::Error)]
 #[error("the file has changed")]
 pub struct Stale;
+
+/// The argument of a command that works at one position.
+#[derive(Serialize, Deserialize)]
+pub struct FilePosition {
+    pub uri: lsp::Uri,
+    pub position: lsp::Position,
+}
 
 /// A command, for an action or a lens.
 pub fn command(title: impl Into<String>, name: &str, argument: impl Serialize) -> lsp::Command {
@@ -88,8 +97,8 @@ impl Routes {
 fn typed<S, P: DeserializeOwned, R: Serialize>(
     handler: impl Fn(&S, P) -> Result<R> + Send + Sync + 'static,
 ) -> Handler<S> {
-    Arc::new(move |subject, params| {
+    Arc::new(move |context, params| {
         let params = serde_json::from_value(params).context("the parameters do not fit")?;
-        Ok(serde_json::to_value(handler(subject, params)?)?)
+        Ok(serde_json::to_value(handler(context, params)?)?)
     })
 }

@@ -12,7 +12,8 @@ use crate::lsp::memory;
 use crate::lsp::state::{Busy, CheckState, LlvmState, OpenFile, Session, Snapshot};
 use crate::workers::Priority;
 
-// LLVM starts once typing has paused for as long as its last verification took, within these bounds.
+// LLVM starts once typing has paused for as long as its last verification took, within these
+// bounds.
 const MIN_PAUSE: Duration = Duration::from_millis(50);
 const MAX_PAUSE: Duration = Duration::from_secs(10);
 /// About what `llvm-as` takes for a byte. A verification that was cached, or cut short by a

@@ -23,8 +23,8 @@ pub async fn fetch(session: &Session) {
     }
     let _busy = session.tasks.token();
     let item = lsp::ConfigurationItem { scope_uri: None, section: Some("irlens".into()) };
-    let answer = session.editor.client.configuration(vec![item]).await;
-    let settings = answer.into_iter().flatten().next();
+    let response = session.editor.client.configuration(vec![item]).await;
+    let settings = response.into_iter().flatten().next();
     let is_given = |settings: &Value| settings.as_object().is_some_and(|keys| !keys.is_empty());
     if let Some(settings) = settings.filter(is_given) {
         session.set_settings(Settings::new(settings, &session.editor));

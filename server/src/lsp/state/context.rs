@@ -38,7 +38,7 @@ impl RequestContext {
         Self { session, cancel, started: Instant::now(), pending: Arc::default(), llvm }
     }
 
-    /// Its calls block, and fail as cancelled once the request is.
+    /// LLVM, whose calls block, and fail once the request is cancelled.
     pub fn llvm(&self) -> &dyn Llvm {
         &self.llvm
     }
@@ -84,11 +84,11 @@ impl RequestContext {
     }
 
     pub fn inform(&self, message: impl Into<String>) {
-        self.session.editor.tell(lsp::MessageType::INFO, message.into());
+        self.session.editor.show_message(lsp::MessageType::INFO, message.into());
     }
 
     pub fn warn(&self, message: impl Into<String>) {
-        self.session.editor.tell(lsp::MessageType::WARNING, message.into());
+        self.session.editor.show_message(lsp::MessageType::WARNING, message.into());
     }
 
     /// Shows `message` with buttons, and returns the index of the one chosen.
@@ -106,9 +106,9 @@ impl RequestContext {
 
     pub fn apply_workspace_edit(&self, label: &str, edit: lsp::WorkspaceEdit) -> Result<()> {
         let params = lsp::ApplyWorkspaceEditParams { label: Some(label.into()), edit };
-        let answer = self.session.editor.ask::<request::ApplyWorkspaceEdit>(params)?;
-        if !answer.applied {
-            let reason = answer.failure_reason.unwrap_or_else(|| "it gave no reason".into());
+        let response = self.session.editor.request::<request::ApplyWorkspaceEdit>(params)?;
+        if !response.applied {
+            let reason = response.failure_reason.unwrap_or_else(|| "it gave no reason".into());
             bail!("the editor did not apply the edit: {reason}");
         }
         Ok(())

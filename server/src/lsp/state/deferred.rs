@@ -9,7 +9,7 @@ use lru::LruCache;
 use parking_lot::{Condvar, Mutex};
 use syntax::TextRange;
 
-const RESULTS_KEPT: NonZeroUsize = NonZeroUsize::new(4096).unwrap();
+const MAX_RESULTS: NonZeroUsize = NonZeroUsize::new(4096).unwrap();
 
 /// What has been asked of one version of a document.
 pub struct DeferredResults(Mutex<LruCache<Key, Arc<DeferredResult>>>);
@@ -28,15 +28,15 @@ pub struct DeferredResult {
 enum State {
     #[default]
     Running,
-    /// Still running, and someone was answered without it.
+    /// Still running, and a response went out without the result.
     Missed,
-    /// Empty after a panic, or when the version was superseded.
+    /// The result, which is absent after a panic, or when the version was superseded.
     Done(Option<Box<dyn Any + Send>>),
 }
 
 impl Default for DeferredResults {
     fn default() -> Self {
-        Self(Mutex::new(LruCache::sparse(RESULTS_KEPT)))
+        Self(Mutex::new(LruCache::sparse(MAX_RESULTS)))
     }
 }
 
@@ -67,7 +67,7 @@ impl DeferredResult {
         None
     }
 
-    /// Returns whether the result is news to the editor.
+    /// Stores the result, and returns whether it is news to the editor.
     pub fn finish(&self, result: Option<Box<dyn Any + Send>>) -> bool {
         let mut state = self.state.lock();
         let is_news = result.is_some() && matches!(*state, State::Missed);

@@ -26,11 +26,11 @@ use crate::lsp::convert::capabilities::{Capabilities, has};
 use crate::lsp::convert::markdown;
 use crate::lsp::transport::Outbox;
 
-/// How long the editor may take to answer.
+/// How long the editor may take to respond.
 const RESPONSE_TIMEOUT: Duration = Duration::from_secs(30);
-/// Requests for a refresh that come within this time count as one.
+/// The time within which requests for a refresh count as one.
 const REFRESH_DELAY: Duration = Duration::from_millis(100);
-const NOTICES_REMEMBERED: NonZeroUsize = NonZeroUsize::new(64).unwrap();
+const MAX_NOTICES: NonZeroUsize = NonZeroUsize::new(64).unwrap();
 
 pub struct Editor {
     pub client: Client,
@@ -51,7 +51,7 @@ struct Notification<P> {
 
 impl Editor {
     pub fn new(client: Client, outbox: Outbox, tasks: TaskTracker) -> Self {
-        let notices = Mutex::new(LruCache::new(NOTICES_REMEMBERED));
+        let notices = Mutex::new(LruCache::new(MAX_NOTICES));
         Self {
             client,
             outbox,
@@ -63,7 +63,7 @@ impl Editor {
         }
     }
 
-    pub fn introduce(&self, capabilities: Capabilities) {
+    pub fn set_capabilities(&self, capabilities: Capabilities) {
         let _ = self.capabilities.set(capabilities);
     }
 
@@ -81,7 +81,7 @@ impl Editor {
     }
 
     /// Shows a message to the user, and keeps it in the log.
-    pub fn tell(&self, typ: MessageType, message: String) {
+    pub fn show_message(&self, typ: MessageType, message: String) {
         match typ {
             MessageType::ERROR => tracing::error!("{message}"),
             MessageType::WARNING => tracing::warn!("{message}"),
@@ -93,22 +93,24 @@ impl Editor {
 
     pub fn warn_once(&self, message: String) {
         if self.notices.lock().put(message.clone(), ()).is_none() {
-            self.tell(MessageType::WARNING, message);
+            self.show_message(MessageType::WARNING, message);
         }
     }
 
-    /// Blocks until the editor answers.
-    pub fn ask<R: Request>(&self, params: R::Params) -> anyhow::Result<R::Result> {
-        let answer = async {
+    /// Sends a request, and blocks until the editor responds.
+    pub fn request<R: Request>(&self, params: R::Params) -> anyhow::Result<R::Result> {
+        let response = async {
             tokio::time::timeout(RESPONSE_TIMEOUT, self.client.send_request::<R>(params)).await
         };
-        match Handle::current().block_on(answer) {
-            Ok(answer) => answer.map_err(|error| anyhow!("the editor refused: {}", error.message)),
+        match Handle::current().block_on(response) {
+            Ok(response) => {
+                response.map_err(|error| anyhow!("the editor refused: {}", error.message))
+            }
             Err(_) => Err(anyhow!("the editor did not answer `{}`", R::METHOD)),
         }
     }
 
-    /// Blocks for as long as the user thinks, but a newer question withdraws this one.
+    /// Asks the user, and blocks until they choose or a newer question withdraws this one.
     pub fn ask_user(&self, question: ShowMessageRequestParams) -> Option<MessageActionItem> {
         self.new_question.notify_waiters();
         let withdrawn = self.new_question.notified();

@@ -31,7 +31,7 @@ pub struct OpenFile {
     pub uri: lsp::Uri,
     pub is_read_only: bool,
     pub check: Mutex<CheckState>,
-    /// What the editor was last told.
+    /// The status that the editor was last sent.
     pub status: Mutex<Option<FileStatus>>,
     pub tokens: Mutex<Option<lsp::SemanticTokens>>,
     pub publisher: Wakeup,
@@ -62,7 +62,7 @@ pub struct Revision {
     pub version: i32,
     pub config: Arc<Config>,
     pub settings: Arc<Settings>,
-    /// Trips when there is a newer revision, or the file is closed.
+    /// A token that is cancelled when there is a newer revision, or the file is closed.
     pub superseded: CancellationToken,
     /// The diagnostics of our own engine, and the number left out, once they are asked for.
     pub diagnostics: OnceLock<(Vec<Diagnostic>, usize)>,
@@ -74,7 +74,7 @@ impl OpenFile {
         let settings = session.settings();
         let (config, options) = settings.resolve(session, &item.uri, None);
         let analyse = || lint::analyse(&item.text, Arc::new(options));
-        let document = survive(session, &item.uri, analyse)?;
+        let document = catch_panic(session, &item.uri, analyse)?;
         let revision = Revision::new(document, item.version, config, settings);
         let ((publisher, publish), (checker, check)) = (Wakeup::new(), Wakeup::new());
         let file = Arc::new(Self {
@@ -89,7 +89,7 @@ impl OpenFile {
             chosen_target: Mutex::default(),
             cursor: AtomicU32::new(0),
         });
-        file.announce(session);
+        file.wake_jobs(session);
         Some((file, JobWakeups { publish, check }))
     }
 
@@ -112,14 +112,14 @@ impl OpenFile {
             let start = revision.document.clone();
             changes.iter().fold(start, |document, change| self.change(document, change, encoding))
         };
-        let Some(document) = survive(session, &self.uri, edit) else {
+        let Some(document) = catch_panic(session, &self.uri, edit) else {
             drop(revision);
             return session.close(&self.uri);
         };
         let (config, settings) = (revision.config.clone(), revision.settings.clone());
         revision.superseded.cancel();
         *revision = Revision::new(document, version, config, settings);
-        self.announce(session);
+        self.wake_jobs(session);
     }
 
     pub fn choose_target(&self, session: &Session, target: Option<TargetChoice>) {
@@ -148,7 +148,7 @@ impl OpenFile {
         };
         revision.superseded.cancel();
         *revision = Revision::new(document, revision.version, config, settings);
-        self.announce(session);
+        self.wake_jobs(session);
         session.editor.refresh_diagnostics();
         session.editor.refresh();
     }
@@ -158,7 +158,7 @@ impl OpenFile {
         session.editor.withdraw_diagnostics(&self.uri);
     }
 
-    pub fn look_at(&self, offset: TextSize) {
+    pub fn set_cursor(&self, offset: TextSize) {
         self.cursor.store(offset.into(), Ordering::Relaxed);
     }
 
@@ -173,11 +173,11 @@ impl OpenFile {
             None => difference(&document.text(), &change.text),
         };
         document.edit(range, content);
-        self.look_at(range.start());
+        self.set_cursor(range.start());
         document
     }
 
-    fn announce(&self, session: &Session) {
+    fn wake_jobs(&self, session: &Session) {
         self.publisher.wake(&session.tasks);
         self.checker.wake(&session.tasks);
     }
@@ -207,8 +207,9 @@ fn difference<'a>(old: &str, new: &'a str) -> (TextRange, &'a str) {
     (range, &new[..new.len() - end])
 }
 
-/// After a panic the server's text may differ from the editor's, and any answer could be wrong.
-fn survive(
+/// Runs `analyse`, and reports a panic. The server's text may then differ from the editor's, so the
+/// caller gives up the file.
+fn catch_panic(
     session: &Session,
     uri: &lsp::Uri,
     analyse: impl FnOnce() -> Document,
@@ -220,7 +221,7 @@ fn survive(
              The server's log has details.",
             uri.as_str()
         );
-        session.editor.tell(lsp::MessageType::ERROR, message);
+        session.editor.show_message(lsp::MessageType::ERROR, message);
     }
     document
 }

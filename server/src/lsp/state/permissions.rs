@@ -20,7 +20,8 @@ pub struct Permissions {
 }
 
 impl Permissions {
-    /// A client that says nothing has no notion of trust, and its user's request to run is enough.
+    /// The permissions that the first settings grant. A client that says nothing has no notion of
+    /// trust, and its user's request to run is enough.
     pub fn new(initial: &Settings) -> Self {
         let source_roots = initial.source_roots.clone();
         Self { is_trusted: initial.trusted.unwrap_or(true), source_roots }
@@ -29,7 +30,7 @@ impl Permissions {
     /// Tells the user of the roots in `settings` that do not count.
     pub fn check_roots(&self, settings: &Settings, editor: &Editor) {
         for root in &settings.source_roots {
-            let why = if !self.source_roots.contains(root) {
+            let reason = if !self.source_roots.contains(root) {
                 "counts only in `initializationOptions`, as the server starts"
             } else if expand(root).is_none() {
                 "must start with `/` or `~/`"
@@ -37,7 +38,7 @@ impl Permissions {
                 continue;
             };
             let root = root.display();
-            editor.warn_once(format!("the setting `irlens.sourceRoots`: `{root}` {why}"));
+            editor.warn_once(format!("the setting `irlens.sourceRoots`: `{root}` {reason}"));
         }
     }
 }
@@ -49,7 +50,7 @@ impl RequestContext {
             && self.settings().trusted != Some(false)
     }
 
-    /// Whatever runs the workspace's code calls this first.
+    /// Fails in an untrusted workspace. Whatever runs the workspace's code calls this first.
     pub fn require_trust(&self) -> Result<()> {
         ensure!(self.is_trusted(), UNTRUSTED);
         Ok(())

@@ -14,21 +14,21 @@ use super::session::Session;
 use crate::lsp::convert::capabilities::has;
 use crate::lsp::convert::markdown;
 
-/// Ends when dropped.
+/// A progress indicator in the editor, which ends when dropped.
 pub struct Progress {
     session: Arc<Session>,
-    /// Absent where the editor shows no progress.
+    /// The indicator's token, unless the editor shows no progress.
     token: Option<ProgressToken>,
 }
 
 /// The work that the editor's button can cancel.
 #[derive(Default)]
-pub struct Cancellable {
+pub struct ProgressTokens {
     count: AtomicU64,
     work: Mutex<FxHashMap<ProgressToken, CancellationToken>>,
 }
 
-impl Cancellable {
+impl ProgressTokens {
     pub fn cancel(&self, token: &ProgressToken) {
         self.work.lock().get(token).inspect(|work| work.cancel());
     }
@@ -37,15 +37,15 @@ impl Cancellable {
 impl Progress {
     pub fn begin(session: Arc<Session>, title: &str, cancel: CancellationToken) -> Self {
         let title = markdown::unlink(title);
-        let number = session.cancellable.count.fetch_add(1, Ordering::Relaxed);
+        let number = session.progress_tokens.count.fetch_add(1, Ordering::Relaxed);
         let token = ProgressToken::String(format!("irlens/{number}"));
         let params = WorkDoneProgressCreateParams { token: token.clone() };
         if !has!(session.editor.capabilities().window, work_done_progress)
-            || session.editor.ask::<WorkDoneProgressCreate>(params).is_err()
+            || session.editor.request::<WorkDoneProgressCreate>(params).is_err()
         {
             return Self { session, token: None };
         }
-        session.cancellable.work.lock().insert(token.clone(), cancel);
+        session.progress_tokens.work.lock().insert(token.clone(), cancel);
         let progress = Self { session, token: Some(token) };
         progress.send(json!({"kind": "begin", "title": title, "cancellable": true}));
         progress
@@ -66,7 +66,7 @@ impl Drop for Progress {
     fn drop(&mut self) {
         self.send(json!({"kind": "end"}));
         if let Some(token) = &self.token {
-            self.session.cancellable.work.lock().remove(token);
+            self.session.progress_tokens.work.lock().remove(token);
         }
     }
 }

@@ -13,7 +13,7 @@ use tower_lsp_server::{Client, ls_types as lsp};
 use super::editor::Editor;
 use super::file::{JobWakeups, OpenFile};
 use super::permissions::Permissions;
-use super::progress::Cancellable;
+use super::progress::ProgressTokens;
 use super::settings::Settings;
 use super::view_files::ViewFiles;
 use super::views::Views;
@@ -25,23 +25,23 @@ use crate::workers::Pool;
 
 /// Bounds the threads of each kind of work, so that no kind queues behind another.
 pub struct ConcurrencyLimits {
-    /// Many, as a request mostly waits for LLVM and uses no core.
+    /// Permits for requests: many, as a request mostly waits for LLVM and uses no core.
     pub requests: Semaphore,
     pub interactive_jobs: Semaphore,
     pub background_jobs: Semaphore,
-    /// Steps of LLVM's verdict and rules.
+    /// Permits for the steps of a check that need LLVM.
     pub checks: Semaphore,
 }
 
 pub struct Session {
     pub editor: Editor,
     pub parent: ParentWatch,
-    /// Set by `initialize`.
+    /// What `initialize` granted.
     pub permissions: OnceLock<Permissions>,
     pub pool: Pool,
     /// The background work. The server is idle when none is left.
     pub tasks: TaskTracker,
-    pub cancellable: Cancellable,
+    pub progress_tokens: ProgressTokens,
     pub views: Views,
     pub view_files: ViewFiles,
     pub limits: ConcurrencyLimits,
@@ -62,7 +62,7 @@ impl Session {
             permissions: OnceLock::new(),
             pool: Pool::new(),
             tasks,
-            cancellable: Cancellable::default(),
+            progress_tokens: ProgressTokens::default(),
             views: Views::default(),
             view_files: ViewFiles::default(),
             limits: ConcurrencyLimits {
@@ -156,7 +156,7 @@ impl Session {
     }
 }
 
-/// Clients differ in what they escape, even from one message to the next.
+/// A URI without escapes. Clients differ in what they escape, even from one message to the next.
 fn key(uri: &lsp::Uri) -> Vec<u8> {
     percent_encoding::percent_decode_str(uri.as_str()).collect()
 }

@@ -7,14 +7,14 @@ use document::Options;
 use protocol::target::TargetChoice;
 use serde::Deserialize;
 use serde_json::Value;
-use tower_lsp_server::ls_types::{self as lsp};
+use tower_lsp_server::ls_types as lsp;
 
 use super::editor::Editor;
 use super::session::Session;
 use crate::config::{Config, Configs, Overrides, Selection, Selector};
 use crate::lsp::convert::{lenient, path_of};
 
-/// Each keystroke sends this many, so it is as low as still shows what is wrong with a file.
+/// The default limit on diagnostics. Each keystroke sends this many, so it is low.
 const MAX_DIAGNOSTICS: usize = 250;
 
 /// The section `irlens` of the editor's settings.
@@ -23,7 +23,7 @@ const MAX_DIAGNOSTICS: usize = 250;
 pub struct Settings {
     pub code_lens: CodeLenses,
     pub inlay_hints: InlayHints,
-    /// Trust and the roots take effect only through [`super::permissions`].
+    /// Whether code may run. This and the roots take effect only through [`super::permissions`].
     pub trusted: Option<bool>,
     pub source_roots: Vec<PathBuf>,
     max_diagnostics: Option<usize>,
@@ -73,12 +73,13 @@ impl Default for InlayHints {
 }
 
 impl Settings {
-    /// A value of the wrong type is named once and left out, but a faulty `trusted` means no.
+    /// Decodes the section. An invalid value is reported once and left out; for `trusted` it means
+    /// no.
     pub fn new(mut section: Value, editor: &Editor) -> Self {
         let names_trust = !section["trusted"].is_null();
-        let (settings, faults) = lenient::decode::<Self>(&mut section);
-        for fault in faults {
-            editor.warn_once(format!("the setting `irlens.{}`: {}", fault.path, fault.error));
+        let (settings, errors) = lenient::decode::<Self>(&mut section);
+        for invalid in errors {
+            editor.warn_once(format!("the setting `irlens.{}`: {}", invalid.path, invalid.error));
         }
         let settings = settings.unwrap_or_default();
         Self { trusted: settings.trusted.or(names_trust.then_some(false)), ..settings }
@@ -88,7 +89,7 @@ impl Settings {
         self.max_diagnostics.unwrap_or(MAX_DIAGNOSTICS)
     }
 
-    /// What holds for a document. A faulty part is named once, and left out.
+    /// A document's configuration and options. An invalid part is reported once, and left out.
     pub fn resolve(
         &self,
         session: &Session,
@@ -101,7 +102,7 @@ impl Settings {
         let path = path.unwrap_or_default();
         let config = configs.governing(&path);
         let config = config.unwrap_or_else(|error| {
-            session.editor.warn_once(format!("{error} (the file is ignored until this is mended)"));
+            session.editor.warn_once(format!("{error} (the file is ignored until this is fixed)"));
             Arc::default()
         });
         let selectors = |setting, names| selectors(&session.editor, setting, names);

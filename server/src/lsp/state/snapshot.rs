@@ -23,7 +23,7 @@ use crate::workers::Priority;
 #[derive(Clone)]
 pub struct Snapshot {
     pub document: Document,
-    /// As the editor spells it.
+    /// The document's URI, as the editor spells it.
     pub uri: lsp::Uri,
     pub version: i32,
     pub context: RequestContext,
@@ -53,7 +53,7 @@ impl Snapshot {
         Self { document, uri, version: revision.version, context, file, revision }
     }
 
-    /// Its calls block, and fail as cancelled once the request is. Hover, hints and lenses
+    /// LLVM, whose calls block, and fail once the request is cancelled. Hover, hints and lenses
     /// reach it only through deferred work.
     pub fn llvm(&self) -> &dyn Llvm {
         self.context.llvm()
@@ -64,7 +64,7 @@ impl Snapshot {
         &self.revision.config
     }
 
-    /// Absent for a document that is not a file.
+    /// The document's path, if it is a file.
     pub fn path(&self) -> Option<PathBuf> {
         path_of(&self.uri)
     }
@@ -121,7 +121,7 @@ impl Snapshot {
         diagnostics::convert(self.context.capabilities(), &self.uri, &self.document, diagnostic)
     }
 
-    /// New lines get the file's line ends.
+    /// Converts edits, and gives new lines the file's line ends.
     pub fn text_edits(&self, edits: impl IntoIterator<Item = Edit>) -> Vec<lsp::TextEdit> {
         // One line is too few to go by, as a comment may hold a stray CR.
         const LINES_SAMPLED: u32 = 16;
@@ -133,7 +133,7 @@ impl Snapshot {
         edits.into_iter().map(convert).collect()
     }
 
-    /// Names this version, so that the editor refuses it on another.
+    /// An edit that names this version, so that the editor refuses it on another.
     pub fn workspace_edit(&self, edits: impl IntoIterator<Item = Edit>) -> lsp::WorkspaceEdit {
         let (uri, edits) = (self.uri.clone(), self.text_edits(edits));
         if !has!(self.context.capabilities().workspace, workspace_edit.document_changes) {

@@ -10,14 +10,15 @@ use parking_lot::Mutex;
 use tempfile::{NamedTempFile, TempDir};
 use tower_lsp_server::ls_types::Uri;
 
-const FILES_KEPT: usize = 32;
+const MAX_FILES: usize = 32;
 const FOLDER_PREFIX: &str = "irlens-view-";
 
 /// A folder for each view that was shown, the oldest first.
 #[derive(Default)]
 pub struct ViewFiles(Mutex<VecDeque<(Uri, TempDir)>>);
 
-/// Whether a file is a view. It may be another server's, as an editor can start one for each folder.
+/// Whether a file is a view. It may be another server's, as an editor can start one for each
+/// folder.
 pub fn is_view(path: &Path) -> bool {
     let folder = path.parent().and_then(|folder| folder.file_name()?.to_str());
     folder.is_some_and(|folder| folder.starts_with(FOLDER_PREFIX))
@@ -25,7 +26,8 @@ pub fn is_view(path: &Path) -> bool {
 }
 
 impl ViewFiles {
-    /// A view keeps its path, so an editor that has the file open reads it again.
+    /// Writes a view's file. Its path stays the same, so an editor that has the file open reads it
+    /// again.
     pub fn write(&self, view: &Uri, name: &str, text: &str) -> io::Result<PathBuf> {
         let mut folders = self.0.lock();
         let known = folders.iter().position(|(uri, _)| uri == view);
@@ -40,7 +42,7 @@ impl ViewFiles {
         file.as_file().set_permissions(permissions)?;
         let path = folder.path().join(name);
         file.persist(&path)?;
-        if folders.len() == FILES_KEPT {
+        if folders.len() == MAX_FILES {
             folders.pop_front();
         }
         folders.push_back((view.clone(), folder));

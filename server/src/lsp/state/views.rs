@@ -19,9 +19,9 @@ use super::snapshot::Snapshot;
 use crate::report;
 use crate::sized_cache::SizedCache;
 
-/// The oldest views go when all together hold more.
-const BYTES_KEPT: usize = 128 << 20;
-/// Counted for each view, so that their number has a bound too.
+/// The size of all views together, past which the oldest go.
+const MAX_BYTES: usize = 128 << 20;
+/// An overhead that is counted for each view, so that their number has a bound too.
 const BYTES_PER_VIEW: usize = 16 << 10;
 
 /// One of a series of changes.
@@ -42,7 +42,7 @@ struct View {
     generated: GeneratedText,
     /// What the feature keeps for its own use, through [`RequestContext::view`].
     data: Value,
-    /// How to make it again, and what it was last made from.
+    /// How to make a live view again, and what it was last made from.
     live: Option<(Generate, Weak<Revision>)>,
 }
 
@@ -97,8 +97,8 @@ impl Snapshot {
         self.show(&self.view(&format!("{title}.diff"), text))
     }
 
-    /// Writes the temporary files of a document's live views again. A view that cannot be made, as the
-    /// document is broken, keeps its last text.
+    /// Writes the temporary files of a document's live views again. A view that cannot be made, as
+    /// the document is broken, keeps its last text.
     pub fn renew_view_files(&self) {
         let session = &self.context.session;
         for uri in session.view_files.views() {
@@ -160,7 +160,10 @@ impl Snapshot {
         };
         let support = &self.context.capabilities().window.show_document;
         let is_shown = support.as_ref().is_some_and(|show| show.support)
-            && session.editor.ask::<request::ShowDocument>(params).is_ok_and(|shown| shown.success);
+            && session
+                .editor
+                .request::<request::ShowDocument>(params)
+                .is_ok_and(|shown| shown.success);
         if !is_shown {
             self.context.inform(format!("The result is in {}", path.display()));
         }
@@ -198,7 +201,7 @@ fn up_to_date(context: &RequestContext, uri: &Uri) -> Result<Arc<View>> {
 
 impl Default for Views {
     fn default() -> Self {
-        Self(Mutex::new(SizedCache::new(BYTES_KEPT)))
+        Self(Mutex::new(SizedCache::new(MAX_BYTES)))
     }
 }
 

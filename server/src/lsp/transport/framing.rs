@@ -9,16 +9,16 @@ use serde_json::Value;
 use crate::lsp::memory;
 
 const LENGTH_HEADER: &str = "content-length:";
-const LONGEST_HEADER: u64 = 8 << 10;
-const LONGEST_MESSAGE: u64 = 1 << 30;
+const MAX_HEADER_BYTES: u64 = 8 << 10;
+const MAX_MESSAGE_BYTES: u64 = 1 << 30;
 
 /// The next message, or why it is none. An I/O error means that the input has ended.
 pub fn read(input: &mut impl BufRead) -> io::Result<Result<Value, String>> {
     let length = read_headers(input)?;
     let mut content = input.take(length);
-    if length > LONGEST_MESSAGE {
+    if length > MAX_MESSAGE_BYTES {
         io::copy(&mut content, &mut io::sink())?;
-        return Ok(Err(format!("a message may hold at most {} GiB", LONGEST_MESSAGE >> 30)));
+        return Ok(Err(format!("a message may hold at most {} GiB", MAX_MESSAGE_BYTES >> 30)));
     }
     let mut body = Vec::with_capacity(length as usize);
     if content.read_to_end(&mut body)? < length as usize {
@@ -30,12 +30,12 @@ pub fn read(input: &mut impl BufRead) -> io::Result<Result<Value, String>> {
     Ok(message.map_err(|error| format!("the message is not JSON: {error}")))
 }
 
-/// Skips whatever comes before a block of headers that names a length.
+/// Reads up to a message's body and returns its length. Skips what comes before its headers.
 fn read_headers(input: &mut impl BufRead) -> io::Result<u64> {
     let mut length = None;
     loop {
         let mut line = Vec::new();
-        if input.take(LONGEST_HEADER).read_until(b'\n', &mut line)? == 0 {
+        if input.take(MAX_HEADER_BYTES).read_until(b'\n', &mut line)? == 0 {
             return Err(io::ErrorKind::UnexpectedEof.into());
         }
         let line = String::from_utf8_lossy(&line).to_ascii_lowercase();
@@ -49,6 +49,8 @@ fn read_headers(input: &mut impl BufRead) -> io::Result<u64> {
     }
 }
 
+/// Makes a message valid JSON.
+///
 /// Editors send what their buffers hold: Neovim bytes that are not UTF-8, VS Code half a surrogate
 /// pair. To drop such an edit would put the document out of step for good, so each becomes a
 /// placeholder of the same width.

@@ -8,7 +8,7 @@ mod outbox;
 mod parent;
 mod uris;
 
-use std::io::{self};
+use std::io;
 use std::panic::AssertUnwindSafe;
 use std::task::Poll;
 use std::thread;
@@ -34,7 +34,7 @@ enum Incoming {
     Response(Response),
 }
 
-/// Returns at `exit`, or at the end of the input.
+/// Serves until `exit`, or the end of the input.
 pub async fn run<S: LanguageServer>(
     mut service: LspService<S>,
     socket: ClientSocket,
@@ -74,8 +74,8 @@ fn handle<S: LanguageServer>(
 ) -> impl Future<Output = ()> + use<S> {
     let (id, method, started) =
         (request.id().cloned(), request.method().to_owned(), Instant::now());
-    AssertUnwindSafe(service.call(request)).catch_unwind().map(move |outcome| {
-        let response = match outcome {
+    AssertUnwindSafe(service.call(request)).catch_unwind().map(move |result| {
+        let response = match result {
             Ok(response) => response.ok().flatten(),
             Err(_) => id.map(|id| Response::from_error(id, Error::internal_error())),
         };
@@ -94,9 +94,9 @@ fn read_all(outbox: Outbox) -> mpsc::Receiver<Incoming> {
         while let Ok(message) = framing::read(&mut input) {
             match classify(message, &outbox.client_uris) {
                 Ok(message) => drop(sender.blocking_send(message)),
-                Err(refusal) => {
-                    refusal.error().inspect(|error| tracing::warn!("{}", error.message));
-                    outbox.send(&refusal);
+                Err(rejection) => {
+                    rejection.error().inspect(|error| tracing::warn!("{}", error.message));
+                    outbox.send(&rejection);
                 }
             }
         }
@@ -108,8 +108,8 @@ fn classify(
     message: Result<Value, String>,
     client_uris: &ClientUris,
 ) -> Result<Incoming, Response> {
-    let mut message = message.map_err(|why| {
-        Response::from_error(Id::Null, Error { message: why.into(), ..Error::parse_error() })
+    let mut message = message.map_err(|reason| {
+        Response::from_error(Id::Null, Error { message: reason.into(), ..Error::parse_error() })
     })?;
     let id = serde_json::from_value(message["id"].clone()).unwrap_or(Id::Null);
     let parsed = if message.get("result").or(message.get("error")).is_some() {
@@ -134,8 +134,8 @@ fn normalize_params(request: &mut Value) {
         // A newer client lists values that the protocol's types do not know.
         Some("initialize") => {
             let Some(params) = request.get_mut("params") else { return };
-            for fault in lenient::decode::<InitializeParams>(params).1 {
-                tracing::warn!("ignoring `{}` in `initialize`: {}", fault.path, fault.error);
+            for invalid in lenient::decode::<InitializeParams>(params).1 {
+                tracing::warn!("ignoring `{}` in `initialize`: {}", invalid.path, invalid.error);
             }
         }
         _ => {}

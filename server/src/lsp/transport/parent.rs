@@ -13,7 +13,7 @@ const POLL_INTERVAL: Duration = Duration::from_secs(1);
 pub struct ParentWatch(Arc<Notify>);
 
 impl ParentWatch {
-    /// A process that cannot be seen now is not watched: from inside a container, none can.
+    /// Watches a process, unless it cannot be seen now: from inside a container, none can.
     pub fn watch(&self, id: u32) {
         let process = i32::try_from(id).ok().and_then(Pid::from_raw);
         let Some(process) = process.filter(|&process| exists(process)) else {

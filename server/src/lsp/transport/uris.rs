@@ -7,14 +7,14 @@ use parking_lot::Mutex;
 use percent_encoding::percent_encode_byte;
 use serde_json::Value;
 
-const URIS_REMEMBERED: NonZeroUsize = NonZeroUsize::new(4096).unwrap();
+const MAX_URIS: NonZeroUsize = NonZeroUsize::new(4096).unwrap();
 
 /// The client's spelling of each URI that had to be escaped, by the escaped one.
 pub struct ClientUris(Mutex<LruCache<String, String>>);
 
 impl Default for ClientUris {
     fn default() -> Self {
-        Self(Mutex::new(LruCache::sparse(URIS_REMEMBERED)))
+        Self(Mutex::new(LruCache::sparse(MAX_URIS)))
     }
 }
 
@@ -86,9 +86,10 @@ fn escaped(uri: &str) -> String {
             b'?' | b'#' => !is_file,
             _ => byte.is_ascii_alphanumeric() || b"-._~!$&'()*+,;=:@/".contains(&byte),
         };
-        match is_allowed {
-            true => escaped.push(byte.into()),
-            false => escaped.push_str(percent_encode_byte(byte)),
+        if is_allowed {
+            escaped.push(byte.into())
+        } else {
+            escaped.push_str(percent_encode_byte(byte))
         }
     }
     escaped

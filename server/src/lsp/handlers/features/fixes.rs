@@ -55,7 +55,7 @@ fn has_safe_fix(diagnostic: &&Diagnostic) -> bool {
     diagnostic.fix.as_ref().is_some_and(|fix| fix.applicability == Applicability::Safe)
 }
 
-/// Of two fixes that overlap, the later one is left for the next time.
+/// The edits of every safe fix. The later of two that overlap is left for the next time.
 fn fix_all(snapshot: &Snapshot) -> Vec<Edit> {
     let diagnostics = snapshot.all_diagnostics();
     let fixes = lint::fix::disjoint(diagnostics.iter().filter(has_safe_fix));

@@ -9,7 +9,7 @@ mod upgrade;
 
 use super::feature::Feature;
 
-/// In the order in which their hover sections, actions and lenses appear.
+/// The features, in the order in which their hover sections, actions and lenses appear.
 pub const ALL: &[&dyn Feature] = &[
     &fixes::Fixes,
     &upgrade::Upgrade,

@@ -5,7 +5,6 @@ use document::Context;
 use ide::refactor::extract;
 use ide::{format, refactor, rename};
 use ir::{Key, Namespace};
-use serde::{Deserialize, Serialize};
 use syntax::{TextRange, TextSize};
 use tower_lsp_server::ls_types::{
     CodeActionKind, {self as lsp},
@@ -13,16 +12,10 @@ use tower_lsp_server::ls_types::{
 
 use super::navigation::name_at;
 use crate::lsp::handlers::feature::Action;
-use crate::lsp::handlers::routes;
+use crate::lsp::handlers::routes::{self, FilePosition};
 use crate::lsp::state::Snapshot;
 
 pub const EXTRACT_COMMAND: &str = "irlens.extractFunction";
-
-#[derive(Serialize, Deserialize)]
-pub struct Place {
-    uri: lsp::Uri,
-    position: lsp::Position,
-}
 
 pub fn prepare_rename(
     snapshot: &Snapshot,
@@ -108,16 +101,16 @@ pub fn actions(snapshot: &Snapshot, offset: TextSize) -> Vec<Action> {
         actions.push(lazy("Strip debug info", CodeActionKind::REFACTOR_REWRITE, strip));
     }
     if context.item.body().is_some() {
-        let place = Place { uri: snapshot.uri.clone(), position: snapshot.position(offset) };
+        let at = FilePosition { uri: snapshot.uri.clone(), position: snapshot.position(offset) };
         let command =
-            routes::command("Extract function to a module of its own", EXTRACT_COMMAND, place);
+            routes::command("Extract function to a module of its own", EXTRACT_COMMAND, at);
         actions.push(Action::command(CodeActionKind::REFACTOR_EXTRACT, command));
     }
     actions
 }
 
-pub fn extract(snapshot: &Snapshot, place: Place) -> Result<()> {
-    let context = snapshot.document.context_at(snapshot.offset(place.position));
+pub fn extract(snapshot: &Snapshot, at: FilePosition) -> Result<()> {
+    let context = snapshot.document.context_at(snapshot.offset(at.position));
     let context = context
         .filter(|context| context.item.body().is_some())
         .context("the cursor is not in a function")?;

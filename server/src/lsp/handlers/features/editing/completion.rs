@@ -14,12 +14,12 @@ use tower_lsp_server::ls_types::{
 use super::hover::explanation;
 use crate::lsp::convert::capabilities::has;
 use crate::lsp::convert::markdown::{
-    Format, {self},
+    MarkupFormat, {self},
 };
 use crate::lsp::jobs::deferred;
 use crate::lsp::state::Snapshot;
 
-/// Empty while LLVM is starting, and where there is none.
+/// LLVM's intrinsics. The list is empty while LLVM is starting, and where there is none.
 pub fn intrinsics(snapshot: &Snapshot) -> &'static [Intrinsic] {
     static TABLE: OnceLock<Vec<Intrinsic>> = OnceLock::new();
     if TABLE.get().is_none() {
@@ -50,18 +50,18 @@ pub fn completion(
         snapshot.context.capabilities().text_document.completion.clone().unwrap_or_default();
     let kinds = client.completion_item_kind.and_then(|kinds| kinds.value_set).unwrap_or_default();
     let client = client.completion_item.unwrap_or_default();
-    let format = Format::preferred(client.documentation_format.as_ref());
+    let format = MarkupFormat::preferred(client.documentation_format.as_ref());
     let modes = client.insert_text_mode_support.as_ref().map_or(&[][..], |modes| &modes.value_set);
     let mode = Some(lsp::InsertTextMode::ADJUST_INDENTATION).filter(|mode| modes.contains(mode));
     let takes_snippets = has!(client, snippet_support);
     let range = snapshot.range(found.range);
-    let item = |(place, candidate): (usize, Candidate)| {
+    let item = |(index, candidate): (usize, Candidate)| {
         let snippet = candidate.snippet.filter(|_| takes_snippets);
         lsp::CompletionItem {
             kind: Some(kind(candidate.kind, &kinds)),
             detail: candidate.detail,
             documentation: candidate.term.map(|term| documentation(&format, explanation(term))),
-            sort_text: Some(format!("{place:03}")),
+            sort_text: Some(format!("{index:03}")),
             filter_text: candidate.key,
             insert_text_format: snippet.as_ref().map(|_| lsp::InsertTextFormat::SNIPPET),
             insert_text_mode: mode,
@@ -78,7 +78,7 @@ pub fn completion(
     Ok(Some(lsp::CompletionList { is_incomplete: true, items }.into()))
 }
 
-/// A client that does not list a later kind gets one from the protocol's first version.
+/// The protocol's kind. A client that does not list a later one gets one from the first version.
 fn kind(kind: Kind, listed: &[CompletionItemKind]) -> CompletionItemKind {
     let either = |later, first| if listed.contains(&later) { later } else { first };
     match kind {
@@ -95,7 +95,7 @@ fn kind(kind: Kind, listed: &[CompletionItemKind]) -> CompletionItemKind {
     }
 }
 
-fn documentation(format: &Format, markdown: String) -> lsp::Documentation {
+fn documentation(format: &MarkupFormat, markdown: String) -> lsp::Documentation {
     let content = format.render(markdown);
     match content.kind {
         lsp::MarkupKind::Markdown => lsp::Documentation::MarkupContent(content),
@@ -117,12 +117,13 @@ pub fn signature_help(
     let column = |end: usize| snapshot.context.encoding().length(&found.label[..end]);
     let client = snapshot.context.capabilities().text_document.signature_help.as_ref();
     let client = client.and_then(|help| help.signature_information.clone()).unwrap_or_default();
-    let format = Format::preferred(client.documentation_format.as_ref());
+    let format = MarkupFormat::preferred(client.documentation_format.as_ref());
     let takes_offsets = has!(client, parameter_information.label_offset_support);
     let parameter = |range: &std::ops::Range<usize>| lsp::ParameterInformation {
-        label: match takes_offsets {
-            true => lsp::ParameterLabel::LabelOffsets([column(range.start), column(range.end)]),
-            false => lsp::ParameterLabel::Simple(found.label[range.clone()].into()),
+        label: if takes_offsets {
+            lsp::ParameterLabel::LabelOffsets([column(range.start), column(range.end)])
+        } else {
+            lsp::ParameterLabel::Simple(found.label[range.clone()].into())
         },
         documentation: None,
     };

@@ -59,7 +59,7 @@ pub fn outgoing_calls(
     Ok(calls.map(|calls| calls.into_iter().map(convert).collect()))
 }
 
-/// The function is found again by its name, as the text may have been edited since it was listed.
+/// The callers or callees of `item`, which is found by name, as the text may have been edited.
 fn neighbours(
     context: &RequestContext,
     item: &lsp::CallHierarchyItem,

@@ -7,7 +7,7 @@ use tower_lsp_server::ls_types as lsp;
 
 use crate::lsp::state::Snapshot;
 
-/// Of each kind. Some editors ask for the whole file after every edit.
+/// The most hints of each kind. Some editors ask for the whole file after every edit.
 const LIMIT: usize = 5000;
 
 pub fn in_range(snapshot: &Snapshot, range: TextRange) -> Vec<lsp::InlayHint> {

@@ -46,12 +46,13 @@ impl Feature for Editing {
         server.document_formatting_provider = Some(OneOf::Left(true));
         server.document_range_formatting_provider = Some(OneOf::Left(true));
         server.semantic_tokens_provider = Some(tokens::options(client).into());
-        server.rename_provider = Some(match has!(client.text_document, rename.prepare_support) {
-            true => OneOf::Right(lsp::RenameOptions {
+        server.rename_provider = Some(if has!(client.text_document, rename.prepare_support) {
+            OneOf::Right(lsp::RenameOptions {
                 prepare_provider: Some(true),
                 work_done_progress_options: Default::default(),
-            }),
-            false => OneOf::Left(true),
+            })
+        } else {
+            OneOf::Left(true)
         });
         server.completion_provider = Some(lsp::CompletionOptions {
             trigger_characters: characters("%@!#$"),

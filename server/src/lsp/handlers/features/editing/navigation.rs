@@ -14,7 +14,7 @@ use crate::lsp::convert::capabilities::has;
 use crate::lsp::state::Snapshot;
 
 /// How many highlights are sent, from around the cursor. A metadata node can have 50,000 uses.
-const HIGHLIGHTS: usize = 500;
+const MAX_HIGHLIGHTS: usize = 500;
 
 type Locations = Result<Option<lsp::GotoDefinitionResponse>>;
 
@@ -25,9 +25,9 @@ pub fn name_at(snapshot: &Snapshot, position: lsp::Position) -> Option<(Context<
     Some((context, name))
 }
 
-/// A link also tells the editor how far the name at the cursor reaches, which it cannot guess for
-/// one such as `%"a b"`.
-fn answer(
+/// Locations, or links, which also tell the editor how far the name reaches. It cannot guess that
+/// for one such as `%"a b"`.
+fn respond(
     snapshot: &Snapshot,
     position: lsp::Position,
     takes_links: bool,
@@ -49,10 +49,10 @@ fn answer(
 pub fn definition(snapshot: &Snapshot, params: lsp::GotoDefinitionParams) -> Locations {
     let position = params.text_document_position_params.position;
     let takes_links = has!(snapshot.context.capabilities().text_document, definition.link_support);
-    answer(snapshot, position, takes_links, definitions(snapshot, position))
+    respond(snapshot, position, takes_links, definitions(snapshot, position))
 }
 
-/// From a declaration's own name, it goes on to the definitions in other files, and from that of
+/// The definitions of a name. A declaration's own name leads on to other files, and that of
 /// a debug node to the source.
 fn definitions(snapshot: &Snapshot, position: lsp::Position) -> Vec<lsp::Location> {
     if let Some(ranges) =
@@ -83,13 +83,13 @@ fn source(snapshot: &Snapshot, offset: TextSize) -> Option<lsp::Location> {
     sources::location(snapshot, &record.place(context.module)?)
 }
 
-/// It never leaves the file.
+/// Goes to the declaration, which is always in the same file.
 pub fn declaration(snapshot: &Snapshot, params: lsp::request::GotoDeclarationParams) -> Locations {
     let position = params.text_document_position_params.position;
     let found = name_at(snapshot, position);
     let range = found.and_then(|(context, name)| name.referent.definition(context.module));
     let takes_links = has!(snapshot.context.capabilities().text_document, declaration.link_support);
-    answer(
+    respond(
         snapshot,
         position,
         takes_links,
@@ -107,7 +107,7 @@ pub fn type_definition(
     let locations = ranges.into_iter().flatten().map(|range| snapshot.location(range));
     let takes_links =
         has!(snapshot.context.capabilities().text_document, type_definition.link_support);
-    answer(snapshot, position, takes_links, locations.collect())
+    respond(snapshot, position, takes_links, locations.collect())
 }
 
 pub fn references(
@@ -137,6 +137,10 @@ pub fn highlights(
         let mut all = names::occurrences_near(context.module, name);
         all.retain(|other| !other.range.is_empty());
         let here = all.partition_point(|other| other.range.start() < name.range.start());
-        all[here.saturating_sub(HIGHLIGHTS / 2)..].iter().take(HIGHLIGHTS).map(highlight).collect()
+        all[here.saturating_sub(MAX_HIGHLIGHTS / 2)..]
+            .iter()
+            .take(MAX_HIGHLIGHTS)
+            .map(highlight)
+            .collect()
     }))
 }

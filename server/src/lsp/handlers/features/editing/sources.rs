@@ -11,8 +11,8 @@ use tower_lsp_server::ls_types as lsp;
 use crate::lsp::state::Snapshot;
 
 /// How far into a file a line is looked for.
-const FURTHEST: u64 = 16 << 20;
-const LONGEST_LINE: usize = 200;
+const MAX_BYTES_READ: u64 = 16 << 20;
+const MAX_LINE_LENGTH: usize = 200;
 
 /// Where a source file was compiled, or else where it has moved: beside the IR, in the workspace or
 /// under a root.
@@ -28,7 +28,8 @@ fn find(snapshot: &Snapshot, file: &SourceFile) -> Option<PathBuf> {
     let is_readable = |path: &PathBuf| {
         path.canonicalize().is_ok_and(|path| readable.iter().any(|folder| path.starts_with(folder)))
     };
-    // A device or a pipe may never end, and the files of the kernel's own folders claim to be empty.
+    // A device or a pipe may never end, and the files of the kernel's own folders claim to be
+    // empty.
     let is_source =
         |path: &PathBuf| path.metadata().is_ok_and(|data| data.is_file() && data.len() > 0);
     std::iter::once(compiled.clone())
@@ -49,12 +50,12 @@ fn whole_line(snapshot: &Snapshot, place: &SourcePlace) -> Option<String> {
     }
     let file = std::fs::File::open(find(snapshot, &place.file)?).ok()?;
     let mut bytes = Vec::new();
-    file.take(FURTHEST).read_to_end(&mut bytes).ok()?;
+    file.take(MAX_BYTES_READ).read_to_end(&mut bytes).ok()?;
     lines::split(&String::from_utf8_lossy(&bytes)).nth(index).map(String::from)
 }
 
 pub fn line(snapshot: &Snapshot, place: &SourcePlace) -> Option<String> {
-    let line: String = whole_line(snapshot, place)?.trim().chars().take(LONGEST_LINE).collect();
+    let line: String = whole_line(snapshot, place)?.trim().chars().take(MAX_LINE_LENGTH).collect();
     (!line.is_empty()).then_some(line)
 }
 
@@ -68,7 +69,7 @@ pub fn location(snapshot: &Snapshot, place: &SourcePlace) -> Option<lsp::Locatio
     Some(lsp::Location::new(uri, lsp::Range::new(position, position)))
 }
 
-/// For a fenced block.
+/// The language tag for a fenced block of `file`.
 pub fn language(file: &SourceFile) -> &'static str {
     match file.base_name().rsplit_once('.').map_or("", |(_, extension)| extension) {
         "c" => "c",

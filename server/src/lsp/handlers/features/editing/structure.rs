@@ -15,9 +15,9 @@ use crate::lsp::convert::capabilities::has;
 use crate::lsp::state::Snapshot;
 
 /// The most folds for a client that names no limit.
-const FOLDS: usize = 65_000;
+const MAX_FOLDS: usize = 65_000;
 
-/// A client that does not list a later kind gets one from the protocol's first version.
+/// The protocol's kind. A client that does not list a later one gets one from the first version.
 pub fn symbol_kind(kind: Kind, client: Option<&lsp::SymbolKindCapability>) -> SymbolKind {
     let listed = client.and_then(|client| client.value_set.as_deref()).unwrap_or_default();
     let either = |later, first| if listed.contains(&later) { later } else { first };
@@ -98,7 +98,7 @@ pub fn folding_ranges(
     let kinds = client.folding_range_kind.and_then(|kinds| kinds.value_set);
     let comment = Some(lsp::FoldingRangeKind::Comment);
     let comment = comment.filter(|kind| kinds.is_none_or(|kinds| kinds.contains(kind)));
-    let limit = client.range_limit.map_or(FOLDS, |limit| FOLDS.min(limit as usize));
+    let limit = client.range_limit.map_or(MAX_FOLDS, |limit| MAX_FOLDS.min(limit as usize));
     let convert = |fold: Fold| lsp::FoldingRange {
         start_line: fold.first_line,
         end_line: fold.last_line,

@@ -13,7 +13,7 @@ use tower_lsp_server::ls_types::{
 use crate::lsp::convert::capabilities::Capabilities;
 use crate::lsp::state::Snapshot;
 
-/// The protocol counts an edit in integers.
+/// The size of a token in integers, by which the protocol counts an edit.
 const INTEGERS_PER_TOKEN: usize = 5;
 
 /// The token types and modifiers that both sides know, each as its index among ours.
@@ -23,7 +23,7 @@ struct Legend {
 }
 
 impl Legend {
-    /// A client that lists no type at all gets the whole legend.
+    /// The legend for a client. One that lists no type at all gets the whole legend.
     fn new(client: &Capabilities) -> Self {
         let client = client.text_document.semantic_tokens.as_ref();
         let client = client.filter(|client| !client.token_types.is_empty());

@@ -20,10 +20,10 @@ use crate::files;
 use crate::files::{FileKinds, Finder};
 use crate::lsp::state::RequestContext;
 
-const RESULTS: usize = 256;
+const MAX_RESULTS: usize = 256;
 
 /// How many definitions are remembered between searches. Files past that are read each time.
-const REMEMBERED: usize = 1 << 18;
+const MAX_CACHED_DEFINITIONS: usize = 1 << 18;
 
 type Definitions = Arc<[Definition]>;
 
@@ -53,11 +53,11 @@ pub fn workspace_symbols(
         location: lsp::OneOf::Left(location(context, uri, definition)),
         data: None,
     };
-    let best = scored.k_smallest_by_key(RESULTS, |&(score, ..)| score);
+    let best = scored.k_smallest_by_key(MAX_RESULTS, |&(score, ..)| score);
     Ok(Some(lsp::WorkspaceSymbolResponse::Nested(best.map(symbol).collect())))
 }
 
-/// Those that a declaration could be linked to.
+/// The definitions that a declaration could be linked to.
 pub fn definitions(context: &RequestContext, key: Key) -> Vec<lsp::Location> {
     let found = all(context).into_iter().filter_map(|(uri, definitions)| {
         let definition = definitions
@@ -65,7 +65,7 @@ pub fn definitions(context: &RequestContext, key: Key) -> Vec<lsp::Location> {
             .find(|definition| definition.key == key && definition.is_exported)?;
         Some(location(context, &uri, definition))
     });
-    found.take(RESULTS).collect()
+    found.take(MAX_RESULTS).collect()
 }
 
 fn location(context: &RequestContext, uri: &lsp::Uri, definition: &Definition) -> lsp::Location {
@@ -77,7 +77,7 @@ fn location(context: &RequestContext, uri: &lsp::Uri, definition: &Definition) -
     lsp::Location::new(uri.clone(), lsp::Range::new(start, end))
 }
 
-/// An open document counts in place of its file.
+/// The definitions of each file. An open document counts in place of its file.
 fn all(context: &RequestContext) -> Vec<(lsp::Uri, Definitions)> {
     let snapshots = context.snapshots();
     let open: FxHashSet<PathBuf> =
@@ -95,7 +95,7 @@ fn all(context: &RequestContext) -> Vec<(lsp::Uri, Definitions)> {
         .collect()
 }
 
-/// The files are those that `irlens check` would find.
+/// The definitions of the files that `irlens check` would find, but for the `open` ones.
 fn saved(context: &RequestContext, open: &FxHashSet<PathBuf>) -> Vec<(PathBuf, Definitions)> {
     let configs = Configs::nearest();
     let finder = Finder {
@@ -109,7 +109,7 @@ fn saved(context: &RequestContext, open: &FxHashSet<PathBuf>) -> Vec<(PathBuf, D
     let paths =
         found.files.into_par_iter().map(|found| found.path).filter(|path| !open.contains(path));
     let files: Vec<_> = paths.filter_map(|path| Some((read(context, &path)?, path))).collect();
-    let mut room = REMEMBERED;
+    let mut room = MAX_CACHED_DEFINITIONS;
     let fits = |((_, definitions), _): &&((Stamp, Definitions), PathBuf)| {
         room.checked_sub(definitions.len() + 1).map(|left| room = left).is_some()
     };
@@ -118,7 +118,7 @@ fn saved(context: &RequestContext, open: &FxHashSet<PathBuf>) -> Vec<(PathBuf, D
     files.into_iter().map(|((_, definitions), path)| (path, definitions)).collect()
 }
 
-/// Once the request is cancelled, only what is remembered, so that the next one goes on from there.
+/// A file's definitions. A cancelled request takes only cached ones, so that they stay cached.
 fn read(context: &RequestContext, path: &Path) -> Option<(Stamp, Definitions)> {
     let data = path.metadata().ok().filter(std::fs::Metadata::is_file)?;
     let stamp = (data.len(), data.modified().ok());

@@ -43,7 +43,7 @@ fn all_flags(snapshot: &Snapshot, offset: TextSize) -> Result<Vec<Edit>> {
     Ok(placed(edits, context.item.start))
 }
 
-/// A cursor in the margin, or a selection of whole lines, means the instruction on that line.
+/// Moves a cursor in the margin, as a selection of whole lines has, to the line's instruction.
 fn past_indentation(text: &str, offset: TextSize) -> TextSize {
     let (before, after) = text.split_at(offset.into());
     let is_margin = before.trim_end_matches([' ', '\t']).ends_with(lines::BREAKS);

@@ -10,9 +10,9 @@ use super::bullets;
 use crate::lsp::jobs::deferred;
 use crate::lsp::state::Snapshot;
 
-/// Some editors ask for a whole file. That work yields to hover, and covers this many functions.
-const MOST_FUNCTIONS: usize = 500;
-const LARGEST_VIEW: TextSize = TextSize::new(64 << 10);
+/// The most functions to hint at once. Some editors ask for a whole file, which yields to hover.
+const MAX_FUNCTIONS: usize = 500;
+const MAX_VIEW_SIZE: TextSize = TextSize::new(64 << 10);
 
 pub fn list(snapshot: &Snapshot, view: TextRange) -> Vec<lsp::InlayHint> {
     let wanted = &snapshot.context.settings().inlay_hints;
@@ -27,15 +27,16 @@ pub fn list(snapshot: &Snapshot, view: TextRange) -> Vec<lsp::InlayHint> {
         Some((item.start, Candidates::new(item.body()?, seen, kinds)?))
     });
     let mut found = Vec::new();
-    for (start, candidates) in functions.take(MOST_FUNCTIONS) {
+    for (start, candidates) in functions.take(MAX_FUNCTIONS) {
         let range = candidates.range + start;
         let work = move |snapshot: &Snapshot| {
             let context = snapshot.document.context_at(range.start())?;
             candidates.hints(&context, snapshot.llvm()).ok().map(Arc::new)
         };
-        let hints = match view.len() > LARGEST_VIEW {
-            true => deferred::background(snapshot, "inlay hints", range, work),
-            false => deferred::interactive(snapshot, "inlay hints", range, work),
+        let hints = if view.len() > MAX_VIEW_SIZE {
+            deferred::background(snapshot, "inlay hints", range, work)
+        } else {
+            deferred::interactive(snapshot, "inlay hints", range, work)
         };
         let hints = hints.flatten().unwrap_or_default();
         let visible = hints.iter().filter(|hint| view.contains_inclusive(hint.offset + start));

@@ -11,9 +11,9 @@ use crate::lsp::convert::markdown::{cell, code};
 use crate::lsp::handlers::feature::Section;
 use crate::lsp::state::Snapshot;
 
-/// Of a larger struct, those around the addressed field.
-const MOST_ROWS: usize = 32;
-const LONGEST_TYPE: usize = 60;
+/// The most fields to show. A larger struct shows those around the addressed one.
+const MAX_ROWS: usize = 32;
+const MAX_TYPE_LENGTH: usize = 60;
 
 pub(super) fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
     let context = snapshot.document.context_at(offset)?;
@@ -47,22 +47,22 @@ fn table(structure: &StructPicture) -> String {
     if count == 0 {
         return String::new();
     }
-    let centred = structure.addressed.unwrap_or(0).saturating_sub(MOST_ROWS / 2);
-    let first = centred.min(count.saturating_sub(MOST_ROWS));
+    let centred = structure.addressed.unwrap_or(0).saturating_sub(MAX_ROWS / 2);
+    let first = centred.min(count.saturating_sub(MAX_ROWS));
     let mut table =
         "| Field | Type | Offset | Size | Padding |\n|--:|---|--:|--:|--:|\n".to_owned();
-    for (index, field) in structure.fields.iter().enumerate().skip(first).take(MOST_ROWS) {
+    for (index, field) in structure.fields.iter().enumerate().skip(first).take(MAX_ROWS) {
         let mark = if structure.addressed == Some(index) { "→ " } else { "" };
         let padding = if field.padding > 0 { field.padding.to_string() } else { String::new() };
         let (ty, offset, size) = (cell(&short(&field.ty)), field.offset, field.size);
         let _ = writeln!(table, "| {mark}{index} | {ty} | {offset} | {size} | {padding} |");
     }
-    if count > MOST_ROWS {
-        let _ = write!(table, "\n{MOST_ROWS} of its {count} fields are shown.");
+    if count > MAX_ROWS {
+        let _ = write!(table, "\n{MAX_ROWS} of its {count} fields are shown.");
     }
     table.trim_end().into()
 }
 
 fn short(ty: &Type) -> String {
-    document::wording::shortened(&ty.to_string(), LONGEST_TYPE)
+    document::wording::shortened(&ty.to_string(), MAX_TYPE_LENGTH)
 }

@@ -5,28 +5,20 @@ use anyhow::{Context as _, Result};
 use document::Context;
 use ir::{Body, InstructionId, ValueId};
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 use syntax::{TextRange, TextSize};
 use tower_lsp_server::ls_types as lsp;
 
 use crate::lsp::convert::markdown::{code, escape, message};
 use crate::lsp::handlers::feature::{Lens, Section};
-use crate::lsp::handlers::routes;
+use crate::lsp::handlers::routes::{self, FilePosition};
 use crate::lsp::jobs::deferred;
 use crate::lsp::state::Snapshot;
 
 pub(super) const SHOW_COMMAND: &str = "irlens.showPressure";
-const MOST_NAMES: usize = 12;
-const MOST_LOOPS: usize = 8;
+const MAX_NAMES: usize = 12;
+const MAX_LOOPS: usize = 8;
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Place {
-    uri: lsp::Uri,
-    /// Anywhere in the function.
-    position: lsp::Position,
-}
-
-/// Nothing while LLVM is at work.
+/// The result of compiling the function, or `None` while LLVM is at work.
 fn outcome(snapshot: &Snapshot, context: &Context) -> Option<Outcome> {
     let function = context.item.range();
     Outcome::without_compiling(context).or_else(|| {
@@ -57,24 +49,24 @@ pub(super) fn resolve_lens(snapshot: &Snapshot, range: TextRange) -> Option<lsp:
     let title =
         match SpillAnalysis::new(&context, outcome(snapshot, &context).unwrap_or_else(pending)) {
             None => "too large for an estimate of register pressure".into(),
-            Some(survey) => match &survey.outcome {
+            Some(analysis) => match &analysis.outcome {
                 Outcome::Compiled(_) => {
-                    format!("peak pressure {} · {}", survey.peak(), survey.verdict())
+                    format!("peak pressure {} · {}", analysis.peak(), analysis.verdict())
                 }
                 Outcome::Unoptimized(reason) => {
                     format!("not optimized ({reason}) · show spills after default<O2>")
                 }
                 Outcome::Unknown(_) => {
-                    format!("estimated peak {} · {}", survey.peak(), survey.verdict())
+                    format!("estimated peak {} · {}", analysis.peak(), analysis.verdict())
                 }
             },
         };
-    let place = Place { uri: snapshot.uri.clone(), position: snapshot.position(range.start()) };
-    Some(routes::command(title.replace('`', ""), SHOW_COMMAND, place))
+    let at = FilePosition { uri: snapshot.uri.clone(), position: snapshot.position(range.start()) };
+    Some(routes::command(title.replace('`', ""), SHOW_COMMAND, at))
 }
 
-pub(super) fn show(snapshot: &Snapshot, place: Place) -> Result<()> {
-    let context = snapshot.document.context_at(snapshot.offset(place.position));
+pub(super) fn show(snapshot: &Snapshot, at: FilePosition) -> Result<()> {
+    let context = snapshot.document.context_at(snapshot.offset(at.position));
     let context =
         context.filter(|it| it.item.body().is_some()).context("there is no function here")?;
     let _progress = snapshot.context.progress("Allocating registers");
@@ -88,9 +80,9 @@ pub(super) fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
     let (body, start) = (context.item.body()?, context.item.start);
     let name = context.item.definition?.range;
     if name.contains_inclusive(offset - start) {
-        let survey =
+        let analysis =
             SpillAnalysis::new(&context, outcome(snapshot, &context).unwrap_or_else(pending))?;
-        return Some(Section { range: name + start, markdown: of_function(&survey) });
+        return Some(Section { range: name + start, markdown: of_function(&analysis) });
     }
     let id = body.instruction_at(offset - start)?;
     let range = headline(&body[id]) + start;
@@ -99,42 +91,42 @@ pub(super) fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
     let outcome = range
         .contains_inclusive(offset)
         .then(|| is_on_opcode.then(|| outcome(snapshot, &context)))?;
-    let survey = SpillAnalysis::new(&context, outcome.flatten().unwrap_or_else(pending))?;
-    let mut parts = vec![live_values(&context, body, &survey.pressure, id)];
+    let analysis = SpillAnalysis::new(&context, outcome.flatten().unwrap_or_else(pending))?;
+    let mut parts = vec![live_values(&context, body, &analysis.pressure, id)];
     if is_on_opcode {
         let around = body.loops().innermost(body[id].block);
-        let here = survey.spilling_loops().into_iter().filter(|&(id, _)| Some(id) == around);
+        let here = analysis.spilling_loops().into_iter().filter(|&(id, _)| Some(id) == around);
         parts.extend(here.map(|(_, region)| format!("This loop has {}.", region.spill_counts)));
-        if survey.allocation().is_some() {
-            parts.push(format!("The function has {}.", message(&survey.verdict())));
+        if analysis.allocation().is_some() {
+            parts.push(format!("The function has {}.", message(&analysis.verdict())));
         }
     }
     Some(Section { range, markdown: parts.join("\n\n") })
 }
 
-fn of_function(survey: &SpillAnalysis) -> String {
+fn of_function(analysis: &SpillAnalysis) -> String {
     let mut lines = vec![
-        format!("**Register pressure** on {}", escape(survey.target())),
+        format!("**Register pressure** on {}", escape(analysis.target())),
         String::new(),
-        format!("- the peak, an estimate: {}", survey.peak()),
-        format!("- {}", message(&survey.verdict())),
+        format!("- the peak, an estimate: {}", analysis.peak()),
+        format!("- {}", message(&analysis.verdict())),
     ];
-    let loops = survey.spilling_loops().into_iter().take(MOST_LOOPS);
+    let loops = analysis.spilling_loops().into_iter().take(MAX_LOOPS);
     lines.extend(loops.map(|(id, region)| {
-        format!("  - in the loop {}: {}", code(&survey.loop_name(id)), region.spill_counts)
+        format!("  - in the loop {}: {}", code(&analysis.loop_name(id)), region.spill_counts)
     }));
     lines.join("\n")
 }
 
 fn live_values(context: &Context, body: &Body, pressure: &Pressure, id: InstructionId) -> String {
     let names = |values: &[ValueId]| {
-        let shown = values.iter().take(MOST_NAMES);
+        let shown = values.iter().take(MAX_NAMES);
         let shown =
             shown.map(|&value| code(&body[value].name.spelling(context.source()))).join(", ");
         match values.len() {
             0 => "nothing".into(),
-            1..=MOST_NAMES => shown,
-            count => format!("{shown} and {} more", count - MOST_NAMES),
+            1..=MAX_NAMES => shown,
+            count => format!("{shown} and {} more", count - MAX_NAMES),
         }
     };
     let mut text = format!("**Live** after this instruction: {}.", names(&pressure.live_after(id)));
@@ -155,15 +147,15 @@ pub(super) fn inlay_hints(snapshot: &Snapshot, range: TextRange) -> Vec<lsp::Inl
         let Some(body) = item.item().body() else { continue };
         let context = Context::new(module, item);
         let outcome = outcome(snapshot, &context).unwrap_or_else(pending);
-        let Some(survey) = SpillAnalysis::new(&context, outcome) else { continue };
+        let Some(analysis) = SpillAnalysis::new(&context, outcome) else { continue };
         let ends = body.instructions.entries().map(|(id, it)| (id, it.range.end() + item.start));
         let in_view = ends.filter(|&(_, end)| range.contains_inclusive(end));
-        hints.extend(in_view.map(|(id, end)| hint(snapshot.position(end), &survey.pressure, id)));
+        hints.extend(in_view.map(|(id, end)| hint(snapshot.position(end), &analysis.pressure, id)));
     }
     hints
 }
 
-/// As in "live: 9/15 general, 20/16 vector".
+/// A hint such as "live: 9/15 general, 20/16 vector".
 fn hint(position: lsp::Position, pressure: &Pressure, id: InstructionId) -> lsp::InlayHint {
     let demand = pressure.after(id);
     let used = pressure.registers.classes.iter().zip(demand).filter(|&(_, count)| count > 0);

@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tools::{AssemblyStyle, CodeOptions, Compiled, GeneratedText, Scope, ToolInput};
 
-use super::{Place, stem, subject, tell};
+use super::{ScopeParams, show_notes, stem, tool_input};
 use crate::lsp::state::Snapshot;
 use crate::{files, report};
 
@@ -22,12 +22,12 @@ use crate::{files, report};
 #[serde(rename_all = "camelCase")]
 pub(super) struct CompileParams {
     #[serde(flatten)]
-    place: Place,
+    scope: ScopeParams,
     #[serde(flatten)]
     target: TargetChoice,
     #[serde(default)]
     emit: Emit,
-    /// 0 to 3, as a number or a string.
+    /// The optimization level: 0 to 3, as a number or a string.
     level: Option<Value>,
     relocation_model: Option<Relocation>,
     #[serde(default)]
@@ -39,7 +39,7 @@ pub(super) struct CompileParams {
 #[serde(rename_all = "camelCase")]
 pub(super) struct RunParams {
     #[serde(flatten)]
-    place: Place,
+    scope: ScopeParams,
     #[serde(default)]
     arguments: Vec<String>,
     time_limit: Option<u32>,
@@ -57,47 +57,47 @@ impl CompileParams {
         Ok(CodeOptions { level, relocation: self.relocation_model })
     }
 
-    /// The command's target holds for it alone.
-    fn subject(&self, snapshot: &Snapshot, scope: &Scope) -> Result<ToolInput> {
+    /// The input to compile, for the command's own target if it names one.
+    fn tool_input(&self, snapshot: &Snapshot, scope: &Scope) -> Result<ToolInput> {
         if self.target == TargetChoice::default() {
-            return subject(snapshot, &snapshot.document, scope);
+            return tool_input(snapshot, &snapshot.document, scope);
         }
         let usual = snapshot.document.options();
         let mut target = self.target.clone();
         target.triple = target.triple.or(usual.target.triple.clone());
         let options = Arc::new(Options { target, ..Options::clone(usual) });
-        subject(snapshot, &lint::analyse(&snapshot.document.text(), options), scope)
+        tool_input(snapshot, &lint::analyse(&snapshot.document.text(), options), scope)
     }
 
-    fn view(&self, snapshot: &Snapshot, subject: &ToolInput) -> Result<Compiled<GeneratedText>> {
+    fn view(&self, snapshot: &Snapshot, input: &ToolInput) -> Result<Compiled<GeneratedText>> {
         // An editor that cannot link the lines gets them quoted.
         let is_linked = snapshot.context.capabilities().extensions.views;
         let style = AssemblyStyle { is_raw: self.raw, quotes_source: !is_linked };
-        Ok(tools::assembly_view(subject, self.options()?, style, snapshot.llvm())?)
+        Ok(tools::assembly_view(input, self.options()?, style, snapshot.llvm())?)
     }
 }
 
 pub(super) fn compile(snapshot: &Snapshot, params: CompileParams) -> Result<Value> {
-    let scope = params.place.scope(snapshot);
-    let subject = params.subject(snapshot, &scope)?;
+    let scope = params.scope.scope(snapshot);
+    let input = params.tool_input(snapshot, &scope)?;
     let progress = snapshot.context.progress("Compiling");
     if params.emit != Emit::Asm || params.output.is_some() {
-        return write(snapshot, &subject, &params);
+        return write(snapshot, &input, &params);
     }
-    let Compiled { product, notes } = params.view(snapshot, &subject)?;
+    let Compiled { product, notes } = params.view(snapshot, &input)?;
     drop(progress);
-    tell(&snapshot.context, &notes);
+    show_notes(&snapshot.context, &notes);
 
     let TargetChoice { triple, cpu, .. } = &params.target;
     let architecture = triple.as_deref().and_then(|triple| triple.split('-').next());
-    let stem = stem(snapshot, &subject);
+    let stem = stem(snapshot, &input);
     let name = [Some(stem.as_str()), architecture, cpu.as_deref(), Some("s")];
     let name = name.into_iter().flatten().collect::<Vec<_>>().join(".");
     // A position would not follow the function through edits.
-    let scope = subject.function().map_or(scope, |name| Scope::Function(name.into()));
+    let scope = input.function().map_or(scope, |name| Scope::Function(name.into()));
     let (first, latest) = (Mutex::new(Some(product)), Mutex::new(String::new()));
     let follow = move |snapshot: &Snapshot| {
-        let again = || params.view(snapshot, &params.subject(snapshot, &scope)?);
+        let again = || params.view(snapshot, &params.tool_input(snapshot, &scope)?);
         match first.lock().take().map_or_else(|| again().map(|new| new.product), Ok) {
             Ok(view) => {
                 latest.lock().clone_from(&view.text);
@@ -111,14 +111,14 @@ pub(super) fn compile(snapshot: &Snapshot, params: CompileParams) -> Result<Valu
     Ok(Value::Null)
 }
 
-/// While the file is broken, as it is between most keystrokes, the last assembly stays in view.
+/// The last assembly, marked as out of date. It stays in view while the file is broken.
 fn out_of_date(latest: &str, error: &anyhow::Error) -> GeneratedText {
     let (title, code) = latest.split_once('\n').unwrap_or_default();
-    let why = error.to_string().replace('\n', ": ");
-    format!("{title}; OUT OF DATE: {why}\n{code}").into()
+    let reason = error.to_string().replace('\n', ": ");
+    format!("{title}; OUT OF DATE: {reason}\n{code}").into()
 }
 
-fn write(snapshot: &Snapshot, subject: &ToolInput, params: &CompileParams) -> Result<Value> {
+fn write(snapshot: &Snapshot, input: &ToolInput, params: &CompileParams) -> Result<Value> {
     let beside = || Some(snapshot.path()?.with_extension(extension(params.emit)));
     let path = params.output.clone().or_else(beside);
     let path = path.context("save the file first, so that the result has a place beside it")?;
@@ -126,21 +126,24 @@ fn write(snapshot: &Snapshot, subject: &ToolInput, params: &CompileParams) -> Re
     if snapshot.path().is_some_and(is_input) {
         bail!("the result would overwrite {}", path.display());
     }
-    let code = tools::compile(subject, params.emit, params.options()?, snapshot.llvm())?;
+    let code = tools::compile(input, params.emit, params.options()?, snapshot.llvm())?;
     files::write(&path, &code.product)
         .with_context(|| format!("cannot write {}", path.display()))?;
-    tell(&snapshot.context, &[vec![format!("Wrote {}", path.display())], code.notes].concat());
+    show_notes(
+        &snapshot.context,
+        &[vec![format!("Wrote {}", path.display())], code.notes].concat(),
+    );
     Ok(json!({"path": path}))
 }
 
 pub(super) fn run(snapshot: &Snapshot, params: RunParams) -> Result<Value> {
     snapshot.context.require_trust()?;
-    let scope = match params.place.scope(snapshot) {
+    let scope = match params.scope.scope(snapshot) {
         Scope::Module(_) => Scope::Function("main".into()),
         scope => scope,
     };
-    let subject = subject(snapshot, &snapshot.document, &scope)?;
-    let function = subject.function().unwrap_or_default();
+    let input = tool_input(snapshot, &snapshot.document, &scope)?;
+    let function = input.function().unwrap_or_default();
     let seconds = params.time_limit.unwrap_or(tools::RUN_TIME_LIMIT);
     let call = Call {
         arguments: params.arguments,
@@ -149,20 +152,20 @@ pub(super) fn run(snapshot: &Snapshot, params: RunParams) -> Result<Value> {
         time_limit: Duration::from_secs(seconds.into()),
     };
     let progress = snapshot.context.progress(&format!("Running {function}"));
-    let Compiled { product, mut notes } = tools::run(&subject, call, snapshot.llvm())?;
+    let Compiled { product, mut notes } = tools::run(&input, call, snapshot.llvm())?;
     drop(progress);
 
-    let ending = report::tools::ending(function, &product.termination, seconds);
+    let ending = report::tools::termination(function, &product.termination, seconds);
     let streams = [&product.stdout, &product.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     let output = streams.concat();
     if output.is_empty() {
         notes.insert(0, ending.clone());
     } else {
         let gap = if output.ends_with('\n') { "" } else { "\n" };
-        let name = format!("{}.output.txt", stem(snapshot, &subject));
+        let name = format!("{}.output.txt", stem(snapshot, &input));
         snapshot.show(&snapshot.view(&name, format!("{output}{gap}\n[{ending}]\n")))?;
     }
-    tell(&snapshot.context, &notes);
+    show_notes(&snapshot.context, &notes);
     Ok(json!({"output": output, "ending": ending}))
 }
 

@@ -6,14 +6,14 @@ use serde_json::{Value, json};
 use tools::Error;
 use tools::graph::FlowGraph;
 
-use super::Place;
+use super::ScopeParams;
 use crate::lsp::state::Snapshot;
 use crate::report;
 
 #[derive(Deserialize)]
 pub(super) struct ShowParams {
     #[serde(flatten)]
-    place: Place,
+    scope: ScopeParams,
     #[serde(default)]
     format: Format,
 }
@@ -26,18 +26,18 @@ enum Format {
     Mermaid,
 }
 
-fn graph(snapshot: &Snapshot, place: &Place) -> Result<FlowGraph, Error> {
-    FlowGraph::of(&snapshot.document, &place.scope(snapshot))
+fn graph(snapshot: &Snapshot, scope: &ScopeParams) -> Result<FlowGraph, Error> {
+    FlowGraph::of(&snapshot.document, &scope.scope(snapshot))
 }
 
-/// Null where there is no function.
-pub(super) fn data(snapshot: &Snapshot, place: Place) -> Result<Option<Value>> {
+/// The graph as JSON, or null where there is no function.
+pub(super) fn data(snapshot: &Snapshot, scope: ScopeParams) -> Result<Option<Value>> {
     let range = |range| json!(snapshot.range(range));
-    Ok(graph(snapshot, &place).ok().map(|graph| report::tools::graph_json(&graph, range)))
+    Ok(graph(snapshot, &scope).ok().map(|graph| report::tools::graph_json(&graph, range)))
 }
 
 pub(super) fn show(snapshot: &Snapshot, params: ShowParams) -> Result<()> {
-    let graph = graph(snapshot, &params.place)?;
+    let graph = graph(snapshot, &params.scope)?;
     let (text, extension) = match params.format {
         Format::Dot => (graph.dot(), "dot"),
         Format::Mermaid => (graph.mermaid(), "mmd"),

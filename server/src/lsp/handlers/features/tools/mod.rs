@@ -2,7 +2,7 @@
 
 mod code;
 mod graph;
-mod offers;
+mod menu;
 mod passes;
 mod reduce;
 
@@ -50,18 +50,18 @@ impl Feature for Tools {
     }
 
     fn actions(&self, snapshot: &Snapshot, range: TextRange) -> Vec<Action> {
-        offers::actions(snapshot, range)
+        menu::actions(snapshot, range)
     }
 
     fn lenses(&self, snapshot: &Snapshot) -> Vec<Lens> {
-        offers::lenses(snapshot)
+        menu::lenses(snapshot)
     }
 }
 
 /// What a command works on: a function, by its name or a position in it, or else a module.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-struct Place {
+struct ScopeParams {
     #[serde(skip_serializing_if = "Option::is_none")]
     function: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -71,8 +71,8 @@ struct Place {
     module: Option<lsp::Position>,
 }
 
-impl Place {
-    /// A position outside any function means the module there.
+impl ScopeParams {
+    /// The scope in a document. A position outside any function means the module there.
     fn scope(&self, snapshot: &Snapshot) -> Scope {
         let is_in_function = |&offset: &_| {
             snapshot.document.context_at(offset).is_some_and(|found| found.item.body().is_some())
@@ -87,12 +87,12 @@ impl Place {
         }
     }
 
-    fn subject(&self, snapshot: &Snapshot) -> Result<ToolInput> {
-        subject(snapshot, &snapshot.document, &self.scope(snapshot))
+    fn tool_input(&self, snapshot: &Snapshot) -> Result<ToolInput> {
+        tool_input(snapshot, &snapshot.document, &self.scope(snapshot))
     }
 }
 
-fn subject(snapshot: &Snapshot, document: &Document, scope: &Scope) -> Result<ToolInput> {
+fn tool_input(snapshot: &Snapshot, document: &Document, scope: &Scope) -> Result<ToolInput> {
     Ok(ToolInput::new(document, document.text().as_bytes(), &file_name(snapshot), scope)?)
 }
 
@@ -101,22 +101,22 @@ fn file_name(snapshot: &Snapshot) -> String {
     name.unwrap_or_else(|| "untitled.ll".into())
 }
 
-/// What the views of a subject are named after.
-fn stem(snapshot: &Snapshot, subject: &ToolInput) -> String {
-    match subject.function() {
+/// The stem of the names of an input's views.
+fn stem(snapshot: &Snapshot, input: &ToolInput) -> String {
+    match input.function() {
         Some(function) => function[1..].into(),
         None => file_name(snapshot).trim_end_matches(".ll").into(),
     }
 }
 
-fn tell(context: &RequestContext, notes: &[String]) {
+fn show_notes(context: &RequestContext, notes: &[String]) {
     if !notes.is_empty() {
         context.inform(notes.join("; "));
     }
 }
 
-fn cpus(context: &RequestContext, question: ListProcessors) -> Result<Vec<String>> {
-    Ok(context.llvm().send(&question)?.map_err(|why| anyhow!(why))?.cpus)
+fn cpus(context: &RequestContext, request: ListProcessors) -> Result<Vec<String>> {
+    Ok(context.llvm().send(&request)?.map_err(|reason| anyhow!(reason))?.cpus)
 }
 
 #[derive(Deserialize)]
@@ -128,6 +128,6 @@ fn disassemble(context: &RequestContext, BitcodeFile { path }: BitcodeFile) -> R
     let cannot = || format!("cannot read {}", path.display());
     let bitcode = files::read(&path).with_context(cannot)?;
     let text = context.llvm().send(&Disassemble { bitcode })?;
-    let text = text.map_err(|complaint| anyhow!(complaint)).with_context(cannot)?;
+    let text = text.map_err(|message| anyhow!(message)).with_context(cannot)?;
     Ok(json!({"text": document::decode(&text)}))
 }

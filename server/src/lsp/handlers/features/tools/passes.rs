@@ -10,20 +10,20 @@ use tools::passes::of_lit_test;
 use tools::{InstructionOrigin, PassOutput, PassRunner, Scope, ToolInput, catalog};
 use tower_lsp_server::ls_types::Uri;
 
-use super::{Place, stem, subject, tell};
+use super::{ScopeParams, show_notes, stem, tool_input};
 use crate::lsp::state::{RequestContext, Snapshot, Step};
 use crate::report;
 
-/// Each step is two views, and only so many views are kept.
-const MOST_STEPS: usize = 1000;
-/// A lit test can have hundreds of RUN lines.
-const MOST_OWN_PIPELINES: usize = 8;
+/// The most steps to show. Each is two views, and only so many views are kept.
+const MAX_STEPS: usize = 1000;
+/// The most pipelines to take from a lit test, which can have hundreds of RUN lines.
+const MAX_OWN_PIPELINES: usize = 8;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Params {
     #[serde(flatten)]
-    place: Place,
+    scope: ScopeParams,
     passes: String,
     #[serde(default)]
     mode: Mode,
@@ -37,7 +37,7 @@ enum Mode {
     #[default]
     Preview,
     Diff,
-    /// The diff, and then a question.
+    /// Shows the diff, and then asks whether to apply it.
     Review,
     Apply,
     Steps,
@@ -47,7 +47,7 @@ enum Mode {
 
 #[derive(Deserialize)]
 pub(super) struct FindParams {
-    /// Of a preview.
+    /// The URI of a preview.
     uri: Uri,
     line: usize,
 }
@@ -58,20 +58,20 @@ pub(super) struct ListParams {
 }
 
 /// One run of a pipeline, for one request.
-struct Job<'a> {
+struct PassJob<'a> {
     snapshot: &'a Snapshot,
     params: &'a Params,
-    subject: ToolInput,
+    input: ToolInput,
 }
 
 impl Params {
-    pub fn new(place: Place, passes: String) -> Self {
-        Self { place, passes, mode: Mode::default(), remove_optnone: false }
+    pub fn new(scope: ScopeParams, passes: String) -> Self {
+        Self { scope, passes, mode: Mode::default(), remove_optnone: false }
     }
 }
 
 pub(super) fn run(snapshot: &Snapshot, params: Params) -> Result<()> {
-    let job = Job::new(snapshot, &params)?;
+    let job = PassJob::new(snapshot, &params)?;
     let optnone = match params.mode {
         Mode::Preview => job.preview(),
         Mode::Diff | Mode::Review | Mode::Apply => job.change(),
@@ -79,41 +79,42 @@ pub(super) fn run(snapshot: &Snapshot, params: Params) -> Result<()> {
         Mode::Remarks => job.remarks(),
         Mode::Blame => job.blame(),
     }?;
-    let is_agreed = |why| snapshot.context.choose(why, &["Run without optnone"]).is_some();
-    match optnone.is_some_and(is_agreed) {
-        true => run(snapshot, Params { remove_optnone: true, ..params }),
-        false => Ok(()),
+    let is_agreed = |reason| snapshot.context.choose(reason, &["Run without optnone"]).is_some();
+    if optnone.is_some_and(is_agreed) {
+        run(snapshot, Params { remove_optnone: true, ..params })
+    } else {
+        Ok(())
     }
 }
 
-/// Each view returns what there is to say of `optnone`.
-impl<'a> Job<'a> {
+/// Each method that shows a view returns what there is to say of `optnone`.
+impl<'a> PassJob<'a> {
     fn new(snapshot: &'a Snapshot, params: &'a Params) -> Result<Self> {
-        Ok(Self { snapshot, params, subject: params.place.subject(snapshot)? })
+        Ok(Self { snapshot, params, input: params.scope.tool_input(snapshot)? })
     }
 
-    fn ask<T>(
+    fn run<T>(
         &self,
         work: impl FnOnce(&PassRunner) -> Result<PassOutput<T>, tools::Error>,
     ) -> Result<(T, Option<String>)> {
-        let Self { snapshot, params, subject } = self;
+        let Self { snapshot, params, input } = self;
         let pipeline = snapshot.config().pipelines().expand(&params.passes)?;
         let _progress = snapshot.context.progress(&format!("Running {}", params.passes));
         let (remove_optnone, llvm) = (params.remove_optnone, snapshot.llvm());
-        let outcome = work(&PassRunner { input: subject, pipeline, remove_optnone, llvm })?;
-        tell(&snapshot.context, &outcome.notes);
-        if !outcome.printed.is_empty() {
-            snapshot.show(&snapshot.view(&self.name("txt"), outcome.printed))?;
+        let output = work(&PassRunner { input, pipeline, remove_optnone, llvm })?;
+        show_notes(&snapshot.context, &output.notes);
+        if !output.printed.is_empty() {
+            snapshot.show(&snapshot.view(&self.name("txt"), output.printed))?;
         }
-        Ok((outcome.product, outcome.optnone))
+        Ok((output.product, output.optnone))
     }
 
     fn name(&self, extension: &str) -> String {
-        format!("{}.{}.{extension}", stem(self.snapshot, &self.subject), self.params.passes)
+        format!("{}.{}.{extension}", stem(self.snapshot, &self.input), self.params.passes)
     }
 
     fn title(&self) -> String {
-        format!("{} on {}", self.params.passes, self.subject.function().unwrap_or("the module"))
+        format!("{} on {}", self.params.passes, self.input.function().unwrap_or("the module"))
     }
 
     /// A view from whose lines [`find`] can start.
@@ -129,7 +130,7 @@ impl<'a> Job<'a> {
     }
 
     fn preview(&self) -> Result<Option<String>> {
-        let (text, optnone) = self.ask(|passes| passes.preview())?;
+        let (text, optnone) = self.run(|passes| passes.preview())?;
         self.snapshot.show(&self.result(text))?;
         Ok(optnone)
     }
@@ -142,55 +143,55 @@ impl<'a> Job<'a> {
             Ok(()) => mode,
         };
         let (applied, optnone) =
-            self.ask(|it| if mode == Mode::Diff { it.diff() } else { it.apply() })?;
+            self.run(|it| if mode == Mode::Diff { it.diff() } else { it.apply() })?;
         if !applied.is_changed {
             self.say_unchanged(optnone.as_ref());
             return Ok(optnone);
         }
         if mode != Mode::Apply {
-            let name = format!("{}.ll", stem(snapshot, &self.subject));
-            let before = snapshot.view(&name, self.subject.excerpt());
+            let name = format!("{}.ll", stem(snapshot, &self.input));
+            let before = snapshot.view(&name, self.input.excerpt());
             snapshot.show_diff(&self.title(), &before, &self.result(applied.excerpt))?;
         }
         let is_agreed = || snapshot.context.choose(format!("Apply {}?", self.title()), &["Apply"]);
         if mode == Mode::Apply || mode == Mode::Review && is_agreed().is_some() {
-            snapshot.apply(&self.title(), edits(snapshot, &self.subject, &applied.bytes))?;
+            snapshot.apply(&self.title(), edits(snapshot, &self.input, &applied.bytes))?;
             // The text has changed, so this request cannot run again.
-            tell(&snapshot.context, optnone.as_slice());
+            show_notes(&snapshot.context, optnone.as_slice());
             return Ok(None);
         }
         Ok(optnone)
     }
 
     fn steps(&self) -> Result<Option<String>> {
-        let (steps, optnone) = self.ask(|passes| passes.steps())?;
+        let (steps, optnone) = self.run(|passes| passes.steps())?;
         let snapshot = self.snapshot;
         if steps.is_empty() {
             self.say_unchanged(optnone.as_ref());
             return Ok(optnone);
-        } else if steps.len() > MOST_STEPS {
+        } else if steps.len() > MAX_STEPS {
             let count = steps.len();
             snapshot
                 .context
-                .inform(format!("Showing {MOST_STEPS} of {count} steps; try a single function"));
+                .inform(format!("Showing {MAX_STEPS} of {count} steps; try a single function"));
         }
-        let step = |(place, step): (usize, protocol::tools::Step)| {
-            let name = |side| format!("{}.{side}-{}.ll", place + 1, step.pass);
+        let step = |(index, step): (usize, protocol::tools::Step)| {
+            let name = |side| format!("{}.{side}-{}.ll", index + 1, step.pass);
             Step {
-                title: report::tools::step_title(place, &step),
+                title: report::tools::step_title(index, &step),
                 before: snapshot.view(&name("before"), step.before),
                 after: snapshot.view(&name("after"), step.after),
             }
         };
-        let steps = steps.into_iter().take(MOST_STEPS).enumerate().map(step).collect();
+        let steps = steps.into_iter().take(MAX_STEPS).enumerate().map(step).collect();
         snapshot.show_steps(&self.title(), steps)?;
         Ok(optnone)
     }
 
     fn remarks(&self) -> Result<Option<String>> {
-        let (remarks, optnone) = self.ask(|passes| passes.remarks())?;
+        let (remarks, optnone) = self.run(|passes| passes.remarks())?;
         if !remarks.is_empty() {
-            let view = tools::remarks::annotate(&self.subject, &remarks);
+            let view = tools::remarks::annotate(&self.input, &remarks);
             self.snapshot.show(&self.snapshot.view(&self.name("remarks.ll"), view))?;
         } else if optnone.is_none() {
             self.snapshot.context.inform(format!("{} makes no remark", self.title()));
@@ -199,36 +200,35 @@ impl<'a> Job<'a> {
     }
 
     fn blame(&self) -> Result<Option<String>> {
-        let (blamed, optnone) = self.ask(|passes| passes.blame())?;
+        let (blamed, optnone) = self.run(|passes| passes.blame())?;
         self.snapshot.show(&self.result(blamed.annotated()))?;
         Ok(optnone)
     }
 }
 
-/// What makes the subject's module say `bytes`.
-fn edits(snapshot: &Snapshot, subject: &ToolInput, bytes: &[u8]) -> Vec<Edit> {
-    let edits = Edit::between(&snapshot.document.slice(subject.range), &document::decode(bytes));
-    edits.into_iter().map(|edit| edit.moved(subject.range.start())).collect()
+/// The edits that turn the input's module into `bytes`.
+fn edits(snapshot: &Snapshot, input: &ToolInput, bytes: &[u8]) -> Vec<Edit> {
+    let edits = Edit::between(&snapshot.document.slice(input.range), &document::decode(bytes));
+    edits.into_iter().map(|edit| edit.moved(input.range.start())).collect()
 }
 
 /// The edits that apply the passes.
 pub(super) fn applied(snapshot: &Snapshot, params: &Params) -> Result<Vec<Edit>> {
-    let job = Job::new(snapshot, params)?;
-    let (applied, optnone) = job.ask(|passes| passes.apply())?;
-    tell(&snapshot.context, optnone.as_slice());
+    let job = PassJob::new(snapshot, params)?;
+    let (applied, optnone) = job.run(|passes| passes.apply())?;
+    show_notes(&snapshot.context, optnone.as_slice());
     if !applied.is_changed {
         job.say_unchanged(optnone.as_ref());
         return Ok(Vec::new());
     }
-    Ok(edits(snapshot, &job.subject, &applied.bytes))
+    Ok(edits(snapshot, &job.input, &applied.bytes))
 }
 
 pub(super) fn without_optnone(snapshot: &Snapshot, scope: &Scope) -> Result<Vec<Edit>> {
-    let subject = &subject(snapshot, &snapshot.document, scope)?;
+    let input = &tool_input(snapshot, &snapshot.document, scope)?;
     let (pipeline, llvm) = (Pipeline::default(), snapshot.llvm());
-    let applied =
-        PassRunner { input: subject, pipeline, remove_optnone: true, llvm }.apply()?.product;
-    Ok(edits(snapshot, subject, &applied.bytes))
+    let applied = PassRunner { input, pipeline, remove_optnone: true, llvm }.apply()?.product;
+    Ok(edits(snapshot, input, &applied.bytes))
 }
 
 /// Tells which pass made a line of a result.
@@ -241,7 +241,7 @@ pub(super) fn find(
     let params = params.context("this works on a line of the preview of some passes")?;
     let snapshot = context.snapshot(&source).filter(|now| data["version"] == now.version);
     let snapshot = snapshot.context("the file has changed since; run the passes again")?;
-    let (blamed, _) = Job::new(&snapshot, &params)?.ask(|passes| passes.blame_in(text))?;
+    let (blamed, _) = PassJob::new(&snapshot, &params)?.run(|passes| passes.blame_in(text))?;
     Ok(match blamed.origins.get(&line).context("there is no instruction on this line")? {
         InstructionOrigin::Pass(pass) => {
             json!({"pass": pass, "message": format!("`{pass}` made this instruction")})
@@ -257,20 +257,20 @@ pub(super) fn list(
     params: Option<ListParams>,
 ) -> Result<Vec<CatalogEntry>> {
     let snapshot = params.and_then(|params| context.snapshot(&params.uri?));
-    let mut offers: Vec<CatalogEntry> = match &snapshot {
+    let mut entries: Vec<CatalogEntry> = match &snapshot {
         Some(snapshot) => favourites(snapshot).collect(),
         None => catalog::favourites(&Default::default()).collect(),
     };
-    let is_new = |pass: &CatalogEntry| offers.iter().all(|offer| offer.name != pass.name);
+    let is_new = |pass: &CatalogEntry| entries.iter().all(|entry| entry.name != pass.name);
     let others: Vec<CatalogEntry> = catalog::all_passes(context.llvm())?.filter(is_new).collect();
-    offers.extend(others);
-    Ok(offers)
+    entries.extend(others);
+    Ok(entries)
 }
 
 /// The file's own pipelines, the named ones and the common ones.
 pub(super) fn favourites(snapshot: &Snapshot) -> impl Iterator<Item = CatalogEntry> {
-    let own = of_lit_test(&snapshot.document).into_iter().take(MOST_OWN_PIPELINES);
+    let own = of_lit_test(&snapshot.document).into_iter().take(MAX_OWN_PIPELINES);
     let own = own.map(|passes| CatalogEntry::new(&passes, "lit", "From this test's RUN line"));
     let all = own.chain(catalog::favourites(snapshot.config().pipelines()));
-    itertools::Itertools::unique_by(all, |offer| offer.name.clone())
+    itertools::Itertools::unique_by(all, |entry| entry.name.clone())
 }

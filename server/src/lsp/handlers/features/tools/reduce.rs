@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Deserialize;
 use tools::{CodeOptions, Scope};
 
-use super::{Place, stem, subject};
+use super::{ScopeParams, stem, tool_input};
 use crate::lsp::state::Snapshot;
 use crate::reduce::{
     Reduction, {self},
@@ -15,27 +15,27 @@ use crate::reduce::{
 #[derive(Deserialize)]
 pub(super) struct Params {
     #[serde(flatten)]
-    place: Place,
+    scope: ScopeParams,
     keep: String,
     passes: Option<String>,
 }
 
-pub(super) fn run(snapshot: &Snapshot, Params { place, keep, passes }: Params) -> Result<()> {
-    let offset = place.module.or(place.position).map(|position| snapshot.offset(position));
-    let subject =
-        subject(snapshot, &snapshot.document, &Scope::Module(offset.unwrap_or_default()))?;
+pub(super) fn run(snapshot: &Snapshot, Params { scope, keep, passes }: Params) -> Result<()> {
+    let offset = scope.module.or(scope.position).map(|position| snapshot.offset(position));
+    let input =
+        tool_input(snapshot, &snapshot.document, &Scope::Module(offset.unwrap_or_default()))?;
     let reduction = Reduction {
-        subject: &subject,
+        input: &input,
         config: snapshot.config(),
         llvm: snapshot.llvm(),
         keep: &keep,
         triggers: reduce::triggers(&snapshot.document, passes, CodeOptions::default().level),
-        time_limit: Duration::from_secs(reduce::TIME.into()),
+        time_limit: Duration::from_secs(reduce::TIME_LIMIT.into()),
     };
     let progress = snapshot.context.progress("Reducing");
-    let reduced = reduction.run(|news| progress.report(news), &snapshot.context.cancel)?;
+    let reduced = reduction.run(|message| progress.report(message), &snapshot.context.cancel)?;
     drop(progress);
     snapshot.context.inform(reduced.summary);
     let text = document::decode(&reduced.text).into_owned();
-    snapshot.show(&snapshot.view(&format!("{}.reduced.ll", stem(snapshot, &subject)), text))
+    snapshot.show(&snapshot.view(&format!("{}.reduced.ll", stem(snapshot, &input)), text))
 }

@@ -10,7 +10,7 @@ use tower_lsp_server::ls_types::{
     CodeActionKind, {self as lsp},
 };
 
-use super::{COMPILE, Place, REDUCE, RUN, RUN_PASSES, SHOW_CFG, passes};
+use super::{COMPILE, REDUCE, RUN, RUN_PASSES, SHOW_CFG, ScopeParams, passes};
 use crate::lsp::handlers::feature::{Action, Lens};
 use crate::lsp::handlers::routes;
 use crate::lsp::state::{Snapshot, UNTRUSTED};
@@ -20,7 +20,7 @@ const PICK_TARGET: &str = "irlens.pickCompileTarget";
 const PICK_ARGUMENTS: &str = "irlens.pickArguments";
 const SHOW_GRAPH: &str = "irlens.showGraph";
 
-/// For an editor that cannot ask for one.
+/// The targets on offer to an editor that cannot ask the user for one.
 const TARGETS: [(&str, &str, Option<&str>); 6] = [
     ("x86-64", "x86_64-unknown-linux-gnu", None),
     ("AArch64", "aarch64-unknown-linux-gnu", None),
@@ -31,25 +31,26 @@ const TARGETS: [(&str, &str, Option<&str>); 6] = [
 ];
 
 const FULL_PIPELINE: &str = "default<O2>";
-const MOST_EXAMPLES: usize = 8;
-const LONGEST_NAME: usize = 48;
+const MAX_EXAMPLES: usize = 8;
+const MAX_NAME_LENGTH: usize = 48;
 
 /// Makes the commands for one function or module.
-struct Menu<'a> {
+struct CommandMenu<'a> {
     snapshot: &'a Snapshot,
     function: Option<PlacedItem<'a>>,
-    place: Place,
-    /// What titles call it.
-    subject: String,
+    scope: ScopeParams,
+    /// What titles call the function or module.
+    noun: String,
 }
 
 pub(super) fn actions(snapshot: &Snapshot, range: TextRange) -> Vec<Action> {
     let Some(context) = snapshot.document.context_at(range.start()) else { return Vec::new() };
     let item = context.item;
     let is_inside = (item.entity_range + item.start).contains_inclusive(range.start());
-    let menu = match item.body().is_some() && is_inside {
-        true => Menu::for_function(snapshot, item),
-        false => Menu::for_module(snapshot, context.module.range()),
+    let menu = if item.body().is_some() && is_inside {
+        CommandMenu::for_function(snapshot, item)
+    } else {
+        CommandMenu::for_module(snapshot, context.module.range())
     };
     let mut commands = Vec::new();
     let mut actions = Vec::new();
@@ -59,14 +60,14 @@ pub(super) fn actions(snapshot: &Snapshot, range: TextRange) -> Vec<Action> {
             actions.extend(menu.optnone_actions(item));
         }
         actions.extend(menu.passes());
-        commands.extend([menu.inquiries(), menu.compiling(), menu.reducing(range)].concat());
+        commands.extend([menu.pass_inspections(), menu.compiling(), menu.reducing(range)].concat());
         commands.extend(menu.running());
     }
-    commands.extend(menu.graph(format!("Show the control-flow graph of {}", menu.subject)));
-    let distrust = (!snapshot.context.is_trusted()).then_some(UNTRUSTED);
+    commands.extend(menu.graph(format!("Show the control-flow graph of {}", menu.noun)));
+    let untrusted = (!snapshot.context.is_trusted()).then_some(UNTRUSTED);
     actions.extend(commands.into_iter().map(|command| {
         let runs = [RUN, PICK_ARGUMENTS].contains(&command.command.as_str());
-        Action::command(CodeActionKind::REFACTOR, command).disabled(distrust.filter(|_| runs))
+        Action::command(CodeActionKind::REFACTOR, command).disabled(untrusted.filter(|_| runs))
     }));
     actions
 }
@@ -78,10 +79,11 @@ pub(super) fn lenses(snapshot: &Snapshot) -> Vec<Lens> {
     let modules = snapshot.document.modules().filter(|module| !module.is_partial());
     let functions = modules.flat_map(|module| module.items()).filter(|item| item.body().is_some());
     let lenses = functions.flat_map(|item| {
-        let menu = Menu::for_function(snapshot, item);
-        let optimize = match menu.has(PICK_PASSES) {
-            true => menu.command("Optimize…", PICK_PASSES, json!({})),
-            false => menu.command("Optimize", RUN_PASSES, json!({"passes": FULL_PIPELINE})),
+        let menu = CommandMenu::for_function(snapshot, item);
+        let optimize = if menu.has(PICK_PASSES) {
+            menu.command("Optimize…", PICK_PASSES, json!({}))
+        } else {
+            menu.command("Optimize", RUN_PASSES, json!({"passes": FULL_PIPELINE}))
         };
         let run = (item.name() == Some("@main")).then(|| menu.command("Run", RUN, json!({})));
         let assembly = menu.command("Assembly", COMPILE, json!({}));
@@ -95,16 +97,19 @@ pub(super) fn lenses(snapshot: &Snapshot) -> Vec<Lens> {
     lenses.collect()
 }
 
-impl<'a> Menu<'a> {
+impl<'a> CommandMenu<'a> {
     fn for_function(snapshot: &'a Snapshot, item: PlacedItem<'a>) -> Self {
         let position = Some(snapshot.position(item.start + item.entity_range.start()));
-        let place = Place { position, ..Place::default() };
-        Self { snapshot, function: Some(item), place, subject: short(item.name().unwrap_or("@")) }
+        let scope = ScopeParams { position, ..ScopeParams::default() };
+        Self { snapshot, function: Some(item), scope, noun: short(item.name().unwrap_or("@")) }
     }
 
     fn for_module(snapshot: &'a Snapshot, module: TextRange) -> Self {
-        let place = Place { module: Some(snapshot.position(module.start())), ..Place::default() };
-        Self { snapshot, function: None, place, subject: "the module".into() }
+        let scope = ScopeParams {
+            module: Some(snapshot.position(module.start())),
+            ..ScopeParams::default()
+        };
+        Self { snapshot, function: None, scope, noun: "the module".into() }
     }
 
     fn has(&self, picker: &str) -> bool {
@@ -112,10 +117,10 @@ impl<'a> Menu<'a> {
     }
 
     fn command(&self, title: impl Into<String>, name: &str, mut argument: Value) -> lsp::Command {
-        if let (Some(argument), Value::Object(place)) =
-            (argument.as_object_mut(), json!(self.place))
+        if let (Some(argument), Value::Object(scope)) =
+            (argument.as_object_mut(), json!(self.scope))
         {
-            argument.extend(place);
+            argument.extend(scope);
             argument.insert("uri".into(), json!(self.snapshot.uri));
         }
         routes::command(title, name, argument)
@@ -124,33 +129,33 @@ impl<'a> Menu<'a> {
     fn optnone_actions(&self, item: PlacedItem) -> [Action; 2] {
         let offset = item.start + item.entity_range.start();
         let scopes = [
-            (self.subject.as_str(), Scope::FunctionAt(offset)),
+            (self.noun.as_str(), Scope::FunctionAt(offset)),
             ("every function", Scope::Module(offset)),
         ];
-        scopes.map(|(subject, scope)| {
-            let title = format!("Remove optnone from {subject}, so that passes can work");
+        scopes.map(|(noun, scope)| {
+            let title = format!("Remove optnone from {noun}, so that passes can work");
             let edits = move |snapshot: &Snapshot| passes::without_optnone(snapshot, &scope);
             Action::lazy(title, CodeActionKind::REFACTOR_REWRITE, edits)
         })
     }
 
     fn passes(&self) -> Vec<Action> {
-        let subject = &self.subject;
+        let noun = &self.noun;
         let rewrite = |command| Action::command(CodeActionKind::REFACTOR_REWRITE, command);
         let show = |verb: &str, passes: &str, mode: &str| {
-            let title = format!("{verb} {} on {subject}", short(passes));
+            let title = format!("{verb} {} on {noun}", short(passes));
             rewrite(self.command(title, RUN_PASSES, json!({"passes": passes, "mode": mode})))
         };
-        let pipelines: Vec<_> = passes::favourites(self.snapshot).map(|offer| offer.name).collect();
+        let pipelines: Vec<_> = passes::favourites(self.snapshot).map(|entry| entry.name).collect();
         if self.has(PICK_PASSES) {
             let other =
-                self.command(format!("Run other passes on {subject}…"), PICK_PASSES, json!({}));
+                self.command(format!("Run other passes on {noun}…"), PICK_PASSES, json!({}));
             let reviews = pipelines.iter().map(|passes| show("Run", passes, "review"));
             return reviews.chain([rewrite(other)]).collect();
         }
         let apply = |passes: &String| {
-            let title = format!("Apply {} to {subject}", short(passes));
-            let params = passes::Params::new(self.place.clone(), passes.clone());
+            let title = format!("Apply {} to {noun}", short(passes));
+            let params = passes::Params::new(self.scope.clone(), passes.clone());
             let edits = move |snapshot: &Snapshot| passes::applied(snapshot, &params);
             Action::lazy(title, CodeActionKind::REFACTOR_REWRITE, edits)
         };
@@ -158,36 +163,36 @@ impl<'a> Menu<'a> {
         previews.chain(pipelines.iter().map(apply)).collect()
     }
 
-    /// Questions about the test's own pipeline, or else the whole optimizer.
-    fn inquiries(&self) -> Vec<lsp::Command> {
-        let own = passes::favourites(self.snapshot).next().filter(|offer| offer.kind == "lit");
-        let passes = own.map_or(FULL_PIPELINE.into(), |offer| offer.name);
-        let run = format!("{} on {}", short(&passes), self.subject);
-        let ask =
+    /// Commands that inspect the test's own pipeline, or else the whole optimizer.
+    fn pass_inspections(&self) -> Vec<lsp::Command> {
+        let own = passes::favourites(self.snapshot).next().filter(|entry| entry.kind == "lit");
+        let passes = own.map_or(FULL_PIPELINE.into(), |entry| entry.name);
+        let run = format!("{} on {}", short(&passes), self.noun);
+        let inspect =
             |title, mode| self.command(title, RUN_PASSES, json!({"passes": passes, "mode": mode}));
         let mut commands = vec![
-            ask(format!("Step through {run}"), "steps"),
-            ask(format!("Show the remarks of {run}"), "remarks"),
+            inspect(format!("Step through {run}"), "steps"),
+            inspect(format!("Show the remarks of {run}"), "remarks"),
         ];
         if !self.has(PICK_PASSES) {
-            commands.push(ask(format!("Show which pass makes each line, in {run}"), "blame"));
+            commands.push(inspect(format!("Show which pass makes each line, in {run}"), "blame"));
         }
         commands
     }
 
     fn compiling(&self) -> Vec<lsp::Command> {
-        let subject = &self.subject;
+        let noun = &self.noun;
         let mut commands =
-            vec![self.command(format!("Show the assembly of {subject}"), COMPILE, json!({}))];
+            vec![self.command(format!("Show the assembly of {noun}"), COMPILE, json!({}))];
         if self.has(PICK_TARGET) {
             commands.push(self.command(
-                format!("Compile {subject} for a target…"),
+                format!("Compile {noun} for a target…"),
                 PICK_TARGET,
                 json!({}),
             ));
         } else {
             commands.extend(TARGETS.map(|(name, triple, cpu)| {
-                let title = format!("Show the {name} assembly of {subject}");
+                let title = format!("Show the {name} assembly of {noun}");
                 self.command(title, COMPILE, json!({"triple": triple, "cpu": cpu}))
             }));
         }
@@ -202,7 +207,7 @@ impl<'a> Menu<'a> {
 
     fn running(&self) -> Vec<lsp::Command> {
         let Some(item) = self.function else { return Vec::new() };
-        let title = format!("Run {}", self.subject);
+        let title = format!("Run {}", self.noun);
         let takes_none = item.function().is_some_and(|function| function.parameters.is_empty());
         let run =
             |title, arguments: &[String]| self.command(title, RUN, json!({"arguments": arguments}));
@@ -249,9 +254,9 @@ fn example_arguments(item: PlacedItem<'_>) -> impl Iterator<Item = Vec<String>> 
     let above = &item.item().text()[..item.entity_range.start().into()];
     let examples = lines::split(above)
         .filter_map(|line| line.trim_start_matches([';', ' ']).strip_prefix("arguments:"));
-    examples.take(MOST_EXAMPLES).map(|words| words.split_whitespace().map(Into::into).collect())
+    examples.take(MAX_EXAMPLES).map(|words| words.split_whitespace().map(Into::into).collect())
 }
 
 fn short(name: &str) -> String {
-    document::wording::shortened(name, LONGEST_NAME)
+    document::wording::shortened(name, MAX_NAME_LENGTH)
 }

@@ -14,7 +14,7 @@ use crate::report::{
 };
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct Totals {
     pub fixed: usize,
     pub files: usize,
     pub files_with_gaps: usize,
@@ -36,14 +36,15 @@ struct Row {
     counts: Counts,
 }
 
-impl Tally {
+impl Totals {
     pub fn add(&mut self, report: &FileReport, fixed: usize) {
         self.files += usize::from(report.failures.is_empty());
         self.fixed += fixed;
-        for finding in &report.findings {
-            let counts = self.rules.entry((finding.rule.severity, finding.rule.name)).or_default();
+        for diagnostic in &report.diagnostics {
+            let counts =
+                self.rules.entry((diagnostic.rule.severity, diagnostic.rule.name)).or_default();
             counts.count += 1;
-            match finding.fix.as_ref().map(|fix| fix.applicability) {
+            match diagnostic.fix.as_ref().map(|fix| fix.applicability) {
                 Some(Applicability::Safe) => counts.safe_fixes += 1,
                 Some(Applicability::Unsafe) => counts.unsafe_fixes += 1,
                 None => {}
@@ -55,7 +56,7 @@ impl Tally {
         self.rules.keys().any(|&(severity, _)| severity <= threshold)
     }
 
-    /// The most frequent rule first.
+    /// A count for each rule, the most frequent first.
     pub fn statistics(&self, as_json: bool) -> String {
         let rows = self.rules.iter().sorted_by_key(|(_, counts)| Reverse(counts.count));
         let rows: Vec<Row> = rows
@@ -82,7 +83,7 @@ impl Tally {
         });
         let found = if self.rules.is_empty() { "nothing".into() } else { found.join(", ") };
         let (files, fixes) = (counted(self.files, "file"), counted(self.fixed, "fix"));
-        let outcome = match (self.fixed, args.diff) {
+        let findings = match (self.fixed, args.diff) {
             (0, _) => format!("{found} found"),
             (_, false) => format!("{fixes} applied, {found} left"),
             (_, true) => format!("{fixes} would be applied, {found} would be left"),
@@ -92,19 +93,20 @@ impl Tally {
             0 => String::new(),
             count => format!(" Some rules skipped part of {}.", counted(count, "file")),
         };
-        format!("Checked {files}: {outcome}.{}{caveat}", self.offer(args))
+        format!("Checked {files}: {findings}.{}{caveat}", self.fix_advice(args))
     }
 
-    fn offer(&self, args: &Args) -> String {
+    fn fix_advice(&self, args: &Args) -> String {
         let total = |of: fn(&Counts) -> usize| self.rules.values().map(of).sum::<usize>();
         let is_fixing = args.fix || args.diff;
         let safe = if is_fixing { 0 } else { total(|counts| counts.safe_fixes) };
-        let risky = if is_fixing && args.unsafe_fixes { 0 } else { total(|it| it.unsafe_fixes) };
-        match (safe, risky) {
+        let unsafe_fixes =
+            if is_fixing && args.unsafe_fixes { 0 } else { total(|it| it.unsafe_fixes) };
+        match (safe, unsafe_fixes) {
             (0, 0) => String::new(),
-            (_, 0) => format!(" `--fix` mends {safe}."),
-            (0, _) => format!(" `--fix --unsafe-fixes` mends {risky}."),
-            _ => format!(" `--fix` mends {safe}, and {risky} more with `--unsafe-fixes`."),
+            (_, 0) => format!(" `--fix` fixes {safe}."),
+            (0, _) => format!(" `--fix --unsafe-fixes` fixes {unsafe_fixes}."),
+            _ => format!(" `--fix` fixes {safe}, and {unsafe_fixes} more with `--unsafe-fixes`."),
         }
     }
 }

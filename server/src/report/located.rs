@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use syntax::lines::LineEnd;
 use syntax::{TextRange, TextSize};
 
-pub(crate) struct Finding {
+pub(crate) struct LocatedDiagnostic {
     pub rule: &'static Rule,
     pub message: String,
     pub label: Option<String>,
@@ -15,7 +15,7 @@ pub(crate) struct Finding {
     pub fix: Option<Fix>,
 }
 
-/// The end is exclusive.
+/// A range whose end is exclusive.
 #[derive(Clone, Copy, Serialize)]
 pub(crate) struct Span {
     #[serde(rename = "location")]
@@ -24,7 +24,7 @@ pub(crate) struct Span {
     pub end: Location,
 }
 
-/// Both count from 1, columns in characters.
+/// A row and a column in characters, both from 1.
 #[derive(Clone, Copy, Serialize)]
 pub(crate) struct Location {
     pub row: u32,
@@ -55,12 +55,12 @@ pub(crate) struct Edit {
 
 pub(super) struct Locator<'a>(&'a Document, Encoding);
 
-/// `bytes` are the document's, and give the line ends for the fixes' new text.
-pub(crate) fn findings(
+/// Locates diagnostics. `bytes` are the document's, and give the line ends for the fixes' text.
+pub(crate) fn locate(
     bytes: &[u8],
     document: &Document,
     diagnostics: &[Diagnostic],
-) -> Vec<Finding> {
+) -> Vec<LocatedDiagnostic> {
     if diagnostics.is_empty() {
         return Vec::new();
     }
@@ -80,7 +80,7 @@ pub(crate) fn findings(
         message: fix.message.clone(),
         edits: fix.edits.iter().map(edit).collect(),
     };
-    let finding = |diagnostic: &Diagnostic| Finding {
+    let diagnostic = |diagnostic: &Diagnostic| LocatedDiagnostic {
         rule: diagnostic.rule,
         message: diagnostic.message.clone(),
         label: diagnostic.label.clone(),
@@ -89,7 +89,7 @@ pub(crate) fn findings(
         related: diagnostic.related.iter().map(related).collect(),
         fix: diagnostic.fix.as_ref().map(fix),
     };
-    diagnostics.iter().map(finding).collect()
+    diagnostics.iter().map(diagnostic).collect()
 }
 
 impl<'a> Locator<'a> {
@@ -115,8 +115,8 @@ impl Span {
     }
 }
 
-impl Finding {
-    /// All that it says, a line for each part, for formats that have one field for it.
+impl LocatedDiagnostic {
+    /// All that the diagnostic says, a line for each part, for formats that have one field for it.
     pub(super) fn explanation(&self) -> String {
         let related = self.related.iter();
         let related = related.map(|it| format!("line {}: {}", it.span.start.row, it.message));
