@@ -1,7 +1,6 @@
 //! Our reading of triples, and our table of data layouts, against LLVM's library.
 
-use analyses::layout::{DataLayout, Origin};
-use ir::Triple;
+use ir::{DataLayout, LayoutSource, Triple};
 use itertools::Itertools;
 use rayon::prelude::*;
 use testing::{Project, Run};
@@ -31,7 +30,12 @@ fn disagreements(listing: &str, read: fn(&str) -> Triple) -> Vec<String> {
     let distinct = rows.iter().zip(triples).unique_by(|(row, ours)| (*ours, row.layout));
     let wrong = distinct.filter(|&(row, ours)| {
         let theirs = Some(row.layout).filter(|layout| !layout.is_empty());
-        DataLayout::of_triple(ours) != theirs.map(|it| DataLayout::parse(it, Origin::Target))
+        match (DataLayout::of_triple(ours), theirs) {
+            (Some(ours), Some(theirs)) => {
+                !ours.places_types_like(&DataLayout::parse(theirs, LayoutSource::Target))
+            }
+            (ours, theirs) => ours.is_some() != theirs.is_some(),
+        }
     });
     let described = wrong.map(|(row, ours)| format!("{}: {ours:?}, {}", row.triple, row.layout));
     described.take(20).collect()

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use document::{Context, Module};
-use ir::{Attachment, Key, Namespace};
+use ir::{Attachment, AttachmentKind, Key, Namespace};
 use syntax::flat::{self, Node, SpecializedNode, Tree};
 use syntax::{SyntaxKind, TextRange, TextSize};
 
@@ -110,9 +110,9 @@ impl fmt::Display for SourcePlace {
     }
 }
 
-/// The node that `!dbg` names, among `attachments` of the item whose text this is.
-pub fn attached(text: &str, attachments: &[Attachment]) -> Option<Key> {
-    attachments.iter().find(|attachment| &text[attachment.kind] == "!dbg")?.node
+/// The node that `!dbg` names, among `attachments`.
+pub fn attached(attachments: &[Attachment]) -> Option<Key> {
+    attachments.iter().find(|attachment| attachment.is(AttachmentKind::Debug))?.node()
 }
 
 /// The debug info behind the token at `offset`, with that token's range: behind `!dbg`, a debug

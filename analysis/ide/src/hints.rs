@@ -65,7 +65,7 @@ fn lines(module: &Module, item: PlacedItem, body: &Body, range: TextRange) -> Ve
     let located = body.instructions.iter().filter_map(|instruction| {
         Some((
             item.start + instruction.range.end(),
-            debug_info::attached(item.text(), &instruction.attachments)?,
+            debug_info::attached(&instruction.attachments)?,
         ))
     });
     let located: Vec<_> = located.take_while(|&(end, _)| end <= range.end()).collect();

@@ -87,7 +87,7 @@ pub fn symbol(item: PlacedItem) -> Option<Symbol> {
         Entity::Variable(variable) => (Kind::Variable, variable.ty.to_string()),
         Entity::Alias(alias) => (Kind::Variable, alias.ty.to_string()),
         Entity::Type => (Kind::Type, String::new()),
-        Entity::Comdat => (Kind::Comdat, String::new()),
+        Entity::Comdat(_) => (Kind::Comdat, String::new()),
         Entity::AttributeGroup(members) => {
             (Kind::Attributes, members.iter().map(|member| &item.text()[member.range]).join(" "))
         }

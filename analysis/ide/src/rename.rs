@@ -38,7 +38,7 @@ pub fn rename(module: &Module, referent: Referent, wanted: &str) -> Result<Vec<E
     if new == old {
         return Ok(Vec::new());
     }
-    let sigil = sigil(old.namespace());
+    let sigil = old.namespace().sigil();
     let rival = match referent {
         Referent::Item(_) => Referent::Item(new),
         Referent::Local(function, _) => Referent::Local(function, new),
@@ -93,22 +93,11 @@ fn is_reserved(key: Key, name: &Spelling) -> bool {
         && matches!(name, Spelling::Text(name) if name.starts_with(b"llvm."))
 }
 
-fn sigil(namespace: Namespace) -> char {
-    match namespace {
-        Namespace::Local | Namespace::Type => '%',
-        Namespace::Global => '@',
-        Namespace::Comdat => '$',
-        Namespace::AttributeGroup => '#',
-        Namespace::Metadata => '!',
-        Namespace::Summary => '^',
-    }
-}
-
 /// The key and the spelling, without a sigil, of the name that takes the place of `old`.
 fn spell(old: Key, wanted: &str) -> Result<(Key, String), Refusal> {
     let namespace = old.namespace();
     let bare = wanted.trim();
-    let bare = bare.strip_prefix(sigil(namespace)).unwrap_or(bare);
+    let bare = bare.strip_prefix(namespace.sigil()).unwrap_or(bare);
     let bare = bare.strip_suffix(':').filter(|_| namespace == Namespace::Local).unwrap_or(bare);
     let may_be_named = matches!(namespace, Namespace::Local | Namespace::Type | Namespace::Global);
     if old.number().is_some() && !may_be_named {
@@ -158,7 +147,7 @@ fn metadata_name(name: &[u8]) -> String {
 }
 
 fn replace(module: &Module, referent: Referent, spelling: &str) -> Vec<Edit> {
-    let new = format!("{}{spelling}", sigil(referent.key().namespace()));
+    let new = format!("{}{spelling}", referent.key().namespace().sigil());
     let edit = |name: names::Occurrence| match is_bare_comdat(module, name) {
         true => Edit::insert(name.range.end(), format!("({new})")),
         false => Edit::replace(name.range, &new),

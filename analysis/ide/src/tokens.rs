@@ -206,9 +206,7 @@ fn of_item(context: &Context, key: Key, is_definition: bool, token: &str) -> (Cl
     }
     let (entity, is_intrinsic) =
         (context.lookup(key).map(|item| &item.entity), syntax::literal::intrinsic(token).is_some());
-    let is_local = entity
-        .and_then(Entity::symbol)
-        .is_some_and(|symbol| matches!(symbol.linkage, Some("private" | "internal")));
+    let is_local = entity.and_then(Entity::symbol).is_some_and(|symbol| symbol.linkage.is_local());
     let is_declaration =
         matches!(entity, Some(Entity::Function(function)) if function.body.is_none());
     let unused =

@@ -1,49 +1,23 @@
 //! Integer instructions on constants, which are held as signed.
 
-use std::cmp::Ordering;
-
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
 use crate::{Flag, Opcode, Operation};
 
-/// Wider integers are not folded.
-const WIDEST: u64 = i128::BITS as u64;
+/// The width of the widest integers that are folded.
+const MAX_BITS: u64 = i128::BITS as u64;
 
 /// The same bits, read without a sign. Beyond 128 bits it saturates.
 pub fn unsigned(value: i128, bits: u64) -> u128 {
-    let spare = WIDEST.saturating_sub(bits);
+    let spare = MAX_BITS.saturating_sub(bits);
     value.cast_unsigned() << spare >> spare
 }
 
 /// The low `bits` bits, read as signed.
 pub fn signed(value: i128, bits: u64) -> i128 {
-    let spare = WIDEST.saturating_sub(bits.max(1));
+    let spare = MAX_BITS.saturating_sub(bits.max(1));
     value << spare >> spare
-}
-
-/// Extending the sign keeps the unsigned order, so the width does not matter.
-pub fn compare(predicate: &str, left: i128, right: i128) -> bool {
-    let is_unsigned = predicate.starts_with('u');
-    let order = if is_unsigned {
-        left.cast_unsigned().cmp(&right.cast_unsigned())
-    } else {
-        left.cmp(&right)
-    };
-    holds(predicate, order)
-}
-
-/// Whether a predicate of `icmp` or `fcmp` is true of two numbers in this order.
-pub fn holds(predicate: &str, order: Ordering) -> bool {
-    match &predicate[predicate.len().saturating_sub(2)..] {
-        "eq" => order.is_eq(),
-        "ne" => order.is_ne(),
-        "gt" => order.is_gt(),
-        "ge" => order.is_ge(),
-        "lt" => order.is_lt(),
-        "le" => order.is_le(),
-        _ => matches!(predicate, "true" | "ord"),
-    }
 }
 
 /// The result of a binary operation or of a cast of `left`, unless it is poison or undefined.
@@ -51,12 +25,12 @@ pub fn fold(operation: &Operation, left: i128, right: i128) -> Option<i128> {
     wrapped(operation, left, right).filter(|_| broken_promise(operation, left, right).is_none())
 }
 
-/// As [`fold`], whatever `nsw` and `nuw` promise.
+/// The result that [`fold`] gives, whatever `nsw` and `nuw` promise.
 pub fn wrapped(operation: &Operation, left: i128, right: i128) -> Option<i128> {
     use Opcode::*;
     let is_signed = matches!(operation.opcode, SDiv | SRem | AShr | SExt);
     let result = exact(operation, left, right, is_signed)?;
-    let bits = operation.ty.scalar().bits().filter(|&bits| bits <= WIDEST)?;
+    let bits = operation.ty.scalar().bits().filter(|&bits| bits <= MAX_BITS)?;
     let low = u128::try_from(result & BigInt::from(u128::MAX)).ok()?;
     Some(signed(low.cast_signed(), bits))
 }
@@ -78,7 +52,7 @@ pub fn broken_promise(operation: &Operation, left: i128, right: i128) -> Option<
 
 /// The result among all the integers.
 fn exact(operation: &Operation, left: i128, right: i128, is_signed: bool) -> Option<BigInt> {
-    let bits = operation.operands.first()?.ty.scalar().bits().filter(|&bits| bits <= WIDEST)?;
+    let bits = operation.operands.first()?.ty.scalar().bits().filter(|&bits| bits <= MAX_BITS)?;
     let amount = Some(unsigned(right, bits)).filter(|&amount| amount < bits.into());
     let read = |value| if is_signed { BigInt::from(value) } else { unsigned(value, bits).into() };
     let (left, right) = (read(left), read(right));

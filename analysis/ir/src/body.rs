@@ -14,12 +14,12 @@ use crate::{
 
 #[derive(Debug, Default)]
 pub struct Body {
-    /// With its braces.
+    /// The range of the body, with its braces.
     pub range: TextRange,
-    /// The parameters come first.
+    /// The parameters, and then the results of instructions.
     pub values: Table<ValueId, Value>,
     pub blocks: Table<BlockId, Block>,
-    /// Without lines whose opcode could not be read.
+    /// The instructions, without lines whose opcode could not be read.
     pub instructions: Table<InstructionId, Instruction>,
     pub records: Vec<DebugRecord>,
     /// Every edge is known: no error has hidden a terminator or a label.
@@ -41,9 +41,10 @@ pub enum Local {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Name {
-    /// It holds the number of an unnamed value or block.
+    /// The key of the name, or the number of an unnamed value or block.
     pub key: Key,
-    /// Of the token, a label's colon included. For an implicit number, empty, where it would stand.
+    /// The range of the token, a label's colon included. An implicit number has an empty one, where
+    /// it would stand.
     pub range: TextRange,
     /// Two definitions have this name.
     pub is_ambiguous: bool,
@@ -69,7 +70,7 @@ pub struct Block {
     pub name: Name,
     pub range: TextRange,
     pub instructions: Range<usize>,
-    /// Its last line has a syntax error.
+    /// The block's last line has a syntax error.
     pub ends_broken: bool,
 }
 
@@ -77,7 +78,7 @@ pub struct Block {
 #[derive(Clone, Debug)]
 pub struct DebugRecord {
     pub range: TextRange,
-    /// The values that it describes.
+    /// The values that the record describes.
     pub operands: Box<[Operand]>,
 }
 
@@ -86,7 +87,7 @@ impl Name {
         self.range.is_empty()
     }
 
-    /// As an operand spells it, with `%`. `text` is the item's.
+    /// The name as an operand spells it, with `%`. `text` is the item's.
     pub fn spelling<'a>(&self, text: &'a str) -> Cow<'a, str> {
         match (text[self.range].strip_suffix(':'), self.key.number()) {
             (_, Some(number)) => format!("%{number}").into(),
@@ -114,7 +115,11 @@ impl Operand {
 
 impl Body {
     pub fn graph(&self) -> &Graph {
-        self.graph.get_or_init(|| Graph::new(self))
+        let successors = |block| {
+            let targets = self.terminator(block).into_iter().flat_map(|last| last.targets());
+            targets.filter_map(Operand::block)
+        };
+        self.graph.get_or_init(|| Graph::new(self.blocks.ids().map(successors)))
     }
 
     pub fn dominators(&self) -> &Dominators {

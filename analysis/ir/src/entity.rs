@@ -2,27 +2,35 @@
 
 use std::sync::Arc;
 
+use enumset::EnumSet;
 use syntax::TextRange;
 
-use crate::{Attachment, Attribute, Body, Key, Operand, Signature, Type};
+use crate::keywords::keywords;
+use crate::{
+    Attribute, Body, CallingConvention, CodeModel, ComdatKind, Key, Operand, SanitizerFlag,
+    Signature, Symbol, Type,
+};
 
 #[derive(Debug)]
 pub enum Entity {
     Function(Box<Function>),
     Variable(Box<Variable>),
-    /// Or an ifunc.
+    /// An alias or an ifunc.
     Alias(Box<Alias>),
-    /// [`document::Context::fields`] has a struct's body.
+    /// A named type. The module's [`crate::lower::Environment`] has what it stands for.
     Type,
-    Comdat,
+    Comdat(ComdatKind),
     AttributeGroup(Box<[Attribute]>),
-    /// With the values that it wraps. For its fields, parse the item again.
+    /// A numbered node, with the values that it wraps. For its fields, parse the item again.
     Metadata(Box<[Operand]>),
     NamedMetadata,
+    /// `target triple`. The module's [`crate::lower::Environment`] has the one that holds.
     Triple,
+    /// `target datalayout`. The module's [`crate::lower::Environment`] has the one that holds.
     DataLayout,
-    SourceFilename,
-    ModuleAsm,
+    SourceFilename(Box<[u8]>),
+    /// One line of the module's assembly.
+    ModuleAsm(Box<[u8]>),
     Summary,
     /// A use-list order, comments alone, or text that could not be read.
     Other,
@@ -31,43 +39,43 @@ pub enum Entity {
 /// The ways in which an item depends on others without a plain reference to their names.
 #[derive(Debug, Default)]
 pub struct HiddenUses {
-    /// It has a `blockaddress` or a summary entry, which deleting code can break.
+    /// The item has a `blockaddress` or a summary entry, which deleting code can break.
     pub refers_to_blocks: bool,
-    /// It has a use-list order, which counts the uses of a value.
+    /// The item has a use-list order, which counts the uses of a value.
     pub orders_uses: bool,
-    /// It has assembly, which may name any global.
+    /// The item has assembly, which may name any global.
     pub has_assembly: bool,
     /// The globals that its strings may name, as `"probe-stack"="probe"` does.
     pub globals: Box<[Key]>,
 }
 
-/// What functions, variables and aliases have in common.
-#[derive(Debug)]
-pub struct Symbol {
-    /// A pointer.
-    pub ty: Type,
-    /// Absent where none is written.
-    pub linkage: Option<&'static str>,
-    pub attachments: Box<[Attachment]>,
-}
-
 #[derive(Debug)]
 pub struct Function {
     pub symbol: Symbol,
-    /// From `define` or `declare` to the last token before the body.
+    /// The range from `define` or `declare` to the last token before the body.
     pub header_range: TextRange,
     /// The header has a syntax error, so the signature means nothing.
     pub is_broken: bool,
     pub signature: Arc<Signature>,
     pub result_range: Option<TextRange>,
-    /// Without spaces, and `ccc` when none is written.
-    pub convention: Box<str>,
+    pub convention: CallingConvention,
     pub parameters: Box<[Parameter]>,
     pub result_attributes: Box<[Attribute]>,
+    /// The function's own attributes, among them its `align`.
     pub attributes: Box<[Attribute]>,
-    /// Its personality, prefix and prologue.
-    pub operands: Box<[Operand]>,
+    /// The name of the garbage collector's strategy.
+    pub gc: Option<Box<[u8]>>,
+    pub constants: Box<[(FunctionConstant, Operand)]>,
     pub body: Option<Body>,
+}
+
+keywords! {
+    /// The role of a constant in a function's header. LLVM reads them only in this order.
+    pub enum FunctionConstant {
+        Prefix = "prefix",
+        Prologue = "prologue",
+        Personality = "personality",
+    }
 }
 
 #[derive(Debug)]
@@ -81,16 +89,21 @@ pub struct Variable {
     pub symbol: Symbol,
     pub is_constant: bool,
     pub is_externally_initialized: bool,
-    /// Of what it holds.
+    /// The type of what the variable holds.
     pub ty: Type,
     pub initializer: Option<Operand>,
     pub alignment: Option<u64>,
+    pub code_model: Option<CodeModel>,
+    pub sanitizer_flags: EnumSet<SanitizerFlag>,
+    pub attributes: Box<[Attribute]>,
 }
 
 #[derive(Debug)]
 pub struct Alias {
     pub symbol: Symbol,
-    /// Of what it points to.
+    /// The target is a resolver, which gives the address when the program is loaded.
+    pub is_ifunc: bool,
+    /// The type of what the alias points to.
     pub ty: Type,
     pub target: Option<Operand>,
 }
@@ -110,7 +123,7 @@ impl Entity {
         let operands = match self {
             Self::Function(function) => {
                 function.body.iter().for_each(|body| body.walk(visit));
-                &function.operands
+                return function.constants.iter().for_each(|(_, constant)| constant.walk(visit));
             }
             Self::Variable(variable) => variable.initializer.as_slice(),
             Self::Alias(alias) => alias.target.as_slice(),

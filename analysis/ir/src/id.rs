@@ -1,27 +1,15 @@
 //! Dense ids, and tables indexed by them.
 
-use std::marker::PhantomData;
 use std::ops::{Deref, Index, IndexMut};
 
-pub trait Id: Copy {
-    fn new(index: usize) -> Self;
-    fn index(self) -> usize;
-}
+pub use cranelift_entity::EntityRef as Id;
+use cranelift_entity::{PrimaryMap, entity_impl};
 
 macro_rules! ids {
     ($($id:ident)*) => {$(
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $id(u32);
-
-        impl Id for $id {
-            fn new(index: usize) -> Self {
-                Self(index as u32)
-            }
-
-            fn index(self) -> usize {
-                self.0 as usize
-            }
-        }
+        entity_impl!($id);
     )*};
 }
 
@@ -32,28 +20,29 @@ impl BlockId {
     pub const ENTRY: Self = Self(0);
 }
 
+/// A [`PrimaryMap`] that is also a slice of its values. Ids follow the text, so tables are often
+/// sliced, and searched by offset.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Table<I, T>(Vec<T>, PhantomData<I>);
+pub struct Table<I: Id, T>(PrimaryMap<I, T>);
 
 impl<I: Id, T> Table<I, T> {
     pub fn with_capacity(capacity: usize) -> Self {
-        Self(Vec::with_capacity(capacity), PhantomData)
+        Self(PrimaryMap::with_capacity(capacity))
     }
 
     pub fn filled(length: usize, value: T) -> Self
     where
         T: Clone,
     {
-        Self(vec![value; length], PhantomData)
+        Self(vec![value; length].into())
     }
 
     pub fn next_id(&self) -> I {
-        I::new(self.0.len())
+        self.0.next_key()
     }
 
     pub fn push(&mut self, value: T) -> I {
-        self.0.push(value);
-        I::new(self.0.len() - 1)
+        self.0.push(value)
     }
 
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + Clone + use<I, T> {
@@ -61,27 +50,27 @@ impl<I: Id, T> Table<I, T> {
     }
 
     pub fn entries(&self) -> impl DoubleEndedIterator<Item = (I, &T)> + Clone {
-        self.0.iter().enumerate().map(|(index, value)| (I::new(index), value))
+        self.iter().enumerate().map(|(index, value)| (I::new(index), value))
     }
 }
 
-impl<I, T> Default for Table<I, T> {
+impl<I: Id, T> Default for Table<I, T> {
     fn default() -> Self {
-        Self(Vec::new(), PhantomData)
+        Self(PrimaryMap::new())
     }
 }
 
-impl<I, T> FromIterator<T> for Table<I, T> {
+impl<I: Id, T> FromIterator<T> for Table<I, T> {
     fn from_iter<Values: IntoIterator<Item = T>>(values: Values) -> Self {
-        Self(values.into_iter().collect(), PhantomData)
+        Self(values.into_iter().collect())
     }
 }
 
-impl<I, T> Deref for Table<I, T> {
+impl<I: Id, T> Deref for Table<I, T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
-        &self.0
+        self.0.as_values_slice()
     }
 }
 
@@ -89,12 +78,12 @@ impl<I: Id, T> Index<I> for Table<I, T> {
     type Output = T;
 
     fn index(&self, id: I) -> &T {
-        &self.0[id.index()]
+        &self.0[id]
     }
 }
 
 impl<I: Id, T> IndexMut<I> for Table<I, T> {
     fn index_mut(&mut self, id: I) -> &mut T {
-        &mut self.0[id.index()]
+        &mut self.0[id]
     }
 }

@@ -1,21 +1,31 @@
 //! Instructions and constant expressions.
 
-use std::ops::Deref;
-use std::sync::Arc;
+use std::ops::{Deref, Range};
 
+use enumset::EnumSet;
 use syntax::TextRange;
 
-use crate::{Attribute, BlockId, Family, Flag, Key, Opcode, Operand, Signature, Type, ValueId};
+use crate::keywords::keywords;
+use crate::{
+    Atomic, Attachment, AttachmentKind, BlockId, Call, Family, Flag, FloatPredicate,
+    IntegerPredicate, Opcode, Operand, Type, ValueId,
+};
+
+// These make up most of a document's memory, so their rare parts are boxed.
+const _: () = assert!(size_of::<Operand>() <= 80);
+const _: () = assert!(size_of::<Operation>() <= 112);
+const _: () = assert!(size_of::<Instruction>() <= 152);
+const _: () = assert!(size_of::<Attachment>() <= 32);
 
 #[derive(Clone, Debug)]
 pub struct Instruction {
     pub operation: Operation,
-    /// From its name to its last attachment.
+    /// The range from the result's name to the last attachment.
     pub range: TextRange,
     pub block: BlockId,
     pub result: Option<ValueId>,
     pub attachments: Box<[Attachment]>,
-    /// It has a syntax error, so any of its operands may be absent.
+    /// The instruction has a syntax error, so any of its operands may be absent.
     pub is_broken: bool,
 }
 
@@ -25,74 +35,60 @@ pub struct Operation {
     pub opcode: Opcode,
     pub opcode_range: TextRange,
     pub flags: Flags,
-    /// Of the result.
+    /// The type of the result.
     pub ty: Type,
     /// The type that belongs to no operand: what is loaded, allocated, indexed, cast to or returned.
-    pub written: Option<Written>,
-    /// In the order of the text, labels included. A call's callee comes first, then its arguments,
-    /// then those of its bundles. A `phi` alternates values and blocks.
+    pub written: Option<WrittenType>,
+    /// The operands in the order of the text, labels included. A call's callee comes first, then
+    /// its arguments, then those of its bundles. A `phi` alternates values and blocks.
     pub operands: Box<[Operand]>,
+    /// The alignment that is written. Without one, LLVM takes it from the data layout.
     pub alignment: Option<u64>,
     pub detail: Detail,
 }
 
 #[derive(Clone, Debug)]
-pub struct Written {
+pub struct WrittenType {
     pub ty: Type,
     pub range: TextRange,
 }
 
+/// What only some opcodes have.
 #[derive(Clone, Debug)]
 pub enum Detail {
     None,
-    /// Of a comparison, or the operation of `atomicrmw`.
-    Predicate(&'static str),
-    /// Of `extractvalue` and `insertvalue`.
+    IntegerPredicate(IntegerPredicate),
+    FloatPredicate(FloatPredicate),
+    Atomic(Box<Atomic>),
+    /// The indices of an `extractvalue` or an `insertvalue`.
     Indices(Box<[(u64, TextRange)]>),
     Call(Box<Call>),
+    /// The offsets from the result of a constant `getelementptr` that may be accessed through it.
+    InRange(Box<Range<i128>>),
+    /// The kind of each operand of a `landingpad`.
+    Clauses(Box<[Clause]>),
+    /// The labels of a `catchswitch` are its handlers and then, unless it unwinds to the caller,
+    /// the block that it unwinds to.
+    CatchSwitch {
+        unwinds_to_caller: bool,
+    },
 }
 
-#[derive(Clone, Debug)]
-pub struct Call {
-    /// As written, or else made from the result's and the arguments' types.
-    pub signature: Arc<Signature>,
-    pub has_written_signature: bool,
-    /// Without spaces, and `ccc` when none is written.
-    pub convention: Box<str>,
-    pub result_attributes: Box<[Attribute]>,
-    pub attributes: Box<[Attribute]>,
-    pub arguments: Box<[CallArgument]>,
-    /// With its parentheses.
-    pub arguments_range: TextRange,
-}
-
-#[derive(Clone, Debug)]
-pub struct CallArgument {
-    pub attributes: Box<[Attribute]>,
-}
-
-/// `!dbg !7`
-#[derive(Clone, Debug)]
-pub struct Attachment {
-    /// Of `!dbg`.
-    pub kind: TextRange,
-    pub range: TextRange,
-    /// Absent for a node written in place.
-    pub node: Option<Key>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Flags(u32);
-
-impl Flags {
-    pub fn contains(self, flag: Flag) -> bool {
-        self.0 & 1 << flag as u32 != 0
+keywords! {
+    /// The kind of a `landingpad`'s clause.
+    pub enum Clause {
+        Catch = "catch",
+        Filter = "filter",
     }
 }
 
-impl FromIterator<Flag> for Flags {
-    fn from_iter<I: IntoIterator<Item = Flag>>(flags: I) -> Self {
-        Self(flags.into_iter().fold(0, |bits, flag| bits | 1 << flag as u32))
+/// The flags that are written. None is added for what another implies, as `fast` implies `nnan`
+/// and `inbounds` implies `nusw`.
+pub type Flags = EnumSet<Flag>;
+
+impl Instruction {
+    pub fn attachment(&self, kind: AttachmentKind) -> Option<&Attachment> {
+        self.attachments.iter().find(|attachment| attachment.is(kind))
     }
 }
 
@@ -116,6 +112,13 @@ impl Operation {
         }
     }
 
+    pub fn atomic(&self) -> Option<&Atomic> {
+        match &self.detail {
+            Detail::Atomic(atomic) => Some(atomic),
+            _ => None,
+        }
+    }
+
     pub fn callee(&self) -> Option<&Operand> {
         self.call().and(self.operands.first())
     }
@@ -133,7 +136,7 @@ impl Operation {
         }
     }
 
-    /// Whether its result is all that it does. No call is taken for pure.
+    /// Whether the operation does nothing but give its result. No call is taken for pure.
     pub fn is_pure(&self) -> bool {
         use Opcode::*;
         let has = |flag| self.flags.contains(flag);

@@ -1,15 +1,17 @@
 //! Operands and constants.
 
+use num_bigint::BigInt;
 use syntax::TextRange;
 
-use crate::{BlockId, FloatKind, Key, Operation, Type, ValueId};
+use crate::keywords::keywords;
+use crate::{BlockId, FloatKind, InlineAsm, Key, Metadata, Operation, Reference, Type, ValueId};
 
 #[derive(Clone, Debug)]
 pub struct Operand {
-    /// As written, or as its place implies.
+    /// The type that is written, or else the one that the operand's position implies.
     pub ty: Type,
     pub type_range: Option<TextRange>,
-    /// Of the value alone.
+    /// The range of the value, without its type.
     pub range: TextRange,
     pub term: Term,
 }
@@ -21,15 +23,17 @@ pub enum Term {
     Global(Key),
     /// A `%name` that nothing in the function defines.
     Undefined,
-    /// As written, before it is cut to the type's width.
+    /// An integer as written, before it is cut to the type's width.
     Integer(i128),
-    /// A literal of more than 128 bits.
-    HugeInteger,
+    /// An integer as written, which does not fit an `i128`.
+    WideInteger(Box<BigInt>),
+    /// An integer with so many digits that it is not read. Its item is [`crate::Unsupported`].
+    UnsupportedInteger,
     Boolean(bool),
-    /// Decimal, or a `double` in hexadecimal.
+    /// A float of any type that is written as a `double`, in decimal or in hexadecimal.
     Float(f64),
     /// `0xH…`, `0xK…` and the like, which spell this type's bits.
-    FloatBits(FloatKind),
+    FloatBits(FloatKind, u128),
     Null,
     None,
     Undef,
@@ -37,20 +41,18 @@ pub enum Term {
     Zero,
     /// `c"…"`
     Bytes(Box<[u8]>),
-    Aggregate(Shape, Box<[Operand]>),
+    Aggregate(AggregateKind, Box<[Operand]>),
     Expression(Box<Operation>),
-    BlockAddress,
-    /// `no_cfi`, `dso_local_equivalent` or `ptrauth`.
-    WrappedPointer(Box<[Operand]>),
-    InlineAsm,
-    /// With the values that it wraps.
-    Metadata(Box<[Operand]>),
-    /// A syntax error took its place.
+    BlockAddress(Box<BlockAddress>),
+    WrappedPointer(PointerWrapper, Box<[Operand]>),
+    InlineAsm(Box<InlineAsm>),
+    Metadata(Metadata),
+    /// An operand that a syntax error has hidden.
     Missing,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum AggregateKind {
     Array,
     Vector,
     Struct,
@@ -58,8 +60,26 @@ pub enum Shape {
     Splat,
 }
 
+/// `blockaddress(@function, %block)`
+#[derive(Clone, Debug)]
+pub struct BlockAddress {
+    pub function: Key,
+    /// The block's name, for [`crate::Body::find`] in that function's body.
+    pub block: Reference,
+}
+
+keywords! {
+    /// A constant that stands for a pointer, which is its first operand.
+    pub enum PointerWrapper {
+        NoCfi = "no_cfi",
+        DsoLocalEquivalent = "dso_local_equivalent",
+        /// A signed pointer. The key and the discriminators are the other operands.
+        PtrAuth = "ptrauth",
+    }
+}
+
 impl Operand {
-    /// From the type, if it is written, to the end of the value.
+    /// The range from the type, if it is written, to the end of the value.
     pub fn full_range(&self) -> TextRange {
         self.type_range.map_or(self.range, |ty| ty.cover(self.range))
     }
@@ -92,7 +112,7 @@ impl Operand {
             Term::Integer(integer) => *integer,
             Term::Boolean(boolean) => i128::from(*boolean),
             Term::Zero => 0,
-            Term::Aggregate(Shape::Vector | Shape::Splat, lanes) => {
+            Term::Aggregate(AggregateKind::Vector | AggregateKind::Splat, lanes) => {
                 let first = lanes.first()?.integer();
                 return first.filter(|_| lanes[1..].iter().all(|lane| lane.integer() == first));
             }
@@ -102,18 +122,40 @@ impl Operand {
         Some(written << spare >> spare)
     }
 
+    /// A scalar integer constant of any width: cut to the type's width and read as signed.
+    pub fn wide_integer(&self) -> Option<BigInt> {
+        let Type::Integer(bits @ 1..) = self.ty else { return None };
+        let Term::WideInteger(written) = &self.term else { return self.integer().map(Into::into) };
+        if written.bits() < bits.into() {
+            return Some(BigInt::clone(written));
+        }
+        let modulus = BigInt::from(1) << bits;
+        let low: BigInt = &**written & (&modulus - 1);
+        Some(if low.bit(u64::from(bits) - 1) { low - modulus } else { low })
+    }
+
+    /// The bits of a scalar float constant, as `bitcast` to an integer gives them.
+    pub fn float_bits(&self) -> Option<u128> {
+        let Type::Float(kind) = self.ty else { return None };
+        match self.term {
+            Term::Float(value) => kind.encode(value),
+            Term::FloatBits(written, bits) if written == kind => Some(bits),
+            Term::Zero => Some(0),
+            _ => None,
+        }
+    }
+
     /// The operands directly inside a constant or metadata.
     pub fn parts(&self) -> &[Operand] {
         match &self.term {
-            Term::Aggregate(_, parts) | Term::WrappedPointer(parts) | Term::Metadata(parts) => {
-                parts
-            }
+            Term::Aggregate(_, parts) | Term::WrappedPointer(_, parts) => parts,
+            Term::Metadata(metadata) => metadata.operands(),
             Term::Expression(operation) => &operation.operands,
             _ => &[],
         }
     }
 
-    /// Visits it, and then all that it holds.
+    /// Visits the operand, and then all that it holds.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Operand)) {
         visit(self);
         self.parts().iter().for_each(|part| part.walk(visit));

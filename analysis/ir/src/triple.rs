@@ -6,7 +6,7 @@ pub struct Triple {
     pub architecture: Architecture,
     pub is_big_endian: bool,
     pub system: System,
-    pub environment: Environment,
+    pub environment: TripleEnvironment,
     pub object_format: ObjectFormat,
 }
 
@@ -17,7 +17,7 @@ pub enum Architecture {
     AArch64_32,
     AmdGcn,
     Arc,
-    /// With Thumb.
+    /// 32-bit Arm, Thumb included.
     Arm(ArmProfile),
     Avr,
     Bpf,
@@ -42,7 +42,7 @@ pub enum Architecture {
     Sparc64,
     /// OpenCL's portable IR, of either width. It has no back end.
     Spir,
-    /// With logical addresses.
+    /// SPIR-V with logical addresses.
     SpirV,
     SpirV32,
     SpirV64,
@@ -69,12 +69,12 @@ pub enum ArmProfile {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum System {
     Aix,
-    /// Any of Apple's.
+    /// Any of Apple's systems.
     Darwin,
     Emscripten,
     /// Intel's microcontroller ABI.
     Iamcu,
-    /// The PlayStation 3's.
+    /// The PlayStation 3's system.
     Lv2,
     Linux,
     NetBsd,
@@ -86,11 +86,11 @@ pub enum System {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Environment {
+pub enum TripleEnvironment {
     Cygwin,
     /// `eabi` alone.
     Eabi,
-    /// Any other that follows Arm's embedded ABI, such as `gnueabihf` and `android`.
+    /// Any other environment that follows Arm's embedded ABI, such as `gnueabihf` and `android`.
     EabiVariant,
     /// AArch64 with 32-bit pointers.
     Ilp32,
@@ -121,9 +121,10 @@ impl Triple {
     pub fn new(text: &str) -> Self {
         let mut parts = text.splitn(4, '-');
         let [architecture, _vendor, system, rest] = [(); 4].map(|()| parts.next().unwrap_or(""));
-        let environment = match text.starts_with("mipsn32") && text == architecture {
-            true => Some(Environment::N32),
-            false => Environment::named(rest),
+        let environment = if text.starts_with("mipsn32") && text == architecture {
+            Some(TripleEnvironment::N32)
+        } else {
+            TripleEnvironment::named(rest)
         };
         Self::of(architecture, System::named(system), environment, ObjectFormat::named(rest))
     }
@@ -133,12 +134,15 @@ impl Triple {
         let Some((architecture, rest)) = text.split_once('-') else { return Self::new(text) };
         let parts: Vec<&str> = rest.split('-').collect();
         let toolchain = parts.iter().find_map(|part| {
-            by_prefix(part, &[("mingw", Environment::Other), ("cygwin msys", Environment::Cygwin)])
+            by_prefix(
+                part,
+                &[("mingw", TripleEnvironment::Other), ("cygwin msys", TripleEnvironment::Cygwin)],
+            )
         });
         let system = toolchain.map(|_| System::Windows);
         let system = system.or_else(|| parts.iter().find_map(|part| System::named(part)));
         // An object format may stand for the environment, unless that is in its place already.
-        let is_environment = |part: &&&str| Environment::named(part).is_some();
+        let is_environment = |part: &&&str| TripleEnvironment::named(part).is_some();
         let fits = |part: &&&str| is_environment(part) || ObjectFormat::named(part).is_some();
         let in_place = parts.get(2).filter(is_environment);
         let fourth = in_place.or_else(|| parts.iter().find(fits)).unwrap_or(&"");
@@ -148,13 +152,23 @@ impl Triple {
                 .filter(|&format| format != ObjectFormat::Coff),
             _ => ObjectFormat::named(parts.last().filter(fits).unwrap_or(fourth)),
         };
-        Self::of(architecture, system, toolchain.or(Environment::named(fourth)), object_format)
+        Self::of(
+            architecture,
+            system,
+            toolchain.or(TripleEnvironment::named(fourth)),
+            object_format,
+        )
+    }
+
+    /// The architecture as a triple spells it, such as `thumbv7em`.
+    pub fn architecture_name(text: &str) -> &str {
+        text.split_once('-').map_or(text, |(architecture, _)| architecture)
     }
 
     fn of(
         architecture: &str,
         system: Option<System>,
-        environment: Option<Environment>,
+        environment: Option<TripleEnvironment>,
         object_format: Option<ObjectFormat>,
     ) -> Self {
         let (architecture, is_big_endian) = Architecture::named(architecture);
@@ -163,7 +177,7 @@ impl Triple {
             architecture,
             is_big_endian,
             system,
-            environment: environment.unwrap_or(Environment::Unknown),
+            environment: environment.unwrap_or(TripleEnvironment::Unknown),
             object_format: object_format
                 .unwrap_or_else(|| ObjectFormat::usual(architecture, is_big_endian, system)),
         }
@@ -282,20 +296,20 @@ impl System {
     }
 }
 
-impl Environment {
+impl TripleEnvironment {
     fn named(part: &str) -> Option<Self> {
         const OTHERS: &str = "gnu musl amplification anyhit callable closesthit code16 compute \
             coreclr domain geometry hull intersection itanium library llvm macabi mesh miss mlibc \
             mtia opencl pauthtest pixel raygeneration rootsignature simulator vertex";
-        const NAMES: &[(&str, Environment)] = &[
-            ("eabihf gnueabi musleabi android ohos", Environment::EabiVariant),
-            ("eabi", Environment::Eabi),
-            ("gnu_ilp32", Environment::Ilp32),
-            ("gnuabin32 muslabin32", Environment::N32),
-            ("gnux32 muslx32", Environment::X32),
-            ("cygnus", Environment::Cygwin),
-            ("msvc", Environment::Msvc),
-            (OTHERS, Environment::Other),
+        const NAMES: &[(&str, TripleEnvironment)] = &[
+            ("eabihf gnueabi musleabi android ohos", TripleEnvironment::EabiVariant),
+            ("eabi", TripleEnvironment::Eabi),
+            ("gnu_ilp32", TripleEnvironment::Ilp32),
+            ("gnuabin32 muslabin32", TripleEnvironment::N32),
+            ("gnux32 muslx32", TripleEnvironment::X32),
+            ("cygnus", TripleEnvironment::Cygwin),
+            ("msvc", TripleEnvironment::Msvc),
+            (OTHERS, TripleEnvironment::Other),
         ];
         by_prefix(part, NAMES)
     }

@@ -4,12 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use syntax::literal;
 
-use crate::Key;
+use crate::{FloatKind, Key};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
-    /// Broken or undefined, wholly or in part. Nothing is reported about it.
+    /// A type that is broken or undefined, wholly or in part. Nothing is reported about it.
     Unknown,
     Void,
     Label,
@@ -18,29 +19,26 @@ pub enum Type {
     Amx,
     Integer(u32),
     Float(FloatKind),
-    /// In this address space.
+    /// A pointer into this address space.
     Pointer(u32),
     Vector(Arc<Sequence>),
     Array(Arc<Sequence>),
     Struct(Arc<Fields>),
-    /// [`document::Context::fields`] has its body.
+    /// A named struct. [`StructBodies::fields`] gives its body.
     Named(Arc<NamedStruct>),
     Function(Arc<Signature>),
-    /// `target(…)`, as LLVM prints it.
-    Target(Arc<String>),
+    Target(Arc<TargetType>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum FloatKind {
-    Half,
-    BFloat,
-    Float,
-    Double,
-    X86,
-    Quad,
-    DoubleDouble,
+/// `target("name", TYPE…, INTEGER…)`
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TargetType {
+    pub name: Box<[u8]>,
+    pub types: Vec<Type>,
+    pub integers: Vec<u32>,
 }
 
+/// The shape of an array or a vector.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Sequence {
     pub count: u64,
@@ -57,7 +55,7 @@ pub struct Fields {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct NamedStruct {
     pub key: Key,
-    /// With its `%`.
+    /// The name as LLVM prints it, with its `%`.
     pub name: String,
 }
 
@@ -68,24 +66,10 @@ pub struct Signature {
     pub is_variadic: bool,
 }
 
-impl FloatKind {
-    pub const ALL: [Self; 7] = [
-        Self::Half,
-        Self::BFloat,
-        Self::Float,
-        Self::Double,
-        Self::X86,
-        Self::Quad,
-        Self::DoubleDouble,
-    ];
-
-    pub fn name(self) -> &'static str {
-        ["half", "bfloat", "float", "double", "x86_fp80", "fp128", "ppc_fp128"][self as usize]
-    }
-
-    pub fn bits(self) -> u32 {
-        [16, 16, 32, 64, 80, 128, 128][self as usize]
-    }
+/// Knows the bodies of a module's named structs.
+pub trait StructBodies {
+    /// The body of a literal or named struct, unless it is opaque.
+    fn fields<'a>(&'a self, ty: &'a Type) -> Option<&'a Fields>;
 }
 
 impl Type {
@@ -95,7 +79,7 @@ impl Type {
         !matches!(self, Self::Unknown)
     }
 
-    /// Both are known, and they are not the same.
+    /// Whether both types are known, and are not the same.
     pub fn conflicts_with(&self, other: &Self) -> bool {
         self != other && self.is_known() && other.is_known()
     }
@@ -158,6 +142,7 @@ impl Type {
             Self::Vector(sequence) | Self::Array(sequence) => (Some(&sequence.element), &[]),
             Self::Struct(fields) => (None, &fields.types),
             Self::Function(signature) => (Some(&signature.result), &signature.parameters),
+            Self::Target(target) => (None, &target.types),
             _ => (None, &[]),
         };
         first.into_iter().chain(rest)
@@ -182,8 +167,17 @@ impl fmt::Display for Type {
             Self::Struct(fields) => fields.fmt(f),
             Self::Named(named) => f.write_str(&named.name),
             Self::Function(signature) => signature.fmt(f),
-            Self::Target(text) => f.write_str(text),
+            Self::Target(target) => target.fmt(f),
         }
+    }
+}
+
+impl fmt::Display for TargetType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "target(\"{}\"", literal::escape(&self.name))?;
+        self.types.iter().try_for_each(|ty| write!(f, ", {ty}"))?;
+        self.integers.iter().try_for_each(|integer| write!(f, ", {integer}"))?;
+        f.write_str(")")
     }
 }
 

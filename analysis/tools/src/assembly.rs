@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use ir::{Architecture, Triple};
 use protocol::tools::{Code, InstructionSpan, SpillKind};
 use rustc_hash::FxHashMap;
 
@@ -36,9 +37,11 @@ struct Row<'a> {
 pub(super) fn lines(code: &Code, is_raw: bool, is_focused: bool) -> Vec<Line> {
     let text = document::decode(&code.bytes);
     let rows = rows(&text, code);
+    let architecture = Triple::new(&code.machine.triple).architecture;
+    let is_ptx = matches!(architecture, Architecture::Nvptx | Architecture::Nvptx64);
     let kept = match is_raw {
         true => vec![true; rows.len()],
-        false => choose(&rows, is_focused, code.machine.triple.starts_with("nvptx")),
+        false => choose(&rows, is_focused, is_ptx),
     };
     let mut lines = Vec::new();
     let mut function = None;

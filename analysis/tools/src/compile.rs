@@ -1,5 +1,6 @@
 //! Compiles a subject, and runs it.
 
+use ir::Triple;
 use protocol::request::Llvm;
 use protocol::tools::{Call, Code, Compile, Emit, Execution, Relocation, Run};
 
@@ -83,7 +84,7 @@ fn notes(subject: &ToolInput, code: &Code) -> Vec<String> {
 /// Calls the subject's function on this machine, whatever the module's target.
 pub fn run(subject: &ToolInput, call: Call, llvm: &dyn Llvm) -> Result<Compiled<Execution>, Error> {
     let execution = subject.accept(llvm.send(&Run { input: subject.input(), call })?)?;
-    let architecture = |triple: &str| triple.split('-').next().map(str::to_owned);
+    let architecture = Triple::architecture_name;
     let host = &execution.machine.triple;
     let foreign =
         subject.target.triple.iter().filter(|own| architecture(own) != architecture(host));

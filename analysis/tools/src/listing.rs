@@ -92,14 +92,7 @@ pub(super) fn escaped(bytes: &[u8]) -> Cow<'_, str> {
 
 /// What a token would refer to at the top level. A local's name is taken for a type's.
 pub(super) fn key(kind: SyntaxKind, token: &str) -> Option<Key> {
-    let namespace = match kind {
-        SyntaxKind::Global => Namespace::Global,
-        SyntaxKind::Local => Namespace::Type,
-        SyntaxKind::ComdatName => Namespace::Comdat,
-        SyntaxKind::GroupId => Namespace::AttributeGroup,
-        SyntaxKind::MetadataId | SyntaxKind::MetadataName => Namespace::Metadata,
-        _ => return None,
-    };
+    let namespace = Namespace::of_token(kind).filter(|&it| it != Namespace::Summary)?;
     Some(Key::of_token(namespace, token))
 }
 

@@ -2,14 +2,15 @@
 
 use document::edit::{deletion, keep_comments};
 use document::{Context, Edit, Item, Module, PlacedItem};
-use ir::{Attachment, Entity, Instruction, Key, Namespace};
+use ir::{Attachment, AttachmentKind, Entity, Instruction, Key, Namespace};
 use rustc_hash::FxHashSet;
 use syntax::flat::{self, Node, View};
 use syntax::{OldForm, SyntaxKind, TextRange};
 
 use crate::Step;
 
-const ATTACHMENTS: [&str; 3] = ["!dbg", "!DIAssignID", "!heapallocsite"];
+const ATTACHMENTS: [AttachmentKind; 3] =
+    [AttachmentKind::Debug, AttachmentKind::AssignId, AttachmentKind::HeapAllocSite];
 
 pub(super) fn drop_dead(module: &Module) -> Step {
     let edits = if module.items().any(|item| is_dead(&Context::new(module, item))) {
@@ -41,12 +42,12 @@ fn is_dead(context: &Context) -> bool {
             let attachments =
                 body.instructions.iter().flat_map(|instruction| &instruction.attachments);
             let mut locations =
-                attachments.filter(|attachment| context.text(attachment.kind) == "!dbg");
+                attachments.filter(|attachment| attachment.is(AttachmentKind::Debug));
             let in_debug_call = |range: TextRange| {
                 body.instruction_at(range.start())
                     .is_some_and(|id| is_debug_call(context, &body[id]))
             };
-            locations.find_map(|location| location.node).is_some_and(is_tuple)
+            locations.find_map(Attachment::node).is_some_and(is_tuple)
                 || has_form(&|form, range| form == OldForm::LocalMetadata && in_debug_call(range))
         }
         _ => false,
@@ -114,7 +115,7 @@ fn removals(context: &Context) -> Vec<Edit> {
     let detach = |attachments: &[Attachment]| -> Vec<Edit> {
         let found = attachments
             .iter()
-            .filter(|attachment| ATTACHMENTS.contains(&context.text(attachment.kind)));
+            .filter(|attachment| ATTACHMENTS.iter().any(|&kind| attachment.is(kind)));
         found.map(|attachment| deletion::element(item, attachment.range)).collect()
     };
     let mut edits = match item.entity.symbol() {

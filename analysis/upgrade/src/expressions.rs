@@ -1,7 +1,9 @@
 //! Constant expressions that LLVM no longer has. They are folded, or else become instructions.
 
 use document::{Context, Edit};
-use ir::{Entity, Family, Instruction, Key, Namespace, Opcode, Operand, Operation, Shape, Term};
+use ir::{
+    AggregateKind, Entity, Family, Instruction, Key, Namespace, Opcode, Operand, Operation, Term,
+};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use syntax::{TextRange, TextSize};
@@ -174,7 +176,7 @@ impl Expander<'_> {
     }
 
     /// The constant members stay in the aggregate, and the others are inserted.
-    fn aggregate(&mut self, operand: &Operand, shape: Shape, values: &[String]) -> String {
+    fn aggregate(&mut self, operand: &Operand, shape: AggregateKind, values: &[String]) -> String {
         let (text, members) = (self.code, operand.parts());
         let constants = values
             .iter()
@@ -186,7 +188,7 @@ impl Expander<'_> {
         for (index, (member, value)) in
             members.iter().zip(values).enumerate().filter(|(_, (_, value))| value.starts_with('%'))
         {
-            let (opcode, index_type) = if shape == Shape::Vector {
+            let (opcode, index_type) = if shape == AggregateKind::Vector {
                 ("insertelement", "i32 ")
             } else {
                 ("insertvalue", "")

@@ -1,7 +1,7 @@
 //! Evaluates constant expressions on plain numbers.
 
-use ir::arithmetic::{compare, holds, unsigned, wrapped};
-use ir::{Detail, Family, FloatKind, Opcode, Operand, Operation, Shape, Term, Type};
+use ir::arithmetic::{unsigned, wrapped};
+use ir::{AggregateKind, Detail, Family, FloatKind, Opcode, Operand, Operation, Term, Type};
 
 /// A few characters can spell a vector of billions of zeros.
 const MOST_LANES: usize = 1024;
@@ -63,7 +63,7 @@ fn evaluate(operand: &Operand, lane: usize) -> Option<Number> {
     let operand = choose(operand)?;
     match (&operand.term, operand.ty.scalar()) {
         (Term::Expression(operation), _) => narrow(apply(operation, lane)?, operation.ty.scalar()),
-        (Term::Aggregate(Shape::Vector, lanes), _) => evaluate(lanes.get(lane)?, 0),
+        (Term::Aggregate(AggregateKind::Vector, lanes), _) => evaluate(lanes.get(lane)?, 0),
         (&Term::Float(value), _) => Some(Number::Float(value)),
         (Term::Zero, Type::Float(_)) => Some(Number::Float(0.0)),
         (Term::Null | Term::Zero, Type::Pointer(_)) => Some(Number::Integer(0, 64)),
@@ -105,14 +105,13 @@ fn apply(operation: &Operation, lane: usize) -> Option<Number> {
         }
         (Opcode::FPExt | Opcode::FPTrunc, &[value], _) => value,
         (Opcode::FNeg, &[Float(value)], _) => Float(-value),
-        (Opcode::ICmp, &[Integer(left, _), Integer(right, _)], Detail::Predicate(predicate)) => {
-            integer(compare(predicate, left, right).into())
-        }
-        (Opcode::FCmp, &[Float(left), Float(right)], &Detail::Predicate(predicate)) => {
-            let is_true = left
-                .partial_cmp(&right)
-                .map_or(predicate.starts_with(['u', 't']), |order| holds(predicate, order));
-            integer(is_true.into())
+        (
+            Opcode::ICmp,
+            &[Integer(left, _), Integer(right, _)],
+            Detail::IntegerPredicate(predicate),
+        ) => integer(predicate.compare(left, right).into()),
+        (Opcode::FCmp, &[Float(left), Float(right)], Detail::FloatPredicate(predicate)) => {
+            integer(predicate.holds(left.partial_cmp(&right)).into())
         }
         (_, &[Integer(left, _), Integer(right, _)], _) => integer(wrapped(operation, left, right)?),
         (opcode, &[Float(left), Float(right)], _) if opcode.family() == Family::FloatBinary => {

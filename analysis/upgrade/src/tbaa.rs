@@ -1,7 +1,7 @@
 //! Type-based alias nodes whose parent is `null`. Today every type has a root above it.
 
 use document::{Context, Edit, Module};
-use ir::Key;
+use ir::{AttachmentKind, Key};
 use rustc_hash::FxHashSet;
 use syntax::SyntaxKind::{Literal, MetadataString, MetadataTuple};
 
@@ -17,8 +17,8 @@ pub(super) fn add_roots(module: &Module) -> Step {
             .flat_map(|it| &it.attachments);
         pending.extend(
             attachments
-                .filter(|attachment| &item.text()[attachment.kind] == "!tbaa")
-                .filter_map(|attachment| attachment.node),
+                .filter(|attachment| attachment.is(AttachmentKind::Tbaa))
+                .filter_map(|attachment| attachment.node()),
         );
     }
     let mut reached = FxHashSet::default();

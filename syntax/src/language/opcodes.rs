@@ -14,7 +14,8 @@ pub enum Family {
 
 macro_rules! flags {
     ($($flag:ident $name:literal $text:literal)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Debug, Hash, enumset::EnumSetType)]
+        #[enumset(no_ops)]
         pub enum Flag { $($flag,)* }
 
         impl Flag {

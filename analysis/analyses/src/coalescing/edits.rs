@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 
 use document::Edit;
-use ir::{Body, Definition, Id, InstructionId, Key, Local, Namespace, Opcode, Table, ValueId};
+use ir::{
+    AttachmentKind, Body, Definition, Id, InstructionId, Key, Local, Namespace, Opcode, Table,
+    ValueId,
+};
 use itertools::Itertools;
 use syntax::{TextRange, TextSize};
 
@@ -104,8 +107,10 @@ impl CoalesceContext<'_> {
             return document::edit::deletion::statement(&context.item, range);
         }
         // Other metadata spoke of the narrow access.
-        let location =
-            self.attachment(instruction, "!dbg").map(|it| format!(", {it}")).unwrap_or_default();
+        let location = self
+            .attachment(instruction, AttachmentKind::Debug)
+            .map(|it| format!(", {it}"))
+            .unwrap_or_default();
         let name = context.text(TextRange::new(range.start(), instruction.opcode_range.start()));
         let all = new.into_iter().chain(own.map(|own| format!("{name}{own}")));
         let separator = format!("\n{}", &before[..before.len() - before.trim_start().len()]);

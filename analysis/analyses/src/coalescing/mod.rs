@@ -21,18 +21,20 @@ pub use advice::{advice, has_neighbours};
 use document::wording::quote;
 use document::{Context, Report};
 use edits::Usage;
-use ir::{Attribute, AttributeKind, Body, Function, Instruction, InstructionId};
+use ir::{
+    AttachmentKind, Attribute, AttributeKind, Body, DataLayout, Function, Instruction,
+    InstructionId, LayoutSource,
+};
 use itertools::Itertools;
 pub use plan::Kind;
 use plan::{Limits, Plan, REACH};
 use protocol::coalescing::{InspectAccesses, Inspection};
 use protocol::request::{Failure, Llvm};
 use rewrite::Form;
-use syntax::TextRange;
 pub use whole_struct::{load_whole_struct, whole_struct_title};
 use wording::Gain;
 
-use crate::layout::{DataLayout, Layout, Origin};
+use crate::layout::Layout;
 use crate::pressure::analysis::refusal;
 use crate::pressure::spills::headline;
 use crate::pressure::{Unoptimized, likelihood};
@@ -132,7 +134,8 @@ impl<'a> CoalesceContext<'a> {
         }
         let mut layout = Layout::new(context);
         if let Some(inspection) = inspection {
-            layout.data = DataLayout::parse(&inspection.data_layout, layout.data.origin);
+            let data = DataLayout::parse(&inspection.data_layout, layout.data.source);
+            layout = Layout::with(data, context);
         }
         let is_sanitizer = |it: &Attribute| matches!(it.kind, AttributeKind::Keyword(word, _) if word.starts_with("sanitize_"));
         let is_sanitized = context.attributes(&function.attributes).any(is_sanitizer);
@@ -177,8 +180,10 @@ impl<'a> CoalesceContext<'a> {
                 (false, line) => [line, first.max(line.saturating_sub(REACH as u32))],
             })
         });
-        let (target, keeps_layout) =
-            (self.context.module.target().clone(), self.layout.data.origin == Origin::Written);
+        let (target, keeps_layout) = (
+            self.context.module.target().clone(),
+            self.layout.data.source == LayoutSource::Written,
+        );
         let goals = goals.sorted().collect();
         llvm.send(&InspectAccesses { slice, target, keeps_layout, goals })?.map_err(refusal)
     }
@@ -241,9 +246,8 @@ impl<'a> CoalesceContext<'a> {
     }
 
     /// The text of an attachment, as in `!dbg !7`.
-    fn attachment(&self, instruction: &Instruction, kind: &str) -> Option<&'a str> {
-        let found = instruction.attachments.iter().find(|it| self.context.text(it.kind) == kind)?;
-        Some(self.context.text(TextRange::new(found.kind.start(), found.range.end())))
+    fn attachment(&self, instruction: &Instruction, kind: AttachmentKind) -> Option<&'a str> {
+        Some(self.context.text(instruction.attachment(kind)?.range))
     }
 
     fn parameter(&self, index: usize) -> &'a [Attribute] {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use ir::{Definition, Id, InstructionId, Opcode, Type};
+use ir::{AttachmentKind, Definition, Id, InstructionId, Opcode, Type};
 use itertools::Itertools;
 use protocol::coalescing::{AccessLimits, Inspection};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -234,7 +234,7 @@ impl<'a> CoalesceContext<'a> {
         is_plain
             && is_whole_bytes(access.ty)
             && is_whole_bytes(access.ty.scalar())
-            && self.attachment(access.instruction, "!nontemporal").is_none()
+            && self.attachment(access.instruction, AttachmentKind::NonTemporal).is_none()
     }
 
     fn pieces(

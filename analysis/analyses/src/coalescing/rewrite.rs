@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ir::{Definition, InstructionId, Operand, Term, Type};
+use ir::{AttachmentKind, Definition, InstructionId, Operand, Term, Type};
 use itertools::Itertools;
 
 use super::CoalesceContext;
@@ -157,7 +157,8 @@ impl<'s, 'a> Writer<'s, 'a> {
         let first = piece.loads.iter().map(|load| load.id).min()?;
         let integer = format!("i{}", width * 8);
         // One poison byte makes a whole integer poison, but only its own lane of a vector.
-        let is_defined = |load: &Access| self.cx.attachment(load.instruction, "!noundef").is_some();
+        let is_defined =
+            |load: &Access| self.cx.attachment(load.instruction, AttachmentKind::NoUndef).is_some();
         let ty = match lane {
             Some(lane) => format!("<{} x {lane}>", width / lowest.size),
             None if piece.is_full() && piece.loads.iter().all(is_defined) => integer.clone(),
@@ -287,7 +288,7 @@ impl<'s, 'a> Writer<'s, 'a> {
                 cx.parameter(index).iter().any(|it| it.is("noundef"))
             }
             Some(_) => false,
-            None => matches!(value.term, Term::Float(_) | Term::FloatBits(_) | Term::Zero),
+            None => matches!(value.term, Term::Float(_) | Term::FloatBits(..) | Term::Zero),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The struct that `!tbaa` tags name. After the optimizer, nothing else in clang's output does.
 
 use document::Context;
-use ir::{Entity, Key};
+use ir::{AttachmentKind, Entity, Key};
 use itertools::Itertools;
 use syntax::{SyntaxKind, literal};
 
@@ -25,8 +25,7 @@ pub(super) fn tagged_struct(context: &Context, accesses: &[Access]) -> Option<(S
 /// The struct and offset in an access's tag `!{BASE, ACCESSED, OFFSET}`, whose two types differ
 /// only for a field.
 fn place(context: &Context, access: &Access) -> Option<(Key, i64)> {
-    let mut attachments = access.instruction.attachments.iter();
-    let tag = context.lookup(attachments.find(|it| context.text(it.kind) == "!tbaa")?.node?)?;
+    let tag = context.lookup(access.instruction.attachment(AttachmentKind::Tbaa)?.node()?)?;
     let (Entity::Metadata(numbers), [base, accessed]) = (&tag.entity, &tag.references[..]) else {
         return None;
     };

@@ -6,7 +6,10 @@
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
-use ir::{AttributeKind, Definition, Id, Instruction, InstructionId, Opcode, Operand, ValueId};
+use ir::{
+    AttachmentKind, AttributeKind, Definition, Id, Instruction, InstructionId, Opcode, Operand,
+    ValueId,
+};
 use itertools::Itertools;
 use protocol::coalescing::{Cost, MeasureTrials, TRIAL_PREFIX};
 use protocol::request::{Failure, Llvm};
@@ -27,7 +30,8 @@ const MARGIN: usize = 12;
 const ADDRESS_STEPS: usize = 6;
 /// The intrinsics that make no code. Some take operands that cannot be parameters.
 const MARKERS: [&str; 4] = ["dbg.", "lifetime.", "assume", "experimental.noalias"];
-const ALIAS_METADATA: [&str; 3] = ["!tbaa", "!alias.scope", "!noalias"];
+const ALIAS_METADATA: [AttachmentKind; 3] =
+    [AttachmentKind::Tbaa, AttachmentKind::AliasScope, AttachmentKind::NoAlias];
 const TARGET_ATTRIBUTES: [&str; 6] = [
     "target-cpu",
     "target-features",
@@ -190,9 +194,9 @@ impl<'s, 'a> Trial<'s, 'a> {
             copied = operand.range.end().into();
         }
         let end =
-            instruction.attachments.first().map_or(instruction.range.end(), |it| it.kind.start());
+            instruction.attachments.first().map_or(instruction.range.end(), |it| it.range.start());
         self.code += source[copied..end.into()].trim_end().trim_end_matches(',');
-        for attachment in ALIAS_METADATA.iter().filter_map(|kind| cx.attachment(instruction, kind))
+        for attachment in ALIAS_METADATA.iter().filter_map(|&kind| cx.attachment(instruction, kind))
         {
             let _ = write!(self.code, ", {attachment}");
         }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use document::wording::{counted, listed, quote};
 use document::{Applicability, Fix};
-use ir::Operand;
+use ir::{LayoutSource, Operand};
 use itertools::Itertools;
 use protocol::coalescing::Cost;
 
@@ -12,7 +12,6 @@ use super::access::Access;
 use super::plan::{Kind, Limits, Plan};
 use super::rewrite::{Form, Writer};
 use super::{CoalesceContext, access, tbaa};
-use crate::layout::Origin;
 use crate::pressure::Registers;
 
 /// A merge is compiled with its neighbours alone, which does not show what it does to a loop.
@@ -172,7 +171,7 @@ impl<'a> CoalesceContext<'a> {
         let module = self.context.module;
         let is_overridden = module.data_layout().is_some_and(|it| !it.is_empty())
             || module.triple().is_some_and(|own| Some(own) != module.target().triple.as_deref());
-        self.layout.data.origin != Origin::Written
+        self.layout.data.source != LayoutSource::Written
             && (module.target().triple.is_none() || is_overridden)
     }
 }

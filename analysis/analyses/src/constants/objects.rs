@@ -18,11 +18,7 @@ impl<'a> ConstantAnalysis<'a> {
     /// A variable whose definition no other module can replace or extend.
     pub fn final_variable(&self, base: Base) -> Option<&'a Variable> {
         self.variable(base).filter(|variable| {
-            let is_replaceable = matches!(
-                variable.symbol.linkage,
-                Some("weak" | "linkonce" | "common" | "extern_weak" | "appending")
-            );
-            variable.initializer.is_some() && !is_replaceable
+            variable.initializer.is_some() && !variable.symbol.linkage.is_replaceable()
         })
     }
 

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use ir::{
-    Definition, Detail, Family, Flag, InstructionId, Key, Opcode, Operand, Operation, Shape, Term,
-    Type, Value, ValueId, arithmetic,
+    AggregateKind, Definition, Detail, Family, Flag, InstructionId, Key, Opcode, Operand,
+    Operation, Term, Type, Value, ValueId, arithmetic,
 };
 
 use super::slots::Content;
@@ -116,7 +116,7 @@ impl<'a> ConstantAnalysis<'a> {
             Term::Zero if operand.ty.is_pointer() => Known::NULL,
             Term::Undef => Known::Undef,
             Term::Poison => Known::Poison,
-            Term::BlockAddress => Known::start_of(Base::BlockAddress),
+            Term::BlockAddress(_) => Known::start_of(Base::BlockAddress),
             Term::Expression(operation) => self.evaluate(operation).unwrap_or(Known::Nothing),
             _ => operand.integer().map_or(Known::Nothing, Known::Integer),
         }
@@ -132,8 +132,8 @@ impl<'a> ConstantAnalysis<'a> {
     /// What is known of the operand, or of each lane where they differ.
     pub fn lanes(&self, operand: &'a Operand) -> impl Iterator<Item = (Lane, Known)> {
         let whole = self.known(operand);
-        let is_mixed =
-            whole == Known::Nothing && matches!(operand.term, Term::Aggregate(Shape::Vector, _));
+        let is_mixed = whole == Known::Nothing
+            && matches!(operand.term, Term::Aggregate(AggregateKind::Vector, _));
         let lanes = if is_mixed { operand.parts() } else { &[] }.iter().enumerate();
         lanes.map(|(lane, part)| (Lane(Some(lane)), self.known(part))).chain([(Lane(None), whole)])
     }
@@ -265,7 +265,7 @@ impl<'a> ConstantAnalysis<'a> {
     }
 
     fn compared(&self, comparison: &Operation, left: Known, right: Known) -> Option<Known> {
-        let Detail::Predicate(predicate) = comparison.detail else { return None };
+        let Detail::IntegerPredicate(predicate) = comparison.detail else { return None };
         let (left, right) = match (left, right) {
             (Known::Integer(left), Known::Integer(right)) => (left, right),
             (Known::Poison, _) | (_, Known::Poison) => return Some(Known::Poison),
@@ -274,14 +274,14 @@ impl<'a> ConstantAnalysis<'a> {
             (Known::Address(left), Known::Address(right))
                 if left.base == right.base
                     && left.base != Base::BlockAddress
-                    && !predicate.starts_with('s') =>
+                    && !predicate.is_signed() =>
             {
                 let offset = |place: MemoryLocation| place.offset.filter(|&offset| offset >= 0);
                 (offset(left)?.into(), offset(right)?.into())
             }
             _ => return None,
         };
-        Some(Known::Integer(-i128::from(arithmetic::compare(predicate, left, right))))
+        Some(Known::Integer(-i128::from(predicate.compare(left, right))))
     }
 }
 

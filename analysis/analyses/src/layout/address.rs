@@ -6,12 +6,12 @@ use smallvec::SmallVec;
 use super::Layout;
 
 /// Chains can be as long as the function, and cyclic in unreachable code.
-const MOST_STEPS: usize = 16;
+const MAX_STEPS: usize = 16;
 
 /// `base + offset + Σ variable`, in bytes.
 #[derive(Clone, Debug)]
 pub struct Address<'a> {
-    /// It is itself a `getelementptr` only where that could not be followed.
+    /// The base is itself a `getelementptr` only where that could not be followed.
     pub base: &'a Operand,
     pub offset: i64,
     pub variables: SmallVec<[ScaledIndex<'a>; 1]>,
@@ -38,7 +38,7 @@ impl<'a> Layout<'a> {
     pub fn address(&self, pointer: &'a Operand) -> Address<'a> {
         let mut address =
             Address { base: pointer, offset: 0, variables: SmallVec::new(), is_in_bounds: true };
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_STEPS {
             let Some(step) = self.producer(address.base).and_then(|step| self.step(step)) else {
                 break;
             };

@@ -8,12 +8,13 @@ use super::Layout;
 pub struct Field<'a> {
     pub structure: &'a Type,
     pub index: usize,
-    /// Of the address, from the start of the struct.
+    /// The offset of the address from the start of the struct.
     pub offset: u64,
 }
 
 impl<'a> Layout<'a> {
-    /// From the `getelementptr` that gives `pointer`, or from the type of the object it lies in.
+    /// The field that `pointer` names, by the `getelementptr` that gives it or by the type of the
+    /// object that it lies in.
     pub fn field(&self, pointer: &'a Operand) -> Option<Field<'a>> {
         match self.producer(pointer).filter(|it| it.opcode == Opcode::GetElementPtr) {
             Some(operation) => self.addressed_field(operation),
@@ -21,7 +22,7 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// In the innermost struct that a `getelementptr` steps into.
+    /// The field of the innermost struct that a `getelementptr` steps into.
     pub fn addressed_field(&self, operation: &'a Operation) -> Option<Field<'a>> {
         let (mut ty, mut field) = (operation.written_type(), None::<Field>);
         for index in operation.operands.iter().skip(2) {

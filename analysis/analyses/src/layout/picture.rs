@@ -4,10 +4,12 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use document::Context;
-use ir::{Entity, Key, NamedStruct, Namespace, Opcode, Operand, Operation, Term, Type};
+use ir::{
+    Entity, Key, LayoutSource, NamedStruct, Namespace, Opcode, Operand, Operation, Term, Type,
+};
 use syntax::{SyntaxKind, TextRange, TextSize};
 
-use super::{Layout, Origin};
+use super::Layout;
 
 /// What there is to say about a struct type or a `getelementptr`.
 pub struct Picture {
@@ -16,7 +18,7 @@ pub struct Picture {
     /// What a `getelementptr` adds, as in `%p + 4 + 16 × %i`.
     pub sum: Option<String>,
     pub structure: Option<StructPicture>,
-    pub origin: Origin,
+    pub source: LayoutSource,
 }
 
 pub struct StructPicture {
@@ -39,7 +41,7 @@ impl Picture {
     /// `offset` counts from the start of the item.
     pub fn at(context: &Context, offset: TextSize) -> Option<Self> {
         let layout = Layout::new(context);
-        let origin = layout.data.origin;
+        let source = layout.data.source;
         let indexing = indexing_at(context, offset);
         let field = indexing.and_then(|operation| layout.addressed_field(operation));
         let sum = indexing.and_then(|operation| sum(context, &layout, operation));
@@ -49,14 +51,14 @@ impl Picture {
                 indexing.filter(|it| *it.written_type() == ty).and_then(|it| it.operands.get(2));
             let addressed = own.and_then(|index| index.integer()?.try_into().ok());
             let structure = Some(picture(&layout, &ty, addressed)?);
-            return Some(Self { range, sum, structure, origin });
+            return Some(Self { range, sum, structure, source });
         }
         let structure = field.and_then(|it| picture(&layout, it.structure, Some(it.index)));
         let range = indexing?.opcode_range;
         (sum.is_some() || structure.is_some()).then(|| {
             let range =
                 if range.contains_inclusive(offset) { range } else { whole(context, offset) };
-            Self { range, sum, structure, origin }
+            Self { range, sum, structure, source }
         })
     }
 }

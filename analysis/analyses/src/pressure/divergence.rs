@@ -26,7 +26,7 @@ pub(super) fn vector_values(
     let is_source = |value: ValueId| match body[value].definition {
         Definition::Parameter(index) => {
             let attributes = function.parameters.get(index).map_or(&[][..], |it| &it.attributes);
-            !function.convention.ends_with("kernel") && !attributes.iter().any(|it| it.is("inreg"))
+            !function.convention.is_kernel() && !attributes.iter().any(|it| it.is("inreg"))
         }
         Definition::Instruction(id) => {
             is_named(&body[id], &PER_LANE)

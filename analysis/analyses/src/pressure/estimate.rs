@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::liveness::Liveness;
 use super::registers::{Demand, GENERAL, Kind, Registers, VECTOR};
 use super::{addresses, divergence};
-use crate::layout::DataLayout;
+use crate::layout::data_layout;
 
 /// An estimate, in the order of the text. The back end reorders, folds and recomputes.
 pub struct Pressure<'a> {
@@ -168,7 +168,7 @@ fn demands(
     registers: &Registers,
     liveness: &Liveness,
 ) -> Table<ValueId, Demand> {
-    let data = DataLayout::of(context.module);
+    let data = data_layout(context.module);
     let function = context.item.function().filter(|_| registers.kind == Kind::Amdgpu);
     let is_vector = function.map(|function| divergence::vector_values(context, function, body));
     let mut known = FxHashMap::default();

@@ -1,7 +1,6 @@
 //! A rough and generous guess at which blocks run.
 
-use document::Context;
-use ir::{BlockId, Body, Opcode, Table};
+use ir::{AttachmentKind, BlockId, Body, Opcode, Table};
 use itertools::Itertools;
 
 /// What the ways out of a block share. LLVM's guesses give one of two ways up to half of this.
@@ -16,7 +15,7 @@ pub fn is_cold(body: &Body, block: BlockId) -> bool {
 }
 
 /// How likely a call is to reach each block, or the outermost loop around it.
-pub(super) fn of_blocks(context: &Context, body: &Body) -> Table<BlockId, f32> {
+pub(super) fn of_blocks(body: &Body) -> Table<BlockId, f32> {
     let (order, loops) = (body.dominators().reverse_postorder(), body.loops());
     // A whole nest of loops counts as its header.
     let mut nodes: Table<BlockId, BlockId> = body.blocks.ids().collect();
@@ -37,8 +36,9 @@ pub(super) fn of_blocks(context: &Context, body: &Body) -> Table<BlockId, f32> {
         let (cold, warm): (Vec<_>, Vec<_>) =
             exits[block].iter().copied().unique().partition(|&it| is_cold(body, it));
         let ways = if warm.is_empty() { cold } else { warm };
-        let mut attachments = body.terminator(block).into_iter().flat_map(|it| &it.attachments);
-        let is_weighted = attachments.any(|it| context.text(it.kind) == "!prof");
+        let is_weighted = body
+            .terminator(block)
+            .is_some_and(|it| it.attachment(AttachmentKind::Profile).is_some());
         let share = if is_weighted { 1.0 } else { (SHARED / ways.len() as f32).min(1.0) };
         ways.into_iter().for_each(|way| likelihoods[way] += own * share);
     }

@@ -1,13 +1,13 @@
 //! A target's register classes, and how many registers a type takes.
 
 use document::Context;
-use ir::{FloatKind, Type};
+use ir::{Architecture, DataLayout, FloatKind, Triple, Type};
 use protocol::allocation::Processor;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::function_attribute;
-use crate::layout::DataLayout;
+use crate::layout::data_layout;
 
 /// Registers of each class, in the order of [`Registers::classes`].
 pub type Demand = [u32; 3];
@@ -108,24 +108,27 @@ impl Registers {
     }
 
     fn model(context: &Context, triple: &str, cpu: &str, has: &dyn Fn(&str) -> bool) -> Self {
-        let architecture = match triple.split('-').next().unwrap_or_default() {
-            "x86_64" | "amd64" => "x86-64",
-            _ if triple == "x86-64" => triple,
-            other => other,
+        use Architecture::*;
+        // `-march` and Rust have their own names for x86.
+        let (family, architecture) = match (triple, Triple::architecture_name(triple)) {
+            ("x86-64", _) | (_, "x86_64" | "amd64") => (X86_64, "x86-64"),
+            (_, name @ "x86") => (X86, name),
+            (_, name) => (Triple::new(triple).architecture, name),
         };
-        let is = |start| architecture.starts_with(start);
-        let mut registers = match architecture {
-            "x86-64" | "x86_64h" => Self::x86(Class::general(15, 64, "GR64"), 16, has),
-            "x86" | "i386" | "i486" | "i586" | "i686" => {
-                Self::x86(Class::general(7, 32, "GR32"), 8, has)
-            }
-            "amdgcn" => Self::amdgpu(),
-            _ if is("aarch64") || is("arm64") => Self::aarch64(has),
-            _ if is("arm") || is("thumb") => Self::arm(has),
-            _ if is("riscv") => Self::riscv(if is("riscv32") { 32 } else { 64 }, has),
-            _ => Self::unmodelled(DataLayout::of(context.module).pointer_bits(0)),
+        let mut registers = match family {
+            X86_64 => Self::x86(Class::general(15, 64, "GR64"), 16, has),
+            X86 => Self::x86(Class::general(7, 32, "GR32"), 8, has),
+            AmdGcn => Self::amdgpu(),
+            AArch64 | AArch64_32 => Self::aarch64(has),
+            Arm(_) => Self::arm(has),
+            RiscV32 => Self::riscv(32, has),
+            RiscV64 => Self::riscv(64, has),
+            _ => Self::unmodelled(data_layout(context.module).pointer_bits(0)),
         };
-        if ["nvptx", "wasm", "spir", "dxil"].into_iter().any(is) {
+        if matches!(
+            family,
+            Nvptx | Nvptx64 | Wasm32 | Wasm64 | Spir | SpirV | SpirV32 | SpirV64 | Dxil
+        ) {
             registers.kind = Kind::Virtual;
         }
         registers.target = match cpu {

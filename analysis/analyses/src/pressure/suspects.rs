@@ -9,7 +9,7 @@ use super::liveness::home;
 use super::registers::{Demand, GENERAL, Kind};
 use super::spills::{indexed_arrays, is_real_call, loop_instructions};
 use super::{Outcome, Pressure, intrinsic, likelihood};
-use crate::layout::DataLayout;
+use crate::layout::data_layout;
 
 /// Our estimates are rough, so this much of a limit makes a suspect.
 const MARGIN: f32 = 0.75;
@@ -28,7 +28,7 @@ pub fn could_spill(context: &Context, body: &Body) -> bool {
     }
     let Some(pressure) = Pressure::estimated(context) else { return false };
     let mut callees = body.instructions.iter().filter_map(|it| it.callee());
-    if callees.any(|callee| matches!(callee.term, Term::InlineAsm)) {
+    if callees.any(|callee| matches!(callee.term, Term::InlineAsm(_))) {
         return true;
     }
     if pressure.registers.kind == Kind::Amdgpu {
@@ -65,7 +65,7 @@ fn is_suspect_loop(context: &Context, pressure: &Pressure, id: LoopId) -> bool {
     }
     let operands = inside.clone().flat_map(|it| &body[it].operands);
     let constants = operands.filter(|it| is_hoisted(it)).unique_by(|it| context.text(it.range));
-    let data = DataLayout::of(context.module);
+    let data = data_layout(context.module);
     for constant in constants {
         let demand = pressure.registers.demand(context, &data, &constant.ty);
         peak = std::array::from_fn(|class| peak[class].saturating_add(demand[class]));
@@ -77,7 +77,7 @@ fn is_suspect_loop(context: &Context, pressure: &Pressure, id: LoopId) -> bool {
 fn is_hoisted(operand: &Operand) -> bool {
     match operand.term {
         Term::Integer(value) => value.unsigned_abs() >= SMALLEST_HOISTED,
-        Term::Float(_) | Term::FloatBits(_) | Term::Global(_) => true,
+        Term::Float(_) | Term::FloatBits(..) | Term::Global(_) => true,
         Term::Aggregate(..) | Term::Expression(_) => true,
         _ => false,
     }
@@ -98,7 +98,7 @@ fn at_risk(context: &Context, pressure: &Pressure) -> f32 {
             live.filter(|&it| !is_in_loop(block) || !home(body, it).is_some_and(is_in_loop)),
         );
     }
-    let likelihoods = likelihood::of_blocks(context, body);
+    let likelihoods = likelihood::of_blocks(body);
     let weight = |value| {
         let registers = pressure.demand(value).iter().sum::<u32>();
         home(body, value).map_or(0.0, |block| likelihoods[block] * registers as f32)

@@ -105,6 +105,6 @@ fn variable<'a>(item: &'a Item, variable: &Variable, budget: &mut usize) -> Cow<
 /// A byte that is not UTF-8 is lost to us, and a block's address would bring in its function.
 fn is_readable(text: &str, initializer: &Operand) -> bool {
     let mut has_block = false;
-    initializer.walk(&mut |part| has_block |= matches!(part.term, Term::BlockAddress));
+    initializer.walk(&mut |part| has_block |= matches!(part.term, Term::BlockAddress(_)));
     !has_block && !text.contains(UNDECODED)
 }

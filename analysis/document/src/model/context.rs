@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use ir::{Attribute, AttributeKind, Entity, Fields, Key, Operand, Type};
+use ir::{Attribute, AttributeKind, Entity, Fields, Key, Operand, StructBodies, Type};
 use syntax::TextRange;
 
 use super::{Item, Module, PlacedItem};
@@ -103,5 +103,11 @@ impl<'a> Context<'a> {
         let is_unused =
             |key| self.module.definer(key) == Some(self.item.id) && !self.module.uses.contains(key);
         self.item.entity.symbol().is_some() && self.item.key().is_some_and(is_unused)
+    }
+}
+
+impl StructBodies for Context<'_> {
+    fn fields<'t>(&'t self, ty: &'t Type) -> Option<&'t Fields> {
+        Context::fields(self, ty)
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use ir::lower::Environment;
-use ir::{Body, Entity, Function, HiddenUses, Key, Reference, lower};
+use ir::{Body, Entity, Function, HiddenUses, Key, Reference, Unsupported, lower};
 use syntax::flat::Tree;
 use syntax::{Piece, Problem, TextRange, TextSize, lines};
 
@@ -30,6 +30,8 @@ pub struct Item {
     /// Whether the item has [`Tree::old_forms`].
     pub is_old: bool,
     pub hidden_uses: HiddenUses,
+    /// What `entity` leaves out of the text.
+    pub unsupported: Option<Unsupported>,
     text: Box<str>,
     pub(super) is_anchor: bool,
     pub(super) affects_lowering: bool,
@@ -59,8 +61,10 @@ impl Item {
     pub(super) fn lower(id: ItemId, text: &str, piece: Piece, environment: &Environment) -> Self {
         let tree = syntax::parse(text);
         let definition = lower::definition(&tree);
+        let (entity, unsupported) = lower::entity(&tree, environment);
         Self {
-            entity: lower::entity(&tree, environment),
+            entity,
+            unsupported,
             entity_range: tree.entity().map_or_else(TextRange::default, |entity| entity.range()),
             definition,
             references: lower::references(&tree, definition),
@@ -94,6 +98,7 @@ impl Item {
             problems: Box::default(),
             is_old: false,
             hidden_uses: HiddenUses::default(),
+            unsupported: None,
             text: text.into(),
             is_anchor: false,
             affects_lowering: false,

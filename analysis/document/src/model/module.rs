@@ -159,6 +159,11 @@ impl Module {
         self.environment.data_layout.as_deref()
     }
 
+    /// The named types and the `target` lines.
+    pub fn environment(&self) -> &Environment {
+        &self.environment
+    }
+
     /// What `%name` stands for: a named struct, or the type behind an alias.
     pub fn named_type(&self, key: Key) -> Type {
         self.environment.named(key)

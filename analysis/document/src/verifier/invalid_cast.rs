@@ -55,7 +55,7 @@ pub(super) fn check(context: &Context, report: &mut Report) {
         } else if let Some(casts) = between(from, to) {
             diagnostic.help(format!("use {casts}"));
             if let Ok(only) = candidates(from, to).exactly_one()
-                && operation.flags == Default::default()
+                && operation.flags.is_empty()
             {
                 let edit = Edit::replace(operation.opcode_range, only.name());
                 diagnostic.unsafe_fix(

@@ -1,4 +1,4 @@
-use ir::{FloatKind, Operand, Shape, Term, Type};
+use ir::{AggregateKind, FloatKind, Operand, Term, Type};
 use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
 use rustc_apfloat::{Float, FloatConvert};
 
@@ -43,9 +43,9 @@ fn constant(context: &Context, operand: &Operand, report: &mut Report) {
         (Term::Aggregate(shape, elements), _) if has_shape(context, &operand.ty, *shape) => {
             return aggregate(context, operand, *shape, elements, report);
         }
-        (Term::Integer(_) | Term::HugeInteger, ty) => ty.is_integer(),
+        (Term::Integer(_) | Term::WideInteger(_) | Term::UnsupportedInteger, ty) => ty.is_integer(),
         (Term::Boolean(_), ty) => *ty == Type::BOOLEAN,
-        (&Term::FloatBits(kind), ty) => *ty == Type::Float(kind),
+        (&Term::FloatBits(kind, _), ty) => *ty == Type::Float(kind),
         (Term::Null, ty) => ty.is_pointer(),
         (Term::None, ty) => *ty == Type::Token,
         (Term::Expression(operation), ty) => !operation.ty.conflicts_with(ty),
@@ -113,7 +113,7 @@ fn advise(context: &Context, operand: &Operand, diagnostic: &mut Diagnostic) {
             ("put the string in a global array, and use that global's name", None)
         }
         (
-            Term::Aggregate(Shape::Struct | Shape::PackedStruct, _),
+            Term::Aggregate(AggregateKind::Struct | AggregateKind::PackedStruct, _),
             Type::Struct(_) | Type::Named(_),
         ) => ("a packed struct is written `<{ … }>`, and any other `{ … }`", None),
         _ => return,
@@ -180,13 +180,15 @@ fn nearest_float(value: f64, kind: FloatKind) -> Option<f64> {
     }
 }
 
-fn has_shape(context: &Context, ty: &Type, shape: Shape) -> bool {
+fn has_shape(context: &Context, ty: &Type, shape: AggregateKind) -> bool {
     match (shape, ty) {
-        (Shape::Array, Type::Array(_)) | (Shape::Splat, Type::Vector(_)) => true,
-        (Shape::Vector, Type::Vector(vector)) => !vector.is_scalable,
-        (Shape::Struct | Shape::PackedStruct, Type::Struct(_) | Type::Named(_)) => context
-            .fields(ty)
-            .is_none_or(|fields| fields.is_packed == (shape == Shape::PackedStruct)),
+        (AggregateKind::Array, Type::Array(_)) | (AggregateKind::Splat, Type::Vector(_)) => true,
+        (AggregateKind::Vector, Type::Vector(vector)) => !vector.is_scalable,
+        (AggregateKind::Struct | AggregateKind::PackedStruct, Type::Struct(_) | Type::Named(_)) => {
+            context
+                .fields(ty)
+                .is_none_or(|fields| fields.is_packed == (shape == AggregateKind::PackedStruct))
+        }
         _ => false,
     }
 }
@@ -194,13 +196,13 @@ fn has_shape(context: &Context, ty: &Type, shape: Shape) -> bool {
 fn aggregate(
     context: &Context,
     operand: &Operand,
-    shape: Shape,
+    shape: AggregateKind,
     elements: &[Operand],
     report: &mut Report,
 ) {
     let wrong = match (&operand.ty, context.fields(&operand.ty)) {
         (Type::Array(sequence) | Type::Vector(sequence), _) => {
-            if shape != Shape::Splat {
+            if shape != AggregateKind::Splat {
                 length(operand, elements.len(), "elements", report);
             }
             elements

@@ -237,7 +237,7 @@ impl Operands<'_> {
                     .help("use `getelementptr` to compute an address, or `ptrtoint` first")
             }
             _ if !ty.scalar().is_integer() && !ty.scalar().is_float() => {}
-            [twin] if operation.flags == Default::default() && !twin.ends_with("cmp") => {
+            [twin] if operation.flags.is_empty() && !twin.ends_with("cmp") => {
                 diagnostic.help(format!("use `{twin}`")).safe_fix(
                     format!("Use `{twin}`"),
                     [Edit::replace(operation.opcode_range, twin)],

@@ -110,10 +110,7 @@ fn of_item(module: &Module, item: Option<PlacedItem>, token: &str) -> Vec<Part> 
     }
     parts.extend(intrinsic.and_then(intrinsics::explain).map(Part::Term));
     let record = item.and_then(|item| {
-        let record = Record::of(
-            module,
-            debug_info::attached(item.text(), &item.entity.symbol()?.attachments)?,
-        )?;
+        let record = Record::of(module, debug_info::attached(&item.entity.symbol()?.attachments)?)?;
         Some(record.follow(module, "var").unwrap_or(record))
     });
     parts.extend(record.map(|record| Part::Prose(format!("{}.", whereabouts(module, &record)))));

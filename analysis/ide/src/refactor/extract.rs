@@ -23,7 +23,7 @@ enum Share {
 pub fn function(context: &Context) -> String {
     let module = context.module;
     let is_setting = |item: &PlacedItem| {
-        matches!(item.entity, Entity::Triple | Entity::DataLayout | Entity::SourceFilename)
+        matches!(item.entity, Entity::Triple | Entity::DataLayout | Entity::SourceFilename(_))
     };
     let flags = module.lookup(Key::named(Namespace::Metadata, b"llvm.module.flags"));
     let roots = module.items().filter(is_setting).chain(flags).chain([context.item]);
@@ -128,7 +128,7 @@ fn stand_in(name: &str, alias: &Alias) -> String {
 fn addressed<'a>(module: &'a Module, item: PlacedItem) -> Vec<PlacedItem<'a>> {
     let mut functions = Vec::new();
     item.entity.walk(&mut |operand| {
-        if matches!(operand.term, Term::BlockAddress) {
+        if matches!(operand.term, Term::BlockAddress(_)) {
             let after =
                 item.references.partition_point(|used| used.range.start() < operand.range.start());
             functions.extend(item.references.get(after).and_then(|used| module.lookup(used.key)));

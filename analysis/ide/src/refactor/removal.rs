@@ -5,8 +5,8 @@ use document::edit::rename_locals::Spellings;
 use document::names::Referent;
 use document::{Context, Edit, names};
 use ir::{
-    Argument, Attribute, BlockId, Body, Definition, Instruction, InstructionId, Key, Local,
-    Namespace, Opcode, Operand, Table,
+    Attribute, BlockId, Body, Definition, Instruction, InstructionId, Key, Local, Namespace,
+    Opcode, Operand, Table,
 };
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -76,12 +76,11 @@ fn is_pure_call(context: &Context, call: &Instruction) -> bool {
     let callee = call.callee().and_then(|callee| context.global(callee)?.function());
     let lists = [call.call().map(|call| &call.attributes), callee.map(|callee| &callee.attributes)];
     let attributes = || lists.into_iter().flatten().flat_map(|list| context.attributes(list));
-    let only_reads = |attribute: &Attribute| match attribute.keyword("memory") {
-        Some(Argument::Other(effects)) => !effects.contains("write"),
-        _ => attribute.is("readnone") || attribute.is("readonly"),
+    let only_reads = |attribute: &Attribute| {
+        attribute.memory_effects().is_some_and(|effects| !effects.may_write())
     };
     let has = |name| attributes().any(|attribute| attribute.is(name));
-    let has_bundles = call.operands.len() > call.arguments().len() + 1;
+    let has_bundles = call.call().is_some_and(|call| !call.bundles.is_empty());
     !has_bundles && has("nounwind") && has("willreturn") && attributes().any(only_reads)
 }
 

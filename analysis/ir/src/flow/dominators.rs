@@ -1,11 +1,11 @@
 //! The dominator tree, by Lengauer and Tarjan's algorithm with path compression.
 
 use super::Graph;
-use crate::{BlockId, Id, Table};
+use crate::id::{BlockId, Id, Table};
 
 #[derive(Debug)]
 pub struct Dominators {
-    /// Absent for an unreachable block.
+    /// The node of each block that is reachable.
     nodes: Table<BlockId, Option<Node>>,
     reverse_postorder: Vec<BlockId>,
 }
@@ -13,13 +13,13 @@ pub struct Dominators {
 #[derive(Clone, Copy, Debug)]
 struct Node {
     parent: BlockId,
-    /// The subtree's places in a preorder of the tree.
+    /// The subtree's positions in a preorder of the tree.
     first: u32,
     size: u32,
 }
 
 impl Dominators {
-    pub(crate) fn new(graph: &Graph) -> Self {
+    pub fn new(graph: &Graph) -> Self {
         let search = Search::new(graph);
         let parents = immediate_dominators(graph, &search);
         let mut sizes = vec![1; parents.len()];
@@ -58,7 +58,7 @@ impl Dominators {
     }
 }
 
-/// A depth-first search from the entry. A vertex is a block's place in its preorder.
+/// A depth-first search from the entry. A vertex is a block's position in its preorder.
 struct Search {
     preorder: Vec<BlockId>,
     postorder: Vec<BlockId>,
@@ -180,9 +180,10 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..1000 {
             let count = random.usize(1..16);
-            let mut edges =
-                |_| (0..random.usize(..4)).map(|_| BlockId::new(random.usize(..count))).collect();
-            let graph = Graph::from_successors((0..count).map(&mut edges).collect());
+            let mut successors = |_| -> Vec<BlockId> {
+                (0..random.usize(..4)).map(|_| BlockId::new(random.usize(..count))).collect()
+            };
+            let graph = Graph::new((0..count).map(&mut successors));
             let dominators = Dominators::new(&graph);
             for (a, b) in itertools::iproduct!(0..count, 0..count) {
                 let (a, b) = (BlockId::new(a), BlockId::new(b));

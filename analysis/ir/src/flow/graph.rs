@@ -2,11 +2,11 @@
 
 use smallvec::SmallVec;
 
-use crate::{BlockId, Body, Operand, Table};
+use crate::id::{BlockId, Table};
 
 type Edges = Table<BlockId, SmallVec<[BlockId; 4]>>;
 
-/// A block that is named twice by one terminator has two edges from it.
+/// A control-flow graph. A terminator that names a block twice gives it two edges.
 #[derive(Debug)]
 pub struct Graph {
     successors: Edges,
@@ -14,17 +14,9 @@ pub struct Graph {
 }
 
 impl Graph {
-    pub(crate) fn new(body: &Body) -> Self {
-        let targets = |block| body.terminator(block).into_iter().flat_map(|last| last.targets());
-        Self::from_successors(
-            body.blocks
-                .ids()
-                .map(|block| targets(block).filter_map(Operand::block).collect())
-                .collect(),
-        )
-    }
-
-    pub(super) fn from_successors(successors: Edges) -> Self {
+    /// Makes a graph from the successors of each block. The first block is the entry.
+    pub fn new(blocks: impl IntoIterator<Item = impl IntoIterator<Item = BlockId>>) -> Self {
+        let successors: Edges = blocks.into_iter().map(SmallVec::from_iter).collect();
         let mut predecessors = Edges::filled(successors.len(), SmallVec::new());
         for (block, targets) in successors.entries() {
             targets.iter().for_each(|&target| predecessors[target].push(block));
@@ -40,7 +32,7 @@ impl Graph {
         &self.successors[block]
     }
 
-    /// In the order of the text.
+    /// The blocks that lead to `block`, in the order of their ids.
     pub fn predecessors(&self, block: BlockId) -> &[BlockId] {
         &self.predecessors[block]
     }

@@ -3,9 +3,9 @@
 use std::ops::Index;
 
 use super::{Dominators, Graph};
-use crate::{BlockId, LoopId, Table};
+use crate::id::{BlockId, LoopId, Table};
 
-/// An inner loop has a lower id than the loops around it.
+/// The loops of a graph. An inner loop has a lower id than the loops around it.
 #[derive(Debug)]
 pub struct Loops {
     pub all: Table<LoopId, Loop>,
@@ -18,14 +18,14 @@ pub struct Loop {
     pub latches: Vec<BlockId>,
     pub parent: Option<LoopId>,
     pub children: Vec<LoopId>,
-    /// 1 for an outermost loop.
+    /// The depth of nesting, which is 1 for an outermost loop.
     pub depth: u32,
-    /// Those that are in none of its children. The header comes first.
+    /// The blocks that are in none of the loop's children. The header comes first.
     pub own_blocks: Vec<BlockId>,
 }
 
 impl Loops {
-    pub(crate) fn new(graph: &Graph, dominators: &Dominators) -> Self {
+    pub fn new(graph: &Graph, dominators: &Dominators) -> Self {
         let mut loops =
             Self { all: Table::default(), innermost: Table::filled(graph.block_count(), None) };
         let mut outermost = Table::default();
@@ -100,7 +100,7 @@ impl Loops {
             == Some(id)
     }
 
-    /// With those of the loops inside it.
+    /// The blocks of a loop, with those of the loops inside it.
     pub fn blocks(&self, id: LoopId) -> impl Iterator<Item = BlockId> {
         let mut pending = vec![id];
         let loops = std::iter::from_fn(move || {

@@ -1,4 +1,4 @@
-//! Control flow.
+//! Dominators and loops, over a plain graph of block ids.
 
 mod dominators;
 mod graph;

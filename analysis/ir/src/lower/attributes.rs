@@ -1,17 +1,17 @@
-//! Attributes, calling conventions and attachments.
+//! Attributes and calling conventions.
 
 use syntax::flat::{self, Node};
-use syntax::{SyntaxKind, language, literal};
+use syntax::{SyntaxKind, language};
 
-use super::{Scope, exactly};
-use crate::{Argument, Attachment, Attribute, AttributeKind, Key, Namespace};
+use super::{Scope, exactly, strings};
+use crate::{Argument, Attribute, AttributeKind, CallingConvention, Key, Namespace, Unsupported};
 
 impl Scope<'_> {
     pub(super) fn attributes(self, owner: Node) -> Box<[Attribute]> {
         exactly(owner.all().filter_map(|node| self.attribute(node)))
     }
 
-    /// Those before the result type of a function or a call, and those after it.
+    /// The attributes before the result type of a function or a call, and those after it.
     pub(super) fn attributes_around_type(
         self,
         owner: Node,
@@ -34,59 +34,32 @@ impl Scope<'_> {
                 AttributeKind::Group(Key::of_token(Namespace::AttributeGroup, first.text()))
             }
             SyntaxKind::Quoted => {
-                let mut strings =
-                    node.children_of(SyntaxKind::Quoted).map(|token| literal::string(token.text()));
-                AttributeKind::Text(
-                    strings.next()?.into(),
-                    strings.next().unwrap_or_default().into(),
-                )
+                let mut strings = strings(*node).map(|bytes| self.utf8(bytes));
+                AttributeKind::Text(strings.next()?, strings.next().unwrap_or_default())
             }
             _ => {
-                AttributeKind::Keyword(language::attribute(first.text())?.name, self.argument(node))
+                let info = language::attribute(first.text())?;
+                let argument =
+                    self.require(self.argument(*node, info), Unsupported::AttributeArgument);
+                AttributeKind::Keyword(info.name, argument.unwrap_or(Argument::Unsupported))
             }
         };
         Some(Attribute { range: node.range(), kind })
     }
 
-    fn argument(self, node: flat::Attribute) -> Argument {
-        let mut parts = node.children().skip(1).filter(|child| child.kind().symbol().is_none());
-        match (parts.next().map(Node::kind), parts.next()) {
-            (None, _) => Argument::None,
-            (Some(SyntaxKind::Integer), None) if let Some(number) = node.number() => {
-                Argument::Integer(number)
-            }
-            (Some(kind), None) if kind.is_type() => Argument::Type(self.ty(node.first())),
-            _ => Argument::Other(parenthesized(node).into()),
-        }
-    }
-}
-
-fn parenthesized(node: flat::Attribute) -> String {
-    let mut inside = String::new();
-    for token in node.children().map(Node::text).skip_while(|&token| token != "(").skip(1) {
-        let is_attached =
-            matches!(token, "," | ":" | ")") || inside.is_empty() || inside.ends_with('(');
-        inside.extend([if is_attached { "" } else { " " }, token]);
-    }
-    inside.strip_suffix(')').unwrap_or(&inside).into()
-}
-
-pub(super) fn convention(owner: Node) -> Box<str> {
-    match owner.child(SyntaxKind::CallingConvention) {
-        Some(node) => node.children().map(Node::text).collect::<String>().into(),
-        None => "ccc".into(),
-    }
-}
-
-pub(super) fn attachments(owner: Node) -> Box<[Attachment]> {
-    let attachment = |node: flat::Attachment| {
-        let reference = node.child(SyntaxKind::MetadataReference);
-        let key = reference.map(|reference| Key::of_token(Namespace::Metadata, reference.text()));
-        Some(Attachment {
-            kind: node.child(SyntaxKind::MetadataName)?.range(),
-            range: node.range(),
-            node: key,
+    pub(super) fn utf8(self, bytes: Box<[u8]>) -> Box<str> {
+        String::from_utf8(bytes.into()).map(Box::from).unwrap_or_else(|error| {
+            self.mark_unsupported(Unsupported::Encoding);
+            String::from_utf8_lossy(error.as_bytes()).into()
         })
-    };
-    exactly(owner.all().filter_map(attachment))
+    }
+
+    pub(super) fn convention(self, owner: Node) -> CallingConvention {
+        let named = |node: Node| {
+            let word = node.child(SyntaxKind::Convention)?.text();
+            let convention = CallingConvention::named(word, node.number());
+            self.require(convention, Unsupported::CallingConvention)
+        };
+        owner.child(SyntaxKind::CallingConvention).and_then(named).unwrap_or(CallingConvention::C)
+    }
 }

@@ -3,16 +3,19 @@
 use syntax::flat::{self, Node, View};
 use syntax::{SyntaxKind, TextRange};
 
-use super::{Scope, attributes};
+use super::Scope;
 use crate::{
     Block, BlockId, Body, DebugRecord, Definition, Id, Instruction, InstructionId, Key, Local,
-    Name, Namespace, Operand, Table, Type, Value, ValueId,
+    Name, Namespace, Operand, Table, Type, Unsupported, Value, ValueId,
 };
 
 pub(super) fn lower(scope: Scope, function: flat::Function, parameters: &[Type]) -> Option<Body> {
-    let range = function.body()?.range();
+    let node = function.body()?;
+    if node.child(SyntaxKind::UseListOrder).is_some() {
+        scope.mark_unsupported(Unsupported::UseListOrder);
+    }
     let body = Body {
-        range,
+        range: node.range(),
         has_known_flow: true,
         has_known_names: !function.is_broken(),
         ..Body::default()
@@ -20,8 +23,13 @@ pub(super) fn lower(scope: Scope, function: flat::Function, parameters: &[Type])
     let mut names = Names { body, next_number: 0, results: Vec::new() };
     names.reserve(function, parameters.len());
     for (index, (parameter, ty)) in function.parameters().zip(parameters).enumerate() {
-        let place = TextRange::empty(parameter.range().end());
-        names.declare_value(parameter.name(), place, ty.clone(), Definition::Parameter(index));
+        let implicit_range = TextRange::empty(parameter.range().end());
+        names.declare_value(
+            parameter.name(),
+            implicit_range,
+            ty.clone(),
+            Definition::Parameter(index),
+        );
     }
     function.blocks().for_each(|block| names.declare_block(scope, block));
 
@@ -58,6 +66,7 @@ fn lower_block(
         else {
             continue;
         };
+        let attachments = scope.attachments(node);
         let result = results[body.instructions.len()];
         if let Some(value) = result {
             body.values[value].ty = operation.ty.clone();
@@ -66,8 +75,7 @@ fn lower_block(
                 body.names.insert(body[value].name.key, Local::Value(value));
             }
         }
-        let (range, attachments, is_broken) =
-            (node.range(), attributes::attachments(node), node.is_broken());
+        let (range, is_broken) = (node.range(), node.is_broken());
         body.instructions.push(Instruction {
             operation,
             range,
@@ -82,7 +90,7 @@ fn lower_block(
 struct Names {
     body: Body,
     next_number: u64,
-    /// Of each instruction.
+    /// The result of each instruction.
     results: Vec<Option<ValueId>>,
 }
 
@@ -98,6 +106,7 @@ impl Names {
             .reserve_exact(lines().filter(|line| line.kind() == SyntaxKind::DebugRecord).count());
         self.body.names.reserve(named + blocks);
     }
+
     fn declare_block(&mut self, scope: Scope, block: flat::Block) {
         let (id, range, first) = (self.body.blocks.next_id(), block.range(), self.results.len());
         let name = self.name(block.name(), TextRange::empty(range.start()));
@@ -109,7 +118,7 @@ impl Names {
     }
 
     fn declare_instruction(&mut self, scope: Scope, node: flat::Operation) {
-        let (token, place) = (node.name(), TextRange::empty(node.range().start()));
+        let (token, implicit_range) = (node.name(), TextRange::empty(node.range().start()));
         let opcode = node.opcode();
         if node.is_broken() && (token.is_none() || node.child(SyntaxKind::Equals).is_none()) {
             // It may have been a label, or have taken a number.
@@ -118,32 +127,32 @@ impl Names {
         let Some(opcode) = opcode else {
             self.body.has_known_flow = false;
             if node.child(SyntaxKind::Equals).is_some() {
-                self.declare_value(token, place, Type::Unknown, Definition::Broken);
+                self.declare_value(token, implicit_range, Type::Unknown, Definition::Broken);
             }
             return;
         };
         let definition = Definition::Instruction(InstructionId::new(self.results.len()));
         let has_result = token.is_some() || scope.has_result(node, opcode);
-        let result =
-            has_result.then(|| self.declare_value(token, place, Type::Unknown, definition));
+        let result = has_result
+            .then(|| self.declare_value(token, implicit_range, Type::Unknown, definition));
         self.results.push(result);
     }
 
     fn declare_value(
         &mut self,
         token: Option<Node>,
-        place: TextRange,
+        implicit_range: TextRange,
         ty: Type,
         definition: Definition,
     ) -> ValueId {
-        let name = self.name(token, place);
+        let name = self.name(token, implicit_range);
         let id = self.body.values.push(Value { name, ty, definition });
         self.bind(Local::Value(id));
         id
     }
 
-    /// LLVM takes an empty name for none.
-    fn name(&mut self, token: Option<Node>, place: TextRange) -> Name {
+    /// The name that `token` gives, or else the next number. LLVM takes an empty name for none.
+    fn name(&mut self, token: Option<Node>, implicit_range: TextRange) -> Name {
         let key = match token.map(Node::text) {
             None | Some("%\"\"" | "\"\":") => Key::numbered(Namespace::Local, self.next_number),
             Some(text) => Key::of_token(Namespace::Local, text),
@@ -151,7 +160,7 @@ impl Names {
         if let Some(number) = key.number() {
             self.next_number = self.next_number.max(number + 1);
         }
-        Name { key, range: token.map_or(place, Node::range), is_ambiguous: false }
+        Name { key, range: token.map_or(implicit_range, Node::range), is_ambiguous: false }
     }
 
     fn bind(&mut self, local: Local) {

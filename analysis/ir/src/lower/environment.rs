@@ -1,5 +1,6 @@
 //! What must be known about a module before its items can be read.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -8,23 +9,25 @@ use syntax::flat::{self, Node};
 use syntax::literal::{self, Spelling};
 
 use super::Scope;
-use crate::{Fields, Key, NamedStruct, Namespace, Type};
+use crate::{DataLayout, Fields, Key, LayoutSource, NamedStruct, Namespace, StructBodies, Type};
 
 /// Aliases can double a type's size at each step. One with more parts than this is left to LLVM.
-const LARGEST_ALIAS: usize = syntax::NESTING_LIMIT;
+const MAX_ALIAS_PARTS: usize = syntax::NESTING_LIMIT;
 
 #[derive(Debug, Default)]
 pub struct Environment {
     pub triple: Option<String>,
     pub data_layout: Option<String>,
+    /// The layout that `data_layout` spells, or else LLVM's default.
+    pub parsed_layout: DataLayout,
     /// Names for types other than structs, which LLVM replaces as it reads.
     aliases: FxHashMap<Key, Type>,
-    /// An opaque or broken struct has no fields.
+    /// The named structs. One that is opaque or broken has no fields.
     structs: FxHashMap<Key, (Type, Option<Fields>)>,
 }
 
 impl Environment {
-    /// From the texts of the module's named types and `target` lines, in order.
+    /// Reads the texts of the module's named types and `target` lines, in order.
     pub fn new<'a>(items: impl Iterator<Item = &'a str>) -> Self {
         let mut environment = Self::default();
         let trees: Vec<_> = items.map(syntax::parse).collect();
@@ -32,10 +35,14 @@ impl Environment {
         let (types, targets): (Vec<_>, Vec<_>) =
             entities.partition(|entity| entity.kind() == SyntaxKind::TypeDefinition);
         for target in targets {
-            match target.has_word("triple") {
-                true => environment.triple = target.string().filter(|triple| !triple.is_empty()),
-                false => environment.data_layout = target.string(),
+            if target.has_word("triple") {
+                environment.triple = target.string().filter(|triple| !triple.is_empty());
+            } else {
+                environment.data_layout = target.string();
             }
+        }
+        if let Some(text) = &environment.data_layout {
+            environment.parsed_layout = DataLayout::parse(text, LayoutSource::Written);
         }
         let (aliases, structs): (Vec<_>, Vec<_>) =
             types.into_iter().partition(|&entity| is_alias(entity));
@@ -43,7 +50,7 @@ impl Environment {
             structs.into_iter().filter_map(|entity| environment.declare(entity)).collect();
         aliases.into_iter().for_each(|entity| environment.define_alias(entity));
         for (key, body) in structs {
-            let fields = Scope::new(&environment).fields(body);
+            let fields = Scope::new(&environment, &Cell::default()).fields(body);
             environment.structs.entry(key).and_modify(|entry| entry.1 = Some(fields));
         }
         environment
@@ -66,8 +73,8 @@ impl Environment {
 
     fn define_alias(&mut self, entity: Node) {
         let Some(name) = entity.name() else { return };
-        let ty = Scope::new(self).ty(entity.first());
-        let ty = if fits(&ty, &mut { LARGEST_ALIAS }) { ty } else { Type::Unknown };
+        let ty = Scope::new(self, &Cell::default()).ty(entity.first());
+        let ty = if fits(&ty, &mut { MAX_ALIAS_PARTS }) { ty } else { Type::Unknown };
         self.aliases.entry(Key::of_token(Namespace::Type, name.text())).or_insert(ty);
     }
 
@@ -88,18 +95,19 @@ impl Environment {
         found.cloned().unwrap_or(Type::Unknown)
     }
 
-    pub fn fields<'a>(&'a self, ty: &'a Type) -> Option<&'a Fields> {
+    /// The address space of a function or a callee that names none.
+    pub(super) fn program_space(&self) -> u32 {
+        self.parsed_layout.program_space.unwrap_or(0)
+    }
+}
+
+impl StructBodies for Environment {
+    fn fields<'a>(&'a self, ty: &'a Type) -> Option<&'a Fields> {
         match ty {
             Type::Struct(fields) => Some(fields),
             Type::Named(named) => self.structs.get(&named.key)?.1.as_ref(),
             _ => None,
         }
-    }
-
-    /// The address space that the data layout gives to code (`P`), allocas (`A`) or globals (`G`).
-    pub fn address_space(&self, letter: char) -> u32 {
-        let mut parts = self.data_layout.as_deref().unwrap_or_default().rsplit('-');
-        parts.find_map(|part| part.strip_prefix(letter)?.parse().ok()).unwrap_or(0)
     }
 }
 
@@ -109,8 +117,11 @@ fn is_alias(entity: Node) -> bool {
 }
 
 fn fits(ty: &Type, budget: &mut usize) -> bool {
-    // A target type spells out its parts.
-    let cost = if let Type::Target(text) = ty { text.len() } else { 1 };
+    // Printing a target type spells out its name and its integers.
+    let cost = match ty {
+        Type::Target(target) => 1 + target.name.len() + target.integers.len(),
+        _ => 1,
+    };
     *budget = budget.saturating_sub(cost);
     *budget > 0 && ty.parts().all(|part| fits(part, budget))
 }

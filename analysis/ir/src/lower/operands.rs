@@ -1,66 +1,62 @@
 //! Operands and constants.
 
-use syntax::flat::{self, Node, View};
-use syntax::{SyntaxKind, TextRange, literal};
+use itertools::Itertools;
+use syntax::flat::{self, Node};
+use syntax::{SyntaxKind, TextRange};
 
-use super::{Scope, exactly};
-use crate::{FloatKind, Key, Local, Namespace, Operand, Shape, Term};
+use super::{Scope, exactly, strings, words};
+use crate::{
+    AggregateKind, AsmFlag, BlockAddress, InlineAsm, Key, Local, Metadata, Namespace, Operand,
+    PointerWrapper, Reference, Term,
+};
 
 impl Scope<'_> {
-    /// Without a written type, it is unknown until the operation implies one.
+    /// Lowers an operand. A type that is not written is unknown until the operation implies one.
     pub(super) fn operand(self, node: flat::Operand) -> Operand {
         let ty = node.ty();
         let (range, term) = match (node.value(), node.first::<flat::Operand>()) {
-            (Some(value), _) if !value.is_broken() => (value.range(), self.term(*value)),
-            (_, Some(wrapped)) => (wrapped.range(), Term::Metadata([self.operand(wrapped)].into())),
+            (Some(value), _) if !value.is_broken() => {
+                (value.range(), self.term(*value).unwrap_or(Term::Missing))
+            }
+            (_, Some(wrapped)) => {
+                (wrapped.range(), Term::Metadata(Metadata::Value(self.operand(wrapped).into())))
+            }
             _ => (TextRange::empty(node.range().end()), Term::Missing),
         };
         Operand { ty: self.ty(ty), type_range: ty.map(|ty| ty.range()), range, term }
     }
 
-    pub(super) fn operands(self, owner: Node) -> Box<[Operand]> {
+    fn operands(self, owner: Node) -> Box<[Operand]> {
         exactly(owner.all().map(|operand| self.operand(operand)))
     }
 
-    /// The outermost operands anywhere inside metadata.
-    pub(super) fn wrapped(self, metadata: Node) -> Box<[Operand]> {
-        let mut reached = metadata.range().start();
-        let operands = metadata.descendants().filter_map(flat::Operand::cast).filter(|operand| {
-            let is_outermost = operand.range().start() >= reached;
-            reached = reached.max(operand.range().end());
-            is_outermost
-        });
-        exactly(operands.map(|operand| self.operand(operand)))
-    }
-
-    fn term(self, node: Node) -> Term {
-        let aggregate = |shape| Term::Aggregate(shape, self.operands(node));
-        match node.kind() {
+    fn term(self, node: Node) -> Option<Term> {
+        let aggregate = |kind| Term::Aggregate(kind, self.operands(node));
+        Some(match node.kind() {
             SyntaxKind::LocalReference => self.local(node.text()),
             SyntaxKind::GlobalReference => {
                 Term::Global(Key::of_token(Namespace::Global, node.text()))
             }
-            SyntaxKind::Literal => node.children().next().map_or(Term::Missing, literal),
-            SyntaxKind::StringConstant => {
-                node.child(SyntaxKind::Quoted).map_or(Term::Missing, |string| {
-                    Term::Bytes(literal::unescape(literal::unquote(string.text())).into())
-                })
+            SyntaxKind::Literal => self.literal(node.children().next()?),
+            SyntaxKind::StringConstant => Term::Bytes(strings(node).next()?),
+            SyntaxKind::ArrayConstant => aggregate(AggregateKind::Array),
+            SyntaxKind::VectorConstant => aggregate(AggregateKind::Vector),
+            SyntaxKind::StructConstant if super::types::is_packed(node) => {
+                aggregate(AggregateKind::PackedStruct)
             }
-            SyntaxKind::ArrayConstant => aggregate(Shape::Array),
-            SyntaxKind::VectorConstant => aggregate(Shape::Vector),
-            SyntaxKind::StructConstant if node.text().starts_with('<') => {
-                aggregate(Shape::PackedStruct)
+            SyntaxKind::StructConstant => aggregate(AggregateKind::Struct),
+            SyntaxKind::SplatConstant => aggregate(AggregateKind::Splat),
+            SyntaxKind::ConstantExpression => {
+                Term::Expression(self.operation(flat::Operation(node))?.into())
             }
-            SyntaxKind::StructConstant => aggregate(Shape::Struct),
-            SyntaxKind::SplatConstant => aggregate(Shape::Splat),
-            SyntaxKind::ConstantExpression => self
-                .operation(flat::Operation(node))
-                .map_or(Term::Missing, |operation| Term::Expression(operation.into())),
-            SyntaxKind::BlockAddress => Term::BlockAddress,
-            SyntaxKind::WrappedPointer => Term::WrappedPointer(self.operands(node)),
-            SyntaxKind::InlineAsm => Term::InlineAsm,
-            _ => Term::Metadata(self.wrapped(node)),
-        }
+            SyntaxKind::BlockAddress => Term::BlockAddress(block_address(node)?.into()),
+            SyntaxKind::WrappedPointer => {
+                let wrapper = words(node, SyntaxKind::Keyword).find_map(PointerWrapper::named)?;
+                Term::WrappedPointer(wrapper, self.operands(node))
+            }
+            SyntaxKind::InlineAsm => Term::InlineAsm(inline_asm(node)?.into()),
+            _ => Term::Metadata(self.metadata(node)),
+        })
     }
 
     fn local(self, token: &str) -> Term {
@@ -72,25 +68,19 @@ impl Scope<'_> {
     }
 }
 
-fn literal(token: Node) -> Term {
-    match (token.kind(), token.text()) {
-        (SyntaxKind::Integer, text) => {
-            literal::integer(text).map_or(Term::HugeInteger, Term::Integer)
-        }
-        (SyntaxKind::Float, text) => match text.get(..3) {
-            Some("0xH") => Term::FloatBits(FloatKind::Half),
-            Some("0xR") => Term::FloatBits(FloatKind::BFloat),
-            Some("0xK") => Term::FloatBits(FloatKind::X86),
-            Some("0xL") => Term::FloatBits(FloatKind::Quad),
-            Some("0xM") => Term::FloatBits(FloatKind::DoubleDouble),
-            _ => literal::double(text).map_or(Term::Missing, Term::Float),
+fn block_address(node: Node) -> Option<BlockAddress> {
+    let (function, block) = (node.child(SyntaxKind::Global)?, node.child(SyntaxKind::Local)?);
+    Some(BlockAddress {
+        function: Key::of_token(Namespace::Global, function.text()),
+        block: Reference {
+            key: Key::of_token(Namespace::Local, block.text()),
+            range: block.range(),
         },
-        (_, "true") => Term::Boolean(true),
-        (_, "false") => Term::Boolean(false),
-        (_, "null") => Term::Null,
-        (_, "none") => Term::None,
-        (_, "undef") => Term::Undef,
-        (_, "poison") => Term::Poison,
-        _ => Term::Zero,
-    }
+    })
+}
+
+fn inline_asm(node: Node) -> Option<InlineAsm> {
+    let (template, constraints) = strings(node).collect_tuple()?;
+    let flags = words(node, SyntaxKind::Keyword).filter_map(AsmFlag::named).collect();
+    Some(InlineAsm { flags, template, constraints })
 }

@@ -2,14 +2,11 @@
 
 use std::sync::Arc;
 
+use syntax::SyntaxKind;
 use syntax::flat;
-use syntax::{SyntaxKind, language, literal};
 
-use super::{Scope, attributes, exactly};
-use crate::{
-    Call, CallArgument, Detail, Family, Fields, Opcode, Operand, Operation, Signature, Type,
-    Written,
-};
+use super::{Scope, alignment, exactly};
+use crate::{Detail, Family, Fields, Opcode, Operand, Operation, StructBodies, Type, WrittenType};
 
 impl Scope<'_> {
     pub(super) fn operation(self, node: flat::Operation) -> Option<Operation> {
@@ -22,10 +19,10 @@ impl Scope<'_> {
             ty: Type::Unknown,
             written: self.written(node, opcode),
             operands: exactly(node.operands().map(|operand| self.operand(operand))),
-            alignment: node.child(SyntaxKind::Alignment).and_then(|alignment| alignment.number()),
+            alignment: alignment(*node),
             detail: Detail::None,
         };
-        operation.detail = self.detail(node, &operation);
+        operation.detail = self.detail(node, &operation).unwrap_or(Detail::None);
         self.imply_types(node, &mut operation);
         if !node.is_broken() {
             operation.ty = self.result(node, &operation).unwrap_or(Type::Unknown);
@@ -39,7 +36,12 @@ impl Scope<'_> {
             _ if opcode.is_call() => match self.ty(self.called_type(node)) {
                 Type::Function(signature) => signature.result != Type::Void,
                 Type::Unknown => {
-                    node.first::<flat::Type>().is_some_and(|ty| !ty.text().starts_with("void"))
+                    // A type that is built on `void` is a function that returns it, or a pointer to one.
+                    let innermost = std::iter::successors(node.first::<flat::Type>(), |ty| {
+                        use SyntaxKind::{FunctionType, TypedPointerType};
+                        ty.first().filter(|_| matches!(ty.kind(), FunctionType | TypedPointerType))
+                    });
+                    innermost.last().is_some_and(|ty| self.ty(Some(ty)) != Type::Void)
                 }
                 ty => ty != Type::Void,
             },
@@ -48,7 +50,7 @@ impl Scope<'_> {
         }
     }
 
-    fn written(self, node: flat::Operation, opcode: Opcode) -> Option<Written> {
+    fn written(self, node: flat::Operation, opcode: Opcode) -> Option<WrittenType> {
         let ty = match opcode {
             Opcode::Load | Opcode::GetElementPtr => {
                 node.first().or_else(|| node.operands().next()?.ty()?.pointee())
@@ -56,77 +58,16 @@ impl Scope<'_> {
             _ if opcode.is_call() => self.called_type(node),
             _ => node.first(),
         }?;
-        Some(Written { ty: self.ty(Some(ty)), range: ty.range() })
+        Some(WrittenType { ty: self.ty(Some(ty)), range: ty.range() })
     }
 
-    /// Before LLVM 3.7, a call named its callee's pointer type. Today that type would be its result.
+    /// The type that a call names. Before LLVM 3.7, that was its callee's pointer type, which today
+    /// would be its result.
     fn called_type<'a>(self, node: flat::Operation<'a>) -> Option<flat::Type<'a>> {
         let ty = node.first::<flat::Type>()?;
         ty.pointee()
             .filter(|&pointee| self.is_old && matches!(self.ty(Some(pointee)), Type::Function(_)))
             .or(Some(ty))
-    }
-
-    fn detail(self, node: flat::Operation, operation: &Operation) -> Detail {
-        match operation.opcode {
-            Opcode::ICmp | Opcode::FCmp | Opcode::AtomicRmw => {
-                let written = node.child(SyntaxKind::Predicate).map_or("", |token| token.text());
-                let known = [
-                    language::INTEGER_PREDICATES,
-                    language::FLOAT_PREDICATES,
-                    language::ATOMIC_OPERATIONS,
-                ];
-                known
-                    .into_iter()
-                    .flatten()
-                    .find(|&&word| word == written)
-                    .map_or(Detail::None, |word| Detail::Predicate(word))
-            }
-            Opcode::ExtractValue | Opcode::InsertValue => {
-                let number = |text| {
-                    literal::integer(text)
-                        .and_then(|index| index.try_into().ok())
-                        .unwrap_or(u64::MAX)
-                };
-                Detail::Indices(
-                    node.children_of(SyntaxKind::Integer)
-                        .map(|index| (number(index.text()), index.range()))
-                        .collect(),
-                )
-            }
-            opcode if opcode.is_call() => {
-                self.call(node, operation).map_or(Detail::None, |call| Detail::Call(call.into()))
-            }
-            _ => Detail::None,
-        }
-    }
-
-    fn call(self, node: flat::Operation, operation: &Operation) -> Option<Call> {
-        let list = node.child(SyntaxKind::ArgumentList)?;
-        let argument = |node: flat::Operand| CallArgument { attributes: self.attributes(*node) };
-        let arguments = exactly(list.all().map(argument));
-        let (signature, has_written_signature) = match operation.written_type() {
-            Type::Function(signature) => (signature.clone(), true),
-            result => {
-                let passed = operation.operands.iter().skip(1).take(arguments.len());
-                let parameters = passed.map(|argument| argument.ty.clone()).collect();
-                (
-                    Arc::new(Signature { result: result.clone(), parameters, is_variadic: false }),
-                    false,
-                )
-            }
-        };
-        let (result_attributes, attributes) = self.attributes_around_type(*node);
-        let (convention, arguments_range) = (attributes::convention(*node), list.range());
-        Some(Call {
-            signature,
-            has_written_signature,
-            convention,
-            result_attributes,
-            attributes,
-            arguments,
-            arguments_range,
-        })
     }
 
     fn imply_types(self, node: flat::Operation, operation: &mut Operation) {
@@ -137,9 +78,7 @@ impl Scope<'_> {
             operation.operands[index].ty = match operation.opcode {
                 Opcode::Phi if index % 2 == 0 => operation.written_type().clone(),
                 Opcode::Phi => Type::Label,
-                opcode if opcode.is_call() => {
-                    self.pointer(*node, self.environment.address_space('P'))
-                }
+                opcode if opcode.is_call() => self.pointer(*node, self.environment.program_space()),
                 Opcode::CatchPad | Opcode::CleanupPad | Opcode::CatchSwitch => Type::Token,
                 Opcode::CatchRet | Opcode::CleanupRet => Type::Token,
                 _ => operation.operands[0].ty.clone(),

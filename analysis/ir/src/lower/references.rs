@@ -1,9 +1,9 @@
 //! The module-level names that an item defines and uses.
 
 use syntax::flat::{Node, Tree};
-use syntax::{SyntaxKind, TextRange, literal};
+use syntax::{SyntaxKind, TextRange};
 
-use super::exactly;
+use super::{exactly, symbols};
 use crate::{Key, Namespace, Reference};
 
 pub fn definition(tree: &Tree) -> Option<Reference> {
@@ -15,43 +15,21 @@ pub fn definition(tree: &Tree) -> Option<Reference> {
         return (entity.kind() == SyntaxKind::Variable)
             .then(|| Reference { key: Key::unnamed_global(), range });
     };
-    let namespace = match token.kind() {
-        SyntaxKind::Local => Namespace::Type,
-        SyntaxKind::MetadataName => Namespace::Metadata,
-        kind => namespace(kind)?,
-    };
-    Some(reference(namespace, token))
+    Some(reference(Namespace::of_token(token.kind())?, token))
 }
 
-/// In the order of the text, with those in text that recovery skipped.
+/// The names that an item uses, in the order of the text, with those in text that recovery skipped.
 pub fn references(tree: &Tree, definition: Option<Reference>) -> Box<[Reference]> {
     let references = tree.root().descendants().filter_map(|node| match node.kind() {
         SyntaxKind::NamedType => Some(reference(Namespace::Type, node)),
         SyntaxKind::Comdat if node.child(SyntaxKind::LeftParen).is_none() => {
-            implied_comdat(tree, node)
+            Some(Reference { key: symbols::comdat(tree.entity()?, node)?, range: node.range() })
         }
-        kind => Some(reference(namespace(kind)?, node)),
+        // In a use, these name a value or a block, and a kind of node or of attachment.
+        SyntaxKind::Local | SyntaxKind::MetadataName => None,
+        kind => Some(reference(Namespace::of_token(kind)?, node)),
     });
     exactly(references.filter(|&reference| Some(reference) != definition))
-}
-
-/// A bare `comdat` names the comdat that is called as its global is.
-fn implied_comdat(tree: &Tree, node: Node) -> Option<Reference> {
-    let literal::Spelling::Text(name) = literal::name(tree.entity()?.name()?.text()) else {
-        return None;
-    };
-    Some(Reference { key: Key::named(Namespace::Comdat, &name), range: node.range() })
-}
-
-fn namespace(token: SyntaxKind) -> Option<Namespace> {
-    match token {
-        SyntaxKind::Global => Some(Namespace::Global),
-        SyntaxKind::MetadataId => Some(Namespace::Metadata),
-        SyntaxKind::GroupId => Some(Namespace::AttributeGroup),
-        SyntaxKind::ComdatName => Some(Namespace::Comdat),
-        SyntaxKind::SummaryId => Some(Namespace::Summary),
-        _ => None,
-    }
 }
 
 fn reference(namespace: Namespace, node: Node) -> Reference {

@@ -2,16 +2,25 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-use syntax::flat::{self, Node, View};
+use syntax::flat::{self, Node};
 use syntax::{SyntaxKind, literal};
 
-use super::Scope;
-use crate::{Fields, FloatKind, Key, Namespace, Sequence, Signature, Type};
+use super::{Scope, strings, words};
+use crate::{
+    Fields, FloatKind, Key, Namespace, Sequence, Signature, TargetType, Type, Unsupported,
+};
 
 impl Scope<'_> {
     pub(super) fn ty(self, node: Option<flat::Type>) -> Type {
         let Some(node) = node.filter(|node| !node.is_broken()) else { return Type::Unknown };
+        let ty = self.written_type(node);
+        if !ty.is_known() {
+            self.mark_unsupported(Unsupported::UnknownType);
+        }
+        ty
+    }
+
+    fn written_type(self, node: flat::Type) -> Type {
         let ty = match node.kind() {
             SyntaxKind::PrimitiveType => return primitive(node.text()),
             SyntaxKind::PointerType | SyntaxKind::TypedPointerType => {
@@ -24,7 +33,7 @@ impl Scope<'_> {
             SyntaxKind::VectorType => self.sequence(node).map_or(Type::Unknown, Type::Vector),
             SyntaxKind::StructType => Type::Struct(Arc::new(self.fields(node))),
             SyntaxKind::FunctionType => Type::Function(Arc::new(self.signature(node))),
-            _ => self.target(node),
+            _ => self.target(node).map_or(Type::Unknown, Type::Target),
         };
         if ty.parts().all(Type::is_known) { ty } else { Type::Unknown }
     }
@@ -34,10 +43,11 @@ impl Scope<'_> {
         let Some(space) = owner.child(SyntaxKind::AddressSpace) else {
             return Type::Pointer(default);
         };
+        let layout = &self.environment.parsed_layout;
         let number = match space.string().as_deref() {
-            Some(letter @ ("A" | "G" | "P")) => {
-                letter.parse().ok().map(|letter| self.environment.address_space(letter))
-            }
+            Some("A") => Some(layout.alloca_space.unwrap_or(0)),
+            Some("G") => Some(layout.global_space.unwrap_or(0)),
+            Some("P") => Some(self.environment.program_space()),
             _ => space.number().and_then(|number| number.try_into().ok()),
         };
         number.map_or(Type::Unknown, Type::Pointer)
@@ -45,7 +55,7 @@ impl Scope<'_> {
 
     pub(super) fn fields(self, node: flat::Type) -> Fields {
         let types = node.all().map(|field| self.ty(Some(field))).collect();
-        Fields { is_packed: node.text().starts_with('<'), types }
+        Fields { is_packed: is_packed(*node), types }
     }
 
     pub(super) fn signature(self, node: flat::Type) -> Signature {
@@ -63,26 +73,19 @@ impl Scope<'_> {
         Some(Arc::new(Sequence { count, is_scalable, element: self.ty(node.first()) }))
     }
 
-    fn target(self, node: flat::Type) -> Type {
-        let parts = node.children().filter_map(|child| match child.kind() {
-            SyntaxKind::Quoted => Some(Some(format!(
-                "\"{}\"",
-                literal::escape(&literal::unescape(literal::unquote(child.text())))
-            ))),
-            SyntaxKind::Integer => {
-                Some(literal::integer(child.text()).map(|number| number.to_string()))
-            }
-            _ => Some(
-                Some(self.ty(Some(flat::Type::cast(child)?)))
-                    .filter(Type::is_known)
-                    .map(|ty| ty.to_string()),
-            ),
-        });
-        let parts: Option<Vec<String>> = parts.collect();
-        parts.map_or(Type::Unknown, |parts| {
-            Type::Target(Arc::new(format!("target({})", parts.iter().format(", "))))
-        })
+    fn target(self, node: flat::Type) -> Option<Arc<TargetType>> {
+        let integer = |token| literal::integer(token)?.try_into().ok();
+        Some(Arc::new(TargetType {
+            name: strings(*node).next()?,
+            types: node.all().map(|parameter| self.ty(Some(parameter))).collect(),
+            integers: words(*node, SyntaxKind::Integer).map(integer).collect::<Option<_>>()?,
+        }))
     }
+}
+
+/// Whether a struct's type or constant is `<{ … }>`.
+pub(super) fn is_packed(structure: Node) -> bool {
+    structure.children().next().is_some_and(|first| first.kind() == SyntaxKind::LeftAngle)
 }
 
 fn primitive(name: &str) -> Type {
@@ -95,9 +98,6 @@ fn primitive(name: &str) -> Type {
         "metadata" => Type::Metadata,
         "token" => Type::Token,
         "x86_amx" => Type::Amx,
-        _ => FloatKind::ALL
-            .into_iter()
-            .find(|kind| kind.name() == name)
-            .map_or(Type::Unknown, Type::Float),
+        _ => FloatKind::named(name).map_or(Type::Unknown, Type::Float),
     }
 }

@@ -154,12 +154,7 @@ impl<'a> Placer<'a> {
 
     /// `name` has its sigil.
     fn definition(&self, name: &str) -> Option<Place> {
-        let namespace = match name.chars().next()? {
-            '@' => Namespace::Global,
-            '$' => Namespace::Comdat,
-            '#' => Namespace::AttributeGroup,
-            _ => Namespace::Metadata,
-        };
+        let namespace = Namespace::of_sigil(name.chars().next()?)?;
         let item = self.module.lookup(Key::of_token(namespace, name))?;
         let start = item.start - self.module.range().start();
         let whole = item.entity_range + start;

@@ -1,6 +1,6 @@
 use document::wording::quote;
 use document::{Context, Report};
-use syntax::SyntaxKind;
+use ir::Symbol;
 
 use super::removal;
 use crate::rules::{Check, rule};
@@ -22,22 +22,20 @@ rule! {
 }
 
 fn check(context: &Context, report: &mut Report) {
-    if let Some(linkage @ ("private" | "internal")) =
-        context.item.entity.symbol().and_then(|s| s.linkage)
+    if let Some(symbol) = context.item.entity.symbol()
+        && symbol.linkage.is_local()
         && !context.module.is_snapshot()
         && context.is_unused()
-        && !is_placed(context)
+        && !is_placed(symbol)
         && let Some(definition) = context.item.definition
     {
         let name = quote(context.text(definition.range));
         let diagnostic =
-            report.at(definition.range, format!("{name} is `{linkage}` and never used"));
+            report.at(definition.range, format!("{name} is `{}` and never used", symbol.linkage));
         diagnostic.fix = removal::entity_fix(context);
     }
 }
 
-fn is_placed(context: &Context) -> bool {
-    let header = context.text(context.item.interface_range());
-    let mut words = syntax::tokens(header).filter(|token| token.kind == SyntaxKind::Word);
-    words.any(|word| matches!(&header[word.range], "section" | "comdat"))
+fn is_placed(symbol: &Symbol) -> bool {
+    symbol.section.is_some() || symbol.comdat.is_some()
 }

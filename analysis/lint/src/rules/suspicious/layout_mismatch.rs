@@ -1,7 +1,6 @@
-use analyses::layout::{DataLayout, Origin};
 use document::wording::quote;
 use document::{Context, Report};
-use ir::{Architecture, Entity, ObjectFormat, System, Triple};
+use ir::{Architecture, DataLayout, Entity, Mangling, ObjectFormat, System, Triple};
 
 use crate::rules::{Check, rule};
 
@@ -23,9 +22,10 @@ rule! {
 }
 
 fn check(context: &Context, report: &mut Report) {
+    let layout = &context.module.environment().parsed_layout;
     if matches!(context.item.entity, Entity::DataLayout)
-        && let Some((layout, triple)) = context.module.data_layout().zip(context.module.triple())
-        && !layout.is_empty()
+        && context.module.data_layout().is_some_and(|text| !text.is_empty())
+        && let Some(triple) = context.module.triple()
         && let Some(fault) = difference(layout, Triple::new(triple))
         // A triple with no vendor means one thing to `llc`, and another to `clang`.
         && difference(layout, Triple::normalized(triple)).is_some()
@@ -36,8 +36,8 @@ fn check(context: &Context, report: &mut Report) {
     }
 }
 
-fn difference(text: &str, triple: Triple) -> Option<String> {
-    let (layout, own) = (DataLayout::parse(text, Origin::Written), DataLayout::of_triple(triple)?);
+fn difference(layout: &DataLayout, triple: Triple) -> Option<String> {
+    let own = DataLayout::of_triple(triple)?;
     if layout.is_big_endian != own.is_big_endian {
         let order = if layout.is_big_endian { "big" } else { "little" };
         return Some(format!("is {order}-endian, unlike"));
@@ -51,10 +51,10 @@ fn difference(text: &str, triple: Triple) -> Option<String> {
     if has_fixed_width && bits != own_bits {
         return Some(format!("has {bits}-bit pointers, but they have {own_bits} bits on"));
     }
-    let written = format_name(match text.split('-').find_map(|part| part.strip_prefix("m:"))? {
-        "e" => ObjectFormat::Elf,
-        "o" => ObjectFormat::MachO,
-        "w" | "x" => ObjectFormat::Coff,
+    let written = format_name(match layout.mangling? {
+        Mangling::Elf => ObjectFormat::Elf,
+        Mangling::MachO => ObjectFormat::MachO,
+        Mangling::Windows | Mangling::WindowsX86 => ObjectFormat::Coff,
         _ => return None,
     })?;
     // On most architectures the mangling is ELF's, whatever the format.

@@ -1,7 +1,7 @@
 use analyses::constants::{CallSite, ConstantAnalysis};
 use document::Report;
 use document::wording::{counted, quote};
-use ir::{Architecture, Environment, FloatKind, System, Triple, Type};
+use ir::{Architecture, FloatKind, System, Triple, TripleEnvironment, Type};
 
 use super::format_string;
 use super::format_string::{Conversion, Wanted};
@@ -63,7 +63,7 @@ fn has_other_printf(architecture: Architecture) -> bool {
 /// Whether `long` has 32 bits, whatever the width of a pointer.
 fn has_narrow_long(triple: Triple) -> bool {
     matches!(triple.system, System::Windows | System::Uefi)
-        && triple.environment != Environment::Cygwin
+        && triple.environment != TripleEnvironment::Cygwin
 }
 
 fn compare(

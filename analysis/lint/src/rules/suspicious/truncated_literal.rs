@@ -44,8 +44,8 @@ fn truncated(context: &Context, operand: &Operand) -> Option<BigInt> {
             return None;
         }
         Term::Integer(value) => value.into(),
-        Term::HugeInteger => {
-            Some(context.text(operand.range)).filter(|text| text.len() <= LONGEST)?.parse().ok()?
+        Term::WideInteger(ref value) if context.text(operand.range).len() <= LONGEST => {
+            BigInt::clone(value)
         }
         _ => return None,
     };

@@ -23,7 +23,7 @@ rule! {
 
 fn check(context: &Context, report: &mut Report) {
     if let Some(symbol) = context.item.entity.symbol()
-        && !matches!(symbol.linkage, Some("private" | "internal"))
+        && !symbol.linkage.is_local()
         && let Some(definition) = context.item.definition
         && definition.key.number().is_some()
     {

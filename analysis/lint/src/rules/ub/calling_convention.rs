@@ -1,7 +1,7 @@
 use analyses::constants::ConstantAnalysis;
 use document::wording::quote;
 use document::{Edit, Report};
-use ir::Instruction;
+use ir::{CallingConvention, Instruction};
 use syntax::{SyntaxKind, TextRange};
 
 use crate::rules::{Check, rule};
@@ -38,14 +38,14 @@ fn check(analysis: &ConstantAnalysis, report: &mut Report) {
         .iter()
         .filter(|site| !site.is_intrinsic())
         .filter_map(|site| site.callee.map(|(key, callee)| (site, key, callee)))
-        .filter(|(site, _, callee)| differ(&site.call.convention, &callee.convention))
+        .filter(|(site, _, callee)| site.call.convention != callee.convention)
         .enumerate()
     {
-        let (used, wanted) = (quote(&site.call.convention), quote(&callee.convention));
+        let (used, wanted) = (quote(site.call.convention), quote(callee.convention));
         let (subject, name) = (analysis.subject(site.instruction), analysis.quote(site.target));
         // A declaration may be what is wrong, and the optimizer leaves such a call alone.
         let declared = if callee.body.is_some() { "" } else { "declared " };
-        let conventions = [&*site.call.convention, &*callee.convention];
+        let conventions = [site.call.convention, callee.convention];
         let caveat = match conventions.iter().all(|convention| C_CONVENTIONS.contains(convention)) {
             true => "; that works only on a target where the two agree",
             false => "",
@@ -54,7 +54,7 @@ fn check(analysis: &ConstantAnalysis, report: &mut Report) {
             format!("{subject} calls {name} as {used}, but it is {declared}{wanted}{caveat}");
         let diagnostic = report.at(site.target.range, message);
         if count < MOST_FIXES
-            && let Some(edit) = rewrite(&tree, site.instruction, &callee.convention)
+            && let Some(edit) = rewrite(&tree, site.instruction, callee.convention)
         {
             diagnostic.unsafe_fix(
                 format!("Call it as {wanted}, assuming that the callee is right"),
@@ -66,32 +66,31 @@ fn check(analysis: &ConstantAnalysis, report: &mut Report) {
 }
 
 /// The conventions that are `ccc` on some target.
-const C_CONVENTIONS: [&str; 6] =
-    ["ccc", "arm_apcscc", "arm_aapcscc", "arm_aapcs_vfpcc", "x86_64_sysvcc", "win64cc"];
+const C_CONVENTIONS: [CallingConvention; 6] = [
+    CallingConvention::C,
+    CallingConvention::ARM_APCS,
+    CallingConvention::ARM_AAPCS,
+    CallingConvention::ARM_AAPCS_VFP,
+    CallingConvention::X86_64_SYSV,
+    CallingConvention::WIN64,
+];
 
 /// Finding a call's tokens takes a walk through its function.
 const MOST_FIXES: usize = 256;
 
-fn differ(one: &str, other: &str) -> bool {
-    let number = |convention: &str| match convention {
-        "ccc" => Some(0),
-        "fastcc" => Some(8),
-        "coldcc" => Some(9),
-        _ => convention.strip_prefix("cc")?.parse::<u32>().ok(),
-    };
-    // A higher number may be another name's.
-    let may_be_named = |number: u32| number > 9;
-    one != other
-        && match (number(one), number(other)) {
-            (Some(one), Some(other)) => one != other,
-            (Some(number), None) | (None, Some(number)) => !may_be_named(number),
-            (None, None) => true,
-        }
-}
-
 /// Many conventions forbid a call, or a `musttail` one, so only the everyday ones are written.
-fn rewrite(tree: &syntax::flat::Tree, call: &Instruction, convention: &str) -> Option<Edit> {
-    let is_everyday = matches!(convention, "ccc" | "fastcc" | "coldcc" | "spir_func");
+fn rewrite(
+    tree: &syntax::flat::Tree,
+    call: &Instruction,
+    convention: CallingConvention,
+) -> Option<Edit> {
+    let is_everyday = matches!(
+        convention,
+        CallingConvention::C
+            | CallingConvention::FAST
+            | CallingConvention::COLD
+            | CallingConvention::SPIR_FUNC
+    );
     if !is_everyday || call.flags.contains(ir::Flag::MustTail) || call.call()?.signature.is_variadic
     {
         return None;
@@ -102,6 +101,7 @@ fn rewrite(tree: &syntax::flat::Tree, call: &Instruction, convention: &str) -> O
         node.children().filter(|c| matches!(c.kind(), SyntaxKind::Opcode | SyntaxKind::Flag));
     let start = before.last()?.range().end();
     let end = node.child(SyntaxKind::CallingConvention).map_or(start, |old| old.range().end());
-    let written = if convention == "ccc" { String::new() } else { format!(" {convention}") };
+    let written =
+        if convention == CallingConvention::C { String::new() } else { format!(" {convention}") };
     Some(Edit::replace(TextRange::new(start, end), written))
 }

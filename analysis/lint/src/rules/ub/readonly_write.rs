@@ -1,7 +1,7 @@
 use analyses::constants::{Access, Action, Base, ConstantAnalysis, Role};
 use document::Report;
 use document::wording::quote;
-use ir::{Argument, Attribute, AttributeKind, Opcode};
+use ir::{Attribute, MemoryKind, Opcode};
 
 use crate::rules::{Check, rule};
 
@@ -30,15 +30,17 @@ rule! {
 }
 
 fn check(analysis: &ConstantAnalysis, report: &mut Report) {
-    let promise = |location| {
+    let promise = |kind| {
         let mut attributes = analysis.context.attributes(&analysis.function.attributes);
-        attributes.find(|attribute| forbids_writing(attribute, location))
+        attributes.find(|attribute| forbids_writing(attribute, kind))
     };
-    let (for_arguments, for_globals) =
-        (std::cell::LazyCell::new(|| promise("argmem")), std::cell::LazyCell::new(|| promise("")));
+    let (for_arguments, for_globals) = (
+        std::cell::LazyCell::new(|| promise(MemoryKind::Argument)),
+        std::cell::LazyCell::new(|| promise(MemoryKind::Other)),
+    );
     let for_all = std::cell::LazyCell::new(|| {
         for_arguments
-            .and(promise("errnomem"))
+            .and(promise(MemoryKind::Errno))
             .and(*for_globals)
             .filter(|_| !lends_own_memory(analysis))
     });
@@ -69,13 +71,13 @@ fn check(analysis: &ConstantAnalysis, report: &mut Report) {
                 for_arguments.filter(|_| !has(&"byval"))
             }
             Base::Global(_) if may_be_errno(analysis, access) => {
-                for_globals.and(promise("errnomem"))
+                for_globals.and(promise(MemoryKind::Errno))
             }
             Base::Global(_) => *for_globals,
             _ => None,
         };
         if let Some(attribute) = broken {
-            let (name, promise) = (analysis.object_name(base), quote(spelling(attribute)));
+            let (name, promise) = (analysis.object_name(base), quote(attribute));
             report
                 .at(
                     access.pointer.range,
@@ -103,28 +105,6 @@ fn lends_own_memory(analysis: &ConstantAnalysis) -> bool {
         || !analysis.calls.is_empty()
 }
 
-/// `location` is a name in `memory(…)`, or empty for the memory that has none.
-fn forbids_writing(attribute: &Attribute, location: &str) -> bool {
-    match &attribute.kind {
-        AttributeKind::Keyword("readnone" | "readonly" | "inaccessiblememonly", _) => true,
-        AttributeKind::Keyword("argmemonly" | "inaccessiblemem_or_argmemonly", _) => {
-            location != "argmem"
-        }
-        AttributeKind::Keyword("memory", Argument::Other(effects)) => {
-            let mut effects =
-                effects.rsplit(',').map(|effect| effect.split_once(':').unwrap_or(("", effect)));
-            // The default comes first, so from the end a location's own entry is met before it.
-            let effect = effects.find(|(place, _)| place.is_empty() || place.trim() == location);
-            effect.is_none_or(|(_, access)| !access.contains("write"))
-        }
-        _ => false,
-    }
-}
-
-fn spelling(attribute: &Attribute) -> String {
-    match &attribute.kind {
-        AttributeKind::Keyword(name, Argument::Other(inside)) => format!("{name}({inside})"),
-        AttributeKind::Keyword(name, _) => (*name).into(),
-        _ => String::new(),
-    }
+fn forbids_writing(attribute: &Attribute, kind: MemoryKind) -> bool {
+    attribute.memory_effects().is_some_and(|effects| !effects.on(kind).may_write())
 }

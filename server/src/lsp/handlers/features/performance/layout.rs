@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use analyses::layout::{Origin, Picture, StructPicture};
+use analyses::layout::{Picture, StructPicture};
 use document::wording::counted;
-use ir::Type;
+use ir::{LayoutSource, Type};
 use syntax::TextSize;
 
 use crate::lsp::convert::markdown::{cell, code};
@@ -22,9 +22,9 @@ pub(super) fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
         Vec::from_iter(picture.sum.map(|sum| format!("Address, in bytes: {}", code(&sum))));
     if let Some(structure) = &picture.structure {
         parts.extend([heading(structure), table(structure)]);
-        match (picture.origin, &context.module.target().triple) {
-            (Origin::Written, _) => {}
-            (Origin::Target, Some(triple)) => {
+        match (picture.source, &context.module.target().triple) {
+            (LayoutSource::Written, _) => {}
+            (LayoutSource::Target, Some(triple)) => {
                 parts.push(format!("In the layout of {}.", code(triple)))
             }
             _ => parts.push("In LLVM's default layout, which your target may not share.".into()),

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
 use document::Options;
+use ir::Triple;
 use parking_lot::Mutex;
 use protocol::target::TargetChoice;
 use protocol::tools::{Call, Emit, Relocation};
@@ -89,7 +90,7 @@ pub(super) fn compile(snapshot: &Snapshot, params: CompileParams) -> Result<Valu
     show_notes(&snapshot.context, &notes);
 
     let TargetChoice { triple, cpu, .. } = &params.target;
-    let architecture = triple.as_deref().and_then(|triple| triple.split('-').next());
+    let architecture = triple.as_deref().map(Triple::architecture_name);
     let stem = stem(snapshot, &input);
     let name = [Some(stem.as_str()), architecture, cpu.as_deref(), Some("s")];
     let name = name.into_iter().flatten().collect::<Vec<_>>().join(".");

@@ -4,23 +4,22 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use document::Context;
-use ir::{Fields, Key, Operation, Type};
 use rustc_hash::FxHashMap;
 
 use super::DataLayout;
 use super::data_layout::Alignment;
+use crate::{Fields, Key, Operation, StructBodies, Type};
 
 /// Named structs can nest without end, and measuring them recurses.
-const DEEPEST: usize = 256;
+const MAX_DEPTH: usize = 256;
 
-/// Sizes and offsets are in bytes. A type has none when it is unknown, opaque, scalable, cyclic or
-/// too large for an `i64`.
-pub struct Layout<'a> {
+/// Measures types under a data layout, in bytes. A type has no size when it is unknown, opaque,
+/// scalable, cyclic, a target's own, or too large for an `i64`.
+pub struct TypeSizes<'a> {
     pub data: DataLayout,
-    pub(super) context: &'a Context<'a>,
+    structs: &'a dyn StructBodies,
     named: RefCell<FxHashMap<Key, Measured>>,
-    /// By their address, which holding the fields keeps from being used again.
+    /// Literal structs by their address, which holding the fields keeps from being used again.
     literal: RefCell<FxHashMap<*const Fields, (Arc<Fields>, Measured)>>,
     depth: Cell<usize>,
 }
@@ -34,20 +33,19 @@ pub struct StructLayout {
     pub offsets: Vec<u64>,
 }
 
-impl<'a> Layout<'a> {
-    /// It remembers the structs that it measures, so make one for a whole item.
-    pub fn new(context: &'a Context<'a>) -> Self {
-        let data = DataLayout::of(context.module);
+impl<'a> TypeSizes<'a> {
+    /// The structs that are measured are remembered, so make one of these for a whole item.
+    pub fn new(data: DataLayout, structs: &'a dyn StructBodies) -> Self {
         Self {
             data,
-            context,
+            structs,
             named: RefCell::default(),
             literal: RefCell::default(),
             depth: Cell::new(0),
         }
     }
 
-    /// The distance between two in an array, and what an `alloca` or a global takes.
+    /// The distance between two elements of an array, and what an `alloca` or a global takes.
     pub fn size(&self, ty: &Type) -> Option<u64> {
         Some(self.measure(ty)?.0)
     }
@@ -66,7 +64,7 @@ impl<'a> Layout<'a> {
         Some(self.primitive_alignment(ty)?.preferred)
     }
 
-    /// As written on a load or a store of `ty`, or else the type's own.
+    /// The alignment that is written on a load or a store of `ty`, or else the type's own.
     pub fn access_alignment(&self, access: &Operation, ty: &Type) -> Option<u64> {
         access.alignment.filter(|&written| written > 0).or_else(|| self.alignment(ty))
     }
@@ -104,7 +102,7 @@ impl<'a> Layout<'a> {
     }
 
     fn place_fields(&self, ty: &Type) -> Option<Rc<StructLayout>> {
-        let fields = self.context.fields(ty)?;
+        let fields = self.structs.fields(ty)?;
         let (mut end, mut alignment) = (0u64, 1);
         let mut offsets = Vec::with_capacity(fields.types.len());
         for field in &fields.types {
@@ -121,10 +119,10 @@ impl<'a> Layout<'a> {
         Some(Rc::new(StructLayout { size, alignment, offsets }))
     }
 
-    /// Size and alignment.
+    /// The size and the alignment of a type.
     fn measure(&self, ty: &Type) -> Option<(u64, u64)> {
         let depth = self.depth.get();
-        if depth == DEEPEST {
+        if depth == MAX_DEPTH {
             return None;
         }
         self.depth.set(depth + 1);

@@ -1,29 +1,44 @@
 //! The `target datalayout` string.
 
-use document::Module;
-use ir::Triple;
-
 use super::targets;
+use crate::triple::Triple;
 
-/// Alignments are in bytes. Its lists are sorted, so the order of the text makes no difference.
-#[derive(Clone, Debug, PartialEq)]
+/// A parsed data layout. Alignments are in bytes.
+#[derive(Clone, Debug)]
 pub struct DataLayout {
-    pub origin: Origin,
+    pub source: LayoutSource,
     pub is_big_endian: bool,
-    /// By their width in bits.
+    /// How symbols are named. Like the three address spaces, it is known only where it is written.
+    pub mangling: Option<Mangling>,
+    /// The address space of functions.
+    pub program_space: Option<u32>,
+    pub alloca_space: Option<u32>,
+    pub global_space: Option<u32>,
+    /// The alignments of integers, sorted by their width in bits, as are the next two.
     integers: Entries<Alignment>,
     floats: Entries<Alignment>,
     vectors: Entries<Alignment>,
-    /// By their address space. The first is that of space 0.
+    /// The pointers of each address space, from space 0.
     pointers: Entries<Pointer>,
     non_integral_spaces: Vec<u64>,
     pub(super) aggregate_alignment: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum Mangling {
+    Elf,
+    Goff,
+    MachO,
+    Mips,
+    Windows,
+    WindowsX86,
+    Xcoff,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LayoutSource {
     Written,
-    /// It follows from the triple.
+    /// The layout follows from the triple.
     Target,
     /// LLVM's default, which the machine that the code is compiled for may not share.
     Guessed,
@@ -47,32 +62,20 @@ pub(super) struct Pointer {
     is_integral: bool,
 }
 
-impl DataLayout {
-    /// The layout of a target that the user chose over the module's, else the module's own, else
-    /// that of its target.
-    pub fn of(module: &Module) -> Self {
-        let target = module.target();
-        let chosen = target.explicit.triple.as_deref();
-        let is_overridden = chosen.is_some() && chosen != module.triple();
-        if let Some(written) = module.data_layout().filter(|it| !it.is_empty() && !is_overridden) {
-            return Self::parse(written, Origin::Written);
-        }
-        let triple = match module.triple() {
-            Some(own) if chosen.is_none() && target.triple.as_deref() == Some(own) => {
-                Some(Triple::new(own))
-            }
-            _ => module.target_triple(),
-        };
-        triple.and_then(Self::of_triple).unwrap_or_else(|| Self::parse("", Origin::Guessed))
+impl Default for DataLayout {
+    fn default() -> Self {
+        Self::parse("", LayoutSource::Guessed)
     }
+}
 
+impl DataLayout {
     /// The layout that LLVM's back end for the triple uses, if there is one.
     pub fn of_triple(triple: Triple) -> Option<Self> {
-        Some(Self::parse(&targets::layout_of(triple)?, Origin::Target))
+        Some(Self::parse(&targets::layout_of(triple)?, LayoutSource::Target))
     }
 
-    /// Malformed parts, which LLVM reports, are passed over.
-    pub fn parse(text: &str, origin: Origin) -> Self {
+    /// Reads a layout string. Malformed parts, which LLVM reports, are passed over.
+    pub fn parse(text: &str, source: LayoutSource) -> Self {
         let natural = |bits| (bits, Alignment::natural(bits));
         let pointer = Pointer {
             bits: 64,
@@ -81,8 +84,12 @@ impl DataLayout {
             is_integral: true,
         };
         let mut layout = Self {
-            origin,
+            source,
             is_big_endian: false,
+            mangling: None,
+            program_space: None,
+            alloca_space: None,
+            global_space: None,
             integers: vec![
                 natural(8),
                 natural(16),
@@ -102,6 +109,10 @@ impl DataLayout {
     }
 
     fn read(&mut self, part: &str) -> Option<()> {
+        if let Some(letter) = part.strip_prefix("m:") {
+            self.mangling = Some(Mangling::named(letter)?);
+            return Some(());
+        }
         let rest = part.trim_start_matches(|letter: char| letter.is_ascii_alphabetic());
         let letters = &part[..part.len() - rest.len()];
         let number = |text: &str| if text.is_empty() { Some(0) } else { text.parse::<u32>().ok() };
@@ -113,6 +124,9 @@ impl DataLayout {
             ("f", [bits, rest @ ..]) => set(&mut self.floats, *bits, Alignment::read(rest)?),
             ("v", [bits, rest @ ..]) => set(&mut self.vectors, *bits, Alignment::read(rest)?),
             ("a", [_, rest @ ..]) => self.aggregate_alignment = Alignment::read(rest)?.abi,
+            ("P", &[space]) => self.program_space = space.try_into().ok(),
+            ("A", &[space]) => self.alloca_space = space.try_into().ok(),
+            ("G", &[space]) => self.global_space = space.try_into().ok(),
             ("ni", [_, spaces @ ..]) => self.non_integral_spaces.extend(spaces),
             (_, &[space, bits @ (1..), ref rest @ ..]) if letters.starts_with('p') => {
                 let index_bits = rest.get(2).copied().unwrap_or(bits).max(1);
@@ -128,8 +142,19 @@ impl DataLayout {
         Some(())
     }
 
+    /// Whether every type has the same size, alignment and byte order under both layouts.
+    pub fn places_types_like(&self, other: &Self) -> bool {
+        self.is_big_endian == other.is_big_endian
+            && self.integers == other.integers
+            && self.floats == other.floats
+            && self.vectors == other.vectors
+            && self.pointers == other.pointers
+            && self.non_integral_spaces == other.non_integral_spaces
+            && self.aggregate_alignment == other.aggregate_alignment
+    }
+
     pub fn is_guessed(&self) -> bool {
-        self.origin == Origin::Guessed
+        self.source == LayoutSource::Guessed
     }
 
     pub fn pointer_bits(&self, space: u32) -> u64 {
@@ -150,7 +175,7 @@ impl DataLayout {
         get(&self.pointers, space.into()).unwrap_or(self.pointers[0].1)
     }
 
-    /// That of the next wider integer in the layout, or else of the widest.
+    /// The alignment of the next wider integer in the layout, or else of the widest.
     pub(super) fn integer_alignment(&self, bits: u64) -> Alignment {
         let wider = self.integers.partition_point(|&(width, _)| width < bits);
         self.integers[wider.min(self.integers.len() - 1)].1
@@ -165,13 +190,28 @@ impl DataLayout {
     }
 }
 
+impl Mangling {
+    fn named(letter: &str) -> Option<Self> {
+        Some(match letter {
+            "e" => Self::Elf,
+            "l" => Self::Goff,
+            "o" => Self::MachO,
+            "m" => Self::Mips,
+            "w" => Self::Windows,
+            "x" => Self::WindowsX86,
+            "a" => Self::Xcoff,
+            _ => return None,
+        })
+    }
+}
+
 impl Alignment {
     fn natural(bits: u64) -> Self {
         let bytes = bits.div_ceil(8).next_power_of_two();
         Self { abi: bytes, preferred: bytes }
     }
 
-    /// From `ABI[:PREFERRED]`, in bits.
+    /// Reads `ABI[:PREFERRED]`, in bits.
     fn read(numbers: &[u64]) -> Option<Self> {
         let bytes = |bits: &u64| Some((bits / 8).max(1)).filter(|bytes| bytes.is_power_of_two());
         let abi = bytes(numbers.first()?)?;

@@ -1,6 +1,6 @@
 //! The layouts that LLVM gives to a module that names a target and no layout.
 
-use ir::{Architecture, ArmProfile, Environment, ObjectFormat, System, Triple};
+use crate::triple::{Architecture, ArmProfile, ObjectFormat, System, Triple, TripleEnvironment};
 
 const NARROW_POINTERS: &str = "p:32:32";
 /// The address spaces of `__ptr32` and `__ptr64`.
@@ -25,7 +25,7 @@ pub(super) fn layout_of(triple: Triple) -> Option<String> {
             &[MIXED_POINTERS, WIDE_INTEGERS]
         }
         AArch64 | AArch64_32 => &[
-            only_if(environment == Environment::Ilp32, NARROW_POINTERS),
+            only_if(environment == TripleEnvironment::Ilp32, NARROW_POINTERS),
             MIXED_POINTERS,
             WORD_PREFERRED,
             WIDE_INTEGERS,
@@ -37,7 +37,7 @@ pub(super) fn layout_of(triple: Triple) -> Option<String> {
             only_if(system == System::Aix, "f64:32:64"),
             only_if(matches!(system, System::Aix | System::Linux), "v256:256-v512:512"),
         ],
-        Mips | Mips64 if environment == Environment::N32 => {
+        Mips | Mips64 if environment == TripleEnvironment::N32 => {
             &[NARROW_POINTERS, WORD_PREFERRED, WIDE_INTEGERS]
         }
         Mips | Xtensa => &[NARROW_POINTERS, WORD_PREFERRED, "i64:64"],
@@ -103,13 +103,12 @@ fn x86(Triple { architecture, system, environment, .. }: Triple) -> [&'static st
     };
     let long_double = match (system, environment) {
         (System::Iamcu, _) => "f128:32",
-        (System::Darwin, _) | (System::Windows, Environment::Msvc | Environment::Unknown) => {
-            "f80:128"
-        }
+        (System::Darwin, _)
+        | (System::Windows, TripleEnvironment::Msvc | TripleEnvironment::Unknown) => "f80:128",
         _ if is_wide => "f80:128",
         _ => "f80:32",
     };
-    let pointers = only_if(!is_wide || environment == Environment::X32, NARROW_POINTERS);
+    let pointers = only_if(!is_wide || environment == TripleEnvironment::X32, NARROW_POINTERS);
     [pointers, MIXED_POINTERS, integers, long_double]
 }
 
@@ -123,12 +122,13 @@ fn arm(
     const AAPCS16: &str = "i64:64";
     if object_format == ObjectFormat::MachO {
         return match profile {
-            _ if environment == Environment::Eabi || system == System::Unknown => AAPCS,
+            _ if environment == TripleEnvironment::Eabi || system == System::Unknown => AAPCS,
             ArmProfile::Microcontroller => AAPCS,
             ArmProfile::Watch => AAPCS16,
             ArmProfile::Other => APCS,
         };
     }
-    let is_embedded = matches!(environment, Environment::Eabi | Environment::EabiVariant);
+    let is_embedded =
+        matches!(environment, TripleEnvironment::Eabi | TripleEnvironment::EabiVariant);
     if system == System::NetBsd && !is_embedded { APCS } else { AAPCS }
 }
