@@ -8,6 +8,7 @@
 //!   over every item of a file.
 
 pub mod ast;
+pub mod container;
 pub mod flat;
 pub mod format;
 pub mod generated;
@@ -16,10 +17,12 @@ mod kind;
 pub mod language;
 mod lexer;
 pub mod lines;
+pub mod lit;
 pub mod literal;
 mod parser;
 mod problem;
 mod retired;
+mod slice;
 mod split;
 mod tree;
 
@@ -30,5 +33,6 @@ pub use parser::NESTING_LIMIT;
 pub use problem::{Expected, OldForm, Problem};
 pub use retired::{RetiredWord, retired_word};
 pub use rowan::{GreenNode, TextRange, TextSize};
+pub use slice::range_in;
 pub use split::{Piece, split};
 pub use tree::{Ir, NodeExt, SyntaxElement, SyntaxNode, SyntaxToken, TokenExt};

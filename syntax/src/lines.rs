@@ -1,6 +1,7 @@
 //! Lines. One ends at LF, at CRLF or at a lone CR, as in editors and in LLVM's comments.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use memchr::{memchr2, memchr2_iter, memrchr2};
 
@@ -69,6 +70,16 @@ pub fn with_ends(text: &str) -> impl Iterator<Item = &str> {
 /// The lines of `text`, without their ends.
 pub fn split(text: &str) -> impl Iterator<Item = &str> {
     with_ends(text).map(|line| line.trim_end_matches(BREAKS))
+}
+
+/// The range of each line that holds `needle`, with the line's end.
+pub fn ranges_with(text: &str, needle: &str) -> impl Iterator<Item = Range<usize>> {
+    let (bytes, finder, mut reached) = (text.as_bytes(), memchr::memmem::Finder::new(needle), 0);
+    std::iter::from_fn(move || {
+        let found = reached + finder.find(&bytes[reached..])?;
+        reached = ends(&bytes[found..]).next().map_or(bytes.len(), |end| found + end + 1);
+        Some(start(text, found)..reached)
+    })
 }
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
-//! Bytes as text, and offsets as lines and columns. Lines by what they hold.
+//! Bytes as text, and offsets as lines and columns.
 
 use std::borrow::Cow;
 
-use syntax::{TextRange, TextSize, lines};
+use syntax::lines;
 
 /// Stands for a byte that is not UTF-8.
 pub const UNDECODED: char = '\x1a';
@@ -69,34 +69,4 @@ impl Encoding {
             Self::Characters => 1,
         }
     }
-}
-
-/// The range of a `slice` of `text`.
-pub(crate) fn range_in(text: &str, slice: &str) -> TextRange {
-    let start = slice.as_ptr().addr() - text.as_ptr().addr();
-    TextRange::at(TextSize::new(start as u32), TextSize::of(slice))
-}
-
-/// Each line that holds `needle`, once.
-pub(crate) fn lines_with<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Item = &'a str> {
-    line_ranges_with(text, needle).map(|range| &text[range])
-}
-
-/// With the line's end.
-pub(crate) fn line_ranges_with<'a>(
-    text: &'a str,
-    needle: &'a str,
-) -> impl Iterator<Item = std::ops::Range<usize>> {
-    let (bytes, finder, mut reached) = (text.as_bytes(), memchr::memmem::Finder::new(needle), 0);
-    std::iter::from_fn(move || {
-        let found = reached + finder.find(&bytes[reached..])?;
-        reached = lines::ends(&bytes[found..]).next().map_or(bytes.len(), |end| found + end + 1);
-        Some(lines::start(text, found)..reached)
-    })
-}
-
-/// The rest of each line that holds `keyword` outside a string, such as a RUN line's command.
-pub(crate) fn after_keyword<'a>(text: &'a str, keyword: &'a str) -> impl Iterator<Item = &'a str> {
-    let lines = lines_with(text, keyword).filter_map(move |line| line.split_once(keyword));
-    lines.filter(|(before, _)| !before.contains('"')).map(|(_, rest)| rest.trim_end())
 }

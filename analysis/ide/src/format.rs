@@ -22,8 +22,7 @@ pub fn refusal(document: &Document) -> Option<Refusal> {
     if document.parts().next().and_then(|part| part.items().next()).is_some_and(is_foreign) {
         return Some(Refusal::NotIr);
     }
-    let is_fragile =
-        document.is_lit_test() && depends_on_layout(&document.text(), document.run_commands());
+    let is_fragile = document.is_lit_test() && depends_on_layout(&document.text());
     is_fragile.then_some(Refusal::DependsOnLayout)
 }
 

@@ -1,12 +1,9 @@
 //! The colour of each token.
 
-use std::sync::LazyLock;
-
 use document::names::Referent;
 use document::{Context, Document, Encoding, Position, names};
 use ir::{Definition, Entity, Key, Local, Namespace};
 use rayon::prelude::*;
-use regex::Regex;
 use rustc_hash::FxHashSet;
 use syntax::flat::Node;
 use syntax::{SyntaxKind, TextRange, TextSize};
@@ -226,13 +223,10 @@ fn of_item(context: &Context, key: Key, is_definition: bool, token: &str) -> (Cl
 
 /// In a test, `RUN:` and `CHECK-NEXT:` stand out from the rest of their comments.
 fn of_comment(context: &Context, range: TextRange, spans: &mut Vec<Span>) {
-    static DIRECTIVE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"^;+[ \t]*([A-Z][A-Z0-9_-]*:)").expect("a valid pattern"));
     let found =
-        context.is_lit_test().then(|| DIRECTIVE.captures(context.text(range))?.get(1)).flatten();
-    let Some(directive) = found else { return spans.push((range, Class::Comment, 0)) };
-    let [start, end] =
-        [directive.start(), directive.end()].map(|at| range.start() + TextSize::new(at as u32));
+        context.is_lit_test().then(|| syntax::lit::keyword_in(context.text(range))).flatten();
+    let Some(keyword) = found else { return spans.push((range, Class::Comment, 0)) };
+    let [start, end] = [keyword.start(), keyword.end()].map(|offset| range.start() + offset);
     spans.push((TextRange::new(range.start(), start), Class::Comment, 0));
     spans.push((TextRange::new(start, end), Class::Metadata, 0));
     spans

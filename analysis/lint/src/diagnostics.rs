@@ -2,9 +2,9 @@
 
 use std::cell::LazyCell;
 
-use document::lit::Script;
 use document::{Diagnostic, Document, Module, PlacedItem, Report, Tag};
 use itertools::Itertools;
+use syntax::lit::LitTest;
 use upgrade::fragment;
 
 use crate::fix_guard::guard_fix;
@@ -45,11 +45,11 @@ pub fn most_severe_diagnostics(document: &Document, limit: usize) -> (Vec<Diagno
 fn of_whole_text(document: &Document) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     let text = LazyCell::new(|| document.text());
-    let script = LazyCell::new(|| Script::read(&text));
+    let test = LazyCell::new(|| LitTest::parse(&text));
     for (rule, check) in rules::checks(document.rules()).filter(|_| document.is_lit_test()) {
         if let Check::Document(check) = check {
             let mut report = Report::new(rule);
-            check(document, &script, &mut report);
+            check(document, &test, &mut report);
             diagnostics.extend(report.into_diagnostics());
         }
     }

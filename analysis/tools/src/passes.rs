@@ -3,6 +3,7 @@
 use document::Document;
 use itertools::Itertools;
 use protocol::pipeline::stem;
+use syntax::lit::{Script, Word};
 
 /// A pass or pipeline that is one action away.
 #[derive(Clone, Copy, Debug)]
@@ -44,19 +45,19 @@ pub fn refusal(pass: &str) -> Option<&'static str> {
 
 /// The pipelines that a lit test's RUN lines give to `opt`, each once.
 pub fn of_lit_test(document: &Document) -> Vec<String> {
-    let lines = document.run_commands().iter().filter_map(|line| shlex::split(line)).collect_vec();
-    let is_separator = |word: &String| ["|", "&&", "||", ";"].contains(&word.as_str());
-    let commands = lines.iter().flat_map(|words| words.split(is_separator));
-    let is_opt = |word: &String| word.rsplit(['/', '%']).next() == Some("opt");
-    let runs = commands.filter_map(|words| Some(&words[words.iter().position(is_opt)?..]));
+    if !document.is_lit_test() {
+        return Vec::new();
+    }
+    let script = Script::parse(&document.text());
+    let runs = script.commands().filter_map(|command| command.arguments_of("opt"));
     let pipelines = runs.flat_map(|words| (0..words.len()).filter_map(|at| pipeline(&words[at..])));
     pipelines.filter(|passes| !passes.is_empty() && !passes.contains('%')).unique().collect()
 }
 
 /// The pipeline that the first of these arguments of `opt` names.
-fn pipeline(arguments: &[String]) -> Option<String> {
-    match arguments.first()?.strip_prefix('-')?.trim_start_matches('-') {
-        "passes" | "p" => arguments.get(1).cloned(),
+fn pipeline(arguments: &[Word]) -> Option<String> {
+    match arguments.first()?.text().strip_prefix('-')?.trim_start_matches('-') {
+        "passes" | "p" => arguments.get(1).map(|word| word.text().into()),
         level @ ("O0" | "O1" | "O2" | "O3" | "Os" | "Oz") => Some(format!("default<{level}>")),
         option => option.strip_prefix("passes=").or(option.strip_prefix("p=")).map(Into::into),
     }

@@ -3,12 +3,10 @@
 use std::sync::Arc;
 
 use protocol::target::{Target, TargetChoice};
-use syntax::{SyntaxKind, TextSize};
+use syntax::lit::{RUN, Script};
+use syntax::{SyntaxKind, TextSize, lines};
 
 use super::{Checker, MakeChecker, suppression};
-use crate::lit::commands;
-use crate::lit::commands::RUN;
-use crate::text::lines_with;
 use crate::{Options, Rule, RuleSet};
 
 const FILE_IGNORE: &str = "file-ignore";
@@ -20,15 +18,20 @@ pub(super) struct Directives {
     pub rules: RuleSet,
     pub make_checker: MakeChecker,
     pub checker: Box<dyn Checker>,
-    /// Of the RUN lines, with continued ones joined.
-    pub commands: Vec<String>,
-    pub calls_split_file: bool,
+    /// Whether the file has a RUN line.
+    pub is_lit_test: bool,
     run_target: TargetChoice,
 }
 
 impl Directives {
-    pub fn read(text: &str, options: Arc<Options>, make_checker: MakeChecker) -> Self {
-        let comments = lines_with(text, FILE_IGNORE).filter_map(|line| {
+    pub fn read(
+        text: &str,
+        script: &Script,
+        options: Arc<Options>,
+        make_checker: MakeChecker,
+    ) -> Self {
+        let comments = lines::ranges_with(text, FILE_IGNORE).filter_map(|line| {
+            let line = &text[line];
             syntax::tokens(line)
                 .find(|token| token.kind == SyntaxKind::Comment)
                 .map(|token| &line[token.range])
@@ -39,15 +42,13 @@ impl Directives {
             ignored.iter().any(|suppression| suppression.is_for_file && suppression.names(rule))
         };
         let rules: RuleSet = options.rules.iter().filter(|rule| !is_ignored(rule)).collect();
-        let commands = commands::read(text);
         Self {
             make_checker,
             checker: make_checker(&rules),
             options,
             rules,
-            calls_split_file: commands.iter().any(|command| command.contains("split-file")),
-            run_target: commands::target(&commands),
-            commands,
+            is_lit_test: !script.lines.is_empty(),
+            run_target: crate::lit::target(script),
         }
     }
 

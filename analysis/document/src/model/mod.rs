@@ -26,7 +26,8 @@ use directives::Directives;
 pub use findings::{Checker, MakeChecker, Report};
 pub use item::{Item, ItemId, PlacedItem};
 pub use module::Module;
-use parts::Division;
+use syntax::container::{self, Container};
+use syntax::lit::Script;
 use syntax::{TextRange, TextSize};
 pub use tracking::TrackedDiagnostic;
 
@@ -36,7 +37,7 @@ use crate::{Options, RuleSet};
 #[derive(Clone)]
 pub struct Document {
     directives: Arc<Directives>,
-    division: Division,
+    container: Container,
     /// The parts, which cover the text. There is always at least one.
     parts: Vec<Module>,
 }
@@ -51,10 +52,11 @@ pub struct Work {
 impl Document {
     /// Analyses `text` on every core.
     pub fn new(text: &str, options: Arc<Options>, make_checker: MakeChecker) -> Self {
-        let directives = Arc::new(Directives::read(text, options, make_checker));
-        let (division, parts) = parts::divide(text, &directives);
+        let script = Script::parse(text);
+        let directives = Arc::new(Directives::read(text, &script, options, make_checker));
+        let (container, parts) = container::divide(text, &script);
         let parts = parts::read(text, parts, &directives);
-        let mut document = Self { directives, division, parts };
+        let mut document = Self { directives, container, parts };
         document.place_parts();
         document
     }
@@ -81,7 +83,7 @@ impl Document {
         // The end of a block comment matters only where it comes or goes.
         let marks = |text: &str| text.matches("*/").count();
         let is_special =
-            |text: &str| Directives::could_be_in(text) || self.division.could_change_with(text);
+            |text: &str| Directives::could_be_in(text) || self.container.could_change_with(text);
         if is_special(&before) || is_special(&after) || marks(&before) != marks(&after) {
             return None;
         }
@@ -94,7 +96,9 @@ impl Document {
             return None;
         }
         let work = part.edit(range - part.start.bytes, content)?;
-        self.division.keeps(&self.parts[index], &part).then(|| self.parts[index] = part)?;
+        let [before, after] = [&self.parts[index], &part]
+            .map(|part| part.items().next().map(|item| item.item().text()));
+        self.container.keeps_part(before, after).then(|| self.parts[index] = part)?;
         Some(work)
     }
 
@@ -128,12 +132,7 @@ impl Document {
 
     /// Whether it has a RUN line.
     pub fn is_lit_test(&self) -> bool {
-        !self.run_commands().is_empty()
-    }
-
-    /// Of its RUN lines, with continued ones joined.
-    pub fn run_commands(&self) -> &[String] {
-        &self.directives.commands
+        self.directives.is_lit_test
     }
 
     /// The parts, which cover the text. One that is not IR has a single item, which holds no

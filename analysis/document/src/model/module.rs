@@ -8,12 +8,12 @@ use ir::{Architecture, Key, Triple, Type};
 use protocol::target::Target;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use syntax::container::Part;
 use syntax::{Piece, TextRange, TextSize};
 
 use super::directives::Directives;
 use super::findings;
 use super::item::{Entry, Item, ItemId, PlacedItem};
-use super::parts::Part;
 use super::sequence::{Extent, Sequence};
 use super::symbols::{Symbols, Uses};
 

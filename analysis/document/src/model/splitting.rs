@@ -35,7 +35,7 @@ fn item_line_after_middle(text: &str) -> Option<TextSize> {
     let middle = text.floor_char_boundary(text.len() / 2);
     let mut lines = syntax::lines::with_ends(&text[middle..]).skip(1);
     let line = lines.find(|line| line.starts_with(['d', '@', '!']) && syntax::starts_item(line))?;
-    Some(crate::text::range_in(text, line).start())
+    Some(syntax::range_in(text, line).start())
 }
 
 #[cfg(test)]

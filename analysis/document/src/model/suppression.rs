@@ -8,7 +8,6 @@ use syntax::{SyntaxKind, TextRange, TextSize, Token};
 
 use super::Item;
 use crate::Rule;
-use crate::text::range_in;
 
 pub(super) const MARK: &str = "irlens:";
 
@@ -36,7 +35,7 @@ pub(super) fn read(comment: &str, start: TextSize) -> Vec<Suppression<'_>> {
             continue;
         }
         for name in names.split(',').map(str::trim).filter(|name| !name.is_empty()) {
-            let range = range_in(comment, name) + start;
+            let range = syntax::range_in(comment, name) + start;
             suppressions.push(Suppression { name, range, is_for_file });
         }
     }

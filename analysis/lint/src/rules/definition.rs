@@ -1,10 +1,10 @@
 //! How a lint declares itself.
 
 use analyses::constants::ConstantAnalysis;
-use document::lit::Script;
 use document::{Context, Document, Report, Rule};
 use ir::{Body, Function};
 use protocol::request::{Failure, Llvm};
+use syntax::lit::LitTest;
 
 pub(crate) struct Lint {
     pub rule: &'static Rule,
@@ -26,7 +26,7 @@ pub(crate) enum Check {
     Constants(fn(&ConstantAnalysis, &mut Report)),
     /// A check of the whole text of a file with a RUN line, after every edit. Ranges are the
     /// document's.
-    Document(fn(&Document, &Script, &mut Report)),
+    Document(fn(&Document, &LitTest, &mut Report)),
     /// A check that asks LLVM, in the background, about the valid functions that are `wanted`. That
     /// must be quick to tell.
     Llvm { wanted: fn(&Context, &Function, &Body) -> bool, check: LlvmCheck },

@@ -1,8 +1,8 @@
-use document::lit::{Directive, Kind, Script};
 use document::wording::{nearest, quote};
 use document::{Document, Report};
 use ir::{Key, Namespace};
 use rustc_hash::FxHashSet;
+use syntax::lit::{Directive, DirectiveKind, LitTest};
 
 use crate::rules::{Check, rule};
 
@@ -31,36 +31,36 @@ rule! {
 }
 
 /// Each label that names no function is compared with every name, so only so many are.
-const MOST_DOUBTFUL: usize = 64;
+const MAX_UNMATCHED_LABELS: usize = 64;
 
 /// A function's name in a label.
 struct Label<'a> {
     name: &'a str,
-    /// It has an `@`, unlike a symbol in assembly.
+    /// Whether the name has an `@`, unlike a symbol in assembly.
     is_ir: bool,
-    /// A `(` or a `:` follows, so it cannot be the start of a longer name.
+    /// Whether a `(` or a `:` follows, so that the name cannot be the start of a longer name.
     is_whole: bool,
 }
 
-fn check(document: &Document, script: &Script, report: &mut Report) {
-    let is_foreign = |word: &&str| {
+fn check(document: &Document, test: &LitTest, report: &mut Report) {
+    let is_foreign = |word: &str| {
         word.contains("%S")
             || word.contains("%p/")
             || word.contains("metarenamer")
-            || matches!(*word, "sed" | "%python")
+            || matches!(word, "sed" | "%python")
     };
-    if script.words.iter().any(is_foreign) || script.text.contains("--include-generated-funcs") {
+    if test.script.words().any(is_foreign) || test.text.contains("--include-generated-funcs") {
         return;
     }
     let is_defined = |name: &str| {
         let key = Key::named(Namespace::Global, name.as_bytes());
         document.modules().any(|module| module.definer(key).is_some())
     };
-    let labels: Vec<Label> = script.directives.iter().filter_map(label).collect();
-    let mut doubtful = labels.iter().filter(|label| {
+    let labels: Vec<Label> = test.directives.iter().filter_map(label).collect();
+    let mut unmatched = labels.iter().filter(|label| {
         !is_defined(label.name) && (label.is_ir || !is_defined(label.name.trim_start_matches('_')))
     });
-    let Some(first) = doubtful.next() else { return };
+    let Some(first) = unmatched.next() else { return };
     let items = || document.modules().flat_map(|module| module.items()).map(|item| item.item());
     let names: Vec<&str> = items().filter_map(|item| item.name()?.strip_prefix('@')).collect();
     let labelled: FxHashSet<&str> = labels.iter().map(|label| label.name).collect();
@@ -68,15 +68,15 @@ fn check(document: &Document, script: &Script, report: &mut Report) {
     let functions = functions.filter_map(|item| item.name()?.strip_prefix('@'));
     let unlabelled: Vec<&str> = functions.filter(|name| !labelled.contains(name)).collect();
 
-    let compiles_alone = script.words.contains(&"llc")
-        && !script.words.iter().any(|word| {
+    let compiles_alone = test.script.words().any(|word| word == "llc")
+        && !test.script.words().any(|word| {
             word.starts_with("llvm-")
                 || word.contains("-stop-")
                 || word.contains("print")
                 || word.contains("debug")
         });
 
-    for label in std::iter::once(first).chain(doubtful).take(MOST_DOUBTFUL) {
+    for label in std::iter::once(first).chain(unmatched).take(MAX_UNMATCHED_LABELS) {
         let near = nearest(label.name, unlabelled.iter().copied());
         // Assembly has many labels besides functions, but most of them come from a name in the IR.
         let is_mentioned = || {
@@ -94,7 +94,7 @@ fn check(document: &Document, script: &Script, report: &mut Report) {
             continue;
         }
         let message = format!("this file has no function {}", quote(format!("@{}", label.name)));
-        let diagnostic = report.at(script.range(label.name), message);
+        let diagnostic = report.at(test.range(label.name), message);
         match near {
             Some(near) => diagnostic.suggest(near),
             None => diagnostic.help("name the function that these checks are for, or remove them"),
@@ -103,7 +103,7 @@ fn check(document: &Document, script: &Script, report: &mut Report) {
 }
 
 fn label<'a>(directive: &Directive<'a>) -> Option<Label<'a>> {
-    let pattern = (directive.kind == Kind::Label).then(|| directive.pattern.trim())?;
+    let pattern = (directive.kind == DirectiveKind::Label).then(|| directive.pattern.trim())?;
     // In assembly, `@` also joins a symbol to a modifier: `f@PLT`, `.type f,@function`.
     let starts_word = |before: &str| before.is_empty() || before.ends_with([' ', '}', '*']);
     let sigil = pattern.match_indices('@').find(|&(at, _)| starts_word(&pattern[..at]));

@@ -1,8 +1,9 @@
-use document::lit::{Kind, Remark, Script, split_suffix};
 use document::wording::quote;
 use document::{Document, Edit, Report};
+use syntax::lit::{Comment, DirectiveKind, LitTest, split_suffix};
 use syntax::{TextRange, TextSize};
 
+use super::prose::{reads_as_code, reads_as_prose};
 use crate::rules::{Check, rule};
 
 rule! {
@@ -30,17 +31,17 @@ rule! {
     "missing-colon", Lit, Warning, Check::Document(check)
 }
 
-fn check(_: &Document, script: &Script, report: &mut Report) {
+fn check(_: &Document, test: &LitTest, report: &mut Report) {
     let mut last_reported = None;
-    for remark in &script.remarks {
-        let follows_fault = last_reported.is_some_and(|line: usize| line + 1 == remark.line);
-        if !lacks_colon(script, remark, follows_fault) {
+    for comment in &test.comments {
+        let follows_finding = last_reported.is_some_and(|line: usize| line + 1 == comment.line);
+        if !lacks_colon(test, comment, follows_finding) {
             continue;
         }
-        last_reported = Some(remark.line);
-        let word = script.range(remark.word);
-        let stray = TextSize::new(stray_length(remark.rest) as u32);
-        let message = format!("{} has no colon, so this line never runs", quote(remark.word));
+        last_reported = Some(comment.line);
+        let word = test.range(comment.word);
+        let stray = TextSize::new(stray_length(comment.rest) as u32);
+        let message = format!("{} has no colon, so this line never runs", quote(comment.word));
         report.at(word, message).unsafe_fix(
             "Add the colon, assuming that the line is meant to run",
             [Edit::replace(TextRange::at(word.end(), stray), ":")],
@@ -48,27 +49,27 @@ fn check(_: &Document, script: &Script, report: &mut Report) {
     }
 }
 
-fn lacks_colon(script: &Script, remark: &Remark, follows_fault: bool) -> bool {
-    let (prefix, kind) = split_suffix(remark.word);
-    if remark.word == "RUN" {
-        return remark.rest.contains("%s") && !remark.reads_as_prose();
+fn lacks_colon(test: &LitTest, comment: &Comment, follows_finding: bool) -> bool {
+    let (prefix, kind) = split_suffix(comment.word);
+    if comment.word == "RUN" {
+        return comment.rest.contains("%s") && !reads_as_prose(comment);
     }
-    if !script.prefixes.contains(prefix) || remark.has_colon() || remark.reads_as_prose() {
+    if !test.prefixes.contains(prefix) || comment.has_colon() || reads_as_prose(comment) {
         return false;
     }
-    let is_apart = remark.rest.starts_with([' ', '\t', ';']);
+    let is_apart = comment.rest.starts_with([' ', '\t', ';']);
     match kind {
-        _ if remark.rest.trim().is_empty() => kind == Kind::Empty,
+        _ if comment.rest.trim().is_empty() => kind == DirectiveKind::Empty,
         // That is a misspelt directive.
-        Kind::Plain if remark.parted_suffix().is_some() => false,
-        Kind::Plain if remark.rest.trim_start().starts_with(':') => true,
-        Kind::Plain => {
+        DirectiveKind::Plain if comment.detached_suffix().is_some() => false,
+        DirectiveKind::Plain if comment.rest.trim_start().starts_with(':') => true,
+        DirectiveKind::Plain => {
             // `AVX512 codegen` is a heading, even above a check.
             let is_plain_check = prefix.starts_with("CHECK")
-                && (follows_fault || script.is_among_directives(remark));
-            is_apart && (remark.reads_as_code() || is_plain_check)
+                && (follows_finding || test.is_among_directives(comment));
+            is_apart && (reads_as_code(comment) || is_plain_check)
         }
-        _ => is_apart || remark.rest.starts_with(['.', '@', '%']),
+        _ => is_apart || comment.rest.starts_with(['.', '@', '%']),
     }
 }
 

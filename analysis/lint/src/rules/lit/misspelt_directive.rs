@@ -1,7 +1,7 @@
-use document::lit::{Kind, Remark, SUFFIXES, Script, split_suffix};
 use document::wording::{nearest, quote};
 use document::{Document, Report};
 use itertools::Itertools;
+use syntax::lit::{Comment, DirectiveKind, LitTest, SUFFIXES, split_suffix};
 
 use crate::rules::{Check, rule};
 
@@ -30,18 +30,18 @@ rule! {
     "misspelt-directive", Lit, Warning, Check::Document(check)
 }
 
-/// Each doubtful word is compared with so many prefixes.
-const MOST_PREFIXES: usize = 64;
+/// Each unknown word is compared with so many prefixes.
+const MAX_PREFIXES: usize = 64;
 
-fn check(_: &Document, script: &Script, report: &mut Report) {
-    let joined = |remark: &Remark| {
-        let (prefix, suffix) = (remark.word.trim_end_matches('-'), remark.parted_suffix()?);
-        let range = script.range(remark.word).cover(script.range(suffix));
-        script.prefixes.contains(prefix).then(|| (range, format!("{prefix}-{suffix}")))
+fn check(_: &Document, test: &LitTest, report: &mut Report) {
+    let joined = |comment: &Comment| {
+        let (prefix, suffix) = (comment.word.trim_end_matches('-'), comment.detached_suffix()?);
+        let range = test.range(comment.word).cover(test.range(suffix));
+        test.prefixes.contains(prefix).then(|| (range, format!("{prefix}-{suffix}")))
     };
-    let slips = slips(script).into_iter().map(|(remark, meant)| (script.range(remark.word), meant));
-    for (range, meant) in slips.chain(script.remarks.iter().filter_map(joined)) {
-        let written = quote(&script.text[range]);
+    let typos = typos(test).into_iter().map(|(comment, meant)| (test.range(comment.word), meant));
+    for (range, meant) in typos.chain(test.comments.iter().filter_map(joined)) {
+        let written = quote(&test.text[range]);
         report
             .at(range, format!("{written} is no directive, so this check never runs"))
             .suggest(&meant);
@@ -49,31 +49,30 @@ fn check(_: &Document, script: &Script, report: &mut Report) {
 }
 
 /// Each misspelt directive, with its right spelling.
-pub(super) fn slips<'s>(script: &'s Script) -> Vec<(&'s Remark<'s>, String)> {
-    let candidates = || script.remarks.iter().filter(|r| r.has_colon() && is_shouted(r.word));
-    let counts = candidates().counts_by(|remark| split_suffix(remark.word).0);
-    let prefixes: Vec<&str> =
-        script.prefixes.iter().copied().sorted().take(MOST_PREFIXES).collect();
+pub(super) fn typos<'s>(test: &'s LitTest) -> Vec<(&'s Comment<'s>, String)> {
+    let candidates = || test.comments.iter().filter(|it| it.has_colon() && is_capitalized(it.word));
+    let counts = candidates().counts_by(|comment| split_suffix(comment.word).0);
+    let prefixes: Vec<&str> = test.prefixes.iter().copied().sorted().take(MAX_PREFIXES).collect();
     let meant = |word: &'s str| {
         let stem = split_suffix(word).0;
-        // Nobody makes one slip over and over: that is a prefix of its own.
-        let is_rare = counts[stem] <= 3 && !script.is_open;
-        let prefix = prefixes.iter().find(|prefix| is_slip(stem, prefix, is_rare));
+        // Nobody makes one typo over and over: that is a prefix of its own.
+        let is_rare = counts[stem] <= 3 && !test.may_have_hidden_runs;
+        let prefix = prefixes.iter().find(|prefix| is_typo(stem, prefix, is_rare));
         let with_prefix = || prefix.map(|prefix| format!("{prefix}{}", &word[stem.len()..]));
         prefixes.iter().find_map(|prefix| with_suffix(word, prefix, is_rare)).or_else(with_prefix)
     };
-    let whispered = |remark: &'s Remark| {
-        let word = remark.word.to_ascii_uppercase();
+    let in_capitals = |comment: &'s Comment| {
+        let word = comment.word.to_ascii_uppercase();
         let (prefix, kind) = split_suffix(&word);
-        (kind != Kind::Plain && script.prefixes.contains(prefix)).then_some((remark, word))
+        (kind != DirectiveKind::Plain && test.prefixes.contains(prefix)).then_some((comment, word))
     };
-    let others = script.remarks.iter().filter(|r| r.has_colon() && !is_shouted(r.word));
-    let slips = candidates().filter_map(|remark| Some((remark, meant(remark.word)?)));
-    slips.chain(others.filter_map(whispered)).collect()
+    let others = test.comments.iter().filter(|it| it.has_colon() && !is_capitalized(it.word));
+    let typos = candidates().filter_map(|comment| Some((comment, meant(comment.word)?)));
+    typos.chain(others.filter_map(in_capitals)).collect()
 }
 
 /// `Check:` starts a sentence, but `CHECk:` and `Check-NEXT:` do not.
-fn is_shouted(word: &str) -> bool {
+fn is_capitalized(word: &str) -> bool {
     word.bytes().filter(u8::is_ascii_uppercase).count() >= 2
 }
 
@@ -87,19 +86,20 @@ fn with_suffix(word: &str, prefix: &str, is_rare: bool) -> Option<String> {
         return Some(format!("{prefix}-COUNT-{count}"));
     }
     let exact = known.into_iter().find(|&known| known == suffix);
-    // Three letters are too few to tell a slip from a name: `NOP` and `DAG2` make fine prefixes.
+    // Three letters are too few to tell a typo from a name: `NOP` and `DAG2` make fine prefixes.
     let is_scrambled = |known: &&str| known.bytes().sorted().eq(suffix.bytes().sorted());
     let is_word = suffix.bytes().all(|byte| byte.is_ascii_alphabetic());
-    // Four are too few where the word is common: `SAFE` is a name, but `LABAL` a slip that was copied.
+    // Four are too few where the word is common: `SAFE` is a name, but `LABAL` a typo that was copied.
     let least = if is_rare { 4 } else { 5 };
     let is_long = |known: &&str| known.len() >= least && is_word && suffix.starts_with(&known[..1]);
     let near = || nearest(&suffix, known).filter(|known| is_long(known) || is_scrambled(known));
-    let is_separate = written.starts_with(['-', '_']) && split_suffix(word).1 == Kind::Plain;
+    let is_separate =
+        written.starts_with(['-', '_']) && split_suffix(word).1 == DirectiveKind::Plain;
     let meant = exact.or_else(|| is_separate.then(near)?)?;
     Some(format!("{prefix}-{meant}"))
 }
 
-fn is_slip(stem: &str, prefix: &str, is_rare: bool) -> bool {
+fn is_typo(stem: &str, prefix: &str, is_rare: bool) -> bool {
     let plain = |word: &str| word.to_ascii_uppercase().replace('_', "-");
     let digits = |word: &str| word.bytes().filter(u8::is_ascii_digit).collect::<Vec<_>>();
     // An `X` in front is the custom for a check that is switched off.

@@ -6,4 +6,5 @@ mod missing_colon;
 mod misspelt_directive;
 mod next_without_previous;
 mod prefix_without_checks;
+mod prose;
 mod undefined_check_variable;

@@ -1,7 +1,7 @@
-use document::lit::{Kind, Script};
 use document::wording::quote;
 use document::{Document, Edit, Report};
 use rustc_hash::FxHashSet;
+use syntax::lit::{DirectiveKind, LitTest};
 
 use crate::rules::{Check, rule};
 
@@ -25,22 +25,25 @@ rule! {
     "next-without-previous", Lit, Warning, Check::Document(check)
 }
 
-fn check(_: &Document, script: &Script, report: &mut Report) {
+fn check(_: &Document, test: &LitTest, report: &mut Report) {
     let mut reported = FxHashSet::default();
-    for run in script.invocations.iter().filter(|run| !script.is_open && !run.is_negated) {
-        let first = script.read_by(run).find(|check| !matches!(check.kind, Kind::Dag | Kind::Not));
-        let Some(first) = first.filter(|c| matches!(c.kind, Kind::Next | Kind::Same | Kind::Empty))
-        else {
+    for run in test.runs.iter().filter(|run| !test.may_have_hidden_runs && !run.is_negated) {
+        let first = test
+            .read_by(run)
+            .find(|check| !matches!(check.kind, DirectiveKind::Dag | DirectiveKind::Not));
+        let Some(first) = first.filter(|c| {
+            matches!(c.kind, DirectiveKind::Next | DirectiveKind::Same | DirectiveKind::Empty)
+        }) else {
             continue;
         };
         if !reported.insert(first.line) {
             continue;
         }
-        let word = script.range(first.word);
+        let word = test.range(first.word);
         let diagnostic = report
             .at(word, format!("{} has no match before it, so FileCheck fails", quote(first.word)))
-            .related(script.range(run.program), "this run reads no earlier match");
-        if first.kind != Kind::Empty {
+            .related(test.range(run.program), "this run reads no earlier match");
+        if first.kind != DirectiveKind::Empty {
             let title = format!("Use {}, assuming that any line may match", quote(first.prefix));
             diagnostic.unsafe_fix(title, [Edit::replace(word, first.prefix)]);
         }

@@ -1,7 +1,7 @@
-use document::lit::Script;
 use document::wording::quote;
 use document::{Document, Report};
 use rustc_hash::FxHashSet;
+use syntax::lit::LitTest;
 
 use crate::rules::{Check, rule};
 
@@ -24,13 +24,13 @@ rule! {
     "prefix-without-checks", Lit, Warning, Check::Document(check)
 }
 
-fn check(_: &Document, script: &Script, report: &mut Report) {
-    if script.is_open {
+fn check(_: &Document, test: &LitTest, report: &mut Report) {
+    if test.may_have_hidden_runs {
         return;
     }
-    let used: FxHashSet<&str> = script.directives.iter().map(|check| check.prefix).collect();
+    let used: FxHashSet<&str> = test.directives.iter().map(|check| check.prefix).collect();
     let mut reported = FxHashSet::default();
-    for run in script.invocations.iter().filter(|run| !run.is_negated && !run.reads_copy) {
+    for run in test.runs.iter().filter(|run| !run.is_negated && !run.reads_copy) {
         let has_checks = run.prefixes.iter().any(|prefix| used.contains(prefix));
         if run.allows_unused_prefixes && has_checks
             || run.has_default_prefix && run.has_implicit_checks
@@ -44,7 +44,7 @@ fn check(_: &Document, script: &Script, report: &mut Report) {
             let place = if run.has_default_prefix { run.program } else { prefix };
             let message = format!("no check has the prefix {}, so FileCheck fails", quote(prefix));
             report
-                .at(script.range(place), message)
+                .at(test.range(place), message)
                 .help(format!("write a {} line, or drop the prefix", quote(format!("{prefix}:"))));
         }
     }

@@ -1,7 +1,7 @@
-use document::lit::{Invocation, Kind, Mention, Script, mentions};
 use document::wording::{nearest, quote};
 use document::{Document, Report};
 use rustc_hash::FxHashSet;
+use syntax::lit::{DirectiveKind, FileCheckRun, LitTest, Mention};
 
 use crate::rules::{Check, rule};
 
@@ -33,19 +33,19 @@ rule! {
 }
 
 /// Each suggestion reads every name, so only the first findings get one.
-const SUGGESTIONS: usize = 32;
+const MAX_SUGGESTIONS: usize = 32;
 
-fn check(_: &Document, script: &Script, report: &mut Report) {
+fn check(_: &Document, test: &LitTest, report: &mut Report) {
     let mut reported = FxHashSet::default();
-    for run in script.invocations.iter().filter(|run| !script.is_open && !run.is_negated) {
-        follow(script, run, |name, defined| {
-            if !reported.insert(script.range(name)) {
+    for run in test.runs.iter().filter(|run| !test.may_have_hidden_runs && !run.is_negated) {
+        follow(test, run, |name, defined| {
+            if !reported.insert(test.range(name)) {
                 return;
             }
             let diagnostic = report
-                .at(script.range(name), format!("no earlier check defines {}", quote(name)))
-                .related(script.range(run.program), "in this run");
-            let names = (reported.len() <= SUGGESTIONS).then(|| itertools::sorted(defined));
+                .at(test.range(name), format!("no earlier check defines {}", quote(name)))
+                .related(test.range(run.program), "in this run");
+            let names = (reported.len() <= MAX_SUGGESTIONS).then(|| itertools::sorted(defined));
             match names.and_then(|names| nearest(name, names.copied())) {
                 Some(near) => diagnostic.suggest(near),
                 None => diagnostic.help(format!("capture it first, as in `[[{name}:%.*]]`")),
@@ -56,8 +56,8 @@ fn check(_: &Document, script: &Script, report: &mut Report) {
 
 /// Visits the first use of each undefined name, with the names that are defined there.
 fn follow<'a>(
-    script: &Script<'a>,
-    run: &Invocation<'a>,
+    test: &LitTest<'a>,
+    run: &FileCheckRun<'a>,
     mut visit: impl FnMut(&'a str, &FxHashSet<&'a str>),
 ) {
     // The two scopes are kept apart, so that a label costs nothing for each global name.
@@ -68,13 +68,13 @@ fn follow<'a>(
         scopes[scope(name)].insert(name);
     }
     let mut is_first = true;
-    for directive in script.read_by(run) {
+    for directive in test.read_by(run) {
         // FileCheck keeps what `-D` defines until the region that it checks first has ended.
-        if run.scopes_variables && directive.kind == Kind::Label && !is_first {
+        if run.scopes_variables && directive.kind == DirectiveKind::Label && !is_first {
             scopes[0] = FxHashSet::default();
         }
         is_first = false;
-        for Mention { name, defines } in mentions(directive) {
+        for Mention { name, defines } in directive.mentions() {
             let defined = &mut scopes[scope(name)];
             if defines {
                 defined.insert(name);

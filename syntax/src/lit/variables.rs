@@ -2,31 +2,34 @@
 
 use super::Directive;
 
+/// A definition or a use of a variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mention<'a> {
     pub name: &'a str,
     pub defines: bool,
 }
 
-/// In the order in which they take effect.
-pub fn mentions<'a>(directive: &Directive<'a>) -> Vec<Mention<'a>> {
-    let mut mentions = Vec::new();
-    let mut rest = if directive.is_literal { "" } else { directive.pattern };
-    while let Some(open) = rest.find(['{', '[']) {
-        rest = &rest[open..];
-        rest = if let Some(regex) = rest.strip_prefix("{{") {
-            regex.split_once("}}").map_or("", |(_, after)| after)
-        } else if let Some(inside) =
-            rest.strip_prefix("[[").filter(|inside| !inside.starts_with('['))
-        {
-            let Some(end) = closing(inside) else { break };
-            read_block(&inside[..end], &mut mentions);
-            &inside[end + 2..]
-        } else {
-            &rest[1..]
-        };
+impl<'a> Directive<'a> {
+    /// The variables of the pattern, in the order in which they take effect.
+    pub fn mentions(&self) -> Vec<Mention<'a>> {
+        let mut mentions = Vec::new();
+        let mut rest = if self.is_literal { "" } else { self.pattern };
+        while let Some(open) = rest.find(['{', '[']) {
+            rest = &rest[open..];
+            rest = if let Some(regex) = rest.strip_prefix("{{") {
+                regex.split_once("}}").map_or("", |(_, after)| after)
+            } else if let Some(inside) =
+                rest.strip_prefix("[[").filter(|inside| !inside.starts_with('['))
+            {
+                let Some(end) = closing(inside) else { break };
+                read_block(&inside[..end], &mut mentions);
+                &inside[end + 2..]
+            } else {
+                &rest[1..]
+            };
+        }
+        mentions
     }
-    mentions
 }
 
 /// Where the `]]` stands. A regex may have brackets of its own.
@@ -50,9 +53,10 @@ fn read_block<'a>(block: &'a str, mentions: &mut Vec<Mention<'a>>) {
         let mention = Mention { name, defines: name.len() < block.len() };
         return mentions.extend(is_name(name).then_some(mention));
     };
-    let numeric = match numeric.trim_start().starts_with('%') {
-        true => numeric.split_once(',').map_or("", |(_, after_format)| after_format),
-        false => numeric,
+    let numeric = if numeric.trim_start().starts_with('%') {
+        numeric.split_once(',').map_or("", |(_, after_format)| after_format)
+    } else {
+        numeric
     };
     let (defined, expression) = numeric.split_once(':').unwrap_or(("", numeric));
     let terms = expression.split_inclusive(['+', '-', ',', '(', ')', '=']);
