@@ -86,6 +86,10 @@ impl Function {
         self.parameter_list().into_iter().flat_map(|list| list.all())
     }
 
+    pub fn is_variadic(&self) -> bool {
+        self.parameter_list().is_some_and(|list| list.token(SyntaxKind::Ellipsis).is_some())
+    }
+
     pub fn body(&self) -> Option<Body> {
         self.0.first()
     }
@@ -168,6 +172,23 @@ impl Operand {
 
     pub fn value(&self) -> Option<Value> {
         self.0.first()
+    }
+}
+
+impl Type {
+    /// What a typed pointer, or each one of a vector of them, points to.
+    pub fn pointee(&self) -> Option<Self> {
+        match self.0.kind() {
+            SyntaxKind::TypedPointerType => self.0.first(),
+            SyntaxKind::VectorType => self.0.first::<Self>()?.pointee(),
+            _ => None,
+        }
+    }
+
+    /// The type's tokens without the trivia between them, so that like types compare equal.
+    pub fn spelling(&self) -> String {
+        let code = self.0.descendant_tokens().filter(|token| !token.kind().is_trivia());
+        code.fold(String::new(), |spelling, token| spelling + token.text())
     }
 }
 

@@ -13,6 +13,7 @@ pub mod flat;
 pub mod format;
 pub mod generated;
 mod grammar;
+mod head;
 mod kind;
 pub mod language;
 mod lexer;
@@ -27,6 +28,7 @@ mod split;
 mod tree;
 
 pub use grammar::parse;
+pub use head::parse_head;
 pub use kind::SyntaxKind;
 pub use lexer::{Token, comments, starts_item, tokens};
 pub use parser::NESTING_LIMIT;

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use memchr::{memchr2, memchr2_iter, memrchr2};
 
+use crate::TextSize;
+
 /// The characters that line ends are made of.
 pub const BREAKS: [char; 2] = ['\n', '\r'];
 
@@ -41,6 +43,22 @@ impl LineEnd {
             Self::Lf => text.into(),
             _ => text.replace("\r\n", "\n").replace('\n', self.as_str()).into(),
         }
+    }
+}
+
+/// Finds the lines of offsets, in a text that does not change.
+pub struct LineTable {
+    ends: Vec<usize>,
+}
+
+impl LineTable {
+    pub fn new(bytes: &[u8]) -> Self {
+        Self { ends: ends(bytes).collect() }
+    }
+
+    /// The line that holds `offset`, counted from 0.
+    pub fn line_of(&self, offset: TextSize) -> usize {
+        self.ends.partition_point(|&end| end < usize::from(offset))
     }
 }
 

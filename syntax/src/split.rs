@@ -9,6 +9,8 @@ use crate::{TextRange, TextSize, Token, lines, tokens};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Piece {
     pub range: TextRange,
+    /// From its first token to its last, counted from the start of the piece.
+    pub code: TextRange,
     /// No string before the piece can reach into it, so splitting may restart here.
     pub is_anchor: bool,
     /// It is a named type or a `target` line, which other items need in order to be read.
@@ -19,25 +21,23 @@ pub struct Piece {
 
 /// The pieces cover `text`. There is always at least one.
 pub fn split(text: &str) -> Vec<Piece> {
-    let start = |offset| Piece {
-        range: TextRange::new(offset, TextSize::of(text)),
-        is_anchor: false,
-        affects_lowering: false,
-        is_open: false,
-    };
+    let start =
+        |offset| Piece { range: TextRange::new(offset, TextSize::of(text)), ..Piece::default() };
     let mut pieces = Vec::new();
     let mut piece = start(TextSize::new(0));
     let mut previous: Option<Token> = None;
     let mut depth = 0_u32;
     let mut stream = significant(text);
     let mut ahead = [stream.next(), stream.next(), stream.next()];
+    let mut first = ahead[0];
     while let Some(token) = ahead[0] {
         if begins(text, &ahead, previous, depth > 0) {
             let boundary = previous.map(|previous| line_end(text, previous, token));
             if let Some(boundary) = boundary {
                 let end = boundary.unwrap_or(token.range.start());
-                pieces.push(Piece { range: TextRange::new(piece.range.start(), end), ..piece });
-                piece = start(end);
+                let range = TextRange::new(piece.range.start(), end);
+                pieces.push(Piece { range, code: code(range, first, previous), ..piece });
+                (piece, first) = (start(end), Some(token));
             }
             piece.is_anchor = boundary != Some(None) && leads_an_item_line(text, token);
             piece.affects_lowering = token.kind == Local || &text[token.range] == "target";
@@ -52,8 +52,13 @@ pub fn split(text: &str) -> Vec<Piece> {
         previous = Some(token);
         ahead = [ahead[1], ahead[2], stream.next()];
     }
-    pieces.push(piece);
+    pieces.push(Piece { code: code(piece.range, first, previous), ..piece });
     pieces
+}
+
+fn code(piece: TextRange, first: Option<Token>, last: Option<Token>) -> TextRange {
+    let range = |(first, last): (Token, Token)| first.range.cover(last.range) - piece.start();
+    first.zip(last).map(range).unwrap_or_default()
 }
 
 fn begins(

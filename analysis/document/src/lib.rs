@@ -3,6 +3,7 @@
 
 mod diagnostic;
 pub mod edit;
+pub mod listing;
 pub mod lit;
 pub mod metadata;
 mod model;

@@ -11,6 +11,12 @@ pub fn flag_name(flag: &Item) -> Option<String> {
     string(tree.entity()?.child(SyntaxKind::MetadataTuple)?.child(SyntaxKind::MetadataString)?)
 }
 
+/// Whether `node` is a `!DILocation(…)` or one of its kin, and not a tuple.
+pub fn is_specialized(node: &Item) -> bool {
+    let head = syntax::parse_head(node.text());
+    head.entity().is_some_and(|entity| entity.child(SyntaxKind::SpecializedNode).is_some())
+}
+
 /// The name of the function that `node` describes, if it is a `DISubprogram`.
 pub fn subprogram_name(node: &Item) -> Option<String> {
     let tree = node.parse();

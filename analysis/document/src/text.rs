@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use syntax::lines;
+use syntax::{lines, literal};
 
 /// Stands for a byte that is not UTF-8.
 pub const UNDECODED: char = '\x1a';
@@ -19,6 +19,13 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
         text.extend(chunk.invalid().iter().map(|_| UNDECODED));
     }
     text.into()
+}
+
+/// IR as text, with `\E9` for each byte that is not UTF-8. In a string or a name that is exact.
+pub fn escaped(bytes: &[u8]) -> Cow<'_, str> {
+    let chunk =
+        |chunk: std::str::Utf8Chunk| [chunk.valid(), &literal::escape(chunk.invalid())].concat();
+    str::from_utf8(bytes).map_or_else(|_| bytes.utf8_chunks().map(chunk).collect(), Cow::from)
 }
 
 /// LLVM counts only line feeds as lines, so each lone carriage return between tokens becomes one.

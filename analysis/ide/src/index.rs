@@ -1,9 +1,10 @@
-//! What a file defines, read from the starts of its lines. This costs far less than analysing it.
+//! What a file defines, for searching the workspace. This costs far less than analysing the file.
 
 use analyses::demangle::demangle;
+use document::listing::{self, Entry};
 use document::{Document, Encoding, Module, PlacedItem, Position};
-use ir::{Entity, Key, Namespace};
-use syntax::SyntaxKind;
+use ir::{Entity, Key};
+use syntax::{SyntaxKind, TextRange, TextSize, lines};
 
 use crate::outline::Kind;
 
@@ -11,78 +12,68 @@ use crate::outline::Kind;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Definition {
     pub key: Key,
-    /// As written, with its sigil.
+    /// The name as written, with its sigil.
     pub name: Box<str>,
     pub demangled: Option<Box<str>>,
     pub kind: Kind,
-    /// A declaration in another module can stand for it.
+    /// Whether a declaration in another module can stand for it.
     pub is_exported: bool,
-    /// Of the name.
+    /// Where the name starts.
     pub start: Position,
 }
 
+/// The definitions in a file's text.
 pub fn definitions(text: &str, encoding: Encoding) -> Vec<Definition> {
-    let lines = syntax::lines::split(text).zip(0..);
-    lines.filter_map(|(line, number)| definition(line, number, encoding)).collect()
+    let (mut reached, mut position) = (TextSize::default(), Position::default());
+    let definition = |entry: Entry| {
+        let kind = kind(&entry)?;
+        position = after(position, &text[TextRange::new(reached, entry.name.start())], encoding);
+        reached = entry.name.start();
+        Definition::new(&entry, kind, &text[entry.name], position)
+    };
+    listing::entries(text).filter_map(definition).collect()
 }
 
-/// Of a text that is analysed already. It is not copied.
+/// The definitions in a text that is analysed already, which saves copying and splitting it.
 pub fn of_document(document: &Document, encoding: Encoding) -> Vec<Definition> {
     let items = document.modules().flat_map(Module::items);
     let named =
         items.filter(|item| item.entity.symbol().is_some() || matches!(item.entity, Entity::Type));
-    let of_item = |item: PlacedItem| {
-        let line = item.lines_around(item.definition?.range);
-        definition(&item.text()[line], document.line_of(item.start + line.start()), encoding)
+    let definition = |item: PlacedItem| {
+        let entry = Entry::of_item(item)?;
+        let start = document.position(entry.name.start(), encoding);
+        Definition::new(&entry, kind(&entry)?, item.name()?, start)
     };
-    named.filter_map(of_item).collect()
+    named.filter_map(definition).collect()
 }
 
-fn definition(line: &str, number: u32, encoding: Encoding) -> Option<Definition> {
-    let code = line.trim_start();
-    let is_function = code.starts_with("define");
-    let is_type = code.starts_with('%') && code.contains("type");
-    if !(is_function || is_type || code.starts_with('@')) {
-        return None;
+/// What `entry` defines, if it is of a kind that is searched for.
+fn kind(entry: &Entry) -> Option<Kind> {
+    match entry.kind {
+        _ if entry.is_declaration => None,
+        SyntaxKind::Function => Some(Kind::Function),
+        SyntaxKind::TypeDefinition => Some(Kind::Type),
+        SyntaxKind::Variable if entry.is_constant => Some(Kind::Constant),
+        SyntaxKind::Variable | SyntaxKind::Alias => Some(Kind::Variable),
+        _ => None,
     }
-    let (mut name, mut is_exported, mut kind) = (None, true, None);
-    for token in syntax::tokens(line) {
-        match (token.kind, &line[token.range]) {
-            (SyntaxKind::Global, _) if is_function => {
-                (name, kind) = (Some(token), Some(Kind::Function))
-            }
-            (SyntaxKind::Global | SyntaxKind::Local, _) if !is_function => {
-                name = name.or(Some(token))
-            }
-            (SyntaxKind::Word, "internal" | "private") => is_exported = false,
-            (SyntaxKind::Word, "external" | "extern_weak") if !is_function => return None,
-            (SyntaxKind::Word, "type") => kind = Some(Kind::Type),
-            (SyntaxKind::Word, "constant") => kind = Some(Kind::Constant),
-            (SyntaxKind::Word, "global" | "alias" | "ifunc") => kind = Some(Kind::Variable),
-            _ => {}
-        }
-        if kind.is_some() {
-            break;
-        }
-    }
-    let (range, kind) = (name?.range, kind?);
-    let name = &line[range];
-    let key =
-        Key::of_token(if kind == Kind::Type { Namespace::Type } else { Namespace::Global }, name);
-    let start = Position { line: number, column: encoding.length(&line[..range.start().into()]) };
-    let demangled = demangle(name).map(Into::into);
-    // A number means nothing outside its module.
-    key.number().is_none().then(|| Definition {
-        key,
-        name: name.into(),
-        demangled,
-        kind,
-        is_exported,
-        start,
-    })
+}
+
+/// Where `text` ends, if it starts at `start`.
+fn after(start: Position, text: &str, encoding: Encoding) -> Position {
+    let line = start.line + lines::ends(text.as_bytes()).count() as u32;
+    let width = encoding.length(&text[lines::start(text, text.len())..]);
+    Position { line, column: if line == start.line { start.column + width } else { width } }
 }
 
 impl Definition {
+    fn new(entry: &Entry, kind: Kind, name: &str, start: Position) -> Option<Self> {
+        // A number means nothing outside its module.
+        let key = entry.key.filter(|key| key.number().is_none())?;
+        let demangled = demangle(name).map(Into::into);
+        Some(Self { key, name: name.into(), demangled, kind, is_exported: !entry.is_local, start })
+    }
+
     /// How well it answers a search, with the best lowest. `query` is in lower case.
     pub fn score(&self, query: &str) -> Option<(u8, usize)> {
         let score = |name: &str| {

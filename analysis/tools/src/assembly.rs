@@ -7,25 +7,27 @@ use protocol::tools::{Code, InstructionSpan, SpillKind};
 use rustc_hash::FxHashMap;
 
 /// Directives that lay down data, on any target.
-const DATA: &[&str] = &[
+const DATA_DIRECTIVES: &[&str] = &[
     "byte", "short", "hword", "half", "word", "long", "int", "quad", "xword", "dword", "2byte",
     "4byte", "8byte", "int8", "int16", "int32", "int64", "ascii", "asciz", "string", "zero",
     "space", "skip", "fill", "float", "double", "inst", "gpword", "vbyte",
 ];
 
 /// Directives without which WebAssembly's instructions cannot be read.
-const SIGNATURES: &[&str] = &["functype", "local"];
+const SIGNATURE_DIRECTIVES: &[&str] = &["functype", "local"];
 
-pub(super) struct Line {
+/// A line for the reader.
+pub(super) struct ShownLine {
     pub text: String,
-    /// The document's line, from 0.
+    /// The document's line that it comes from, counted from 0.
     pub source: Option<u32>,
     pub mark: Option<&'static str>,
 }
 
-struct Row<'a> {
+/// A line as LLVM wrote it.
+struct AssemblyLine<'a> {
     text: &'a str,
-    /// Without its comment.
+    /// The text without its comment.
     code: &'a str,
     span: Option<&'a InstructionSpan>,
     /// The count of functions that have begun, while inside one.
@@ -33,21 +35,18 @@ struct Row<'a> {
     is_module_assembly: bool,
 }
 
-/// `is_focused` keeps only the function whose spans are in focus.
-pub(super) fn lines(code: &Code, is_raw: bool, is_focused: bool) -> Vec<Line> {
+/// The lines to show. `is_one_function` keeps only the function that was asked for.
+pub(super) fn lines(code: &Code, is_raw: bool, is_one_function: bool) -> Vec<ShownLine> {
     let text = document::decode(&code.bytes);
     let rows = rows(&text, code);
     let architecture = Triple::new(&code.machine.triple).architecture;
     let is_ptx = matches!(architecture, Architecture::Nvptx | Architecture::Nvptx64);
-    let kept = match is_raw {
-        true => vec![true; rows.len()],
-        false => choose(&rows, is_focused, is_ptx),
-    };
+    let kept = if is_raw { vec![true; rows.len()] } else { lines_to_keep(&rows, is_one_function, is_ptx) };
     let mut lines = Vec::new();
     let mut function = None;
     for (row, _) in rows.iter().zip(kept).filter(|&(_, is_kept)| is_kept) {
         if !is_raw && std::mem::replace(&mut function, row.function) != row.function {
-            lines.push(Line { text: String::new(), source: None, mark: None });
+            lines.push(ShownLine { text: String::new(), source: None, mark: None });
         }
         let span = row.span.filter(|_| !row.code.is_empty());
         let mark = span.and_then(|span| span.spill_kind).map(|spill_kind| match spill_kind {
@@ -58,12 +57,16 @@ pub(super) fn lines(code: &Code, is_raw: bool, is_focused: bool) -> Vec<Line> {
             Some(mark) => format!("{} {} {mark}", row.text, code.comment),
             None => row.text.into(),
         };
-        lines.push(Line { text, source: span.and_then(|span| span.line.checked_sub(1)), mark });
+        lines.push(ShownLine {
+            text,
+            source: span.and_then(|span| span.line.checked_sub(1)),
+            mark,
+        });
     }
     lines
 }
 
-fn rows<'a>(text: &'a str, code: &'a Code) -> Vec<Row<'a>> {
+fn rows<'a>(text: &'a str, code: &'a Code) -> Vec<AssemblyLine<'a>> {
     let (mut offset, mut spans) = (0, code.spans.iter().peekable());
     let (mut begun, mut function, mut is_module_assembly) = (0, None, false);
     let row = |line: &'a str| {
@@ -80,7 +83,7 @@ fn rows<'a>(text: &'a str, code: &'a Code) -> Vec<Row<'a>> {
         } else if comment.contains("of file scope inline assembly") {
             is_module_assembly = comment.contains("Start");
         }
-        Row { text: line.trim_end(), code, span, function, is_module_assembly }
+        AssemblyLine { text: line.trim_end(), code, span, function, is_module_assembly }
     };
     text.split_inclusive('\n').map(row).collect()
 }
@@ -97,7 +100,7 @@ fn split_comment<'a>(line: &'a str, marker: &str) -> (&'a str, &'a str) {
     (line.trim(), "")
 }
 
-impl<'a> Row<'a> {
+impl<'a> AssemblyLine<'a> {
     fn label(&self) -> Option<&'a str> {
         self.code.strip_suffix(':').map(|label| label.trim_matches('"'))
     }
@@ -107,12 +110,14 @@ impl<'a> Row<'a> {
     }
 
     fn is_data(&self) -> bool {
-        self.span.is_none() && self.directive().is_some_and(|name| DATA.contains(&name))
+        self.span.is_none() && self.directive().is_some_and(|name| DATA_DIRECTIVES.contains(&name))
     }
 
     fn is_instruction(&self) -> bool {
-        let is_meant =
-            |name| SIGNATURES.contains(&name) || self.span.is_some() && DATA.contains(&name);
+        let is_meant = |name| {
+            SIGNATURE_DIRECTIVES.contains(&name)
+                || self.span.is_some() && DATA_DIRECTIVES.contains(&name)
+        };
         !self.code.is_empty() && self.label().is_none() && self.directive().is_none_or(is_meant)
     }
 
@@ -123,11 +128,12 @@ impl<'a> Row<'a> {
     }
 }
 
-/// In PTX the directives are the language's own declarations, so they stay.
-fn choose(rows: &[Row], is_focused: bool, is_ptx: bool) -> Vec<bool> {
-    let focus = rows.iter().find(|row| row.span.is_some_and(|span| span.is_in_focus));
-    let is_shown =
-        |row: &Row| !is_focused || focus.is_some_and(|focus| focus.function == row.function);
+/// Whether to keep each row. In PTX the directives are the language's own declarations, and stay.
+fn lines_to_keep(rows: &[AssemblyLine], is_one_function: bool, is_ptx: bool) -> Vec<bool> {
+    let selected = rows.iter().find(|row| row.span.is_some_and(|span| span.is_in_focus));
+    let is_shown = |row: &AssemblyLine| {
+        !is_one_function || selected.is_some_and(|it| it.function == row.function)
+    };
     let blocks = blocks(rows);
     let mut kept = vec![false; rows.len()];
     let mut pending: Vec<usize> = Vec::new();
@@ -162,8 +168,8 @@ fn choose(rows: &[Row], is_focused: bool, is_ptx: bool) -> Vec<bool> {
 }
 
 /// For each symbol, the rows of its definition and of the data that follows it.
-fn blocks<'a>(rows: &[Row<'a>]) -> FxHashMap<&'a str, Range<usize>> {
-    let block = |(index, row): (usize, &Row<'a>)| {
+fn blocks<'a>(rows: &[AssemblyLine<'a>]) -> FxHashMap<&'a str, Range<usize>> {
+    let block = |(index, row): (usize, &AssemblyLine<'a>)| {
         let symbol = row.symbol()?;
         let data = rows[index + 1..].iter().take_while(|row| row.is_data()).count();
         Some((symbol, index..index + 1 + data))

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use protocol::request::Failure;
 use regex::Regex;
 
-use crate::PipelineError;
+use crate::pipeline::PipelineError;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
@@ -19,44 +19,43 @@ pub enum Error {
     Llvm(Failure),
 }
 
-/// LLVM gave up, or died.
+/// A fatal error in LLVM, or a crash of the worker.
 #[derive(Clone, Debug)]
 pub struct Crash {
     pub pass: Option<String>,
-    /// Without its sigil.
+    /// The function's name, without its sigil.
     pub function: Option<String>,
     pub reason: String,
 }
 
 impl From<String> for Error {
-    fn from(sentence: String) -> Self {
-        Self::Refused(sentence)
+    fn from(message: String) -> Self {
+        Self::Refused(message)
     }
 }
 
 impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
         match failure {
-            Failure::Crash(words) => Self::Crash(Crash::read(&words)),
+            Failure::Crash(output) => Self::Crash(Crash::parse(&output)),
             failure => Self::Llvm(failure),
         }
     }
 }
 
 impl Crash {
-    /// The worker starts its last words with the line by which LLVM's pass managers, old and new,
-    /// say what they are doing.
-    fn read(words: &str) -> Self {
+    /// Reads the worker's last output. That starts with the line by which LLVM's pass managers, old
+    /// and new, say what they are doing.
+    fn parse(output: &str) -> Self {
         static RUNNING: LazyLock<Regex> = LazyLock::new(|| {
-            let place = r#"(?:function ['"]@?"?(.*?)"?['"]\.?|.*)"#;
-            Regex::new(&format!(r#"^Running pass ['"](.*?)['"] on {place}\n"#))
-                .expect("it is valid")
+            let unit = r#"(?:function ['"]@?"?(.*?)"?['"]\.?|.*)"#;
+            Regex::new(&format!(r#"^Running pass ['"](.*?)['"] on {unit}\n"#)).expect("it is valid")
         });
-        let Some(running) = RUNNING.captures(words) else {
-            return Self { pass: None, function: None, reason: words.into() };
+        let Some(running) = RUNNING.captures(output) else {
+            return Self { pass: None, function: None, reason: output.into() };
         };
         let part = |index| running.get(index).map(|part| part.as_str().to_owned());
-        Self { pass: part(1), function: part(2), reason: words[running[0].len()..].into() }
+        Self { pass: part(1), function: part(2), reason: output[running[0].len()..].into() }
     }
 
     /// The first line of the reason, without the addresses and node numbers that differ by run.
@@ -71,18 +70,17 @@ impl Crash {
 impl std::fmt::Display for Crash {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let summary = self.summary();
-        let subject =
-            self.function.as_ref().map_or("the module".into(), |name| format!("`@{name}`"));
+        let unit = self.function.as_ref().map_or("the module".into(), |name| format!("`@{name}`"));
         if let Some(operation) = summary.strip_prefix("Cannot select:") {
             let operation = operation.trim().trim_start_matches("intrinsic %");
             return write!(
                 f,
-                "cannot compile {subject}: the target has no instruction for `{operation}` \
+                "cannot compile {unit}: the target has no instruction for `{operation}` \
                  (LLVM: \"Cannot select\"); it may need another CPU, a feature or another target"
             );
         }
         let verb = if summary == "segmentation fault" { "crashed" } else { "gave up" };
-        write!(f, "LLVM {verb} on {subject}")?;
+        write!(f, "LLVM {verb} on {unit}")?;
         if let Some(pass) = &self.pass {
             write!(f, ", in the pass `{pass}`")?;
         }

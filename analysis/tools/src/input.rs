@@ -1,64 +1,56 @@
 //! What a tool works on: a module in current syntax, or one function of it.
 
-use std::time::Instant;
+use std::ops::Range;
 
-use document::text::with_line_feeds;
-use document::wording::listed;
-use document::{Context, Document, Edit, Module, PlacedItem, decode, wording};
-use ir::{Key, Namespace};
+use document::listing::{Entry, Listing};
+use document::text::{escaped, with_line_feeds};
+use document::{Document, Edit, Module, PlacedItem, decode};
 use itertools::Itertools;
 use protocol::target::Target;
-use protocol::tools::{Input, LINE_TAG, Machine};
-use similar::{Algorithm, capture_diff_slices_deadline};
-use syntax::lines::{self, LineEnd};
+use protocol::tools::{DebugForm, Input, LINE_TAG};
+use syntax::lines::{self, LineEnd, LineTable};
 use syntax::literal::{self, Spelling};
 use syntax::{SyntaxKind, TextRange, TextSize};
 
-use crate::listing::{Entry, Lines, Listing, escaped};
-use crate::{Error, PATIENCE};
+use crate::diff;
+use crate::error::Error;
+use crate::scope::{Scope, find_function, module_at};
 
-#[derive(Clone, Debug)]
-pub enum Scope {
-    /// The module at this offset, or else the first.
-    Module(TextSize),
-    /// With or without `@`.
-    Function(String),
-    FunctionAt(TextSize),
-}
-
+/// A module that is ready for LLVM, and the function in it that was asked for, if any.
 #[derive(Clone)]
 pub struct ToolInput {
-    /// Of the module, in the document.
+    /// The module's range in the document.
     pub range: TextRange,
     pub target: Target,
-    pub(super) name: String,
+    file_name: String,
     /// The module in current syntax.
-    pub(super) bytes: Vec<u8>,
-    /// The same, decoded.
-    pub(super) text: String,
+    pub(crate) bytes: Vec<u8>,
+    /// The decoded form of `bytes`.
+    text: String,
     /// For each line of `text`, the document's line. Both count from 0.
-    pub(super) lines: Vec<u32>,
-    pub(super) is_upgraded: bool,
-    /// The file's debug info is of a schema that LLVM no longer reads.
-    pub(super) has_old_debug_info: bool,
-    pub(super) focus: Option<Focus>,
+    pub(crate) source_lines: Vec<u32>,
+    pub(crate) is_upgraded: bool,
+    /// Whether the file's debug info is of a schema that LLVM no longer reads.
+    pub(crate) has_old_debug_info: bool,
+    pub(crate) debug_form: DebugForm,
+    pub(crate) function: Option<SelectedFunction>,
 }
 
 #[derive(Clone)]
-pub(super) struct Focus {
-    /// As the file spells it, with `@`.
-    pub name: String,
+pub(crate) struct SelectedFunction {
+    /// The name as the file spells it, with `@`.
+    name: String,
     pub entry: Entry,
-    /// Among the module's definitions.
-    place: usize,
+    /// Its index among the module's functions that have bodies.
+    index: usize,
 }
 
 impl ToolInput {
-    /// `bytes` is the document's undecoded text, and `name` its file's.
+    /// Takes what `scope` names from a document, whose undecoded text is `bytes`.
     pub fn new(
         document: &Document,
         bytes: &[u8],
-        name: &str,
+        file_name: &str,
         scope: &Scope,
     ) -> Result<Self, Error> {
         let (module, function) = match scope {
@@ -72,29 +64,30 @@ impl ToolInput {
             return Err(format!("{why}; make the dump with `-print-module-scope`").into());
         }
         let range = module.range();
-        let original = &bytes[std::ops::Range::<usize>::from(range)];
+        let original = &bytes[Range::<usize>::from(range)];
         let is_upgraded = upgrade::is_needed(module);
-        let bytes = match is_upgraded {
-            true => upgrade::upgrade(original, edited).bytes,
-            false => original.to_vec(),
-        };
+        let has_old_debug_info = upgrade::drops_debug_info(module);
+        let bytes =
+            if is_upgraded { upgrade::upgrade(original, edited).bytes } else { original.to_vec() };
         let text = decode(&bytes).into_owned();
+        let has_debug_calls = !(is_upgraded && has_old_debug_info) && has_only_debug_calls(module);
         Ok(Self {
             range,
             target: module.target().clone(),
-            name: name.into(),
-            lines: lines_before(&decode(original), &text, document.line_of(range.start())),
+            file_name: file_name.into(),
+            source_lines: source_lines(&decode(original), &text, document.line_of(range.start())),
             is_upgraded,
-            has_old_debug_info: upgrade::drops_debug_info(module),
-            focus: function.map(|item| focus(module, item, &text, &bytes)).transpose()?,
+            has_old_debug_info,
+            debug_form: if has_debug_calls { DebugForm::Intrinsics } else { DebugForm::Records },
+            function: function.map(|item| select(module, item, &text, &bytes)).transpose()?,
             bytes,
             text,
         })
     }
 
-    /// With its `@`.
+    /// The function's name, with its `@`.
     pub fn function(&self) -> Option<&str> {
-        self.focus.as_ref().map(|focus| focus.name.as_str())
+        self.function.as_ref().map(|function| function.name.as_str())
     }
 
     /// The module's text in current syntax.
@@ -104,155 +97,108 @@ impl ToolInput {
 
     /// The function's text, or else the module's.
     pub fn excerpt(&self) -> String {
-        let end = if self.focus.is_some() { "\n" } else { "" };
-        let range = std::ops::Range::<usize>::from(self.range_in_focus());
-        format!("{}{end}", escaped(&self.bytes[range]))
+        let end = if self.function.is_some() { "\n" } else { "" };
+        format!("{}{end}", escaped(&self.bytes[Range::<usize>::from(self.excerpt_range())]))
     }
 
-    pub(super) fn listing(&self) -> Listing<'_> {
+    pub(crate) fn excerpt_range(&self) -> TextRange {
+        let whole = TextRange::up_to(TextSize::of(self.text.as_str()));
+        self.function.as_ref().map_or(whole, |function| function.entry.range)
+    }
+
+    pub(crate) fn listing(&self) -> Listing<'_> {
         Listing::decoded(&self.text, &self.bytes)
     }
 
-    pub(super) fn range_in_focus(&self) -> TextRange {
-        let whole = TextRange::up_to(TextSize::of(self.text.as_str()));
-        self.focus.as_ref().map_or(whole, |focus| focus.entry.range)
+    /// The form in which a request carries the module.
+    pub(crate) fn for_request(&self) -> Input {
+        self.for_request_with(self.bytes.clone())
     }
 
-    pub(super) fn input(&self) -> Input {
-        self.input_with(self.bytes.clone())
+    /// [`Self::for_request`], with each instruction's line in the document as its tag.
+    pub(crate) fn for_request_tagged(&self) -> Input {
+        let (listing, lines) = (self.listing(), LineTable::new(&self.bytes));
+        let mut tags = Vec::new();
+        for function in listing.functions() {
+            let tree = listing.parse(function);
+            let nodes = tree.root().descendants();
+            for instruction in nodes.filter(|node| node.kind() == SyntaxKind::Instruction) {
+                let range = instruction.range() + function.range.start();
+                let line = self.source_lines[lines.line_of(range.start())] + 1;
+                tags.push(Edit::insert(range.end(), format!(", !{LINE_TAG} !{{i32 {line}}}")));
+            }
+        }
+        self.for_request_with(Edit::apply(&self.bytes, &tags))
     }
 
-    /// The input with each instruction's line in the document as its tag.
-    pub(super) fn tagged_input(&self) -> Input {
-        let (listing, lines) = (self.listing(), Lines::new(&self.bytes));
-        let instructions = listing.definitions().flat_map(|entry| listing.instructions(entry));
-        let tag = |range: TextRange| {
-            let line = self.lines[lines.of(range.start())] + 1;
-            Edit::insert(range.end(), format!(", !{LINE_TAG} !{{i32 {line}}}"))
-        };
-        self.input_with(Edit::apply(&self.bytes, &instructions.map(tag).collect::<Vec<_>>()))
-    }
-
-    pub(super) fn input_with(&self, text: Vec<u8>) -> Input {
-        let function = self.focus.as_ref().map(|focus| focus.place);
+    /// [`Self::for_request`], with another text.
+    pub(crate) fn for_request_with(&self, text: Vec<u8>) -> Input {
+        let function = self.function.as_ref().map(|function| function.index);
         let text = with_line_feeds(text).into();
-        Input { text, name: self.name.clone(), target: self.target.clone(), function }
+        Input { text, name: self.file_name.clone(), target: self.target.clone(), function }
     }
 
-    /// A complaint of LLVM's parser counts the lines of the input. This makes them the document's.
-    pub(super) fn accept<T>(&self, answer: Result<T, String>) -> Result<T, Error> {
-        let renumber = |complaint: &str| {
-            let (before, rest) = complaint.split_once("\nline ")?;
+    /// An error of LLVM's parser counts the lines that were sent. This makes them the document's.
+    pub(crate) fn relocate_error<T>(&self, response: Result<T, String>) -> Result<T, Error> {
+        let renumber = |message: &str| {
+            let (before, rest) = message.split_once("\nline ")?;
             let (number, after) = rest.split_once(':')?;
             let sent = with_line_feeds(self.bytes.clone());
             let starts = memchr::memchr_iter(b'\n', &sent).map(|end| end + 1);
             let start =
                 [0].into_iter().chain(starts).nth(number.parse::<usize>().ok()?.checked_sub(1)?)?;
-            let line = self.lines.get(Lines::new(&self.bytes).of(start.try_into().ok()?))? + 1;
-            Some(format!("{before}\nline {line}:{after}"))
+            let line = LineTable::new(&self.bytes).line_of(start.try_into().ok()?);
+            Some(format!("{before}\nline {}:{after}", self.source_lines.get(line)? + 1))
         };
-        answer.map_err(|complaint| renumber(&complaint).unwrap_or(complaint).into())
-    }
-
-    /// Says what of the module's own target gave way to `machine`, if anything did.
-    pub(super) fn overridden(&self, machine: &Machine) -> Option<String> {
-        let mut parts = Vec::new();
-        if self.target.explicit.triple.is_some() {
-            let differs = |key, new: &str| self.strings_after(key).find(|old| *old != new);
-            parts.extend(differs("triple", &machine.triple).map(|old| format!("triple `{old}`")));
-            parts.extend(differs("datalayout", &machine.layout).map(|_| "data layout".into()));
-        }
-        if self.target.explicit != Default::default() && !machine.kept_attributes {
-            let cpus = self.strings_after("\"target-cpu\"").unique().take(3).join("`, `");
-            parts.extend((!cpus.is_empty()).then(|| format!("`target-cpu` attributes (`{cpus}`)")));
-            let features = self.strings_after("\"target-features\"").next();
-            parts.extend(features.map(|_| "`target-features` attributes".into()));
-        }
-        let parts = Some(listed(&parts, "and")).filter(|parts| !parts.is_empty())?;
-        Some(format!("`{}` overrides the module's {parts}", describe(machine)))
-    }
-
-    /// The string of each `KEY = "…"`.
-    fn strings_after<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a str> {
-        let tokens = syntax::tokens(&self.text).filter(|token| !token.kind.is_trivia());
-        tokens.tuple_windows().filter_map(move |(name, _, value)| {
-            let is_wanted = value.kind == SyntaxKind::Quoted && &self.text[name.range] == key;
-            is_wanted.then(|| literal::unquote(&self.text[value.range]))
-        })
-    }
-}
-
-/// The triple, and the CPU if one was chosen.
-pub(super) fn describe(machine: &Machine) -> String {
-    match machine.cpu.as_str() {
-        "" => machine.triple.clone(),
-        cpu => format!("{} ({cpu})", machine.triple),
+        response.map_err(|message| renumber(&message).unwrap_or(message).into())
     }
 }
 
 /// A global's token as LLVM names the global: empty where it has only a number.
-pub(super) fn bare_name(token: &str) -> String {
+pub(crate) fn bare_name(token: &str) -> String {
     match literal::name(token) {
         Spelling::Text(name) => String::from_utf8_lossy(&name).into(),
         Spelling::Number(_) => String::new(),
     }
 }
 
-fn module_at(document: &Document, offset: TextSize) -> Result<&Module, Error> {
-    let module = document.module_at(offset).or_else(|| document.modules().next());
-    module.ok_or_else(|| Error::Refused("the file holds no IR".into()))
-}
-
-/// The definition that `scope` names. Of several modules, the first that has it counts.
-pub fn find_function<'a>(document: &'a Document, scope: &Scope) -> Result<Context<'a>, Error> {
-    let name = match scope {
-        Scope::Function(name) => name.strip_prefix('@').unwrap_or(name),
-        Scope::Module(offset) | Scope::FunctionAt(offset) => {
-            let found = document.context_at(*offset).filter(|found| found.item.body().is_some());
-            return found.ok_or_else(|| Error::Refused("no function is defined here".into()));
-        }
-    };
-    let key = Key::of_token(Namespace::Global, &format!("@{name}"));
-    let found = || document.modules().filter_map(|m| Some(Context::new(m, m.lookup(key)?)));
-    if let Some(definition) = found().find(|found| found.item.body().is_some()) {
-        return Ok(definition);
-    }
-    let items = document.modules().flat_map(Module::items).filter(|item| item.body().is_some());
-    let names: Vec<&str> = items.filter_map(|item| item.item().name()?.get(1..)).collect();
-    Err(Error::Refused(match (found().next(), wording::nearest(name, names.iter().copied())) {
-        (Some(_), _) => format!("`@{name}` is not a function with a body"),
-        (_, Some(nearest)) => format!("there is no function `@{name}`; did you mean `@{nearest}`?"),
-        _ => match names[..] {
-            [] => format!("there is no function `@{name}`; the file defines none"),
-            [first, ..] => format!("there is no function `@{name}`; name one, such as `@{first}`"),
-        },
-    }))
-}
-
 /// `bytes` with `edits` made, and new lines ended as the old ones are.
-pub(super) fn edited(bytes: &[u8], edits: &[Edit]) -> Vec<u8> {
+pub(crate) fn edited(bytes: &[u8], edits: &[Edit]) -> Vec<u8> {
     let line_end = LineEnd::of(bytes);
     let adapted = |edit: &Edit| Edit::replace(edit.range, line_end.adapt(&edit.content));
     Edit::apply(bytes, &edits.iter().map(adapted).collect_vec())
 }
 
-/// Finds `function` in `text`, the upgraded `module`. Its name may change there, but not its place.
-fn focus(module: &Module, function: PlacedItem, text: &str, bytes: &[u8]) -> Result<Focus, Error> {
+/// Whether a module describes its variables by calls of `llvm.dbg.*`, and by no debug record.
+fn has_only_debug_calls(module: &Module) -> bool {
+    let names_intrinsic = |item: PlacedItem| {
+        let mut names = item.definition.iter().chain(&item.references);
+        names.any(|name| literal::is_intrinsic(&item.text()[name.range], "llvm.dbg."))
+    };
+    let has_records = |item: PlacedItem| item.body().is_some_and(|body| !body.records.is_empty());
+    !module.items().any(has_records) && module.items().any(names_intrinsic)
+}
+
+/// Finds `function` in `text`, the upgraded `module`. Its name may change there, but not its index.
+fn select(
+    module: &Module,
+    function: PlacedItem,
+    text: &str,
+    bytes: &[u8],
+) -> Result<SelectedFunction, Error> {
     let earlier = module.items().take_while(|item| item.start < function.start);
-    let place = earlier.filter(|item| item.body().is_some()).count();
+    let index = earlier.filter(|item| item.body().is_some()).count();
     let listing = Listing::decoded(text, bytes);
-    match listing.definitions().nth(place) {
-        Some(&entry) => Ok(Focus { name: listing.exact_text(entry.name).into(), entry, place }),
-        None => Err(Error::Refused("the function has no body".into())),
-    }
+    let Some(&entry) = listing.functions().nth(index) else {
+        return Err(Error::Refused("the function has no body".into()));
+    };
+    Ok(SelectedFunction { name: listing.exact_text(entry.name).into(), entry, index })
 }
 
 /// For each line of `new`, its line in `old`, which starts at `first_line`.
-fn lines_before(old: &str, new: &str, first_line: u32) -> Vec<u32> {
+fn source_lines(old: &str, new: &str, first_line: u32) -> Vec<u32> {
     let [old, new] = [old, new].map(|text| lines::split(text).chain([""]).collect_vec());
-    let deadline = Some(Instant::now() + PATIENCE);
-    let changes = capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline);
-    let lines = changes.into_iter().flat_map(|change| {
+    let lines = diff::changes(&old, &new, diff::deadline()).into_iter().flat_map(|change| {
         let old = change.old_range();
         let last = old.end.saturating_sub(1).max(old.start);
         (old.start..).take(change.new_range().len()).map(move |line| line.min(last))

@@ -10,9 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::passes::refusal;
 
-/// Named pipelines can double each other, so a short table can stand for any number of passes.
-const MOST_PASSES: usize = 10_000;
-const DEEPEST: usize = 64;
+/// The most passes in a pipeline. Named pipelines can double each other, so a short table can
+/// stand for any number.
+const MAX_PASSES: usize = 10_000;
+const MAX_DEPTH: usize = 64;
 
 /// Pipelines by name. A name stands wherever a pass can.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -51,7 +52,7 @@ enum Passes {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PipelineError {
     #[error("a pass is missing in `{0}`")]
-    Missing(String),
+    MissingPass(String),
     #[error("the brackets in `{0}` do not match")]
     Brackets(String),
     #[error("passes are separated by commas, and {0:?} has none")]
@@ -62,7 +63,7 @@ pub enum PipelineError {
     Cycle(Vec<String>),
     #[error("the pipeline `{0}` repeats, so it cannot stand inside `{1}(…)`")]
     NestedRepeat(String, String),
-    #[error("the pipeline is past the limit of {MOST_PASSES} passes, nested {DEEPEST} deep")]
+    #[error("the pipeline is past the limit of {MAX_PASSES} passes, nested {MAX_DEPTH} deep")]
     TooLarge,
 }
 
@@ -131,7 +132,7 @@ impl Expansion<'_> {
         into: &mut Pipeline,
     ) -> Result<(), PipelineError> {
         self.passes += 1;
-        if self.passes > MOST_PASSES || depth > DEEPEST {
+        if self.passes > MAX_PASSES || depth > MAX_DEPTH {
             return Err(PipelineError::TooLarge);
         }
         if let Some((name, definition)) = self.named.0.get_key_value(element) {
@@ -178,7 +179,7 @@ impl Expansion<'_> {
         Ok(())
     }
 
-    /// `ADAPTOR(INNER)`
+    /// Expands `ADAPTOR(INNER)`.
     fn nested(
         &mut self,
         adaptor: &str,
@@ -211,14 +212,14 @@ fn elements(text: &str) -> Result<Vec<&str>, PipelineError> {
         }
     }
     match depth {
-        0 if elements.contains(&"") => Err(PipelineError::Missing(text.into())),
+        0 if elements.contains(&"") => Err(PipelineError::MissingPass(text.into())),
         0 => Ok(elements),
         _ => Err(unmatched()),
     }
 }
 
-/// By name, instcombine aborts if a second round would change anything. That check serves LLVM's
-/// own tests, and fails on ordinary code. The result is the same without it.
+/// Turns off instcombine's check that a second round would change nothing. That check serves LLVM's
+/// own tests, and aborts on ordinary code. The result is the same without it.
 fn without_self_test(pass: &str) -> String {
     match pass {
         "instcombine" => "instcombine<no-verify-fixpoint>".into(),

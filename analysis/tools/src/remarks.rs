@@ -1,18 +1,21 @@
 //! Optimization remarks, shown on their lines.
 
+use document::listing::Entry;
 use itertools::Itertools;
 use protocol::tools::Remark;
+use rustc_hash::FxHashMap;
+use syntax::lines::LineTable;
 
-use crate::listing::Lines;
-use crate::{GeneratedText, ToolInput};
+use crate::generated_text::GeneratedText;
+use crate::input::{ToolInput, bare_name};
 
-/// The subject's text, with each remark as a comment under its line. A remark about code that was
+/// The input's text, with each remark as a comment under its line. A remark about code that was
 /// inlined from elsewhere follows the text.
-pub fn annotate(subject: &ToolInput, remarks: &[Remark]) -> GeneratedText {
+pub fn annotate(input: &ToolInput, remarks: &[Remark]) -> GeneratedText {
     let mut by_line = remarks.iter().into_group_map_by(|remark| remark.line - 1);
-    let first = Lines::new(&subject.bytes).of(subject.range_in_focus().start());
-    let (excerpt, mut view) = (subject.excerpt(), GeneratedText::default());
-    for (line, &source) in syntax::lines::split(&excerpt).zip(&subject.lines[first..]) {
+    let first = LineTable::new(&input.bytes).line_of(input.excerpt_range().start());
+    let (excerpt, mut view) = (input.excerpt(), GeneratedText::default());
+    for (line, &source) in syntax::lines::split(&excerpt).zip(&input.source_lines[first..]) {
         view.push(line, Some(source), None);
         for remark in by_line.remove(&source).unwrap_or_default() {
             view.push(&format!("  ; ^ {remark}"), Some(source), Some(remark.kind.name()));
@@ -23,4 +26,19 @@ pub fn annotate(subject: &ToolInput, remarks: &[Remark]) -> GeneratedText {
         view.push(&line, Some(remark.line - 1), Some(remark.kind.name()));
     }
     view
+}
+
+/// Sorts `remarks` by line, each once. One that has no line gets that of its function's header.
+pub(crate) fn in_order(input: &ToolInput, remarks: Vec<Remark>) -> Vec<Remark> {
+    let (listing, lines) = (input.listing(), LineTable::new(&input.bytes));
+    let header = |function: &Entry| {
+        let line = input.source_lines[lines.line_of(function.range.start())] + 1;
+        (bare_name(&listing.exact_text(function.name)), line)
+    };
+    let headers: FxHashMap<String, u32> = listing.functions().map(header).collect();
+    let with_line = |remark: Remark| match remark.line {
+        0 => Remark { line: headers.get(&remark.function).copied().unwrap_or(1), ..remark },
+        _ => remark,
+    };
+    remarks.into_iter().map(with_line).unique().sorted_by_key(|remark| remark.line).collect()
 }

@@ -4,55 +4,59 @@ use std::collections::VecDeque;
 use std::fmt::Write;
 
 use document::text::UNDECODED;
-use document::{Item, Module};
+use document::{Item, Module, metadata};
 use ir::{Body, Instruction, Key, Namespace, Opcode, Type};
+use protocol::tools::NUMBERED_PREFIX;
 use rustc_hash::FxHashMap;
 use syntax::flat::{Attachment, Node};
 use syntax::{SyntaxKind, TextRange, TextSize, lines};
 
-use super::outline::Form;
-
-/// The last of the metadata nodes that every slice starts with.
-pub(super) const SCOPE: usize = 3;
-pub(super) const FLAGS: usize = 4;
-
-/// Takes the place of the `@` in `@0`.
-pub(super) const NUMBERED_GLOBAL: &str = "@irlens.unnamed.";
+use super::excerpt::Extent;
+use super::tags::{self, SCOPE, VERSION_FLAG};
 
 /// A module-level name that the slice must define.
-pub(super) struct Need {
+pub(super) struct Dependency {
     pub key: Key,
     pub name: String,
-    pub form: Form,
+    pub extent: Extent,
 }
 
 pub(super) struct Writer<'a> {
     module: &'a Module,
+    /// Whether the slice keeps metadata other than its tags.
     has_metadata: bool,
     pub has_met_broken_metadata: bool,
     /// Whether a value or a name was copied that lost a byte when the file was decoded.
     pub has_met_lost_byte: bool,
-    pub needs: VecDeque<Need>,
+    pub dependencies: VecDeque<Dependency>,
     /// The new numbers of metadata nodes and attribute groups.
     numbers: FxHashMap<Key, usize>,
 }
 
 /// One entity on its way into the slice.
-struct Copy<'w, 'a> {
+struct EntityWriter<'w, 'a> {
     writer: &'w mut Writer<'a>,
     source: &'w str,
+    /// The body whose instructions get tags.
     tagged: Option<&'w Body>,
     has_probes: bool,
     text: String,
-    /// Of the last token that was copied.
+    /// The end of the last token that was copied.
     end: TextSize,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(module: &'a Module, has_metadata: bool) -> Self {
-        let (needs, numbers) = Default::default();
+        let (dependencies, numbers) = Default::default();
         let (has_met_broken_metadata, has_met_lost_byte) = (false, false);
-        Self { module, has_metadata, has_met_broken_metadata, has_met_lost_byte, needs, numbers }
+        Self {
+            module,
+            has_metadata,
+            has_met_broken_metadata,
+            has_met_lost_byte,
+            dependencies,
+            numbers,
+        }
     }
 
     pub fn tagged(&mut self, function: &Item, has_probes: bool) -> String {
@@ -67,11 +71,11 @@ impl<'a> Writer<'a> {
         let tree = syntax::parse(source);
         let Some(entity) = tree.entity() else { return String::new() };
         let (text, end) = (String::with_capacity(source.len()), entity.range().start());
-        let mut copy = Copy { writer: self, source, tagged, has_probes, text, end };
-        let form =
-            if entity.kind() == SyntaxKind::Alias { Form::Definition } else { Form::Interface };
-        copy.children(entity, form);
-        copy.text + "\n"
+        let mut writer = EntityWriter { writer: self, source, tagged, has_probes, text, end };
+        let extent =
+            if entity.kind() == SyntaxKind::Alias { Extent::Definition } else { Extent::Interface };
+        writer.children(entity, extent);
+        writer.text + "\n"
     }
 
     /// A metadata node's name in the slice, unless it is left out.
@@ -79,29 +83,33 @@ impl<'a> Writer<'a> {
         if !self.numbers.contains_key(&key) {
             let node = self.module.lookup(key).filter(|node| node.is_valid());
             self.has_met_broken_metadata |= node.is_none();
-            node.filter(|node| self.has_metadata && !is_debug_info(node))?;
+            node.filter(|node| self.has_metadata && !metadata::is_specialized(node))?;
         }
         Some(format!("!{}", self.number(key)))
     }
 
     fn number(&mut self, key: Key) -> usize {
-        let next = FLAGS + 1 + self.numbers.len();
+        let next = VERSION_FLAG + 1 + self.numbers.len();
         *self.numbers.entry(key).or_insert_with(|| {
-            self.needs.push_back(Need { key, name: String::new(), form: Form::Interface });
+            self.dependencies.push_back(Dependency {
+                key,
+                name: String::new(),
+                extent: Extent::Interface,
+            });
             next
         })
     }
 }
 
-impl Copy<'_, '_> {
-    fn children(&mut self, node: Node, form: Form) {
+impl EntityWriter<'_, '_> {
+    fn children(&mut self, node: Node, extent: Extent) {
         for child in node.children() {
-            self.node(child, node.kind(), form);
+            self.node(child, node.kind(), extent);
         }
     }
 
-    /// `form` is what is needed of the globals inside.
-    fn node(&mut self, node: Node, parent: SyntaxKind, form: Form) {
+    /// Copies a node. `extent` is what is needed of the globals inside.
+    fn node(&mut self, node: Node, parent: SyntaxKind, extent: Extent) {
         use SyntaxKind::*;
         self.note_lost_bytes(node);
         match node.kind() {
@@ -111,7 +119,7 @@ impl Copy<'_, '_> {
             Instruction => self.instruction(node),
             Body if self.tagged.is_some() => {
                 let _ = write!(self.text, " !dbg !{SCOPE}");
-                self.children(node, form);
+                self.children(node, extent);
             }
             MetadataReference | SpecializedNode => self.metadata(node, parent),
             MetadataId | GroupId => {
@@ -121,24 +129,24 @@ impl Copy<'_, '_> {
                 let number = self.writer.number(Key::of_token(namespace, node.text()));
                 self.put(node.range(), &format!("{}{number}", &node.text()[..1]));
             }
-            BlockAddress => self.children(node, Form::Whole),
+            BlockAddress => self.children(node, Extent::Whole),
             NamedType => {
                 let key = Key::of_token(Namespace::Type, node.text());
-                self.writer.needs.push_back(Need {
+                self.writer.dependencies.push_back(Dependency {
                     key,
                     name: node.text().into(),
-                    form: Form::Interface,
+                    extent: Extent::Interface,
                 });
                 self.put(node.range(), node.text());
             }
-            Global => self.global(node, (parent != Name).then_some(form)),
+            Global => self.global(node, (parent != Name).then_some(extent)),
             Comma if self.text.ends_with('{') => {}
             kind if kind.is_token() => self.put(node.range(), node.text()),
-            _ => self.children(node, form),
+            _ => self.children(node, extent),
         }
     }
 
-    /// All bytes that are not UTF-8 decode alike, so LLVM would take different strings for one.
+    /// Notes bytes that are not UTF-8. All decode alike, so LLVM would take different strings for one.
     fn note_lost_bytes(&mut self, node: Node) {
         use SyntaxKind::*;
         let kind = node.kind();
@@ -160,15 +168,15 @@ impl Copy<'_, '_> {
         }
     }
 
-    /// There is no `form` where the global is defined.
-    fn global(&mut self, node: Node, form: Option<Form>) {
+    /// Copies a global's name. There is no `extent` where the global is defined.
+    fn global(&mut self, node: Node, extent: Option<Extent>) {
         let key = Key::of_token(Namespace::Global, node.text());
         let name = match key.number() {
-            Some(number) => format!("{NUMBERED_GLOBAL}{number}"),
+            Some(number) => format!("@{NUMBERED_PREFIX}{number}"),
             None => node.text().into(),
         };
         self.put(node.range(), &name);
-        self.writer.needs.extend(form.map(|form| Need { key, name, form }));
+        self.writer.dependencies.extend(extent.map(|extent| Dependency { key, name, extent }));
     }
 
     fn metadata(&mut self, node: Node, parent: SyntaxKind) {
@@ -196,10 +204,10 @@ impl Copy<'_, '_> {
             self.end = node.range().end();
             return;
         }
-        self.children(node, Form::Interface);
+        self.children(node, Extent::Interface);
         let Some(body) = self.tagged else { return };
         let Some(id) = body.instruction_at(node.range().start()) else { return };
-        let line = super::line(id);
+        let line = tags::line(id);
         let _ = write!(self.text, ", !dbg !DILocation(line: {line}, scope: !{SCOPE})");
         if self.has_probes
             && syntax::literal::intrinsic(callee).is_some()
@@ -231,7 +239,7 @@ impl Copy<'_, '_> {
         self.end = node.range().end();
     }
 
-    /// Any gap before `range` becomes one space or one line end.
+    /// Writes `text` for the token at `range`. Any gap before it becomes one space or one line end.
     fn put(&mut self, range: TextRange, text: &str) {
         match &self.source[TextRange::new(self.end, range.start())] {
             "" => {}
@@ -240,8 +248,4 @@ impl Copy<'_, '_> {
         self.text.push_str(text);
         self.end = range.end();
     }
-}
-
-fn is_debug_info(node: &Item) -> bool {
-    node.parse().entity().is_some_and(|entity| entity.child(SyntaxKind::SpecializedNode).is_some())
 }

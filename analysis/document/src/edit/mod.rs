@@ -7,6 +7,7 @@ mod comments;
 pub mod deletion;
 mod flags;
 pub mod rename_locals;
+pub mod replacement;
 
 pub use comments::{keep_comments, leading_comments, trailing_comment};
 pub use flags::insert_flags;

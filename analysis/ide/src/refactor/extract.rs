@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 
+use analyses::slice::declaration;
 use document::{Context, ItemId, Module, PlacedItem};
 use ir::{Alias, Entity, Key, Namespace, Term, Type};
 use itertools::Itertools;
@@ -14,7 +15,7 @@ use crate::debug_info::Record;
 
 /// How much of an item is taken.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Share {
+enum Extent {
     Declaration,
     Whole,
 }
@@ -27,25 +28,27 @@ pub fn function(context: &Context) -> String {
     };
     let flags = module.lookup(Key::named(Namespace::Metadata, b"llvm.module.flags"));
     let roots = module.items().filter(is_setting).chain(flags).chain([context.item]);
-    let mut pending = roots.map(|item| (item, Share::Whole)).collect_vec();
-    let mut taken: BTreeMap<ItemId, (PlacedItem, Share, String)> = BTreeMap::new();
-    while let Some((item, share)) = pending.pop() {
-        if taken.get(&item.id).is_some_and(|&(_, present, _)| present >= share) {
+    let mut pending = roots.map(|item| (item, Extent::Whole)).collect_vec();
+    let mut taken: BTreeMap<ItemId, (PlacedItem, Extent, String)> = BTreeMap::new();
+    while let Some((item, extent)) = pending.pop() {
+        if taken.get(&item.id).is_some_and(|&(_, present, _)| present >= extent) {
             continue;
         }
-        let (text, kept) = excerpt(item, share, item.id == context.item.id);
+        let (text, kept) = excerpt(item, extent, item.id == context.item.id);
         let used = item
             .references
             .iter()
             .filter(|used| kept.iter().any(|range| range.contains_range(used.range)));
         pending
-            .extend(used.filter_map(|used| Some((module.lookup(used.key)?, Share::Declaration))));
-        if share == Share::Whole || item.function().is_none() {
+            .extend(used.filter_map(|used| Some((module.lookup(used.key)?, Extent::Declaration))));
+        if extent == Extent::Whole || item.function().is_none() {
             pending.extend(
-                addressed(module, item).into_iter().map(|function| (function, Share::Whole)),
+                block_address_targets(module, item)
+                    .into_iter()
+                    .map(|function| (function, Extent::Whole)),
             );
         }
-        taken.insert(item.id, (item, share, text));
+        taken.insert(item.id, (item, extent, text));
     }
     let is_unit = |item: &PlacedItem| {
         let is_node = matches!(item.entity, Entity::Metadata(_));
@@ -64,35 +67,23 @@ pub fn function(context: &Context) -> String {
     if units.is_empty() { text } else { format!("{text}\n!llvm.dbg.cu = !{{{units}}}\n") }
 }
 
-/// The text, and the ranges of the item whose names it still uses.
-fn excerpt(item: PlacedItem, share: Share, has_comments: bool) -> (String, Vec<TextRange>) {
+/// The text that is taken of an item, and the ranges of the item whose names that still uses.
+fn excerpt(item: PlacedItem, extent: Extent, has_comments: bool) -> (String, Vec<TextRange>) {
     match &item.entity {
-        Entity::Function(function) if function.body.is_some() && share == Share::Declaration => {
+        Entity::Function(function) if function.body.is_some() && extent == Extent::Declaration => {
             let tree = item.parse();
-            let parts = tree
-                .entity()
-                .into_iter()
-                .flat_map(Node::children)
-                .skip(1)
-                .filter(|part| suits_declaration(*part));
+            // A section or a collector concerns only the body.
+            let is_wanted = |part: &Node| part.kind() != SyntaxKind::Property;
+            let parts = tree.entity().into_iter().flat_map(declaration::parts).filter(is_wanted);
             let parts = parts.collect_vec();
-            let spaced = |part: &Node| {
-                format!(
-                    "{}{}",
-                    if part.kind() == SyntaxKind::ParameterList { "" } else { " " },
-                    part.text()
-                )
-            };
-            (
-                format!("declare{}", parts.iter().map(spaced).join("")),
-                parts.iter().map(|part| part.range()).collect(),
-            )
+            let ranges = parts.iter().map(|part| part.range()).collect();
+            (format!("declare{}", declaration::spell(parts)), ranges)
         }
         Entity::Alias(alias) => {
             let target =
                 alias.target.as_ref().map_or(item.entity_range, |target| target.full_range());
             (
-                stand_in(item.name().unwrap_or_default(), alias),
+                alias_declaration(item.name().unwrap_or_default(), alias),
                 vec![TextRange::up_to(target.start())],
             )
         }
@@ -101,31 +92,21 @@ fn excerpt(item: PlacedItem, share: Share, has_comments: bool) -> (String, Vec<T
     }
 }
 
-fn suits_declaration(part: Node) -> bool {
-    match part.kind() {
-        SyntaxKind::Body | SyntaxKind::Comdat | SyntaxKind::Attachment | SyntaxKind::Property => {
-            false
-        }
-        SyntaxKind::Linkage => !syntax::language::LINKAGES.contains(&part.text()),
-        _ => true,
-    }
-}
-
-/// An alias needs a definition to lead to, so it becomes a declaration.
-fn stand_in(name: &str, alias: &Alias) -> String {
-    let pointer = alias.symbol.ty.to_string();
-    let space = pointer.strip_prefix("ptr").unwrap_or_default();
+/// The declaration that replaces an alias, which would need a definition to lead to.
+fn alias_declaration(name: &str, alias: &Alias) -> String {
+    let space = declaration::address_space(&alias.symbol.ty);
     match &alias.ty {
         Type::Function(signature) => {
-            let parameters = &signature.to_string()[signature.result.to_string().len() + 1..];
-            format!("declare {} {name}{parameters}{space}", signature.result)
+            let types = signature.parameters.iter().map(Type::to_string);
+            let parameters = types.chain(signature.is_variadic.then(|| "...".into())).join(", ");
+            format!("declare {} {name}({parameters}){space}", signature.result)
         }
         ty => format!("{name} = external{space} global {ty}"),
     }
 }
 
 /// The functions whose blocks `item` takes the addresses of. Those need their bodies.
-fn addressed<'a>(module: &'a Module, item: PlacedItem) -> Vec<PlacedItem<'a>> {
+fn block_address_targets<'a>(module: &'a Module, item: PlacedItem) -> Vec<PlacedItem<'a>> {
     let mut functions = Vec::new();
     item.entity.walk(&mut |operand| {
         if matches!(operand.term, Term::BlockAddress(_)) {

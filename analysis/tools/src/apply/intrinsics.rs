@@ -2,13 +2,14 @@
 //!
 //! LLVM upgrades them as it reads, so a call that it prints does not fit the file's declaration.
 
+use document::Edit;
+use document::listing::{Entry, Listing};
 use ir::{Key, Namespace};
 use protocol::tools::SIZE_COMMENT;
-use rustc_hash::FxHashSet;
-use syntax::flat::{self, View};
-use syntax::{SyntaxKind, literal};
-
-use crate::listing::{Entry, Listing};
+use rustc_hash::{FxHashMap, FxHashSet};
+use syntax::ast::{self, AstNode};
+use syntax::flat::Node;
+use syntax::{NodeExt, SyntaxKind, TextRange, TextSize, lines, literal};
 
 /// The intrinsics that `file` declares with another signature than LLVM does in `printed`.
 pub(super) fn outdated(file: &Listing, printed: [&Listing; 2]) -> FxHashSet<Key> {
@@ -20,25 +21,44 @@ pub(super) fn outdated(file: &Listing, printed: [&Listing; 2]) -> FxHashSet<Key>
     file.entries.iter().filter(is_intrinsic).filter_map(changed).collect()
 }
 
-/// A `line` of LLVM's that declares or calls a lifetime marker, in the form that `file` has.
+/// The edits that give the lifetime markers in `printed` the form that they have in `file`.
 ///
 /// Up to LLVM 21 a marker took the object's size first. Most functions of an optimized file have
 /// markers, so upgrading them would bury the change that was asked for.
-pub(super) fn as_in_file(file: &Listing, line: &str) -> Option<String> {
-    let (code, size) = match line.rsplit_once(SIZE_COMMENT) {
-        Some((code, size)) => (code, size.trim_end()),
-        None => (line.trim_end(), "immarg"),
-    };
-    let may_be_marker = code.starts_with("declare ") || size.parse::<i64>().is_ok();
-    let mut tokens = may_be_marker.then(|| syntax::tokens(code))?;
-    let name = tokens.find(|token| token.kind == SyntaxKind::Global)?.range;
-    if !literal::is_intrinsic(&code[name], "llvm.lifetime.") {
-        return None;
+pub(super) fn markers_as_in_file(file: &Listing, printed: &Listing) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    let mut takes_size = FxHashMap::default();
+    for declaration in printed.of_kind(SyntaxKind::Function) {
+        let name = &printed.text[declaration.name];
+        if literal::is_intrinsic(name, "llvm.lifetime.") {
+            let declared = file.text_of(Key::of_token(Namespace::Global, name)).and_then(signature);
+            let is_old = declared.is_some_and(|signature| signature.parameters.len() == 2);
+            edits.extend(is_old.then(|| size_argument(declaration.name.end(), "immarg")));
+            takes_size.insert(name, is_old);
+        }
     }
-    let declared = file.text_of(Key::of_token(Namespace::Global, &code[name]));
-    let takes_size = declared.and_then(signature).is_some_and(|it| it.parameters.len() == 2);
-    let (head, arguments) = code.split_at_checked(usize::from(name.end()) + "(".len())?;
-    Some(if takes_size { format!("{head}i64 {size}, {arguments}\n") } else { format!("{code}\n") })
+    for function in printed.functions().filter(|_| !takes_size.is_empty()) {
+        let marker_edits = |call: Node| {
+            let callee = call.child(SyntaxKind::Operand)?;
+            let is_old = *takes_size.get(callee.text())?;
+            let end = function.range.start() + call.range().end();
+            let comment = lines::first(&printed.text[end.into()..]);
+            let size = comment.strip_prefix(SIZE_COMMENT)?;
+            let argument = size_argument(function.range.start() + callee.range().end(), size);
+            let comment = Edit::delete(TextRange::at(end, TextSize::of(comment)));
+            Some(is_old.then_some(argument).into_iter().chain([comment]))
+        };
+        let tree = printed.parse(function);
+        let instructions =
+            tree.root().descendants().filter(|it| it.kind() == SyntaxKind::Instruction);
+        edits.extend(instructions.filter_map(marker_edits).flatten());
+    }
+    edits
+}
+
+/// Puts a size first in the list after a marker's name. LLVM prints no space before the list.
+fn size_argument(name_end: TextSize, size: &str) -> Edit {
+    Edit::insert(name_end + TextSize::of('('), format!("i64 {size}, "))
 }
 
 /// A function's types, spelt so that equal ones compare equal.
@@ -50,15 +70,15 @@ struct Signature {
 }
 
 fn signature(declaration: &str) -> Option<Signature> {
-    let tree = syntax::parse(declaration);
-    let function = flat::Function::cast(tree.entity()?)?;
-    let spelling = |ty: flat::Type| match ty.kind() {
+    let function: ast::Function = syntax::parse(declaration).syntax().first()?;
+    let spelling = |ty: ast::Type| match ty.syntax().kind() {
         SyntaxKind::TypedPointerType => "ptr".into(),
-        _ => ty.descendants().filter(|it| it.kind().is_token()).map(|it| it.text()).collect(),
+        _ => ty.spelling(),
     };
+    let parameters = function.parameters().filter_map(|parameter| parameter.syntax().first());
     Some(Signature {
-        result: spelling(function.first()?),
-        parameters: function.parameters().filter_map(|it| it.first()).map(spelling).collect(),
-        is_variadic: function.parameter_list()?.child(SyntaxKind::Ellipsis).is_some(),
+        result: spelling(function.result_type()?),
+        parameters: parameters.map(spelling).collect(),
+        is_variadic: function.is_variadic(),
     })
 }

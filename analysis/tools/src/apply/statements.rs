@@ -5,23 +5,26 @@ use std::ops::Range;
 use std::time::Instant;
 
 use document::Edit;
-use ir::{Key, Namespace};
+use document::edit::replacement::{authored_comments, ends_line, replace_code, trailing_comments};
+use ir::{Key, Namespace, Reference, lower};
 use rustc_hash::{FxHashMap, FxHashSet};
-use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
-use syntax::SyntaxKind::{
-    Block, Body, DebugRecord, GlobalReference, Instruction, LocalReference, Name, Opcode,
-    UseListOrder,
-};
-use syntax::flat::Node;
+use similar::DiffOp;
+use syntax::ast::{self, AstNode};
 use syntax::generated::is_predecessor_list;
-use syntax::{TextRange, TextSize, lines};
+use syntax::{NodeExt, SyntaxKind, SyntaxNode, TextRange, TextSize, lines};
 
-use super::comments;
-use super::comments::ends_line;
-use crate::PATIENCE;
+use crate::diff;
+
+/// Edits to a function, in its own offsets.
+#[derive(Default)]
+pub(super) struct Merged {
+    pub edits: Vec<Edit>,
+    /// The module-level names that the edits write, in their order.
+    pub references: Vec<Key>,
+}
 
 struct Statement<'a> {
-    role: Role,
+    kind: StatementKind,
     range: TextRange,
     text: &'a str,
     /// The name that it defines, or else its opcode.
@@ -31,33 +34,42 @@ struct Statement<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    /// Up to and with the opening brace.
+enum StatementKind {
+    /// The function's header, with the opening brace.
     Header,
     Label,
     Instruction,
+    DebugRecord,
     /// A use-list order, which is void once the function changes.
-    Order,
+    UseListOrder,
 }
 
 /// The edits that make `old` say `after`, given that LLVM prints `old` as `before`. A call of an
 /// `outdated` intrinsic takes LLVM's spelling even if it has not changed.
-pub(super) fn merge(old: &str, before: &str, after: &str, outdated: &FxHashSet<Key>) -> Vec<Edit> {
-    let lists_predecessors = syntax::comments(old).any(|it| is_predecessor_list(&old[it]));
-    let written = statements(old, true);
-    let (before, after) =
-        (statements(before, lists_predecessors), statements(after, lists_predecessors));
+pub(super) fn merge(old: &str, before: &str, after: &str, outdated: &FxHashSet<Key>) -> Merged {
+    let (root, after_tree) = (syntax::parse(old).syntax(), syntax::parse(after));
+    let lists_predecessors = root
+        .descendant_tokens()
+        .any(|token| token.kind() == SyntaxKind::Comment && is_predecessor_list(token.text()));
+    let written = statements(old, &root, true);
+    let before = statements(before, &syntax::parse(before).syntax(), lists_predecessors);
+    let after = statements(after, &after_tree.syntax(), lists_predecessors);
     let printed = as_printed(&written, &before, outdated);
     let wanted: Vec<&str> = after.iter().map(|statement| statement.text).collect();
 
-    let mut editor = Editor { text: old, written: &written, edits: Vec::new() };
-    let deadline = Some(Instant::now() + PATIENCE);
-    for change in capture_diff_slices_deadline(Algorithm::Myers, &printed, &wanted, deadline) {
+    let mut editor = Editor {
+        root: &root,
+        written: &written,
+        new_references: &lower::references(&after_tree, None),
+        deadline: diff::deadline(),
+        merged: Merged::default(),
+    };
+    for change in diff::changes(&printed, &wanted, editor.deadline) {
         if !matches!(change, DiffOp::Equal { .. }) {
-            editor.change(change.old_range(), &after[change.new_range()], deadline);
+            editor.change(change.old_range(), &after[change.new_range()]);
         }
     }
-    editor.edits
+    editor.merged
 }
 
 /// How LLVM prints each written statement, where that is certain. Otherwise, how it is written.
@@ -66,81 +78,95 @@ fn as_printed<'a>(
     before: &[Statement<'a>],
     outdated: &FxHashSet<Key>,
 ) -> Vec<&'a str> {
-    let is_code =
-        |statement: &&Statement| matches!(statement.role, Role::Header | Role::Instruction);
-    // Auto-upgrade may add and remove instructions, after which places tell nothing.
+    let is_code = |statement: &&Statement| {
+        !matches!(statement.kind, StatementKind::Label | StatementKind::UseListOrder)
+    };
+    // Auto-upgrade may add and remove instructions, after which indices tell nothing.
     let lines_up = written.iter().filter(is_code).count() == before.iter().filter(is_code).count();
     let mut code = before.iter().filter(is_code);
-    let labels = before.iter().filter(|statement| statement.role == Role::Label);
+    let labels = before.iter().filter(|statement| statement.kind == StatementKind::Label);
     let labels: FxHashMap<_, _> = labels.map(|label| (&label.names, label)).collect();
     let printed = written.iter().map(|statement| {
-        let twin = match statement.role {
-            Role::Label => labels.get(&statement.names).copied(),
-            Role::Header => code.next(),
-            Role::Instruction => code.next().filter(|_| lines_up),
-            Role::Order => None,
+        let counterpart = match statement.kind {
+            StatementKind::Label => labels.get(&statement.names).copied(),
+            StatementKind::Header => code.next(),
+            StatementKind::Instruction | StatementKind::DebugRecord => {
+                code.next().filter(|_| lines_up)
+            }
+            StatementKind::UseListOrder => None,
         };
         let is_current = || !statement.names.iter().any(|name| outdated.contains(name));
-        let twin = twin.filter(|twin| twin.names == statement.names && is_current());
-        twin.map_or(statement.text, |twin| twin.text)
+        let counterpart =
+            counterpart.filter(|counterpart| counterpart.names == statement.names && is_current());
+        counterpart.map_or(statement.text, |counterpart| counterpart.text)
     });
     printed.collect()
 }
 
-fn statements(text: &str, with_predecessors: bool) -> Vec<Statement<'_>> {
-    let tree = syntax::parse(text);
-    let Some((function, body)) = tree.entity().and_then(|f| Some((f, f.child(Body)?))) else {
-        return Vec::new();
+/// The statements of the function that is `text`, whose tree is `root`. A label takes in the list of
+/// its block's predecessors only `with_predecessors`.
+fn statements<'a>(text: &'a str, root: &SyntaxNode, with_predecessors: bool) -> Vec<Statement<'a>> {
+    let Some(function) = root.first::<ast::Function>() else { return Vec::new() };
+    let Some(body) = function.body() else { return Vec::new() };
+    let statement = |kind, range, node: &SyntaxNode| {
+        let identity = node.name().or_else(|| node.token(SyntaxKind::Opcode));
+        let identity = identity.map_or("", |token| &text[token.text_range()]);
+        Statement { kind, range, text: &text[range], identity, names: names(text, node, range) }
     };
-    let statement = |role, range, node: Node| {
-        let identity = node.name().or_else(|| node.child(Opcode)).map_or("", |n| &text[n.range()]);
-        Statement { role, range, text: &text[range], identity, names: names(node, range) }
-    };
-    let header = TextRange::new(function.range().start(), body.range().start() + TextSize::new(1));
-    let mut statements =
-        vec![Statement { identity: "define", ..statement(Role::Header, header, function) }];
-    for node in body.descendants() {
-        match (node.kind(), node.name()) {
-            (Block, Some(label)) => {
-                let comment = comments::trailing(text, label.range().end())
+    let Some(brace) = body.opening_brace() else { return Vec::new() };
+    let header = brace.text_range().cover_offset(function.syntax().text_range().start());
+    let header = statement(StatementKind::Header, header, function.syntax());
+    let mut statements = vec![Statement { identity: "define", ..header }];
+    for node in body.syntax().descendants() {
+        let (kind, range) = match node.kind() {
+            SyntaxKind::Block => {
+                let Some(label) = node.name().map(|label| label.text_range()) else { continue };
+                let comment = trailing_comments(root, label.end())
                     .filter(|&comment| with_predecessors && is_predecessor_list(&text[comment]));
-                let range = comment.map_or(label.range(), |comment| comment.cover(label.range()));
-                statements.push(statement(Role::Label, range, node));
+                (StatementKind::Label, label.cover(comment.unwrap_or(label)))
             }
-            (Instruction | DebugRecord, _) => {
-                statements.push(statement(Role::Instruction, node.range(), node));
-            }
-            (UseListOrder, _) => statements.push(statement(Role::Order, node.range(), node)),
-            _ => {}
-        }
+            SyntaxKind::Instruction => (StatementKind::Instruction, node.text_range()),
+            SyntaxKind::DebugRecord => (StatementKind::DebugRecord, node.text_range()),
+            SyntaxKind::UseListOrder => (StatementKind::UseListOrder, node.text_range()),
+            _ => continue,
+        };
+        statements.push(statement(kind, range, &node));
     }
     statements
 }
 
-fn names(node: Node, range: TextRange) -> Vec<Key> {
-    let inside = node.descendants().take_while(|part| part.range().start() < range.end());
-    let names =
-        inside.filter(|part| matches!(part.kind(), Name | LocalReference | GlobalReference));
-    let namespace = |name: Node| match name.kind() {
-        GlobalReference => Namespace::Global,
-        _ => Namespace::Local,
+/// The values and blocks that `node` names, up to the end of `range`.
+fn names(text: &str, node: &SyntaxNode, range: TextRange) -> Vec<Key> {
+    let key = |part: SyntaxNode| {
+        let namespace = match part.kind() {
+            SyntaxKind::Name | SyntaxKind::LocalReference => Namespace::Local,
+            SyntaxKind::GlobalReference => Namespace::Global,
+            _ => return None,
+        };
+        Some(Key::of_token(namespace, &text[part.text_range()]))
     };
-    names.map(|name| Key::of_token(namespace(name), name.text())).collect()
+    let inside = node.descendants().take_while(|part| part.text_range().start() < range.end());
+    inside.filter_map(key).collect()
 }
 
 struct Editor<'a> {
-    text: &'a str,
+    /// The tree of the function as the user wrote it.
+    root: &'a SyntaxNode,
     written: &'a [Statement<'a>],
-    edits: Vec<Edit>,
+    /// The module-level names in the function that the new statements come from.
+    new_references: &'a [Reference],
+    deadline: Instant,
+    merged: Merged,
 }
 
 impl Editor<'_> {
-    /// A statement that keeps its identity is changed in place, and so keeps its comment.
-    fn change(&mut self, places: Range<usize>, new: &[Statement], deadline: Option<Instant>) {
-        let old = &self.written[places.clone()];
+    /// Replaces the written statements at `indices`. One that keeps its identity is changed in
+    /// place, and so keeps its comment.
+    fn change(&mut self, indices: Range<usize>, new: &[Statement]) {
+        let old = &self.written[indices.clone()];
         let [from, to] = [old, new].map(|side| side.iter().map(|s| s.identity).collect::<Vec<_>>());
-        let mut next = places.start;
-        for change in capture_diff_slices_deadline(Algorithm::Myers, &from, &to, deadline) {
+        let mut next = indices.start;
+        for change in diff::changes(&from, &to, self.deadline) {
             let (old, new) = (&old[change.old_range()], &new[change.new_range()]);
             next += old.len();
             if matches!(change, DiffOp::Equal { .. }) {
@@ -150,51 +176,71 @@ impl Editor<'_> {
                 new.iter().for_each(|new| self.insert(next, new));
             }
         }
+        new.iter().for_each(|new| self.note_references(new));
+    }
+
+    fn note_references(&mut self, new: &Statement) {
+        let first = self.new_references.partition_point(|it| it.range.start() < new.range.start());
+        let rest = self.new_references[first..].iter();
+        let inside = rest.take_while(|reference| new.range.contains_range(reference.range));
+        self.merged.references.extend(inside.map(|reference| reference.key));
     }
 
     fn replace(&mut self, old: &Statement, new: &Statement) {
         // A label's list of predecessors would swallow what follows on the line.
-        let is_bare = new.role == Role::Label && !ends_line(self.text, old.range.end());
+        let is_bare = new.kind == StatementKind::Label && !ends_line(self.root, old.range.end());
         self.replace_code(old, old.range, if is_bare { new.identity } else { new.text });
     }
 
     fn delete(&mut self, old: &Statement) {
         let (start, end) = (old.range.start(), old.range.end());
-        let above = self.text[..start.into()].trim_end_matches([' ', '\t']);
-        let is_alone = above.ends_with(lines::BREAKS)
-            && ends_line(self.text, end)
-            && comments::authored(self.text, old.range).next().is_none();
-        if is_alone {
-            let kept = match old.role {
-                Role::Label => above.trim_end_matches(lines::BREAKS),
-                _ => above.strip_suffix("\r\n").unwrap_or(&above[..above.len() - 1]),
-            };
-            self.edits.push(Edit::delete(TextRange::new(TextSize::of(kept), end)));
+        let is_last_on_line =
+            ends_line(self.root, end) && authored_comments(self.root, old.range).next().is_none();
+        if let Some(line_break) = self.line_break_before(old).filter(|_| is_last_on_line) {
+            self.merged.edits.push(Edit::delete(TextRange::new(line_break, end)));
         } else {
-            let end = comments::trailing(self.text, end).map_or(end, TextRange::start);
+            let end = trailing_comments(self.root, end).map_or(end, TextRange::start);
             self.replace_code(old, TextRange::new(start, end), "");
         }
     }
 
-    fn replace_code(&mut self, old: &Statement, range: TextRange, new: &str) {
-        let indent = if old.role == Role::Instruction { "  " } else { "" };
-        self.edits.extend(comments::replace_code(self.text, range, new, indent));
+    /// Where the line before `statement` ends, if nothing precedes the statement on its own. A label
+    /// also owns the empty lines above it.
+    fn line_break_before(&self, statement: &Statement) -> Option<TextSize> {
+        let gap = self.root.token_at(statement.range.start().checked_sub(1.into())?)?;
+        let above = gap.text().trim_end_matches([' ', '\t']);
+        if gap.kind() != SyntaxKind::Whitespace || !above.ends_with(lines::BREAKS) {
+            return None;
+        }
+        let kept = match statement.kind {
+            StatementKind::Label => above.trim_end_matches(lines::BREAKS),
+            _ => above.strip_suffix("\r\n").unwrap_or(&above[..above.len() - 1]),
+        };
+        Some(gap.text_range().start() + TextSize::of(kept))
     }
 
-    /// Adds `new` below the statement that precedes the place `next`.
+    fn replace_code(&mut self, old: &Statement, range: TextRange, new: &str) {
+        let is_indented =
+            matches!(old.kind, StatementKind::Instruction | StatementKind::DebugRecord);
+        let indent = if is_indented { "  " } else { "" };
+        self.merged.edits.extend(replace_code(self.root, range, new, indent));
+    }
+
+    /// Adds `new` below the written statement that precedes the index `next`.
     fn insert(&mut self, next: usize, new: &Statement) {
         let end = self.written[next.saturating_sub(1)].range.end();
-        let offset = comments::trailing(self.text, end).map_or(end, TextRange::end);
+        let offset = trailing_comments(self.root, end).map_or(end, TextRange::end);
         let is_first =
-            next == 1 && self.edits.last().is_none_or(|edit| edit.range.start() != offset);
-        let lead = match new.role {
-            Role::Label if is_first => "\n",
-            Role::Label => "\n\n",
-            _ if new.text.starts_with('#') => "\n    ",
+            next == 1 && self.merged.edits.last().is_none_or(|edit| edit.range.start() != offset);
+        let lead = match new.kind {
+            StatementKind::Label if is_first => "\n",
+            StatementKind::Label => "\n\n",
+            StatementKind::DebugRecord => "\n    ",
             _ => "\n  ",
         };
         // A label's list of predecessors would swallow what follows on the line.
-        let end = if ends_line(self.text, offset) || new.role != Role::Label { "" } else { "\n" };
-        self.edits.push(Edit::insert(offset, format!("{lead}{}{end}", new.text)));
+        let needs_break = new.kind == StatementKind::Label && !ends_line(self.root, offset);
+        let end = if needs_break { "\n" } else { "" };
+        self.merged.edits.push(Edit::insert(offset, format!("{lead}{}{end}", new.text)));
     }
 }

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Event, FlowGraph};
+use super::flow_graph::{FlowGraph, NestingEvent};
 
 impl FlowGraph {
     pub fn dot(&self) -> String {
@@ -12,16 +12,16 @@ impl FlowGraph {
             "  edge [fontname=monospace];".into(),
         ];
         lines.extend(self.nesting().into_iter().map(|event| match event {
-            Event::Open(id) => {
+            NestingEvent::Open(id) => {
                 let title = escape(&self.loop_title(id));
                 format!("  subgraph cluster_{id} {{ label=\"{title}\"; style=rounded;")
             }
-            Event::Close => "  }".into(),
-            Event::Block(id) => {
+            NestingEvent::Close => "  }".into(),
+            NestingEvent::Block(id) => {
                 let block = &self.blocks[id];
                 let label = block.drawn_lines().iter().map(|line| escape(line)).join("\\l  ");
                 let style = if block.is_reachable { "" } else { ", style=dashed, fontcolor=gray" };
-                format!("  b{id} [label=\"{label}\\l\", tooltip=\"{}\"{style}];", block.place)
+                format!("  b{id} [label=\"{label}\\l\", tooltip=\"{}\"{style}];", block.location)
             }
         }));
         lines.extend(self.edges.iter().map(|edge| {
@@ -36,7 +36,7 @@ impl FlowGraph {
     }
 }
 
-/// Graphviz expands entities and backslashes in any label.
+/// Escapes a label. Graphviz expands entities and backslashes in any.
 fn escape(text: &str) -> String {
     let text = text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
     text.replace(document::wording::acts, "\u{fffd}")

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Event, FlowGraph};
+use super::flow_graph::{FlowGraph, NestingEvent};
 
 impl FlowGraph {
     pub fn mermaid(&self) -> String {
@@ -12,15 +12,15 @@ impl FlowGraph {
             "  classDef unreachable stroke-dasharray:4,opacity:0.6".into(),
         ];
         lines.extend(self.nesting().into_iter().map(|event| match event {
-            Event::Open(id) => {
+            NestingEvent::Open(id) => {
                 format!("  subgraph loop{id} [\"{}\"]", escape(&self.loop_title(id)))
             }
-            Event::Close => "  end".into(),
-            Event::Block(id) => {
+            NestingEvent::Close => "  end".into(),
+            NestingEvent::Block(id) => {
                 let block = &self.blocks[id];
                 let label = block.drawn_lines().iter().map(|line| escape(line)).join("<br>");
                 let class = if block.is_reachable { "" } else { ":::unreachable" };
-                format!("  %% b{id}: {}\n  b{id}[\"{label}\"]{class}", block.place)
+                format!("  %% b{id}: {}\n  b{id}[\"{label}\"]{class}", block.location)
             }
         }));
         lines.extend(self.edges.iter().map(|edge| {
@@ -32,7 +32,8 @@ impl FlowGraph {
     }
 }
 
-/// Labels are read as HTML, as Markdown and for directives, so only what is plain in all stays.
+/// Escapes a label. Mermaid reads it as HTML, as Markdown and for directives, so only what is plain
+/// in all of them stays.
 fn escape(text: &str) -> String {
     let escape = |character: char| match character {
         _ if document::wording::acts(character) => "\u{fffd}".into(),

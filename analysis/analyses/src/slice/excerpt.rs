@@ -6,31 +6,36 @@ use std::ops::Range;
 use document::text::UNDECODED;
 use document::{Item, Module, PlacedItem};
 use ir::{Entity, Function, Namespace, Operand, Term, Variable};
-use syntax::{SyntaxKind, TextRange, tokens};
+use syntax::flat::Node;
+use syntax::{SyntaxKind, TextRange};
+
+use super::declaration;
 
 /// What a slice needs of a global.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Form {
+pub(super) enum Extent {
+    /// A declaration will do.
     Interface,
     /// An alias must lead to a definition, though any will do.
     Definition,
     Whole,
 }
 
-/// Nothing, if the part that is needed has errors.
+/// The text that a slice takes of an item, unless that part has errors. `budget` is what is left for
+/// initializers.
 pub(super) fn of<'a>(
     module: &Module,
     placed: PlacedItem<'a>,
-    form: Form,
+    extent: Extent,
     budget: &mut usize,
 ) -> Option<Cow<'a, str>> {
     let item = placed.item();
     match &item.entity {
         Entity::Function(function)
-            if function.body.is_some() && !(form == Form::Whole && placed.is_valid()) =>
+            if function.body.is_some() && !(extent == Extent::Whole && placed.is_valid()) =>
         {
             let is_usable = placed.is_valid() || has_usable_header(module, item, function);
-            is_usable.then(|| header(&item.text()[function.header_range], form).into())
+            is_usable.then(|| header(&item.text()[function.header_range], extent).into())
         }
         _ if !placed.is_valid() => None,
         Entity::Variable(variable) => Some(self::variable(item, variable, budget)),
@@ -38,14 +43,14 @@ pub(super) fn of<'a>(
     }
 }
 
-/// Takes the place of a global that is broken or absent.
-pub(super) fn stand_in(name: &str, placed: Option<PlacedItem>, form: Form) -> String {
-    let ty = placed.and_then(|item| Some(item.entity.symbol()?.ty.to_string())).unwrap_or_default();
-    let space = ty.strip_prefix("ptr").unwrap_or_default();
-    match form {
+/// What takes the place of a global that is broken or absent.
+pub(super) fn placeholder(name: &str, placed: Option<PlacedItem>, extent: Extent) -> String {
+    let symbol = placed.and_then(|placed| placed.item().entity.symbol());
+    let space = symbol.map(|symbol| declaration::address_space(&symbol.ty)).unwrap_or_default();
+    match extent {
         // LLVM declares intrinsics by itself.
         _ if syntax::literal::intrinsic(name).is_some() => String::new(),
-        Form::Interface => format!("{name} = extern_weak{space} global [0 x i8]\n"),
+        Extent::Interface => format!("{name} = extern_weak{space} global [0 x i8]\n"),
         _ => format!("{name} = weak{space} global [0 x i8] zeroinitializer\n"),
     }
 }
@@ -59,35 +64,32 @@ fn has_usable_header(module: &Module, item: &Item, function: &Function) -> bool 
 }
 
 /// A definition's header as a declaration, or with the least body.
-fn header(header: &str, form: Form) -> String {
-    let mut words = Vec::new();
-    let mut is_local = false;
-    for token in tokens(header).filter(|token| !token.kind.is_trivia()).skip(1) {
-        match (token.kind, &header[token.range]) {
-            (SyntaxKind::MetadataName, _) | (_, "prefix" | "prologue" | "personality") => break,
-            _ if form != Form::Interface => words.push(&header[token.range]),
-            (_, "internal" | "private" | "dso_local") => is_local = true,
-            (_, "available_externally" | "linkonce" | "linkonce_odr" | "weak" | "weak_odr") => {}
-            (_, "external" | "dllexport" | "linker_private" | "linker_private_weak") => {}
-            (_, word) => words.push(word),
-        }
+fn header(header: &str, extent: Extent) -> String {
+    let tree = syntax::parse(header);
+    let Some(function) = tree.entity() else { return String::new() };
+    if extent != Extent::Interface {
+        let is_needed = |part: &Node| {
+            part.kind() != SyntaxKind::Attachment && part.child(SyntaxKind::Operand).is_none()
+        };
+        let parts = function.children().skip(1).filter(is_needed);
+        return format!("define{} {{\nunreachable\n}}", declaration::spell(parts));
     }
-    let words = words.join(" ");
-    match form {
-        Form::Interface if is_local => format!("declare dso_local {words}"),
-        Form::Interface => format!("declare {words}"),
-        _ => format!("define {words} {{\nunreachable\n}}"),
-    }
+    // Code reaches a local function directly, and a declaration has only `dso_local` to say so.
+    let is_local = ["internal", "private", "dso_local"].iter().any(|word| function.has_word(word));
+    let parts =
+        declaration::parts(function).filter(|it| !matches!(it.text(), "dso_local" | "dllexport"));
+    format!("declare{}{}", if is_local { " dso_local" } else { "" }, declaration::spell(parts))
 }
 
-/// Only a constant's initializer tells LLVM anything.
+/// A variable, with zeros for its initializer unless it is a constant's, which alone tells LLVM
+/// anything.
 fn variable<'a>(item: &'a Item, variable: &Variable, budget: &mut usize) -> Cow<'a, str> {
     let text = &item.text()[item.entity_range];
     let Some(initializer) = &variable.initializer else { return text.into() };
     if matches!(initializer.term, Term::Undef | Term::Poison | Term::Zero) {
         return text.into();
     }
-    if variable.is_constant && text.len() <= *budget && is_readable(text, initializer) {
+    if variable.is_constant && text.len() <= *budget && can_copy(text, initializer) {
         *budget -= text.len();
         return text.into();
     }
@@ -95,15 +97,19 @@ fn variable<'a>(item: &'a Item, variable: &Variable, budget: &mut usize) -> Cow<
     let (mut before, after) = (text[..start].to_owned(), &text[end..]);
     if variable.is_constant && !variable.is_externally_initialized {
         // This keeps LLVM from taking the zeros for the constant's value.
-        let keyword = tokens(&before).find(|token| &before[token.range] == "constant");
-        let offset = keyword.map_or(0, |keyword| keyword.range.start().into());
+        let head = syntax::parse_head(text);
+        let mut words =
+            head.entity().into_iter().flat_map(|it| it.children_of(SyntaxKind::Keyword));
+        let keyword = words.find(|word| word.text() == "constant");
+        let offset = keyword.map_or(0, |keyword| keyword.range().start().into());
         before.insert_str(offset, "externally_initialized ");
     }
     format!("{before} zeroinitializer{after}").into()
 }
 
-/// A byte that is not UTF-8 is lost to us, and a block's address would bring in its function.
-fn is_readable(text: &str, initializer: &Operand) -> bool {
+/// Whether an initializer can be copied. A byte that is not UTF-8 is lost to us, and a block's
+/// address would bring in its function.
+fn can_copy(text: &str, initializer: &Operand) -> bool {
     let mut has_block = false;
     initializer.walk(&mut |part| has_block |= matches!(part.term, Term::BlockAddress(_)));
     !has_block && !text.contains(UNDECODED)
