@@ -41,7 +41,8 @@ pub(super) fn lines(code: &Code, is_raw: bool, is_one_function: bool) -> Vec<Sho
     let rows = rows(&text, code);
     let architecture = Triple::new(&code.machine.triple).architecture;
     let is_ptx = matches!(architecture, Architecture::Nvptx | Architecture::Nvptx64);
-    let kept = if is_raw { vec![true; rows.len()] } else { lines_to_keep(&rows, is_one_function, is_ptx) };
+    let kept =
+        if is_raw { vec![true; rows.len()] } else { lines_to_keep(&rows, is_one_function, is_ptx) };
     let mut lines = Vec::new();
     let mut function = None;
     for (row, _) in rows.iter().zip(kept).filter(|&(_, is_kept)| is_kept) {

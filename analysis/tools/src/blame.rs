@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use document::listing::Listing;
-use protocol::tools::Origins;
+use protocol::tools::FunctionBlame;
 use rustc_hash::FxHashMap;
 use syntax::flat::Node;
 use syntax::lines::{self, LineTable};
@@ -26,11 +26,11 @@ pub enum InstructionOrigin {
 
 impl BlamedText {
     /// Matches the passes that LLVM lists for each function with the instructions of `text`.
-    pub(crate) fn new(text: String, functions: Vec<Origins>) -> Self {
+    pub(crate) fn new(text: String, functions: Vec<FunctionBlame>) -> Self {
         // Functions that have only numbers share the empty name.
         let mut by_name: FxHashMap<String, VecDeque<Vec<String>>> = FxHashMap::default();
-        for origins in functions {
-            by_name.entry(origins.function).or_default().push_back(origins.passes);
+        for blame in functions {
+            by_name.entry(blame.function).or_default().push_back(blame.passes);
         }
         let (listing, lines) = (Listing::new(&text), LineTable::new(text.as_bytes()));
         let mut origins = FxHashMap::default();

@@ -4,8 +4,8 @@ use protocol::request::{Failure, Llvm};
 use protocol::tools::ListPasses;
 use serde::Serialize;
 
-use crate::Pipelines;
 use crate::passes::{COMMON_PASSES, refusal};
+use crate::pipeline::Pipelines;
 
 /// Something that a pipeline can name.
 #[derive(Serialize)]

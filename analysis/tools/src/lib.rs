@@ -18,7 +18,9 @@ pub mod remarks;
 mod scope;
 
 pub use blame::{BlamedText, InstructionOrigin};
-pub use compile::{AssemblyStyle, CodeOptions, Compiled, RUN_TIME_LIMIT, assembly_view, compile, run};
+pub use compile::{
+    AssemblyStyle, CodeOptions, Compiled, RUN_TIME_LIMIT, assembly_view, compile, run,
+};
 pub use error::{Crash, Error};
 pub use generated_text::GeneratedText;
 pub use input::ToolInput;

@@ -2,9 +2,9 @@
 
 use document::edit::deletion;
 use document::{Context, Edit, Item};
-use ir::{Key, Namespace, Opcode, Type};
-use syntax::flat::{self, Node, Tree, View};
-use syntax::{SyntaxKind, TextRange, literal};
+use ir::{Flag, Instruction, Key, Namespace, Opcode, Term, Type};
+use syntax::ast::{self, AstNode};
+use syntax::{NodeExt, SyntaxKind, TextRange, literal};
 
 use crate::change::Change;
 
@@ -23,46 +23,52 @@ const ELEMENT_TYPES: &[(&str, usize, &str)] = &[
     ("llvm.arm.stlex.", 1, "15"),
 ];
 
-struct Call<'a> {
-    node: flat::Operation<'a>,
-    callee: flat::Value<'a>,
-    list: Node<'a>,
-    arguments: Vec<flat::Operand<'a>>,
+/// A call that has no syntax error.
+struct Call {
+    node: ast::Operation,
+    callee: ast::Value,
+    arguments: Vec<ast::Operand>,
+    /// Whether it passes on its function's `...`.
+    is_forwarding: bool,
 }
 
-fn calls<'a>(tree: &'a Tree) -> impl Iterator<Item = Call<'a>> {
-    tree.root().descendants().filter_map(flat::Operation::cast).filter_map(|node| {
-        let list = node.child(SyntaxKind::ArgumentList).filter(|_| !node.is_broken())?;
-        Some(Call {
-            node,
-            callee: node.operands().next()?.value()?,
-            list,
-            arguments: list.all().collect(),
-        })
+/// The calls that are `wanted`. An item without any builds no tree.
+fn calls(item: &Item, wanted: impl Fn(&Instruction) -> bool) -> impl Iterator<Item = Call> {
+    let instructions = item.body().into_iter().flat_map(|body| body.instructions.iter());
+    let chosen = instructions.filter(move |it| it.opcode.is_call() && !it.is_broken && wanted(it));
+    chosen.filter_map(|instruction| {
+        let node: ast::Operation = item.node_at(instruction.range)?;
+        let (list, callee) = (node.argument_list()?, node.operands().next()?.value()?);
+        let is_forwarding = list.syntax().token(SyntaxKind::Ellipsis).is_some();
+        Some(Call { node, callee, arguments: list.arguments().collect(), is_forwarding })
     })
 }
 
-pub(super) fn changes(item: &Item, tree: &Tree) -> Vec<Change> {
+pub(super) fn changes(context: &Context) -> Vec<Change> {
+    let typed_argument = |callee: TextRange| {
+        ELEMENT_TYPES.iter().find(|(stem, ..)| literal::is_intrinsic(context.text(callee), stem))
+    };
+    let may_be_old = |call: &Instruction| {
+        call.callee().is_some_and(|callee| {
+            matches!(callee.term, Term::InlineAsm(_)) || typed_argument(callee.range).is_some()
+        })
+    };
     let mut changes = Vec::new();
-    for call in calls(tree) {
-        let mut intrinsics = ELEMENT_TYPES
-            .iter()
-            .filter(|(stem, ..)| literal::is_intrinsic(call.callee.text(), stem));
-        if let Some(&(_, index, release)) = intrinsics.next() {
-            let argument = call.arguments.get(index);
-            changes.extend(argument.and_then(|&argument| {
-                element_type(argument, release, "this intrinsic's pointer needs `elementtype`")
-            }));
-        } else if call.callee.kind() == SyntaxKind::InlineAsm {
-            changes.extend(assembly(item, &call).into_iter().flatten());
+    for call in calls(&context.item, may_be_old) {
+        if let Some(&(_, index, release)) = typed_argument(call.callee.syntax().text_range()) {
+            let what = "this intrinsic's pointer needs `elementtype`";
+            changes
+                .extend(call.arguments.get(index).and_then(|it| element_type(it, release, what)));
+        } else {
+            changes.extend(assembly(&context.item, &call).into_iter().flatten());
         }
     }
     changes
 }
 
 fn assembly(item: &Item, call: &Call) -> Option<Vec<Change>> {
-    let token = call.callee.children_of(SyntaxKind::Quoted).nth(1)?;
-    let constraints: Vec<&str> = literal::unquote(token.text()).split(',').collect();
+    let token = call.callee.syntax().tokens(SyntaxKind::Quoted).nth(1)?;
+    let mut constraints: Vec<&str> = literal::unquote(token.text()).split(',').collect();
     let takes_argument = |constraint: &str| {
         !constraint.starts_with(['~', '!'])
             && (!constraint.starts_with('=') || constraint.contains('*'))
@@ -73,116 +79,88 @@ fn assembly(item: &Item, call: &Call) -> Option<Vec<Change>> {
         inputs.iter().zip(&call.arguments).filter(|&(&index, _)| constraints[index].contains('*'));
     let what = "an indirect operand of inline assembly needs `elementtype`";
     let mut changes: Vec<Change> =
-        indirect.filter_map(|(_, &argument)| element_type(argument, "14", what)).collect();
+        indirect.filter_map(|(_, argument)| element_type(argument, "14", what)).collect();
 
-    // The blocks of a `callbr` used to be passed again, as its last arguments.
-    let labels = call.node.all::<flat::Operand>().count().saturating_sub(2);
-    let first = call
-        .arguments
-        .len()
-        .checked_sub(labels)
-        .filter(|_| call.node.opcode() == Some(Opcode::CallBr) && labels > 0);
-    let is_address = |argument: &flat::Operand| {
-        argument.value().is_some_and(|value| value.kind() == SyntaxKind::BlockAddress)
-    };
-    if let Some(first) = first.filter(|&first| {
-        call.arguments[first..].iter().all(is_address) && !token.text().contains('!')
-    }) {
-        let is_label = |index| inputs.get(first..).is_some_and(|labels| labels.contains(&index));
-        let rewritten: Vec<&str> = constraints
-            .iter()
-            .enumerate()
-            .map(|(index, &old)| if is_label(index) { "!i" } else { old })
-            .collect();
-        let passed = call.arguments[first].range().cover(call.arguments.last()?.range());
+    if let Some(first) = first_block_argument(call).filter(|_| !token.text().contains('!')) {
+        inputs.iter().skip(first).for_each(|&index| constraints[index] = "!i");
+        let range = |argument: &ast::Operand| argument.syntax().text_range();
+        let passed = range(&call.arguments[first]).cover(range(call.arguments.last()?));
         let edits = [
-            Edit::replace(token.range(), format!("\"{}\"", rewritten.join(","))),
+            Edit::replace(token.text_range(), format!("\"{}\"", constraints.join(","))),
             deletion::element(item, passed),
         ];
-        changes.push(Change::new(
-            passed,
-            "15",
-            "`callbr` gives its blocks `!` constraints, not arguments",
-            edits,
-        ));
+        let what = "`callbr` gives its blocks `!` constraints, not arguments";
+        changes.push(Change::new(passed, "15", what, edits));
     }
     Some(changes)
 }
 
-fn element_type(argument: flat::Operand, release: &str, what: &str) -> Option<Change> {
-    let ty = argument.ty().filter(|_| {
-        !argument.all::<flat::Attribute>().any(|attribute| attribute.has_word("elementtype"))
-    })?;
-    let edit = Edit::insert(ty.range().end(), format!(" elementtype({})", ty.pointee()?.text()));
-    Some(Change::new(argument.range(), release, what, [edit]))
+/// The index from which an old `callbr` passes its blocks again, as its last arguments.
+fn first_block_argument(call: &Call) -> Option<usize> {
+    let blocks = call.node.syntax().all::<ast::Operand>().count().saturating_sub(2);
+    let first = call.arguments.len().checked_sub(blocks)?;
+    let is_address = |it: &ast::Operand| it.syntax().child(SyntaxKind::BlockAddress).is_some();
+    let passes_blocks = blocks > 0 && call.arguments[first..].iter().all(is_address);
+    (call.node.opcode() == Some(Opcode::CallBr) && passes_blocks).then_some(first)
+}
+
+fn element_type(argument: &ast::Operand, release: &str, what: &str) -> Option<Change> {
+    let mut attributes = argument.syntax().all::<ast::Attribute>().filter_map(|it| it.info());
+    let ty = argument.ty().filter(|_| !attributes.any(|it| it.name == "elementtype"))?;
+    let edit =
+        Edit::insert(ty.syntax().text_range().end(), format!(" elementtype({})", ty.pointee()?));
+    Some(Change::new(argument.syntax().text_range(), release, what, [edit]))
 }
 
 /// Calls that name their callee's pointer type. LLVM 22 reads that as a call that returns a
-/// pointer, so unless the item `is_ancient`, the callee's declaration has to bear it out.
-pub(super) fn pointer_types(context: &Context, tree: &Tree, is_ancient: bool) -> Vec<Change> {
+/// pointer, so unless the item `predates_explicit_types`, the callee's declaration has to bear it out.
+pub(super) fn pointer_types(context: &Context, predates_explicit_types: bool) -> Vec<Change> {
     let change = |call: Call| {
-        let ty = call.node.first::<flat::Type>()?;
-        let function = ty.pointee().filter(|&pointee| is_function(context, pointee))?;
-        let edit = Edit::delete(TextRange::new(function.range().end(), ty.range().end()));
-        let is_old = is_ancient
-            || call.list.child(SyntaxKind::Ellipsis).is_some()
-            || has_type(context, call.callee, function);
-        is_old.then(|| {
-            Change::new(
-                ty.range(),
-                "3.7",
-                "a call names its callee's type, not a pointer to that",
-                [edit],
-            )
-        })
+        let ty = call.node.written_type()?;
+        let function = ty.pointee().filter(|pointee| is_function(context, pointee))?;
+        let range = ty.syntax().text_range();
+        let edit = Edit::delete(TextRange::new(function.syntax().text_range().end(), range.end()));
+        let is_old = predates_explicit_types
+            || call.is_forwarding
+            || has_type(context, &call.callee, &function);
+        let what = "a call names its callee's type, not a pointer to that";
+        is_old.then(|| Change::new(range, "3.7", what, [edit]))
     };
-    calls(tree).filter_map(change).collect()
+    calls(&context.item, |_| true).filter_map(change).collect()
 }
 
-/// A `musttail` call that passes on `...` needs a function type, so one with a pointer type is old.
+/// Whether a `musttail` call passes on `...` with a pointer type. Today that needs a function type.
 pub(super) fn forwards_through_pointer(item: &Item) -> bool {
     let forwards = |call: Call| {
-        call.list
-            .child(SyntaxKind::Ellipsis)
-            .and(call.node.child(SyntaxKind::TypedPointerType))
-            .is_some()
+        call.is_forwarding && call.node.syntax().child(SyntaxKind::TypedPointerType).is_some()
     };
-    item.is_old && item.text().contains("musttail") && calls(&item.parse()).any(forwards)
+    item.is_old && calls(item, |call| call.flags.contains(Flag::MustTail)).any(forwards)
 }
 
-fn is_function(context: &Context, ty: flat::Type) -> bool {
-    let alias = || context.module.named_type(Key::of_token(Namespace::Type, ty.text()));
-    ty.kind() == SyntaxKind::FunctionType
-        || ty.kind() == SyntaxKind::NamedType && matches!(alias(), Type::Function(_))
+fn is_function(context: &Context, ty: &ast::Type) -> bool {
+    match ty.syntax().kind() {
+        SyntaxKind::NamedType => {
+            let key = Key::of_token(Namespace::Type, context.text(ty.syntax().text_range()));
+            matches!(context.module.named_type(key), Type::Function(_))
+        }
+        kind => kind == SyntaxKind::FunctionType,
+    }
 }
 
 /// Whether the callee is declared with, or cast to, this very function type.
-fn has_type(context: &Context, callee: flat::Value, function: flat::Type) -> bool {
-    let spelling = |node: Node| {
-        node.descendants().filter(|node| node.kind().is_token()).map(Node::text).collect::<String>()
-    };
+fn has_type(context: &Context, callee: &ast::Value, function: &ast::Type) -> bool {
+    let (callee, spelling) = (callee.syntax(), |ty: ast::Type| ty.spelling());
     if callee.kind() == SyntaxKind::ConstantExpression {
-        return callee
-            .first::<flat::Type>()
-            .and_then(flat::Type::pointee)
-            .is_some_and(|cast| spelling(*cast) == spelling(*function));
+        let cast = callee.first::<ast::Type>().and_then(|ty| ty.pointee());
+        return cast.map(spelling) == Some(function.spelling());
     }
-    let declared = context
-        .lookup(Key::of_token(Namespace::Global, callee.text()))
-        .filter(|_| callee.kind() == SyntaxKind::GlobalReference);
-    declared.is_some_and(|declared| {
-        let header = syntax::parse(&declared.text()[declared.interface_range()]);
-        let Some(header) = header.entity().and_then(flat::Function::cast) else { return false };
-        let types = header
-            .first()
-            .into_iter()
-            .chain(header.parameters().filter_map(|parameter| parameter.first()));
-        let is_variadic = |list: Option<Node>| {
-            list.is_some_and(|list| list.child(SyntaxKind::Ellipsis).is_some())
-        };
-        types
-            .map(|ty: flat::Type| spelling(*ty))
-            .eq(function.all().map(|ty: flat::Type| spelling(*ty)))
-            && is_variadic(header.parameter_list()) == is_variadic(Some(*function))
+    let key = Key::of_token(Namespace::Global, context.text(callee.text_range()));
+    let declared = context.lookup(key).filter(|_| callee.kind() == SyntaxKind::GlobalReference);
+    let header = |item: &Item| syntax::parse(&item.text()[item.interface_range()]).syntax().first();
+    declared.and_then(header).is_some_and(|header: ast::Function| {
+        let parameters = header.parameters().filter_map(|parameter| parameter.syntax().first());
+        let types = header.result_type().into_iter().chain(parameters);
+        types.map(spelling).eq(function.syntax().all().map(spelling))
+            && header.is_variadic() == function.syntax().token(SyntaxKind::Ellipsis).is_some()
     })
 }

@@ -1,19 +1,25 @@
 //! Removes debug info: on request, or because its schema is one that LLVM no longer reads.
 
 use document::edit::{deletion, keep_comments};
+use document::metadata::is_specialized;
 use document::{Context, Edit, Item, Module, PlacedItem};
 use ir::{Attachment, AttachmentKind, Entity, Instruction, Key, Namespace};
 use rustc_hash::FxHashSet;
-use syntax::flat::{self, Node, View};
-use syntax::{OldForm, SyntaxKind, TextRange};
+use syntax::ast::{self, AstNode};
+use syntax::{NodeExt, OldForm, SyntaxKind, SyntaxNode, TextRange};
 
-use crate::Step;
+use crate::step::Step;
 
-const ATTACHMENTS: [AttachmentKind; 3] =
+const DEBUG_ATTACHMENTS: [AttachmentKind; 3] =
     [AttachmentKind::Debug, AttachmentKind::AssignId, AttachmentKind::HeapAllocSite];
 
-pub(super) fn drop_dead(module: &Module) -> Step {
-    let edits = if module.items().any(|item| is_dead(&Context::new(module, item))) {
+/// Whether upgrading a module takes its debug info away.
+pub fn drops_debug_info(module: &Module) -> bool {
+    !drop_obsolete(module).edits.is_empty()
+}
+
+pub(super) fn drop_obsolete(module: &Module) -> Step {
+    let edits = if module.items().any(|item| is_obsolete(&Context::new(module, item))) {
         strip_debug_info(module)
     } else {
         Vec::new()
@@ -24,8 +30,9 @@ pub(super) fn drop_dead(module: &Module) -> Step {
     }
 }
 
-/// Before LLVM 3.7 the nodes were plain tuples, and up to 3.9 they pointed the other way.
-fn is_dead(context: &Context) -> bool {
+/// Whether an item has debug info that LLVM no longer reads. Before LLVM 3.7 the nodes were plain
+/// tuples, and up to 3.9 they pointed the other way.
+fn is_obsolete(context: &Context) -> bool {
     let item = context.item.item();
     let is_tuple = |key| context.lookup(key).is_some_and(|node| !is_specialized(node));
     let names_tuple = || item.references.iter().any(|reference| is_tuple(reference.key));
@@ -55,21 +62,14 @@ fn is_dead(context: &Context) -> bool {
 }
 
 fn is_debug_call(context: &Context, instruction: &Instruction) -> bool {
-    instruction.callee().is_some_and(|callee| is_for_debugging(context.text(callee.range)))
-}
-
-fn is_specialized(node: &Item) -> bool {
-    let text = &node.text()[node.entity_range];
-    let mut tokens = syntax::tokens(text).map(|token| token.kind);
-    tokens.find(|kind| matches!(kind, SyntaxKind::Bang | SyntaxKind::MetadataName))
-        == Some(SyntaxKind::MetadataName)
+    instruction.callee().is_some_and(|callee| is_debug_token(context.text(callee.range)))
 }
 
 fn is_debug_name(item: &Item) -> bool {
-    item.name().is_some_and(is_for_debugging)
+    item.name().is_some_and(is_debug_token)
 }
 
-fn is_for_debugging(token: &str) -> bool {
+fn is_debug_token(token: &str) -> bool {
     token.trim_start_matches(['@', '!', '"']).starts_with("llvm.dbg.")
 }
 
@@ -115,7 +115,7 @@ fn removals(context: &Context) -> Vec<Edit> {
     let detach = |attachments: &[Attachment]| -> Vec<Edit> {
         let found = attachments
             .iter()
-            .filter(|attachment| ATTACHMENTS.iter().any(|&kind| attachment.is(kind)));
+            .filter(|attachment| DEBUG_ATTACHMENTS.iter().any(|&kind| attachment.is(kind)));
         found.map(|attachment| deletion::element(item, attachment.range)).collect()
     };
     let mut edits = match item.entity.symbol() {
@@ -128,9 +128,10 @@ fn removals(context: &Context) -> Vec<Edit> {
     if let Some(body) = item.body() {
         edits.extend(body.records.iter().map(|record| deletion::statement(item, record.range)));
         for instruction in body.instructions.iter() {
-            match is_debug_call(context, instruction) {
-                true => edits.push(deletion::statement(item, instruction.range)),
-                false => edits.extend(detach(&instruction.attachments)),
+            if is_debug_call(context, instruction) {
+                edits.push(deletion::statement(item, instruction.range));
+            } else {
+                edits.extend(detach(&instruction.attachments));
             }
         }
     }
@@ -138,25 +139,24 @@ fn removals(context: &Context) -> Vec<Edit> {
     edits
 }
 
-/// The debug nodes among a tuple's elements, such as a loop's locations.
+/// Deletes the debug nodes among a tuple's elements, such as a loop's locations.
 fn debug_elements(context: &Context) -> Vec<Edit> {
-    let tree = context.item.item().parse();
-    let Some(tuple) = tree.entity().and_then(|entity| entity.child(SyntaxKind::MetadataTuple))
-    else {
+    let entity = context.item.syntax().first::<ast::Entity>();
+    let Some(tuple) = entity.and_then(|it| it.syntax().child(SyntaxKind::MetadataTuple)) else {
         return Vec::new();
     };
-    let is_debug = |element: &Node| match element.kind() {
+    let is_debug = |element: &SyntaxNode| match element.kind() {
         SyntaxKind::MetadataReference => context
-            .lookup(Key::of_token(Namespace::Metadata, element.text()))
+            .lookup(Key::of_token(Namespace::Metadata, context.text(element.text_range())))
             .is_some_and(is_specialized),
-        _ => flat::SpecializedNode::cast(*element).is_some(),
+        kind => kind == SyntaxKind::SpecializedNode,
     };
-    let elements: Vec<Node> = tuple.children().filter(|child| !child.kind().is_token()).collect();
+    let elements: Vec<SyntaxNode> = tuple.children().collect();
     let runs = elements
         .chunk_by(|one, next| is_debug(one) == is_debug(next))
         .filter(|run| is_debug(&run[0]));
     runs.map(|run| {
-        deletion::element(&context.item, run[0].range().cover(run[run.len() - 1].range()))
+        deletion::element(&context.item, run[0].text_range().cover(run[run.len() - 1].text_range()))
     })
     .collect()
 }

@@ -1,14 +1,14 @@
 //! Constant expressions that LLVM no longer has. They are folded, or else become instructions.
 
+use document::edit::deletion;
 use document::{Context, Edit};
-use ir::{
-    AggregateKind, Entity, Family, Instruction, Key, Namespace, Opcode, Operand, Operation, Term,
-};
+use ir::{AggregateKind, Entity, Family, Instruction, Opcode, Operand, Operation, Term};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use syntax::{TextRange, TextSize};
+use syntax::ast::{self, AstNode};
+use syntax::{NodeExt, SyntaxKind, TextRange, TextSize};
 
-use crate::change::{Change, line_break};
+use crate::change::{Change, free_name, line_break};
 use crate::folding::fold;
 
 pub(super) fn changes(context: &Context) -> Vec<Change> {
@@ -19,7 +19,7 @@ pub(super) fn changes(context: &Context) -> Vec<Change> {
     let instructions = item.body().iter().flat_map(|body| body.instructions.iter()).collect_vec();
     for instruction in instructions.into_iter().filter(|instruction| !instruction.is_broken) {
         let mut operands = instruction.operands.iter().enumerate();
-        let Some(first) = operands.clone().find_map(|(_, operand)| removed(operand)) else {
+        let Some(first) = operands.clone().find_map(|(_, operand)| first_removed(operand)) else {
             continue;
         };
         let mut edits = Vec::new();
@@ -53,16 +53,16 @@ fn change(operation: &Operation, edits: Vec<Edit>) -> Change {
         Opcode::Mul => "21",
         _ => "18",
     };
-    let obstacle = if edits.is_empty() { ", and no instruction can stand here" } else { "" };
-    let what = format!("`{}` is not a constant expression{obstacle}", operation.opcode.name());
+    let reason = if edits.is_empty() { ", and no instruction can stand here" } else { "" };
+    let what = format!("`{}` is not a constant expression{reason}", operation.opcode.name());
     Change::new(operation.opcode_range, release, &what, edits)
 }
 
-/// The first removed expression in `operand`.
-fn removed(operand: &Operand) -> Option<&Operation> {
+/// The first expression in `operand` that LLVM no longer has.
+fn first_removed(operand: &Operand) -> Option<&Operation> {
     match &operand.term {
         Term::Expression(operation) if !operation.opcode.is_constant() => Some(operation),
-        _ => operand.parts().iter().find_map(removed),
+        _ => operand.parts().iter().find_map(first_removed),
     }
 }
 
@@ -77,23 +77,9 @@ fn fold_within(context: &Context, operand: &Operand, changes: &mut Vec<Change>) 
     }
 }
 
-/// `%stem`, or the next of `%stem.1` and so on that the function does not have.
-pub(super) fn free_name(context: &Context, stem: &str, next: &mut usize) -> String {
-    loop {
-        let name = if *next == 0 { format!("%{stem}") } else { format!("%{stem}.{next}") };
-        *next += 1;
-        if context
-            .item
-            .body()
-            .is_none_or(|body| body.find(Key::of_token(Namespace::Local, &name)).is_none())
-        {
-            return name;
-        }
-    }
-}
-
+/// What tells apart the values that are made at one offset.
 #[derive(PartialEq, Eq, Hash)]
-enum Source<'a> {
+enum ExpansionKey<'a> {
     Text(&'a str),
     /// The entries of one `phi` for one block must get one value, however each is spaced.
     Phi(TextSize),
@@ -106,12 +92,12 @@ struct Expander<'a> {
     /// The instructions that the current operand needs.
     lines: Vec<String>,
     next_name: usize,
-    /// The values made so far, by their place and their source.
-    expanded: FxHashMap<(TextSize, Source<'a>), String>,
+    /// The values made so far, by the offset of their instructions.
+    expanded: FxHashMap<(TextSize, ExpansionKey<'a>), String>,
 }
 
 impl Expander<'_> {
-    /// Stops at the first operand that has to stay a constant and does not fold.
+    /// Adds the edits for one operand. Fails if it has to stay a constant and does not fold.
     fn operand(
         &mut self,
         user: &Instruction,
@@ -119,10 +105,10 @@ impl Expander<'_> {
         operand: &Operand,
         edits: &mut Vec<Edit>,
     ) -> Option<()> {
-        if removed(operand).is_none() {
+        if first_removed(operand).is_none() {
             return Some(());
         }
-        let place = match user.opcode {
+        let offset = match user.opcode {
             Opcode::Phi => self
                 .context
                 .item
@@ -133,8 +119,8 @@ impl Expander<'_> {
             _ => user.range.start(),
         };
         let key = match user.opcode {
-            Opcode::Phi => (place, Source::Phi(user.range.start())),
-            _ => (place, Source::Text(&self.code[operand.range])),
+            Opcode::Phi => (offset, ExpansionKey::Phi(user.range.start())),
+            _ => (offset, ExpansionKey::Text(&self.code[operand.range])),
         };
         let value = self.expanded.get(&key).cloned().unwrap_or_else(|| self.expand(operand));
         let lines = std::mem::take(&mut self.lines);
@@ -146,8 +132,8 @@ impl Expander<'_> {
         );
         if !lines.is_empty() {
             (!needs_constant).then_some(())?;
-            let line_break = line_break(&self.context.item, place);
-            edits.push(Edit::insert(place, lines.join(&line_break) + &line_break));
+            let line_break = line_break(&self.context.item, offset);
+            edits.push(Edit::insert(offset, lines.join(&line_break) + &line_break));
         }
         edits.push(Edit::replace(operand.range, &value));
         self.expanded.insert(key, value);
@@ -157,7 +143,7 @@ impl Expander<'_> {
     /// What is to stand in place of `operand`, once [`Self::lines`] have run.
     fn expand(&mut self, operand: &Operand) -> String {
         let text = self.code;
-        if removed(operand).is_none() {
+        if first_removed(operand).is_none() {
             return text[operand.range].into();
         }
         if let Term::Expression(_) = operand.term
@@ -168,27 +154,28 @@ impl Expander<'_> {
         let values = operand.parts().iter().map(|part| self.expand(part)).collect_vec();
         match &operand.term {
             Term::Expression(operation) => {
-                self.define(instruction(text, operand.range, operation, &values))
+                self.define(self.instruction(operand.range, operation, &values))
             }
-            Term::Aggregate(shape, _) => self.aggregate(operand, *shape, &values),
-            _ => substitute(text, operand.range, operand.parts(), &values),
+            Term::Aggregate(kind, _) => self.aggregate(operand, *kind, &values),
+            _ => edited(text, operand.range, replacements(operand.parts(), &values)),
         }
     }
 
-    /// The constant members stay in the aggregate, and the others are inserted.
-    fn aggregate(&mut self, operand: &Operand, shape: AggregateKind, values: &[String]) -> String {
+    /// Builds an aggregate. The constant members stay in it, and the others are inserted.
+    fn aggregate(&mut self, operand: &Operand, kind: AggregateKind, values: &[String]) -> String {
         let (text, members) = (self.code, operand.parts());
         let constants = values
             .iter()
             .map(|value| if value.starts_with('%') { "poison".into() } else { value.clone() });
-        let mut whole = substitute(text, operand.range, members, &constants.collect_vec());
+        let mut whole =
+            edited(text, operand.range, replacements(members, &constants.collect_vec()));
         let type_of = |operand: &Operand| {
             operand.type_range.map_or_else(|| operand.ty.to_string(), |range| text[range].into())
         };
         for (index, (member, value)) in
             members.iter().zip(values).enumerate().filter(|(_, (_, value))| value.starts_with('%'))
         {
-            let (opcode, index_type) = if shape == AggregateKind::Vector {
+            let (opcode, index_type) = if kind == AggregateKind::Vector {
                 ("insertelement", "i32 ")
             } else {
                 ("insertvalue", "")
@@ -202,6 +189,34 @@ impl Expander<'_> {
         whole
     }
 
+    /// The expression at `range` as an instruction on `values`. An instruction has no parentheses and
+    /// no `inrange`, and names the type of two like operands once.
+    fn instruction(&self, range: TextRange, operation: &Operation, values: &[String]) -> String {
+        let node = self.context.item.node_at::<ast::Operation>(range);
+        let Some(node) = node.as_ref().map(AstNode::syntax) else { return self.code[range].into() };
+        let words = node.tokens(SyntaxKind::Flag).chain(node.tokens(SyntaxKind::Predicate));
+        let head =
+            words.map(|word| word.text_range()).fold(operation.opcode_range, TextRange::cover);
+        let head = &self.code[head];
+        let is_binary =
+            matches!(operation.opcode.family(), Family::IntegerBinary | Family::FloatBinary)
+                || matches!(operation.opcode, Opcode::ICmp | Opcode::FCmp);
+        if let (true, [Operand { type_range: Some(ty), .. }, _], [left, right]) =
+            (is_binary, &*operation.operands, values)
+        {
+            return format!("{head} {} {left}, {right}", &self.code[*ty]);
+        }
+        let parts = node.children().map(|child| (child.kind(), child.text_range()));
+        let (in_ranges, parts): (Vec<_>, Vec<_>) =
+            parts.partition(|it| it.0 == SyntaxKind::InRange);
+        let start = parts.first().map_or(range.start(), |(_, first)| first.start());
+        let inside = TextRange::new(start, range.end() - TextSize::of(')'));
+        let marks = in_ranges.into_iter().filter(|(_, mark)| inside.contains_range(*mark));
+        let deletions = marks.map(|(_, mark)| deletion::token(&self.context.item, mark));
+        let edits = replacements(&operation.operands, values).chain(deletions);
+        format!("{head} {}", edited(self.code, inside, edits).trim_end())
+    }
+
     fn define(&mut self, instruction: String) -> String {
         let name = free_name(self.context, "const", &mut self.next_name);
         self.lines.push(format!("{name} = {instruction}"));
@@ -209,38 +224,13 @@ impl Expander<'_> {
     }
 }
 
-/// The text of `range`, with `values` in place of the `parts`.
-fn substitute(text: &str, range: TextRange, parts: &[Operand], values: &[String]) -> String {
-    let edits = parts
-        .iter()
-        .zip(values)
-        .map(|(part, value)| Edit::replace(part.range - range.start(), value));
-    document::decode(&Edit::apply(text[range].as_bytes(), &edits.collect_vec())).into_owned()
+/// The edits that put `values` in place of the `parts`.
+fn replacements(parts: &[Operand], values: &[String]) -> impl Iterator<Item = Edit> {
+    parts.iter().zip(values).map(|(part, value)| Edit::replace(part.range, value))
 }
 
-/// An instruction has no parentheses, and names the type of two like operands once.
-fn instruction(text: &str, range: TextRange, operation: &Operation, values: &[String]) -> String {
-    let head =
-        text[range].split('(').next().unwrap_or_default().trim_end().trim_end_matches(" inrange");
-    let is_binary =
-        matches!(operation.opcode.family(), Family::IntegerBinary | Family::FloatBinary)
-            || matches!(operation.opcode, Opcode::ICmp | Opcode::FCmp);
-    if let (true, [Operand { type_range: Some(ty), .. }, _], [left, right]) =
-        (is_binary, &*operation.operands, values)
-    {
-        return format!("{head} {} {left}, {right}", &text[*ty]);
-    }
-    let starts = operation
-        .operands
-        .iter()
-        .map(Operand::full_range)
-        .chain(operation.written.as_ref().map(|written| written.range));
-    let start = starts.map(TextRange::start).min().unwrap_or(range.start());
-    let inside = substitute(
-        text,
-        TextRange::new(start, range.end() - TextSize::new(1)),
-        &operation.operands,
-        values,
-    );
-    format!("{head} {}", inside.trim_end().replace(", inrange ", ", "))
+/// The text of `range`, with the `edits` inside it made.
+fn edited(text: &str, range: TextRange, edits: impl Iterator<Item = Edit>) -> String {
+    let edits = edits.map(|edit| Edit { range: edit.range - range.start(), ..edit }).collect_vec();
+    document::decode(&Edit::apply(text[range].as_bytes(), &edits)).into_owned()
 }

@@ -3,12 +3,12 @@
 use ir::arithmetic::{unsigned, wrapped};
 use ir::{AggregateKind, Detail, Family, FloatKind, Opcode, Operand, Operation, Term, Type};
 
-/// A few characters can spell a vector of billions of zeros.
-const MOST_LANES: usize = 1024;
+/// The most lanes that are folded. A few characters can spell a vector of billions of zeros.
+const MAX_LANES: usize = 1024;
 
 #[derive(Clone, Copy)]
 enum Number {
-    /// Sign-extended from its width.
+    /// A value, sign-extended from its width, and that width.
     Integer(i128, u32),
     Float(f64),
 }
@@ -24,7 +24,7 @@ pub(super) fn fold(text: &str, operand: &Operand) -> Option<String> {
     };
     let lane = |lane| Some(format!("{} {}", chosen.ty.scalar(), evaluate(chosen, lane)?.spell()));
     let lanes: Vec<String> =
-        (0..count as usize).map(lane).take(MOST_LANES).collect::<Option<_>>()?;
+        (0..count as usize).map(lane).take(MAX_LANES).collect::<Option<_>>()?;
     (!is_scalable && lanes.len() as u64 == count).then(|| format!("<{}>", lanes.join(", ")))
 }
 
@@ -58,7 +58,7 @@ fn choose(operand: &Operand) -> Option<&Operand> {
     }
 }
 
-/// For a vector, one `lane` of it.
+/// The value of a scalar, or of one `lane` of a vector.
 fn evaluate(operand: &Operand, lane: usize) -> Option<Number> {
     let operand = choose(operand)?;
     match (&operand.term, operand.ty.scalar()) {
@@ -85,7 +85,7 @@ fn narrow(number: Number, ty: &Type) -> Option<Number> {
     }
 }
 
-/// Before the result is narrowed to its type.
+/// The result of an operation, before it is narrowed to its type.
 fn apply(operation: &Operation, lane: usize) -> Option<Number> {
     use Number::{Float, Integer};
     let operands: Vec<Number> =
@@ -127,7 +127,7 @@ fn apply(operation: &Operation, lane: usize) -> Option<Number> {
     })
 }
 
-/// Rounds once, and not first to a `double`.
+/// Converts an integer. It rounds once, and not first to a `double`.
 fn to_float(value: i128, ty: &Type) -> Number {
     Number::Float(if *ty == Type::Float(FloatKind::Float) {
         f64::from(value as f32)

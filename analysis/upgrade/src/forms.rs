@@ -4,34 +4,38 @@ use document::edit::deletion;
 use document::verifier::is_label_of_digits;
 use document::{Context, Edit, Item};
 use ir::{Id, Name, Term};
-use syntax::flat::{self, Node, Tree, View};
-use syntax::{OldForm, SyntaxKind, TextRange};
+use syntax::ast::{self, AstNode};
+use syntax::{Ir, NodeExt, OldForm, SyntaxKind, SyntaxNode, SyntaxToken, TextRange};
 
 use crate::calls;
-use crate::change::{Change, line_break};
+use crate::change::{Change, free_name, is_personality, line_break};
 
 pub(super) fn predates_explicit_types(item: &Item) -> bool {
     item.is_old && item.parse().old_forms.iter().any(|(form, _)| form.predates_explicit_types())
 }
 
-pub(super) fn changes(context: &Context, tree: &Tree) -> Vec<Change> {
-    let is_ancient = tree.old_forms.iter().any(|(form, _)| form.predates_explicit_types());
-    let calls = if is_ancient { calls::pointer_types(context, tree, true) } else { Vec::new() };
+pub(super) fn changes(context: &Context) -> Vec<Change> {
+    let mut forms = context.item.parse().old_forms;
+    forms.retain(|(form, _)| !matches!(form, OldForm::TypedPointer | OldForm::ConstantExpression));
+    // The parser notes an enclosing form last.
+    forms.reverse();
+    forms.sort_by_key(|(_, range)| range.start());
+    let has_old_calls = forms.iter().any(|(form, _)| form.predates_explicit_types());
+    let calls = if has_old_calls { calls::pointer_types(context, true) } else { Vec::new() };
     let (mut changes, mut seen) = (Vec::new(), Vec::new());
-    for_each_form(tree, |form, range, path| {
-        let site = Site { context, range, path, is_first: !seen.contains(&form) };
-        let Some(mut change) = site.change(form) else { return };
-        if site.is_first {
-            seen.push(form);
-            // These forms are what shows that the calls are old, so neither is fixed without the other.
-            let edits = calls
-                .iter()
-                .filter(|_| form.predates_explicit_types())
-                .flat_map(|call| &call.edits);
-            change.edits.extend(edits.cloned());
+    for (form, range) in forms {
+        let Some(token) = context.item.syntax().code_after(range.start()) else { continue };
+        let is_first = !seen.contains(&form);
+        let Some(mut change) = FormUse { context, range, token, is_first }.change(form) else {
+            continue;
+        };
+        seen.extend(is_first.then_some(form));
+        // These forms are what shows that the calls are old, so neither is fixed without the other.
+        if is_first && form.predates_explicit_types() {
+            change.edits.extend(calls.iter().flat_map(|call| &call.edits).cloned());
         }
         changes.push(change);
-    });
+    }
     changes.extend(calls);
     changes
 }
@@ -57,35 +61,17 @@ pub(super) fn numbers_as_labels(context: &Context) -> Vec<Change> {
     names.filter_map(quote).collect()
 }
 
-/// Visits each form with the nodes around its first token, outermost first.
-fn for_each_form<'a>(tree: &'a Tree, mut visit: impl FnMut(OldForm, TextRange, &[Node<'a>])) {
-    let mut forms: Vec<_> =
-        tree.old_forms.iter().filter(|(form, _)| *form != OldForm::TypedPointer).collect();
-    forms.sort_by_key(|(_, range)| std::cmp::Reverse(range.start()));
-    let mut path: Vec<Node> = Vec::new();
-    for node in tree.root().descendants() {
-        while path.pop_if(|open| open.range().end() <= node.range().start()).is_some() {}
-        if !node.kind().is_token() {
-            path.push(node);
-            continue;
-        }
-        while let Some(&(form, range)) =
-            forms.pop_if(|(_, range)| range.start() <= node.range().start())
-        {
-            visit(form, range, &path);
-        }
-    }
-}
-
-struct Site<'a> {
+/// One use of an old form.
+struct FormUse<'a> {
     context: &'a Context<'a>,
     range: TextRange,
-    path: &'a [Node<'a>],
-    /// Of its form in the item.
+    /// The first token in `range`.
+    token: SyntaxToken,
+    /// Whether it is the item's first use of its form.
     is_first: bool,
 }
 
-impl<'a> Site<'a> {
+impl FormUse<'_> {
     fn change(&self, form: OldForm) -> Option<Change> {
         let (range, text) = (self.range, self.context.source());
         let (release, what, edits): (_, _, Option<Vec<Edit>>) = match form {
@@ -152,14 +138,19 @@ impl<'a> Site<'a> {
             OldForm::DependentLibraries => (
                 "13",
                 "there is no `deplibs`",
-                Some(vec![deletion::statement(&self.context.item, self.path[0].range())]),
+                self.entity()
+                    .map(|it| vec![deletion::statement(&self.context.item, it.text_range())]),
             ),
         };
         Some(Change::new(range, release, what, edits.into_iter().flatten()))
     }
 
-    fn enclosing<V: View<'a>>(&self) -> Option<V> {
-        self.path.iter().rev().find_map(|&node| V::cast(node))
+    fn enclosing<N: AstNode<Language = Ir>>(&self) -> Option<N> {
+        self.token.parent_ancestors().find_map(N::cast)
+    }
+
+    fn entity(&self) -> Option<SyntaxNode> {
+        self.token.parent_ancestors().filter(|node| node.kind().is_entity()).last()
     }
 
     fn retired_word(&self) -> Option<Change> {
@@ -177,85 +168,77 @@ impl<'a> Site<'a> {
     }
 
     fn explicit_type(&self) -> Option<Vec<Edit>> {
-        let pointee = self.enclosing::<flat::Operand>()?.ty()?.pointee()?;
-        Some(vec![Edit::insert(self.range.start(), format!("{}, ", pointee.text()))])
+        let pointee = self.enclosing::<ast::Operand>()?.ty()?.pointee()?;
+        Some(vec![Edit::insert(self.range.start(), format!("{pointee}, "))])
     }
 
     fn alias_type(&self) -> Option<Vec<Edit>> {
-        let target = self.path[0].first::<flat::Operand>()?;
-        let ty = target.ty().or_else(|| target.value()?.first()).and_then(flat::Type::pointee);
-        Some(vec![Edit::insert(
-            target.range().start(),
-            format!("{}, ", ty.map_or("i8", |ty| ty.text())),
-        )])
+        let target: ast::Operand = self.entity()?.first()?;
+        let pointer = target.ty().or_else(|| target.value()?.syntax().first());
+        let ty = pointer.and_then(|it| it.pointee()).map_or("i8".into(), |ty| ty.to_string());
+        Some(vec![Edit::insert(target.syntax().text_range().start(), format!("{ty}, "))])
     }
 
     fn alias_linkage(&self) -> Option<Vec<Edit>> {
-        let equals = self.path[0].child(SyntaxKind::Equals)?.range();
-        let linkage = Edit::insert(equals.end(), format!(" {}", self.context.text(self.range)));
+        let equals = self.entity()?.token(SyntaxKind::Equals)?.text_range();
+        let linkage = Edit::insert(equals.end(), format!(" {}", self.token));
         Some(vec![linkage, deletion::token(&self.context.item, self.range)])
     }
 
     fn attribute_type(&self) -> Option<Vec<Edit>> {
-        let owner =
-            self.path.iter().nth_back(1).filter(|owner| {
-                matches!(owner.kind(), SyntaxKind::Parameter | SyntaxKind::Operand)
-            })?;
-        let pointee = owner.first::<flat::Type>()?.pointee()?;
-        Some(vec![Edit::insert(self.range.end(), format!("({})", pointee.text()))])
+        let owner = self.token.parent()?.parent()?;
+        let is_value = matches!(owner.kind(), SyntaxKind::Parameter | SyntaxKind::Operand);
+        let pointee = owner.first::<ast::Type>().filter(|_| is_value)?.pointee()?;
+        Some(vec![Edit::insert(self.range.end(), format!("({pointee})"))])
     }
 
     fn local_metadata(&self) -> Option<Vec<Edit>> {
-        let depth = self.path.iter().rposition(|node| node.kind() == SyntaxKind::MetadataTuple)?;
-        let (owner, tuple) = (self.path[depth - 1], self.path[depth]);
-        let is_whole_argument =
-            owner.kind() == SyntaxKind::Operand && tuple.child(SyntaxKind::Comma).is_none();
-        is_whole_argument.then(|| vec![Edit::replace(tuple.range(), self.context.text(self.range))])
+        let tuple =
+            self.token.parent_ancestors().find(|it| it.kind() == SyntaxKind::MetadataTuple)?;
+        let is_whole_argument = tuple.parent()?.kind() == SyntaxKind::Operand
+            && tuple.token(SyntaxKind::Comma).is_none();
+        let value = self.context.text(self.range);
+        is_whole_argument.then(|| vec![Edit::replace(tuple.text_range(), value)])
     }
 
     fn checksum(&self) -> Option<Vec<Edit>> {
-        let file =
-            self.enclosing::<flat::SpecializedNode>().filter(|node| node.class() == "DIFile")?;
-        let fields = ["checksumkind", "checksum"].into_iter().filter_map(|key| file.field(key));
-        Some(fields.map(|field| deletion::element(&self.context.item, field.range())).collect())
+        let node = self.enclosing::<ast::SpecializedNode>()?;
+        let fields = ["checksumkind", "checksum"].into_iter().filter_map(|key| node.field(key));
+        let edits =
+            fields.map(|it| deletion::element(&self.context.item, it.syntax().text_range()));
+        (node.class()?.text() == "!DIFile").then(|| edits.collect())
     }
 
-    /// The old result is the first of the new pair. It keeps the name or number.
+    /// Adds the second ordering. The old result, the first of the new pair, keeps the name or number.
     fn compare_exchange(&self) -> Option<Vec<Edit>> {
-        let instruction = self.enclosing::<flat::Operation>()?;
-        let failure = match instruction.child(SyntaxKind::Ordering)?.text() {
+        let instruction = self.enclosing::<ast::Operation>()?;
+        let success = instruction.syntax().token(SyntaxKind::Ordering)?;
+        let failure = match success.text() {
             "release" => "monotonic",
             "acq_rel" => "acquire",
             same => same,
         };
-        let (start, opcode) =
-            (instruction.range().start(), instruction.opcode_token()?.range().start());
-        let ty = instruction.operands().nth(1)?.ty()?.text();
-        let index = self.context.item.body()?.instruction_at(start)?;
-        let pair =
-            crate::expressions::free_name(self.context, &format!("pair.{}", index.index()), &mut 0);
-        let (assignment, line_break) = (
-            self.context.text(TextRange::new(start, opcode)),
-            line_break(&self.context.item, start),
-        );
+        let range = instruction.syntax().text_range();
+        let assignment =
+            TextRange::new(range.start(), instruction.opcode_token()?.text_range().start());
+        let ty = instruction.operands().nth(1)?.ty()?;
+        let index = self.context.item.body()?.instruction_at(range.start())?.index();
+        let pair = free_name(self.context, &format!("pair.{index}"), &mut 0);
+        let line_break = line_break(&self.context.item, range.start());
+        let extract =
+            format!("{}extractvalue {{ {ty}, i1 }} {pair}, 0", self.context.text(assignment));
         Some(vec![
-            Edit::replace(TextRange::new(start, opcode), format!("{pair} = ")),
+            Edit::replace(assignment, format!("{pair} = ")),
             Edit::insert(self.range.end(), format!(" {failure}")),
-            Edit::insert(
-                instruction.range().end(),
-                format!("{line_break}{assignment}extractvalue {{ {ty}, i1 }} {pair}, 0"),
-            ),
+            Edit::insert(range.end(), format!("{line_break}{extract}")),
         ])
     }
 
     fn personality(&self) -> Option<Vec<Edit>> {
-        let type_end = self.enclosing::<flat::Operation>()?.first::<flat::Type>()?.range().end();
+        let ty = self.enclosing::<ast::Operation>()?.written_type()?;
+        let type_end = ty.syntax().text_range().end();
         let mut edits = vec![Edit::delete(TextRange::new(type_end, self.range.end()))];
-        if self.is_first
-            && !self.path[0]
-                .children_of(SyntaxKind::Property)
-                .any(|property| property.has_word("personality"))
-        {
+        if self.is_first && !self.entity()?.children().any(|part| is_personality(&part)) {
             let header_end = self.context.item.function()?.header_range.end();
             edits.push(Edit::insert(header_end, format!(" {}", self.context.text(self.range))));
         }

@@ -2,12 +2,13 @@
 
 use document::edit::deletion;
 use document::{Context, Edit, Module};
-use ir::{Entity, Key, Operand, Term, Type};
+use ir::{Entity, Key, Operand, Term, Type, Visibility};
 use itertools::Itertools;
-use syntax::{SyntaxKind, TextRange, language, literal};
+use syntax::ast::{self, AstNode};
+use syntax::{NodeExt, SyntaxKind, literal};
 
-use crate::Step;
 use crate::change::Change;
+use crate::step::Step;
 
 pub(super) fn changes(context: &Context) -> Vec<Change> {
     let change = match &context.item.entity {
@@ -20,14 +21,21 @@ pub(super) fn changes(context: &Context) -> Vec<Change> {
         {
             variable.initializer.as_ref().and_then(|table| constructors(context, table))
         }
-        entity if entity.symbol().is_some() => visibility(context),
+        entity if entity.symbol().is_some_and(|it| it.visibility != Visibility::Default) => {
+            visibility(context)
+        }
         _ => None,
     };
     change.into_iter().collect()
 }
 
+/// Whether a module's data layout is one that LLVM 22 refuses. Its other items need not show that.
+pub fn has_old_layout(module: &Module) -> bool {
+    module.data_layout().and_then(current_layout).is_some()
+}
+
 /// A data layout without the parts that LLVM 22 refuses, if it has any.
-pub(super) fn current_layout(layout: &str) -> Option<String> {
+fn current_layout(layout: &str) -> Option<String> {
     let part = |part: &'_ str| match part.split(':').collect_vec()[..] {
         ["i8", alignment, ..] if alignment.parse::<u32>().is_ok_and(|bits| bits > 8) => {
             "i8:8".to_owned()
@@ -38,16 +46,16 @@ pub(super) fn current_layout(layout: &str) -> Option<String> {
 }
 
 fn layout(context: &Context) -> Option<Change> {
-    let tree = context.item.item().parse();
-    let token = tree.entity()?.child(SyntaxKind::Quoted)?;
+    let entity: ast::Entity = context.item.syntax().first()?;
+    let token = entity.syntax().token(SyntaxKind::Quoted)?;
     let edit = Edit::replace(
-        token.range(),
+        token.text_range(),
         format!("\"{}\"", current_layout(literal::unquote(token.text()))?),
     );
     let assumption = Some("`i8` is now aligned to one byte, which may move the fields of structs");
     Some(Change {
         assumption,
-        ..Change::new(token.range(), "17", "a data layout must align `i8` to 8 bits", [edit])
+        ..Change::new(token.text_range(), "17", "a data layout must align `i8` to 8 bits", [edit])
     })
 }
 
@@ -68,16 +76,13 @@ fn constructors(context: &Context, table: &Operand) -> Option<Change> {
 }
 
 fn visibility(context: &Context) -> Option<Change> {
-    let interface = context.item.interface_range();
-    let tokens = syntax::tokens(context.text(interface)).filter(|token| !token.kind.is_trivia());
-    let is_linkage =
-        |word: &TextRange| language::class(context.text(*word)) == Some(language::Class::Linkage);
-    let words = tokens
-        .map(|token| token.range + interface.start())
-        .skip(if context.item.function().is_some() { 1 } else { 2 });
-    let prefix = words.take_while(is_linkage).collect_vec();
+    // This runs for every hidden symbol of every file, so it builds no tree.
+    let head = syntax::parse_head(context.source());
+    let words =
+        head.entity()?.children().skip(if context.item.function().is_some() { 1 } else { 2 });
+    let prefix = words.take_while(|word| word.kind() == SyntaxKind::Linkage);
     let find =
-        |wanted: &[&str]| prefix.iter().copied().find(|&word| wanted.contains(&context.text(word)));
+        |wanted: &[&str]| Some(prefix.clone().find(|word| wanted.contains(&word.text()))?.range());
     let (word, release, what) = match (find(&["private", "internal"]), find(&["dllexport"])) {
         (Some(_), _) => (
             find(&["hidden", "protected"])?,

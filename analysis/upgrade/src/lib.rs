@@ -1,7 +1,4 @@
-//! Brings old IR up to LLVM 22, by the smallest edits.
-//!
-//! It works in rounds, because forms nest and one fix may copy text that needs another. Typed
-//! pointers go last: until then they are the only record of what an address points to.
+//! Brings old IR up to LLVM 22, by the smallest edits, and completes fragments.
 
 mod calls;
 mod change;
@@ -12,120 +9,11 @@ mod forms;
 pub mod fragment;
 mod globals;
 mod pointers;
+mod rounds;
+mod step;
 mod tbaa;
 
-pub(crate) use change::Change;
-pub use debug_info::strip_debug_info;
-use document::edit::keep_comments;
-use document::{Context, Edit, Module, decode};
-use itertools::Itertools;
-
-/// No input needs nearly as many; this only guards against two fixes that undo each other.
-const MOST_ROUNDS: usize = 16;
-
-const STEPS: [fn(&Module) -> Step; 5] =
-    [debug_info::drop_dead, syntax, globals::number, tbaa::add_roots, pointers::make_opaque];
-
-pub struct Upgraded {
-    pub bytes: Vec<u8>,
-    /// The changes that were more than a change of spelling.
-    pub notices: Vec<&'static str>,
-}
-
-/// Edits to a module that can be made at once, in the document's offsets.
-struct Step {
-    edits: Vec<Edit>,
-    notice: Option<&'static str>,
-}
-
-/// Upgrades every module of a file. `apply` makes the edits of one round.
-pub fn upgrade(bytes: &[u8], apply: impl Fn(&[u8], &[Edit]) -> Vec<u8>) -> Upgraded {
-    let mut upgraded = Upgraded { bytes: bytes.into(), notices: Vec::new() };
-    for _ in 0..MOST_ROUNDS {
-        let document = document::parse(&decode(&upgraded.bytes));
-        let steps = document.modules().filter_map(next_step).collect_vec();
-        if steps.is_empty() {
-            break;
-        }
-        upgraded.notices.extend(steps.iter().filter_map(|step| step.notice));
-        upgraded.bytes =
-            apply(&upgraded.bytes, &steps.into_iter().flat_map(|step| step.edits).collect_vec());
-    }
-    upgraded.notices = upgraded.notices.into_iter().unique().collect();
-    upgraded
-}
-
-/// A whole module's `text` in current syntax.
-pub fn text(text: &str) -> String {
-    decode(&upgrade(text.as_bytes(), |bytes, edits| Edit::apply(bytes, edits)).bytes).into_owned()
-}
-
-/// Whether LLVM cannot read a module as it is. It does read typed pointers.
-pub fn is_needed(module: &Module) -> bool {
-    let [required @ .., opaque] = STEPS;
-    (is_old(module) || module.items().any(|item| item.is_old))
-        && (required.iter().any(|step| !step(module).edits.is_empty())
-            || opaque(module).notice.is_some())
-}
-
-/// Whether upgrading a module takes its debug info away.
-pub fn drops_debug_info(module: &Module) -> bool {
-    !debug_info::drop_dead(module).edits.is_empty()
-}
-
-/// Whether a module is old in a way that its items need not show.
-pub fn is_old(module: &Module) -> bool {
-    module.data_layout().is_some_and(|layout| globals::current_layout(layout).is_some())
-}
-
-/// What one item has that LLVM 22 rejects and an earlier release did not.
-pub fn changes(context: &Context) -> Vec<Change> {
-    let mut changes = globals::changes(context);
-    changes.extend(forms::numbers_as_labels(context));
-    if context.item.is_old {
-        let tree = context.item.item().parse();
-        changes.extend(forms::changes(context, &tree));
-        changes.extend(expressions::changes(context));
-        changes.extend(calls::changes(&context.item, &tree));
-    }
-    for change in changes.iter_mut().filter(|it| it.edits.iter().any(Edit::copies_undecoded)) {
-        change.edits.clear();
-    }
-    changes
-}
-
-fn next_step(module: &Module) -> Option<Step> {
-    let step = STEPS.into_iter().map(|step| step(module)).find(|step| !step.edits.is_empty())?;
-    Some(Step { edits: keep_comments(module, step.edits), ..step })
-}
-
-fn syntax(module: &Module) -> Step {
-    let is_rejected = module.items().any(|item| {
-        !item.is_valid()
-            || forms::predates_explicit_types(&item)
-            || calls::forwards_through_pointer(&item)
-    });
-    let mut step = Step { edits: Vec::new(), notice: None };
-    for item in module.items() {
-        let context = Context::new(module, item);
-        let mut changes = changes(&context);
-        if is_rejected && item.is_old {
-            changes.extend(calls::pointer_types(&context, &item.parse(), false));
-        }
-        for change in Edit::compatible(changes, |change| &change.edits) {
-            step.notice = step.notice.or(change.assumption.filter(|_| !change.edits.is_empty()));
-            step.edits.extend(change.edits.into_iter().map(|edit| edit.moved(item.start)));
-        }
-    }
-    step
-}
-
-impl Step {
-    /// From each item's edits, in its own offsets.
-    fn of(module: &Module, edits: impl Fn(&Context) -> Vec<Edit>) -> Self {
-        let placed = module.items().flat_map(|item| {
-            edits(&Context::new(module, item)).into_iter().map(move |edit| edit.moved(item.start))
-        });
-        Self { edits: placed.collect(), notice: None }
-    }
-}
+pub use change::Change;
+pub use debug_info::{drops_debug_info, strip_debug_info};
+pub use globals::has_old_layout;
+pub use rounds::{Upgraded, changes, is_needed, text, upgrade};

@@ -1,27 +1,31 @@
 //! Typed pointers become `ptr`, and AMDGPU's address spaces get today's numbers.
 
-use document::{Context, Edit, Module};
+use document::{Context, Edit, Module, PlacedItem};
 use ir::{Entity, Opcode};
-use syntax::flat::{self, Node, View};
-use syntax::{OldForm, SyntaxKind, TextSize};
+use syntax::ast::{self, AstNode};
+use syntax::{NodeExt, OldForm, SyntaxKind, SyntaxNode, TextSize, literal};
 
-use crate::{Step, calls};
+use crate::calls;
+use crate::step::Step;
 
-const VECTORS: &str = "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64";
+/// The part of today's data layout that GCN and R600 share.
+const SHARED_LAYOUT: &str = "i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64";
+/// The pointers in today's data layout for GCN.
 const GCN_POINTERS: &str = "p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32";
+/// Today's address space of private memory.
 const PRIVATE: u64 = 5;
 
 /// How a module's address spaces move.
 #[derive(Clone, Copy, PartialEq)]
-enum Spaces {
-    Stay,
+enum AddressSpaceMap {
+    Identity,
     /// Before LLVM 7, private memory was 0 and flat addresses were 4.
     PrivateWasZero,
     /// For a while after that changed, constant memory was still 2.
     ConstantWasTwo,
 }
 
-impl Spaces {
+impl AddressSpaceMap {
     fn of(module: &Module) -> Self {
         let layout = module
             .data_layout()
@@ -32,19 +36,15 @@ impl Spaces {
         let spaces = match (has("A5"), has("p:32:32"), has("p2:64:64")) {
             (false, true, _) => Self::PrivateWasZero,
             (true, _, true) => Self::ConstantWasTwo,
-            _ => return Self::Stay,
+            _ => return Self::Identity,
         };
         // A test that was ported to `ptr` has today's numbers, whatever its layout says.
-        let is_ported = |text: &str| syntax::tokens(text).any(|token| &text[token.range] == "ptr");
-        if module.items().any(|item| {
+        let is_ported = |item: PlacedItem| {
             item.entity.symbol().is_some()
-                && item.name().and_then(syntax::literal::intrinsic) != Some("llvm.global_ctors")
-                && is_ported(item.text())
-        }) {
-            Self::Stay
-        } else {
-            spaces
-        }
+                && item.name().and_then(literal::intrinsic) != Some("llvm.global_ctors")
+                && item.parse().root().descendants().any(|it| it.kind() == SyntaxKind::PointerType)
+        };
+        if module.items().any(is_ported) { Self::Identity } else { spaces }
     }
 
     fn map(self, space: u64) -> u64 {
@@ -59,58 +59,51 @@ impl Spaces {
 }
 
 pub(super) fn make_opaque(module: &Module) -> Step {
-    let spaces = Spaces::of(module);
+    let spaces = AddressSpaceMap::of(module);
     let step = Step::of(module, |context| {
-        if context.item.is_old || spaces != Spaces::Stay {
+        if context.item.is_old || spaces != AddressSpaceMap::Identity {
             edits(context, spaces)
         } else {
             Vec::new()
         }
     });
     let notice = "AMDGPU's address spaces were renumbered (private is now 5, constant 4 and flat 0), and the data layout replaced";
-    Step { notice: (spaces != Spaces::Stay).then_some(notice), ..step }
+    Step { notice: (spaces != AddressSpaceMap::Identity).then_some(notice), ..step }
 }
 
-fn edits(context: &Context, spaces: Spaces) -> Vec<Edit> {
-    let tree = context.item.item().parse();
-    // An old form that is still there may need the pointers' types, to be read or mended by hand.
-    if tree
-        .old_forms
-        .iter()
-        .any(|(form, _)| form.predates_explicit_types() || *form == OldForm::AliasWithoutType)
-    {
+/// Whether the upgrade gives a module's address spaces other numbers.
+pub(super) fn renumbers_address_spaces(module: &Module) -> bool {
+    AddressSpaceMap::of(module) != AddressSpaceMap::Identity
+}
+
+fn edits(context: &Context, spaces: AddressSpaceMap) -> Vec<Edit> {
+    // An old form that is still there may need the pointers' types, to be read or fixed by hand.
+    let needs_types =
+        |form: OldForm| form.predates_explicit_types() || form == OldForm::AliasWithoutType;
+    if context.item.parse().old_forms.iter().any(|&(form, _)| needs_types(form)) {
         return Vec::new();
     }
     // LLVM accepts the file with these read the new way. That is likely wrong, so their types stay.
-    let doubtful = calls::pointer_types(context, &tree, false);
-    let mut kept = doubtful.iter().map(|call| call.range).peekable();
+    let old_calls = calls::pointer_types(context, false);
+    let mut kept = old_calls.iter().map(|call| call.range).peekable();
     let (mut edits, mut reached) = (Vec::new(), TextSize::default());
-    for node in tree.root().descendants() {
-        if node.range().start() < reached || node.is_broken() && node.kind().is_type() {
+    for node in context.item.syntax().descendants() {
+        let range = node.text_range();
+        if range.start() < reached || node.is_broken() && node.kind().is_type() {
             continue;
         }
         match node.kind() {
             SyntaxKind::TypedPointerType => {
-                reached = node.range().end();
-                edits.extend(
-                    kept.next_if_eq(&node.range())
-                        .is_none()
-                        .then(|| pointer(context, flat::Type(node), spaces)),
-                );
+                reached = range.end();
+                if kept.next_if_eq(&range).is_none() {
+                    edits.push(pointer(context, &node, spaces));
+                }
             }
-            _ if spaces == Spaces::Stay => {}
-            SyntaxKind::Variable => edits.extend(variable(node, spaces)),
-            SyntaxKind::Instruction => edits.extend(alloca(node, spaces)),
-            SyntaxKind::Quoted if matches!(context.item.entity, Entity::DataLayout) => {
-                let (pointers, rest) = if node.text().contains("p1:64:64") {
-                    (GCN_POINTERS, "-ni:7:8:9")
-                } else {
-                    ("p:32:32", "")
-                };
-                edits.push(Edit::replace(
-                    node.range(),
-                    format!("\"e-m:e-{pointers}-{VECTORS}-S32-A5-G1{rest}\""),
-                ));
+            _ if spaces == AddressSpaceMap::Identity => {}
+            SyntaxKind::Variable => edits.extend(variable(&node, spaces)),
+            SyntaxKind::Instruction => edits.extend(alloca(&node, spaces)),
+            SyntaxKind::TargetDefinition if matches!(context.item.entity, Entity::DataLayout) => {
+                edits.extend(data_layout(&node));
             }
             _ => {}
         }
@@ -118,49 +111,58 @@ fn edits(context: &Context, spaces: Spaces) -> Vec<Edit> {
     edits
 }
 
-fn pointer(context: &Context, ty: flat::Type, spaces: Spaces) -> Edit {
-    let written = ty.child(SyntaxKind::AddressSpace);
-    let is_code = ty.pointee().is_some_and(|pointee| pointee.kind() == SyntaxKind::FunctionType);
-    let space = match (written.map_or(Some(0), Node::number), written) {
-        (None, Some(named)) => format!(" {}", named.text()),
-        (number, _) => match number.map(|number| if is_code { number } else { spaces.map(number) })
-        {
-            Some(number @ 1..) => format!(" addrspace({number})"),
-            _ => String::new(),
-        },
-    };
-    let (text, range) = (context.source(), ty.range());
-    let gap = |neighbour: Option<char>| {
-        if neighbour.is_some_and(|it| it.is_ascii_alphanumeric() || "_.$-".contains(it)) {
-            " "
-        } else {
-            ""
-        }
-    };
-    let (before, after) = (
-        text[..range.start().into()].chars().next_back(),
-        text[range.end().into()..].chars().next(),
-    );
-    Edit::replace(range, format!("{}ptr{space}{}", gap(before), gap(after)))
+fn data_layout(node: &SyntaxNode) -> Option<Edit> {
+    let layout = node.token(SyntaxKind::Quoted)?;
+    let is_gcn = layout.text().contains("p1:64:64");
+    let (pointers, rest) = if is_gcn { (GCN_POINTERS, "-ni:7:8:9") } else { ("p:32:32", "") };
+    let current = format!("\"e-m:e-{pointers}-{SHARED_LAYOUT}-S32-A5-G1{rest}\"");
+    Some(Edit::replace(layout.text_range(), current))
 }
 
-fn variable(node: Node, spaces: Spaces) -> Option<Edit> {
-    let keyword = node.children().find(|child| matches!(child.text(), "global" | "constant"))?;
+/// The number in an `addrspace`, or 0 if none is `written`. A space that has a name has no number.
+fn space_number(written: Option<&SyntaxNode>) -> Option<u64> {
+    let Some(written) = written else { return Some(0) };
+    literal::integer(written.token(SyntaxKind::Integer)?.text())?.try_into().ok()
+}
+
+fn pointer(context: &Context, ty: &SyntaxNode, spaces: AddressSpaceMap) -> Edit {
+    let written = ty.child(SyntaxKind::AddressSpace);
+    let is_code = ty.child(SyntaxKind::FunctionType).is_some();
+    let number = space_number(written.as_ref()).map(|it| if is_code { it } else { spaces.map(it) });
+    let space = match (number, written) {
+        (Some(number @ 1..), _) => format!(" addrspace({number})"),
+        (None, Some(named)) => format!(" {named}"),
+        _ => String::new(),
+    };
+    // A `*` or a bracket needs no space beside it, but `ptr` would join a neighbouring word.
+    let gap = |neighbour: Option<char>| {
+        let joins = neighbour.is_some_and(|it| it.is_ascii_alphanumeric() || "_.$-".contains(it));
+        if joins { " " } else { "" }
+    };
+    let (text, range) = (context.source(), ty.text_range());
+    let before = gap(text[..range.start().into()].chars().next_back());
+    let after = gap(text[range.end().into()..].chars().next());
+    Edit::replace(range, format!("{before}ptr{space}{after}"))
+}
+
+fn variable(node: &SyntaxNode, spaces: AddressSpaceMap) -> Option<Edit> {
+    let keyword = node
+        .tokens(SyntaxKind::Keyword)
+        .find(|word| matches!(word.text(), "global" | "constant"))?;
     let written = node.child(SyntaxKind::AddressSpace);
-    let space = spaces.map(written.map_or(Some(0), Node::number)?);
+    let space = spaces.map(space_number(written.as_ref())?);
     match written {
-        Some(written) => Some(Edit::replace(written.range(), format!("addrspace({space})"))),
-        None if space == 0 || syntax::literal::intrinsic(node.name()?.text()).is_some() => None,
-        None => Some(Edit::insert(keyword.range().start(), format!("addrspace({space}) "))),
+        Some(written) => Some(Edit::replace(written.text_range(), format!("addrspace({space})"))),
+        None if space == 0 || literal::intrinsic(node.name()?.text()).is_some() => None,
+        None => Some(Edit::insert(keyword.text_range().start(), format!("addrspace({space}) "))),
     }
 }
 
-fn alloca(node: Node, spaces: Spaces) -> Option<Edit> {
-    let is_alloca = flat::Operation::cast(node)?.opcode()? == Opcode::Alloca;
-    let last = node
-        .children()
-        .filter(|child| !matches!(child.kind(), SyntaxKind::Attachment | SyntaxKind::Comma))
-        .last()?;
-    (is_alloca && spaces == Spaces::PrivateWasZero && last.kind() != SyntaxKind::AddressSpace)
-        .then(|| Edit::insert(last.range().end(), format!(", addrspace({PRIVATE})")))
+fn alloca(node: &SyntaxNode, spaces: AddressSpaceMap) -> Option<Edit> {
+    let is_alloca = ast::Operation::cast(node.clone())?.opcode()? == Opcode::Alloca;
+    let last = node.children().filter(|child| child.kind() != SyntaxKind::Attachment).last()?;
+    (is_alloca
+        && spaces == AddressSpaceMap::PrivateWasZero
+        && last.kind() != SyntaxKind::AddressSpace)
+        .then(|| Edit::insert(last.text_range().end(), format!(", addrspace({PRIVATE})")))
 }

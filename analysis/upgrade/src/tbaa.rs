@@ -3,9 +3,11 @@
 use document::{Context, Edit, Module};
 use ir::{AttachmentKind, Key};
 use rustc_hash::FxHashSet;
+use syntax::NodeExt;
 use syntax::SyntaxKind::{Literal, MetadataString, MetadataTuple};
+use syntax::ast::{self, AstNode};
 
-use crate::Step;
+use crate::step::Step;
 
 pub(super) fn add_roots(module: &Module) -> Step {
     let mut pending: Vec<Key> = Vec::new();
@@ -32,18 +34,18 @@ pub(super) fn add_roots(module: &Module) -> Step {
             .item
             .key()
             .filter(|key| reached.contains(key))
-            .and_then(|_| root(context))
+            .and_then(|_| add_root(context))
             .into_iter()
             .collect()
     })
 }
 
-fn root(context: &Context) -> Option<Edit> {
-    let tree = context.item.item().parse();
-    let mut elements =
-        tree.entity()?.child(MetadataTuple)?.children().filter(|child| !child.kind().is_token());
+/// Gives a type whose parent is `null` a root of its own name. Each such type was the root of a tree
+/// of its own, and stays in one.
+fn add_root(context: &Context) -> Option<Edit> {
+    let entity: ast::Entity = context.item.syntax().first()?;
+    let mut elements = entity.syntax().child(MetadataTuple)?.children();
     let (name, parent) = (elements.next()?, elements.next()?);
-    // Each such type was the root of a tree of its own, and stays in one.
     (name.kind() == MetadataString && parent.kind() == Literal)
-        .then(|| Edit::replace(parent.range(), format!("!{{{}}}", name.text())))
+        .then(|| Edit::replace(parent.text_range(), format!("!{{{name}}}")))
 }

@@ -82,7 +82,7 @@ fn build(
     if slice.writer.has_met_lost_byte {
         return Err(SliceError::NotUtf8);
     }
-    let is_old = slice.is_old || upgrade::is_old(context.module);
+    let is_old = slice.is_old || upgrade::has_old_layout(context.module);
     let text = slice.finish();
     Ok(if is_old { upgrade::text(&text) } else { text })
 }

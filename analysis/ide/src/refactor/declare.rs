@@ -3,7 +3,6 @@
 use document::{Context, Edit};
 use ir::{Body, Instruction};
 use syntax::TextSize;
-use syntax::flat::{self, View};
 use upgrade::fragment;
 
 use super::Refactoring;
@@ -30,9 +29,8 @@ fn unknown_call<'a>(
 
 /// It follows the caller, where LLVM would print it.
 fn declare(context: &Context, body: &Body, offset: TextSize) -> Option<Edit> {
-    let (call, tree) = (unknown_call(context, body, offset)?, context.item.parse());
-    let mut nodes = tree.path(call.opcode_range.start()).into_iter();
-    let declaration = fragment::callee_declaration(nodes.find_map(flat::Operation::cast)?)?;
+    let call = context.item.node_at(unknown_call(context, body, offset)?.opcode_range)?;
+    let declaration = fragment::callee_declaration(&call)?;
     let gap = if context.source().ends_with(syntax::lines::BREAKS) { "\n" } else { "\n\n" };
     Some(Edit::insert(context.item.range().end(), format!("{gap}{declaration}\n")))
 }

@@ -109,10 +109,8 @@ fn alias_declaration(name: &str, alias: &Alias) -> String {
 fn block_address_targets<'a>(module: &'a Module, item: PlacedItem) -> Vec<PlacedItem<'a>> {
     let mut functions = Vec::new();
     item.entity.walk(&mut |operand| {
-        if matches!(operand.term, Term::BlockAddress(_)) {
-            let after =
-                item.references.partition_point(|used| used.range.start() < operand.range.start());
-            functions.extend(item.references.get(after).and_then(|used| module.lookup(used.key)));
+        if let Term::BlockAddress(address) = &operand.term {
+            functions.extend(module.lookup(address.function));
         }
     });
     functions

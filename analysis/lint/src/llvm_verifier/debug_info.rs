@@ -5,7 +5,7 @@ use document::{Diagnostic, Module, PlacedItem, metadata};
 use ir::{Entity, Key, Namespace};
 use syntax::{SyntaxKind, TextRange};
 
-use super::placing::LlvmDiagnostic;
+use super::diagnostics::LlvmDiagnostic;
 use crate::rules::llvm::broken_debug_info;
 
 const VERSION_FLAG: &str = "Debug Info Version";
@@ -16,7 +16,7 @@ pub(super) struct Subprogram {
     pub range: TextRange,
 }
 
-/// Adds the cause and the cure to a finding of the verifier.
+/// Adds the cause and the fix to one of the verifier's messages.
 pub(super) fn explain(diagnostic: &mut Diagnostic, subprograms: &[Subprogram]) {
     let mut help = "until this is fixed, LLVM drops all of the module's debug info".to_owned();
     if diagnostic.message.ends_with("when enabling ODR") {
@@ -34,7 +34,7 @@ pub(super) fn explain(diagnostic: &mut Diagnostic, subprograms: &[Subprogram]) {
     diagnostic.help(help);
 }
 
-/// The fault of a module that has debug info, and not the version of it that LLVM reads.
+/// The diagnostic for a module that has debug info, and not the version of it that LLVM reads.
 pub(super) fn unversioned(module: &Module) -> LlvmDiagnostic {
     let list = |name: &str| module.lookup(Key::named(Namespace::Metadata, name.as_bytes()));
     let is_version =

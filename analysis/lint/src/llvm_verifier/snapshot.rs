@@ -1,7 +1,7 @@
-//! LLVM's verdict on a snapshot of a pass dump that holds functions alone.
+//! Verifies a snapshot of a pass dump that holds functions alone.
 //!
 //! Such a snapshot leaves out the types, globals, attribute groups and metadata that it names, so
-//! LLVM gets it with guessed declarations. A complaint is an error only if no guess can have caused it.
+//! LLVM gets it with guessed declarations. A message is an error only if no guess can have caused it.
 
 use analyses::slice;
 use document::{Context, Document, Edit, Encoding, Module};
@@ -11,9 +11,11 @@ use protocol::verify::{SourceLocation, VerifierMessage, VerifyResult};
 use syntax::{TextRange, TextSize, literal};
 use upgrade::fragment;
 
-use super::placing::{LlvmDiagnostic, Placer};
+use super::diagnostics::LlvmDiagnostic;
+use super::messages::MessageConverter;
+use super::requests;
 
-/// The verifier checks these intrinsics against the data layout, or the attributes of other code.
+/// The intrinsics that the verifier checks against the data layout, or the attributes of other code.
 const CONTEXT_DEPENDENT: [&str; 4] = [
     "llvm.ptrmask",
     "llvm.get.dynamic.area.offset",
@@ -21,7 +23,7 @@ const CONTEXT_DEPENDENT: [&str; 4] = [
     "llvm.call.preallocated.",
 ];
 
-/// Offsets count from the start of the module.
+/// A snapshot, from whose start all offsets count.
 pub(super) struct Snapshot<'a> {
     module: &'a Module,
     bytes: &'a [u8],
@@ -39,37 +41,37 @@ impl<'a> Snapshot<'a> {
         Self { module, bytes, edits }
     }
 
-    /// LLVM's complaints, each with whether it holds whatever the snapshot leaves out.
-    pub(super) fn faults(&self, llvm: &dyn Llvm) -> Result<Vec<(LlvmDiagnostic, bool)>, Failure> {
+    /// LLVM's messages, each with whether it holds whatever the snapshot leaves out.
+    pub(super) fn verify(&self, llvm: &dyn Llvm) -> Result<Vec<(LlvmDiagnostic, bool)>, Failure> {
         let completed = Edit::apply(self.bytes, &self.edits);
-        let ruling = super::verify(&completed, llvm);
-        if ruling.as_ref().is_ok_and(VerifyResult::accepts) {
+        let result = requests::verify(&completed, llvm);
+        if result.as_ref().is_ok_and(VerifyResult::accepts) {
             return Ok(Vec::new());
         }
         let text = document::decode(self.bytes);
-        let placer = Placer::new(self.module, &text);
-        let faults = match ruling {
+        let converter = MessageConverter::new(self.module, &text);
+        let all = match result {
             Ok(VerifyResult::DoesNotParse { offset, message }) => {
-                vec![placer.parse_error(offset.and_then(|it| self.original(it)), message)]
+                vec![converter.parse_error(offset.and_then(|it| self.original_offset(it)), message)]
             }
             Ok(VerifyResult::DoesNotVerify(first)) => {
-                let mut findings = super::locate(&completed, first, true, llvm)?;
-                findings.iter_mut().for_each(|finding| self.move_back(finding));
-                placer.findings(findings)
+                let mut messages = requests::locate(&completed, first, true, llvm)?;
+                messages.iter_mut().for_each(|message| self.restore_offsets(message));
+                converter.verifier_messages(messages)
             }
-            Err(Failure::Crash(words)) => vec![placer.crash(&words, None)],
+            Err(Failure::Crash(output)) => vec![converter.crash(&output, None)],
             Ok(_) => Vec::new(),
             Err(failure) => return Err(failure),
         };
-        let judged = faults.into_iter().map(|fault| {
-            let is_certain = self.is_certain(fault.diagnostic.range);
-            (fault, is_certain)
+        let with_certainty = all.into_iter().map(|found| {
+            let is_certain = self.is_certain(found.diagnostic.range);
+            (found, is_certain)
         });
-        Ok(judged.collect())
+        Ok(with_certainty.collect())
     }
 
-    /// From an offset in the completed text. Nothing, if it lies in a guessed declaration.
-    fn original(&self, mut offset: u32) -> Option<u32> {
+    /// The snapshot's offset for one in the completed text, unless that is in a guessed declaration.
+    fn original_offset(&self, mut offset: u32) -> Option<u32> {
         for Edit { range, content } in &self.edits {
             let Some(past) = offset.checked_sub(range.start().into()) else { break };
             offset = u32::from(range.end()) + past.checked_sub(content.len() as u32)?;
@@ -77,10 +79,10 @@ impl<'a> Snapshot<'a> {
         Some(offset)
     }
 
-    fn move_back(&self, finding: &mut VerifierMessage) {
-        for SourceLocation { span, .. } in &mut finding.locations {
+    fn restore_offsets(&self, message: &mut VerifierMessage) {
+        for SourceLocation { span, .. } in &mut message.locations {
             *span = span.and_then(|(start, end)| {
-                Some((self.original(start)?, self.original(end.checked_sub(1)?)? + 1))
+                Some((self.original_offset(start)?, self.original_offset(end.checked_sub(1)?)? + 1))
             });
         }
     }
@@ -104,11 +106,11 @@ impl<'a> Snapshot<'a> {
     }
 }
 
-/// Says that LLVM's complaints about some snapshots, `doubts`, can be neither believed nor ignored.
-pub(super) fn gap(doubts: &[LlvmDiagnostic], document: &Document) -> Option<Failure> {
-    let first = &doubts.first()?.diagnostic;
+/// Says that LLVM's `uncertain` messages about some snapshots can be neither believed nor ignored.
+pub(super) fn unverified(uncertain: &[LlvmDiagnostic], document: &Document) -> Option<Failure> {
+    let first = &uncertain.first()?.diagnostic;
     let row = document.position(first.range.start(), Encoding::Utf8).line + 1;
-    let more = match doubts.len() {
+    let more = match uncertain.len() {
         1 => String::new(),
         count => format!(" (the first of {count} such places)"),
     };

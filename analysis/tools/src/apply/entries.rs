@@ -32,7 +32,10 @@ pub(super) fn remove(file: &Listing, entry: &Entry) -> Vec<Edit> {
         file.text[TextRange::new(entry.piece.start(), start)].trim().is_empty();
     let takes_gap = entry.kind == SyntaxKind::Function && has_no_comment_above;
     let start = if takes_gap { entry.piece.start() } else { start };
-    vec![Edit::delete(TextRange::new(start, entry.piece.end()))]
+    // The last piece also holds the comments that end the file.
+    let rest = TextRange::new(entry.range.end(), entry.piece.end());
+    let end = if file.text[rest].trim().is_empty() { rest.end() } else { rest.start() };
+    vec![Edit::delete(TextRange::new(start, end))]
 }
 
 /// The line, with its end, in which the printer repeats a function's attributes.

@@ -1,8 +1,8 @@
-//! Stand-ins for missing metadata nodes, which verify and promise the optimizer nothing new.
+//! Placeholders for missing metadata nodes, which verify and promise the optimizer nothing new.
 
 /// A definition of `name` that suits an attachment of this kind. Where any content would be an
 /// invention, as for `!range`, there is none, and the attachment has to go.
-pub(super) fn stand_in(kind: &str, name: &str) -> Option<String> {
+pub(super) fn placeholder(kind: &str, name: &str) -> Option<String> {
     const INVENTED: [&str; 17] = [
         "range",
         "prof",
@@ -36,7 +36,7 @@ pub(super) fn stand_in(kind: &str, name: &str) -> Option<String> {
     Some(format!("{name} = {node}"))
 }
 
-/// One scope, in a domain of its own.
+/// A definition of `name` as a list of one scope, in a domain of its own.
 pub(super) fn scope_list(name: &str) -> String {
     format!("{name} = !{{!{{!\"scope {0}\", !{{!\"domain {0}\"}}}}}}", name[1..].trim())
 }

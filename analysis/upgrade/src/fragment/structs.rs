@@ -5,130 +5,138 @@ use std::collections::BTreeMap;
 use ir::{Key, Namespace, Opcode};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use syntax::flat::{self, Node, Tree, View};
-use syntax::{SyntaxKind, literal};
+use syntax::ast::{self, AstNode};
+use syntax::{NodeExt, SyntaxKind, SyntaxNode, literal};
 
 /// An index past this is taken for an array's.
-const MOST_FIELDS: u64 = 4096;
-/// In all structs together. One index can imply thousands.
-const FIELD_BUDGET: u64 = 16 * MOST_FIELDS;
-const DEEPEST: usize = 32;
+const MAX_FIELDS: u64 = 4096;
+/// The most fields in all structs together. One index can imply thousands.
+const FIELD_BUDGET: u64 = 16 * MAX_FIELDS;
+/// The most indices of one operation that are followed.
+const MAX_DEPTH: usize = 32;
 
+/// A type for each of some local values, by name.
+type LocalTypes = FxHashMap<String, ast::Type>;
+
+/// What the uses show of each named struct.
 #[derive(Default)]
-pub(super) struct Shapes {
-    by_name: FxHashMap<Key, Shape>,
+pub(super) struct StructGuesses {
+    by_name: FxHashMap<Key, TypeGuess>,
     implied_fields: u64,
 }
 
+/// What the uses show of one type.
 #[derive(Default)]
-struct Shape {
-    /// As some use spells it.
+struct TypeGuess {
+    /// The type, as some use spells it.
     ty: Option<String>,
-    fields: BTreeMap<u64, Shape>,
-    element: Option<Box<Shape>>,
+    fields: BTreeMap<u64, TypeGuess>,
+    element: Option<Box<TypeGuess>>,
     is_packed: bool,
 }
 
-impl Shapes {
+impl StructGuesses {
     pub fn body(&self, key: Key) -> String {
         self.by_name
             .get(&key)
-            .filter(|shape| !shape.fields.is_empty())
-            .map_or_else(|| "{ i8 }".into(), Shape::spell_fields)
+            .filter(|guess| !guess.fields.is_empty())
+            .map_or_else(|| "{ i8 }".into(), TypeGuess::spell_fields)
     }
 
-    pub fn read(&mut self, tree: &Tree) {
-        let operations = || tree.root().descendants().filter_map(flat::Operation::cast);
-        let accessed: FxHashMap<&str, &str> = operations().filter_map(access).collect();
-        let operands = tree.root().descendants().filter_map(flat::Operand::cast);
-        let used: FxHashMap<&str, &str> =
-            operands.clone().filter_map(|it| Some((it.value()?.text(), it.ty()?.text()))).collect();
-        operations().for_each(|operation| _ = self.operation(operation, &accessed, &used));
-        operands.for_each(|operand| _ = self.constant(operand));
+    /// Learns from the uses in one item.
+    pub fn read(&mut self, root: &SyntaxNode) {
+        let operations = || root.descendants().filter_map(ast::Operation::cast);
+        let operands = || root.descendants().filter_map(ast::Operand::cast);
+        let accessed = operations().filter_map(|operation| access(&operation)).collect();
+        let used = operands().filter_map(|it| Some((local(&it)?, it.ty()?))).collect();
+        operations().for_each(|operation| _ = self.operation(&operation, &accessed, &used));
+        operands().for_each(|operand| _ = self.constant(&operand));
     }
 
-    fn named(&mut self, ty: flat::Type) -> Option<&mut Shape> {
-        (ty.kind() == SyntaxKind::NamedType)
-            .then(|| self.by_name.entry(Key::of_token(Namespace::Type, ty.text())).or_default())
+    fn named(&mut self, ty: &ast::Type) -> Option<&mut TypeGuess> {
+        let name =
+            ty.syntax().first_token().filter(|_| ty.syntax().kind() == SyntaxKind::NamedType)?;
+        Some(self.by_name.entry(Key::of_token(Namespace::Type, name.text())).or_default())
     }
 
+    /// Follows an operation's indices into a struct. The field that they reach has the type that is
+    /// `accessed` at the result, or that the result is `used` as.
     fn operation(
         &mut self,
-        node: flat::Operation,
-        accessed: &FxHashMap<&str, &str>,
-        used: &FxHashMap<&str, &str>,
+        node: &ast::Operation,
+        accessed: &LocalTypes,
+        used: &LocalTypes,
     ) -> Option<()> {
-        let (first, result) = (node.operands().next()?, node.name().map_or("", Node::text));
+        let first = node.operands().next()?;
+        let of_result = |types: &LocalTypes| types.get(node.syntax().name()?.text()).cloned();
         let indices = || {
-            node.children_of(SyntaxKind::Integer).map(|index| field_number(index.text())).collect()
+            node.syntax().tokens(SyntaxKind::Integer).map(|it| field_number(it.text())).collect()
         };
         let (mut ty, indices, leaf): (_, Vec<Option<u64>>, _) = match node.opcode()? {
             Opcode::GetElementPtr => {
-                let index = |it: flat::Operand| {
-                    field_number(it.value()?.text()).filter(|_| it.text().starts_with("i32"))
+                let index = |it: ast::Operand| {
+                    let is_field = it.ty()?.syntax().text() == "i32";
+                    field_number(&it.value()?.to_string()).filter(|_| is_field)
                 };
-                (
-                    node.first().or_else(|| first.ty()?.pointee())?,
-                    node.operands().skip(2).map(index).collect(),
-                    accessed.get(result).copied(),
-                )
+                let ty = node.written_type().or_else(|| first.ty()?.pointee())?;
+                (ty, node.operands().skip(2).map(index).collect(), of_result(accessed))
             }
-            Opcode::ExtractValue => (first.ty()?, indices(), used.get(result).copied()),
-            Opcode::InsertValue => {
-                (first.ty()?, indices(), Some(node.operands().nth(1)?.ty()?.text()))
-            }
+            Opcode::ExtractValue => (first.ty()?, indices(), of_result(used)),
+            Opcode::InsertValue => (first.ty()?, indices(), Some(node.operands().nth(1)?.ty()?)),
             _ => return None,
         };
-        let mut indices = indices.into_iter().take(DEEPEST);
-        while ty.kind() != SyntaxKind::NamedType {
-            let index = indices.next()?;
-            ty = ty.all().nth(if ty.kind() == SyntaxKind::StructType {
-                index? as usize
-            } else {
-                0
-            })?;
+        let mut indices = indices.into_iter().take(MAX_DEPTH);
+        while ty.syntax().kind() != SyntaxKind::NamedType {
+            let (index, is_struct) =
+                (indices.next()?, ty.syntax().kind() == SyntaxKind::StructType);
+            ty = ty.syntax().all().nth(if is_struct { index? as usize } else { 0 })?;
         }
         let mut implied = Some(self.implied_fields).filter(|&count| count < FIELD_BUDGET)?;
-        let shape = indices.fold(self.named(ty)?, |shape, index| match index {
+        let guess = indices.fold(self.named(&ty)?, |guess, index| match index {
             Some(field) => {
-                implied += (field + 1).saturating_sub(shape.field_count());
-                shape.fields.entry(field).or_default()
+                implied += (field + 1).saturating_sub(guess.field_count());
+                guess.fields.entry(field).or_default()
             }
-            None => shape.element.get_or_insert_default(),
+            None => guess.element.get_or_insert_default(),
         });
-        shape.ty = shape.ty.take().or(leaf.map(String::from));
+        guess.ty = guess.ty.take().or(leaf.map(|ty| ty.to_string()));
         self.implied_fields = implied;
         Some(())
     }
 
-    fn constant(&mut self, operand: flat::Operand) -> Option<()> {
-        let constant = operand.child(SyntaxKind::StructConstant)?;
-        let shape = self.named(operand.ty()?)?;
-        shape.is_packed = constant.text().starts_with('<');
-        let field = |field: flat::Operand| Shape {
-            ty: field.ty().map(|ty| ty.text().into()),
-            ..Shape::default()
+    fn constant(&mut self, operand: &ast::Operand) -> Option<()> {
+        let constant = operand.syntax().child(SyntaxKind::StructConstant)?;
+        let guess = self.named(&operand.ty()?)?;
+        guess.is_packed = constant.token(SyntaxKind::LeftAngle).is_some();
+        let field = |field: ast::Operand| TypeGuess {
+            ty: field.ty().map(|ty| ty.to_string()),
+            ..TypeGuess::default()
         };
-        shape.fields = (0..).zip(constant.all().map(field)).collect();
+        guess.fields = (0..).zip(constant.all().map(field)).collect();
         Some(())
     }
 }
 
 fn field_number(text: &str) -> Option<u64> {
-    literal::integer(text)?.try_into().ok().filter(|&number| number < MOST_FIELDS)
+    literal::integer(text)?.try_into().ok().filter(|&number| number < MAX_FIELDS)
 }
 
-/// The address of a load or a store, and the type that it moves.
-fn access(node: flat::Operation<'_>) -> Option<(&str, &str)> {
+/// The name of the local value that `operand` is.
+fn local(operand: &ast::Operand) -> Option<String> {
+    Some(operand.syntax().child(SyntaxKind::LocalReference)?.to_string())
+}
+
+/// The local address of a load or a store, and the type that it moves.
+fn access(node: &ast::Operation) -> Option<(String, ast::Type)> {
     let (address, ty) = match node.opcode()? {
-        Opcode::Load => (node.operands().next()?, node.first()?),
+        Opcode::Load => (node.operands().next()?, node.written_type()?),
         Opcode::Store => (node.operands().nth(1)?, node.operands().next()?.ty()?),
         _ => return None,
     };
-    Some((address.value()?.text(), ty.0.text()))
+    Some((local(&address)?, ty))
 }
 
-impl Shape {
+impl TypeGuess {
     fn spell(&self) -> String {
         match &self.element {
             Some(element) => format!("[0 x {}]", element.spell()),

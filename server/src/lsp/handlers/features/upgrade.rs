@@ -17,7 +17,7 @@ impl Feature for Upgrade {
         let shown = snapshot.shown_diagnostics();
         let mut actions = Vec::new();
         if context.item.is_old
-            || upgrade::is_old(context.module)
+            || upgrade::has_old_layout(context.module)
             || shown.iter().any(|found| found.rule.has(document::Tag::OldSyntax))
         {
             actions.push(Action::lazy("Upgrade to LLVM 22", CodeActionKind::QUICKFIX, upgrade_all));

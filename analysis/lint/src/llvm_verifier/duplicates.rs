@@ -1,45 +1,46 @@
-//! Which of LLVM's faults our engine has already reported.
+//! Which of LLVM's errors our engine has already reported.
 //!
-//! The two word a fault differently, so it is recognized by its lines. Two faults seldom share a
-//! line, and where they do, the second shows once the first is mended.
+//! The two word an error differently, so it is recognized by its lines. Two errors seldom share a
+//! line, and where they do, the second shows once the first is fixed.
 
 use document::{Diagnostic, Document, Encoding};
 use syntax::{TextRange, TextSize};
 
-use super::placing::LlvmDiagnostic;
+use super::diagnostics::LlvmDiagnostic;
 use crate::rules::llvm::llvm_parser;
 
-/// `errors` are in the order of the text.
-pub(super) fn drop_repeats(
-    faults: &mut Vec<LlvmDiagnostic>,
+/// Drops each of `found` that repeats one of our `errors`, which are in the order of the text.
+pub(super) fn drop_duplicates(
+    found: &mut Vec<LlvmDiagnostic>,
     errors: &[Diagnostic],
     document: &Document,
 ) {
-    let reported = Lines::new(document, errors.iter().map(|error| error.range));
+    let reported = LineSet::new(document, errors.iter().map(|error| error.range));
     let related = errors.iter().flat_map(|error| &error.related);
-    let related = Lines::new(document, related.map(|related| related.range));
-    let sweeping = errors.iter().filter(|error| error.rule.has(document::Tag::ModuleWide));
-    let sweeping: Vec<TextSize> = sweeping.map(|error| error.range.start()).collect();
-    let follows_sweeping = |range: TextRange| {
-        let before = &sweeping[..sweeping.partition_point(|&start| start <= range.end())];
+    let related = LineSet::new(document, related.map(|related| related.range));
+    let module_wide = errors.iter().filter(|error| error.rule.has(document::Tag::ModuleWide));
+    let module_wide: Vec<TextSize> = module_wide.map(|error| error.range.start()).collect();
+    let follows_module_wide = |range: TextRange| {
+        let before = &module_wide[..module_wide.partition_point(|&start| start <= range.end())];
         let module = document.context_at(range.start()).map(|context| context.module.range());
         before.last().zip(module).is_some_and(|(&start, module)| module.contains(start))
     };
-    faults.retain(|LlvmDiagnostic { diagnostic, surroundings }| {
+    found.retain(|LlvmDiagnostic { diagnostic, surroundings }| {
         // Where a use and a definition conflict, LLVM's parser blames whichever comes second.
         let is_explained = diagnostic.rule == &llvm_parser::RULE
-            && (related.meet(diagnostic.range) || follows_sweeping(diagnostic.range));
-        !is_explained && !surroundings.iter().any(|&range| reported.meet(range))
+            && (related.touches(diagnostic.range) || follows_module_wide(diagnostic.range));
+        !is_explained && !surroundings.iter().any(|&range| reported.touches(range))
     });
 }
 
-struct Lines<'a> {
+/// The lines that some ranges touch.
+struct LineSet<'a> {
     document: &'a Document,
     /// First and last lines, sorted and disjoint.
     spans: Vec<(u32, u32)>,
 }
 
-impl<'a> Lines<'a> {
+impl<'a> LineSet<'a> {
     fn new(document: &'a Document, ranges: impl Iterator<Item = TextRange>) -> Self {
         let mut spans: Vec<_> = ranges.map(|range| span(document, range)).collect();
         spans.sort_unstable();
@@ -53,7 +54,7 @@ impl<'a> Lines<'a> {
         Self { document, spans }
     }
 
-    fn meet(&self, range: TextRange) -> bool {
+    fn touches(&self, range: TextRange) -> bool {
         let (first, last) = span(self.document, range);
         let next = self.spans.partition_point(|&(_, end)| end < first);
         self.spans.get(next).is_some_and(|&(start, _)| start <= last)

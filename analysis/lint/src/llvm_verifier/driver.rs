@@ -1,0 +1,134 @@
+//! Sends each module of a document to LLVM, and gathers the diagnostics.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::thread;
+
+use document::{Document, Module, Severity};
+use protocol::request::{Failure, Llvm};
+use protocol::verify::{Verify, VerifyResult};
+
+use super::diagnostics::{LlvmDiagnostic, LlvmDiagnostics};
+use super::duplicates::drop_duplicates;
+use super::messages::MessageConverter;
+use super::requests::{locate, verify};
+use super::snapshot::{self, Snapshot};
+use super::{crash, debug_info};
+
+/// The size from which LLVM takes long enough to be worth a thread.
+const THREADED_SIZE: usize = 256 << 10;
+
+/// Verifies each module of a document whose text is exact, as an editor's is.
+/// A crash of LLVM is one of the diagnostics; a failure means that the file was not verified.
+pub fn verify_document(document: &Document, llvm: &dyn Llvm) -> Result<LlvmDiagnostics, Failure> {
+    let verify_module = |module: &Module| {
+        Verify::send_pieces(
+            module.items().map(|item| item.item().text()),
+            module.range().len().into(),
+            llvm,
+        )
+    };
+    verify_modules(document, llvm, verify_module, |module| module.text().into_bytes().into())
+}
+
+/// Verifies the document that `analyse` makes of `bytes`. LLVM reads a large file meanwhile.
+pub fn verify_while(
+    bytes: &[u8],
+    llvm: &dyn Llvm,
+    analyse: impl FnOnce() -> Document,
+) -> (Document, Result<LlvmDiagnostics, Failure>) {
+    let (document, mut whole) = thread::scope(|scope| {
+        let request = (bytes.len() >= THREADED_SIZE).then(|| scope.spawn(|| verify(bytes, llvm)));
+        (analyse(), request.and_then(|request| request.join().ok()))
+    });
+    let verify_module = |module: &Module| {
+        let part = module_bytes(bytes, module);
+        whole.take_if(|_| part.len() == bytes.len()).unwrap_or_else(|| verify(part, llvm))
+    };
+    let diagnostics =
+        verify_modules(&document, llvm, verify_module, |module| module_bytes(bytes, module).into());
+    (document, diagnostics)
+}
+
+fn module_bytes<'a>(bytes: &'a [u8], module: &Module) -> &'a [u8] {
+    &bytes[Range::<usize>::from(module.range())]
+}
+
+fn verify_modules<'a>(
+    document: &Document,
+    llvm: &dyn Llvm,
+    mut verify_module: impl FnMut(&Module) -> Result<VerifyResult, Failure>,
+    bytes: impl Fn(&Module) -> Cow<'a, [u8]>,
+) -> Result<LlvmDiagnostics, Failure> {
+    let mut all = LlvmDiagnostics::default();
+    let mut certain = Vec::new();
+    let mut uncertain = Vec::new();
+    for module in document.modules() {
+        let whole = module.range();
+        if module.is_partial() {
+            let messages = Snapshot::new(module, &bytes(module)).verify(llvm)?;
+            all.accepted.extend(messages.is_empty().then_some(whole));
+            for (found, is_certain) in messages {
+                if is_certain { &mut certain } else { &mut uncertain }
+                    .push(found.shifted(whole.start()));
+            }
+            continue;
+        }
+        let result = verify_module(module);
+        if result.as_ref().is_ok_and(VerifyResult::accepts) {
+            all.accepted.push(whole);
+        }
+        if matches!(result, Ok(VerifyResult::Accepted { .. })) {
+            continue;
+        }
+        let has_stopped = matches!(result, Ok(VerifyResult::DoesNotParse { .. }) | Err(_));
+        for found in to_diagnostics(result, module, &bytes(module), llvm)? {
+            let found = found.shifted(whole.start());
+            let range = found.diagnostic.range;
+            let stop = if range.is_empty() { whole.end() } else { range.end() };
+            all.stops.extend(has_stopped.then_some((whole, stop)));
+            certain.push(found);
+        }
+    }
+    let mut is_shown = document.diagnostic_filter();
+    certain.retain(|found| is_shown(&found.diagnostic));
+    uncertain.retain(|found| is_shown(&found.diagnostic));
+    if !certain.is_empty() || !uncertain.is_empty() {
+        let mut own = crate::diagnostics(document);
+        own.retain(|own| own.severity() == Severity::Error && !all.overrules(own));
+        drop_duplicates(&mut certain, &own, document);
+        drop_duplicates(&mut uncertain, &own, document);
+    }
+    all.unverified = snapshot::unverified(&uncertain, document);
+    all.diagnostics.extend(certain.into_iter().map(|found| found.diagnostic));
+    Ok(all)
+}
+
+/// The diagnostics for what LLVM made of `bytes`.
+fn to_diagnostics(
+    result: Result<VerifyResult, Failure>,
+    module: &Module,
+    bytes: &[u8],
+    llvm: &dyn Llvm,
+) -> Result<Vec<LlvmDiagnostic>, Failure> {
+    let bytes: &[u8] = &document::text::with_line_feeds(bytes.into());
+    let text = document::decode(bytes);
+    let converter = MessageConverter::new(module, &text);
+    match result {
+        Ok(VerifyResult::Accepted { .. }) => Ok(Vec::new()),
+        Ok(VerifyResult::AcceptedWithoutDebugVersion) => Ok(vec![debug_info::unversioned(module)]),
+        Ok(VerifyResult::DoesNotParse { offset, message }) => {
+            Ok(vec![converter.parse_error(offset, message)])
+        }
+        Ok(VerifyResult::DoesNotVerify(first)) => {
+            Ok(converter.verifier_messages(locate(bytes, first, true, llvm)?))
+        }
+        Ok(VerifyResult::AcceptedWithoutDebugInfo(first)) => {
+            Ok(converter.verifier_messages(locate(bytes, first, false, llvm)?))
+        }
+        Err(Failure::Crash(output)) => {
+            Ok(vec![converter.crash(&output, crash::responsible_intrinsic(module, bytes, llvm)?)])
+        }
+        Err(failure) => Err(failure),
+    }
+}
