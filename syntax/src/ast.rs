@@ -4,7 +4,7 @@ use std::fmt;
 
 pub use rowan::ast::AstNode;
 
-use crate::{Ir, NodeExt, SyntaxKind, SyntaxNode, SyntaxToken, language, literal};
+use crate::{Ir, NodeExt, SyntaxElement, SyntaxKind, SyntaxNode, SyntaxToken, language, literal};
 
 macro_rules! nodes {
     ($($(#[$comment:meta])* $node:ident: $kind:pat $(if $guard:expr)?,)*) => {$(
@@ -241,6 +241,11 @@ impl Field {
     pub fn key(&self) -> String {
         let label = self.0.first_token();
         label.map(|label| label.text().trim_end_matches(':').into()).unwrap_or_default()
+    }
+
+    /// The node or the token after the key. Of several flags, it is the first.
+    pub fn value(&self) -> Option<SyntaxElement> {
+        self.0.children_with_tokens().filter(|child| !child.kind().is_trivia()).nth(1)
     }
 
     /// The content of the field's value, if that is a string.

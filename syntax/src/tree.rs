@@ -98,6 +98,9 @@ pub trait NodeExt {
     /// The token, perhaps trivia, that holds the byte at `offset`.
     fn token_at(&self, offset: TextSize) -> Option<SyntaxToken>;
 
+    /// The tokens, perhaps trivia, on the two sides of `offset`. Inside a token, both are that one.
+    fn tokens_touching(&self, offset: TextSize) -> impl Iterator<Item = SyntaxToken> + use<Self>;
+
     /// The token of code that a cursor at `offset` means. Between two, that is the later one,
     /// unless only the earlier is more than punctuation.
     fn token_at_cursor(&self, offset: TextSize) -> Option<SyntaxToken>;
@@ -154,9 +157,13 @@ impl NodeExt for SyntaxNode {
         self.covering_element(byte).into_token()
     }
 
+    fn tokens_touching(&self, offset: TextSize) -> impl Iterator<Item = SyntaxToken> + use<> {
+        let before = offset.checked_sub(1.into()).and_then(|byte| self.token_at(byte));
+        before.into_iter().chain(self.token_at(offset))
+    }
+
     fn token_at_cursor(&self, offset: TextSize) -> Option<SyntaxToken> {
-        let bytes = offset.checked_sub(1.into()).into_iter().chain([offset]);
-        let touching = bytes.filter_map(|byte| self.token_at(byte)).filter(TokenExt::is_code);
+        let touching = self.tokens_touching(offset).filter(TokenExt::is_code);
         touching.max_by_key(|token| token.kind().symbol().is_none())
     }
 

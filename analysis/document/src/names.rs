@@ -1,8 +1,7 @@
 //! What each name in the text refers to.
 
-use ir::{Body, Entity, Key, Local, Namespace};
-use syntax::flat::{Node, Tree};
-use syntax::{SyntaxKind, TextRange, TextSize};
+use ir::{Entity, Key, Local, Namespace};
+use syntax::{NodeExt, SyntaxKind, SyntaxToken, TextRange, TextSize, TokenExt, generated};
 
 use crate::{Context, Item, ItemId, Module, PlacedItem};
 
@@ -19,7 +18,7 @@ pub enum Referent {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Occurrence {
     pub referent: Referent,
-    /// With its sigil or its colon. It is empty for the definition of an implicit number.
+    /// The range in the document, with the sigil or the colon. It is empty for the definition of an implicit number.
     pub range: TextRange,
     pub is_definition: bool,
 }
@@ -30,7 +29,7 @@ impl Referent {
         key
     }
 
-    /// The item that defines it, or that would if it is an undefined local.
+    /// The item that defines the referent, or that would if it is an undefined local.
     pub fn item(self, module: &Module) -> Option<PlacedItem<'_>> {
         match self {
             Self::Item(key) => module.lookup(key),
@@ -43,7 +42,7 @@ impl Referent {
         module.item(function)?.body()?.find(key)
     }
 
-    /// Where its name is defined.
+    /// The range where the referent's name is defined.
     pub fn definition(self, module: &Module) -> Option<TextRange> {
         let item = self.item(module)?;
         let range = match (self, item.body()) {
@@ -57,21 +56,24 @@ impl Referent {
 
 /// The name that touches `offset`, in code or in a list of predecessors. Of two, the one that
 /// starts there.
-pub fn at(context: &Context, tree: &Tree, offset: TextSize) -> Option<Occurrence> {
-    let item = context.item;
-    let all = of_module(item).chain(of_functions(context, tree));
-    let touching = all.filter(|name| name.range.contains_inclusive(offset));
-    touching.max_by_key(|name| name.range.start()).or_else(|| predecessor_at(context, offset))
+pub fn at(context: &Context, offset: TextSize) -> Option<Occurrence> {
+    let tokens = Vec::from_iter(context.item.syntax().tokens_touching(offset - context.item.start));
+    let locals = tokens.iter().filter_map(|token| local_name(context, token));
+    let listed = tokens.iter().flat_map(|token| predecessor_names(context, token));
+    let all = module_names(context.item).chain(locals).chain(listed);
+    all.filter(|name| name.range.contains_inclusive(offset)).max_by_key(|name| name.range.start())
 }
 
-fn predecessor_at(context: &Context, offset: TextSize) -> Option<Occurrence> {
-    let (item, offset) = (context.item, offset - context.item.start);
-    let comment =
-        comments(item.text(), item.body()?).find(|comment| comment.contains_inclusive(offset))?;
-    let range =
-        listed_predecessors(item.text(), comment).find(|name| name.contains_inclusive(offset))?;
-    let referent = Referent::Local(item.id, Key::of_token(Namespace::Local, context.text(range)));
-    Some(Occurrence { referent, range: range + item.start, is_definition: false })
+/// The blocks that `token` lists, if it is a `; preds =` comment in a body.
+fn predecessor_names(context: &Context, token: &SyntaxToken) -> impl Iterator<Item = Occurrence> {
+    let (item, range) = (context.item, token.text_range());
+    let is_in_body = item.body().is_some_and(|body| body.range.contains_range(range));
+    let comment = if is_in_body && token.kind() == SyntaxKind::Comment { token.text() } else { "" };
+    generated::listed_predecessors(comment).map(move |name| Occurrence {
+        referent: local(item.id, &comment[name]),
+        range: name + range.start() + item.start,
+        is_definition: false,
+    })
 }
 
 /// Every place that names `referent`, in the order of the text.
@@ -79,7 +81,8 @@ pub fn occurrences(module: &Module, referent: Referent) -> Vec<Occurrence> {
     occurrences_in(module, referent, module.range())
 }
 
-/// Those that an editor could have in view along with `name`. The cost does not grow with the file.
+/// The occurrences that an editor could have in view along with `name`. The cost does not grow with
+/// the file.
 pub fn occurrences_near(module: &Module, name: Occurrence) -> Vec<Occurrence> {
     const REACH: TextSize = TextSize::new(1 << 20);
     let start = name.range.start().checked_sub(REACH).unwrap_or_default();
@@ -90,15 +93,15 @@ fn occurrences_in(module: &Module, referent: Referent, range: TextRange) -> Vec<
     let Referent::Local(function, key) = referent else {
         let start = range.start().max(module.range().start());
         let items = module.items_from(start).take_while(|item| item.start <= range.end());
-        return items.flat_map(of_module).filter(|name| name.referent == referent).collect();
+        return items.flat_map(module_names).filter(|name| name.referent == referent).collect();
     };
     let Some(function) = module.item(function) else { return Vec::new() };
     let is_block = matches!(referent.local(module), Some(Local::Block(_)));
-    let others = is_block.then(|| block_takers(module, function)).into_iter().flatten();
+    let others = is_block.then(|| block_address_users(module, function)).into_iter().flatten();
     let mut found = Vec::new();
     for item in others.chain([function]) {
-        let (context, tree) = (Context::new(module, item), item.parse());
-        found.extend(of_functions(&context, &tree).filter(|name| name.referent == referent));
+        let context = Context::new(module, item);
+        found.extend(local_names(&context).filter(|name| name.referent == referent));
     }
     let name = function.body().and_then(|body| Some(body.name(body.find(key)?)));
     if let Some(name) = name.filter(|name| name.is_implicit()) {
@@ -112,7 +115,7 @@ fn occurrences_in(module: &Module, referent: Referent, range: TextRange) -> Vec<
     found
 }
 
-/// Whether it is a function or a variable that another module defines.
+/// Whether `item` is a function or a variable that another module defines.
 pub fn is_declaration(item: &Item) -> bool {
     let is_intrinsic = item.name().and_then(syntax::literal::intrinsic).is_some();
     match &item.entity {
@@ -123,26 +126,25 @@ pub fn is_declaration(item: &Item) -> bool {
 }
 
 /// The other items that may name blocks of `function`, as `blockaddress` does.
-pub fn block_takers<'a>(
+pub fn block_address_users<'a>(
     module: &'a Module,
     function: PlacedItem<'a>,
 ) -> impl Iterator<Item = PlacedItem<'a>> {
     let has_any = Context::new(module, function).has_external_block_refs();
-    module.items().take_while(move |_| has_any).filter(move |item| takes_blocks(item, &function))
+    let items = module.items().take_while(move |_| has_any);
+    items.filter(move |item| item.id != function.id && names_blocks_of(item, &function))
 }
 
-fn takes_blocks(item: &Item, function: &Item) -> bool {
-    // Only a block's name can follow a function's after nothing but a comma.
-    let names_block = |end: TextSize| {
-        let rest = syntax::tokens(&item.text()[end.into()..]).map(|token| token.kind);
-        rest.filter(|kind| !kind.is_trivia()).take(2).eq([SyntaxKind::Comma, SyntaxKind::Local])
-    };
+fn names_blocks_of(item: &Item, function: &Item) -> bool {
     let mut uses = item.references.iter().filter(|used| Some(used.key) == function.key());
-    item.id != function.id && uses.any(|used| names_block(used.range.end()))
+    uses.any(|used| {
+        let block = item.syntax().code_after(used.range.end()).and_then(|comma| comma.next_code());
+        block.is_some_and(|block| addressed_function(&block).is_some())
+    })
 }
 
 /// The module-level names in an item.
-pub fn of_module(item: PlacedItem<'_>) -> impl Iterator<Item = Occurrence> {
+pub fn module_names(item: PlacedItem<'_>) -> impl Iterator<Item = Occurrence> {
     let occurrence = move |name: &ir::Reference, is_definition| Occurrence {
         referent: Referent::Item(name.key),
         range: name.range + item.start,
@@ -152,65 +154,54 @@ pub fn of_module(item: PlacedItem<'_>) -> impl Iterator<Item = Occurrence> {
     definition.chain(item.item().references.iter().map(move |name| occurrence(name, false)))
 }
 
-/// The names of values and blocks in an item, in the order of the text. In text that recovery
-/// skipped, such a name may turn out to be a type's.
-pub fn of_functions<'a>(
-    context: &'a Context,
-    tree: &'a Tree,
-) -> impl Iterator<Item = Occurrence> + 'a {
-    let mut before = [tree.root(); 2];
-    tree.root().descendants().filter_map(move |node| {
-        let [earlier, previous] = std::mem::replace(&mut before, [node; 2]);
-        before[0] = previous;
-        let is_definition = previous.kind() == SyntaxKind::Name;
-        let referent = match node.kind() {
-            SyntaxKind::Label if is_definition => local(context.item.id, node),
-            SyntaxKind::Local => percent_name(context, [earlier, previous], node)?,
-            _ => return None,
-        };
-        Some(Occurrence { referent, range: node.range() + context.item.start, is_definition })
-    })
+/// The names of values and blocks in an item, in the order of the text.
+pub fn local_names<'a>(context: &'a Context) -> impl Iterator<Item = Occurrence> + 'a {
+    context.item.syntax().descendant_tokens().filter_map(|token| local_name(context, &token))
 }
 
-/// `before` holds the two elements that precede the token, among them its parent if it starts one.
-fn percent_name(context: &Context, before: [Node; 2], token: Node) -> Option<Referent> {
+/// The value or the block that `token` names. In text that recovery skipped, such a name may turn
+/// out to be a type's.
+pub fn local_name(context: &Context, token: &SyntaxToken) -> Option<Occurrence> {
     let item = context.item;
-    match before.map(Node::kind) {
-        [_, SyntaxKind::NamedType] => None,
-        [_, SyntaxKind::Name] => item.function().map(|_| local(item.id, token)),
-        [_, SyntaxKind::LocalReference] => Some(local(item.id, token)),
-        [SyntaxKind::Global, SyntaxKind::Comma] => {
-            let function = Key::of_token(Namespace::Global, before[0].text());
-            Some(local(context.module.definer(function)?, token))
+    let own = || local(item.id, token.text());
+    let referent = match (token.kind(), token.parent_kind()) {
+        (SyntaxKind::Label, SyntaxKind::Name) => own(),
+        (SyntaxKind::Local, SyntaxKind::Name) => item.function().map(|_| own())?,
+        (SyntaxKind::Local, SyntaxKind::LocalReference) => own(),
+        (SyntaxKind::Local, SyntaxKind::NamedType) => return None,
+        (SyntaxKind::Local, _) => match addressed_function(token) {
+            Some(function) => local(context.module.definer(function)?, token.text()),
+            None => skipped_name(context, token.text()),
+        },
+        _ => return None,
+    };
+    let is_definition = token.parent_kind() == SyntaxKind::Name;
+    Some(Occurrence { referent, range: token.text_range() + item.start, is_definition })
+}
+
+/// The function whose block `token` names, as in `blockaddress(@f, %block)`.
+pub fn addressed_function(token: &SyntaxToken) -> Option<Key> {
+    let parent = token.parent().filter(|_| token.kind() == SyntaxKind::Local)?;
+    let function = match parent.kind() {
+        SyntaxKind::BlockAddress | SyntaxKind::UseListOrder => parent.token(SyntaxKind::Global)?,
+        // Skipped text has no structure, but only a block follows a global after just a comma.
+        SyntaxKind::Error => {
+            let comma = token.previous_code().filter(|it| it.kind() == SyntaxKind::Comma)?;
+            comma.previous_code().filter(|it| it.kind() == SyntaxKind::Global)?
         }
-        _ => {
-            let ty = Referent::Item(Key::of_token(Namespace::Type, token.text()));
-            let local = local(item.id, token);
-            let is_type =
-                local.local(context.module).is_none() && ty.item(context.module).is_some();
-            Some(if is_type { ty } else { local })
-        }
-    }
+        _ => return None,
+    };
+    Some(Key::of_token(Namespace::Global, function.text()))
 }
 
-fn local(function: ItemId, token: Node) -> Referent {
-    Referent::Local(function, Key::of_token(Namespace::Local, token.text()))
+/// What a `%name` in skipped text most likely means: a local, unless only a type has that name.
+fn skipped_name(context: &Context, name: &str) -> Referent {
+    let ty = Referent::Item(Key::of_token(Namespace::Type, name));
+    let local = local(context.item.id, name);
+    let is_type = local.local(context.module).is_none() && ty.item(context.module).is_some();
+    if is_type { ty } else { local }
 }
 
-pub fn comments<'a>(text: &'a str, body: &'a Body) -> impl Iterator<Item = TextRange> {
-    let tokens =
-        syntax::tokens(&text[body.range]).filter(|token| token.kind == SyntaxKind::Comment);
-    tokens.map(|comment| comment.range + body.range.start())
-}
-
-/// The names after `; preds =`, in a comment that LLVM printed. A CHECK line may quote such a one.
-pub fn listed_predecessors(text: &str, comment: TextRange) -> impl Iterator<Item = TextRange> {
-    const OPENING: &str = "; preds =";
-    let is_printed =
-        [OPENING, "; <label>:"].iter().any(|opening| text[comment].starts_with(opening));
-    let found = text[comment].find(OPENING).filter(|_| is_printed);
-    let start = found
-        .map_or(comment.end(), |at| comment.start() + TextSize::new((at + OPENING.len()) as u32));
-    let tokens = syntax::tokens(&text[TextRange::new(start, comment.end())]);
-    tokens.filter(|token| token.kind == SyntaxKind::Local).map(move |name| name.range + start)
+fn local(function: ItemId, name: &str) -> Referent {
+    Referent::Local(function, Key::of_token(Namespace::Local, name))
 }

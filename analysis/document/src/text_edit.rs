@@ -1,12 +1,14 @@
 //! Changes to a text.
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
-use syntax::lines::LineEnd;
+use syntax::lines::{self, LineEnd};
 use syntax::{TextRange, TextSize};
 
 use crate::text::UNDECODED;
 
+/// The replacement of one range of a text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
     pub range: TextRange,
@@ -28,7 +30,7 @@ impl Edit {
 
     /// The edits, of whole lines, that turn `old` into `new`. After a second, they get coarser.
     pub fn between(old: &str, new: &str) -> Vec<Self> {
-        let [before, after] = [old, new].map(|text| Vec::from_iter(syntax::lines::with_ends(text)));
+        let [before, after] = [old, new].map(|text| Vec::from_iter(lines::with_ends(text)));
         let deadline = Instant::now() + Duration::from_secs(1);
         let mut offset = TextSize::default();
         let changes = similar::capture_diff_slices_deadline(
@@ -54,32 +56,32 @@ impl Edit {
         self.content.contains(UNDECODED)
     }
 
-    /// From an item's offsets to the document's, given the item's start.
+    /// Moves the edit from an item's offsets to the document's, given the item's start.
     pub fn moved(self, by: TextSize) -> Self {
         Self { range: self.range + by, ..self }
     }
 
-    /// The groups that can be made together: of two that overlap, the later is left out.
-    pub fn compatible<T>(
-        groups: impl IntoIterator<Item = T>,
-        edits: impl Fn(&T) -> &[Edit],
+    /// Keeps the changes that can be made together: of two whose `ranges` overlap, the later goes.
+    pub fn compatible<T, R: IntoIterator<Item = TextRange>>(
+        changes: impl IntoIterator<Item = T>,
+        ranges: impl Fn(&T) -> R,
     ) -> Vec<T> {
-        let mut taken = std::collections::BTreeSet::<(TextSize, TextSize)>::new();
-        let mut chosen: Vec<T> = groups.into_iter().collect();
-        chosen.retain(|group| {
-            let spans = edits(group).iter().map(|edit| (edit.range.start(), edit.range.end()));
-            let overlaps = |(start, end)| {
-                let before = taken.range(..(end, TextSize::default())).next_back();
-                before.is_some_and(|&(_, taken_end)| taken_end > start)
+        let mut taken = BTreeSet::<(TextSize, TextSize)>::new();
+        let take = |change: &T| {
+            let overlaps = |range: TextRange| {
+                let before = taken.range(..(range.end(), TextSize::default())).next_back();
+                before.is_some_and(|&(_, taken_end)| taken_end > range.start())
             };
-            let is_free = !spans.clone().any(overlaps);
-            taken.extend(spans.filter(|_| is_free));
+            let is_free = !ranges(change).into_iter().any(overlaps);
+            if is_free {
+                taken.extend(ranges(change).into_iter().map(|range| (range.start(), range.end())));
+            }
             is_free
-        });
-        chosen
+        };
+        changes.into_iter().filter(take).collect()
     }
 
-    /// `text` with disjoint `edits` made. Insertions at one place keep their order.
+    /// Makes disjoint `edits` in `text`, as they are. Insertions at one offset keep their order.
     pub fn apply<'a>(text: &[u8], edits: impl IntoIterator<Item = &'a Edit>) -> Vec<u8> {
         let mut edits: Vec<&Edit> = edits.into_iter().collect();
         edits.sort_by_key(|edit| (edit.range.start(), edit.range.end()));

@@ -4,14 +4,15 @@ use std::fmt;
 
 use document::{Context, Module};
 use ir::{Attachment, AttachmentKind, Key, Namespace};
-use syntax::flat::{self, Node, SpecializedNode, Tree};
-use syntax::{SyntaxKind, TextRange, TextSize};
+use itertools::Itertools;
+use syntax::ast::{self, AstNode};
+use syntax::{NodeExt, SyntaxKind, SyntaxNode, SyntaxToken, TextRange, TextSize, TokenExt};
 
 /// Scopes and inlined calls chain, and in a broken file the chain can be a cycle.
-const LONGEST_CHAIN: usize = 64;
+const MAX_CHAIN_LENGTH: usize = 64;
 
-/// A specialized node, apart from its tree.
-pub struct Record {
+/// The class and the fields of a node of debug info, such as `!DILocation(…)`.
+pub struct DebugNode {
     pub class: String,
     fields: Vec<(String, String)>,
 }
@@ -25,25 +26,27 @@ pub struct SourceFile {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SourcePlace {
+pub struct SourceLocation {
     pub file: SourceFile,
-    /// From 1, with 0 for none.
+    /// The line, from 1, or 0 for none.
     pub line: u32,
     pub column: u32,
 }
 
-impl Record {
+impl DebugNode {
     pub fn of(module: &Module, key: Key) -> Option<Self> {
-        let item = module.lookup(key)?;
-        Some(Self::new(item.parse().entity()?.first()?))
+        // One query follows many nodes. Caching their trees would evict that of the function.
+        let root = module.lookup(key)?.parse().syntax();
+        Self::new(&root.first::<ast::Entity>()?.syntax().first()?)
     }
 
-    pub fn new(node: SpecializedNode) -> Self {
-        let field = |field: flat::Field| {
-            let value = field.string().or_else(|| Some(field.children().nth(1)?.text().into()));
-            Some((field.key().into(), value?))
+    fn new(node: &ast::SpecializedNode) -> Option<Self> {
+        let field = |field: ast::Field| {
+            let value = field.string().or_else(|| Some(field.value()?.to_string()));
+            Some((field.key(), value?))
         };
-        Self { class: node.class().into(), fields: node.all().filter_map(field).collect() }
+        let class = node.class()?.text().trim_start_matches('!').into();
+        Some(Self { class, fields: node.fields().filter_map(field).collect() })
     }
 
     pub fn text(&self, field: &str) -> Option<&str> {
@@ -56,7 +59,7 @@ impl Record {
 
     pub fn key(&self, field: &str) -> Option<Key> {
         let name = self.text(field).filter(|name| name.starts_with('!'))?;
-        Some(Key::of_token(Namespace::Metadata, name))
+        Some(metadata_key(name))
     }
 
     pub fn follow(&self, module: &Module, field: &str) -> Option<Self> {
@@ -69,13 +72,13 @@ impl Record {
         module: &'a Module,
         field: &'a str,
     ) -> impl Iterator<Item = Self> + use<'a> {
-        let next = move |record: &Self| record.follow(module, field);
-        std::iter::successors(next(self), next).take(LONGEST_CHAIN)
+        let next = move |node: &Self| node.follow(module, field);
+        std::iter::successors(next(self), next).take(MAX_CHAIN_LENGTH)
     }
 
-    /// Its own file, or else that of the nearest scope that has one.
+    /// The node's own file, or else that of the nearest scope that has one.
     pub fn file(&self, module: &Module) -> Option<SourceFile> {
-        let own = |record: &Self| record.follow(module, "file");
+        let own = |node: &Self| node.follow(module, "file");
         let file =
             own(self).or_else(|| self.chain(module, "scope").find_map(|scope| own(&scope)))?;
         Some(SourceFile {
@@ -85,12 +88,12 @@ impl Record {
         })
     }
 
-    pub fn place(&self, module: &Module) -> Option<SourcePlace> {
+    pub fn location(&self, module: &Module) -> Option<SourceLocation> {
         let (line, column) = (self.number("line")?, self.number("column").unwrap_or(0));
-        Some(SourcePlace { file: self.file(module)?, line, column })
+        Some(SourceLocation { file: self.file(module)?, line, column })
     }
 
-    /// The name of the source function that it is in.
+    /// The name of the source function that the node is in.
     pub fn function(&self, module: &Module) -> Option<String> {
         let function = self.chain(module, "scope").find(|scope| scope.class == "DISubprogram")?;
         function.text("name").map(String::from)
@@ -103,7 +106,7 @@ impl SourceFile {
     }
 }
 
-impl fmt::Display for SourcePlace {
+impl fmt::Display for SourceLocation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.file.name, self.line)?;
         if self.column > 0 { write!(f, ":{}", self.column) } else { Ok(()) }
@@ -115,46 +118,53 @@ pub fn attached(attachments: &[Attachment]) -> Option<Key> {
     attachments.iter().find(|attachment| attachment.is(AttachmentKind::Debug))?.node()
 }
 
-/// The debug info behind the token at `offset`, with that token's range: behind `!dbg`, a debug
-/// record's name, a node's class or a node's number.
-pub fn at(context: &Context, tree: &Tree, offset: TextSize) -> Option<(TextRange, Record)> {
-    let path = tree.path(offset - context.item.start);
-    let [.., parent, token] = path[..] else { return None };
-    let module = context.module;
-    let resolve = |node: Node| match node.kind() {
-        SyntaxKind::SpecializedNode => Some(Record::new(SpecializedNode(node))),
-        _ => Record::of(module, Key::of_token(Namespace::Metadata, node.text())),
+/// The debug info behind the token at `offset`, with that token's range.
+pub fn at(context: &Context, offset: TextSize) -> Option<(TextRange, DebugNode)> {
+    let token = context.item.syntax().token_at_cursor(offset - context.item.start)?;
+    Some((token.text_range() + context.item.start, behind(context.module, &token)?))
+}
+
+/// The debug info behind `!dbg`, a debug record's name, a node's class or a node's number.
+pub(crate) fn behind(module: &Module, token: &SyntaxToken) -> Option<DebugNode> {
+    let resolve = |node: SyntaxNode| match ast::SpecializedNode::cast(node.clone()) {
+        Some(inline) => DebugNode::new(&inline),
+        None => DebugNode::of(module, metadata_key(&node.to_string())),
     };
-    let record = match (parent.kind(), token.kind()) {
-        (_, SyntaxKind::MetadataId) => resolve(token)?,
+    let parent = token.parent()?;
+    let node = match (parent.kind(), token.kind()) {
+        (_, SyntaxKind::MetadataId) => DebugNode::of(module, metadata_key(token.text()))?,
         (SyntaxKind::SpecializedNode, SyntaxKind::MetadataName) => resolve(parent)?,
-        (SyntaxKind::Attachment, SyntaxKind::MetadataName) => resolve(parent.children().nth(1)?)?,
+        (SyntaxKind::Attachment, SyntaxKind::MetadataName) => {
+            resolve(token.parent_as::<ast::Attachment>()?.value()?.syntax().clone())?
+        }
         (_, SyntaxKind::RecordName) => {
-            let mut records = parent.children_of(SyntaxKind::MetadataReference).filter_map(resolve);
-            records.find(|record| record.text("name").is_some())?
+            let named = parent.children().filter(|it| it.kind() == SyntaxKind::MetadataReference);
+            named.filter_map(resolve).find(|node| node.text("name").is_some())?
         }
         _ => return None,
     };
-    let variable = record.follow(module, "var");
-    Some((token.range() + context.item.start, variable.unwrap_or(record)))
+    Some(node.follow(module, "var").unwrap_or(node))
 }
 
 /// The source variables that debug records say the value of this name holds or points to.
-pub fn variables(context: &Context, tree: &Tree, name: Key) -> Vec<Record> {
-    let describes = |record: &Node| {
-        let first = record.children().find(|child| !child.kind().is_token());
-        let mut names = first.into_iter().flat_map(Node::descendants);
-        names.any(|used| {
-            used.kind() == SyntaxKind::LocalReference
-                && Key::of_token(Namespace::Local, used.text()) == name
+pub(crate) fn variables(context: &Context, name: Key) -> Vec<DebugNode> {
+    let describes = |record: &ast::DebugRecord| {
+        let location = record.syntax().first_child();
+        location.into_iter().flat_map(|location| location.descendant_tokens()).any(|token| {
+            token.parent_kind() == SyntaxKind::LocalReference
+                && Key::of_token(Namespace::Local, token.text()) == name
         })
     };
-    let records = tree.root().descendants().filter(|node| node.kind() == SyntaxKind::DebugRecord);
-    let keys = records.filter(describes).filter_map(|record| {
-        Some(Key::of_token(
-            Namespace::Metadata,
-            record.child(SyntaxKind::MetadataReference)?.text(),
-        ))
-    });
-    itertools::Itertools::unique(keys).filter_map(|key| Record::of(context.module, key)).collect()
+    let variable = |record: ast::DebugRecord| {
+        Some(metadata_key(&record.syntax().child(SyntaxKind::MetadataReference)?.to_string()))
+    };
+    let blocks =
+        context.item.syntax().first::<ast::Function>().into_iter().flat_map(|it| it.blocks());
+    let records = blocks.flat_map(|block| block.syntax().all()).filter(describes);
+    let keys = records.filter_map(variable).unique();
+    keys.filter_map(|key| DebugNode::of(context.module, key)).collect()
+}
+
+fn metadata_key(name: &str) -> Key {
+    Key::of_token(Namespace::Metadata, name)
 }

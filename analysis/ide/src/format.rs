@@ -8,7 +8,7 @@ use syntax::format::{self, Surroundings};
 
 /// Why a document is left as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
+pub enum FormatError {
     #[error("it does not start as LLVM IR does")]
     NotIr,
     #[error("it is a test that depends on its own lines and columns")]
@@ -16,14 +16,14 @@ pub enum Refusal {
 }
 
 /// Why formatting could harm the document, if it could.
-pub fn refusal(document: &Document) -> Option<Refusal> {
+pub fn refusal(document: &Document) -> Option<FormatError> {
     let is_foreign =
         |item: PlacedItem| !item.problems.is_empty() && item.parse().entity().is_none();
     if document.parts().next().and_then(|part| part.items().next()).is_some_and(is_foreign) {
-        return Some(Refusal::NotIr);
+        return Some(FormatError::NotIr);
     }
     let is_fragile = document.is_lit_test() && depends_on_layout(&document.text());
-    is_fragile.then_some(Refusal::DependsOnLayout)
+    is_fragile.then_some(FormatError::DependsOnLayout)
 }
 
 /// The edits that format the lines that `range` touches, in the order of the text.

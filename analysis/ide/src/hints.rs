@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 use syntax::{TextRange, TextSize};
 
 use crate::debug_info;
-use crate::debug_info::Record;
+use crate::debug_info::DebugNode;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hint {
     pub offset: TextSize,
     pub text: String,
-    /// It follows the text that it is about. Otherwise it leads it.
+    /// Whether the hint follows the text that it is about, rather than leads it.
     pub is_trailing: bool,
 }
 
@@ -22,7 +22,8 @@ pub fn implicit_numbers(document: &Document, range: TextRange) -> impl Iterator<
         .filter(move |hint| range.contains_inclusive(hint.offset))
 }
 
-/// Only where the line differs from that of the instruction before. No source file is read.
+/// The source line of each instruction whose line differs from that of the instruction before. No
+/// source file is read.
 pub fn source_lines(document: &Document, range: TextRange) -> impl Iterator<Item = Hint> {
     bodies(document, range).flat_map(move |(module, item, body)| lines(module, item, body, range))
 }
@@ -74,7 +75,7 @@ fn lines(module: &Module, item: PlacedItem, body: &Body, range: TextRange) -> Ve
     let mut files = FxHashMap::default();
     let mut previous = String::new();
     let hints = located[first..].iter().filter_map(|&(offset, key)| {
-        let location = Record::of(module, key)?;
+        let location = DebugNode::of(module, key)?;
         let line = location.number("line").filter(|&line| line > 0)?;
         let name = || Some(document::wording::shortened(location.file(module)?.base_name(), 60));
         let text =

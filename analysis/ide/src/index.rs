@@ -6,6 +6,7 @@ use document::{Document, Encoding, Module, PlacedItem, Position};
 use ir::{Entity, Key};
 use syntax::{SyntaxKind, TextRange, TextSize, lines};
 
+use crate::fuzzy::Query;
 use crate::outline::Kind;
 
 /// A function with a body, a global with a value, or a type.
@@ -74,19 +75,9 @@ impl Definition {
         Some(Self { key, name: name.into(), demangled, kind, is_exported: !entry.is_local, start })
     }
 
-    /// How well it answers a search, with the best lowest. `query` is in lower case.
-    pub fn score(&self, query: &str) -> Option<(u8, usize)> {
-        let score = |name: &str| {
-            let name = name.to_lowercase();
-            let mut letters = name.chars();
-            match name.find(query) {
-                Some(at) => Some((u8::from(at > 1), name.len())),
-                None => query
-                    .chars()
-                    .all(|wanted| letters.any(|letter| letter == wanted))
-                    .then_some((2, name.len())),
-            }
-        };
-        self.demangled.as_deref().into_iter().chain([&*self.name]).filter_map(score).min()
+    /// How well the definition matches a search, with the best lowest.
+    pub fn rank(&self, query: &Query) -> Option<(u8, usize)> {
+        let names = self.demangled.as_deref().into_iter().chain([&*self.name]);
+        names.filter_map(|name| query.rank(name)).min()
     }
 }

@@ -7,22 +7,23 @@ pub mod check_variables;
 pub mod completion;
 pub mod debug_info;
 pub mod format;
+pub mod fuzzy;
 pub mod hints;
 pub mod hover;
 pub mod index;
 pub mod intrinsics;
 pub mod outline;
+mod prefix;
 pub mod refactor;
 pub mod rename;
 pub mod signature;
-mod statement;
 pub mod tokens;
 pub mod types;
 
 use document::{Document, Module, PlacedItem};
 use syntax::TextRange;
 
-/// The items that `range` touches. Those before it cost nothing.
+/// The items that `range` touches. Earlier items cost nothing.
 pub fn items_in(
     document: &Document,
     range: TextRange,

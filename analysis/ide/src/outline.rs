@@ -5,10 +5,10 @@ use document::wording::shortened;
 use document::{Context, Document, Module, PlacedItem};
 use ir::{Body, Entity};
 use itertools::Itertools;
-use syntax::{SyntaxKind, TextRange, TextSize};
+use syntax::{NodeExt, SyntaxKind, TextRange, TextSize};
 
 /// How many characters a symbol's detail has.
-const LONGEST_DETAIL: usize = 120;
+const MAX_DETAIL_LENGTH: usize = 120;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -42,7 +42,7 @@ pub struct Fold {
     pub is_comment: bool,
 }
 
-/// Numbered metadata is left out: debug info has a hundred nodes for each function.
+/// The symbols of a document. Numbered metadata is left out: debug info has a hundred nodes for each function.
 pub fn symbols(document: &Document) -> Vec<Symbol> {
     let of_module = |module: &Module| {
         let children = module.items().filter_map(with_blocks).collect();
@@ -74,7 +74,7 @@ fn with_blocks(item: PlacedItem) -> Option<Symbol> {
     Some(Symbol { children: children.collect(), ..symbol })
 }
 
-/// Without its blocks.
+/// An item's symbol, without its blocks.
 pub fn symbol(item: PlacedItem) -> Option<Symbol> {
     let (kind, ty) = match &item.entity {
         Entity::Function(function) => {
@@ -100,11 +100,11 @@ pub fn symbol(item: PlacedItem) -> Option<Symbol> {
         Some(demangled) => (demangled, written.into()),
         None => (written.into(), ty),
     };
-    let (detail, range) = (shortened(&detail, LONGEST_DETAIL), item.entity_range + item.start);
+    let (detail, range) = (shortened(&detail, MAX_DETAIL_LENGTH), item.entity_range + item.start);
     Some(Symbol { name, detail, kind, range, name_range, children: Vec::new() })
 }
 
-/// The larger kinds come first, for an editor that takes only so many.
+/// The ranges that can be folded. The larger kinds come first, for an editor that takes only so many.
 pub fn folds(document: &Document) -> Vec<Fold> {
     let items = || document.modules().flat_map(Module::items);
     let titled = document.parts().filter(|part| part.title().is_some());
@@ -136,7 +136,7 @@ pub fn folds(document: &Document) -> Vec<Fold> {
     all.filter_map(fold).collect()
 }
 
-/// Blocks, and the instructions that have a case on each line.
+/// The ranges of blocks, and of the instructions that have a case on each line.
 fn within(body: &Body) -> impl Iterator<Item = TextRange> {
     let blocks =
         body.blocks.iter().filter(|block| !block.name.is_implicit()).map(|block| block.range);
@@ -145,7 +145,7 @@ fn within(body: &Body) -> impl Iterator<Item = TextRange> {
     blocks.chain(switches.map(|switch| switch.range))
 }
 
-/// Runs of types, of globals, of declarations, of attribute groups or of metadata.
+/// The runs of types, of globals, of declarations, of attribute groups or of metadata.
 fn sections(module: &Module) -> Vec<TextRange> {
     let runs = module
         .items()
@@ -157,7 +157,8 @@ fn sections(module: &Module) -> Vec<TextRange> {
     runs.into_iter().filter_map(span).collect()
 }
 
-/// Runs of lines that are comments.
+/// The runs of lines that are comments. Editors ask for folds after every edit, which is too often
+/// to build every item's tree, so this looks only at how lines start.
 fn comments(item: PlacedItem) -> Vec<TextRange> {
     let mut runs: Vec<TextRange> = Vec::new();
     let mut start = item.start;
@@ -175,9 +176,9 @@ fn comments(item: PlacedItem) -> Vec<TextRange> {
 
 /// The ranges around `offset`, from the widest.
 pub fn selections(context: &Context, offset: TextSize) -> Vec<TextRange> {
-    let root = context.item.parse().syntax();
-    let touched = root.token_at_offset((offset - context.item.start).min(root.text_range().end()));
-    let token = touched.max_by_key(|token| {
+    let root = context.item.syntax();
+    let cursor = (offset - context.item.start).min(root.text_range().end());
+    let token = root.tokens_touching(cursor).max_by_key(|token| {
         (token.kind() != SyntaxKind::Whitespace, token.kind().symbol().is_none())
     });
     let ranges = token.into_iter().flat_map(|token| {

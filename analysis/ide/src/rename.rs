@@ -6,10 +6,10 @@ use document::wording::quote;
 use document::{Context, Edit, Module, PlacedItem, names};
 use ir::{Entity, Key, Namespace};
 use syntax::literal::{self, Spelling};
-use syntax::{SyntaxKind, Token};
+use syntax::{NodeExt, SyntaxKind};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
+pub enum RenameError {
     #[error("{0} is already defined")]
     Taken(String),
     #[error("a name cannot be empty, or hold a NUL")]
@@ -30,8 +30,8 @@ pub enum Refusal {
     Summarized,
 }
 
-/// `wanted` may have the sigil, the colon or the quotes, or lack them.
-pub fn rename(module: &Module, referent: Referent, wanted: &str) -> Result<Vec<Edit>, Refusal> {
+/// The edits that rename `referent`. `wanted` may have the sigil, the colon or the quotes, or lack them.
+pub fn rename(module: &Module, referent: Referent, wanted: &str) -> Result<Vec<Edit>, RenameError> {
     check(module, referent)?;
     let old = referent.key();
     let (new, spelling) = spell(old, wanted)?;
@@ -44,9 +44,9 @@ pub fn rename(module: &Module, referent: Referent, wanted: &str) -> Result<Vec<E
         Referent::Local(function, _) => Referent::Local(function, new),
     };
     if rival.definition(module).is_some() {
-        return Err(Refusal::Taken(quote(format!("{sigil}{spelling}"))));
+        return Err(RenameError::Taken(quote(format!("{sigil}{spelling}"))));
     }
-    let item = referent.item(module).ok_or(Refusal::Undefined)?;
+    let item = referent.item(module).ok_or(RenameError::Undefined)?;
     if let Some((body, local)) = item.item().body().zip(referent.local(module)) {
         let spellings =
             Spellings::new(body, [(local, spelling)].into_iter().collect(), &Default::default());
@@ -59,18 +59,19 @@ pub fn rename(module: &Module, referent: Referent, wanted: &str) -> Result<Vec<E
     Ok(edits)
 }
 
-/// Whether it can be renamed at all.
-pub fn check(module: &Module, referent: Referent) -> Result<(), Refusal> {
-    let item = referent.definition(module).and(referent.item(module)).ok_or(Refusal::Undefined)?;
+/// Says why `referent` cannot be renamed at all, if it cannot.
+pub fn check(module: &Module, referent: Referent) -> Result<(), RenameError> {
+    let item =
+        referent.definition(module).and(referent.item(module)).ok_or(RenameError::Undefined)?;
     match (referent, item.body().zip(referent.local(module))) {
-        (_, Some((body, local))) if body.name(local).is_ambiguous => Err(Refusal::Ambiguous),
+        (_, Some((body, local))) if body.name(local).is_ambiguous => Err(RenameError::Ambiguous),
         (Referent::Item(key), _)
             if is_reserved(key, &literal::name(item.name().unwrap_or_default())) =>
         {
-            Err(Refusal::Reserved)
+            Err(RenameError::Reserved)
         }
         (Referent::Item(key), _) if is_summarized(&Context::new(module, item), key) => {
-            Err(Refusal::Summarized)
+            Err(RenameError::Summarized)
         }
         _ => Ok(()),
     }
@@ -78,11 +79,11 @@ pub fn check(module: &Module, referent: Referent) -> Result<(), Refusal> {
 
 fn is_summarized(context: &Context, key: Key) -> bool {
     let names_it = |entry: PlacedItem| {
-        let mut strings =
-            syntax::tokens(entry.item().text()).filter(|token| token.kind == SyntaxKind::Quoted);
-        let name =
-            |string: Token| literal::unescape(literal::unquote(&entry.item().text()[string.range]));
-        strings.any(|string| Key::named(Namespace::Global, &name(string)) == key)
+        let tokens = entry.syntax().descendant_tokens();
+        tokens.filter(|token| token.kind() == SyntaxKind::Quoted).any(|string| {
+            Key::named(Namespace::Global, &literal::unescape(literal::unquote(string.text())))
+                == key
+        })
     };
     let mut entries = context.module.items().filter(|item| matches!(item.entity, Entity::Summary));
     context.has_external_block_refs() && entries.any(names_it)
@@ -94,27 +95,31 @@ fn is_reserved(key: Key, name: &Spelling) -> bool {
 }
 
 /// The key and the spelling, without a sigil, of the name that takes the place of `old`.
-fn spell(old: Key, wanted: &str) -> Result<(Key, String), Refusal> {
+fn spell(old: Key, wanted: &str) -> Result<(Key, String), RenameError> {
     let namespace = old.namespace();
     let bare = wanted.trim();
     let bare = bare.strip_prefix(namespace.sigil()).unwrap_or(bare);
     let bare = bare.strip_suffix(':').filter(|_| namespace == Namespace::Local).unwrap_or(bare);
     let may_be_named = matches!(namespace, Namespace::Local | Namespace::Type | Namespace::Global);
     if old.number().is_some() && !may_be_named {
-        let number: u32 = bare.parse().map_err(|_| Refusal::NotNumeric)?;
+        let number: u32 = bare.parse().map_err(|_| RenameError::NotNumeric)?;
         return Ok((Key::numbered(namespace, number.into()), number.to_string()));
     }
     if let Ok(number) = bare.parse() {
         let is_unchanged = old.number() == Some(number);
-        return if is_unchanged { Ok((old, bare.into())) } else { Err(Refusal::Numeric(number)) };
+        return if is_unchanged {
+            Ok((old, bare.into()))
+        } else {
+            Err(RenameError::Numeric(number))
+        };
     }
     let quoted = bare.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     let name = quoted.map_or(bare.as_bytes().into(), literal::unescape);
     if name.is_empty() || name.contains(&0) {
-        return Err(Refusal::Empty);
+        return Err(RenameError::Empty);
     }
     if is_reserved(old, &Spelling::Text(name.clone())) {
-        return Err(Refusal::Reserved);
+        return Err(RenameError::Reserved);
     }
     let spelling = match namespace {
         Namespace::Metadata => metadata_name(&name),
@@ -123,19 +128,19 @@ fn spell(old: Key, wanted: &str) -> Result<(Key, String), Refusal> {
     Ok((Key::named(namespace, &name), spelling))
 }
 
-/// As LLVM prints it, but with letters outside ASCII as the user typed them.
+/// Spells `name` as LLVM does, but with letters outside ASCII as the user typed them.
 fn readable_name(name: &[u8]) -> String {
     let Some(text) = str::from_utf8(name).ok().filter(|text| !text.is_ascii()) else {
         return literal::print_name(name);
     };
-    let spell = |character: char| match character.is_ascii() || character.is_control() {
-        true => literal::escape(character.to_string().as_bytes()),
-        false => character.into(),
+    let spell = |character: char| {
+        let is_kept = !character.is_ascii() && !character.is_control();
+        if is_kept { character.into() } else { literal::escape(character.to_string().as_bytes()) }
     };
     format!("\"{}\"", text.chars().map(spell).collect::<String>())
 }
 
-/// Such a name has escapes, and never quotes.
+/// Spells the name of a metadata list, which has escapes, and never quotes.
 fn metadata_name(name: &[u8]) -> String {
     let spell = |(index, &byte): (usize, &u8)| {
         let is_plain = byte.is_ascii_alphabetic()
@@ -148,20 +153,24 @@ fn metadata_name(name: &[u8]) -> String {
 
 fn replace(module: &Module, referent: Referent, spelling: &str) -> Vec<Edit> {
     let new = format!("{}{spelling}", referent.key().namespace().sigil());
-    let edit = |name: names::Occurrence| match is_bare_comdat(module, name) {
-        true => Edit::insert(name.range.end(), format!("({new})")),
-        false => Edit::replace(name.range, &new),
+    let edit = |name: names::Occurrence| {
+        if is_bare_comdat(module, name) {
+            Edit::insert(name.range.end(), format!("({new})"))
+        } else {
+            Edit::replace(name.range, &new)
+        }
     };
     names::occurrences(module, referent).into_iter().map(edit).collect()
 }
 
+/// Whether `name` is the keyword `comdat` alone, which means the comdat named after its global.
 fn is_bare_comdat(module: &Module, name: names::Occurrence) -> bool {
     let item = module.item_at(name.range.start());
     &item.text()[name.range - item.start] == "comdat"
 }
 
-/// A comdat that is called as a global is follows it: the linker would otherwise drop the renamed
-/// global in favour of another module's group. If the new name is taken, it is named in full.
+/// Renames the comdat that shares a global's name: the linker would otherwise drop the renamed
+/// global in favour of another module's group. If the new name is taken, the old is written out.
 fn own_comdat(module: &Module, old: &str, spelling: &str) -> Vec<Edit> {
     let comdat = |global: &str| Referent::Item(Key::of_token(Namespace::Comdat, global));
     let Some(definition) = comdat(old).item(module) else { return Vec::new() };

@@ -4,18 +4,18 @@ use std::ops::Range;
 
 use document::Context;
 use ir::{Key, Namespace};
-use syntax::flat::{self, Node};
-use syntax::{SyntaxKind, TextSize};
+use syntax::ast::{self, AstNode};
+use syntax::{NodeExt, SyntaxKind, TextSize};
 
-use crate::intrinsics::Table;
-use crate::statement::Stem;
+use crate::intrinsics::IntrinsicTable;
+use crate::prefix::StatementPrefix;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Signature {
     pub label: String,
-    /// In bytes of the label.
+    /// The range of each parameter, in bytes of the label.
     pub parameters: Vec<Range<usize>>,
-    /// The one that the cursor is at, unless there are too many arguments.
+    /// The parameter that the cursor is at, unless there are too many arguments.
     pub active: Option<usize>,
     /// What a common intrinsic does.
     pub explanation: Option<&'static str>,
@@ -23,22 +23,23 @@ pub struct Signature {
 
 /// What is known of a call's callee.
 pub(super) struct Callee {
-    /// Its result and its name.
+    /// The result type and the name.
     head: String,
-    /// Each as it is declared, and its type alone.
+    /// Each parameter as it is declared, and its type alone.
     parameters: Vec<(String, String)>,
+    /// The types that an overloaded intrinsic allows.
     remark: String,
 }
 
-pub fn at(context: &Context, offset: TextSize, intrinsics: Table) -> Option<Signature> {
-    let stems = Stem::before(context, offset - context.item.start);
-    stems.iter().find_map(|stem| {
-        let tree = syntax::parse(stem.text());
-        let call =
-            tree.root().descendants().rfind(|node| node.kind() == SyntaxKind::Instruction)?;
-        let arguments = call.child(SyntaxKind::ArgumentList).filter(|list| list.is_broken())?;
-        let index = arguments.children_of(SyntaxKind::Comma).count();
-        let name = call.first::<flat::Operand>()?.text();
+pub fn at(context: &Context, offset: TextSize, intrinsics: IntrinsicTable) -> Option<Signature> {
+    let prefixes = StatementPrefix::before(context, offset - context.item.start);
+    prefixes.iter().find_map(|prefix| {
+        let nodes = prefix.syntax().descendants();
+        let call = nodes.filter(|node| node.kind() == SyntaxKind::Instruction).last()?;
+        let call = &ast::Operation::cast(call)?;
+        let arguments = call.argument_list().filter(|list| list.syntax().is_broken())?;
+        let index = arguments.syntax().tokens(SyntaxKind::Comma).count();
+        let name = &call.operands().next()?.to_string();
         let explanation =
             syntax::literal::intrinsic(name).and_then(syntax::language::intrinsics::explain);
         Some(
@@ -49,14 +50,18 @@ pub fn at(context: &Context, offset: TextSize, intrinsics: Table) -> Option<Sign
 }
 
 impl Callee {
-    /// From its declaration, from LLVM's table, or from the type that the call writes.
-    pub fn of(context: &Context, call: Node, intrinsics: Table) -> Option<Self> {
-        let name = call.first::<flat::Operand>()?.text();
+    /// Finds the callee's signature: from its declaration, from LLVM's table, or from the type that the call writes.
+    pub fn of(
+        context: &Context,
+        call: &ast::Operation,
+        intrinsics: IntrinsicTable,
+    ) -> Option<Self> {
+        let name = &call.operands().next()?.to_string();
         let intrinsic = || {
             syntax::literal::intrinsic(name)
                 .and_then(|name| crate::intrinsics::find(intrinsics(), name))
         };
-        let written = call.child(SyntaxKind::FunctionType);
+        let written = call.syntax().child(SyntaxKind::FunctionType);
         Self::declared(context, name)
             .or_else(|| {
                 let intrinsic = intrinsic()?;
@@ -70,10 +75,10 @@ impl Callee {
             })
             .or_else(|| {
                 let mut types = written?
-                    .children()
+                    .children_with_tokens()
                     .filter(|part| part.kind().is_type() || part.kind() == SyntaxKind::Ellipsis);
-                let head = format!("{} {name}", types.next()?.text());
-                let parameters = types.map(|ty| (ty.text().into(), ty.text().into())).collect();
+                let head = format!("{} {name}", types.next()?);
+                let parameters = types.map(|ty| (ty.to_string(), ty.to_string())).collect();
                 Some(Self { head, parameters, remark: String::new() })
             })
     }

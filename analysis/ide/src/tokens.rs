@@ -5,8 +5,7 @@ use document::{Context, Document, Encoding, Position, names};
 use ir::{Definition, Entity, Key, Local, Namespace};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use syntax::flat::Node;
-use syntax::{SyntaxKind, TextRange, TextSize};
+use syntax::{NodeExt, SyntaxKind, SyntaxToken, TextRange, TextSize};
 
 macro_rules! legend {
     ($($(#[$comment:meta])* $legend:ident { $($(#[$note:meta])* $variant:ident $name:literal)* })*) => {$(
@@ -39,7 +38,7 @@ legend! {
     }
 }
 
-/// It lies within one line.
+/// A coloured piece of one line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
     pub start: Position,
@@ -58,14 +57,14 @@ impl Modifier {
     }
 }
 
-/// Those that touch `range`, in the order of the text.
+/// The tokens that touch `range`, in the order of the text.
 pub fn in_range(document: &Document, range: TextRange, encoding: Encoding) -> Vec<Token> {
     let items: Vec<_> = crate::items_in(document, range).collect();
     let tokens = items.into_par_iter().with_min_len(256).flat_map_iter(|(module, item)| {
         let mut spans = spans(&Context::new(module, item), range);
         spans.retain(|(span, ..)| (*span + item.start).intersect(range).is_some());
         let first = spans.first().map_or_else(TextSize::default, |(span, ..)| span.start());
-        place(
+        locate(
             item.item().text(),
             first,
             document.position(item.start + first, encoding),
@@ -76,8 +75,9 @@ pub fn in_range(document: &Document, range: TextRange, encoding: Encoding) -> Ve
     tokens.collect()
 }
 
-/// Walks on from `reached`, which is at `position`, so that a long line is measured once.
-fn place(
+/// Gives `spans` their lines and columns. It walks on from `reached`, which is at `position`, so
+/// that a long line is measured once.
+fn locate(
     text: &str,
     mut reached: TextSize,
     mut position: Position,
@@ -106,28 +106,24 @@ fn place(
 }
 
 fn spans(context: &Context, wanted: TextRange) -> Vec<Span> {
-    let (item, tree) = (context.item, context.item.parse());
+    let item = context.item;
     let is_wanted = |range: TextRange| range.intersect(wanted).is_some();
-    let mut used = FxHashSet::default();
-    let locals: Vec<_> = names::of_functions(context, &tree).collect();
-    used.extend(locals.iter().filter(|name| !name.is_definition).map(|name| name.referent));
-    let names = names::of_module(item)
-        .filter(|name| context.text(name.range - item.start) != "comdat")
-        .chain(locals);
-    let mut spans: Vec<Span> = names
-        .filter(|name| is_wanted(name.range))
-        .map(|name| of_name(context, name, &used))
-        .collect();
-    let tokens = tree
-        .root()
-        .descendants()
-        .filter(|node| node.kind().is_token() && is_wanted(node.range() + item.start));
-    spans.extend(tokens.filter_map(of_token));
-    if context.source().contains([';', '/']) {
-        let comments =
-            syntax::tokens(context.source()).filter(|token| token.kind == SyntaxKind::Comment);
-        comments.for_each(|comment| of_comment(context, comment.range, &mut spans));
+    let (mut locals, mut others) = (Vec::new(), Vec::new());
+    for token in item.syntax().descendant_tokens() {
+        locals.extend(names::local_name(context, &token));
+        match token.kind() {
+            _ if !is_wanted(token.text_range() + item.start) => {}
+            SyntaxKind::Comment => classify_comment(context, token.text_range(), &mut others),
+            _ => others.extend(classify_token(&token)),
+        }
     }
+    let used = locals.iter().filter(|name| !name.is_definition).map(|name| name.referent).collect();
+    let names = names::module_names(item)
+        .filter(|name| context.text(name.range - item.start) != "comdat")
+        .chain(locals)
+        .filter(|name| is_wanted(name.range));
+    let mut spans: Vec<Span> = names.map(|name| classify_name(context, name, &used)).collect();
+    spans.append(&mut others);
     // Stable, so that a name's class wins over that of its token.
     spans.sort_by_key(|(range, ..)| range.start());
     spans.dedup_by_key(|(range, ..)| range.start());
@@ -143,7 +139,7 @@ fn spans(context: &Context, wanted: TextRange) -> Vec<Span> {
     spans
 }
 
-fn of_token(token: Node) -> Option<Span> {
+fn classify_token(token: &SyntaxToken) -> Option<Span> {
     use SyntaxKind::*;
     let class = match token.kind() {
         Keyword | Opcode | Predicate => Class::Keyword,
@@ -166,13 +162,13 @@ fn of_token(token: Node) -> Option<Span> {
         },
         _ => return None,
     };
-    Some((token.range(), class, Modifier::Instruction.when(token.kind() == Opcode)))
+    Some((token.text_range(), class, Modifier::Instruction.when(token.kind() == Opcode)))
 }
 
-fn of_name(context: &Context, name: names::Occurrence, used: &FxHashSet<Referent>) -> Span {
+fn classify_name(context: &Context, name: names::Occurrence, used: &FxHashSet<Referent>) -> Span {
     let range = name.range - context.item.start;
     let (class, modifiers) = match name.referent {
-        Referent::Item(key) => of_item(context, key, name.is_definition, context.text(range)),
+        Referent::Item(key) => classify_item(context, key, name.is_definition, context.text(range)),
         Referent::Local(..) => {
             let body = context.item.body();
             let is_unused = name.is_definition && !used.contains(&name.referent) && body.is_some();
@@ -193,7 +189,7 @@ fn of_name(context: &Context, name: names::Occurrence, used: &FxHashSet<Referent
     (range, class, modifiers | Modifier::Declaration.when(name.is_definition))
 }
 
-fn of_item(context: &Context, key: Key, is_definition: bool, token: &str) -> (Class, u32) {
+fn classify_item(context: &Context, key: Key, is_definition: bool, token: &str) -> (Class, u32) {
     match key.namespace() {
         Namespace::Type => return (Class::Struct, 0),
         Namespace::Comdat => return (Class::Comdat, 0),
@@ -221,8 +217,8 @@ fn of_item(context: &Context, key: Key, is_definition: bool, token: &str) -> (Cl
     }
 }
 
-/// In a test, `RUN:` and `CHECK-NEXT:` stand out from the rest of their comments.
-fn of_comment(context: &Context, range: TextRange, spans: &mut Vec<Span>) {
+/// Adds a comment's spans. In a test, `RUN:` and `CHECK-NEXT:` stand out from the rest.
+fn classify_comment(context: &Context, range: TextRange, spans: &mut Vec<Span>) {
     let found =
         context.is_lit_test().then(|| syntax::lit::keyword_in(context.text(range))).flatten();
     let Some(keyword) = found else { return spans.push((range, Class::Comment, 0)) };

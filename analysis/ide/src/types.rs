@@ -6,10 +6,10 @@ use ir::{Definition, Entity, Key, Local, Opcode, Type};
 use itertools::Itertools;
 use syntax::TextRange;
 
-use crate::debug_info::Record;
+use crate::debug_info::DebugNode;
 
-/// Where they are defined. For a pointer they are those of what it was made to point to, and for a
-/// node of debug info, its source type.
+/// Where the named types of `referent` are defined. For a pointer they are those of what it was
+/// made to point to, and for a node of debug info, its source type.
 pub fn definitions(module: &Module, referent: Referent) -> Vec<TextRange> {
     let keys = keys(module, referent).unwrap_or_default().into_iter().unique();
     keys.filter_map(|key| Referent::Item(key).definition(module)).collect()
@@ -43,14 +43,15 @@ fn keys(module: &Module, referent: Referent) -> Option<Vec<Key>> {
         (_, Entity::Alias(alias)) => alias.ty.clone(),
         (_, Entity::Type) => return Some(vec![item.key()?]),
         _ => {
-            let record = Record::of(module, referent.key())?;
-            return Some(vec![record.key("type").or_else(|| record.key("baseType"))?]);
+            let node = DebugNode::of(module, referent.key())?;
+            return Some(vec![node.key("type").or_else(|| node.key("baseType"))?]);
         }
     };
     Some(named_within(&ty))
 }
 
-/// An alias can make a type far larger than its text, so the search is bounded.
+/// The named types inside `ty`. An alias can make a type far larger than its text, so the search
+/// is bounded.
 fn named_within(ty: &Type) -> Vec<Key> {
     const VISITS: usize = 1000;
     let mut pending = std::collections::VecDeque::from([ty]);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use document::{Diagnostic, Edit, Fix, Group, Options, Rule};
 use protocol::request::Llvm;
 use rustc_hash::FxHashSet;
-use syntax::TextRange;
+use syntax::{TextRange, TextSize};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::check::{self, CheckResult};
@@ -59,7 +59,9 @@ pub fn disjoint<'a>(
     };
     let mut claims: Vec<_> = offered.filter_map(claim).collect();
     claims.sort_by_key(|(range, ..)| range.start());
-    claims.dedup_by(|(next, ..), (kept, ..)| next.start() <= kept.end());
+    // Fixes that only touch clash too, so each claim reaches one byte further.
+    let claims =
+        Edit::compatible(claims, |(it, ..)| [it.cover_offset(it.end() + TextSize::new(1))]);
     claims.into_iter().map(|(_, rule, fix)| (rule, fix)).collect()
 }
 
@@ -121,8 +123,6 @@ fn fix_in_rounds(
 /// No rule's fix is meant to misbehave, so these plant fixes that do.
 #[cfg(test)]
 mod tests {
-    use syntax::TextSize;
-
     use super::*;
 
     /// Offers to replace each `old` in `text`, by what `new` makes of the text at that time.

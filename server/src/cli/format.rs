@@ -5,7 +5,7 @@ use anyhow::Result;
 use document::wording::counted;
 use document::{Document, Edit};
 use ide::format;
-use ide::format::Refusal;
+use ide::format::FormatError;
 use syntax::TextRange;
 
 use super::input::{
@@ -29,7 +29,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
             Rewritten { bytes: Edit::apply_to_file(&source.bytes, &edits), ..Rewritten::default() };
         let name = report::name(&source.path);
         match (format::refusal(&document), input::unread_part(&document, "formatted")) {
-            (Some(refusal @ Refusal::NotIr), _) => {
+            (Some(refusal @ FormatError::NotIr), _) => {
                 rewritten.status = terminal::fail(format!("{name}: not formatted: {refusal}"));
             }
             (Some(refusal), _) => rewritten.report = format!("{name}: left as it is: {refusal}\n"),

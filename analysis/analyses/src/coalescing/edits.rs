@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use document::Edit;
+use document::edit::ImplicitNumbers;
 use ir::{
     AttachmentKind, Body, Definition, Id, InstructionId, Key, Local, Namespace, Opcode, Table,
     ValueId,
 };
 use itertools::Itertools;
-use syntax::{TextRange, TextSize};
+use syntax::TextRange;
 
 use super::CoalesceContext;
 use super::access::Access;
@@ -24,8 +25,7 @@ pub(super) struct Usage {
     counts: Table<ValueId, u32>,
     /// The first and the last instruction that use each value.
     pub spans: Table<ValueId, Option<(InstructionId, InstructionId)>>,
-    /// Removing a numbered value before this place would change what an implicit number means.
-    last_implicit: Option<TextSize>,
+    implicit_numbers: ImplicitNumbers,
     /// The numbers that follow the stem in names that the function has.
     stems: BTreeSet<usize>,
 }
@@ -40,7 +40,7 @@ impl Usage {
                 spans[value] = Some((spans[value].map_or(id, |(first, _)| first), id));
             }
         }
-        let names = || body.locals().map(|local: Local| body.name(local));
+        let names = body.locals().map(|local: Local| body.name(local));
         let number = |name: &str| {
             let rest = name.trim_start_matches(['%', '"']).strip_prefix(STEM)?;
             rest[..rest.find(|it: char| !it.is_ascii_digit()).unwrap_or(rest.len())].parse().ok()
@@ -48,8 +48,8 @@ impl Usage {
         Self {
             counts,
             spans,
-            last_implicit: names().filter(|it| it.is_implicit()).map(|it| it.range.start()).max(),
-            stems: names().filter_map(|name| number(&text[name.range])).collect(),
+            implicit_numbers: ImplicitNumbers::all(body),
+            stems: names.filter_map(|name| number(&text[name.range])).collect(),
         }
     }
 }
@@ -74,9 +74,7 @@ impl CoalesceContext<'_> {
     /// Whether an instruction can go once its only user has.
     pub(super) fn is_used_once(&self, id: InstructionId) -> bool {
         let (usage, Some(value)) = (self.usage(), self.body[id].result) else { return false };
-        let name = &self.body[value].name;
-        usage.counts[value] == 1
-            && (name.key.number().is_none() || usage.last_implicit <= Some(name.range.start()))
+        usage.counts[value] == 1 && usage.implicit_numbers.allow_deleting(self.body, &self.body[id])
     }
 
     pub(super) fn edits(&self, mut rewrite: Rewrite) -> Vec<Edit> {

@@ -1,6 +1,6 @@
 //! Edits that write down what LLVM can prove. Their ranges are in the item.
 
-use document::edit::{deletion, insert_flags};
+use document::edit::{ImplicitNumbers, deletion, insert_flags};
 use document::wording::shortened;
 use document::{Context, Edit, Item};
 use ir::{Body, Definition, Flag, Instruction, Opcode, Type, ValueId};
@@ -122,9 +122,5 @@ fn defining(body: &Body, value: ValueId) -> Option<&Instruction> {
 
 /// It has no effect, and no implicit number counts on its own.
 fn can_go(body: &Body, instruction: &Instruction) -> bool {
-    let is_numbered = instruction.result.is_some_and(|own| body[own].name.key.number().is_some());
-    let mut names = body.locals().map(|local| body.name(local));
-    let shifts =
-        names.any(|name| name.is_implicit() && name.range.start() >= instruction.range.end());
-    instruction.is_pure() && !(is_numbered && shifts)
+    instruction.is_pure() && ImplicitNumbers::all(body).allow_deleting(body, instruction)
 }

@@ -10,23 +10,18 @@ use crate::{Context, Edit, Item, Module};
 /// The comment that follows `offset` on its line, with only spaces between.
 pub fn trailing_comment(item: &Item, offset: TextSize) -> Option<SyntaxToken> {
     let mut rest = successors(item.syntax().token_at(offset), SyntaxToken::next_token);
-    let is_gap = |token: &SyntaxToken| token.kind() == SyntaxKind::Whitespace && breaks(token) == 0;
+    let is_gap = |token: &SyntaxToken| {
+        token.kind() == SyntaxKind::Whitespace && !token.text().contains(lines::BREAKS)
+    };
     rest.find(|token| !is_gap(token)).filter(|token| token.kind() == SyntaxKind::Comment)
 }
 
-/// The comments on lines of their own directly above the code at `offset`, the nearest first.
-pub fn leading_comments(item: &Item, offset: TextSize) -> impl Iterator<Item = SyntaxToken> {
-    let above = |token: &SyntaxToken| {
-        let gap = token.prev_token().filter(|gap| gap.kind() == SyntaxKind::Whitespace)?;
-        let comment = gap.prev_token().filter(|comment| comment.kind() == SyntaxKind::Comment)?;
-        (breaks(&gap) == 1 && item.own_lines(comment.text_range()).is_some()).then_some(comment)
-    };
-    successors(item.syntax().token_at(offset), above).skip(1)
-}
-
-/// How many line ends `token` holds.
-fn breaks(token: &SyntaxToken) -> usize {
-    lines::ends(token.text().as_bytes()).count()
+/// The comment that has a line of its own and is the last thing before the code at `offset`.
+pub fn leading_comment(item: &Item, offset: TextSize) -> Option<SyntaxToken> {
+    let mut above = successors(item.syntax().token_at(offset), SyntaxToken::prev_token).skip(1);
+    let last = above.find(|token| token.kind() != SyntaxKind::Whitespace)?;
+    let is_alone = item.own_lines(last.text_range()).is_some();
+    (last.kind() == SyntaxKind::Comment && is_alone).then_some(last)
 }
 
 /// Splits each edit around the comments in its range, so that their bytes stay as they are.
@@ -67,7 +62,7 @@ impl Context<'_> {
     }
 }
 
-/// One edit for each stretch of `range` between `comments`. The first one gets `content`.
+/// Makes one edit for each stretch of `range` between `comments`. The first one gets `content`.
 fn split(item: &Item, range: TextRange, content: &str, comments: &[TextRange]) -> Vec<Edit> {
     let (mut pieces, mut start) = (Vec::new(), range.start());
     let mut content = content.to_owned();

@@ -2,6 +2,7 @@
 
 use ir::{Instruction, Operand};
 use syntax::ast::{self, AstNode};
+use syntax::generated::is_attribute_list;
 use syntax::{NodeExt, SyntaxKind, SyntaxToken, TextRange, TextSize};
 
 use crate::{Edit, Item};
@@ -14,6 +15,15 @@ pub fn statement(item: &Item, range: TextRange) -> Edit {
         item.own_lines(range.cover(comment.text_range()))
     });
     lines.map_or_else(|| token(item, range), Edit::delete)
+}
+
+/// Deletes the item's entity, with the list of attributes that LLVM prints above a function.
+pub fn entity(item: &Item) -> Edit {
+    let range = statement(item, item.entity_range).range;
+    let above = super::leading_comment(item, item.entity_range.start());
+    let list = above.filter(|comment| is_attribute_list(comment.text()));
+    let line = list.map(|list| item.lines_around(list.text_range()));
+    Edit::delete(line.filter(|line| line.end() == range.start()).unwrap_or(range).cover(range))
 }
 
 /// Deletes the token or the tokens in `range`, and the spaces after them on their line.
@@ -38,7 +48,7 @@ pub fn element(item: &Item, range: TextRange) -> Edit {
 /// Deletes each entry of `phi` whose block `is_removed`, and returns that block with the edit.
 /// At least one entry must stay. An entry takes the comma on the side of one that stays, so any
 /// set of the edits can be made.
-pub fn phi_entries<'a>(
+pub(super) fn phi_entries<'a>(
     item: &Item,
     phi: &'a Instruction,
     is_removed: impl Fn(&Operand) -> bool,

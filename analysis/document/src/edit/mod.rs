@@ -4,10 +4,13 @@
 //! count from the start of the item, unless a function says otherwise.
 
 mod comments;
+pub mod dead_code;
 pub mod deletion;
 mod flags;
+mod numbering;
 pub mod rename_locals;
 pub mod replacement;
 
-pub use comments::{keep_comments, leading_comments, trailing_comment};
+pub use comments::{keep_comments, leading_comment, trailing_comment};
 pub use flags::insert_flags;
+pub use numbering::ImplicitNumbers;

@@ -3,10 +3,10 @@
 use ir::{Body, Definition, Key, Local, Namespace, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::format::{label_padding, lists_predecessors};
-use syntax::{TextRange, TextSize};
+use syntax::{SyntaxToken, TextRange, TextSize, generated};
 
-use crate::names::{Referent, comments, listed_predecessors};
-use crate::{Context, Edit, names};
+use crate::names::Referent;
+use crate::{Context, Edit, Item, names};
 
 /// New spellings, with no sigil and with any quotes that they need.
 #[derive(Default)]
@@ -21,7 +21,7 @@ impl Spellings {
         Self(changed.map(|((local, _), new)| (local, new.to_string())).collect())
     }
 
-    /// `names`, and the implicit numbers that shift because those and `removed` give up theirs.
+    /// The new `names`, and the implicit numbers that shift because those and `removed` give up theirs.
     pub fn new(
         body: &Body,
         mut names: FxHashMap<Local, String>,
@@ -53,23 +53,24 @@ impl Spellings {
         self.0.contains_key(&local)
     }
 
-    /// As an operand will spell it. `text` is the function's.
+    /// How an operand will spell `local`. `text` is the function's.
     pub fn operand(&self, body: &Body, local: Local, text: &str) -> String {
         self.0
             .get(&local)
             .map_or_else(|| body.name(local).spelling(text).into(), |new| format!("%{new}"))
     }
 
-    /// With those in other items, which may take the address of a block.
+    /// The edits in the function and in the items that take the address of one of its blocks.
+    /// Their ranges count from the start of the document.
     pub fn edits(&self, context: &Context, body: &Body) -> Vec<Edit> {
         let mut edits = self.edits_within(context, body);
         edits.iter_mut().for_each(|edit| edit.range += context.item.start);
         if !self.0.keys().any(|local| matches!(local, Local::Block(_))) {
             return edits;
         }
-        for item in names::block_takers(context.module, context.item) {
-            let (other, tree) = (Context::new(context.module, item), item.parse());
-            edits.extend(names::of_functions(&other, &tree).filter_map(|name| {
+        for item in names::block_address_users(context.module, context.item) {
+            let other = Context::new(context.module, item);
+            edits.extend(names::local_names(&other).filter_map(|name| {
                 let local = body.find(own_key(context, name.referent)?)?;
                 Some(Edit::replace(name.range, format!("%{}", self.0.get(&local)?)))
             }));
@@ -77,12 +78,10 @@ impl Spellings {
         edits
     }
 
-    /// In the function alone. As in a rule's fix, ranges count from its start.
+    /// The edits in the function alone. As in a rule's fix, their ranges count from its start.
     pub fn edits_within(&self, context: &Context, body: &Body) -> Vec<Edit> {
-        let text = context.source();
         let (meanings, blocks) = (meanings(body), blocks(body));
-        let tree = context.item.parse();
-        let uses = names::of_functions(context, &tree).filter(|name| !name.is_definition);
+        let uses = names::local_names(context).filter(|name| !name.is_definition);
         let mut edits: Vec<Edit> = uses
             .filter_map(|name| {
                 let (key, range) =
@@ -92,39 +91,32 @@ impl Spellings {
             })
             .collect();
         for local in body.locals() {
-            edits.extend(self.0.get(&local).and_then(|new| definition(text, body, local, new)));
+            edits.extend(
+                self.0.get(&local).and_then(|new| definition(&context.item, body, local, new)),
+            );
         }
-        for comment in comments(text, body) {
-            edits.extend(self.in_comment(text, &blocks, comment));
+        for comment in context.item.comments_in(body.range) {
+            edits.extend(self.in_comment(&blocks, &comment));
         }
         // Stable, so that a new label stays before the new name of its first instruction.
         edits.sort_by_key(|edit| (edit.range.start(), edit.range.end()));
         edits
     }
 
-    /// `; preds = %a, %b`, and the `; <label>:3` with which early releases printed a number.
-    fn in_comment(
-        &self,
-        text: &str,
-        blocks: &FxHashMap<Key, Local>,
-        comment: TextRange,
-    ) -> Vec<Edit> {
-        const OLD_LABEL: &str = "; <label>:";
+    /// The edits in `; preds = %a, %b`, and in the `; <label>:3` of early releases.
+    fn in_comment(&self, blocks: &FxHashMap<Key, Local>, comment: &SyntaxToken) -> Vec<Edit> {
+        let text = comment.text();
         let new = |key| self.0.get(blocks.get(&key)?);
-        let mut edits = Vec::new();
-        if let Some(rest) = text[comment].strip_prefix(OLD_LABEL) {
-            let digits =
-                rest.split(|digit: char| !digit.is_ascii_digit()).next().unwrap_or_default();
-            let key = digits.parse().ok().map(|number| Key::numbered(Namespace::Local, number));
-            let range =
-                TextRange::at(comment.start() + TextSize::of(OLD_LABEL), TextSize::of(digits));
-            edits.extend(key.and_then(new).map(|new| Edit::replace(range, new)));
-        }
-        edits.extend(listed_predecessors(text, comment).filter_map(|range| {
+        let label = generated::old_label_number(text).and_then(|range| {
+            let key = Key::numbered(Namespace::Local, text[range].parse().ok()?);
+            Some(Edit::replace(range, new(key)?))
+        });
+        let listed = generated::listed_predecessors(text).filter_map(|range| {
             let new = new(Key::of_token(Namespace::Local, &text[range]))?;
             Some(Edit::replace(range, format!("%{new}")))
-        }));
-        edits
+        });
+        let edits = label.into_iter().chain(listed);
+        edits.map(|edit| edit.moved(comment.text_range().start())).collect()
     }
 }
 
@@ -157,21 +149,22 @@ fn own_key(context: &Context, referent: Referent) -> Option<Key> {
         .then(|| referent.key())
 }
 
-/// An implicit number stays implicit, and an implicit name is written out.
-fn definition(text: &str, body: &Body, local: Local, new: &str) -> Option<Edit> {
+/// Renames a definition. An implicit number stays implicit, and an implicit name is written out.
+fn definition(item: &Item, body: &Body, local: Local, new: &str) -> Option<Edit> {
     let range = body.name(local).range;
     if range.is_empty() && new.starts_with(|first: char| first.is_ascii_digit()) {
         return None;
     }
     Some(match local {
         Local::Block(_) if range.is_empty() => {
-            let margin = text[..range.start().into()].trim_end_matches([' ', '\t']);
-            match margin.ends_with(syntax::lines::BREAKS) {
-                true => Edit::insert(TextSize::of(margin), format!("{new}:\n")),
-                false => Edit::insert(range.start(), format!("{new}: ")),
+            let margin = item.text()[..range.start().into()].trim_end_matches([' ', '\t']);
+            if margin.ends_with(syntax::lines::BREAKS) {
+                Edit::insert(TextSize::of(margin), format!("{new}:\n"))
+            } else {
+                Edit::insert(range.start(), format!("{new}: "))
             }
         }
-        Local::Block(_) => label(text, range, format!("{new}:")),
+        Local::Block(_) => label(item, range, format!("{new}:")),
         Local::Value(_) if !range.is_empty() => Edit::replace(range, format!("%{new}")),
         Local::Value(value) => match body[value].definition {
             Definition::Parameter(_) => Edit::insert(range.start(), format!(" %{new}")),
@@ -180,14 +173,14 @@ fn definition(text: &str, body: &Body, local: Local, new: &str) -> Option<Edit> 
     })
 }
 
-/// A list of predecessors that was in LLVM's column stays there.
-fn label(text: &str, range: TextRange, new: String) -> Edit {
-    let padding = label_padding(&text[range]);
-    match text[range.end().into()..].strip_prefix(&padding).is_some_and(lists_predecessors) {
-        true => {
-            let range = TextRange::new(range.start(), range.end() + TextSize::of(&padding));
-            Edit::replace(range, format!("{new}{}", label_padding(&new)))
-        }
-        false => Edit::replace(range, new),
+/// Renames a label. A list of predecessors that was in LLVM's column stays there.
+fn label(item: &Item, range: TextRange, new: String) -> Edit {
+    let list = super::trailing_comment(item, range.end());
+    let gap = list
+        .filter(|comment| lists_predecessors(comment.text()))
+        .map(|list| TextRange::new(range.end(), list.text_range().start()));
+    match gap.filter(|&gap| item.text()[gap] == label_padding(&item.text()[range])) {
+        Some(gap) => Edit::replace(range.cover(gap), format!("{new}{}", label_padding(&new))),
+        None => Edit::replace(range, new),
     }
 }

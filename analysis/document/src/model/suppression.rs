@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 use memchr::memmem::Finder;
-use syntax::{SyntaxKind, TextRange, TextSize, Token};
+use syntax::{NodeExt, SyntaxKind, TextRange, TextSize, TokenExt};
 
 use super::Item;
 use crate::Rule;
@@ -42,8 +42,8 @@ pub(super) fn read(comment: &str, start: TextSize) -> Vec<Suppression<'_>> {
     suppressions
 }
 
-/// Those of an item, each with the text that it covers: its line and, if it stands alone, down to
-/// the next line of code. Both ends of those ranges grow along the list.
+/// The suppressions of an item, each with the text that it covers: its line and, if it stands
+/// alone, down to the next line of code. Both ends of those ranges grow along the list.
 pub struct Suppressions<'a>(Vec<(Suppression<'a>, TextRange)>);
 
 impl<'a> Suppressions<'a> {
@@ -55,20 +55,23 @@ impl<'a> Suppressions<'a> {
         }
         // The end of the last code, and how many suppressions have their whole range.
         let (mut code_end, mut settled) = (TextSize::default(), 0);
-        let end = Token { kind: SyntaxKind::End, range: TextRange::empty(TextSize::of(text)) };
-        for token in syntax::tokens(text).chain([end]) {
-            let line = || item.lines_around(token.range);
-            if token.kind == SyntaxKind::Comment {
-                let written = read(&text[token.range], token.range.start());
-                found.extend(written.into_iter().map(|suppression| (suppression, line())));
-                if code_end > line().start() {
+        let extend_to = |open: &mut [(Suppression, TextRange)], code: TextRange| {
+            open.iter_mut().for_each(|(_, range)| *range = range.cover(item.lines_around(code)));
+        };
+        for token in item.syntax().descendant_tokens() {
+            let range = token.text_range();
+            if token.kind() == SyntaxKind::Comment {
+                let (line, written) = (item.lines_around(range), read(&text[range], range.start()));
+                found.extend(written.into_iter().map(|suppression| (suppression, line)));
+                if code_end > line.start() {
                     settled = found.len();
                 }
-            } else if !token.kind.is_trivia() {
-                found[settled..].iter_mut().for_each(|(_, range)| *range = range.cover(line()));
-                (code_end, settled) = (token.range.end(), found.len());
+            } else if token.is_code() {
+                extend_to(&mut found[settled..], range);
+                (code_end, settled) = (range.end(), found.len());
             }
         }
+        extend_to(&mut found[settled..], TextRange::empty(TextSize::of(text)));
         Self(found)
     }
 
@@ -76,7 +79,7 @@ impl<'a> Suppressions<'a> {
         self.0.iter().map(|(suppression, _)| suppression)
     }
 
-    /// The index of the nearest one that covers a finding.
+    /// The index of the nearest suppression that covers a finding.
     pub fn find(&self, rule: &Rule, offset: TextSize) -> Option<usize> {
         let begun = self.0.partition_point(|(_, covered)| covered.start() <= offset);
         let mut open = (0..begun).rev().take_while(|&index| self.0[index].1.contains(offset));

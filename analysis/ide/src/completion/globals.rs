@@ -6,22 +6,25 @@ use document::{Item, PlacedItem};
 use ir::{Entity, Key, Namespace, Signature};
 use itertools::Itertools;
 use protocol::intrinsics::Intrinsic;
+use syntax::ast::{self, AstNode};
 use syntax::language::intrinsics;
+use syntax::{NodeExt, SyntaxKind, TextRange, TokenExt};
 
 use super::values::fits;
-use super::{Kind, LIMIT, Offers, Rank, bare, literally, starts_like};
+use super::{CandidateKind, Collector, MAX_CANDIDATES, Rank, bare, escape_snippet, starts_like};
 
-const LONGEST_DETAIL: usize = 80;
+const MAX_DETAIL_LENGTH: usize = 80;
 
-/// Looks at each item once, and stops when it has enough names that start as the typed word does.
-pub(super) fn offer(
-    offers: &mut Offers,
+/// Adds the names in `namespace`. It looks at each item once, and stops when it has enough names
+/// that start as the typed word does.
+pub(super) fn complete(
+    collector: &mut Collector,
     namespace: Namespace,
     rank: impl Fn(&Entity) -> Option<Rank>,
 ) {
     let (mut near, mut far) = (Vec::new(), Vec::new());
-    let is_number = !bare(offers.typed).starts_with(|first: char| !first.is_ascii_digit());
-    for item in offers.context.module.items() {
+    let is_number = !bare(collector.typed).starts_with(|first: char| !first.is_ascii_digit());
+    for item in collector.context.module.items() {
         let Some(key) = item.key().filter(|key| key.namespace() == namespace) else { continue };
         let is_candidate =
             if key.number().is_some() { is_number } else { namespace != Namespace::Metadata };
@@ -30,80 +33,90 @@ pub(super) fn offer(
         else {
             continue;
         };
-        if starts_like(name, offers.typed) {
+        if starts_like(name, collector.typed) {
             near.push((item, name, rank));
-        } else if key.number().is_none() && far.len() < LIMIT && offers.wants(name) {
+        } else if key.number().is_none() && far.len() < MAX_CANDIDATES && collector.wants(name) {
             far.push((item, name, rank));
         }
-        if near.len() == LIMIT {
+        if near.len() == MAX_CANDIDATES {
             break;
         }
     }
-    for (item, name, rank) in near.into_iter().chain(far).take(LIMIT) {
+    for (item, name, rank) in near.into_iter().chain(far).take(MAX_CANDIDATES) {
         let (kind, detail) = describe(item, name);
-        if let Some(candidate) = offers.add(name, kind, rank) {
-            candidate.detail = Some(shortened(&detail, LONGEST_DETAIL));
+        if let Some(candidate) = collector.add(name, kind, rank) {
+            candidate.detail = Some(shortened(&detail, MAX_DETAIL_LENGTH));
         }
     }
 }
 
-fn describe(item: PlacedItem, name: &str) -> (Kind, String) {
+fn describe(item: PlacedItem, name: &str) -> (CandidateKind, String) {
     let content = || {
-        let text = &item.text()[item.entity_range];
-        shortened(text.split_once("= ").map_or(text, |(_, content)| content), LONGEST_DETAIL)
+        let entity = item.syntax().first::<ast::Entity>();
+        let start =
+            entity.and_then(|entity| entity.syntax().token(SyntaxKind::Equals)?.next_code());
+        let start = start.map_or(item.entity_range.start(), |first| first.text_range().start());
+        let end = item.entity_range.end().max(start);
+        shortened(&item.text()[TextRange::new(start, end)], MAX_DETAIL_LENGTH)
     };
     match &item.entity {
-        Entity::Function(function) => {
-            (Kind::Function, demangle(name).unwrap_or_else(|| function.signature.to_string()))
-        }
-        Entity::Variable(variable) => (Kind::Value, variable.ty.to_string()),
-        Entity::Alias(_) => (Kind::Value, content()),
-        Entity::Type => (Kind::Type, content()),
-        Entity::AttributeGroup(_) => (Kind::Attribute, content()),
-        _ => (Kind::Metadata, content()),
+        Entity::Function(function) => (
+            CandidateKind::Function,
+            demangle(name).unwrap_or_else(|| function.signature.to_string()),
+        ),
+        Entity::Variable(variable) => (CandidateKind::Value, variable.ty.to_string()),
+        Entity::Alias(_) => (CandidateKind::Value, content()),
+        Entity::Type => (CandidateKind::Type, content()),
+        Entity::AttributeGroup(_) => (CandidateKind::Attribute, content()),
+        _ => (CandidateKind::Metadata, content()),
     }
 }
 
-/// With their arguments to fill in. `result` is the type that the call writes, and the functions
-/// that have it come first.
-pub(super) fn offer_callees(offers: &mut Offers, result: &str) {
-    let first = offers.candidates.len();
-    offer(offers, Namespace::Global, |entity| match entity {
+/// Adds functions, with their arguments to fill in. `result` is the type that the call writes, and
+/// the functions that return it come first.
+pub(super) fn complete_callees(collector: &mut Collector, result: &str) {
+    let first = collector.candidates.len();
+    complete(collector, Namespace::Global, |entity| match entity {
         Entity::Variable(_) => None,
-        Entity::Function(function) if gives(&function.signature, result) => Some(Rank::Fitting),
+        Entity::Function(function) if suits_call(&function.signature, result) => {
+            Some(Rank::Fitting)
+        }
         _ => Some(Rank::Usual),
     });
-    for candidate in &mut offers.candidates[first..] {
-        let callee = offers.context.lookup(Key::of_token(Namespace::Global, &candidate.label));
+    for candidate in &mut collector.candidates[first..] {
+        let callee = collector.context.lookup(Key::of_token(Namespace::Global, &candidate.label));
         candidate.snippet = callee.and_then(Item::function).map(|function| {
             let types = function.signature.parameters.iter().zip(1..);
             let mut arguments =
-                types.map(|(ty, place)| format!("{} ${place}", literally(&ty.to_string())));
-            format!("{}({})", literally(&candidate.label), arguments.join(", "))
+                types.map(|(ty, place)| format!("{} ${place}", escape_snippet(&ty.to_string())));
+            format!("{}({})", escape_snippet(&candidate.label), arguments.join(", "))
         });
     }
-    offer_intrinsics(offers, result);
+    complete_intrinsics(collector, result);
 }
 
-/// A call writes the whole signature, or the result alone.
-fn gives(signature: &Signature, written: &str) -> bool {
+/// Whether a call's `written` type suits `signature`. It is the whole signature, or the result.
+fn suits_call(signature: &Signature, written: &str) -> bool {
     fits(&signature.result, written) || written.ends_with(')') && fits(signature, written)
 }
 
-/// They need no declaration, nor types in their names.
-fn offer_intrinsics(offers: &mut Offers, result: &str) {
-    let typed = bare(offers.typed);
+/// Adds intrinsics, which need no declaration, nor types in their names.
+fn complete_intrinsics(collector: &mut Collector, result: &str) {
+    let typed = bare(collector.typed);
     if typed.is_empty() {
         return;
     }
     // Nine in ten are for one target, and would bury the rest.
-    let is_wanted = |intrinsic: &&Intrinsic| match intrinsic.is_for_one_target {
-        true => typed.len() > "llvm.".len() && intrinsic.name.starts_with(typed),
-        false => intrinsic.name.contains(typed),
+    let is_wanted = |intrinsic: &&Intrinsic| {
+        if intrinsic.is_for_one_target {
+            typed.len() > "llvm.".len() && intrinsic.name.starts_with(typed)
+        } else {
+            intrinsic.name.contains(typed)
+        }
     };
-    for intrinsic in (offers.intrinsics)().iter().filter(is_wanted).take(LIMIT) {
+    for intrinsic in (collector.intrinsics)().iter().filter(is_wanted).take(MAX_CANDIDATES) {
         let Some(candidate) =
-            offers.add(&format!("@{}", intrinsic.name), Kind::Function, Rank::Usual)
+            collector.add(&format!("@{}", intrinsic.name), CandidateKind::Function, Rank::Usual)
         else {
             continue;
         };
@@ -116,10 +129,13 @@ fn offer_intrinsics(offers: &mut Offers, result: &str) {
 fn snippet(intrinsic: &Intrinsic, result: &str) -> String {
     let argument = |(index, ty): (usize, &String)| {
         let (first, second) = (2 * index + 1, 2 * index + 2);
-        match ty.contains(|letter: char| letter.is_ascii_uppercase()) {
-            true if *ty == intrinsic.result => format!("{} ${second}", literally(result)),
-            true => format!("${{{first}:{}}} ${second}", literally(ty)),
-            false => format!("{} ${second}", literally(ty)),
+        let is_overloaded = ty.contains(|letter: char| letter.is_ascii_uppercase());
+        if !is_overloaded {
+            format!("{} ${second}", escape_snippet(ty))
+        } else if *ty == intrinsic.result {
+            format!("{} ${second}", escape_snippet(result))
+        } else {
+            format!("${{{first}:{}}} ${second}", escape_snippet(ty))
         }
     };
     let fixed = intrinsic.parameters.iter().filter(|ty| *ty != "...");

@@ -2,28 +2,33 @@
 
 use ir::Namespace;
 use itertools::Itertools;
-use syntax::flat::{self, Node};
+use syntax::ast::{self, AstNode};
 use syntax::language::metadata::{self, NodeClass};
-use syntax::{SyntaxKind, TextRange};
+use syntax::{NodeExt, SyntaxKind, TextRange, TokenExt};
 
-use super::{Kind, Offers, Rank, globals};
-use crate::statement::Stem;
+use super::{CandidateKind, Collector, Rank, globals};
+use crate::prefix::StatementPrefix;
 
-pub(super) fn offer(offers: &mut Offers, stem: &Stem) {
-    if stem.probe("!dbg", SyntaxKind::MetadataName, parent) == Some(SyntaxKind::Attachment) {
+pub(super) fn complete(collector: &mut Collector, prefix: &StatementPrefix) {
+    if parent_of(prefix, "!dbg", SyntaxKind::MetadataName) == Some(SyntaxKind::Attachment) {
         metadata::ATTACHMENTS
             .iter()
-            .for_each(|&term| offers.term(term, Kind::Metadata, Rank::Rare, None));
+            .for_each(|&term| collector.term(term, CandidateKind::Metadata, Rank::Rare, None));
     }
-    if stem.probe("!DIFile(", SyntaxKind::MetadataName, parent) == Some(SyntaxKind::SpecializedNode)
+    if parent_of(prefix, "!DIFile(", SyntaxKind::MetadataName) == Some(SyntaxKind::SpecializedNode)
     {
         metadata::CLASSES.iter().for_each(|class| {
-            offers.term(class.term, Kind::Metadata, Rank::Rare, Some(snippet(class)))
+            collector.term(class.term, CandidateKind::Metadata, Rank::Rare, Some(snippet(class)))
         });
     }
-    if stem.takes("#dbg_value", SyntaxKind::RecordName) {
+    if prefix.takes("#dbg_value", SyntaxKind::RecordName) {
         for &term in metadata::RECORDS {
-            offers.term(term, Kind::Metadata, Rank::Rare, Some(format!("{}($1)", term.word)));
+            collector.term(
+                term,
+                CandidateKind::Metadata,
+                Rank::Rare,
+                Some(format!("{}($1)", term.word)),
+            );
         }
     }
     let names = [
@@ -32,23 +37,23 @@ pub(super) fn offer(offers: &mut Offers, stem: &Stem) {
         ("$c", SyntaxKind::ComdatName, Namespace::Comdat),
     ];
     for (sample, kind, namespace) in names {
-        if offers.typed.starts_with(&sample[..1])
-            && stem.probe(sample, kind, parent).is_some_and(|parent| parent != SyntaxKind::Name)
+        if collector.typed.starts_with(&sample[..1])
+            && parent_of(prefix, sample, kind).is_some_and(|parent| parent != SyntaxKind::Name)
         {
-            globals::offer(offers, namespace, |_| Some(Rank::Usual));
+            globals::complete(collector, namespace, |_| Some(Rank::Usual));
         }
     }
-    fields(offers, stem);
-    enumerators(offers, stem);
+    fields(collector, prefix);
+    enumerators(collector, prefix);
 }
 
-/// The kind of the node around the token. There is none where a value of another type is due,
-/// though the parser takes metadata there.
-fn parent(path: &[Node]) -> Option<SyntaxKind> {
-    let [.., owner, parent, _] = *path else { return None };
-    let is_metadata = |ty: flat::Type| ty.text() == "metadata";
-    (owner.kind() != SyntaxKind::Operand || owner.first().is_some_and(is_metadata))
-        .then(|| parent.kind())
+/// The kind of the node around an appended `word`. There is none where a value of another type is
+/// expected, though the parser takes metadata there.
+fn parent_of(prefix: &StatementPrefix, word: &str, kind: SyntaxKind) -> Option<SyntaxKind> {
+    let parent = prefix.probe(word, kind)?.parent()?;
+    let is_metadata =
+        |operand: ast::Operand| operand.ty().is_some_and(|ty| ty.syntax().text() == "metadata");
+    ast::Operand::cast(parent.parent()?).is_none_or(is_metadata).then(|| parent.kind())
 }
 
 fn snippet(class: &NodeClass) -> String {
@@ -60,37 +65,41 @@ fn snippet(class: &NodeClass) -> String {
     format!("{}({}", class.term.word, if fields.is_empty() { "$1)".into() } else { fields + ")" })
 }
 
-/// Those that the node lacks, on either side of the cursor.
-fn fields(offers: &mut Offers, stem: &Stem) {
-    let context = offers.context;
-    let rest = context.text(TextRange::new(
-        offers.offset,
-        context.item.lines_around(TextRange::empty(offers.offset)).end(),
-    ));
-    let lacking = stem.probe("field:", SyntaxKind::Label, |path| {
-        let node = flat::SpecializedNode(*path.iter().rev().nth(2)?);
-        let class = NodeClass::named(node.child(SyntaxKind::MetadataName)?.text())?;
-        let lacks =
-            |field: &&str| node.field(field).is_none() && !rest.contains(&format!(" {field}:"));
+/// Adds the fields that the node lacks, on either side of the cursor.
+fn fields(collector: &mut Collector, prefix: &StatementPrefix) {
+    let (item, offset) = (collector.context.item, collector.offset);
+    let lacking = prefix.probe("field:", SyntaxKind::Label).and_then(|label| {
+        let node = ast::SpecializedNode::cast(label.parent()?.parent()?)?;
+        let class = NodeClass::named(node.class()?.text())?;
+        // The half-typed word may have broken the node, so the later fields are just tokens.
+        let rest = TextRange::new(offset, item.lines_around(TextRange::empty(offset)).end());
+        let later = item.syntax().tokens_in(rest).filter(|it| it.text_range().start() > offset);
+        let later = later.filter(|token| token.kind() == SyntaxKind::Label).collect_vec();
+        let is_later = |field| later.iter().any(|it| it.text().strip_suffix(':') == Some(field));
+        let lacks = |&field: &&'static str| node.field(field).is_none() && !is_later(field);
         Some(class.fields().filter(lacks).collect_vec())
     });
     for field in lacking.into_iter().flatten() {
-        if let Some(candidate) = offers.add(&format!("{field}:"), Kind::Field, Rank::Fitting) {
+        if let Some(candidate) =
+            collector.add(&format!("{field}:"), CandidateKind::Field, Rank::Fitting)
+        {
             candidate.snippet = Some(format!("{field}: $0"));
         }
     }
 }
 
-fn enumerators(offers: &mut Offers, stem: &Stem) {
-    let words = stem.probe("WORD", SyntaxKind::Enumerator, |path| {
-        let parent = *path.iter().rev().nth(1)?;
-        let field = match parent.kind() {
-            SyntaxKind::Field => flat::Field(parent).key(),
-            _ => (flat::SpecializedNode(parent).class() == "DIExpression").then_some("")?,
+fn enumerators(collector: &mut Collector, prefix: &StatementPrefix) {
+    let words = prefix.probe("WORD", SyntaxKind::Enumerator).and_then(|word| {
+        let field = match word.parent_as::<ast::Field>() {
+            Some(field) => field.key(),
+            None => {
+                let class = word.parent_as::<ast::SpecializedNode>()?.class()?;
+                (class.text() == "!DIExpression").then(String::new)?
+            }
         };
-        Some(metadata::enumerators(field).collect_vec())
+        Some(metadata::enumerators(&field).collect_vec())
     });
     for word in words.into_iter().flatten() {
-        offers.add(&word, Kind::Constant, Rank::Fitting);
+        collector.add(&word, CandidateKind::Constant, Rank::Fitting);
     }
 }

@@ -8,13 +8,14 @@ mod words;
 use document::Context;
 use itertools::Itertools;
 use syntax::language::Term;
-use syntax::{SyntaxKind, TextRange, TextSize};
+use syntax::{NodeExt, SyntaxKind, TextRange, TextSize};
 
-use crate::intrinsics::Table;
-use crate::statement::Stem;
+use crate::fuzzy::Query;
+use crate::intrinsics::IntrinsicTable;
+use crate::prefix::StatementPrefix;
 
 /// An editor asks again as the word grows, so a longer list would only be slower.
-const LIMIT: usize = 200;
+const MAX_CANDIDATES: usize = 200;
 
 const SIGILS: [char; 5] = ['%', '@', '!', '#', '$'];
 
@@ -27,7 +28,7 @@ pub struct Completions {
 #[derive(Clone, Debug)]
 pub struct Candidate {
     pub label: String,
-    pub kind: Kind,
+    pub kind: CandidateKind,
     pub detail: Option<String>,
     pub term: Option<Term>,
     /// What to insert in place of the label, with numbered places to fill in.
@@ -38,7 +39,7 @@ pub struct Candidate {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum CandidateKind {
     Opcode,
     Keyword,
     Type,
@@ -53,64 +54,69 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Rank {
-    /// It has the type that is expected, or nothing else can stand here.
+    /// The candidate has the type that is expected, or nothing else can stand here.
     Fitting,
     Usual,
     Rare,
 }
 
 /// Gathers the candidates that match what has been typed.
-struct Offers<'a> {
+struct Collector<'a> {
     context: &'a Context<'a>,
-    /// Of the word's start, in the item.
+    /// The start of the typed word, in the item.
     offset: TextSize,
     typed: &'a str,
-    intrinsics: Table<'a>,
+    /// The typed word without its sigil.
+    query: Query,
+    intrinsics: IntrinsicTable<'a>,
     candidates: Vec<Candidate>,
 }
 
-/// Nothing inside a comment, a string or a number.
-pub fn at(context: &Context, offset: TextSize, intrinsics: Table) -> Option<Completions> {
+/// The completions at `offset`. There are none inside a comment, a string or a number.
+pub fn at(context: &Context, offset: TextSize, intrinsics: IntrinsicTable) -> Option<Completions> {
     let range = word_before(context, offset - context.item.start)?;
     let context = &Context::new(context.module, context.item);
     let typed = context.text(range);
-    let mut offers =
-        Offers { context, offset: range.start(), typed, intrinsics, candidates: Vec::new() };
-    let stems = Stem::before(context, range.start());
-    for stem in &stems {
-        values::offer(&mut offers, stem);
-        words::offer(&mut offers, stem);
-        metadata::offer(&mut offers, stem);
+    let mut collector = Collector {
+        context,
+        offset: range.start(),
+        typed,
+        query: Query::new(bare(typed)),
+        intrinsics,
+        candidates: Vec::new(),
+    };
+    let prefixes = StatementPrefix::before(context, range.start());
+    for prefix in &prefixes {
+        values::complete(&mut collector, prefix);
+        words::complete(&mut collector, prefix);
+        metadata::complete(&mut collector, prefix);
     }
-    // The statement is too long to probe, or has a mistake further left.
-    if stems.iter().all(|stem| !is_readable(stem)) {
-        values::offer_by_sigil(&mut offers);
+    // The statement is too long to probe, or has an error further left.
+    if prefixes.iter().all(|prefix| !prefix.is_valid_so_far()) {
+        values::complete_by_sigil(&mut collector);
     }
-    let mut candidates = offers.candidates;
+    let mut candidates = collector.candidates;
     if is_followed(context, range.end()) {
-        let has_operands =
-            |candidate: &&mut Candidate| matches!(candidate.kind, Kind::Opcode | Kind::Function);
+        let has_operands = |candidate: &&mut Candidate| {
+            matches!(candidate.kind, CandidateKind::Opcode | CandidateKind::Function)
+        };
         candidates.iter_mut().filter(has_operands).for_each(|candidate| candidate.snippet = None);
     }
     candidates.sort_by_key(|candidate| {
         (!starts_like(candidate.key.as_ref().unwrap_or(&candidate.label), typed), candidate.rank)
     });
     let candidates =
-        candidates.into_iter().unique_by(|candidate| candidate.label.clone()).take(LIMIT);
+        candidates.into_iter().unique_by(|candidate| candidate.label.clone()).take(MAX_CANDIDATES);
     Some(Completions { range: range + context.item.start, candidates: candidates.collect() })
 }
 
 /// Whether the line goes on with code. Then a word is being changed, and its operands are there.
 fn is_followed(context: &Context, offset: TextSize) -> bool {
     let end = context.item.lines_around(TextRange::empty(offset)).end();
-    syntax::tokens(context.text(TextRange::new(offset, end))).any(|token| !token.kind.is_trivia())
+    context.item.syntax().code_after(offset).is_some_and(|code| code.text_range().start() < end)
 }
 
-fn is_readable(stem: &Stem) -> bool {
-    let is_at_end = |problem: &syntax::Problem| matches!(problem, syntax::Problem::Unexpected { found, .. } if found.kind == SyntaxKind::End);
-    syntax::parse(stem.text()).problems.iter().all(is_at_end)
-}
-
+/// The part of a word that is typed before `offset`, unless that is in a comment, string or number.
 fn word_before(context: &Context, offset: TextSize) -> Option<TextRange> {
     let start = context.item.lines_around(TextRange::empty(offset)).start();
     let line = context.text(TextRange::new(start, offset));
@@ -140,6 +146,7 @@ fn word_before(context: &Context, offset: TextSize) -> Option<TextRange> {
     Some(TextRange::new(start + TextSize::of(rest), offset))
 }
 
+/// `word` without its sigil and its opening quote.
 fn bare(word: &str) -> &str {
     word.trim_start_matches(SIGILS).trim_start_matches('"')
 }
@@ -148,26 +155,19 @@ fn starts_like(word: &str, typed: &str) -> bool {
     bare(word).starts_with(bare(typed))
 }
 
-/// The typed letters come in order, in either case, after any sigil that was typed.
-fn matches(word: &str, typed: &str) -> bool {
-    let mut letters = bare(word).bytes();
-    (!typed.starts_with(SIGILS) || word.as_bytes().first() == typed.as_bytes().first())
-        && bare(typed)
-            .bytes()
-            .all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)))
-}
-
-/// For a snippet.
-fn literally(text: &str) -> String {
+/// Escapes `text` for a snippet.
+fn escape_snippet(text: &str) -> String {
     text.replace('\\', "\\\\").replace('$', "\\$").replace('}', "\\}")
 }
 
-impl Offers<'_> {
+impl Collector<'_> {
+    /// Whether `word` matches the typed letters, and has any sigil that was typed.
     fn wants(&self, word: &str) -> bool {
-        matches(word, self.typed)
+        let sigil = self.typed.chars().next().filter(|first| SIGILS.contains(first));
+        sigil.is_none_or(|sigil| word.starts_with(sigil)) && self.query.matches(bare(word))
     }
 
-    fn add(&mut self, label: &str, kind: Kind, rank: Rank) -> Option<&mut Candidate> {
+    fn add(&mut self, label: &str, kind: CandidateKind, rank: Rank) -> Option<&mut Candidate> {
         self.add_keyed(label, None, kind, rank)
     }
 
@@ -175,7 +175,7 @@ impl Offers<'_> {
         &mut self,
         label: &str,
         key: Option<&str>,
-        kind: Kind,
+        kind: CandidateKind,
         rank: Rank,
     ) -> Option<&mut Candidate> {
         self.wants(key.unwrap_or(label)).then_some(())?;
@@ -192,7 +192,7 @@ impl Offers<'_> {
         self.candidates.last_mut()
     }
 
-    fn term(&mut self, term: Term, kind: Kind, rank: Rank, snippet: Option<String>) {
+    fn term(&mut self, term: Term, kind: CandidateKind, rank: Rank, snippet: Option<String>) {
         if let Some(candidate) = self.add(term.word, kind, rank) {
             (candidate.term, candidate.snippet) = (Some(term), snippet);
         }

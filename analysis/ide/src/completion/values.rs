@@ -1,59 +1,57 @@
 //! Types and operands: the values that are there to be used, those of the expected type first.
 
 use ir::{BlockId, Body, Definition, Entity, Family, Namespace, Opcode, Value};
-use syntax::flat::{self, Node};
+use syntax::ast::{self, AstNode};
 use syntax::language::{Term, terms};
-use syntax::{SyntaxKind, TextSize};
+use syntax::{NodeExt, SyntaxKind, SyntaxNode, SyntaxToken, TextSize, TokenExt};
 
-use super::{Kind, Offers, Rank, SIGILS, globals};
+use super::{CandidateKind, Collector, Rank, SIGILS, globals};
+use crate::prefix::{StatementPrefix, body_around};
 use crate::signature::Callee;
-use crate::statement::{Stem, body_around};
 
 const INTEGERS: [&str; 6] = ["i32", "i64", "i8", "i1", "i16", "i128"];
 
-/// Where an operand is due.
+/// A position where an operand is expected.
 #[derive(Default)]
 struct Slot {
-    /// As LLVM prints it.
+    /// The expected type, as LLVM prints it.
     ty: Option<String>,
     is_incoming: bool,
-    /// Of a call, with the type that it writes for its result.
+    /// If the operand is a callee, the type that the call writes for its result.
     callee: Option<String>,
 }
 
-pub(super) fn offer(offers: &mut Offers, stem: &Stem) {
-    let value = stem.probe("@x", SyntaxKind::Global, |path| slot(offers, path, true));
-    let typed = stem
-        .probe("i32 @x", SyntaxKind::Global, |path| slot(offers, path, false))
+pub(super) fn complete(collector: &mut Collector, prefix: &StatementPrefix) {
+    let value =
+        prefix.probe("@x", SyntaxKind::Global).and_then(|name| slot(collector, &name, true));
+    let typed = prefix
+        .probe("i32 @x", SyntaxKind::Global)
+        .and_then(|name| slot(collector, &name, false))
         .filter(|slot| slot.callee.is_none());
     if let Some(slot) = &value {
-        operands(offers, slot);
+        operands(collector, slot);
     }
-    if stem.takes("i32", SyntaxKind::TypeName) {
-        types(offers, typed.as_ref().and_then(|slot| slot.ty.as_deref()));
+    if prefix.takes("i32", SyntaxKind::TypeName) {
+        types(collector, typed.as_ref().and_then(|slot| slot.ty.as_deref()));
     }
     if let Some(slot) = &typed {
-        locals(offers, slot, true);
+        locals(collector, slot, true);
     }
     // The names in `blockaddress` are not operands.
-    let is_address = |path: &[Node]| {
-        (path.iter().rev().nth(1)?.kind() == SyntaxKind::BlockAddress).then_some(())
+    let is_in_address = |(name, kind)| {
+        prefix.probe(name, kind).is_some_and(|name| name.parent_kind() == SyntaxKind::BlockAddress)
     };
-    if stem
-        .probe("@x", SyntaxKind::Global, is_address)
-        .or_else(|| stem.probe("%x", SyntaxKind::Local, is_address))
-        .is_some()
-    {
-        offer_by_sigil(offers);
+    if [("@x", SyntaxKind::Global), ("%x", SyntaxKind::Local)].into_iter().any(is_in_address) {
+        complete_by_sigil(collector);
     }
 }
 
-/// Where the grammar cannot say what is due.
-pub(super) fn offer_by_sigil(offers: &mut Offers) {
-    let namespace = match offers.typed.chars().next() {
+/// Adds the names that have the typed sigil, where the grammar cannot say what is expected.
+pub(super) fn complete_by_sigil(collector: &mut Collector) {
+    let namespace = match collector.typed.chars().next() {
         Some('%') => {
-            locals(offers, &Slot::default(), false);
-            blocks(offers, false, "");
+            locals(collector, &Slot::default(), false);
+            blocks(collector, false, "");
             Namespace::Type
         }
         Some('@') => Namespace::Global,
@@ -61,46 +59,44 @@ pub(super) fn offer_by_sigil(offers: &mut Offers) {
         Some('#') => Namespace::AttributeGroup,
         _ => return,
     };
-    globals::offer(offers, namespace, |_| Some(Rank::Usual));
+    globals::complete(collector, namespace, |_| Some(Rank::Usual));
 }
 
-/// `path` leads to a value that was appended, and `has_own_type` unless its type was appended too.
-fn slot(offers: &Offers, path: &[Node], has_own_type: bool) -> Option<Slot> {
-    let [.., outer, owner, operand, _, _] = *path else { return None };
-    let written = (operand.kind() == SyntaxKind::Operand).then(|| flat::Operand(operand).ty())?;
-    let operation =
-        flat::Operation(if owner.child(SyntaxKind::Opcode).is_some() { owner } else { outer });
-    let index = owner.children_of(SyntaxKind::Operand).count() - 1;
-    let is_callee = owner.kind() == SyntaxKind::Instruction
-        && index == 0
-        && operation.opcode().is_some_and(Opcode::is_call);
-    let ty = match written.filter(|_| has_own_type) {
+/// The slot that the appended `name` fills. It `has_own_type` unless its type was appended too.
+fn slot(collector: &Collector, name: &SyntaxToken, has_own_type: bool) -> Option<Slot> {
+    let operand = ast::Operand::cast(name.parent()?.parent()?)?;
+    let owner = operand.syntax().parent()?;
+    let operation = owner.ancestors().take(2).find_map(ast::Operation::cast);
+    let index = owner.all::<ast::Operand>().count() - 1;
+    let ty = match operand.ty().filter(|_| has_own_type) {
         Some(ty) => Some(printed(ty)),
-        None => expected(offers, operation, owner, index),
+        None => operation.as_ref().and_then(|it| expected(collector, it, &owner, index)),
     };
-    let callee = is_callee.then(|| operation.first().map(printed).unwrap_or_default());
+    let is_first = owner.kind() == SyntaxKind::Instruction && index == 0;
+    let call = operation.filter(|it| is_first && it.opcode().is_some_and(Opcode::is_call));
+    let callee = call.map(|call| call.written_type().map(printed).unwrap_or_default());
     Some(Slot { ty, is_incoming: owner.kind() == SyntaxKind::Incoming, callee })
 }
 
-/// Of the operand at `index` in `owner`, which is the operation or a list within it.
+/// The type that suits the operand at `index` in `owner`, which is the operation or a list within it.
 fn expected(
-    offers: &Offers,
-    operation: flat::Operation,
-    owner: Node,
+    collector: &Collector,
+    operation: &ast::Operation,
+    owner: &SyntaxNode,
     index: usize,
 ) -> Option<String> {
     use Opcode::*;
     let of_operand = |index| operation.operands().nth(index)?.ty().map(printed);
     match (owner.kind(), operation.opcode()?, index) {
         (SyntaxKind::ArgumentList, ..) => {
-            Callee::of(offers.context, *operation, offers.intrinsics)?
+            Callee::of(collector.context, operation, collector.intrinsics)?
                 .parameter_type(index)
                 .map(String::from)
         }
-        (SyntaxKind::Incoming, _, 0) => operation.first().map(printed),
+        (SyntaxKind::Incoming, _, 0) => operation.written_type().map(printed),
         (SyntaxKind::Case, _, 0) => of_operand(0),
         (SyntaxKind::Incoming | SyntaxKind::Case, ..) => Some("label".into()),
-        (_, Ret, _) => Some(offers.context.item.function()?.signature.result.to_string()),
+        (_, Ret, _) => Some(collector.context.item.function()?.signature.result.to_string()),
         (_, Br | Select, 0) => Some("i1".into()),
         (_, Load | GetElementPtr | CmpXchg | AtomicRmw | IndirectBr | Call | Invoke, 0)
         | (_, Store, 1) => Some("ptr".into()),
@@ -116,10 +112,10 @@ fn expected(
     }
 }
 
-fn printed(ty: flat::Type) -> String {
-    match ty.kind() {
+fn printed(ty: ast::Type) -> String {
+    match ty.syntax().kind() {
         SyntaxKind::TypedPointerType => "ptr".into(),
-        _ => ty.text().into(),
+        _ => ty.to_string(),
     }
 }
 
@@ -128,36 +124,38 @@ pub(super) fn fits(ty: &impl ToString, expected: &str) -> bool {
     squeezed(&ty.to_string()) == squeezed(expected)
 }
 
-fn types(offers: &mut Offers, expected: Option<&str>) {
+fn types(collector: &mut Collector, expected: Option<&str>) {
     if let Some(ty) = expected
         .filter(|ty| !ty.starts_with(|first: char| first.is_ascii_uppercase() || first == '.'))
     {
-        offers.add(ty, Kind::Type, Rank::Fitting);
+        collector.add(ty, CandidateKind::Type, Rank::Fitting);
     }
     for integer in INTEGERS {
-        offers.add(integer, Kind::Type, Rank::Usual);
+        collector.add(integer, CandidateKind::Type, Rank::Usual);
     }
-    terms::TYPES.iter().for_each(|&term| offers.term(term, Kind::Type, Rank::Usual, None));
-    if offers.typed.starts_with('%') {
-        globals::offer(offers, Namespace::Type, |_| Some(Rank::Usual));
+    terms::TYPES
+        .iter()
+        .for_each(|&term| collector.term(term, CandidateKind::Type, Rank::Usual, None));
+    if collector.typed.starts_with('%') {
+        globals::complete(collector, Namespace::Type, |_| Some(Rank::Usual));
     }
 }
 
-fn operands(offers: &mut Offers, slot: &Slot) {
+fn operands(collector: &mut Collector, slot: &Slot) {
     let ty = slot.ty.as_deref().unwrap_or_default();
     if ty == "label" {
-        return blocks(offers, slot.is_incoming, "");
+        return blocks(collector, slot.is_incoming, "");
     }
-    let wants_globals =
-        offers.typed.starts_with('@') || !offers.typed.starts_with(SIGILS) && ty.starts_with("ptr");
-    if let (Some(result), true) = (&slot.callee, wants_globals) {
-        globals::offer_callees(offers, result);
+    let wants_globals = collector.typed.starts_with('@')
+        || !collector.typed.starts_with(SIGILS) && ty.starts_with("ptr");
+    if wants_globals && let Some(result) = &slot.callee {
+        globals::complete_callees(collector, result);
     } else if wants_globals {
-        globals::offer(offers, Namespace::Global, |entity| {
+        globals::complete(collector, Namespace::Global, |entity| {
             Some(if matches!(entity, Entity::Function(_)) { Rank::Rare } else { Rank::Usual })
         });
     }
-    locals(offers, slot, false);
+    locals(collector, slot, false);
     let is_possible = |term: &&Term| match term.word {
         "true" | "false" => ty == "i1",
         "null" => ty.starts_with("ptr"),
@@ -165,25 +163,25 @@ fn operands(offers: &mut Offers, slot: &Slot) {
         _ => true,
     };
     for &term in terms::CONSTANTS.iter().filter(is_possible).filter(|_| slot.callee.is_none()) {
-        offers.term(term, Kind::Constant, Rank::Usual, None);
+        collector.term(term, CandidateKind::Constant, Rank::Usual, None);
     }
 }
 
-/// The nearest come first. Where a type is due, each is offered after its own.
-fn locals(offers: &mut Offers, slot: &Slot, with_type: bool) {
-    let context = offers.context;
-    let Some(body) = body_around(context, offers.offset) else { return };
+/// Adds the function's values, the nearest first. Where a type is expected, each follows its own.
+fn locals(collector: &mut Collector, slot: &Slot, with_type: bool) {
+    let context = collector.context;
+    let Some(body) = body_around(context, collector.offset) else { return };
     let is_branch = slot.ty.as_deref() == Some("i1")
         && body
-            .instruction_at(offers.offset - TextSize::new(1))
+            .instruction_at(collector.offset - TextSize::new(1))
             .is_some_and(|id| body[id].opcode == Opcode::Br);
     if with_type && (is_branch || slot.ty.as_deref() == Some("label")) {
-        blocks(offers, false, "label ");
+        blocks(collector, false, "label ");
     }
     if slot.ty.as_deref() == Some("label") {
         return;
     }
-    let offset = offers.offset;
+    let offset = collector.offset;
     let line = context.item.lines_around(syntax::TextRange::empty(offset)).start();
     for value in body
         .values
@@ -201,14 +199,21 @@ fn locals(offers: &mut Offers, slot: &Slot, with_type: bool) {
             Rank::Rare
         };
         if with_type && value.ty.is_known() {
-            offers.add_keyed(&format!("{} {name}", value.ty), Some(&name), Kind::Value, rank);
-        } else if !with_type && let Some(candidate) = offers.add(&name, Kind::Value, rank) {
+            collector.add_keyed(
+                &format!("{} {name}", value.ty),
+                Some(&name),
+                CandidateKind::Value,
+                rank,
+            );
+        } else if !with_type
+            && let Some(candidate) = collector.add(&name, CandidateKind::Value, rank)
+        {
             candidate.detail = Some(value.ty.to_string());
         }
     }
 }
 
-/// Whether its definition dominates the cursor, or for a `phi` the end of some predecessor.
+/// Whether a value's definition dominates the cursor, or for a `phi` the end of some predecessor.
 fn is_available(
     body: &Body,
     value: &Value,
@@ -237,11 +242,11 @@ fn is_available(
     }
 }
 
-/// Nothing may branch to the entry, but a `phi` may name it.
-fn blocks(offers: &mut Offers, is_incoming: bool, prefix: &str) {
-    let Some(body) = body_around(offers.context, offers.offset) else { return };
+/// Adds the function's blocks. Nothing may branch to the entry, but a `phi` may name it.
+fn blocks(collector: &mut Collector, is_incoming: bool, lead: &str) {
+    let Some(body) = body_around(collector.context, collector.offset) else { return };
     let predecessors =
-        body.block_at(offers.offset).map_or(&[][..], |here| body.graph().predecessors(here));
+        body.block_at(collector.offset).map_or(&[][..], |here| body.graph().predecessors(here));
     for (id, block) in body.blocks.entries().filter(|&(id, _)| is_incoming || id != BlockId::ENTRY)
     {
         let rank = if !is_incoming || predecessors.binary_search(&id).is_ok() {
@@ -249,7 +254,7 @@ fn blocks(offers: &mut Offers, is_incoming: bool, prefix: &str) {
         } else {
             Rank::Rare
         };
-        let name = block.name.spelling(offers.context.source());
-        offers.add_keyed(&format!("{prefix}{name}"), Some(&name), Kind::Block, rank);
+        let name = block.name.spelling(collector.context.source());
+        collector.add_keyed(&format!("{lead}{name}"), Some(&name), CandidateKind::Block, rank);
     }
 }

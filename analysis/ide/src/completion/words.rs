@@ -1,11 +1,11 @@
 //! Opcodes, flags, attributes and keywords.
 
-use syntax::SyntaxKind;
-use syntax::flat::{self, Node};
+use syntax::ast::{self, AstNode};
 use syntax::language::{self, Argument, AttributeInfo, Flag, Opcode, Term, terms};
+use syntax::{NodeExt, SyntaxKind, SyntaxNode, SyntaxToken, TokenExt};
 
-use super::{Kind, Offers, Rank, SIGILS};
-use crate::statement::Stem;
+use super::{CandidateKind, Collector, Rank, SIGILS};
+use crate::prefix::StatementPrefix;
 
 const KEYWORDS: [(&[Term], SyntaxKind); 9] = [
     (terms::ITEM_KEYWORDS, SyntaxKind::Keyword),
@@ -19,45 +19,46 @@ const KEYWORDS: [(&[Term], SyntaxKind); 9] = [
     (terms::SYMBOL_PROPERTIES, SyntaxKind::Linkage),
 ];
 
-pub(super) fn offer(offers: &mut Offers, stem: &Stem) {
-    if offers.typed.starts_with(SIGILS) {
+pub(super) fn complete(collector: &mut Collector, prefix: &StatementPrefix) {
+    if collector.typed.starts_with(SIGILS) {
         return;
     }
-    opcodes(offers, stem);
-    modifiers(offers, stem);
-    attributes(offers, stem);
+    opcodes(collector, prefix);
+    modifiers(collector, prefix);
+    attributes(collector, prefix);
+    attribute_arguments(collector, prefix);
     for (table, kind) in KEYWORDS {
         for &term in table {
-            if offers.wants(term.word)
-                && stem.probe(term.word, kind, |path| is_in_place(path).then_some(())).is_some()
+            if collector.wants(term.word)
+                && prefix.probe(term.word, kind).is_some_and(|word| is_in_place(&word))
             {
-                offers.term(
+                collector.term(
                     term,
-                    Kind::Keyword,
+                    CandidateKind::Keyword,
                     Rank::Usual,
                     keyword_snippet(term.word).map(String::from),
                 );
             }
         }
     }
-    if stem.takes("ccc", SyntaxKind::Convention) {
+    if prefix.takes("ccc", SyntaxKind::Convention) {
         terms::CONVENTIONS
             .iter()
-            .for_each(|&term| offers.term(term, Kind::Keyword, Rank::Rare, None));
+            .for_each(|&term| collector.term(term, CandidateKind::Keyword, Rank::Rare, None));
     }
 }
 
-/// The parser takes a linkage, or assembly, in more places than LLVM does.
-fn is_in_place(path: &[Node]) -> bool {
-    let [.., parent, token] = *path else { return false };
+/// Whether LLVM takes a keyword here. The parser takes a linkage, or assembly, in more places.
+fn is_in_place(token: &SyntaxToken) -> bool {
+    let Some(parent) = token.parent() else { return false };
     match (parent.kind(), token.kind()) {
         (SyntaxKind::Function, SyntaxKind::Linkage) => {
             parent.child(SyntaxKind::ParameterList).is_some()
                 == token.text().ends_with("unnamed_addr")
         }
         (SyntaxKind::InlineAsm, _) => {
-            let owner = path.iter().rev().nth(3).and_then(|&owner| flat::Operation(owner).opcode());
-            owner.is_some_and(Opcode::is_call)
+            let owner = parent.ancestors().nth(2).and_then(ast::Operation::cast);
+            owner.and_then(|owner| owner.opcode()).is_some_and(Opcode::is_call)
         }
         _ => true,
     }
@@ -77,12 +78,12 @@ fn keyword_snippet(word: &str) -> Option<&'static str> {
     })
 }
 
-/// After `%x =`, only those that can have a result.
-fn opcodes(offers: &mut Offers, stem: &Stem) {
+/// Adds opcodes: after `%x =`, only those that can have a result.
+fn opcodes(collector: &mut Collector, prefix: &StatementPrefix) {
     use Opcode::*;
-    let is_named = |path: &[Node]| Some(path.iter().rev().nth(1)?.name().is_some());
-    let Some(is_named) = stem.probe("call", SyntaxKind::Opcode, is_named) else { return };
-    let only_calls = !stem.takes("add", SyntaxKind::Opcode);
+    let Some(call) = prefix.probe("call", SyntaxKind::Opcode) else { return };
+    let is_named = call.parent().is_some_and(|instruction| instruction.name().is_some());
+    let only_calls = !prefix.takes("add", SyntaxKind::Opcode);
     for &opcode in Opcode::ALL.iter().filter(|&&opcode| !only_calls || opcode == Call) {
         let may_lack_result = opcode.is_terminator() || matches!(opcode, Store | Fence | Call);
         let rank = match (is_named, may_lack_result) {
@@ -90,45 +91,45 @@ fn opcodes(offers: &mut Offers, stem: &Stem) {
             (false, false) => Rank::Rare,
             _ => Rank::Fitting,
         };
-        let operands = match (opcode, offers.context.item.function()) {
+        let operands = match (opcode, collector.context.item.function()) {
             (Ret, Some(function)) if function.signature.result == ir::Type::Void => "void".into(),
             (Ret, Some(function)) => {
-                format!("{} $1", super::literally(&function.signature.result.to_string()))
+                format!("{} $1", super::escape_snippet(&function.signature.result.to_string()))
             }
             _ if is_named => opcode.operands().replace("{1:void}", "{1:i32}"),
             _ => opcode.operands().into(),
         };
         let snippet = format!("{} {operands}", opcode.name());
-        offers.term(opcode.term(), Kind::Opcode, rank, Some(snippet.trim_end().into()));
+        collector.term(opcode.term(), CandidateKind::Opcode, rank, Some(snippet.trim_end().into()));
     }
 }
 
-/// Flags that are not there yet, and predicates.
-fn modifiers(offers: &mut Offers, stem: &Stem) {
+/// Adds the flags that are not there yet, and predicates.
+fn modifiers(collector: &mut Collector, prefix: &StatementPrefix) {
     for &flag in Flag::ALL {
-        let opcode = stem.probe(flag.name(), SyntaxKind::Flag, |path| {
-            let operation = flat::Operation(*path.iter().rev().nth(1)?);
-            let is_new = operation.flags().filter(|&other| other == flag).count() == 1;
+        let opcode = prefix.probe(flag.name(), SyntaxKind::Flag).and_then(|token| {
+            let operation = token.parent_as::<ast::Operation>()?;
+            let is_new = operation.flag_tokens(flag).count() == 1;
             is_new.then(|| operation.opcode().unwrap_or(Opcode::Call))
         });
         if let Some(opcode) = opcode {
-            offers.term(flag.term(opcode), Kind::Keyword, Rank::Usual, None);
+            collector.term(flag.term(opcode), CandidateKind::Keyword, Rank::Usual, None);
         }
     }
     for table in [terms::INTEGER_PREDICATES, terms::FLOAT_PREDICATES, terms::ATOMIC_OPERATIONS] {
         // Each table starts with a word that the others lack.
-        if stem.takes(table[0].word, SyntaxKind::Predicate) {
-            table.iter().for_each(|&term| offers.term(term, Kind::Keyword, Rank::Fitting, None));
+        if prefix.takes(table[0].word, SyntaxKind::Predicate) {
+            table.iter().for_each(|&term| {
+                collector.term(term, CandidateKind::Keyword, Rank::Fitting, None)
+            });
         }
     }
 }
 
-fn attributes(offers: &mut Offers, stem: &Stem) {
-    let allowed = stem.probe("noundef", SyntaxKind::AttributeName, |path| {
-        let owner = *path.iter().rev().nth(2)?;
-        Some(language::ATTRIBUTES.iter().filter(|info| suits(info, owner)).collect::<Vec<_>>())
-    });
-    for info in allowed.into_iter().flatten() {
+fn attributes(collector: &mut Collector, prefix: &StatementPrefix) {
+    let tried = prefix.probe("noundef", SyntaxKind::AttributeName);
+    let Some(owner) = tried.and_then(|name| name.parent()?.parent()) else { return };
+    for info in language::ATTRIBUTES.iter().filter(|info| suits(info, &owner)) {
         let argument = match info.argument {
             Argument::None | Argument::OptionalList => "",
             Argument::Alignment if info.name == "align" => " ${1:8}",
@@ -136,49 +137,39 @@ fn attributes(offers: &mut Offers, stem: &Stem) {
             Argument::Alignment | Argument::Type | Argument::List => "($1)",
         };
         let snippet = (!argument.is_empty()).then(|| format!("{}{argument}", info.name));
-        offers.term(info.term(), Kind::Attribute, Rank::Rare, snippet);
+        collector.term(info.term(), CandidateKind::Attribute, Rank::Rare, snippet);
     }
-    let is_of_function = |path: &[Node]| {
-        let cold = language::attribute("cold")?;
-        may_stand(cold, *path.iter().rev().nth(2)?).then_some(())
-    };
-    if stem.probe("noundef", SyntaxKind::AttributeName, is_of_function).is_some() {
+    if language::attribute("cold").is_some_and(|of_function| may_stand(of_function, &owner)) {
         for &term in language::STRING_ATTRIBUTES {
-            offers.term(term, Kind::Attribute, Rank::Rare, None);
+            collector.term(term, CandidateKind::Attribute, Rank::Rare, None);
         }
-    }
-    let words = stem.probe("word", SyntaxKind::Enumerator, |path| {
-        Some(
-            language::attribute(
-                path.iter().rev().nth(1)?.child(SyntaxKind::AttributeName)?.text(),
-            )?
-            .argument_words(),
-        )
-    });
-    for word in words.into_iter().flatten() {
-        offers.add(word, Kind::Constant, Rank::Fitting);
     }
 }
 
-/// `owner` ends with the attribute that was tried.
-fn suits(info: &AttributeInfo, owner: Node) -> bool {
-    let start =
-        owner.all::<flat::Type>().last().map_or(owner.range().start(), |ty| ty.range().end());
-    let earlier =
-        |other: &Node| start <= other.range().start() && other.range().end() < owner.range().end();
-    let is_there = owner
-        .children_of(SyntaxKind::Attribute)
-        .filter(earlier)
-        .any(|other| other.has_word(info.name));
+/// Adds the words that can stand between an attribute's parentheses.
+fn attribute_arguments(collector: &mut Collector, prefix: &StatementPrefix) {
+    let tried = prefix.probe("word", SyntaxKind::Enumerator);
+    let info = tried.and_then(|word| word.parent_as::<ast::Attribute>()?.info());
+    for word in info.into_iter().flat_map(AttributeInfo::argument_words) {
+        collector.add(word, CandidateKind::Constant, Rank::Fitting);
+    }
+}
+
+/// Whether an attribute is worth adding to `owner`, which ends with the attribute that was tried.
+fn suits(info: &AttributeInfo, owner: &SyntaxNode) -> bool {
+    let earlier = std::iter::successors(owner.last_child(), SyntaxNode::prev_sibling).skip(1);
+    let mut since_type = earlier.take_while(|node| !node.kind().is_type());
+    let is_there = since_type
+        .any(|node| ast::Attribute::cast(node).is_some_and(|other| other.info() == Some(info)));
     may_stand(info, owner) && !is_there && !info.is_superseded()
 }
 
-fn may_stand(info: &AttributeInfo, owner: Node) -> bool {
-    let ty = owner.all::<flat::Type>().last();
+fn may_stand(info: &AttributeInfo, owner: &SyntaxNode) -> bool {
+    let ty = owner.all::<ast::Type>().last();
     match owner.kind() {
         SyntaxKind::Parameter | SyntaxKind::Operand => {
-            let is_pointer = |ty: flat::Type| {
-                matches!(ty.kind(), SyntaxKind::PointerType | SyntaxKind::TypedPointerType)
+            let is_pointer = |ty: ast::Type| {
+                matches!(ty.syntax().kind(), SyntaxKind::PointerType | SyntaxKind::TypedPointerType)
             };
             info.places.parameter && (!info.needs_pointer() || ty.is_some_and(is_pointer))
         }

@@ -4,21 +4,18 @@ use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive};
 use rustc_apfloat::Float;
 use rustc_apfloat::ieee::{BFloat, Half, Quad, X87DoubleExtended};
-use syntax::flat::{self, Node};
-use syntax::{SyntaxKind, literal};
+use syntax::{NodeExt, SyntaxKind, SyntaxNode, SyntaxToken, TokenExt, ast, literal};
 
 /// Wider integers are read by no person, and take quadratic time to print.
-const WIDEST: u32 = 1024;
+const MAX_WIDTH: u32 = 1024;
 
-/// `path` leads to the token.
-pub(super) fn describe(path: &[Node]) -> Option<String> {
-    let [.., parent, token] = *path else { return None };
-    match (parent.kind(), token.kind()) {
+pub(super) fn describe(token: &SyntaxToken) -> Option<String> {
+    match (token.parent_kind(), token.kind()) {
         (SyntaxKind::Literal | SyntaxKind::Attribute, SyntaxKind::Integer) => {
-            let width = written_type(path).and_then(|ty| ty.strip_prefix('i')?.parse().ok());
+            let width = written_type(token).and_then(|ty| ty.strip_prefix('i')?.parse().ok());
             integer(token.text(), width)
         }
-        (_, SyntaxKind::Float) => float(token.text(), written_type(path)),
+        (_, SyntaxKind::Float) => float(token.text(), written_type(token).as_deref()),
         (SyntaxKind::StringConstant, SyntaxKind::Quoted) => {
             let length = literal::unescape(literal::unquote(token.text())).len();
             Some(format!("Its type is `[{length} x i8]`."))
@@ -27,30 +24,30 @@ pub(super) fn describe(path: &[Node]) -> Option<String> {
     }
 }
 
-/// That of the operand, or of the instruction where the operand has none of its own.
-fn written_type<'a>(path: &[Node<'a>]) -> Option<&'a str> {
-    let of = |node: &Node<'a>| {
-        node.first::<flat::Type>().or_else(|| node.first::<flat::Operand>()?.ty())
-    };
+/// The type of a literal's operand, or of the instruction where the operand has none of its own.
+fn written_type(literal: &SyntaxToken) -> Option<String> {
+    let type_of =
+        |node: SyntaxNode| node.first::<ast::Type>().or_else(|| node.first::<ast::Operand>()?.ty());
     // The number in an attribute has a type only in `range`, which writes it.
-    let reach = if path.iter().rev().nth(1)?.kind() == SyntaxKind::Attribute { 1 } else { 4 };
-    path.iter().rev().skip(1).take(reach).find_map(of).map(|ty| ty.0.text())
+    let levels = if literal.parent_kind() == SyntaxKind::Attribute { 1 } else { 4 };
+    literal.parent_ancestors().take(levels).find_map(type_of).map(|ty| ty.to_string())
 }
 
 fn integer(token: &str, width: Option<u32>) -> Option<String> {
     let written = match literal::integer(token) {
         Some(small) => BigInt::from(small),
-        None if token.len() < WIDEST as usize / 3 => token.parse().ok()?,
+        None if token.len() < MAX_WIDTH as usize / 3 => token.parse().ok()?,
         None => return None,
     };
     let width = width.unwrap_or(64.max(written.bits() as u32 + 1));
-    let modulus = BigInt::one() << (1..=WIDEST).contains(&width).then_some(width)?;
+    let modulus = BigInt::one() << (1..=MAX_WIDTH).contains(&width).then_some(width)?;
     let unsigned: BigInt = written & (&modulus - 1);
     let signed =
         if unsigned.bit((width - 1).into()) { &unsigned - modulus } else { unsigned.clone() };
-    let mut forms = vec![match signed.is_negative() {
-        true => format!("`{signed}` signed, `{unsigned}` unsigned"),
-        false => format!("`{unsigned}`"),
+    let mut forms = vec![if signed.is_negative() {
+        format!("`{signed}` signed, `{unsigned}` unsigned")
+    } else {
+        format!("`{unsigned}`")
     }];
     forms.push(format!("`0x{unsigned:X}`"));
     if width <= 64 {

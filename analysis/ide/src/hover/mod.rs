@@ -7,13 +7,13 @@ mod words;
 use document::wording::quote;
 use document::{Context, Module, names};
 pub use syntax::language::Term;
-use syntax::{TextRange, TextSize};
+use syntax::{NodeExt, TextRange, TextSize};
 
 use crate::debug_info;
-use crate::debug_info::{Record, SourcePlace};
+use crate::debug_info::{DebugNode, SourceLocation};
 
 /// How many blocks, variables or inlined calls are listed.
-const LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 
 pub struct Hover {
     pub range: TextRange,
@@ -29,56 +29,55 @@ pub enum Part {
     Prose(String),
     Term(Term),
     /// A line of the source, which the caller may be able to read.
-    Source(SourcePlace),
+    Source(SourceLocation),
     /// An intrinsic that the module does not declare. Only LLVM knows its signature.
     Intrinsic(String),
 }
 
 pub fn at(context: &Context, offset: TextSize) -> Option<Hover> {
-    let tree = context.item.parse();
-    let path = tree.path(offset - context.item.start);
-    let token = *path.last().filter(|token| token.kind().is_token())?;
-    let mut parts: Vec<Part> = words::term(&path).map(Part::Term).into_iter().collect();
-    parts.extend(literals::describe(&path).map(Part::Prose));
-    if let Some(name) = names::at(context, &tree, offset) {
-        parts.extend(named::describe(context, &tree, name));
+    let token = context.item.syntax().token_at_cursor(offset - context.item.start)?;
+    let mut parts: Vec<Part> = words::term(&token).map(Part::Term).into_iter().collect();
+    parts.extend(literals::describe(&token).map(Part::Prose));
+    if let Some(name) = names::at(context, offset) {
+        parts.extend(named::describe(context, name));
     }
-    if let Some((_, record)) = debug_info::at(context, &tree, offset) {
-        parts.extend(source(context.module, &record));
+    if let Some(node) = debug_info::behind(context.module, &token) {
+        parts.extend(source(context.module, &node));
     }
-    (!parts.is_empty()).then(|| Hover { range: token.range() + context.item.start, parts })
+    (!parts.is_empty()).then(|| Hover { range: token.text_range() + context.item.start, parts })
 }
 
-fn source(module: &Module, record: &Record) -> Vec<Part> {
-    let Some(place) = record.place(module) else { return Vec::new() };
-    if place.line == 0 {
+fn source(module: &Module, node: &DebugNode) -> Vec<Part> {
+    let Some(location) = node.location(module) else { return Vec::new() };
+    if location.line == 0 {
         return vec![Part::Prose("Line 0: it belongs to no line of the source.".into())];
     }
     let mut parts =
-        vec![Part::Prose(format!("{}.", whereabouts(module, record))), Part::Source(place)];
-    let calls = record.chain(module, "inlinedAt").take(LISTED);
-    parts
-        .extend(calls.map(|call| Part::Prose(format!("Inlined: {}.", whereabouts(module, &call)))));
+        vec![Part::Prose(format!("{}.", describe_node(module, node))), Part::Source(location)];
+    let calls = node.chain(module, "inlinedAt").take(MAX_LISTED);
+    parts.extend(
+        calls.map(|call| Part::Prose(format!("Inlined: {}.", describe_node(module, &call)))),
+    );
     parts
 }
 
-/// As in "Variable `x` of type `int`, at `a.c:3` in `main`".
-fn whereabouts(module: &Module, record: &Record) -> String {
-    let kind = match record.class.as_str() {
-        "DILocalVariable" if record.number("arg").is_some() => "Parameter",
+/// Describes a node, as in "Variable `x` of type `int`, at `a.c:3` in `main`".
+fn describe_node(module: &Module, node: &DebugNode) -> String {
+    let kind = match node.class.as_str() {
+        "DILocalVariable" if node.number("arg").is_some() => "Parameter",
         "DILocalVariable" | "DIGlobalVariable" => "Variable",
         "DISubprogram" => "Function",
         "DILabel" => "Label",
         _ => "Declaration of",
     };
-    let ty = record
+    let ty = node
         .follow(module, "type")
         .and_then(|ty| Some(format!(" of type {}", quote(ty.text("name")?))));
-    let subject = record
+    let subject = node
         .text("name")
         .map(|name| format!("{kind} {}{}, at ", quote(name), ty.unwrap_or_default()));
-    let place =
-        record.place(module).map_or("an unknown place".into(), |place| format!("`{place}`"));
-    let function = record.function(module).map(|name| format!(" in {}", quote(name)));
-    format!("{}{place}{}", subject.unwrap_or_default(), function.unwrap_or_default())
+    let location =
+        node.location(module).map_or("an unknown place".into(), |location| format!("`{location}`"));
+    let function = node.function(module).map(|name| format!(" in {}", quote(name)));
+    format!("{}{location}{}", subject.unwrap_or_default(), function.unwrap_or_default())
 }

@@ -1,25 +1,21 @@
 //! Finds a word's entry in the tables of the language. One word can mean several things.
 
-use syntax::SyntaxKind;
-use syntax::flat::{self, Node};
 use syntax::language::metadata::{ATTACHMENTS, NodeClass, RECORDS};
 use syntax::language::{self, Flag, Opcode, Term, terms};
+use syntax::{SyntaxKind, SyntaxToken, TokenExt, ast};
 
-/// `path` leads to the token.
-pub(super) fn term(path: &[Node]) -> Option<Term> {
-    let [.., parent, token] = *path else { return None };
-    let (word, opcode) = (token.text(), flat::Operation(parent).opcode());
+pub(super) fn term(token: &SyntaxToken) -> Option<Term> {
+    let (word, parent) = (token.text(), token.parent()?);
+    let opcode = token.parent_as::<ast::Operation>().and_then(|operation| operation.opcode());
     let tables: &[&[Term]] = match token.kind() {
         SyntaxKind::Opcode => return Some(opcode?.term()),
         SyntaxKind::Flag => return Some(Flag::named(word)?.term(opcode?)),
         SyntaxKind::AttributeName => return Some(language::attribute(word)?.term()),
         SyntaxKind::Enumerator if parent.kind() == SyntaxKind::Attribute => {
-            return Some(
-                language::attribute(parent.child(SyntaxKind::AttributeName)?.text())?.term(),
-            );
+            return Some(token.parent_as::<ast::Attribute>()?.info()?.term());
         }
         SyntaxKind::Quoted if parent.kind() == SyntaxKind::Attribute => {
-            return Term::find(language::STRING_ATTRIBUTES, parent.children().next()?.text());
+            return Term::find(language::STRING_ATTRIBUTES, parent.first_token()?.text());
         }
         SyntaxKind::MetadataName if parent.kind() == SyntaxKind::SpecializedNode => {
             return Some(NodeClass::named(word)?.term);

@@ -14,7 +14,8 @@ pub(super) const CALLEE: Refactoring = Refactoring {
     edits: |context, body, offset| declare(context, body, offset).into_iter().collect(),
 };
 
-/// Intrinsics need no declaration, and a snapshot of one function has none.
+/// The call at `offset`, if its callee lacks a declaration. Intrinsics need none, and a snapshot of
+/// one function has none.
 fn unknown_call<'a>(
     context: &Context,
     body: &'a Body,
@@ -27,7 +28,7 @@ fn unknown_call<'a>(
     (is_unknown && !call.is_broken && !context.module.is_partial()).then_some(call)
 }
 
-/// It follows the caller, where LLVM would print it.
+/// Puts the declaration after the caller, where LLVM would print it.
 fn declare(context: &Context, body: &Body, offset: TextSize) -> Option<Edit> {
     let call = context.item.node_at(unknown_call(context, body, offset)?.opcode_range)?;
     let declaration = fragment::callee_declaration(&call)?;

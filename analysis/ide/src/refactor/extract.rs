@@ -11,7 +11,7 @@ use itertools::Itertools;
 use syntax::flat::Node;
 use syntax::{SyntaxKind, TextRange};
 
-use crate::debug_info::Record;
+use crate::debug_info::DebugNode;
 
 /// How much of an item is taken.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,7 +52,7 @@ pub fn function(context: &Context) -> String {
     }
     let is_unit = |item: &PlacedItem| {
         let is_node = matches!(item.entity, Entity::Metadata(_));
-        let record = item.key().filter(|_| is_node).and_then(|key| Record::of(module, key));
+        let record = item.key().filter(|_| is_node).and_then(|key| DebugNode::of(module, key));
         record.is_some_and(|record| record.class == "DICompileUnit")
     };
     let units = taken.values().map(|&(item, ..)| item).filter(is_unit);

@@ -13,7 +13,7 @@ use syntax::TextSize;
 
 pub struct Refactoring {
     pub title: &'static str,
-    /// It mends an error.
+    /// Whether the refactoring fixes an error.
     pub is_fix: bool,
     applies: fn(&Context, &Body, TextSize) -> bool,
     edits: fn(&Context, &Body, TextSize) -> Vec<Edit>,
@@ -28,7 +28,7 @@ const ALL: &[Refactoring] = &[
     removal::UNREACHABLE_BLOCKS,
 ];
 
-/// Those that would change the function at `offset`.
+/// The refactorings that would change the function at `offset`.
 pub fn available(context: &Context, offset: TextSize) -> Vec<&'static Refactoring> {
     let (item, offset) = (context.item, offset - context.item.start);
     let body = item.body().filter(|_| item.entity_range.contains_inclusive(offset));

@@ -21,11 +21,12 @@ pub(super) const NAME_ALL: Refactoring = Refactoring {
     is_fix: false,
     applies: |context, body, _| is_resolved(context, body) && unnamed(body).next().is_some(),
     edits: |context, body, _| {
-        Spellings::new(body, invent(body), &Default::default()).edits(context, body)
+        Spellings::new(body, invent_names(body), &Default::default()).edits(context, body)
     },
 };
 
-/// A use of a number that nothing has would, after renumbering, silently mean something else.
+/// Whether every number that is used is defined. After renumbering, an undefined one would silently
+/// mean something else.
 fn is_resolved(context: &Context, body: &Body) -> bool {
     let mut is_resolved = body.has_known_names;
     body.walk(&mut |operand| {
@@ -39,7 +40,8 @@ fn unnamed(body: &Body) -> impl Iterator<Item = Local> {
     body.locals().filter(|&local| body.name(local).key.number().is_some())
 }
 
-fn invent(body: &Body) -> FxHashMap<Local, String> {
+/// A new name for each unnamed value and block.
+fn invent_names(body: &Body) -> FxHashMap<Local, String> {
     let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
     let name = |local| {
         let stem = stem(body, local);
@@ -55,7 +57,7 @@ fn invent(body: &Body) -> FxHashMap<Local, String> {
     unnamed(body).map(name).collect()
 }
 
-/// None ends in a digit, so no two counts make one name.
+/// The start of a new name. None ends in a digit, so no two counts make one name.
 fn stem(body: &Body, local: Local) -> &'static str {
     match local {
         Local::Block(BlockId::ENTRY) => "entry",

@@ -4,7 +4,8 @@ use document::{Context, Edit};
 use ir::{BlockId, Body, Instruction, Opcode};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use syntax::{SyntaxKind, TextSize};
+use syntax::TextSize;
+use syntax::ast::{self, AstNode};
 
 use super::Refactoring;
 
@@ -17,14 +18,14 @@ pub(super) const COMPLETE: Refactoring = Refactoring {
     },
 };
 
-/// A new edge leaves every `phi` of its block short, so they are mended together.
+/// The `phi`s of the block at `offset`. A new edge leaves them all short, so they are fixed together.
 fn phis(body: &Body, offset: TextSize) -> impl Iterator<Item = &Instruction> {
     let block = body.block_at(offset).filter(|_| body.has_known_flow);
     let instructions = block.into_iter().flat_map(|block| body[block].instructions());
     instructions.map(|id| &body[id]).filter(|phi| phi.opcode == Opcode::Phi && !phi.is_broken)
 }
 
-/// One for each edge that has no entry.
+/// The source block of each edge that has no entry.
 fn missing(body: &Body, phi: &Instruction) -> Vec<BlockId> {
     let mut entries = phi.incoming().filter_map(|(_, label)| label.block()).counts();
     let mut take = |block| {
@@ -33,7 +34,8 @@ fn missing(body: &Body, phi: &Instruction) -> Vec<BlockId> {
     body.graph().predecessors(phi.block).iter().filter(|block| !take(*block)).copied().collect()
 }
 
-/// A second edge from one block must repeat its value. Any other gets `poison`, to be replaced.
+/// Appends the missing entries. A second edge from one block must repeat its value. Any other gets
+/// `poison`, to be replaced.
 fn complete(context: &Context, body: &Body, phi: &Instruction) -> Option<Edit> {
     let values: FxHashMap<_, _> =
         phi.incoming().map(|(value, label)| (label.block(), value.range)).collect();
@@ -43,14 +45,10 @@ fn complete(context: &Context, body: &Body, phi: &Instruction) -> Option<Edit> {
     };
     let entries =
         missing(body, phi).into_iter().map(entry).reduce(|list, entry| list + ", " + &entry)?;
-    let (end, separator) = match phi.operands.last() {
-        Some(label) => {
-            let rest = &context.source()[label.range.end().into()..];
-            let bracket =
-                syntax::tokens(rest).find(|token| token.kind == SyntaxKind::RightBracket)?;
-            (label.range.end() + bracket.range.end(), ", ")
-        }
-        None => (phi.written.as_ref()?.range.end(), " "),
+    let node = context.item.node_at::<ast::Operation>(phi.range)?;
+    let (end, separator) = match node.incoming().last() {
+        Some(last) => (last.syntax().text_range().end(), ", "),
+        None => (node.written_type()?.syntax().text_range().end(), " "),
     };
     Some(Edit::insert(context.item.start + end, format!("{separator}{entries}")))
 }

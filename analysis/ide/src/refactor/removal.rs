@@ -1,16 +1,13 @@
 //! Removes instructions whose results nothing needs, and blocks that nothing reaches.
 
-use document::edit::deletion;
-use document::edit::rename_locals::Spellings;
+use document::edit::dead_code;
 use document::names::Referent;
 use document::{Context, Edit, names};
 use ir::{
-    Attribute, BlockId, Body, Definition, Instruction, InstructionId, Key, Local, Namespace,
-    Opcode, Operand, Table,
+    Attribute, BlockId, Body, Definition, Instruction, InstructionId, Local, Opcode,
+    Operand, Table,
 };
-use itertools::Itertools;
-use rustc_hash::FxHashSet;
-use syntax::{SyntaxKind, TextRange, TextSize};
+use syntax::{NodeExt, TextRange, TextSize, lines};
 
 use super::Refactoring;
 
@@ -22,9 +19,9 @@ pub(super) const DEAD_CODE: Refactoring = Refactoring {
     },
     edits: |context, body, _| {
         let dead = dead_instructions(context, body);
-        let cuts = dead.iter().map(|&id| deletion::statement(&context.item, body[id].range));
         let removed = dead.iter().filter_map(|&id| body[id].result).map(Local::Value).collect();
-        finish(context, body, &removed, |_| cuts.collect())
+        let deletions = dead_code::delete_instructions(&context.item, body, dead);
+        dead_code::repair(context, body, &removed, deletions)
     },
 };
 
@@ -37,16 +34,18 @@ pub(super) const UNREACHABLE_BLOCKS: Refactoring = Refactoring {
         let instructions = dead.iter().flat_map(|&block| body[block].instructions());
         let values = instructions.filter_map(|id| body[id].result).map(Local::Value);
         let removed = values.chain(dead.iter().copied().map(Local::Block)).collect();
-        finish(context, body, &removed, |spellings| block_cuts(context, body, &dead, spellings))
+        let mut deletions = dead_code::delete_blocks(&context.item, body, &[&dead]).concat();
+        deletions.extend(dead.iter().flat_map(|&block| blank_lines(context, body[block].range)));
+        dead_code::repair(context, body, &removed, deletions)
     },
 };
 
-/// A use-list order counts uses, so none may go.
+/// Whether any code may be removed. A use-list order counts uses, so then none may.
 fn is_removable(context: &Context) -> bool {
     context.item.is_valid() && !context.has_use_list_order()
 }
 
-/// Marks from what has an effect, so that a cycle through a `phi` does not keep itself alive.
+/// The instructions that no effect depends on. A cycle through a `phi` does not keep itself alive.
 fn dead_instructions(context: &Context, body: &Body) -> Vec<InstructionId> {
     let mut is_live: Table<InstructionId, bool> =
         body.instructions.iter().map(|instruction| has_effect(context, instruction)).collect();
@@ -84,105 +83,37 @@ fn is_pure_call(context: &Context, call: &Instruction) -> bool {
     !has_bundles && has("nounwind") && has("willreturn") && attributes().any(only_reads)
 }
 
-/// None, if one of them has its address taken.
+/// The unreachable blocks, or none if one of them has its address taken.
 fn dead_blocks(context: &Context, body: &Body) -> Vec<BlockId> {
     let dead: Vec<_> =
         body.blocks.ids().filter(|&block| !body.dominators().is_reachable(block)).collect();
     if dead.is_empty() {
         return dead;
     }
-    let mut is_named = false;
-    for item in names::block_takers(context.module, context.item).chain([context.item]) {
-        let (other, tree) = (Context::new(context.module, item), item.parse());
-        let addresses =
-            tree.root().descendants().filter(|node| node.kind() == SyntaxKind::BlockAddress);
-        let ends: FxHashSet<_> = addresses
-            .filter_map(|node| node.child(SyntaxKind::Local))
-            .map(|name| name.range() + item.start)
-            .collect();
-        is_named |= names::of_functions(&other, &tree).any(|name| {
-            let is_dead =
-                |local| matches!(local, Local::Block(block) if dead.binary_search(&block).is_ok());
-            ends.contains(&name.range)
-                && name.referent == Referent::Local(context.item.id, name.referent.key())
+    let is_dead =
+        |local| matches!(local, Local::Block(block) if dead.binary_search(&block).is_ok());
+    let mut users = names::block_address_users(context.module, context.item).chain([context.item]);
+    let is_addressed = users.any(|item| {
+        let user = Context::new(context.module, item);
+        let tokens = item.syntax().descendant_tokens();
+        let blocks = tokens.filter(|token| names::addressed_function(token).is_some());
+        blocks.filter_map(|block| names::local_name(&user, &block)).any(|name| {
+            name.referent == Referent::Local(context.item.id, name.referent.key())
                 && body.find(name.referent.key()).is_some_and(is_dead)
-        });
-    }
-    if is_named { Vec::new() } else { dead }
-}
-
-/// The blocks themselves, their entries in `phi`s, and their places in lists of predecessors.
-fn block_cuts(
-    context: &Context,
-    body: &Body,
-    dead: &[BlockId],
-    spellings: &Spellings,
-) -> Vec<Edit> {
-    let text = context.source();
-    let is_dead = |block: BlockId| dead.binary_search(&block).is_ok();
-    let mut cuts: Vec<Edit> = dead
-        .iter()
-        .map(|&block| Edit::delete(with_blank_line(context, body[block].range)))
-        .collect();
-    for phi in body.instructions.iter().filter(|instruction| !is_dead(instruction.block)) {
-        let goes = |from: &Operand| from.block().is_some_and(is_dead);
-        cuts.extend(
-            deletion::phi_entries(&context.item, phi, goes).into_iter().map(|(_, cut)| cut),
-        );
-    }
-    for comment in names::comments(text, body) {
-        let names = names::listed_predecessors(text, comment).collect_vec();
-        let is_gone = |&name: &TextRange| names_block(body, &text[name], is_dead);
-        if names.iter().any(is_gone) && !body.block_at(comment.start()).is_some_and(is_dead) {
-            let kept = names.iter().filter(|name| !is_gone(name));
-            let kept =
-                kept.filter_map(|&name| body.find(Key::of_token(Namespace::Local, &text[name])));
-            let list = kept.map(|block| spellings.operand(body, block, text)).join(", ");
-            cuts.push(Edit::replace(names[0].cover(names[names.len() - 1]), list));
-        }
-    }
-    cuts
-}
-
-fn names_block(body: &Body, name: &str, is_wanted: impl Fn(BlockId) -> bool) -> bool {
-    matches!(body.find(Key::of_token(Namespace::Local, name)), Some(Local::Block(block)) if is_wanted(block))
-}
-
-/// Adds what else must change when `removed` go: implicit numbers, and debug records of them.
-fn finish(
-    context: &Context,
-    body: &Body,
-    removed: &FxHashSet<Local>,
-    cuts: impl FnOnce(&Spellings) -> Vec<Edit>,
-) -> Vec<Edit> {
-    let spellings = Spellings::new(body, Default::default(), removed);
-    let mut edits = cuts(&spellings);
-    let mut forget = |operand: &Operand| {
-        if operand.local().is_some_and(|local| removed.contains(&local)) {
-            edits.push(Edit::replace(operand.range, "poison"));
-        }
-    };
-    let described = body.records.iter().flat_map(|record| &record.operands);
-    let wrapped =
-        body.instructions.iter().flat_map(|call| call.arguments()).flat_map(Operand::parts);
-    described.chain(wrapped).for_each(|operand| operand.walk(&mut forget));
-    edits.iter_mut().for_each(|edit| edit.range += context.item.start);
-    edits.extend(spellings.edits(context, body));
-    // An edit inside a cut gives way to it.
-    edits.sort_by_key(|edit| (edit.range.start(), std::cmp::Reverse(edit.range.end())));
-    let mut reached = TextSize::default();
-    edits.retain(|edit| {
-        let is_clear = edit.range.start() >= reached;
-        reached = if is_clear { edit.range.end() } else { reached };
-        is_clear
+        })
     });
-    edits
+    if is_addressed { Vec::new() } else { dead }
 }
 
-fn with_blank_line(context: &Context, range: TextRange) -> TextRange {
-    let range = deletion::statement(&context.item, range).range;
-    let above = range.start().checked_sub(1.into());
-    let above = above.map(|end| context.item.lines_around(TextRange::empty(end)));
-    let is_blank = |line: &TextRange| context.text(*line).trim().is_empty();
-    above.filter(is_blank).map_or(range, |line| line.cover(range))
+/// Deletes the blank lines inside a block, and the one that parts it from the block above.
+fn blank_lines(context: &Context, block: TextRange) -> impl Iterator<Item = Edit> {
+    let own = context.item.lines_around(block);
+    let above = own.start().checked_sub(1.into()).unwrap_or_default();
+    let range = context.item.lines_around(TextRange::new(above, block.end()));
+    let mut end = range.start();
+    lines::with_ends(context.text(range)).filter_map(move |line| {
+        let range = TextRange::at(end, TextSize::of(line));
+        end = range.end();
+        line.trim().is_empty().then(|| Edit::delete(range))
+    })
 }

@@ -1,9 +1,11 @@
-use document::edit::deletion;
-use document::wording::quote;
-use document::{Context, Edit, Report};
-use ir::{Body, Function, Instruction, Table, ValueId};
+use std::cell::LazyCell;
 
-use super::removal;
+use document::edit::{ImplicitNumbers, dead_code};
+use document::wording::quote;
+use document::{Context, Report};
+use ir::{Body, Definition, Function, Instruction, InstructionId, Table, ValueId};
+use rustc_hash::FxHashMap;
+
 use crate::rules::{Check, rule};
 
 rule! {
@@ -30,46 +32,48 @@ rule! {
 fn check(context: &Context, _: &Function, body: &Body, report: &mut Report) {
     let mut uses = Table::filled(body.values.len(), 0_u32);
     body.walk(&mut |operand| operand.value().into_iter().for_each(|value| uses[value] += 1));
-    let horizon = std::cell::LazyCell::new(|| removal::numbering_horizon(body));
-    let can_go = |instruction: &Instruction| {
-        let is_named =
-            instruction.result.is_some_and(|value| body[value].name.key.number().is_none());
+    let numbers = LazyCell::new(|| ImplicitNumbers::used(body));
+    let is_removable = |instruction: &Instruction| {
         instruction.is_pure()
             && !context.has_external_block_refs()
-            && (is_named || instruction.range.start() > *horizon)
+            && numbers.allow_deleting(body, instruction)
     };
-    for instruction in body.instructions.iter() {
+    for (id, instruction) in body.instructions.entries() {
         let Some(value) = instruction.result.filter(|&value| uses[value] == 0) else { continue };
         if !instruction.is_pure() || !body.dominators().is_reachable(instruction.block) {
             continue;
         }
         let name = quote(body[value].name.spelling(context.source()));
         let diagnostic = report.at(instruction.range, format!("{name} is never used"));
-        if can_go(instruction) {
-            let edits = remove(context, body, instruction, &uses, can_go);
+        if is_removable(instruction) {
+            let dead = with_sole_sources(body, id, &uses, is_removable);
+            let edits = dead_code::delete_instructions(&context.item, body, dead);
             diagnostic.safe_fix(format!("Remove {name}"), edits);
         }
     }
 }
 
-/// Deletes `root` and the tree of instructions that have no other user.
-fn remove(
-    context: &Context,
+/// `root`, and the tree of removable instructions that have no other user.
+fn with_sole_sources(
     body: &Body,
-    root: &Instruction,
+    root: InstructionId,
     uses: &Table<ValueId, u32>,
-    can_go: impl Fn(&Instruction) -> bool,
-) -> Vec<Edit> {
-    let (mut edits, mut pending) = (Vec::new(), vec![root]);
-    let mut left = rustc_hash::FxHashMap::default();
-    while let Some(instruction) = pending.pop() {
-        edits.push(deletion::statement(&context.item, instruction.range));
-        for operand in &instruction.operands {
-            let Some(value) = operand.value() else { continue };
-            let count = left.entry(value).or_insert(uses[value]);
+    is_removable: impl Fn(&Instruction) -> bool,
+) -> Vec<InstructionId> {
+    let (mut dead, mut pending) = (Vec::new(), vec![root]);
+    let mut uses_left = FxHashMap::default();
+    while let Some(id) = pending.pop() {
+        dead.push(id);
+        for value in body[id].operands.iter().filter_map(|operand| operand.value()) {
+            let count = uses_left.entry(value).or_insert(uses[value]);
             *count -= 1;
-            pending.extend(body.defining(operand).filter(|source| *count == 0 && can_go(source)));
+            if let Definition::Instruction(source) = body[value].definition
+                && *count == 0
+                && is_removable(&body[source])
+            {
+                pending.push(source);
+            }
         }
     }
-    edits
+    dead
 }

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use anyhow::Result;
-use ide::completion::{Candidate, Kind};
+use ide::completion::{Candidate, CandidateKind};
 use ide::{completion, signature};
 use protocol::intrinsics::{Intrinsic, ListIntrinsics};
 use syntax::TextRange;
@@ -79,19 +79,19 @@ pub fn completion(
 }
 
 /// The protocol's kind. A client that does not list a later one gets one from the first version.
-fn kind(kind: Kind, listed: &[CompletionItemKind]) -> CompletionItemKind {
+fn kind(kind: CandidateKind, listed: &[CompletionItemKind]) -> CompletionItemKind {
     let either = |later, first| if listed.contains(&later) { later } else { first };
     match kind {
-        Kind::Opcode => either(CompletionItemKind::OPERATOR, CompletionItemKind::KEYWORD),
-        Kind::Keyword => CompletionItemKind::KEYWORD,
-        Kind::Type => either(CompletionItemKind::STRUCT, CompletionItemKind::CLASS),
-        Kind::Attribute => CompletionItemKind::PROPERTY,
-        Kind::Value => CompletionItemKind::VARIABLE,
-        Kind::Block => CompletionItemKind::REFERENCE,
-        Kind::Function => CompletionItemKind::FUNCTION,
-        Kind::Constant => either(CompletionItemKind::CONSTANT, CompletionItemKind::VALUE),
-        Kind::Metadata => CompletionItemKind::VALUE,
-        Kind::Field => CompletionItemKind::FIELD,
+        CandidateKind::Opcode => either(CompletionItemKind::OPERATOR, CompletionItemKind::KEYWORD),
+        CandidateKind::Keyword => CompletionItemKind::KEYWORD,
+        CandidateKind::Type => either(CompletionItemKind::STRUCT, CompletionItemKind::CLASS),
+        CandidateKind::Attribute => CompletionItemKind::PROPERTY,
+        CandidateKind::Value => CompletionItemKind::VARIABLE,
+        CandidateKind::Block => CompletionItemKind::REFERENCE,
+        CandidateKind::Function => CompletionItemKind::FUNCTION,
+        CandidateKind::Constant => either(CompletionItemKind::CONSTANT, CompletionItemKind::VALUE),
+        CandidateKind::Metadata => CompletionItemKind::VALUE,
+        CandidateKind::Field => CompletionItemKind::FIELD,
     }
 }
 

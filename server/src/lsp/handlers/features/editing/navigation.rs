@@ -21,7 +21,7 @@ type Locations = Result<Option<lsp::GotoDefinitionResponse>>;
 pub fn name_at(snapshot: &Snapshot, position: lsp::Position) -> Option<(Context<'_>, Occurrence)> {
     let offset = snapshot.offset(position);
     let context = snapshot.document.context_at(offset)?;
-    let name = names::at(&context, &context.item.parse(), offset)?;
+    let name = names::at(&context, offset)?;
     Some((context, name))
 }
 
@@ -79,8 +79,8 @@ fn definitions(snapshot: &Snapshot, position: lsp::Position) -> Vec<lsp::Locatio
 
 fn source(snapshot: &Snapshot, offset: TextSize) -> Option<lsp::Location> {
     let context = snapshot.document.context_at(offset)?;
-    let (_, record) = debug_info::at(&context, &context.item.parse(), offset)?;
-    sources::location(snapshot, &record.place(context.module)?)
+    let (_, node) = debug_info::at(&context, offset)?;
+    sources::location(snapshot, &node.location(context.module)?)
 }
 
 /// Goes to the declaration, which is always in the same file.

@@ -4,7 +4,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use ide::debug_info::{SourceFile, SourcePlace};
+use ide::debug_info::{SourceFile, SourceLocation};
 use syntax::lines;
 use tower_lsp_server::ls_types as lsp;
 
@@ -43,7 +43,7 @@ pub fn is_available(snapshot: &Snapshot, file: &SourceFile) -> bool {
     file.text.is_some() || find(snapshot, file).is_some()
 }
 
-fn whole_line(snapshot: &Snapshot, place: &SourcePlace) -> Option<String> {
+fn whole_line(snapshot: &Snapshot, place: &SourceLocation) -> Option<String> {
     let index = place.line.checked_sub(1)? as usize;
     if let Some(text) = &place.file.text {
         return lines::split(text).nth(index).map(String::from);
@@ -54,12 +54,12 @@ fn whole_line(snapshot: &Snapshot, place: &SourcePlace) -> Option<String> {
     lines::split(&String::from_utf8_lossy(&bytes)).nth(index).map(String::from)
 }
 
-pub fn line(snapshot: &Snapshot, place: &SourcePlace) -> Option<String> {
+pub fn line(snapshot: &Snapshot, place: &SourceLocation) -> Option<String> {
     let line: String = whole_line(snapshot, place)?.trim().chars().take(MAX_LINE_LENGTH).collect();
     (!line.is_empty()).then_some(line)
 }
 
-pub fn location(snapshot: &Snapshot, place: &SourcePlace) -> Option<lsp::Location> {
+pub fn location(snapshot: &Snapshot, place: &SourceLocation) -> Option<lsp::Location> {
     let uri = lsp::Uri::from_file_path(find(snapshot, &place.file)?)?;
     // Compilers count bytes.
     let bytes = place.column.saturating_sub(1);

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::SystemTime;
 
 use anyhow::Result;
+use ide::fuzzy::Query;
 use ide::index;
 use ide::index::Definition;
 use ir::Key;
@@ -37,12 +38,12 @@ pub fn workspace_symbols(
     context: &RequestContext,
     params: lsp::WorkspaceSymbolParams,
 ) -> Result<Option<lsp::WorkspaceSymbolResponse>> {
-    let (files, query) = (all(context), params.query.to_lowercase());
+    let (files, query) = (all(context), Query::new(&params.query));
     let definitions = files
         .iter()
         .flat_map(|(uri, definitions)| definitions.iter().map(move |definition| (uri, definition)));
     let scored = definitions
-        .filter_map(|(uri, definition)| Some((definition.score(&query)?, uri, definition)));
+        .filter_map(|(uri, definition)| Some((definition.rank(&query)?, uri, definition)));
     let kinds =
         context.capabilities().workspace.symbol.as_ref().and_then(|it| it.symbol_kind.as_ref());
     let symbol = |(_, uri, definition): (_, &lsp::Uri, &Definition)| lsp::WorkspaceSymbol {
@@ -53,7 +54,7 @@ pub fn workspace_symbols(
         location: lsp::OneOf::Left(location(context, uri, definition)),
         data: None,
     };
-    let best = scored.k_smallest_by_key(MAX_RESULTS, |&(score, ..)| score);
+    let best = scored.k_smallest_by_key(MAX_RESULTS, |&(rank, ..)| rank);
     Ok(Some(lsp::WorkspaceSymbolResponse::Nested(best.map(symbol).collect())))
 }
 
