@@ -54,10 +54,10 @@ kinds! {
     Keyword
     Opcode
     Flag
-    /// Of `icmp` and `fcmp`, or the operation of `atomicrmw`.
+    /// The predicate of `icmp` or `fcmp`, or the operation of `atomicrmw`.
     Predicate
     Ordering
-    /// Also visibility, preemption, storage class and `unnamed_addr`.
+    /// A linkage, and also visibility, preemption, storage class and `unnamed_addr`.
     Linkage
     Convention
     AttributeName
@@ -133,7 +133,7 @@ impl SyntaxKind {
         (Self::PrimitiveType..=Self::TargetType).contains(&self)
     }
 
-    /// Metadata counts as a value.
+    /// Whether this is the kind of a value's node. Metadata counts as a value.
     pub fn is_value(self) -> bool {
         (Self::LocalReference..=Self::SpecializedNode).contains(&self)
     }

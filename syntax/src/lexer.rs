@@ -11,7 +11,7 @@ pub struct Token {
     pub range: TextRange,
 }
 
-/// Every byte of `text` is in exactly one token.
+/// The tokens of `text`, which hold each of its bytes exactly once.
 pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
     let mut lexer = Lexeme::lexer(text);
     std::iter::from_fn(move || {
@@ -29,13 +29,13 @@ pub fn comments(text: &str) -> impl Iterator<Item = TextRange> {
 }
 
 #[derive(Default)]
-struct Memory {
+struct LexerState {
     /// A search for `*/` has failed, so later ones would too.
     comments_never_close: bool,
 }
 
 #[derive(Logos)]
-#[logos(extras = Memory)]
+#[logos(extras = LexerState)]
 #[logos(subpattern name = r"[-a-zA-Z$._][-a-zA-Z$._0-9]*")]
 enum Lexeme {
     // LLVM reads a NUL byte as a space.
@@ -119,6 +119,8 @@ fn quoted(lexer: &mut Lexer<Lexeme>, kind: SyntaxKind) -> SyntaxKind {
     SyntaxKind::UnclosedQuote
 }
 
+/// The length of a string's content, if the string is closed.
+///
 /// A string may span lines, but a forgotten quote must not swallow the file. So it may not cross
 /// the start of an item, nor end at a quote that plainly opens another string.
 fn quoted_length(rest: &str) -> Option<usize> {

@@ -55,10 +55,11 @@ pub fn name(token: &str) -> Spelling<'_> {
         Some(b'"') => Spelling::Text(unescape(unquote(bare))),
         Some(b'0'..=b'9') if bare.bytes().all(|byte| byte.is_ascii_digit()) => {
             let number = bare.parse::<u64>();
-            match token.starts_with('!') {
+            if token.starts_with('!') {
                 // LLVM rejects a node's number that does not fit 32 bits.
-                true => number.map_or(Spelling::Text(bare.as_bytes().into()), Spelling::Number),
-                false => Spelling::Number(wrapped_number(bare).into()),
+                number.map_or(Spelling::Text(bare.as_bytes().into()), Spelling::Number)
+            } else {
+                Spelling::Number(wrapped_number(bare).into())
             }
         }
         _ => Spelling::Text(unescape(bare)),

@@ -10,20 +10,21 @@ use crate::{Expected, OldForm, Problem, TextRange, TextSize, Token, retired_word
 /// fits a 2 MB stack in an unoptimized build. Compiler output stays under 50.
 pub const NESTING_LIMIT: usize = 400;
 
-/// The problem is recorded, and the nearest instruction or item recovers.
+/// A production has failed. The problem is recorded, and the nearest instruction or item recovers.
 pub(crate) struct Stop;
 
 pub(crate) type Parsed<T = ()> = Result<T, Stop>;
 
 pub(crate) struct Parser<'a> {
     tree: Tree<'a>,
-    /// Without trivia, and closed by [`End`].
+    /// The tokens without trivia, closed by [`End`].
     tokens: Vec<Token>,
     position: usize,
     /// How many nodes are open.
     depth: usize,
-    /// Of the tallest node closed so far in the open one, and of the last.
+    /// The height of the tallest node closed so far inside the open one.
     tallest: usize,
+    /// The height of the node that was closed last.
     last_height: usize,
 }
 
@@ -199,7 +200,7 @@ impl<'a> Parser<'a> {
         self.node_since(self.checkpoint(), kind, inside)
     }
 
-    /// A node of one token.
+    /// Adds a node of one token.
     pub fn leaf(&mut self, node: SyntaxKind, token: SyntaxKind) {
         let range = self.token(0).range;
         self.tree.elements.push(Element { kind: node, is_broken: false, descendants: 1, range });
@@ -207,7 +208,7 @@ impl<'a> Parser<'a> {
         self.last_height = 1;
     }
 
-    /// A node that begins at `start`. One that would be empty is left out, unless it is the root.
+    /// Adds a node that begins at `start`. An empty one is left out, unless it is the root.
     pub fn node_since<T>(
         &mut self,
         Checkpoint(index): Checkpoint,

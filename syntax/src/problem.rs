@@ -73,7 +73,7 @@ pub enum OldForm {
 }
 
 impl OldForm {
-    /// Whether it dates from when a call named its callee's pointer type.
+    /// Whether the form dates from when a call named its callee's pointer type.
     pub fn predates_explicit_types(self) -> bool {
         use OldForm::*;
         matches!(

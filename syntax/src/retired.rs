@@ -6,9 +6,9 @@ use crate::language::Class;
 pub struct RetiredWord {
     pub word: &'static str,
     pub class: Option<Class>,
-    /// The first release without it.
+    /// The first release without the word.
     pub release: &'static str,
-    /// What stands in its place today.
+    /// What stands in the word's place today.
     pub replacement: Option<&'static str>,
 }
 

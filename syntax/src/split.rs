@@ -13,13 +13,13 @@ pub struct Piece {
     pub code: TextRange,
     /// No string before the piece can reach into it, so splitting may restart here.
     pub is_anchor: bool,
-    /// It is a named type or a `target` line, which other items need in order to be read.
+    /// The item is a named type or a `target` line, which other items need in order to be read.
     pub affects_lowering: bool,
-    /// It holds a `/*` that is not closed.
+    /// The piece holds a `/*` that is not closed.
     pub is_open: bool,
 }
 
-/// The pieces cover `text`. There is always at least one.
+/// Splits `text` into pieces that cover it. There is always at least one.
 pub fn split(text: &str) -> Vec<Piece> {
     let start =
         |offset| Piece { range: TextRange::new(offset, TextSize::of(text)), ..Piece::default() };
@@ -72,7 +72,7 @@ fn begins(
     let at_margin = || before.is_none_or(|before| matches!(text.as_bytes()[before], b'\n' | b'\r'));
     let mut rest = ahead[1..].iter();
     if opens(text, token, || *rest.next()?) {
-        // An indented `@x = add …` is a slip for `%x`, and must not cut its function in two.
+        // An indented `@x = add …` is a typo for `%x`, and must not cut its function in two.
         return token.kind != Global || !in_braces || at_margin();
     }
     !in_braces
@@ -81,7 +81,7 @@ fn begins(
             || at_margin() && begins_unnamed_global(text, token, previous))
 }
 
-/// Before LLVM 3.7, a global needed no name.
+/// Whether `token` starts a global without a name, as was allowed before LLVM 3.7.
 fn begins_unnamed_global(text: &str, token: Token, previous: Option<Token>) -> bool {
     let is_keyword = |word| matches!(word, "global" | "constant");
     let leads = |word| is_keyword(word) || class(word) == Some(Class::Linkage);

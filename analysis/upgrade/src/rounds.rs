@@ -92,7 +92,9 @@ fn rewrite_old_forms(module: &Module) -> Step {
         if is_rejected && item.is_old {
             changes.extend(calls::pointer_types(&context, false));
         }
-        for change in Edit::compatible(changes, |change| Vec::from_iter(change.edits.iter().map(|edit| edit.range))) {
+        for change in Edit::compatible(changes, |change| {
+            Vec::from_iter(change.edits.iter().map(|edit| edit.range))
+        }) {
             step.notice = step.notice.or(change.assumption.filter(|_| !change.edits.is_empty()));
             step.edits.extend(change.edits.into_iter().map(|edit| edit.moved(item.start)));
         }

@@ -3,10 +3,11 @@
 use crate::SyntaxKind::*;
 use crate::flat::{Node, Tree};
 
+/// The indentation of instructions.
 pub(super) const INSTRUCTION: usize = 2;
-/// Of cases, of debug records, and of a line that a comment has split.
+/// The indentation of cases, of debug records, and of a line that a comment has split.
 pub(super) const CONTINUATION: usize = 4;
-/// Of an `invoke`'s destinations and a `landingpad`'s clauses.
+/// The indentation of an `invoke`'s destinations and a `landingpad`'s clauses.
 const CLAUSE: usize = 10;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,7 +46,7 @@ struct Leaf<'a> {
 
 struct Walk<'a, 'v> {
     previous: Option<Leaf<'a>>,
-    /// Set by a node that starts a line.
+    /// The gap before the next token, if a node that starts a line has set it.
     pending: Option<Gap>,
     visit: &'v mut dyn FnMut(Gap, Node<'a>),
 }

@@ -15,9 +15,9 @@ const PREDECESSOR_COLUMN: usize = 50;
 pub struct Surroundings {
     pub starts_file: bool,
     pub ends_file: bool,
-    /// A blank line must part it from the item before.
+    /// A blank line must part the item from the item before.
     pub stands_apart: bool,
-    /// It starts on the last line of a broken item, which will not end that line.
+    /// The item starts on the last line of a broken item, which will not end that line.
     pub shares_line: bool,
 }
 
@@ -56,11 +56,11 @@ struct Layout<'a> {
 }
 
 /// A run of whitespace, perhaps empty, and the comments on its two sides.
-struct Run<'a> {
+struct Whitespace<'a> {
     range: TextRange,
     before: Option<&'a str>,
     after: Option<&'a str>,
-    /// How many lines end in it, or before it if it starts the item.
+    /// How many lines end in the run, with the one before it if it starts the item.
     newlines: usize,
 }
 
@@ -87,7 +87,7 @@ impl<'a> Layout<'a> {
         self.previous = next;
     }
 
-    fn runs(&self, between: TextRange) -> Vec<Run<'a>> {
+    fn runs(&self, between: TextRange) -> Vec<Whitespace<'a>> {
         let comments = tokens(&self.text[between])
             .filter(|token| token.kind == SyntaxKind::Comment)
             .map(|comment| Some(comment.range + between.start()));
@@ -101,14 +101,14 @@ impl<'a> Layout<'a> {
                 // The last line of a file gets its end.
                 Some(comment) => written.max(comment.starts_with(';').into()),
             };
-            let run = Run { range, before, after, newlines };
+            let run = Whitespace { range, before, after, newlines };
             (start, before) = (comment.map_or(start, TextRange::end), after);
             run
         };
         comments.chain([None]).map(run).collect()
     }
 
-    fn whitespace(&self, run: &Run, gap: &mut Gap) -> String {
+    fn whitespace(&self, run: &Whitespace, gap: &mut Gap) -> String {
         let written = &self.text[run.range];
         let starts_item = self.previous.is_none() && run.before.is_none();
         if starts_item && self.surroundings.starts_file {
@@ -142,7 +142,7 @@ impl<'a> Layout<'a> {
     }
 
     /// The space before a comment that shares its line with what precedes it.
-    fn before_comment(&self, run: &Run, comment: &str, gap: Gap) -> String {
+    fn before_comment(&self, run: &Whitespace, comment: &str, gap: Gap) -> String {
         let written = &self.text[run.range];
         match self.previous {
             Some(label) if label.kind() == SyntaxKind::Label && lists_predecessors(comment) => {

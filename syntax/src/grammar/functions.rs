@@ -97,11 +97,10 @@ fn block(p: &mut Parser) -> Parsed {
     }
     while !matches!(p.current(), Label | RightBrace | End) {
         let mut opcode = None;
-        let _ = match p.at(RecordName) {
-            true => p.node(DebugRecord, |p| recovering(p, metadata::debug_record)),
-            false => p.node(Instruction, |p| {
-                recovering(p, |p| instructions::instruction(p, &mut opcode))
-            }),
+        let _ = if p.at(RecordName) {
+            p.node(DebugRecord, |p| recovering(p, metadata::debug_record))
+        } else {
+            p.node(Instruction, |p| recovering(p, |p| instructions::instruction(p, &mut opcode)))
         };
         if opcode.is_some_and(|opcode| opcode.is_terminator()) {
             break;

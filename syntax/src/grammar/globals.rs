@@ -53,9 +53,8 @@ pub(super) fn linkage(p: &mut Parser) -> bool {
 
 /// `[thread_local [(MODEL)]]`
 fn thread_local(p: &mut Parser) -> Parsed<bool> {
-    clause(p, ThreadLocal, &["thread_local"], |p| match p.at(LeftParen) {
-        true => parenthesized(p, |p| p.expect_keyword(THREAD_MODELS)),
-        false => Ok(()),
+    clause(p, ThreadLocal, &["thread_local"], |p| {
+        if p.at(LeftParen) { parenthesized(p, |p| p.expect_keyword(THREAD_MODELS)) } else { Ok(()) }
     })
 }
 
@@ -94,9 +93,8 @@ fn property(p: &mut Parser) -> Parsed {
 
 /// `[(section | partition | code_model | gc) STRING | comdat [($NAME)]]`
 pub(super) fn placement(p: &mut Parser) -> Parsed<bool> {
-    let comdat = |p: &mut Parser| match p.at(LeftParen) {
-        true => parenthesized(p, |p| p.expect(ComdatName)),
-        false => Ok(()),
+    let comdat = |p: &mut Parser| {
+        if p.at(LeftParen) { parenthesized(p, |p| p.expect(ComdatName)) } else { Ok(()) }
     };
     Ok(clause(p, Property, &["section", "partition", "code_model", "gc"], |p| p.expect(Quoted))?
         || clause(p, Comdat, &["comdat"], comdat)?)

@@ -88,19 +88,23 @@ fn specialized(p: &mut Parser) -> Parsed {
         p.old(OldForm::MetadataNodeName);
     }
     p.bump();
-    p.list(LeftParen, RightParen, |p| match p.at(Label) {
-        true => p.node(Field, |p| {
-            match p.nth_text(0) {
-                "variables:" => p.old(OldForm::Word),
-                "subprograms:" | "function:" | "variable:" => p.old(OldForm::DebugField),
-                "checksumkind:" if p.nth_text(1) == "CSK_None" => p.old(OldForm::DebugField),
-                _ => {}
-            }
-            p.bump();
-            field_value(p)
-        }),
-        false => field_value(p),
-    })
+    p.list(
+        LeftParen,
+        RightParen,
+        |p| if p.at(Label) { p.node(Field, field) } else { field_value(p) },
+    )
+}
+
+/// `FIELD: VALUE`
+fn field(p: &mut Parser) -> Parsed {
+    match p.nth_text(0) {
+        "variables:" => p.old(OldForm::Word),
+        "subprograms:" | "function:" | "variable:" => p.old(OldForm::DebugField),
+        "checksumkind:" if p.nth_text(1) == "CSK_None" => p.old(OldForm::DebugField),
+        _ => {}
+    }
+    p.bump();
+    field_value(p)
 }
 
 /// `STRING | FLAG {| FLAG} | { ELEMENT, … } | ELEMENT`

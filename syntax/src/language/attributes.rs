@@ -17,12 +17,12 @@ impl AttributeInfo {
         Term { word: self.name, text: self.text, anchor }
     }
 
-    /// LLVM reads it and writes another in its place.
+    /// Whether LLVM reads the attribute and writes another in its place.
     pub fn is_superseded(&self) -> bool {
         self.text.starts_with("The old spelling")
     }
 
-    /// On a parameter or a result, whether that must be a pointer.
+    /// Whether a parameter or a result with the attribute must be a pointer.
     pub fn needs_pointer(&self) -> bool {
         let others = [
             "alignstack",
@@ -42,7 +42,7 @@ impl AttributeInfo {
         !others.contains(&self.name)
     }
 
-    /// The words that its parentheses may hold.
+    /// The words that the attribute's parentheses may hold.
     pub fn argument_words(&self) -> &'static [&'static str] {
         match self.name {
             "memory" => &[
@@ -221,7 +221,7 @@ attributes! {
     zeroext VALUE None "The integer is zero-extended to the width that the ABI passes.";
 }
 
-/// Of functions. Any string is an attribute, so there can be no whole list.
+/// Common string attributes of functions. Any string is one, so there can be no whole list.
 pub const STRING_ATTRIBUTES: &[Term] = glossary! {
     "\"alloc-family\"" "function-attributes" "Names the allocator that the function belongs to. Memory must be freed by the family that gave it."
     "\"alloc-variant-zeroed\"" "function-attributes" "Names the function that allocates as this one does, and zeroes the memory too."

@@ -10,7 +10,7 @@ pub struct NodeClass {
 }
 
 impl NodeClass {
-    /// `name` has its `!`.
+    /// The class called `name`, which has its `!`.
     pub fn named(name: &str) -> Option<&'static Self> {
         CLASSES.iter().find(|class| class.term.word == name)
     }
@@ -19,7 +19,7 @@ impl NodeClass {
         self.required.split_whitespace()
     }
 
-    /// The required ones come first.
+    /// The names of the fields, the required ones first.
     pub fn fields(&self) -> impl Iterator<Item = &'static str> {
         self.required_fields().chain(self.optional.split_whitespace())
     }

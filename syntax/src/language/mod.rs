@@ -19,7 +19,7 @@ pub struct Term {
     pub word: &'static str,
     /// Plain text, with code in backticks.
     pub text: &'static str,
-    /// Of its section in the Language Reference.
+    /// The anchor of the word's section in the Language Reference.
     pub anchor: &'static str,
 }
 

@@ -29,7 +29,7 @@ macro_rules! flags {
                 match word { $($name => Some(Self::$flag),)* _ => None }
             }
 
-            /// The Language Reference explains most flags with the instruction that they are on.
+            /// The flag's explanation. The Language Reference has most under their `opcode`.
             pub fn term(self, opcode: Opcode) -> Term {
                 let text = match self { $(Self::$flag => $text,)* };
                 let anchor = if MATH.contains(&self) { "fast-math-flags" } else { opcode.term().anchor };

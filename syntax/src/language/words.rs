@@ -105,7 +105,7 @@ words! {
         cheriot_compartmentcalleecc "An entry point of a CHERIoT compartment."
         cheriot_librarycallcc "A call into a shared CHERIoT library."
     }
-    /// Besides the integer types.
+    /// The types that are one word, other than the integer types.
     TYPES "floating-point-types" {
         void ("void-type") "No value: the result of a function that returns nothing."
         ptr ("pointer-type") "A pointer. It says nothing of what it points to: each access does."

@@ -111,10 +111,8 @@ fn describe_item(module: &Module, item: Option<PlacedItem>, token: &str) -> Vec<
     }
     parts.extend(intrinsic.and_then(intrinsics::explain).map(Part::Term));
     let node = item.and_then(|item| {
-        let node = DebugNode::of(
-            module,
-            debug_info::attached(&item.entity.symbol()?.attachments)?,
-        )?;
+        let node =
+            DebugNode::of(module, debug_info::attached(&item.entity.symbol()?.attachments)?)?;
         Some(node.follow(module, "var").unwrap_or(node))
     });
     parts.extend(node.map(|node| Part::Prose(format!("{}.", describe_node(module, &node)))));

@@ -4,8 +4,7 @@ use document::edit::dead_code;
 use document::names::Referent;
 use document::{Context, Edit, names};
 use ir::{
-    Attribute, BlockId, Body, Definition, Instruction, InstructionId, Local, Opcode,
-    Operand, Table,
+    Attribute, BlockId, Body, Definition, Instruction, InstructionId, Local, Opcode, Operand, Table,
 };
 use syntax::{NodeExt, TextRange, TextSize, lines};
 

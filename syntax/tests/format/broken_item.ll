@@ -1,0 +1,3 @@
+@before   = global i8 0
+@broken   = global   i8
+@after   = global i8 2

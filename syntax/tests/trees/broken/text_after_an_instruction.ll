@@ -1,0 +1,4 @@
+define void @f() {
+  fence acquire twice
+  ret void
+}

@@ -1,0 +1,1 @@
+@a = global i8 0 @b = global i8 1
