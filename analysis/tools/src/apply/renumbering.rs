@@ -14,8 +14,8 @@ use syntax::TextRange;
 
 use super::intrinsics;
 
-/// The first provisional number.
-pub(super) const PROVISIONAL: u64 = 1 << 40;
+/// The first provisional number. It fits 32 bits, since the number of a group wraps there.
+pub(super) const PROVISIONAL: u64 = 0xF000_0000;
 
 pub(super) struct Renumbering<'a> {
     file: &'a Listing<'a>,
