@@ -2,6 +2,7 @@
 
 mod cli;
 mod editing;
+#[path = "../analysis/lint/tests/support/engine.rs"]
 mod engine;
 mod facts;
 mod hardening;
@@ -9,5 +10,4 @@ mod lints;
 mod lsp;
 mod performance;
 mod tools;
-mod upgrade;
 mod verdict;

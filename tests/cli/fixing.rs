@@ -95,3 +95,19 @@ fn a_write_that_runs_out_of_room_loses_nothing() {
     assert_eq!([project.read("large.ll"), project.read("small.ll")], [&large, MENDED]);
     assert_eq!(fs::read_dir(project.path("")).unwrap().count(), 2);
 }
+
+#[test]
+fn a_void_operand_is_not_blamed_on_the_name() {
+    let text = "define void @f(ptr %p) {\n%a = load void, ptr %p\nload volatile void, ptr %p\nret void\n}\n";
+    let run = irlens(&["check", "-", "--fix", "--unsafe-fixes", "--no-llvm"], text).exits(1);
+    assert_eq!(run.stdout, text);
+    assert_eq!(run.stderr.matches("cannot be `void`").count(), 2, "{}", run.stderr);
+}
+
+#[test]
+fn every_fix_in_a_file_that_tests_read_is_unsafe() {
+    let text = "declare void @unused()\n";
+    let project = Project::new().with("test/Inputs/a.ll", text).with("test/b.ll", text);
+    project.run(&["check", "--select", "style", "--fix"]).exits(0);
+    assert_eq!([project.read("test/Inputs/a.ll"), project.read("test/b.ll")], [text, ""]);
+}

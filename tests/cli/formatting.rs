@@ -38,3 +38,13 @@ fn lone_carriage_returns_give_the_same_layout() {
     let format = |text: String| irlens(&["format", "-"], text).exits(0).stdout;
     assert_eq!(format(text.replace('\n', "\r")), format(text).replace('\n', "\r"));
 }
+
+#[test]
+fn an_item_on_the_line_of_a_broken_one_is_formatted_once() {
+    let format = |text: &str| irlens(&["format", "-"], text).stdout;
+    for broken in ["define void @f() {\n  store i64 0,", "@g = global i64"] {
+        let once = format(&format!("{broken} target triple = \"x86_64\"\n"));
+        assert!(once.ends_with("\ntarget triple = \"x86_64\"\n"), "{once}");
+        assert_eq!(format(&once), once);
+    }
+}

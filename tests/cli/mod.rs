@@ -12,6 +12,8 @@ mod formatting;
 mod hostile;
 mod manual;
 mod samples;
+mod saved_files;
 mod saving;
 mod scripts;
+mod upgrade;
 mod writing;

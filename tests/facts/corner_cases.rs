@@ -123,25 +123,3 @@ fn bytes_that_are_not_utf8_give_no_false_fact() {
     let unambiguous = &in_globals[in_globals.iter().position(|&byte| byte == b'\n').unwrap()..];
     assert_eq!(result(unambiguous)["name"], "%r");
 }
-
-#[test]
-fn a_comment_does_not_change_a_slice() {
-    let text = "define ptr @f(ptr align 16 %p) {
-  %r = call ptr @llvm.ptrmask.p0.i64(ptr %p, ; a * in a comment
-    i64 -64)
-  ret ptr %r
-}
-!llvm.module.flags = !{!0}
-!0 = !{i32 1, ; not CodeView
-  !\"wchar_size\", i32 4}
-";
-    let slice = |text: &str| {
-        let document = crate::engine::verify(text);
-        let extras = analyses::slice::Extras { probes: true, callees: false };
-        analyses::slice::text(&document.context_at(0.into()).unwrap(), extras).unwrap()
-    };
-    let plain = slice(&text.replace("a * in a comment", "").replace("not CodeView", ""));
-    assert!(plain.contains("freeze") && plain.contains("wchar_size"), "{plain}");
-    assert_eq!(slice(text), plain);
-    assert_eq!(slice(&text.replace('\n', "\r")), plain);
-}

@@ -192,7 +192,8 @@ define i32 @f(i32, <16 x i8> %v, <2 x i64> %w, ptr %p) {
 #[test]
 fn old_address_spaces_have_facts_unedited() {
     let call = "%packet = call i8 addrspace(2)* @llvm.amdgcn.dispatch.ptr()\n  %slot";
-    let text = include_str!("../upgrade/cases/amdgpu.old.ll").replacen("%slot", call, 1)
+    let text = include_str!("../../analysis/upgrade/tests/cases/amdgpu.old.ll")
+        .replacen("%slot", call, 1)
         + "declare i8 addrspace(2)* @llvm.amdgcn.dispatch.ptr()\n";
     hovers(&text, &[("$0%slot =", &["aligned to 4"]), ("$0%value =", &["Known bits"])]);
 }

@@ -1,40 +1,10 @@
-//! A pass dump is divided at its banners, and no other file is.
+//! Pass dumps, through the command line and the server.
 
-use syntax::TextRange;
-use testing::{Client, irlens};
+use testing::{Client, Project, Run, irlens};
 
 use crate::engine::{analyse, findings, verify};
 
 const BANNER: &str = "; *** IR Dump After InstCombinePass on f ***\n";
-
-#[test]
-fn a_banner_in_a_comment_hides_no_error_and_makes_none() {
-    let hidden = include_str!("cases/banner-hides-errors.ll");
-    assert_eq!(findings(&verify(hidden)), [(6, "undefined-name")]);
-    assert_eq!(findings(&verify(include_str!("cases/banner-in-body.ll"))), []);
-    let twice = format!("{BANNER}define void @f() {{\n{BANNER}  ret void\n}}\n");
-    assert_eq!(findings(&verify(&twice)), []);
-}
-
-#[test]
-fn no_fix_deletes_what_another_part_uses() {
-    let module = include_str!("cases/banner-fix-breaks.ll");
-    let dump = format!("{BANNER}{module}");
-    for text in [module, &dump] {
-        assert_eq!(irlens(&["check", "-", "--select", "all", "--fix"], text).exits(0).stdout, text);
-    }
-}
-
-#[test]
-fn an_edit_can_make_a_dump_and_unmake_it() {
-    let (declaration, function) = ("declare void @g()\n", "define void @f() {\n  ret void\n}\n");
-    let mut document = analyse(&format!("{declaration}{BANNER}{function}{BANNER}{function}"));
-    assert_eq!(document.modules().count(), 1);
-    document.edit(TextRange::up_to(syntax::TextSize::of(declaration)), "");
-    assert_eq!(document.modules().count(), 2);
-    document.edit(TextRange::default(), declaration);
-    assert_eq!(document.modules().count(), 1);
-}
 
 #[test]
 fn a_snapshot_of_one_function_is_for_the_target_of_the_dump() {
@@ -52,4 +22,20 @@ fn a_snapshot_of_one_function_is_for_the_target_of_the_dump() {
     let whole = file.at("%next").hover();
     assert_eq!(file.at("%later").hover().contains("(4 + %p)"), whole.contains("(4 + %p)"));
     assert!(whole.contains("(4 + %p)"), "{whole}");
+}
+
+#[test]
+fn a_real_pass_dump_has_no_error_until_one_is_planted() {
+    let source = "struct p { int a, b; }; int g; int f(struct p *v, int n) { int s = g; while (n--) s += v[n].b; return s; }";
+    let project = Project::new().with("a.c", source);
+    for option in ["-print-after-all", "-print-changed"] {
+        let dump =
+            Run::of(project.program("clang-22").args(["-O2", "-g", "-c", "a.c", "-mllvm", option]))
+                .exits(0)
+                .stderr;
+        assert!(verify(&dump).modules().count() > 10);
+        irlens(&["check", "-", "--select", "verify"], &dump).exits(0);
+        let broken = dump.replacen("ret i32 %", "ret i32 %missing", 1);
+        assert_eq!(findings(&verify(&broken)).len(), 1);
+    }
 }

@@ -1,13 +1,32 @@
-//! The `ub`, `suspicious`, `style` and `lit` rules, beyond the cases under `engine/cases`.
+//! The rules with LLVM at hand. The tests that need no worker are in `analysis/lint/tests`.
 
+mod cases;
 mod comments;
 mod dumps;
 mod editor;
-pub(crate) mod fixes;
-mod front_end;
-mod oracles;
-mod safe_fixes;
-mod scale;
+mod rule_examples;
 mod triples;
-pub(crate) mod unguarded;
-mod warnings;
+
+use serde_json::Value;
+use testing::{Finding, FixedText, irlens, report};
+
+fn check(selection: &str, text: &str) -> Vec<Finding> {
+    let finding = |diagnostic: &Value| {
+        let rule = lint::rules::find(diagnostic["code"].as_str().unwrap()).unwrap();
+        assert_eq!(diagnostic["severity"], rule.severity.name());
+        let is_safe = diagnostic["fix"]["applicability"] == "safe";
+        let edits = report::edits(text, diagnostic);
+        Finding {
+            line: diagnostic["location"]["row"].as_u64().unwrap() as u32,
+            rule,
+            fixed: edits.map(|edits| FixedText::new(rule, is_safe, text, &edits)),
+        }
+    };
+    let run = irlens(&["check", "-", "--select", selection, "--output-format", "json"], text);
+    run.json().as_array().unwrap().iter().map(finding).collect()
+}
+
+/// What each fix of the selected rules makes of `text`, by itself.
+fn each_fix(selection: &str, text: &str) -> Vec<FixedText> {
+    check(selection, text).into_iter().filter_map(|found| found.fixed).collect()
+}

@@ -1,8 +1,7 @@
-//! Spills, merged accesses and layout.
+//! Spills and merged accesses.
 
 mod agreement;
 mod editor;
-mod layout;
 mod merging;
 mod random_merges;
 mod spills;

@@ -1,14 +1,20 @@
 //! What the tests of several crates share: temporary projects, LLVM's tools as oracles, and the
 //! real executables with a client for the language server.
 
+pub mod cases;
+pub mod comments;
+pub mod examples;
 pub mod executables;
+mod fixes;
 pub mod llvm;
 mod lsp;
 mod project;
+pub mod report;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
+pub use fixes::{Finding, FixedText};
 pub use lsp::{Client, File, Launch};
 pub use project::{Project, Run, irlens};
 

@@ -31,6 +31,11 @@ pub fn find(name: &str) -> Option<&'static Rule> {
     all().find(|rule| rule.name == name)
 }
 
+/// Whether a rule reports only with the help of LLVM.
+pub fn needs_llvm(rule: &Rule) -> bool {
+    llvm::RULES.contains(&rule) || matches!(check_of(rule), Some(Check::Llvm { .. }))
+}
+
 /// The lints among `rules`, each with its check.
 pub(crate) fn checks(rules: &RuleSet) -> impl Iterator<Item = (&'static Rule, Check)> {
     LINTS

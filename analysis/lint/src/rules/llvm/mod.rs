@@ -4,3 +4,6 @@ pub(crate) mod broken_debug_info;
 pub(crate) mod llvm_crash;
 pub(crate) mod llvm_parser;
 pub(crate) mod llvm_verifier;
+
+pub(super) static RULES: [&document::Rule; 4] =
+    [&broken_debug_info::RULE, &llvm_crash::RULE, &llvm_parser::RULE, &llvm_verifier::RULE];

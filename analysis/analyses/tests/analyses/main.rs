@@ -1,0 +1,4 @@
+//! The analyses that need no worker, in process.
+
+mod layout;
+mod slices;
