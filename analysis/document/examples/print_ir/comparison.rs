@@ -129,7 +129,7 @@ mod tests {
 
     #[test]
     fn every_form_of_the_grammar_survives_lowering() {
-        let source = include_str!("../../../../tests/engine/cases/verify/every-form.ll");
+        let source = include_str!("../../../../analysis/lint/tests/cases/verify/every-form.ll");
         let is_modelled = |line: &&str| !line.starts_with('^') && !line.contains("uselistorder");
         let source = source.lines().filter(is_modelled).join("\n");
         let comparison = compare(source.as_bytes()).unwrap().expect("it is valid");
