@@ -9,5 +9,6 @@ mod hardening;
 mod lints;
 mod lsp;
 mod performance;
+mod repository;
 mod tools;
 mod verdict;

@@ -1,5 +1,6 @@
 use std::fmt::Write;
 
+use oracles::spills::count_of;
 use serde_json::{Value, json};
 use testing::{Project, llvm, read};
 
@@ -123,12 +124,6 @@ fn counts_agree_with_llc_on_every_kind_of_back_end() {
             );
         }
     }
-}
-
-pub(super) fn count_of(noun: &str, text: &str) -> Option<u32> {
-    let mut places =
-        text.match_indices(&format!(" {noun}")).map(|(at, _)| at).collect::<Vec<_>>().into_iter();
-    places.find_map(|at| text[..at].rsplit(' ').next()?.parse().ok())
 }
 
 #[test]

@@ -2,14 +2,14 @@
 
 use testing::Project;
 
-use super::{in_project, program, read};
+use super::{in_project, read};
 
 /// The file after `opt --apply`. LLVM's own assembler accepts it without a warning.
 #[track_caller]
 fn applied(text: &str, arguments: &str) -> String {
     let project = Project::new().with("a.ll", text);
     in_project(&project, &format!("opt --apply {arguments}")).exits(0);
-    assert_eq!(program(&project, "llvm-as-22 a.ll").exits(0).stderr, "");
+    assert_eq!(project.execute("llvm-as-22 a.ll").exits(0).stderr, "");
     project.read("a.ll")
 }
 
@@ -127,7 +127,7 @@ fn one_function_never_relies_on_a_change_to_another() {
         let new = applied(CALLS, &format!("-p default<O3> --function {function}"));
         assert!(new.contains("internal i32 @helper(i32 %n, i32 %unused)"), "{new}");
         assert!(new.contains("@forgotten") && !new.contains("fastcc"));
-        program(&Project::new().with("a.ll", new), "lli-22 a.ll").exits(6);
+        Project::new().with("a.ll", new).execute("lli-22 a.ll").exits(6);
     }
 }
 
@@ -144,7 +144,7 @@ fn a_module_loses_what_the_passes_removed() {
     let new = applied(CALLS, "-p default<O2>");
     assert!(!new.contains("@forgotten") && !new.contains("@count"), "{new}");
     assert!(new.contains("; The helper."));
-    program(&Project::new().with("a.ll", new), "lli-22 a.ll").exits(6);
+    Project::new().with("a.ll", new).execute("lli-22 a.ll").exits(6);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use testing::{Project, irlens};
 
-use super::{in_project, on, program, read};
+use super::{in_project, on, read};
 
 const ADD: &str = "define i32 @add(i32 %a, i32 %b) {\n  %sum = add i32 %a, %b\n  ret i32 %sum\n}\n";
 
@@ -10,7 +10,7 @@ const ADD: &str = "define i32 @add(i32 %a, i32 %b) {\n  %sum = add i32 %a, %b\n 
 fn an_object_file_links_and_runs() {
     let project = Project::new().with("a.ll", read("cases/front-good.ll"));
     in_project(&project, "compile -o a.o").exits(0);
-    assert_eq!(program(&project, "cc a.o -o program").exits(0).stderr, "");
+    assert_eq!(project.execute("cc a.o -o program").exits(0).stderr, "");
     project.shell("./program").exits(0).prints("total = 3.000000\n");
 }
 
@@ -18,7 +18,7 @@ fn an_object_file_links_and_runs() {
 fn bitcode_carries_the_chosen_target() {
     let project = Project::new().with("a.ll", ADD);
     in_project(&project, "compile --emit bitcode --target aarch64 --cpu apple-m1 -o out").exits(0);
-    let run = program(&project, "llvm-dis-22 out -o -").exits(0);
+    let run = project.execute("llvm-dis-22 out -o -").exits(0);
     run.prints("target triple = \"aarch64").prints("\"target-cpu\"=\"apple-m1\"");
 }
 

@@ -36,9 +36,3 @@ fn in_project(project: &Project, line: &str) -> Run {
     words.insert(1, "a.ll");
     project.run(&words)
 }
-
-/// Runs another program in the project's folder.
-fn program(project: &Project, line: &str) -> Run {
-    let (program, arguments) = line.split_once(' ').unwrap_or((line, ""));
-    Run::of(project.program(program).args(arguments.split_whitespace()))
-}

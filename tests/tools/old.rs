@@ -3,7 +3,7 @@
 use testing::Project;
 
 use super::reduce::DIVIDES;
-use super::{in_project, on, program};
+use super::{in_project, on};
 
 pub(super) const OLD: &str = "; From 2013.
 @table = constant [2 x i32] [i32 5, i32 7]
@@ -37,7 +37,7 @@ fn old_ir_is_optimized_compiled_run_and_drawn_with_no_edit() {
 fn applying_to_old_ir_upgrades_it_and_says_so() {
     let project = Project::new().with("a.ll", OLD);
     in_project(&project, "opt -p instcombine --function pick --apply").exits(0).says("upgraded");
-    program(&project, "llvm-as-22 a.ll").exits(0);
+    project.execute("llvm-as-22 a.ll").exits(0);
     assert!(project.read("a.ll").contains("load i32, ptr %address ; the entry"));
 }
 
@@ -62,7 +62,7 @@ fn a_complaint_about_old_ir_names_the_line_of_the_file() {
 fn old_ir_and_bitcode_are_reduced() {
     let old = DIVIDES.replace("add i32 %n, 1", "load i32* %n").replace("(i32 %n)", "(i32* %n)");
     let project = Project::new().with("old.ll", old).with("new.ll", DIVIDES);
-    program(&project, "llvm-as-22 new.ll").exits(0);
+    project.execute("llvm-as-22 new.ll").exits(0);
     for file in ["old.ll", "new.bc"] {
         let line = ["reduce", file, "--keep", "division-by-zero", "--time-limit", "0"];
         project.run(&line).exits(0).prints("udiv i32 %noise, 0");

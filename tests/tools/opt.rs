@@ -2,7 +2,7 @@
 
 use testing::{Project, irlens};
 
-use super::{in_project, on, program, read};
+use super::{in_project, on, read};
 
 const SCALE: &str = "define i32 @scale(i32 %n) {
   %slot = alloca i32
@@ -62,7 +62,7 @@ fn a_diff_is_a_patch_to_the_file() {
 
     let expected = project.pipe(&["opt", "-", "-p", "sroa,instcombine", "--apply"], SCALE).stdout;
     let project = project.with("change.patch", run.stdout);
-    program(&project, "git apply -p0 change.patch").exits(0);
+    project.execute("git apply -p0 change.patch").exits(0);
     assert_eq!(project.read("a.ll"), expected);
 }
 
@@ -70,7 +70,7 @@ fn a_diff_is_a_patch_to_the_file() {
 fn the_result_is_bitcode_in_a_bc_file() {
     let project = Project::new().with("a.ll", SCALE);
     in_project(&project, "opt -p sroa,instcombine -o b.bc").exits(0);
-    let text = program(&project, "llvm-dis-22 b.bc -o -").exits(0).prints("shl i32 %n, 3").stdout;
+    let text = project.execute("llvm-dis-22 b.bc -o -").exits(0).prints("shl i32 %n, 3").stdout;
     assert!(!text.contains("target triple"));
     project.run(&["opt", "b.bc", "-p", "gvn", "--apply"]).exits(2).says("bitcode");
 }

@@ -84,6 +84,12 @@ impl Project {
         command
     }
 
+    /// Runs any program in this folder. Spaces separate the words of `line`.
+    pub fn execute(&self, line: &str) -> Run {
+        let mut words = line.split_whitespace();
+        Run::of(self.program(words.next().unwrap()).args(words))
+    }
+
     /// Any program, to run in this folder.
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());

@@ -1,8 +1,12 @@
 //! Reads the diagnostics that `irlens check` prints as JSON.
 
+use std::path::PathBuf;
+
 use document::Edit;
 use serde_json::Value;
 use syntax::{TextRange, TextSize};
+
+use crate::{Project, Run};
 
 /// The edits of a diagnostic's fix, if it has one, given the text that was checked.
 pub fn edits(text: &str, diagnostic: &Value) -> Option<Vec<Edit>> {
@@ -18,4 +22,15 @@ pub fn edits(text: &str, diagnostic: &Value) -> Option<Vec<Edit>> {
         Edit::replace(range, edit["content"].as_str().unwrap())
     };
     Some(diagnostic["fix"]["edits"].as_array()?.iter().map(edit).collect())
+}
+
+/// The errors that the verifier's rules find in files, which have full paths.
+pub fn errors(files: &[PathBuf], flags: &[&str]) -> Vec<Value> {
+    let project = Project::new();
+    let mut command =
+        project.command(&["check", "--isolated", "--select=verify", "--output-format=json"]);
+    let run = Run::of(command.args(flags).args(files));
+    assert!(matches!(run.status, Some(0 | 1)), "{}", run.stderr);
+    let diagnostics: Vec<Value> = serde_json::from_str(&run.stdout).unwrap();
+    diagnostics.into_iter().filter(|diagnostic| diagnostic["severity"] == "error").collect()
 }

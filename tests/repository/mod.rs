@@ -1,0 +1,3 @@
+//! The repository's own structure and measurements.
+
+mod measure;
