@@ -17,26 +17,28 @@ pub enum Namespace {
     Summary,
 }
 
-/// The namespaces of a module, each with the token that names a member of it.
-const TOKENS: [(SyntaxKind, Namespace); 7] = [
-    (SyntaxKind::Global, Namespace::Global),
-    (SyntaxKind::MetadataId, Namespace::Metadata),
-    (SyntaxKind::MetadataName, Namespace::Metadata),
-    (SyntaxKind::Local, Namespace::Type),
-    (SyntaxKind::GroupId, Namespace::AttributeGroup),
-    (SyntaxKind::ComdatName, Namespace::Comdat),
-    (SyntaxKind::SummaryId, Namespace::Summary),
-];
-
 impl Namespace {
+    const ALL: [Self; 7] = {
+        use Namespace::*;
+        [Local, Global, Type, Comdat, AttributeGroup, Metadata, Summary]
+    };
+
     /// The namespace of a name token at the top level, where `%name` is a type.
     pub fn of_token(kind: SyntaxKind) -> Option<Self> {
-        TOKENS.iter().find(|(token, _)| *token == kind).map(|&(_, namespace)| namespace)
+        Some(match kind {
+            SyntaxKind::Global => Self::Global,
+            SyntaxKind::Local => Self::Type,
+            SyntaxKind::ComdatName => Self::Comdat,
+            SyntaxKind::GroupId => Self::AttributeGroup,
+            SyntaxKind::MetadataId | SyntaxKind::MetadataName => Self::Metadata,
+            SyntaxKind::SummaryId => Self::Summary,
+            _ => return None,
+        })
     }
 
     /// The namespace of a name at the top level, by its first character.
     pub fn of_sigil(sigil: char) -> Option<Self> {
-        TOKENS.iter().map(|&(_, namespace)| namespace).find(|it| it.sigil() == sigil)
+        Self::ALL.into_iter().find(|&it| it != Self::Local && it.sigil() == sigil)
     }
 
     pub fn sigil(self) -> char {
@@ -95,8 +97,6 @@ impl Key {
     }
 
     pub fn namespace(self) -> Namespace {
-        use Namespace::*;
-        [Local, Global, Type, Comdat, AttributeGroup, Metadata, Summary]
-            [(self.0 >> NAMESPACE_SHIFT) as usize]
+        Namespace::ALL[(self.0 >> NAMESPACE_SHIFT) as usize]
     }
 }

@@ -1,16 +1,16 @@
 //! Where things lie in memory: the addresses that pointers hold, and the fields that they name.
 
 mod address;
+mod description;
 mod fields;
-mod picture;
 
 use std::ops::Deref;
 
 pub use address::{Address, ScaledIndex};
+pub use description::{FieldDescription, LayoutDescription, StructDescription};
 use document::{Context, Module};
 pub use fields::Field;
 use ir::{DataLayout, Triple, TypeSizes};
-pub use picture::{FieldPicture, Picture, StructPicture};
 
 /// The sizes of types, and the addresses in one item.
 pub struct Layout<'a> {

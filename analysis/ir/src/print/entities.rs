@@ -22,10 +22,12 @@ impl Printer<'_> {
             }
             Entity::SourceFilename(name) => format!("source_filename = {}", quoted(name)),
             Entity::ModuleAsm(line) => format!("module asm {}", quoted(line)),
-            Entity::Triple | Entity::DataLayout => return None,
-            Entity::Metadata(_) | Entity::NamedMetadata | Entity::Summary | Entity::Other => {
-                return None;
-            }
+            Entity::Triple
+            | Entity::DataLayout
+            | Entity::Metadata(_)
+            | Entity::NamedMetadata
+            | Entity::Summary
+            | Entity::Other => return None,
         })
     }
 

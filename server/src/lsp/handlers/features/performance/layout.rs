@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use analyses::layout::{Picture, StructPicture};
+use analyses::layout::{LayoutDescription, StructDescription};
 use document::wording::counted;
 use ir::{LayoutSource, Type};
 use syntax::TextSize;
@@ -17,12 +17,12 @@ const MAX_TYPE_LENGTH: usize = 60;
 
 pub(super) fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
     let context = snapshot.document.context_at(offset)?;
-    let picture = Picture::at(&context, offset - context.item.start)?;
+    let description = LayoutDescription::at(&context, offset - context.item.start)?;
     let mut parts =
-        Vec::from_iter(picture.sum.map(|sum| format!("Address, in bytes: {}", code(&sum))));
-    if let Some(structure) = &picture.structure {
+        Vec::from_iter(description.sum.map(|sum| format!("Address, in bytes: {}", code(&sum))));
+    if let Some(structure) = &description.structure {
         parts.extend([heading(structure), table(structure)]);
-        match (picture.source, &context.module.target().triple) {
+        match (description.source, &context.module.target().triple) {
             (LayoutSource::Written, _) => {}
             (LayoutSource::Target, Some(triple)) => {
                 parts.push(format!("In the layout of {}.", code(triple)))
@@ -30,10 +30,10 @@ pub(super) fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
             _ => parts.push("In LLVM's default layout, which your target may not share.".into()),
         }
     }
-    Some(Section { range: picture.range + context.item.start, markdown: parts.join("\n\n") })
+    Some(Section { range: description.range + context.item.start, markdown: parts.join("\n\n") })
 }
 
-fn heading(structure: &StructPicture) -> String {
+fn heading(structure: &StructDescription) -> String {
     let (name, size) = (code(&short(&structure.ty)), counted(structure.size, "byte"));
     let padding = match structure.fields.iter().map(|field| field.padding).sum::<u64>() {
         0 => "no padding".into(),
@@ -42,7 +42,7 @@ fn heading(structure: &StructPicture) -> String {
     format!("**Layout** of {name}: size {size}, alignment {}, {padding}", structure.alignment)
 }
 
-fn table(structure: &StructPicture) -> String {
+fn table(structure: &StructDescription) -> String {
     let count = structure.fields.len();
     if count == 0 {
         return String::new();

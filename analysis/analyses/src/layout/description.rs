@@ -1,4 +1,4 @@
-//! A struct's layout, for showing.
+//! The layout of the struct or the `getelementptr` at a cursor, for a hover.
 
 use std::fmt::Write;
 use std::sync::Arc;
@@ -12,33 +12,34 @@ use syntax::{SyntaxKind, TextRange, TextSize};
 use super::Layout;
 
 /// What there is to say about a struct type or a `getelementptr`.
-pub struct Picture {
-    /// Of what it speaks of, in the item.
+pub struct LayoutDescription {
+    /// The range of what is described, in the item.
     pub range: TextRange,
     /// What a `getelementptr` adds, as in `%p + 4 + 16 × %i`.
     pub sum: Option<String>,
-    pub structure: Option<StructPicture>,
+    pub structure: Option<StructDescription>,
     pub source: LayoutSource,
 }
 
-pub struct StructPicture {
+pub struct StructDescription {
     pub ty: Type,
     pub size: u64,
     pub alignment: u64,
-    pub fields: Vec<FieldPicture>,
+    pub fields: Vec<FieldDescription>,
+    /// The field that the `getelementptr` selects.
     pub addressed: Option<usize>,
 }
 
-pub struct FieldPicture {
+pub struct FieldDescription {
     pub ty: Type,
     pub offset: u64,
     pub size: u64,
-    /// The bytes between it and the next field, or the end.
+    /// The bytes between this field and the next, or the end of the struct.
     pub padding: u64,
 }
 
-impl Picture {
-    /// `offset` counts from the start of the item.
+impl LayoutDescription {
+    /// Describes what is at `offset`, which counts from the start of the item.
     pub fn at(context: &Context, offset: TextSize) -> Option<Self> {
         let layout = Layout::new(context);
         let source = layout.data.source;
@@ -46,30 +47,33 @@ impl Picture {
         let field = indexing.and_then(|operation| layout.addressed_field(operation));
         let sum = indexing.and_then(|operation| sum(context, &layout, operation));
         if let Some((range, ty)) = struct_at(context, offset) {
-            // In `getelementptr %outer, …`, the type speaks of its own field.
+            // In `getelementptr %outer, …`, the type shows its own field.
             let own =
                 indexing.filter(|it| *it.written_type() == ty).and_then(|it| it.operands.get(2));
             let addressed = own.and_then(|index| index.integer()?.try_into().ok());
-            let structure = Some(picture(&layout, &ty, addressed)?);
+            let structure = Some(describe_struct(&layout, &ty, addressed)?);
             return Some(Self { range, sum, structure, source });
         }
-        let structure = field.and_then(|it| picture(&layout, it.structure, Some(it.index)));
+        let structure = field.and_then(|it| describe_struct(&layout, it.structure, Some(it.index)));
         let range = indexing?.opcode_range;
         (sum.is_some() || structure.is_some()).then(|| {
-            let range =
-                if range.contains_inclusive(offset) { range } else { whole(context, offset) };
+            let range = if range.contains_inclusive(offset) {
+                range
+            } else {
+                statement_range(context, offset)
+            };
             Self { range, sum, structure, source }
         })
     }
 }
 
-fn whole(context: &Context, offset: TextSize) -> TextRange {
+fn statement_range(context: &Context, offset: TextSize) -> TextRange {
     let instruction =
         context.item.body().and_then(|body| Some(&body[body.instruction_at(offset)?]));
     instruction.map_or(context.item.entity_range, |instruction| instruction.range)
 }
 
-/// The innermost `getelementptr` there. Its pointer and variable indices speak for themselves.
+/// The innermost `getelementptr` at `offset`, unless that is on its pointer or a variable index.
 fn indexing_at<'a>(context: &Context<'a>, offset: TextSize) -> Option<&'a Operation> {
     let item = context.item.item();
     let instruction = item.body().and_then(|body| Some(&body[body.instruction_at(offset)?]));
@@ -138,13 +142,17 @@ fn sum<'a>(context: &Context, layout: &Layout<'a>, operation: &'a Operation) -> 
     Some(sum)
 }
 
-fn picture(layout: &Layout, ty: &Type, addressed: Option<usize>) -> Option<StructPicture> {
+fn describe_struct(
+    layout: &Layout,
+    ty: &Type,
+    addressed: Option<usize>,
+) -> Option<StructDescription> {
     let (placed, types) = (layout.structure(ty)?, &layout.context.fields(ty)?.types);
     let ends = placed.offsets.iter().skip(1).chain([&placed.size]);
     let fields = itertools::izip!(types, &placed.offsets, ends).map(|(ty, &offset, &end)| {
         let size = layout.store_size(ty)?;
-        Some(FieldPicture { ty: ty.clone(), offset, size, padding: end - offset - size })
+        Some(FieldDescription { ty: ty.clone(), offset, size, padding: end - offset - size })
     });
     let (size, alignment, fields) = (placed.size, placed.alignment, fields.collect::<Option<_>>()?);
-    Some(StructPicture { ty: ty.clone(), size, alignment, fields, addressed })
+    Some(StructDescription { ty: ty.clone(), size, alignment, fields, addressed })
 }
