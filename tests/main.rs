@@ -1,5 +1,7 @@
 //! End-to-end tests: the real binaries, against the real LLVM.
 
+#![expect(clippy::disallowed_methods, reason = "tests compare and scramble texts by token")]
+
 mod cli;
 mod editing;
 #[path = "../analysis/lint/tests/support/engine.rs"]

@@ -61,8 +61,6 @@ nodes! {
     Attribute: SyntaxKind::Attribute,
     /// `!dbg !7`, on an instruction, a function or a global.
     Attachment: SyntaxKind::Attachment,
-    /// `blockaddress(@f, %block)`
-    BlockAddress: SyntaxKind::BlockAddress,
     /// `!DILocation(…)` or another node of debug info.
     SpecializedNode: SyntaxKind::SpecializedNode,
     /// `line: 3`, in a specialized node or a summary.
@@ -110,12 +108,6 @@ impl Body {
     }
 }
 
-impl Block {
-    pub fn instructions(&self) -> impl Iterator<Item = Operation> + use<> {
-        self.0.all()
-    }
-}
-
 impl Operation {
     pub fn opcode_token(&self) -> Option<SyntaxToken> {
         self.0.token(SyntaxKind::Opcode)
@@ -151,10 +143,6 @@ impl Operation {
 
     /// The entries of a `phi`.
     pub fn incoming(&self) -> impl Iterator<Item = Incoming> + use<> {
-        self.0.all()
-    }
-
-    pub fn attachments(&self) -> impl Iterator<Item = Attachment> + use<> {
         self.0.all()
     }
 }
@@ -208,16 +196,6 @@ impl Attachment {
     /// `!7`, in `!dbg !7`.
     pub fn value(&self) -> Option<Value> {
         self.0.first()
-    }
-}
-
-impl BlockAddress {
-    pub fn function(&self) -> Option<SyntaxToken> {
-        self.0.token(SyntaxKind::Global)
-    }
-
-    pub fn block(&self) -> Option<SyntaxToken> {
-        self.0.token(SyntaxKind::Local)
     }
 }
 

@@ -7,6 +7,8 @@
 //! - The parser's [`flat`] buffer, from which that tree is built, costs far less. Use it in a pass
 //!   over every item of a file.
 
+#![expect(clippy::disallowed_methods, reason = "this crate is where text is lexed")]
+
 pub mod ast;
 pub mod container;
 pub mod flat;

@@ -29,6 +29,7 @@ pub fn escaped(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// LLVM counts only line feeds as lines, so each lone carriage return between tokens becomes one.
+#[expect(clippy::disallowed_methods, reason = "it rewrites the tokens of a whole text")]
 pub fn with_line_feeds(mut bytes: Vec<u8>) -> Vec<u8> {
     let returns: Vec<usize> = lines::ends(&bytes).filter(|&end| bytes[end] == b'\r').collect();
     if returns.is_empty() {

@@ -7,7 +7,7 @@ use ir::{Entity, Key};
 use syntax::{SyntaxKind, TextRange, TextSize, lines};
 
 use crate::fuzzy::Query;
-use crate::outline::Kind;
+use crate::outline::OutlineKind;
 
 /// A function with a body, a global with a value, or a type.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub struct Definition {
     /// The name as written, with its sigil.
     pub name: Box<str>,
     pub demangled: Option<Box<str>>,
-    pub kind: Kind,
+    pub kind: OutlineKind,
     /// Whether a declaration in another module can stand for it.
     pub is_exported: bool,
     /// Where the name starts.
@@ -49,13 +49,13 @@ pub fn of_document(document: &Document, encoding: Encoding) -> Vec<Definition> {
 }
 
 /// What `entry` defines, if it is of a kind that is searched for.
-fn kind(entry: &Entry) -> Option<Kind> {
+fn kind(entry: &Entry) -> Option<OutlineKind> {
     match entry.kind {
         _ if entry.is_declaration => None,
-        SyntaxKind::Function => Some(Kind::Function),
-        SyntaxKind::TypeDefinition => Some(Kind::Type),
-        SyntaxKind::Variable if entry.is_constant => Some(Kind::Constant),
-        SyntaxKind::Variable | SyntaxKind::Alias => Some(Kind::Variable),
+        SyntaxKind::Function => Some(OutlineKind::Function),
+        SyntaxKind::TypeDefinition => Some(OutlineKind::Type),
+        SyntaxKind::Variable if entry.is_constant => Some(OutlineKind::Constant),
+        SyntaxKind::Variable | SyntaxKind::Alias => Some(OutlineKind::Variable),
         _ => None,
     }
 }
@@ -68,7 +68,7 @@ fn after(start: Position, text: &str, encoding: Encoding) -> Position {
 }
 
 impl Definition {
-    fn new(entry: &Entry, kind: Kind, name: &str, start: Position) -> Option<Self> {
+    fn new(entry: &Entry, kind: OutlineKind, name: &str, start: Position) -> Option<Self> {
         // A number means nothing outside its module.
         let key = entry.key.filter(|key| key.number().is_none())?;
         let demangled = demangle(name).map(Into::into);

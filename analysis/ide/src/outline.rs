@@ -11,7 +11,7 @@ use syntax::{NodeExt, SyntaxKind, TextRange, TextSize};
 const MAX_DETAIL_LENGTH: usize = 120;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum OutlineKind {
     /// A snapshot of a pass dump, or a part of a `split-file` test.
     Part,
     Function,
@@ -29,7 +29,7 @@ pub enum Kind {
 pub struct Symbol {
     pub name: String,
     pub detail: String,
-    pub kind: Kind,
+    pub kind: OutlineKind,
     pub range: TextRange,
     pub name_range: TextRange,
     pub children: Vec<Symbol>,
@@ -49,7 +49,7 @@ pub fn symbols(document: &Document) -> Vec<Symbol> {
         let Some(title) = module.title().filter(|title| !title.is_empty()) else { return children };
         let banner = banner(document, module);
         let (name, detail, range) = (title.into(), String::new(), banner.cover(module.range()));
-        vec![Symbol { name, detail, kind: Kind::Part, range, name_range: banner, children }]
+        vec![Symbol { name, detail, kind: OutlineKind::Part, range, name_range: banner, children }]
     };
     document.parts().flat_map(of_module).collect()
 }
@@ -66,7 +66,7 @@ fn with_blocks(item: PlacedItem) -> Option<Symbol> {
     let children = blocks.filter(|block| !block.name.is_implicit()).map(|block| Symbol {
         name: item.text()[block.name.range].into(),
         detail: String::new(),
-        kind: Kind::Block,
+        kind: OutlineKind::Block,
         range: block.range + item.start,
         name_range: block.name.range + item.start,
         children: Vec::new(),
@@ -78,20 +78,25 @@ fn with_blocks(item: PlacedItem) -> Option<Symbol> {
 pub fn symbol(item: PlacedItem) -> Option<Symbol> {
     let (kind, ty) = match &item.entity {
         Entity::Function(function) => {
-            let kind = if function.body.is_some() { Kind::Function } else { Kind::Declaration };
+            let kind = if function.body.is_some() {
+                OutlineKind::Function
+            } else {
+                OutlineKind::Declaration
+            };
             (kind, function.signature.to_string())
         }
         Entity::Variable(variable) if variable.is_constant => {
-            (Kind::Constant, variable.ty.to_string())
+            (OutlineKind::Constant, variable.ty.to_string())
         }
-        Entity::Variable(variable) => (Kind::Variable, variable.ty.to_string()),
-        Entity::Alias(alias) => (Kind::Variable, alias.ty.to_string()),
-        Entity::Type => (Kind::Type, String::new()),
-        Entity::Comdat(_) => (Kind::Comdat, String::new()),
-        Entity::AttributeGroup(members) => {
-            (Kind::Attributes, members.iter().map(|member| &item.text()[member.range]).join(" "))
-        }
-        Entity::NamedMetadata => (Kind::Metadata, String::new()),
+        Entity::Variable(variable) => (OutlineKind::Variable, variable.ty.to_string()),
+        Entity::Alias(alias) => (OutlineKind::Variable, alias.ty.to_string()),
+        Entity::Type => (OutlineKind::Type, String::new()),
+        Entity::Comdat(_) => (OutlineKind::Comdat, String::new()),
+        Entity::AttributeGroup(members) => (
+            OutlineKind::Attributes,
+            members.iter().map(|member| &item.text()[member.range]).join(" "),
+        ),
+        Entity::NamedMetadata => (OutlineKind::Metadata, String::new()),
         _ => return None,
     };
     let written = item.name().filter(|name| !name.is_empty())?;

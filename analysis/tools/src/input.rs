@@ -8,7 +8,7 @@ use document::{Document, Edit, Module, PlacedItem, decode};
 use itertools::Itertools;
 use protocol::target::Target;
 use protocol::tools::{DebugForm, Input, LINE_TAG};
-use syntax::lines::{self, LineEnd, LineTable};
+use syntax::lines::{self, LineTable};
 use syntax::literal::{self, Spelling};
 use syntax::{SyntaxKind, TextRange, TextSize};
 
@@ -67,8 +67,7 @@ impl ToolInput {
         let original = &bytes[Range::<usize>::from(range)];
         let is_upgraded = upgrade::is_needed(module);
         let has_old_debug_info = upgrade::drops_debug_info(module);
-        let bytes =
-            if is_upgraded { upgrade::upgrade(original, edited).bytes } else { original.to_vec() };
+        let bytes = if is_upgraded { upgrade::upgrade(original).bytes } else { original.to_vec() };
         let text = decode(&bytes).into_owned();
         let has_debug_calls = !(is_upgraded && has_old_debug_info) && has_only_debug_calls(module);
         Ok(Self {
@@ -160,13 +159,6 @@ pub(crate) fn bare_name(token: &str) -> String {
         Spelling::Text(name) => String::from_utf8_lossy(&name).into(),
         Spelling::Number(_) => String::new(),
     }
-}
-
-/// `bytes` with `edits` made, and new lines ended as the old ones are.
-pub(crate) fn edited(bytes: &[u8], edits: &[Edit]) -> Vec<u8> {
-    let line_end = LineEnd::of(bytes);
-    let adapted = |edit: &Edit| Edit::replace(edit.range, line_end.adapt(&edit.content));
-    Edit::apply(bytes, &edits.iter().map(adapted).collect_vec())
 }
 
 /// Whether a module describes its variables by calls of `llvm.dbg.*`, and by no debug record.

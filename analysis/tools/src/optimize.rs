@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use document::decode;
 use document::listing::Listing;
 use document::text::escaped;
+use document::{Edit, decode};
 use ir::Key;
 use itertools::Itertools;
 use protocol::pipeline::Pipeline;
@@ -18,7 +18,7 @@ use regex::Regex;
 
 use crate::blame::BlamedText;
 use crate::error::Error;
-use crate::input::{ToolInput, edited};
+use crate::input::ToolInput;
 use crate::{apply, overrides, remarks};
 
 const OLD_DEBUG_INFO: &str = "the file would lose its debug info, whose schema LLVM no longer \
@@ -92,7 +92,7 @@ impl PassRunner<'_> {
         let mut output = self.send(request)?;
         let function = input.function.as_ref().and_then(|function| function.entry.key);
         let changes = apply::changes(&input.listing(), &output.product, function);
-        let bytes = edited(&input.bytes, &changes.edits);
+        let bytes = Edit::apply_to_file(&input.bytes, &changes.edits);
         let is_changed = bytes != input.bytes;
         let mut loss = None;
         if is_changed {

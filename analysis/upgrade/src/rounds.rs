@@ -29,8 +29,8 @@ pub struct Upgraded {
     pub notices: Vec<&'static str>,
 }
 
-/// Upgrades every module of a file. `apply` makes the edits of one round.
-pub fn upgrade(bytes: &[u8], apply: impl Fn(&[u8], &[Edit]) -> Vec<u8>) -> Upgraded {
+/// Upgrades every module of a file.
+pub fn upgrade(bytes: &[u8]) -> Upgraded {
     let mut upgraded = Upgraded { bytes: bytes.into(), notices: Vec::new() };
     for _ in 0..MAX_ROUNDS {
         let document = document::parse(&decode(&upgraded.bytes));
@@ -39,8 +39,8 @@ pub fn upgrade(bytes: &[u8], apply: impl Fn(&[u8], &[Edit]) -> Vec<u8>) -> Upgra
             break;
         }
         upgraded.notices.extend(steps.iter().filter_map(|step| step.notice));
-        upgraded.bytes =
-            apply(&upgraded.bytes, &steps.into_iter().flat_map(|step| step.edits).collect_vec());
+        let edits = steps.iter().flat_map(|step| &step.edits);
+        upgraded.bytes = Edit::apply_to_file(&upgraded.bytes, edits);
     }
     upgraded.notices = upgraded.notices.into_iter().unique().collect();
     upgraded
@@ -48,7 +48,7 @@ pub fn upgrade(bytes: &[u8], apply: impl Fn(&[u8], &[Edit]) -> Vec<u8>) -> Upgra
 
 /// A whole module's `text` in current syntax.
 pub fn text(text: &str) -> String {
-    decode(&upgrade(text.as_bytes(), |bytes, edits| Edit::apply(bytes, edits)).bytes).into_owned()
+    decode(&upgrade(text.as_bytes()).bytes).into_owned()
 }
 
 /// Whether LLVM cannot read a module as it is. It does read typed pointers.

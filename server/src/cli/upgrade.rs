@@ -1,7 +1,7 @@
 //! `irlens upgrade`.
 
 use anyhow::Result;
-use document::{Edit, Severity};
+use document::Severity;
 use lint::check;
 use lint::check::CheckResult;
 use protocol::request::Failure;
@@ -27,8 +27,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
 
 /// Upgrades what it can, and names the errors that remain.
 fn file(source: &Source) -> Result<Rewritten> {
-    let upgraded =
-        upgrade::upgrade(&source.bytes, |bytes, edits| Edit::apply_to_file(bytes, edits));
+    let upgraded = upgrade::upgrade(&source.bytes);
     let name = report::name(&source.path);
     upgraded.notices.iter().for_each(|notice| terminal::warn(format!("{name}: {notice}")));
     let CheckResult { document, diagnostics: mut errors, failure, .. } =

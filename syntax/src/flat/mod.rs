@@ -8,7 +8,7 @@ mod views;
 
 pub use views::*;
 
-use crate::{OldForm, Problem, SyntaxKind, TextRange, TextSize};
+use crate::{OldForm, Problem, SyntaxKind, TextRange};
 
 /// A parsed item. Ranges count from the start of its text.
 pub struct Tree<'a> {
@@ -44,17 +44,6 @@ impl Tree<'_> {
     /// The item's function, global or other entity.
     pub fn entity(&self) -> Option<Node<'_>> {
         self.root().children().find(|child| child.kind().is_entity())
-    }
-
-    /// The nodes around `offset`, from the root down to a token if one touches it. Between two
-    /// tokens, punctuation gives way.
-    pub fn path(&self, offset: TextSize) -> Vec<Node<'_>> {
-        let touching = |node: &Node| node.range().contains_inclusive(offset);
-        std::iter::successors(Some(self.root()), |node| {
-            let children = node.children().take_while(|child| child.range().start() <= offset);
-            children.filter(touching).max_by_key(|child| child.kind().symbol().is_none())
-        })
-        .collect()
     }
 }
 

@@ -65,8 +65,6 @@ views! {
     Operand: SyntaxKind::Operand,
     Attribute: SyntaxKind::Attribute,
     Attachment: SyntaxKind::Attachment,
-    SpecializedNode: SyntaxKind::SpecializedNode,
-    Field: SyntaxKind::Field,
     Type: kind if kind.is_type(),
     Value: kind if kind.is_value(),
 }
@@ -143,23 +141,5 @@ impl<'a> Attachment<'a> {
     /// `dbg`, in `!dbg !7`.
     pub fn key(self) -> &'a str {
         self.child(SyntaxKind::MetadataName).map_or("", |name| &name.text()[1..])
-    }
-}
-
-impl<'a> SpecializedNode<'a> {
-    /// `DILocation`, in `!DILocation(…)`.
-    pub fn class(self) -> &'a str {
-        self.child(SyntaxKind::MetadataName).map_or("", |name| &name.text()[1..])
-    }
-
-    pub fn field(self, key: &str) -> Option<Field<'a>> {
-        self.all::<Field>().find(|field| field.key() == key)
-    }
-}
-
-impl<'a> Field<'a> {
-    /// `line`, in `line: 3`.
-    pub fn key(self) -> &'a str {
-        self.children().next().map_or("", |label| label.text().trim_end_matches(':'))
     }
 }

@@ -27,6 +27,7 @@ pub fn leading_comment(item: &Item, offset: TextSize) -> Option<SyntaxToken> {
 /// Splits each edit around the comments in its range, so that their bytes stay as they are.
 /// A comment that the edits copy, or that LLVM wrote about the code, goes with that code.
 /// Ranges count from the start of the document.
+#[expect(clippy::disallowed_methods, reason = "an edit's content is in no tree yet")]
 pub fn keep_comments(module: &Module, edits: Vec<Edit>) -> Vec<Edit> {
     let copies =
         edits.iter().flat_map(|edit| syntax::comments(&edit.content).map(|it| &edit.content[it]));

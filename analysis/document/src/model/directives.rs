@@ -24,6 +24,7 @@ pub(super) struct Directives {
 }
 
 impl Directives {
+    #[expect(clippy::disallowed_methods, reason = "the text is not split into items yet")]
     pub fn read(
         text: &str,
         script: &Script,

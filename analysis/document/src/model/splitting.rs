@@ -31,6 +31,7 @@ fn by_halves(text: &str, large: usize) -> Vec<Piece> {
 }
 
 /// The start of a line that plainly begins an item.
+#[expect(clippy::disallowed_methods, reason = "the text is not split into items yet")]
 fn item_line_after_middle(text: &str) -> Option<TextSize> {
     let middle = text.floor_char_boundary(text.len() / 2);
     let mut lines = syntax::lines::with_ends(&text[middle..]).skip(1);

@@ -5,8 +5,7 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use ir::InstructionId;
-use syntax::ast::{self, AstNode};
+use syntax::ast::AstNode;
 use syntax::{GreenNode, Ir, NodeExt, SyntaxKind, SyntaxNode, SyntaxToken, TextRange, TextSize};
 
 use super::Item;
@@ -45,12 +44,8 @@ impl Item {
         SyntaxNode::new_root(self.tree.get_or_build(|| self.parse().green()))
     }
 
-    /// The node of one of the item's instructions.
-    pub fn node(&self, instruction: InstructionId) -> Option<ast::Operation> {
-        self.node_at(self.body()?[instruction].range)
-    }
-
-    /// The innermost `N` that holds `range`, such as the range of an operand in the IR.
+    /// The innermost `N` that holds `range`. This leads from the IR to the tree, since each
+    /// instruction and operand has a range.
     pub fn node_at<N: AstNode<Language = Ir>>(&self, range: TextRange) -> Option<N> {
         self.syntax().covering(range)
     }

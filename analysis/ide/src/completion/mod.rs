@@ -117,6 +117,7 @@ fn is_followed(context: &Context, offset: TextSize) -> bool {
 }
 
 /// The part of a word that is typed before `offset`, unless that is in a comment, string or number.
+#[expect(clippy::disallowed_methods, reason = "the text after the cursor must not count")]
 fn word_before(context: &Context, offset: TextSize) -> Option<TextRange> {
     let start = context.item.lines_around(TextRange::empty(offset)).start();
     let line = context.text(TextRange::new(start, offset));

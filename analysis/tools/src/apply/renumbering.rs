@@ -106,6 +106,7 @@ pub(super) fn with_numbers(text: &str, numbers: &FxHashMap<Key, u64>) -> String 
     })
 }
 
+#[expect(clippy::disallowed_methods, reason = "it rewrites the tokens of a whole text")]
 fn replace_tokens(
     text: &str,
     mut replacement: impl FnMut(SyntaxKind, &str) -> Option<String>,

@@ -1,8 +1,9 @@
 use analyses::constants::ConstantAnalysis;
 use document::wording::quote;
-use document::{Edit, Report};
+use document::{Edit, Item, Report};
 use ir::{CallingConvention, Instruction};
-use syntax::{SyntaxKind, TextRange};
+use syntax::ast::{self, AstNode};
+use syntax::{NodeExt, SyntaxKind, TextRange};
 
 use crate::rules::{Check, rule};
 
@@ -32,14 +33,12 @@ rule! {
 }
 
 fn check(analysis: &ConstantAnalysis, report: &mut Report) {
-    let tree = std::cell::LazyCell::new(|| analysis.context.item.parse());
-    for (count, (site, key, callee)) in analysis
+    for (site, key, callee) in analysis
         .calls
         .iter()
         .filter(|site| !site.is_intrinsic())
         .filter_map(|site| site.callee.map(|(key, callee)| (site, key, callee)))
         .filter(|(site, _, callee)| site.call.convention != callee.convention)
-        .enumerate()
     {
         let (used, wanted) = (quote(site.call.convention), quote(callee.convention));
         let (subject, name) = (analysis.subject(site.instruction), analysis.quote(site.target));
@@ -53,9 +52,7 @@ fn check(analysis: &ConstantAnalysis, report: &mut Report) {
         let message =
             format!("{subject} calls {name} as {used}, but it is {declared}{wanted}{caveat}");
         let diagnostic = report.at(site.target.range, message);
-        if count < MOST_FIXES
-            && let Some(edit) = rewrite(&tree, site.instruction, callee.convention)
-        {
+        if let Some(edit) = rewrite(&analysis.context.item, site.instruction, callee.convention) {
             diagnostic.unsafe_fix(
                 format!("Call it as {wanted}, assuming that the callee is right"),
                 [edit],
@@ -75,15 +72,8 @@ const C_CONVENTIONS: [CallingConvention; 6] = [
     CallingConvention::WIN64,
 ];
 
-/// Finding a call's tokens takes a walk through its function.
-const MOST_FIXES: usize = 256;
-
 /// Many conventions forbid a call, or a `musttail` one, so only the everyday ones are written.
-fn rewrite(
-    tree: &syntax::flat::Tree,
-    call: &Instruction,
-    convention: CallingConvention,
-) -> Option<Edit> {
+fn rewrite(item: &Item, call: &Instruction, convention: CallingConvention) -> Option<Edit> {
     let is_everyday = matches!(
         convention,
         CallingConvention::C
@@ -95,12 +85,11 @@ fn rewrite(
     {
         return None;
     }
-    let path = tree.path(call.opcode_range.end());
-    let node = path.into_iter().rfind(|node| node.kind() == SyntaxKind::Instruction)?;
-    let before =
-        node.children().filter(|c| matches!(c.kind(), SyntaxKind::Opcode | SyntaxKind::Flag));
-    let start = before.last()?.range().end();
-    let end = node.child(SyntaxKind::CallingConvention).map_or(start, |old| old.range().end());
+    let node = item.node_at::<ast::Operation>(call.range)?;
+    let words = node.syntax().tokens(SyntaxKind::Flag).chain(node.opcode_token());
+    let start = words.map(|word| word.text_range().end()).max()?;
+    let old = node.syntax().child(SyntaxKind::CallingConvention);
+    let end = old.map_or(start, |old| old.text_range().end());
     let written =
         if convention == CallingConvention::C { String::new() } else { format!(" {convention}") };
     Some(Edit::replace(TextRange::new(start, end), written))

@@ -53,8 +53,7 @@ impl Feature for Upgrade {
 
 fn upgrade_all(snapshot: &Snapshot) -> Result<Vec<Edit>> {
     let old = snapshot.document.text();
-    let upgraded =
-        upgrade::upgrade(old.as_bytes(), |bytes, edits| Edit::apply_to_file(bytes, edits));
+    let upgraded = upgrade::upgrade(old.as_bytes());
     ensure!(upgraded.bytes != old.as_bytes(), "what is left cannot be upgraded");
     upgraded.notices.iter().for_each(|notice| snapshot.context.warn(format!("irlens: {notice}")));
     Ok(Edit::between(&old, &decode(&upgraded.bytes)))

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use anyhow::Result;
 use ide::outline;
-use ide::outline::{Fold, Kind, Symbol};
+use ide::outline::{Fold, OutlineKind, Symbol};
 use itertools::Itertools;
 use syntax::TextRange;
 use tower_lsp_server::ls_types::{
@@ -18,24 +18,24 @@ use crate::lsp::state::Snapshot;
 const MAX_FOLDS: usize = 65_000;
 
 /// The protocol's kind. A client that does not list a later one gets one from the first version.
-pub fn symbol_kind(kind: Kind, client: Option<&lsp::SymbolKindCapability>) -> SymbolKind {
+pub fn symbol_kind(kind: OutlineKind, client: Option<&lsp::SymbolKindCapability>) -> SymbolKind {
     let listed = client.and_then(|client| client.value_set.as_deref()).unwrap_or_default();
     let either = |later, first| if listed.contains(&later) { later } else { first };
     match kind {
-        Kind::Part => SymbolKind::MODULE,
-        Kind::Function => SymbolKind::FUNCTION,
-        Kind::Declaration => SymbolKind::INTERFACE,
-        Kind::Variable => SymbolKind::VARIABLE,
-        Kind::Constant => SymbolKind::CONSTANT,
-        Kind::Type => either(SymbolKind::STRUCT, SymbolKind::CLASS),
-        Kind::Comdat => SymbolKind::NAMESPACE,
-        Kind::Attributes => SymbolKind::PROPERTY,
-        Kind::Metadata => either(SymbolKind::OBJECT, SymbolKind::CONSTANT),
-        Kind::Block => either(SymbolKind::KEY, SymbolKind::FIELD),
+        OutlineKind::Part => SymbolKind::MODULE,
+        OutlineKind::Function => SymbolKind::FUNCTION,
+        OutlineKind::Declaration => SymbolKind::INTERFACE,
+        OutlineKind::Variable => SymbolKind::VARIABLE,
+        OutlineKind::Constant => SymbolKind::CONSTANT,
+        OutlineKind::Type => either(SymbolKind::STRUCT, SymbolKind::CLASS),
+        OutlineKind::Comdat => SymbolKind::NAMESPACE,
+        OutlineKind::Attributes => SymbolKind::PROPERTY,
+        OutlineKind::Metadata => either(SymbolKind::OBJECT, SymbolKind::CONSTANT),
+        OutlineKind::Block => either(SymbolKind::KEY, SymbolKind::FIELD),
     }
 }
 
-pub fn outline_kind(snapshot: &Snapshot, kind: Kind) -> SymbolKind {
+pub fn outline_kind(snapshot: &Snapshot, kind: OutlineKind) -> SymbolKind {
     let client = snapshot.context.capabilities().text_document.document_symbol.as_ref();
     symbol_kind(kind, client.and_then(|client| client.symbol_kind.as_ref()))
 }
