@@ -122,6 +122,15 @@ fn a_crash_and_a_limit_leave_the_other_files_checked() {
 }
 
 #[test]
+fn both_fronts_go_on_to_the_rules_after_a_limit() {
+    let text = format!("{}{GREEDY}", include_str!("../../editors/fixtures/spill.ll"));
+    let project = Project::new().with("a.ll", &text);
+    project.run(&["check"]).exits(2).says("the memory limit").prints("spill-pressure");
+    let problems = Client::start().open(&text).problems();
+    assert!(problems.iter().any(|line| line.starts_with("spill-pressure")), "{problems:?}");
+}
+
+#[test]
 fn the_time_limit_ends_a_request() {
     let project = Watched::real().with("a.ll", endless());
     Run::of(project.check().env("IRLENS_TIME_LIMIT", "1")).exits(2).says("the time limit of 1 s");

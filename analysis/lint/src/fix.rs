@@ -127,8 +127,9 @@ mod tests {
 
     /// Offers to replace each `old` in `text`, by what `new` makes of the text at that time.
     fn fixed_with(text: &str, old: &str, new: fn(&str) -> String) -> Fixed {
+        let options = Arc::new(Options { rules: rules::default_set(), ..Options::default() });
         let check = |bytes: &[u8]| {
-            let mut result = check::run(bytes, Arc::default(), None);
+            let mut result = check::run(bytes, Arc::clone(&options), None);
             let text = str::from_utf8(bytes).unwrap();
             for (at, _) in text.match_indices(old) {
                 let range = TextRange::at(TextSize::new(at as u32), TextSize::of(old));

@@ -187,7 +187,7 @@ impl Checker<'_> {
         Ok(Some(file))
     }
 
-    /// Returns the result of what the file holds afterwards.
+    /// Applies the fixes, and returns the check of what the file holds afterwards.
     fn fix(&self, source: &Source, file: &mut FileResult) -> CheckResult {
         let fixed = fix::run(&source.bytes, &source.options, self.llvm, |fix| {
             self.args.takes(fix.applicability)

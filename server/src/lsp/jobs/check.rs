@@ -140,7 +140,7 @@ fn set_state(snapshot: &Snapshot, state: LlvmState) {
     snapshot.report_status();
 }
 
-/// Makes `change` unless the version is superseded. It returns whether the diagnostics may differ.
+/// Runs `change`, which returns whether the diagnostics may differ, unless the version is stale.
 fn update(snapshot: &Snapshot, change: impl FnOnce(&mut CheckState) -> bool) {
     let (session, file) = (&snapshot.context.session, &snapshot.file);
     file.if_current(&snapshot.revision, || {
