@@ -1,3 +1,4 @@
 //! The repository's own structure and measurements.
 
+mod imports;
 mod measure;
