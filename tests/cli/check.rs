@@ -2,7 +2,7 @@
 
 use testing::{Project, Run, executables, irlens};
 
-use super::samples::{CLASH, LATE, MENDABLE, MISSPELT, VALID, WARNED};
+use super::samples::{CLASH, FIXABLE, LATE, MISSPELT, VALID, WARNED};
 
 #[test]
 fn a_valid_file_prints_nothing_and_a_summary() {
@@ -96,7 +96,7 @@ fn statistics_count_by_rule() {
 
 #[test]
 fn the_summary_offers_the_fixes() {
-    let project = Project::new().with("a.ll", MENDABLE).with("b.ll", MISSPELT);
+    let project = Project::new().with("a.ll", FIXABLE).with("b.ll", MISSPELT);
     project.run(&["check"]).says("`--fix` fixes 1, and 1 more with `--unsafe-fixes`.");
 }
 

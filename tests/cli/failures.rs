@@ -7,7 +7,7 @@ use std::os::unix::process::CommandExt;
 
 use testing::{Project, Run, executables, irlens};
 
-use super::samples::{LATE, MENDABLE, VALID};
+use super::samples::{FIXABLE, LATE, VALID};
 
 #[test]
 fn a_missing_file() {
@@ -24,7 +24,7 @@ fn files_and_folders_that_may_not_be_read_or_written() {
     let project = Project::new()
         .with("secret.ll", VALID)
         .with("closed/a.ll", VALID)
-        .with("frozen.ll", MENDABLE);
+        .with("frozen.ll", FIXABLE);
     Run::of(project.program("cp").args([&executables::irlens(), "."])).exits(0);
     let allow = |name, mode| fs::set_permissions(project.path(name), Permissions::from_mode(mode));
     for (name, mode) in [("", 0o777), ("secret.ll", 0), ("closed", 0), ("frozen.ll", 0o444)] {
@@ -41,7 +41,7 @@ fn files_and_folders_that_may_not_be_read_or_written() {
         .says("secret.ll: cannot read it: Permission denied")
         .says("closed: Permission denied")
         .says("frozen.ll: not fixed: cannot write it: Permission denied");
-    assert_eq!(project.read("frozen.ll"), MENDABLE);
+    assert_eq!(project.read("frozen.ll"), FIXABLE);
 }
 
 #[test]

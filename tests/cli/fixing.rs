@@ -5,17 +5,17 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 
 use testing::{Project, Run, irlens};
 
-use super::samples::{LATE, MENDABLE, MENDED, MISSPELT, VALID};
+use super::samples::{FIXABLE, FIXED, LATE, MISSPELT, VALID};
 
 #[test]
 fn fix_takes_safe_fixes_and_unsafe_ones_on_request() {
-    let project = Project::new().with("a.ll", MENDABLE).with("b.ll", MISSPELT);
+    let project = Project::new().with("a.ll", FIXABLE).with("b.ll", MISSPELT);
     project.run(&["check", "--unsafe-fixes"]).exits(1);
-    assert_eq!(project.read("a.ll"), MENDABLE);
+    assert_eq!(project.read("a.ll"), FIXABLE);
 
     let run = project.check(&["--fix"]).exits(1).says("1 fix applied, 1 error left");
     assert_eq!(run.places(), ["b.ll:2 undefined-name"]);
-    assert_eq!([project.read("a.ll"), project.read("b.ll")], [MENDED, MISSPELT]);
+    assert_eq!([project.read("a.ll"), project.read("b.ll")], [FIXED, MISSPELT]);
 
     project.run(&["check", "--fix", "--unsafe-fixes"]).exits(0).says("nothing left");
     assert_eq!(project.read("b.ll"), VALID);
@@ -23,9 +23,9 @@ fn fix_takes_safe_fixes_and_unsafe_ones_on_request() {
 
 #[test]
 fn only_selected_rules_fix_and_report() {
-    let project = Project::new().with("a.ll", MENDABLE);
+    let project = Project::new().with("a.ll", FIXABLE);
     assert!(project.check(&["--fix", "--select", "ub"]).exits(0).places().is_empty());
-    assert_eq!(project.read("a.ll"), MENDABLE);
+    assert_eq!(project.read("a.ll"), FIXABLE);
 }
 
 #[test]
@@ -38,42 +38,42 @@ fn a_thousand_fixes_need_no_thousand_rounds() {
 #[test]
 fn diff_writes_nothing_and_patch_makes_the_same_change() {
     let saved = |text: &str| format!("; a\r; b\n{}", text.trim_end().replace('\n', "\r\n"));
-    let text = saved(MENDABLE);
+    let text = saved(FIXABLE);
     let project = Project::new().with("sub/a b.ll", &text).with("good.ll", VALID);
     let diff = project.run(&["check", "--diff"]).exits(1).says("1 fix would be applied").bytes;
     assert_eq!(project.read("sub/a b.ll"), text);
 
     let project = project.with("fixes.diff", diff);
     Run::of(project.program("patch").args(["-p0", "--binary", "-i", "fixes.diff"])).exits(0);
-    assert_eq!(project.read("sub/a b.ll"), saved(MENDED));
+    assert_eq!(project.read("sub/a b.ll"), saved(FIXED));
     assert_eq!(project.run(&["check", "--diff"]).exits(0).stdout, "");
 }
 
 #[test]
 fn standard_input_is_fixed_onto_standard_output() {
-    let run = irlens(&["check", "--fix", "-"], format!("{MENDABLE}{LATE}"));
-    assert_eq!(run.exits(1).says("error[dominance]").stdout, format!("{MENDED}{LATE}"));
+    let run = irlens(&["check", "--fix", "-"], format!("{FIXABLE}{LATE}"));
+    assert_eq!(run.exits(1).says("error[dominance]").stdout, format!("{FIXED}{LATE}"));
     assert_eq!(irlens(&["check", "--fix", "-"], VALID).exits(0).stdout, VALID);
 }
 
 #[test]
 fn a_rewrite_keeps_permissions_and_links_and_leaves_nothing_behind() {
-    let project = Project::new().with("real/a.ll", MENDABLE);
+    let project = Project::new().with("real/a.ll", FIXABLE);
     fs::set_permissions(project.path("real/a.ll"), Permissions::from_mode(0o750)).unwrap();
     symlink("real/a.ll", project.path("link.ll")).unwrap();
     project.run(&["check", "--fix", "link.ll"]).exits(0);
     assert!(project.path("link.ll").is_symlink());
-    assert_eq!(project.read("real/a.ll"), MENDED);
+    assert_eq!(project.read("real/a.ll"), FIXED);
     assert_eq!(fs::metadata(project.path("real/a.ll")).unwrap().mode() & 0o7777, 0o750);
     assert_eq!(fs::read_dir(project.path("real")).unwrap().count(), 1);
 }
 
 #[test]
 fn a_file_with_two_names_is_fixed_once() {
-    let project = Project::new().with("a.ll", MENDABLE);
+    let project = Project::new().with("a.ll", FIXABLE);
     symlink("a.ll", project.path("b.ll")).unwrap();
     project.run(&["check", "--fix"]).exits(0);
-    assert_eq!(project.read("b.ll"), MENDED);
+    assert_eq!(project.read("b.ll"), FIXED);
 }
 
 #[test]
@@ -87,12 +87,12 @@ fn a_file_with_nothing_to_fix_is_not_written() {
 
 #[test]
 fn a_write_that_runs_out_of_room_loses_nothing() {
-    let large = format!("{}{MENDABLE}", "; filler\n".repeat(2000));
-    let project = Project::new().with("large.ll", &large).with("small.ll", MENDABLE);
+    let large = format!("{}{FIXABLE}", "; filler\n".repeat(2000));
+    let project = Project::new().with("large.ll", &large).with("small.ll", FIXABLE);
     // A limit on file size fails a write part of the way, as a full disk does.
     let run = project.shell("trap '' XFSZ; ulimit -f 4; \"$0\" check --fix --no-llvm");
     run.exits(2).says("large.ll: not fixed: cannot write it").prints("large.ll:2002:");
-    assert_eq!([project.read("large.ll"), project.read("small.ll")], [&large, MENDED]);
+    assert_eq!([project.read("large.ll"), project.read("small.ll")], [&large, FIXED]);
     assert_eq!(fs::read_dir(project.path("")).unwrap().count(), 2);
 }
 

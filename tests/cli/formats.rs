@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use testing::{Project, Run, irlens};
 
-use super::samples::{LATE, MENDABLE, VALID, WARNED};
+use super::samples::{FIXABLE, LATE, VALID, WARNED};
 
 fn report(project: &Project, format: &str, paths: &[&str]) -> Run {
     project.run(&[&["check", "--output-format", format], paths].concat())
@@ -62,13 +62,13 @@ fn json_has_related_places_and_null_for_what_is_absent() {
 
 #[test]
 fn sarif_ties_results_to_rules_places_and_fixes() {
-    let project = Project::new().with("a b#.ll", MENDABLE).with("late.ll", LATE);
+    let project = Project::new().with("a b#.ll", FIXABLE).with("late.ll", LATE);
     let log = report(&project, "sarif", &[]).exits(1).json();
     assert_eq!(log["version"], "2.1.0");
     let run = &log["runs"][0];
     assert_eq!(run["invocations"][0]["executionSuccessful"], true);
-    let [mendable, late] = &run["results"].as_array().unwrap()[..] else { panic!("{run:#}") };
-    for result in [mendable, late] {
+    let [fixable, late] = &run["results"].as_array().unwrap()[..] else { panic!("{run:#}") };
+    for result in [fixable, late] {
         let rule = &run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize];
         assert_eq!((&rule["id"], &result["level"]), (&result["ruleId"], &json!("error")));
     }
@@ -80,7 +80,7 @@ fn sarif_ties_results_to_rules_places_and_fixes() {
         })
     );
     assert_eq!(late["relatedLocations"][0]["physicalLocation"]["region"]["startLine"], 5);
-    let change = &mendable["fixes"][0]["artifactChanges"][0];
+    let change = &fixable["fixes"][0]["artifactChanges"][0];
     assert_eq!(change["artifactLocation"]["uri"], "a%20b%23.ll");
     assert_eq!(change["replacements"][0]["insertedContent"]["text"], "0.0");
 }

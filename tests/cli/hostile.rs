@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use testing::{Project, Run, executables};
 
 use super::formats::xpath;
-use super::samples::{LATE, MENDABLE};
+use super::samples::{FIXABLE, LATE};
 
 const NAME: &str = "::error::\n::error::<b>&'\"\x1b[2J\r.ll";
 const VALUE: &str =
@@ -15,7 +15,7 @@ const VALUE: &str =
 fn project() -> Project {
     let value = format!("%\"{VALUE}\"");
     let text = LATE.replace("%x", &value).replace("then", &format!("\"then{VALUE}\""));
-    Project::new().with(NAME, format!("{text}{MENDABLE}"))
+    Project::new().with(NAME, format!("{text}{FIXABLE}"))
 }
 
 #[track_caller]
@@ -76,7 +76,7 @@ fn in_messages_about_files_and_configuration() {
 
 #[test]
 fn in_a_coloured_diff() {
-    let project = Project::new().with("a.ll", format!("; \x1b]0;title\x07\n{MENDABLE}"));
+    let project = Project::new().with("a.ll", format!("; \x1b]0;title\x07\n{FIXABLE}"));
     project.shell("CLICOLOR_FORCE=1 \"$0\" check --diff").prints("; ␛]0;title␇");
 }
 
@@ -114,7 +114,7 @@ fn in_json() {
 #[test]
 fn a_file_name_need_not_be_utf8() {
     let name = OsStr::from_bytes(b"caf\xe9.ll");
-    let project = Project::new().with(name, MENDABLE);
+    let project = Project::new().with(name, FIXABLE);
     project.run(&["check", "--output-format", "sarif"]).exits(1).prints("caf%E9.ll");
     project.run(&["check", "--fix"]).exits(0);
     assert!(project.read(name).contains("0.0"));

@@ -26,9 +26,9 @@ pub const CLASH: &str = "define void @f() noinline alwaysinline {\n  ret void\n}
 /// The warning `unused-suppression`, in row 1.
 pub const WARNED: &str = "; irlens: ignore[dominance]\n@zero = global i32 0\n";
 
-/// An error in row 2, whose safe fix gives [`MENDED`].
-pub const MENDABLE: &str = "define double @zero() {\n  ret double 0\n}\n";
-pub const MENDED: &str = "define double @zero() {\n  ret double 0.0\n}\n";
+/// An error in row 2, whose safe fix gives [`FIXED`].
+pub const FIXABLE: &str = "define double @zero() {\n  ret double 0\n}\n";
+pub const FIXED: &str = "define double @zero() {\n  ret double 0.0\n}\n";
 
 /// `undefined-name`, whose unsafe fix gives [`VALID`].
 pub const MISSPELT: &str = "\

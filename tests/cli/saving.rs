@@ -4,7 +4,7 @@ use std::fs;
 
 use testing::Project;
 
-use super::samples::{CLASH, LATE, MENDABLE, MENDED, VALID};
+use super::samples::{CLASH, FIXABLE, FIXED, LATE, VALID};
 
 type Saving = fn(&str) -> Vec<u8>;
 
@@ -40,9 +40,9 @@ fn line_ends_tabs_and_latin1_change_no_finding() {
 #[test]
 fn a_fix_keeps_every_byte_that_it_does_not_touch() {
     for save in HARMLESS {
-        let project = Project::new().with("a.ll", save(MENDABLE));
+        let project = Project::new().with("a.ll", save(FIXABLE));
         project.run(&["check", "--fix"]).exits(0);
-        assert_eq!(fs::read(project.path("a.ll")).unwrap(), save(MENDED));
+        assert_eq!(fs::read(project.path("a.ll")).unwrap(), save(FIXED));
     }
 }
 
@@ -74,16 +74,16 @@ fn what_llvm_cannot_read_is_named_in_one_message() {
 }
 
 #[test]
-fn a_byte_order_mark_and_a_web_pages_spaces_are_mended() {
-    let text = format!("\u{feff}{}", MENDABLE.replace("  ", "\u{a0}\u{a0}"));
+fn a_byte_order_mark_and_a_web_pages_spaces_are_fixed() {
+    let text = format!("\u{feff}{}", FIXABLE.replace("  ", "\u{a0}\u{a0}"));
     let project = Project::new().with("a.ll", text);
     project.run(&["check", "--fix"]).exits(0);
-    assert_eq!(project.read("a.ll"), MENDED);
+    assert_eq!(project.read("a.ll"), FIXED);
 }
 
 #[test]
 fn no_command_rewrites_utf16() {
-    let bytes = utf16(&format!("\u{feff}{MENDABLE}"));
+    let bytes = utf16(&format!("\u{feff}{FIXABLE}"));
     let project = Project::new().with("a.ll", &bytes);
     for command in [&["check", "--fix", "--unsafe-fixes"][..], &["format"], &["upgrade"]] {
         let run = project.run(command);

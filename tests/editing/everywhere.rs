@@ -133,7 +133,7 @@ fn sweep(text: &str) {
     }
 }
 
-/// The answers, and those to the requests that they lead on to, with bytes for positions.
+/// The responses, and those to the requests that they lead on to, with bytes for positions.
 fn ask(file: &mut File, methods: &[&str], position: &Value) -> Vec<Value> {
     let params = file.params(json!({
         "position": position,
@@ -147,28 +147,31 @@ fn ask(file: &mut File, methods: &[&str], position: &Value) -> Vec<Value> {
         |method: &&str| file.client.begin(&format!("textDocument/{method}"), params.clone());
     let ids: Vec<_> = methods.iter().map(begin).collect();
     let finish = |(&method, id): (&&str, Value)| {
-        let mut answer = unless_a_bug(file.client.finish(&id), method, position);
+        let mut response = unless_a_bug(file.client.finish(&id), method, position);
         let mut follow = |method: &str, params: Value| {
             unless_a_bug(file.client.try_request(method, params), method, position)
         };
         match method {
             // Actions work on whole functions, so once for each line is enough.
             "codeAction" if position["character"] == 0 => {
-                let lazy = list(&answer).iter().filter(|action| action.get("data").is_some());
-                answer = lazy.map(|action| follow("codeAction/resolve", action.clone())).collect();
+                let lazy = list(&response).iter().filter(|action| action.get("data").is_some());
+                response =
+                    lazy.map(|action| follow("codeAction/resolve", action.clone())).collect();
             }
-            "prepareCallHierarchy" if answer.is_array() => {
+            "prepareCallHierarchy" if response.is_array() => {
                 let calls = ["callHierarchy/incomingCalls", "callHierarchy/outgoingCalls"];
-                answer =
-                    json!([calls.map(|method| follow(method, json!({"item": answer[0]}))), answer]);
+                response = json!([
+                    calls.map(|method| follow(method, json!({"item": response[0]}))),
+                    response
+                ]);
             }
             _ if method.starts_with("semanticTokens") => {
-                answer = json!(tokens::decode(file, &answer["data"]))
+                response = json!(tokens::decode(file, &response["data"]))
             }
             _ => {}
         }
-        to_bytes(file, &mut answer);
-        answer
+        to_bytes(file, &mut response);
+        response
     };
     methods.iter().zip(ids).map(finish).collect()
 }

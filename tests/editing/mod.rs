@@ -32,8 +32,8 @@ fn client() -> Client {
     Client::launch().without_llvm().start()
 }
 
-fn list(answer: &Value) -> &[Value] {
-    answer.as_array().map_or(&[], Vec::as_slice)
+fn list(response: &Value) -> &[Value] {
+    response.as_array().map_or(&[], Vec::as_slice)
 }
 
 fn string(value: &Value) -> &str {
@@ -41,8 +41,8 @@ fn string(value: &Value) -> &str {
 }
 
 /// The line on which each location or highlight starts.
-fn lines(file: &File, answer: &Value) -> Vec<String> {
-    list(answer).iter().map(|found| file.line(&found["range"]["start"]).into()).collect()
+fn lines(file: &File, response: &Value) -> Vec<String> {
+    list(response).iter().map(|found| file.line(&found["range"]["start"]).into()).collect()
 }
 
 /// Where each name starts, and the name. The fields of metadata nodes are left out.

@@ -6,8 +6,8 @@ use testing::File;
 use super::{DEBUG, NAMES, SOURCE, VALID, client, lines, list, names, string};
 
 fn targets(file: &mut File, method: &str, place: &str) -> Vec<String> {
-    let answer = file.at(place).request(method, Value::Null);
-    lines(file, &answer)
+    let response = file.at(place).request(method, Value::Null);
+    lines(file, &response)
 }
 
 fn references(file: &mut File, include_declaration: bool) -> Value {

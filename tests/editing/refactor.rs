@@ -24,8 +24,8 @@ fn function(body: &str) -> String {
 }
 
 #[test]
-fn an_inserted_line_is_mended_by_renumbering() {
-    for (inserted, mended) in [
+fn an_inserted_line_is_fixed_by_renumbering() {
+    for (inserted, fixed) in [
         // A number that is far too high, and one that the next line has already.
         (
             "  %99 = mul i32 %0, 3\n  %2 = add i32 %99, 1\n  ret i32 %2\n",
@@ -46,7 +46,7 @@ fn an_inserted_line_is_mended_by_renumbering() {
             "  %2 = add i32 %0, 1\n  br label %3\n3: ; preds = %1\n  ret i32 %2\n",
         ),
     ] {
-        assert_eq!(after("Renumber values", &function(inserted)), function(mended));
+        assert_eq!(after("Renumber values", &function(inserted)), function(fixed));
     }
 }
 
@@ -97,9 +97,9 @@ join:
   ret i32 %a
 ",
     );
-    let mended = after("missing phi", &text);
-    assert!(mended.contains("[ 5, %1 ], [ 5, %1 ], [ poison, %side ], !note"), "{mended}");
-    assert!(mended.contains("[ %0, %side ], [ poison, %1 ], [ poison, %1 ]\n"), "{mended}");
+    let fixed = after("missing phi", &text);
+    assert!(fixed.contains("[ 5, %1 ], [ 5, %1 ], [ poison, %side ], !note"), "{fixed}");
+    assert!(fixed.contains("[ %0, %side ], [ poison, %1 ], [ poison, %1 ]\n"), "{fixed}");
 }
 
 #[test]

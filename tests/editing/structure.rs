@@ -5,7 +5,7 @@ use testing::Client;
 
 use super::{DEBUG, NAMES, UNWIND, client, list, string};
 
-/// As in `parent[child, child]`.
+/// The symbols, written as `parent[child, child]`.
 fn tree(symbols: &Value) -> String {
     let one = |symbol: &Value| match tree(&symbol["children"]).as_str() {
         "" => string(&symbol["name"]).to_owned(),
@@ -118,8 +118,8 @@ fn a_selection_grows_along_the_grammar() {
     let mut file = client
         .open("define void @f() {\nentry:\n  call void @g(i32 1, ptr $0null)\n  ret void\n}\n");
     let positions = json!({"positions": [file.position(file.cursor)]});
-    let answer = file.request("selectionRange", positions);
-    let ranges = std::iter::successors(answer.get(0), |inner| inner.get("parent"));
+    let response = file.request("selectionRange", positions);
+    let ranges = std::iter::successors(response.get(0), |inner| inner.get("parent"));
     let texts: Vec<_> = ranges.map(|selection| file.slice(&selection["range"])).collect();
     let call = "call void @g(i32 1, ptr null)";
     assert_eq!(texts[..4], ["null", "ptr null", "(i32 1, ptr null)", call]);

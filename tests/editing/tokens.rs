@@ -28,8 +28,8 @@ pub(super) fn decode(file: &File, data: &Value) -> Vec<(std::ops::Range<usize>, 
 }
 
 fn all(file: &mut File) -> Vec<(std::ops::Range<usize>, String)> {
-    let answer = file.request("semanticTokens/full", Value::Null);
-    decode(file, &answer["data"])
+    let response = file.request("semanticTokens/full", Value::Null);
+    decode(file, &response["data"])
 }
 
 #[track_caller]
@@ -101,10 +101,10 @@ fn a_range_has_the_tokens_that_the_whole_has_there() {
     let mut client = client();
     let mut file = client.open(NAMES);
     let (start, end) = (file.at("  %slot").cursor, file.at("  add i32 %0").cursor);
-    let answer = file.request("semanticTokens/range", json!({"range": file.range(start..end)}));
+    let response = file.request("semanticTokens/range", json!({"range": file.range(start..end)}));
     let mut whole = all(&mut file);
     whole.retain(|(range, _)| (start..end).contains(&range.start));
-    assert_eq!(decode(&file, &answer["data"]), whole);
+    assert_eq!(decode(&file, &response["data"]), whole);
 }
 
 #[test]

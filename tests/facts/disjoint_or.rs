@@ -53,14 +53,14 @@ impl Llvm for Counting {
 
 #[test]
 fn llvm_is_asked_only_where_an_or_is_made_of_counters() {
-    let questions = |text: &str| {
+    let requests = |text: &str| {
         let options =
             Options { rules: lint::rules::select("disjoint-or").unwrap(), ..Options::default() };
         let (document, llvm) = (lint::analyse(text, options.into()), Counting::default());
         let _ = lint::llvm_lints::run(&document, syntax::TextRange::up_to(document.end()), &llvm);
         llvm.0.into_inner().unwrap()
     };
-    assert_eq!(questions(&stepping(2, "%x = or i32 %i, 1")), 1);
-    assert_eq!(questions(&stepping(2, "%data = load i32, ptr %p\n%x = or i32 %i, %data")), 0);
-    assert_eq!(questions(&stepping(2, "%x = or i32 %n, 1")), 0);
+    assert_eq!(requests(&stepping(2, "%x = or i32 %i, 1")), 1);
+    assert_eq!(requests(&stepping(2, "%data = load i32, ptr %p\n%x = or i32 %i, %data")), 0);
+    assert_eq!(requests(&stepping(2, "%x = or i32 %n, 1")), 0);
 }

@@ -19,7 +19,7 @@ const INVALID: &str = "analysis-on-invalid-ir parse-abort-debuginfo cycle";
 
 /// How a command ends on a hazard.
 #[derive(Clone)]
-struct Outcome {
+struct Expectation {
     statuses: RangeInclusive<i32>,
     /// On either stream.
     text: &'static str,
@@ -28,28 +28,28 @@ struct Outcome {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Time {
-    /// It gets the usual time limit, so a busy machine does not change the outcome.
+    /// The command gets the usual time limit, so a busy machine does not change the outcome.
     Short,
-    /// It gets one second, which is enough only on some machines.
+    /// The command gets one second, which is enough only on some machines.
     Long,
-    /// It gets one second, which is never enough.
+    /// The command gets one second, which is never enough.
     Endless,
 }
 
-fn exits(status: i32, text: &'static str) -> Outcome {
-    Outcome { statuses: status..=status, text, time: Time::Short }
+fn exits(status: i32, text: &'static str) -> Expectation {
+    Expectation { statuses: status..=status, text, time: Time::Short }
 }
 
 /// A command that did its work, whether or not it has something to change.
-fn finishes(text: &'static str) -> Outcome {
-    Outcome { statuses: 0..=1, ..exits(0, text) }
+fn finishes(text: &'static str) -> Expectation {
+    Expectation { statuses: 0..=1, ..exits(0, text) }
 }
 
-fn endless(status: i32) -> Outcome {
-    Outcome { time: Time::Endless, ..exits(status, TIME_LIMIT) }
+fn endless(status: i32) -> Expectation {
+    Expectation { time: Time::Endless, ..exits(status, TIME_LIMIT) }
 }
 
-impl Outcome {
+impl Expectation {
     fn or_time_limit(self) -> Self {
         Self { time: Time::Long, ..self }
     }
@@ -69,12 +69,12 @@ impl Outcome {
 /// Runs `command` on each hazard. In it, `FILE` stands for the hazard, `@` for its first function,
 /// and `ARGUMENTS` for a 1 for each of that function's parameters. Each of the `exceptions` names
 /// some hazards, and the others have the `usual` outcome.
-fn expect(command: &str, usual: Outcome, exceptions: &[(&str, Outcome)]) {
+fn expect(command: &str, usual: Expectation, exceptions: &[(&str, Expectation)]) {
     let mut files = hazards();
     for text in files.values_mut().filter(|text| header(text).is_none()) {
         text.push_str("define void @f() {\n  ret void\n}\n");
     }
-    let exceptions: Vec<(String, &Outcome)> = exceptions
+    let exceptions: Vec<(String, &Expectation)> = exceptions
         .iter()
         .flat_map(|(names, outcome)| names.split(' ').map(move |it| (format!("{it}.ll"), outcome)))
         .collect();
@@ -173,7 +173,7 @@ fn cfg() {
 }
 
 /// The outcomes of any command that has LLVM read the whole module, and then `others`.
-fn after_reading(others: &[(&'static str, Outcome)]) -> Vec<(&'static str, Outcome)> {
+fn after_reading(others: &[(&'static str, Expectation)]) -> Vec<(&'static str, Expectation)> {
     let reading = [
         (INVALID, exits(2, REJECTED)),
         ("parse-huge-splat", exits(2, MEMORY_LIMIT)),
@@ -183,7 +183,7 @@ fn after_reading(others: &[(&'static str, Outcome)]) -> Vec<(&'static str, Outco
 }
 
 /// The outcomes of any command that generates code, and then `others`.
-fn after_assembling(others: &[(&'static str, Outcome)]) -> Vec<(&'static str, Outcome)> {
+fn after_assembling(others: &[(&'static str, Expectation)]) -> Vec<(&'static str, Expectation)> {
     let assembling = [
         ("asm-error", exits(2, "invalid instruction mnemonic")),
         ("asm-incbin asm-incbin-inline asm-include", exits(2, READS_FILE)),

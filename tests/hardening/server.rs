@@ -23,24 +23,24 @@ fn survive(mut use_file: impl FnMut(&mut File)) -> Vec<Value> {
     std::mem::take(&mut client.received)
 }
 
-/// A refusal is an answer too.
-fn answer(outcome: Result<Value, Value>) -> String {
-    let answer = outcome.unwrap_or_else(|refusal| refusal);
-    assert_ne!(answer["code"], INTERNAL_ERROR, "{answer}");
-    answer.to_string()
+/// A refusal is a response too.
+fn response(outcome: Result<Value, Value>) -> String {
+    let response = outcome.unwrap_or_else(|refusal| refusal);
+    assert_ne!(response["code"], INTERNAL_ERROR, "{response}");
+    response.to_string()
 }
 
 fn ask(file: &mut File, method: &str, more: Value) -> String {
     let params = file.params(more);
-    answer(file.client.try_request(&format!("textDocument/{method}"), params))
+    response(file.client.try_request(&format!("textDocument/{method}"), params))
 }
 
 #[test]
 fn what_an_editor_asks_by_itself() {
     let received = survive(|file| {
-        let mut answers = json!([file.diagnostics(), file.lenses()]).to_string();
+        let mut responses = json!([file.diagnostics(), file.lenses()]).to_string();
         for method in ["documentSymbol", "foldingRange", "semanticTokens/full"] {
-            answers += &ask(file, method, Value::Null);
+            responses += &ask(file, method, Value::Null);
         }
         let text = file.text();
         let last_value = text.rfind("\n  %").map_or(1, |line| line + 4);
@@ -49,11 +49,11 @@ fn what_an_editor_asks_by_itself() {
             let range = file.range(cursor..cursor);
             let context = json!({"diagnostics": [], "includeDeclaration": true, "triggerKind": 1});
             for method in ["hover", "codeAction", "inlayHint", "completion", "references"] {
-                answers += &ask(file, method, json!({"range": range, "context": context}));
+                responses += &ask(file, method, json!({"range": range, "context": context}));
             }
-            answers += &file.hover();
+            responses += &file.hover();
         }
-        assert_unread(&answers);
+        assert_unread(&responses);
     });
     assert_unread(&json!(received).to_string());
 }
@@ -65,7 +65,7 @@ fn what_a_user_asks_for() {
         let function = first_function(file.text());
         let argument = json!({"function": function, "passes": "default<O2>", "timeLimit": 1});
         for command in ["irlens.runPasses", "irlens.compile", "irlens.showCfg", "irlens.run"] {
-            answer(file.command(command, argument.clone()));
+            response(file.command(command, argument.clone()));
         }
     });
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use testing::Client;
 
 const PUBLISH: &str = "textDocument/publishDiagnostics";
-const SOUND: &str = "define i32 @f(i32 %count) {\n  %sum = add i32 %count, 1\n  ret i32 %sum\n}\n";
+const VALID: &str = "define i32 @f(i32 %count) {\n  %sum = add i32 %count, 1\n  ret i32 %sum\n}\n";
 /// Only LLVM's verifier knows that the second operand must be a constant.
 const LLVM_REJECTS: &str = "define i32 @g(i32 %n, i1 %flag) {
   %zeros = call i32 @llvm.ctlz.i32(i32 %n, i1 %flag)
@@ -12,7 +12,7 @@ const LLVM_REJECTS: &str = "define i32 @g(i32 %n, i1 %flag) {
 }
 declare i32 @llvm.ctlz.i32(i32, i1)
 ";
-const TWO_SLIPS: &str = "@a = global double 1\n@b = global double 2\n";
+const TWO_TYPOS: &str = "@a = global double 1\n@b = global double 2\n";
 
 fn error_lines(diagnostics: &Value) -> Vec<u64> {
     let errors = diagnostics.as_array().unwrap().iter().filter(|found| found["severity"] == 1);
@@ -22,11 +22,11 @@ fn error_lines(diagnostics: &Value) -> Vec<u64> {
 #[test]
 fn open_break_fix_and_clear() {
     let mut client = Client::start();
-    let mut file = client.open(SOUND);
+    let mut file = client.open(VALID);
     assert_eq!(file.problems(), [""; 0]);
     file.replace("add i32 %count", "add i32 %cuont");
     assert_eq!(file.problems(), ["undefined-name: %sum = add i32 %cuont, 1"]);
-    assert_eq!(file.at("%cuont").act("%count").text(), SOUND);
+    assert_eq!(file.at("%cuont").act("%count").text(), VALID);
     assert_eq!(file.problems(), [""; 0]);
 }
 
@@ -42,7 +42,7 @@ fn a_fault_that_both_engines_find_is_reported_once_with_its_related_place() {
 #[test]
 fn llvms_finding_stays_put_while_another_function_is_edited() {
     let mut client = Client::start();
-    let mut file = client.open(&[SOUND, LLVM_REJECTS].concat());
+    let mut file = client.open(&[VALID, LLVM_REJECTS].concat());
     assert_eq!(error_lines(&json!(file.diagnostics())), [5]);
     file.client.received.clear();
     for _ in 0..3 {
@@ -60,7 +60,7 @@ fn llvms_finding_stays_put_while_another_function_is_edited() {
 #[test]
 fn findings_past_a_half_typed_line_stay_while_typing_and_go_at_idle() {
     let late_fault = "declare void @h(ptr align 3)\n";
-    for (text, line) in [([SOUND, LLVM_REJECTS], 5), ([SOUND, late_fault], 4)] {
+    for (text, line) in [([VALID, LLVM_REJECTS], 5), ([VALID, late_fault], 4)] {
         let mut client = Client::launch().rich().start();
         let mut file = client.open(&text.concat());
         assert_eq!(error_lines(&json!(file.diagnostics())), [line]);
@@ -81,7 +81,7 @@ fn findings_past_a_half_typed_line_stay_while_typing_and_go_at_idle() {
 #[test]
 fn an_idle_server_drops_a_finding_that_was_cured_behind_a_syntax_error() {
     let mut client = Client::start();
-    let mut file = client.open(&[SOUND, "declare void @h()\n@g = alias i8, ptr @h\n"].concat());
+    let mut file = client.open(&[VALID, "declare void @h()\n@g = alias i8, ptr @h\n"].concat());
     assert_eq!(file.problems().last().unwrap(), "llvm-verifier: @g = alias i8, ptr @h");
     file.replace("%count, 1", "%count,,");
     file.replace("declare void @h()", "define void @h() {\n  ret void\n}");
@@ -121,7 +121,7 @@ fn a_client_that_cannot_be_told_to_pull_again_gets_everything_pushed() {
     assert_eq!(client.capabilities["diagnosticProvider"], Value::Null);
     let mut file = client.open(LLVM_REJECTS);
     assert_eq!(error_lines(&json!(file.diagnostics())), [1]);
-    assert_eq!(error_lines(&json!(file.replace(LLVM_REJECTS, TWO_SLIPS).diagnostics())), [0, 1]);
+    assert_eq!(error_lines(&json!(file.replace(LLVM_REJECTS, TWO_TYPOS).diagnostics())), [0, 1]);
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn a_flood_is_capped_with_errors_first_and_says_so() {
     let settings = json!({"maxDiagnostics": 3, "select": ["verify", "unused-suppression"]});
     let mut client = Client::launch().settings(settings).start();
     let warning = |n| format!("@w{n} = global i32 0 ; irlens: ignore[phi]\n");
-    let text = (0..10).map(warning).collect::<String>() + TWO_SLIPS;
+    let text = (0..10).map(warning).collect::<String>() + TWO_TYPOS;
     let mut diagnostics = client.open(&text).diagnostics();
     let notice = diagnostics.pop().unwrap();
     assert_eq!((diagnostics.len(), error_lines(&json!(diagnostics))), (3, vec![10, 11]));
@@ -141,7 +141,7 @@ fn all_safe_fixes_apply_at_once_whether_or_not_the_client_resolves_actions() {
     let cannot_resolve = json!({"textDocument": {"codeAction": {"resolveSupport": null}}});
     for launch in [Client::launch(), Client::launch().capabilities(cannot_resolve)] {
         let mut client = launch.start();
-        let mut file = client.open(TWO_SLIPS);
+        let mut file = client.open(TWO_TYPOS);
         assert_eq!(file.problems().len(), 2);
         assert_eq!(file.act("all safe fixes").problems(), [""; 0]);
     }
@@ -150,7 +150,7 @@ fn all_safe_fixes_apply_at_once_whether_or_not_the_client_resolves_actions() {
 #[test]
 fn an_action_of_an_earlier_version_is_refused() {
     let mut client = Client::start();
-    let mut file = client.open(TWO_SLIPS);
+    let mut file = client.open(TWO_TYPOS);
     let context = json!({"diagnostics": [], "only": ["source.fixAll"]});
     let actions =
         file.request("codeAction", json!({"range": file.range(0..0), "context": context}));
@@ -164,7 +164,7 @@ fn an_action_of_an_earlier_version_is_refused() {
 fn a_warning_can_be_ignored_on_its_line_in_the_files_line_ends() {
     let mut client = Client::start();
     let mut file = client
-        .open(&SOUND.replace("add i32 %count, 1", "udiv i32 %count, 0").replace('\n', "\r\n"));
+        .open(&VALID.replace("add i32 %count, 1", "udiv i32 %count, 0").replace('\n', "\r\n"));
     assert_eq!(file.problems().len(), 1);
     file.at("udiv").act("Ignore `division-by-zero`");
     assert!(file.text().contains("{\r\n  ; irlens: ignore[division-by-zero]\r\n  %sum"));
@@ -175,7 +175,7 @@ fn a_warning_can_be_ignored_on_its_line_in_the_files_line_ends() {
 fn without_a_worker_the_server_says_so_once_and_carries_on() {
     let mut client = Client::launch().rich().without_llvm().start();
     assert_eq!(client.open_as("other.ll", LLVM_REJECTS).problems(), [""; 0]);
-    let mut file = client.open(SOUND);
+    let mut file = client.open(VALID);
     assert_eq!(file.replace("%sum\n", "%gone\n").problems(), ["undefined-name: ret i32 %gone"]);
     let notices = client.notices();
     assert!(notices.len() == 1 && notices[0].contains("LLVM is not available"), "{notices:?}");

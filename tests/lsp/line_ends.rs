@@ -15,36 +15,37 @@ entry:
 @g = common global i32 1
 ";
 
-fn answers(line_end: &str) -> String {
+fn responses(line_end: &str) -> String {
     let mut client = Client::start();
     client.write("other.ll", &"; One.\n\n@elsewhere = global i32 0\n".replace('\n', line_end));
     let mut file = client.open(&TEXT.replace('\n', line_end));
     let rows = file.diagnostics().into_iter().filter(|found| found["severity"].as_u64() <= Some(2));
     assert_eq!(Vec::from_iter(rows.map(|found| found["range"]["start"]["line"].clone())), [6, 9]);
-    let mut answers = vec![json!(file.diagnostics()), json!(file.inlay_hints())];
-    answers.push(json!(file.at("  %sum =").action_titles()));
-    answers.push(json!(file.at("@f").hover()));
+    let mut responses = vec![json!(file.diagnostics()), json!(file.inlay_hints())];
+    responses.push(json!(file.at("  %sum =").action_titles()));
+    responses.push(json!(file.at("@f").hover()));
     file.at("%low, 1");
     for method in ["definition", "documentHighlight", "documentSymbol", "foldingRange"] {
-        answers.push(file.request(method, Value::Null));
+        responses.push(file.request(method, Value::Null));
     }
-    answers.push(file.request("semanticTokens/full", Value::Null)["data"].take());
-    answers.push(file.client.request("workspace/symbol", json!({"query": "elsewhere"})));
+    responses.push(file.request("semanticTokens/full", Value::Null)["data"].take());
+    responses.push(file.client.request("workspace/symbol", json!({"query": "elsewhere"})));
 
     file.at("udiv").act("Ignore `division-by-zero`");
     let edits =
         file.request("formatting", json!({"options": {"tabSize": 2, "insertSpaces": true}}));
     file.apply(&edits);
-    answers.extend([json!(file.diagnostics()), json!(Vec::from_iter(file.text().split(line_end)))]);
-    format!("{:#}", json!(answers)).replace(&client.uri(""), "")
+    responses
+        .extend([json!(file.diagnostics()), json!(Vec::from_iter(file.text().split(line_end)))]);
+    format!("{:#}", json!(responses)).replace(&client.uri(""), "")
 }
 
 #[test]
-fn every_line_end_gives_the_same_answers() {
-    let usual = answers("\n");
+fn every_line_end_gives_the_same_responses() {
+    let usual = responses("\n");
     assert!(usual.contains("Run @f with 3") && usual.contains("nuw"), "{usual}");
     for line_end in ["\r\n", "\r"] {
-        let other = answers(line_end);
+        let other = responses(line_end);
         let diff = similar::TextDiff::from_lines(&usual, &other).unified_diff().to_string();
         assert!(diff.is_empty(), "{line_end:?}:\n{diff}");
     }

@@ -64,9 +64,10 @@ fn shutdown_takes_empty_parameters() {
 fn the_server_ends_with_the_clients_process_though_its_input_stays_open() {
     for by_flag in [true, false] {
         let mut editor = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
-        let launch = match by_flag {
-            true => Client::launch().argument(&format!("--clientProcessId={}", editor.id())),
-            false => Client::launch().hello(json!({"processId": editor.id()})),
+        let launch = if by_flag {
+            Client::launch().argument(&format!("--clientProcessId={}", editor.id()))
+        } else {
+            Client::launch().hello(json!({"processId": editor.id()}))
         };
         let mut client = launch.without_llvm().start();
         assert_eq!(client.open("@g = global ptr @missing\n").problems().len(), 1);

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use testing::{Client, File};
 
-/// It has something to fix, to format and to optimize.
+/// A text with something to fix, to format and to optimize.
 const TEXT: &str = "define i32 @f(i32 %n) {
       $0%scaled = mul i32 %n, 8
   %bad = udiv i32 %n, 0
@@ -23,8 +23,8 @@ fn edits(file: &mut File) -> Vec<&'static str> {
         json!({"options": options, "newName": "x", "range": file.range(0..file.text().len())});
     for method in ["formatting", "rangeFormatting", "prepareRename", "rename", "completion"] {
         let params = file.params(more.clone());
-        let answer = file.client.try_request(&format!("textDocument/{method}"), params);
-        found.extend(answer.is_ok_and(|answer| !answer.is_null()).then_some(method));
+        let response = file.client.try_request(&format!("textDocument/{method}"), params);
+        found.extend(response.is_ok_and(|response| !response.is_null()).then_some(method));
     }
     file.command("irlens.runPasses", json!({"passes": "instcombine", "mode": "review"})).unwrap();
     found.extend(file.client.all("window/showMessageRequest").pop().map(|_| "review"));

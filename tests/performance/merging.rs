@@ -9,7 +9,7 @@ fn hints(text: &str) -> Vec<Value> {
     findings_in(&Project::new().with("a.ll", text), RULES, &[])
 }
 
-/// With every fix, which must leave valid IR and nothing more to find.
+/// The text after every fix, which must leave valid IR and nothing more to find.
 pub(super) fn fixed(text: &str) -> String {
     let project = Project::new().with("a.ll", text);
     assert_eq!(findings_in(&project, RULES, &["--fix", "--unsafe-fixes"]), [] as [Value; 0]);
@@ -41,10 +41,10 @@ define void @f(ptr noalias %p, ptr %x, ptr %y) {{
 }
 
 #[test]
-fn the_cases_get_their_answers() {
-    let answers =
+fn the_cases_get_their_responses() {
+    let responses =
         [("pos1-field-copy", "8 accesses become 2"), ("pos2-mixed-zero-test", "3 loads become 1")];
-    for (name, counts) in answers {
+    for (name, counts) in responses {
         let (text, found) = (case(name), hints(&case(name)));
         assert_eq!(found.len(), 1, "{name}");
         assert_has(messages(&found)[0], &[counts, "on x86-64", "instructions"]);

@@ -5,7 +5,7 @@ use testing::Client;
 
 use super::{path, read};
 
-const SOUND: &str = "define i32 @f() {\n  ret i32 12345\n}\n";
+const VALID: &str = "define i32 @f() {\n  ret i32 12345\n}\n";
 
 /// What the user gets from a command on a hazard: its error, or else what it shows.
 /// The next request works.
@@ -23,7 +23,7 @@ fn outcome(client: &mut Client, hazard: &str, command: &str, argument: Value) ->
 }
 
 fn the_next_request_works(client: &mut Client, round: &str) {
-    let text = SOUND.replace("@f", &format!("@\"{round}\""));
+    let text = VALID.replace("@f", &format!("@\"{round}\""));
     client
         .open_as(&format!("after-{round}.ll"), &text)
         .command("irlens.compile", json!({}))

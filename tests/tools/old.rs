@@ -54,7 +54,7 @@ fn applying_leaves_the_typed_pointers_of_other_functions() {
 }
 
 #[test]
-fn a_complaint_about_old_ir_names_the_line_of_the_file() {
+fn a_message_about_old_ir_names_the_line_of_the_file() {
     on(OLD.replace("%value, 8", "%vlaue, 8"), "compile").exits(2).says("line 8");
 }
 

@@ -111,7 +111,7 @@ fn a_snapshot_of_one_function_is_verified() {
 }
 
 #[test]
-fn a_complaint_that_a_guess_may_cause_is_no_error_and_no_all_clear() {
+fn a_message_that_a_guess_may_cause_is_no_error_and_no_all_clear() {
     for line in [
         "%v = load atomic i8, ptr @g release, align 1",
         "%v = call ptr @llvm.ptrmask.p0.i32(ptr null, i32 -4)",

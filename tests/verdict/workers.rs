@@ -146,8 +146,8 @@ fn a_limit_that_is_no_number_is_refused() {
 
 #[test]
 fn endless_output_is_cut_off() {
-    let huge_answer = r"printf '\003\000\000\000\000\001\000\000\000' >&0; exec sleep 60";
-    for script in ["exec yes complaint >&2", huge_answer] {
+    let huge_response = r"printf '\003\000\000\000\000\001\000\000\000' >&0; exec sleep 60";
+    for script in ["exec yes complaint >&2", huge_response] {
         let project = Watched::mock(script).with("a.ll", VALID);
         Run::of(&mut project.check()).exits(2).says("the output limit");
         project.assert_all_end();

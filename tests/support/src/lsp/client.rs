@@ -1,4 +1,4 @@
-//! Drives the real server as an editor would. It waits for answers or for idle, never for a timer.
+//! Drives the real server as an editor would. It waits for responses or for idle, never for a timer.
 
 use std::collections::HashMap;
 use std::fs;

@@ -200,11 +200,11 @@ impl File<'_> {
         self.client.idle();
         loop {
             let seen = self.client.received.len();
-            let answer = ask(self);
+            let response = ask(self);
             self.client.idle();
             let mut news = self.client.received[seen..].iter();
             if !news.any(|message| message["method"] == "workspace/inlayHint/refresh") {
-                return answer;
+                return response;
             }
         }
     }
