@@ -1,6 +1,6 @@
 //! Metadata as an operand or an attachment.
 
-use syntax::{TextRange, TextSize};
+use syntax::{TextRange, TextSize, literal};
 
 use crate::keywords::keywords;
 use crate::{Key, Operand};
@@ -36,6 +36,12 @@ pub struct Attachment {
 pub(crate) enum AttachedValue {
     Node(Key),
     Inline(Box<Metadata>),
+}
+
+/// Whether a global's name is that of an intrinsic whose calls LLVM turns into debug records.
+pub(crate) fn is_debug_intrinsic(token: &str) -> bool {
+    let kind = literal::intrinsic(token).and_then(|name| name.strip_prefix("llvm.dbg."));
+    matches!(kind, Some("addr" | "assign" | "declare" | "label" | "value"))
 }
 
 impl Metadata {

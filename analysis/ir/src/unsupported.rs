@@ -9,7 +9,7 @@ pub enum Unsupported {
     SyntaxError,
     /// Syntax that LLVM 22 no longer reads.
     OldSyntax,
-    /// A type that is undefined or too large to expand.
+    /// A type that is undefined, too large to expand, or in an address space of an unknown name.
     UnknownType,
     /// A name or a string with bytes that are not UTF-8, where text is expected.
     Encoding,

@@ -16,11 +16,23 @@ pub struct Comparison {
     pub difference: Option<String>,
 }
 
+/// A module that `llvm-as` accepts.
+struct Assembled<'a> {
+    text: &'a [u8],
+    bitcode: Vec<u8>,
+}
+
+impl<'a> Assembled<'a> {
+    fn new(text: &'a [u8]) -> io::Result<Result<Self, String>> {
+        Ok(run("llvm-as-22", &[], text)?.map(|bitcode| Self { text, bitcode }))
+    }
+}
+
 /// Compares a file, unless LLVM rejects it.
 pub fn compare(source: &[u8]) -> io::Result<Option<Comparison>> {
-    let Ok(original) = run("llvm-as-22", source)? else { return Ok(None) };
+    let Ok(original) = Assembled::new(source)? else { return Ok(None) };
     let (printed, unsupported) = print(source);
-    let difference = match run("llvm-as-22", &printed)? {
+    let difference = match Assembled::new(&printed)? {
         Ok(ours) => difference(&original, &ours)?,
         Err(complaint) => Some(complaint),
     };
@@ -50,12 +62,17 @@ pub fn print(source: &[u8]) -> (Vec<u8>, BTreeSet<Unsupported>) {
     (printed, items.filter_map(|item| item.unsupported).collect())
 }
 
-/// The first difference between two bitcode files.
-fn difference(original: &[u8], ours: &[u8]) -> io::Result<Option<String>> {
-    if original == ours {
+/// The first difference between LLVM's printings of two modules.
+fn difference(original: &Assembled, ours: &Assembled) -> io::Result<Option<String>> {
+    if original.bitcode == ours.bitcode {
         return Ok(None);
     }
-    let [original, ours] = match [run("llvm-dis-22", original)?, run("llvm-dis-22", ours)?] {
+    let printings = match run("llvm-dis-22", &[], &original.bitcode)? {
+        Ok(printing) => [Ok(printing), run("llvm-dis-22", &[], &ours.bitcode)?],
+        // LLVM upgrades some data layouts in bitcode to ones that it then rejects.
+        Err(_) => [run("opt-22", &["-S"], original.text)?, run("opt-22", &["-S"], ours.text)?],
+    };
+    let [original, ours] = match printings {
         [Ok(original), Ok(ours)] => {
             [original, ours].map(|text| lines(&String::from_utf8_lossy(&text)))
         }
@@ -99,8 +116,9 @@ fn append(node: Node, lines: &mut Vec<String>) {
 }
 
 /// What one of LLVM's tools makes of `input`, or else its complaint.
-fn run(tool: &str, input: &[u8]) -> io::Result<Result<Vec<u8>, String>> {
+fn run(tool: &str, arguments: &[&str], input: &[u8]) -> io::Result<Result<Vec<u8>, String>> {
     let mut child = Command::new(tool)
+        .args(arguments)
         .env("LLVM_DISABLE_SYMBOLIZATION", "1")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -138,25 +156,25 @@ mod tests {
 
     #[test]
     fn a_lost_flag_or_attachment_is_a_difference() {
-        let bitcode = |instruction: &str| {
-            let source = format!("define void @f(ptr %p) {{\n{instruction}\nret void\n}}");
-            run("llvm-as-22", source.as_bytes()).unwrap().unwrap()
-        };
-        let plain = bitcode("load i8, ptr %p");
+        let module = |line: &str| format!("define void @f(ptr %p) {{\n{line}\nret void\n}}");
         for other in ["load volatile i8, ptr %p", "load i8, ptr %p, !noundef !{}"] {
-            assert!(difference(&bitcode(other), &plain).unwrap().is_some(), "{other}");
+            let texts = [module(other), module("load i8, ptr %p")];
+            let [original, ours] =
+                texts.each_ref().map(|text| Assembled::new(text.as_bytes()).unwrap().unwrap());
+            assert!(difference(&original, &ours).unwrap().is_some(), "{other}");
         }
     }
 
     #[test]
     fn what_is_not_modelled_is_announced() {
         let long = format!("@g = global i99999 {}", "9".repeat(25_000));
-        let cases: [(&[u8], _); 9] = [
+        let cases: [(&[u8], _); 10] = [
             (b"@g = global i8", Unsupported::SyntaxError),
             (b"@g = global i8 mul (i8 1, i8 2)", Unsupported::OldSyntax),
             (b"@g = external global %missing", Unsupported::UnknownType),
             (b"@g = global [1 x i8] c\"\xE9\"", Unsupported::Encoding),
             (b"declare void @f() \"key\"=\"\\E9\"", Unsupported::Encoding),
+            (b"@g = addrspace(\"missing\") global i8 0", Unsupported::UnknownType),
             (long.as_bytes(), Unsupported::Literal),
             (b"declare void @f() memory(stack: read)", Unsupported::AttributeArgument),
             (b"@g = global i8 0, code_model \"huge\"", Unsupported::CodeModel),

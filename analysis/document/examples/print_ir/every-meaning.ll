@@ -1,6 +1,6 @@
 ; Values and words whose meaning lowering must keep, beyond those of every-form.ll.
 source_filename = "caf\E9.c"
-target datalayout = "e-P1-A5-G2"
+target datalayout = "e-P1-A5-G2-p7(far):32:32"
 module asm "nop \FF"
 
 %byte = type i8
@@ -30,6 +30,7 @@ $sized = comdat samesize
 @c = linkonce_odr dso_local addrspace("G") externally_initialized global i8 0, comdat($sized), partition "p"
 @d = external dllimport global %pair, code_model "large", no_sanitize_address, no_sanitize_hwaddress
 @e = common global i8 0, align 2, align 4, sanitize_address_dyninit, !custom.kind !{!"text", null, i8 1} "key"="value"
+@far = addrspace("far") global i8 0
 @table = constant ptr getelementptr nusw nuw inrange(-1, 2) (i8, ptr @wide, i64 1)
 @signed.pointer = constant ptr ptrauth (ptr @wide, i32 2, i64 7, ptr @cut)
 @other = internal alias i8, getelementptr (i8, ptr @wide, i64 1)

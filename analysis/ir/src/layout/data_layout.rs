@@ -21,6 +21,8 @@ pub struct DataLayout {
     /// The pointers of each address space, from space 0.
     pointers: Entries<Pointer>,
     non_integral_spaces: Vec<u64>,
+    /// The names that parts such as `p2(global):32:32` give to address spaces.
+    space_names: Vec<(String, u32)>,
     pub(super) aggregate_alignment: u64,
 }
 
@@ -100,6 +102,7 @@ impl DataLayout {
             vectors: [64, 128].map(natural).into(),
             pointers: vec![(0, pointer)],
             non_integral_spaces: Vec::new(),
+            space_names: Vec::new(),
             aggregate_alignment: 1,
         };
         for part in text.split('-') {
@@ -112,6 +115,12 @@ impl DataLayout {
         if let Some(letter) = part.strip_prefix("m:") {
             self.mangling = Some(Mangling::named(letter)?);
             return Some(());
+        }
+        if let Some((head, rest)) = part.split_once('(') {
+            let (name, sizes) = rest.split_once(')').filter(|(_, sizes)| !sizes.contains('('))?;
+            let space = head.trim_start_matches(char::is_alphabetic).parse().unwrap_or(0);
+            self.space_names.push((name.into(), space));
+            return self.read(&format!("{head}{sizes}"));
         }
         let rest = part.trim_start_matches(|letter: char| letter.is_ascii_alphabetic());
         let letters = &part[..part.len() - rest.len()];
@@ -151,6 +160,16 @@ impl DataLayout {
             && self.pointers == other.pointers
             && self.non_integral_spaces == other.non_integral_spaces
             && self.aggregate_alignment == other.aggregate_alignment
+    }
+
+    /// The address space that `addrspace("name")` means.
+    pub fn named_space(&self, name: &str) -> Option<u32> {
+        match name {
+            "A" => Some(self.alloca_space.unwrap_or(0)),
+            "G" => Some(self.global_space.unwrap_or(0)),
+            "P" => Some(self.program_space.unwrap_or(0)),
+            _ => self.space_names.iter().find(|(own, _)| own == name).map(|&(_, space)| space),
+        }
     }
 
     pub fn is_guessed(&self) -> bool {

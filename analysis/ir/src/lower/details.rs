@@ -7,6 +7,7 @@ use syntax::flat::{self, Node};
 use syntax::{SyntaxKind, literal};
 
 use super::{Scope, exactly, strings, words};
+use crate::metadata::is_debug_intrinsic;
 use crate::{
     Atomic, AtomicOperation, AtomicOrdering, Bundle, Call, CallArgument, Clause, Detail,
     FloatPredicate, IntegerPredicate, Metadata, Opcode, Operand, Operation, Signature, SyncScope,
@@ -79,7 +80,7 @@ fn is_debug_info(operand: &Operand) -> bool {
 }
 
 fn calls_debug_intrinsic(call: flat::Operation) -> bool {
-    call.operands().next().is_some_and(|callee| literal::is_intrinsic(callee.text(), "llvm.dbg."))
+    call.operands().next().is_some_and(|callee| is_debug_intrinsic(callee.text()))
 }
 
 /// A call's bundles, whose operands follow its first `taken` ones.

@@ -43,14 +43,11 @@ impl Scope<'_> {
         let Some(space) = owner.child(SyntaxKind::AddressSpace) else {
             return Type::Pointer(default);
         };
-        let layout = &self.environment.parsed_layout;
-        let number = match space.string().as_deref() {
-            Some("A") => Some(layout.alloca_space.unwrap_or(0)),
-            Some("G") => Some(layout.global_space.unwrap_or(0)),
-            Some("P") => Some(self.environment.program_space()),
-            _ => space.number().and_then(|number| number.try_into().ok()),
+        let number = match space.string() {
+            Some(name) => self.environment.parsed_layout.named_space(&name),
+            None => space.number().and_then(|number| number.try_into().ok()),
         };
-        number.map_or(Type::Unknown, Type::Pointer)
+        self.require(number, Unsupported::UnknownType).map_or(Type::Unknown, Type::Pointer)
     }
 
     pub(super) fn fields(self, node: flat::Type) -> Fields {

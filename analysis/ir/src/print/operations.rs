@@ -1,9 +1,9 @@
 //! Instructions and constant expressions.
 
 use itertools::chain;
-use syntax::literal;
 
 use super::{MISSING, Printer, address_space, list, quoted, spaced, trailing};
+use crate::metadata::is_debug_intrinsic;
 use crate::{
     Atomic, Call, Detail, Family, Flag, Instruction, Opcode, Operand, Operation, SyncScope,
 };
@@ -12,7 +12,7 @@ impl Printer<'_> {
     /// An instruction's line. A call of a debug intrinsic is debug info, and has none.
     pub(super) fn instruction(self, instruction: &Instruction) -> Option<String> {
         let callee = instruction.callee().and_then(Operand::global);
-        if callee.is_some_and(|key| literal::is_intrinsic(self.name(key), "llvm.dbg.")) {
+        if callee.is_some_and(|key| is_debug_intrinsic(self.name(key))) {
             return None;
         }
         let result = match instruction.result {
