@@ -19,10 +19,10 @@ use crate::text::escaped;
 pub struct Entry {
     pub kind: SyntaxKind,
     pub key: Option<Key>,
-    /// The range of its name, which is empty if it has none.
+    /// The range of the entity's name, which is empty if it has none.
     pub name: TextRange,
     pub range: TextRange,
-    /// Its range with the comments above it, and the rest of its last line.
+    /// The entity's range with the comments above it, and the rest of its last line.
     pub piece: TextRange,
     /// Whether it is a function or a variable that another module defines.
     pub is_declaration: bool,

@@ -12,8 +12,12 @@ use crate::request::{Request, Reuse};
 use crate::target::Target;
 
 /// The attachment that holds an instruction's line, counted from 1: `!irlens.line !{i32 7}`.
+///
+/// A whole module may have `!dbg` locations of its own, so the worker turns these into locations
+/// only once it has read it. A slice has none, and is written with `!dbg` tags from the start.
 pub const LINE_TAG: &str = "irlens.line";
-/// While passes run, `@7` and the type `%7` have this name, followed by their number.
+/// The name that `@7` and the type `%7` get, followed by their number, where LLVM would number them
+/// afresh: in a slice, and while passes run.
 pub const NUMBERED_PREFIX: &str = "irlens.numbered.";
 /// The named node that lists, in a [`Rewritten`] module, the nodes that it had from the start.
 pub const NODE_TABLE: &str = "irlens.nodes";

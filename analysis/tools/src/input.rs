@@ -41,7 +41,7 @@ pub(crate) struct SelectedFunction {
     /// The name as the file spells it, with `@`.
     name: String,
     pub entry: Entry,
-    /// Its index among the module's functions that have bodies.
+    /// The function's index among the module's functions that have bodies.
     index: usize,
 }
 

@@ -15,6 +15,7 @@ use protocol::tools::{
 };
 use protocol::verify::{ModuleText, Verify, VerifyResult};
 use regex::Regex;
+use syntax::lines::LineTable;
 
 use crate::blame::BlamedText;
 use crate::error::Error;
@@ -173,8 +174,7 @@ impl PassRunner<'_> {
         let invalid = |why: String| cannot_apply(&format!("the file would not be valid: {why}"));
         match self.llvm.send(&Verify(ModuleText(bytes.into())))? {
             VerifyResult::DoesNotParse { offset: Some(offset), message } => {
-                let before = &bytes[..offset as usize];
-                let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
+                let line = LineTable::new(bytes).line_of(offset.into()) + 1;
                 Err(invalid(format!("line {line}: {message}")))
             }
             VerifyResult::DoesNotParse { message, .. } | VerifyResult::DoesNotVerify(message) => {

@@ -1,8 +1,8 @@
 //! One function as a module of its own, for LLVM to analyse or compile.
 //!
-//! A slice holds what can change LLVM's answers about the function and nothing else: no comment,
+//! A slice holds what can change LLVM's responses about the function and nothing else: no comment,
 //! debug info or other body, and metadata and attribute groups numbered afresh. Its text therefore
-//! stays the same under unrelated edits, and answers can be cached by content.
+//! stays the same under unrelated edits, and responses can be cached by content.
 //!
 //! The function is the only one with a `DISubprogram`. Each of its instructions has a `!dbg` tag
 //! whose line names the instruction (see [`instruction`]). A block is found through the tag of its

@@ -31,14 +31,14 @@ pub struct Block {
     /// The block's name, without its sigil.
     pub name: String,
     pub range: TextRange,
-    /// Its lines in words, such as "lines 6 to 7", for the drawings, which have no ranges.
+    /// The range in words, such as "lines 6 to 7", for the drawings.
     pub(super) location: String,
-    /// Its instructions, each on one line.
+    /// The block's instructions, each on one line.
     pub lines: Vec<String>,
     pub loop_depth: u32,
     pub is_loop_header: bool,
     pub is_reachable: bool,
-    /// Its register pressure, unless the code is too broken to tell.
+    /// The block's register pressure, unless the code is too broken to tell.
     pub pressure: Option<PeakPressure>,
 }
 
@@ -67,7 +67,7 @@ pub struct Loop {
     /// The blocks that are in none of its inner loops.
     pub blocks: Vec<usize>,
     pub parent: Option<usize>,
-    /// Its nesting depth, which is 1 for an outermost loop.
+    /// The loop's nesting depth, which is 1 for an outermost loop.
     pub depth: u32,
 }
 
