@@ -1,14 +1,14 @@
-//! Compiles every C++ file below `bridge/`.
+//! Compiles every C++ file below `bridge/`, and those that `cxx` generates from `src/`.
 //!
-//! LLVM's headers make each file take seconds, so an object is named after all that went into it
-//! and is compiled only when missing. `IRLENS_BRIDGE_CACHE` names a folder in which several
-//! checkouts, or runs of CI, share their objects.
+//! LLVM's headers make each file take seconds, and `cc` compiles all that it is given. So an object
+//! is named after all that went into it, and `cc` gets only the sources of missing ones.
+//! `IRLENS_BRIDGE_CACHE` names a folder in which several checkouts, or runs of CI, share objects.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::{self, Command};
-use std::{env, fs, thread};
+use std::{env, fs};
 
 const BRIDGE: &str = "bridge";
 
@@ -18,25 +18,52 @@ fn main() {
     if env::var_os("CARGO_CFG_CLIPPY").is_some() || env::var_os("CLIPPY_ARGS").is_some() {
         return;
     }
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo names a folder"));
+    let cache = env::var_os("IRLENS_BRIDGE_CACHE").map_or(out.clone(), PathBuf::from);
+    let mut sources = files(Path::new(BRIDGE), "cpp");
+    sources.extend(generate_sources());
+
     let mut build = cc::Build::new();
-    build.cpp(true).debug(false).warnings(false).include(BRIDGE).define("NDEBUG", None);
+    build.cpp(true).debug(false).warnings(false).define("NDEBUG", None);
     // The time goes into LLVM's own code, which is optimized already.
     build.opt_level(if env::var("OPT_LEVEL").as_deref() == Ok("0") { 0 } else { 1 });
-    for flag in llvm_config("--cxxflags").split_whitespace() {
-        build.flag(flag);
+    build.flags(llvm_config("--cxxflags").split_whitespace());
+    // The folders of headers differ between checkouts, so they are no part of an object's name.
+    let compiler = build.get_compiler();
+    let toolchain = (compiler.path(), compiler.args(), llvm_config("--version"));
+    let folders = [PathBuf::from(BRIDGE), out.join("cxxbridge/include")];
+    build.includes(&folders);
+
+    let object = |source: &PathBuf| {
+        let mut texts = BTreeSet::new();
+        read_with_headers(source, &folders, &mut texts);
+        let mut hasher = DefaultHasher::new();
+        (texts, &toolchain).hash(&mut hasher);
+        cache.join(format!("{:016x}.o", hasher.finish()))
+    };
+    let objects = Vec::from_iter(sources.iter().map(object));
+    let (missing, places): (Vec<_>, Vec<_>) =
+        sources.iter().zip(&objects).filter(|(_, object)| !object.exists()).unzip();
+    fs::create_dir_all(&cache).expect("the folder for objects is writable");
+    for (compiled, place) in build.clone().files(missing).compile_intermediates().iter().zip(places)
+    {
+        // Another build may be looking for the same object, and must not see half of it.
+        let partial = place.with_extension(process::id().to_string());
+        let stored = fs::copy(compiled, &partial).and_then(|_| fs::rename(&partial, place));
+        stored.expect("the folder for objects is writable");
     }
-    let compiler = &build.get_compiler();
-    let sources = sources(Path::new(BRIDGE));
-    let jobs = env::var("NUM_JOBS").ok().and_then(|jobs| jobs.parse().ok()).unwrap_or(1);
-    for batch in sources.chunks(jobs) {
-        thread::scope(|scope| {
-            let start = |source| scope.spawn(move || object(compiler, Path::new(source)));
-            for compilation in batch.iter().map(start).collect::<Vec<_>>() {
-                build.object(compilation.join().expect("the bridge compiles"));
-            }
-        });
+    build.objects(objects).compile("bridge");
+}
+
+/// Writes the C++ half of each `#[cxx::bridge]`, and returns its source files.
+fn generate_sources() -> Vec<PathBuf> {
+    let mut bridges = files(Path::new("src"), "rs");
+    bridges
+        .retain(|file| fs::read_to_string(file).is_ok_and(|text| text.contains("#[cxx::bridge(")));
+    for file in &bridges {
+        println!("cargo::rerun-if-changed={}", file.display());
     }
-    build.compile("bridge");
+    cxx_build::bridges(bridges).get_files().map(PathBuf::from).collect()
 }
 
 fn llvm_config(flag: &str) -> String {
@@ -45,13 +72,13 @@ fn llvm_config(flag: &str) -> String {
     String::from_utf8_lossy(&output.stdout).into()
 }
 
-fn sources(folder: &Path) -> Vec<PathBuf> {
+fn files(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let mut found = Vec::new();
-    for entry in fs::read_dir(folder).expect("the bridge is readable") {
-        let path = entry.expect("the bridge is readable").path();
+    for entry in fs::read_dir(folder).expect("the sources are readable") {
+        let path = entry.expect("the sources are readable").path();
         if path.is_dir() {
-            found.extend(sources(&path));
-        } else if path.extension().is_some_and(|extension| extension == "cpp") {
+            found.extend(files(&path, extension));
+        } else if path.extension().is_some_and(|it| it == extension) {
             found.push(path);
         }
     }
@@ -59,34 +86,16 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
     found
 }
 
-fn object(compiler: &cc::Tool, source: &Path) -> PathBuf {
-    let mut inputs = BTreeMap::new();
-    read_with_headers(source, &mut inputs);
-    let mut hasher = DefaultHasher::new();
-    (inputs, compiler.path(), compiler.args(), llvm_config("--version")).hash(&mut hasher);
-
-    let folder = env::var_os("IRLENS_BRIDGE_CACHE").or(env::var_os("OUT_DIR"));
-    let folder = PathBuf::from(folder.expect("cargo names a folder"));
-    let object = folder.join(format!("{:016x}.o", hasher.finish()));
-    if !object.exists() {
-        fs::create_dir_all(&folder).expect("the folder for objects is writable");
-        let partial = object.with_extension(process::id().to_string());
-        let status = compiler.to_command().arg("-c").arg(source).arg("-o").arg(&partial).status();
-        let status = status.expect("a C++ compiler is installed");
-        assert!(status.success(), "{} does not compile", source.display());
-        fs::rename(partial, &object).expect("the folder for objects is writable");
-    }
-    object
-}
-
-/// Adds `file`, and each header of the bridge that it includes, to `texts`.
-fn read_with_headers(file: &Path, texts: &mut BTreeMap<PathBuf, String>) {
+/// Adds the text of `file`, and of each header that it includes in quotes, to `texts`.
+fn read_with_headers(file: &Path, folders: &[PathBuf], texts: &mut BTreeSet<String>) {
     let Ok(text) = fs::read_to_string(file) else { return };
-    if texts.insert(file.into(), text.clone()).is_some() {
+    if !texts.insert(text.clone()) {
         return;
     }
     for header in text.lines().filter_map(|line| line.strip_prefix("#include")?.split('"').nth(1)) {
-        read_with_headers(&file.with_file_name(header), texts);
-        read_with_headers(&Path::new(BRIDGE).join(header), texts);
+        read_with_headers(&file.with_file_name(header), folders, texts);
+        for folder in folders {
+            read_with_headers(&folder.join(header), folders, texts);
+        }
     }
 }

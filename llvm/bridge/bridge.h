@@ -1,42 +1,20 @@
-// How text crosses between Rust and C++. `src/bridge.rs` is the other half.
+// The types that every part of the bridge shares. `src/bridge.rs` is the other half.
+//
+// Each `#[cxx::bridge]` in `src/` documents its functions and defines its structs. The header that
+// it names declares those functions, which keep the `snake_case` of Rust.
 #pragma once
 
-#include <llvm/ADT/StringRef.h>
-#include <llvm/Support/raw_ostream.h>
+#include "rust/cxx.h"
+
+namespace llvm {
+class Function;
+class LLVMContext;
+class Module;
+class TargetMachine;
+} // namespace llvm
 
 namespace irlens {
 
-/// Bytes that Rust lends for the length of a call.
-struct Bytes {
-  const char *data;
-  size_t size;
-
-  llvm::StringRef text() const { return {data, size}; }
-};
-
-/// A buffer of Rust's that C++ appends to.
-struct Sink {
-  void *buffer;
-  void (*append)(void *buffer, const char *data, size_t size);
-
-  void write(llvm::StringRef text) const { append(buffer, text.data(), text.size()); }
-};
-
-/// For `print` methods and `llvm::json::OStream`.
-class SinkStream final : public llvm::raw_ostream {
-public:
-  explicit SinkStream(Sink sink) : sink(sink) {}
-  ~SinkStream() override { flush(); }
-
-private:
-  void write_impl(const char *data, size_t size) override {
-    sink.write({data, size});
-    written += size;
-  }
-  uint64_t current_pos() const override { return written; }
-
-  Sink sink;
-  uint64_t written = 0;
-};
+using Bytes = rust::Slice<const uint8_t>;
 
 } // namespace irlens

@@ -1,59 +1,63 @@
-// Collects a context's diagnostics and remarks, as JSON for `src/messages.rs`.
-#include "bridge.h"
+// Collects a context's diagnostics and remarks.
+#include "convert.h"
+#include "irlens-llvm/src/messages.rs.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/Function.h>
-#include <llvm/Support/JSON.h>
 
 using namespace llvm;
 
 namespace irlens {
 namespace {
 
-StringRef kind(const DiagnosticInfo &info) {
+MessageKind kind(const DiagnosticInfo &info) {
   if (auto *remark = dyn_cast<DiagnosticInfoOptimizationBase>(&info);
       remark && info.getSeverity() == DS_Remark)
-    return remark->isPassed() ? "Passed" : remark->isMissed() ? "Missed" : "Analysis";
-  return info.getSeverity() == DS_Error     ? "Error"
-         : info.getSeverity() == DS_Warning ? "Warning"
-                                            : "Note";
+    return remark->isPassed()   ? MessageKind::Passed
+           : remark->isMissed() ? MessageKind::Missed
+                                : MessageKind::Analysis;
+  return info.getSeverity() == DS_Error     ? MessageKind::Error
+         : info.getSeverity() == DS_Warning ? MessageKind::Warning
+                                            : MessageKind::Note;
 }
 
-void writePlace(json::OStream &json, const DiagnosticInfoWithLocationBase &info) {
-  json.attribute("function", info.getFunction().getName());
+void setLocation(Message &message, const DiagnosticInfoWithLocationBase &info) {
+  message.function = toRust(info.getFunction().getName());
   if (info.isLocationAvailable())
-    json.attribute("line", info.getLocation().getLine());
+    message.line = info.getLocation().getLine();
 }
 
-void writeRemark(json::OStream &json, const DiagnosticInfoOptimizationBase &remark) {
-  writePlace(json, remark);
-  json.attribute("text", remark.getMsg());
-  json.attribute("pass", remark.getPassName());
-  json.attribute("name", remark.getRemarkName());
-  json.attributeArray("arguments", [&] {
-    for (const auto &argument : remark.getArgs())
-      json.value(json::Array{argument.Key, argument.Val});
-  });
+Message fromRemark(const DiagnosticInfoOptimizationBase &remark) {
+  Message message{};
+  setLocation(message, remark);
+  message.text = toRust(remark.getMsg());
+  message.pass = toRust(remark.getPassName());
+  message.name = toRust(remark.getRemarkName());
+  for (const auto &argument : remark.getArgs())
+    message.arguments.push_back(RemarkArgument{toRust(argument.Key), toRust(argument.Val)});
+  return message;
 }
 
-void writeOther(json::OStream &json, const DiagnosticInfo &info) {
+Message fromDiagnostic(const DiagnosticInfo &info) {
+  Message message{};
   std::string text;
   raw_string_ostream stream(text);
   DiagnosticPrinterRawOStream printer(stream);
   if (auto *unsupported = dyn_cast<DiagnosticInfoUnsupported>(&info)) {
-    writePlace(json, *unsupported);
+    setLocation(message, *unsupported);
     printer << unsupported->getMessage();
   } else {
     info.print(printer);
   }
-  json.attribute("text", StringRef(text).rtrim());
+  message.text = toRust(StringRef(text).rtrim());
+  return message;
 }
 
 struct Collector final : DiagnosticHandler {
-  Collector(Sink sink, StringRef passes) : sink(sink), passes(passes) {}
+  explicit Collector(StringRef passes) : passes(passes) {}
 
   bool wanted(StringRef pass) const {
     // Counting instructions around every pass is costly, and tells a user nothing.
@@ -68,31 +72,30 @@ struct Collector final : DiagnosticHandler {
     auto *remark = dyn_cast<DiagnosticInfoOptimizationBase>(&info);
     if (remark && info.getSeverity() == DS_Remark && (passes.empty() || !remark->isEnabled()))
       return true;
-    SinkStream stream(sink);
-    json::OStream json(stream);
-    json.object([&] {
-      json.attribute("kind", kind(info));
-      remark ? writeRemark(json, *remark) : writeOther(json, info);
-    });
+    Message message = remark ? fromRemark(*remark) : fromDiagnostic(info);
+    message.kind = kind(info);
+    messages.push_back(std::move(message));
     return true;
   }
 
-  Sink sink;
+  rust::Vec<Message> messages;
   std::string passes;
   std::unique_ptr<DiagnosticHandler> previous;
 };
 
 } // namespace
 
-extern "C" void irlens_start_collecting(LLVMContextRef context, Bytes passes, Sink sink) {
-  auto collector = std::make_unique<Collector>(sink, passes.text());
-  collector->previous = unwrap(context)->getDiagnosticHandler();
-  unwrap(context)->setDiagnosticHandler(std::move(collector));
+void start_collecting(LLVMContext &context, rust::Str passes) {
+  auto collector = std::make_unique<Collector>(view(passes));
+  collector->previous = context.getDiagnosticHandler();
+  context.setDiagnosticHandler(std::move(collector));
 }
 
-extern "C" void irlens_stop_collecting(LLVMContextRef context) {
-  auto collector = unwrap(context)->getDiagnosticHandler();
-  unwrap(context)->setDiagnosticHandler(std::move(static_cast<Collector &>(*collector).previous));
+rust::Vec<Message> stop_collecting(LLVMContext &context) {
+  auto handler = context.getDiagnosticHandler();
+  auto &collector = static_cast<Collector &>(*handler);
+  context.setDiagnosticHandler(std::move(collector.previous));
+  return std::move(collector.messages);
 }
 
 } // namespace irlens

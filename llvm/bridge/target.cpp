@@ -1,49 +1,42 @@
 // What LLVM's registry knows about a target.
-#include "bridge.h"
+#include "convert.h"
+#include "irlens-llvm/src/target.rs.h"
 
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
-#include <llvm/Support/JSON.h>
 #include <llvm/TargetParser/Host.h>
 
 using namespace llvm;
 
 namespace irlens {
 
-/// Writes the full form of a triple or of a `-march` name, or nothing if no back end has it.
-extern "C" void irlens_resolve_triple(Bytes name, Sink sink) {
+rust::String resolve_triple(rust::Str name) {
   std::string error;
-  Triple triple(Triple::normalize(name.text()));
+  Triple triple(Triple::normalize(view(name)));
   if (TargetRegistry::lookupTarget(triple, error))
-    return sink.write(triple.str());
+    return toRust(triple.str());
   Triple host(sys::getDefaultTargetTriple());
-  if (!name.text().empty() && TargetRegistry::lookupTarget(name.text(), host, error))
-    sink.write(host.str());
+  if (!name.empty() && TargetRegistry::lookupTarget(view(name), host, error))
+    return toRust(host.str());
+  return {};
 }
 
-extern "C" bool irlens_same_architecture(Bytes left, Bytes right) {
-  return Triple(left.text()).getArch() == Triple(right.text()).getArch();
+bool same_architecture(Bytes left, Bytes right) {
+  return Triple(view(left)).getArch() == Triple(view(right)).getArch();
 }
 
-/// `name` is a resolved triple.
-extern "C" void irlens_processors(Bytes name, Bytes cpu, Sink sink) {
+Processors list_processors(rust::Str name, rust::Str cpu) {
   std::string error;
-  Triple triple(name.text());
+  Triple triple(view(name));
   std::unique_ptr<MCSubtargetInfo> info(
       TargetRegistry::lookupTarget(triple, error)->createMCSubtargetInfo(triple, "", ""));
-  SinkStream stream(sink);
-  json::OStream json(stream);
-  json.object([&] {
-    json.attribute("knows_cpu", info->isCPUStringValid(cpu.text()));
-    json.attributeArray("cpus", [&] {
-      for (const auto &processor : info->getAllProcessorDescriptions())
-        json.value(processor.Key);
-    });
-    json.attributeArray("features", [&] {
-      for (const auto &feature : info->getAllProcessorFeatures())
-        json.value(feature.Key);
-    });
-  });
+  Processors processors{};
+  processors.knows_cpu = info->isCPUStringValid(view(cpu));
+  for (const auto &processor : info->getAllProcessorDescriptions())
+    processors.cpus.push_back(toRust(processor.Key));
+  for (const auto &feature : info->getAllProcessorFeatures())
+    processors.features.push_back(toRust(feature.Key));
+  return processors;
 }
 
 } // namespace irlens

@@ -1,62 +1,77 @@
-//! How text crosses between Rust and C++. `bridge/bridge.h` is the other half.
+//! inkwell's objects as the C++ classes that they wrap. `bridge/bridge.h` is the other half.
+//!
+//! Each module declares its own C++ functions in a `#[cxx::bridge]`, which both compilers check.
 
-use std::ffi::c_void;
-use std::marker::PhantomData;
+use std::pin::Pin;
 
-use serde::de::DeserializeOwned;
+pub(crate) use ffi::{Function, LLVMContext, Module, TargetMachine};
+use inkwell::values::AsValueRef;
 
-/// Bytes lent to C++ for the length of a call.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct Bytes<'a> {
-    data: *const u8,
-    size: usize,
-    lender: PhantomData<&'a [u8]>,
-}
+#[cxx::bridge(namespace = "llvm")]
+mod ffi {
+    unsafe extern "C++" {
+        include!("bridge.h");
 
-/// A buffer that C++ appends to.
-#[repr(C)]
-pub struct Sink<'a> {
-    buffer: *mut c_void,
-    append: unsafe extern "C" fn(*mut c_void, *const u8, usize),
-    lender: PhantomData<&'a mut Vec<u8>>,
-}
-
-impl<'a, T: AsRef<[u8]> + ?Sized> From<&'a T> for Bytes<'a> {
-    fn from(bytes: &'a T) -> Self {
-        let bytes = bytes.as_ref();
-        Self { data: bytes.as_ptr(), size: bytes.len(), lender: PhantomData }
+        type Function;
+        type LLVMContext;
+        type Module;
+        type TargetMachine;
     }
 }
 
-impl<'a> Sink<'a> {
-    pub fn new(buffer: &'a mut Vec<u8>) -> Self {
-        Self { buffer: std::ptr::from_mut(buffer).cast(), append, lender: PhantomData }
+/// A handle of LLVM's C API, which is a pointer to a C++ object.
+///
+/// # Safety
+///
+/// `as_cxx_ptr` gives an object that lives as long as the handle, and that never moves.
+pub(crate) unsafe trait AsCxx {
+    type Class;
+
+    fn as_cxx_ptr(&self) -> *mut Self::Class;
+
+    #[allow(clippy::mut_from_ref, reason = "LLVM changes objects behind inkwell's shared handles")]
+    fn as_cxx(&self) -> Pin<&mut Self::Class> {
+        // SAFETY: the trait's promise. Rust sees the class as empty, so no bytes are aliased.
+        unsafe { Pin::new_unchecked(&mut *self.as_cxx_ptr()) }
     }
 }
 
-unsafe extern "C" fn append(buffer: *mut c_void, data: *const u8, size: usize) {
-    // An empty `StringRef` may be null.
-    if size > 0 {
-        // SAFETY: `Sink::write` passes its own buffer, and the parts of a live `StringRef`.
-        let (buffer, bytes) =
-            unsafe { (&mut *buffer.cast::<Vec<u8>>(), std::slice::from_raw_parts(data, size)) };
-        buffer.extend_from_slice(bytes);
+// SAFETY: the handle owns the context.
+unsafe impl AsCxx for inkwell::context::Context {
+    type Class = LLVMContext;
+
+    fn as_cxx_ptr(&self) -> *mut LLVMContext {
+        self.raw().cast()
     }
 }
 
-/// What `call` returns, and what it writes.
-pub fn bytes<T>(call: impl FnOnce(Sink) -> T) -> (T, Vec<u8>) {
-    let mut buffer = Vec::new();
-    (call(Sink::new(&mut buffer)), buffer)
+// SAFETY: the handle owns the module.
+unsafe impl AsCxx for inkwell::module::Module<'_> {
+    type Class = Module;
+
+    fn as_cxx_ptr(&self) -> *mut Module {
+        self.as_mut_ptr().cast()
+    }
 }
 
-/// The text that `call` writes.
-pub fn text(call: impl FnOnce(Sink)) -> String {
-    String::from_utf8_lossy(&bytes(call).1).into()
+// SAFETY: the handle owns the machine.
+unsafe impl AsCxx for inkwell::targets::TargetMachine {
+    type Class = TargetMachine;
+
+    fn as_cxx_ptr(&self) -> *mut TargetMachine {
+        self.as_mut_ptr().cast()
+    }
 }
 
-/// The JSON value that `call` writes.
-pub fn json<T: DeserializeOwned>(call: impl FnOnce(Sink)) -> T {
-    serde_json::from_slice(&bytes(call).1).expect("both halves of the bridge agree")
+// SAFETY: a `Function` starts with its `Value`. As in inkwell, the handle must not outlive it.
+unsafe impl AsCxx for inkwell::values::FunctionValue<'_> {
+    type Class = Function;
+
+    fn as_cxx_ptr(&self) -> *mut Function {
+        self.as_value_ref().cast()
+    }
+}
+
+pub(crate) fn or_null<T: AsCxx>(handle: Option<&T>) -> *mut T::Class {
+    handle.map_or(std::ptr::null_mut(), T::as_cxx_ptr)
 }

@@ -4,6 +4,18 @@ use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::net::UnixStream;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+static RETIRING: AtomicBool = AtomicBool::new(false);
+
+/// Makes the current response this worker's last, so that its handler may leak.
+pub(crate) fn retire() {
+    RETIRING.store(true, Ordering::Relaxed);
+}
+
+pub(crate) fn is_retiring() -> bool {
+    RETIRING.load(Ordering::Relaxed)
+}
 
 /// Takes the channel off standard input, where LLVM or a user's program could read it.
 pub(crate) fn take_channel() -> io::Result<UnixStream> {
@@ -19,12 +31,12 @@ pub(crate) fn take_channel() -> io::Result<UnixStream> {
 
 /// Bounds the heap, and forbids core files. A lower limit that is already in force stays.
 pub(crate) fn limit_memory(bytes: u64) {
-    for (resource, most) in [(libc::RLIMIT_DATA, bytes), (libc::RLIMIT_CORE, 0)] {
+    for (resource, max) in [(libc::RLIMIT_DATA, bytes), (libc::RLIMIT_CORE, 0)] {
         let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
         // SAFETY: `limit` is live.
         unsafe {
             libc::getrlimit(resource, &mut limit);
-            limit.rlim_cur = limit.rlim_cur.min(most);
+            limit.rlim_cur = limit.rlim_cur.min(max);
             libc::setrlimit(resource, &limit);
         }
     }

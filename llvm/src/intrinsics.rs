@@ -1,28 +1,48 @@
-//! Looks a name up among LLVM's intrinsics.
+//! LLVM's table of intrinsics.
 
 use std::sync::LazyLock;
 
 use inkwell::context::Context;
 use inkwell::intrinsics::Intrinsic;
-use protocol::intrinsics::{FindIntrinsic, IntrinsicStatus};
+use protocol::intrinsics::{self, FindIntrinsic, IntrinsicStatus, ListIntrinsics};
 use protocol::wording::nearest;
 
-use crate::bridge::{self, Sink};
-use crate::{Handler, handler, reading};
+use crate::load::{self, Layout};
 
-pub(crate) const HANDLERS: &[Handler] = &[handler!(find)];
+#[cxx::bridge(namespace = "irlens")]
+mod ffi {
+    struct IntrinsicSignature {
+        name: String,
+        is_for_one_target: bool,
+        result: String,
+        parameters: Vec<String>,
+        bounds: String,
+    }
 
-/// No intrinsic's own name has more words.
-const MOST_WORDS: usize = 12;
+    unsafe extern "C++" {
+        include!("intrinsics.h");
 
-unsafe extern "C" {
-    safe fn irlens_intrinsic_names(lines: Sink);
+        /// The name of each intrinsic, without the types that overload it.
+        fn intrinsic_names() -> Vec<String>;
+
+        fn intrinsic_signatures() -> Vec<IntrinsicSignature>;
+    }
 }
 
-static NAMES: LazyLock<String> =
-    LazyLock::new(|| bridge::text(|sink| irlens_intrinsic_names(sink)));
+/// No intrinsic's own name has more words.
+const MAX_WORDS: usize = 12;
 
-fn find(FindIntrinsic { name, declaration }: FindIntrinsic) -> IntrinsicStatus {
+static NAMES: LazyLock<Vec<String>> = LazyLock::new(ffi::intrinsic_names);
+
+pub(crate) fn list(_: ListIntrinsics) -> Vec<intrinsics::Intrinsic> {
+    let convert =
+        |ffi::IntrinsicSignature { name, is_for_one_target, result, parameters, bounds }| {
+            intrinsics::Intrinsic { name, is_for_one_target, result, parameters, bounds }
+        };
+    ffi::intrinsic_signatures().into_iter().map(convert).collect()
+}
+
+pub(crate) fn find(FindIntrinsic { name, declaration }: FindIntrinsic) -> IntrinsicStatus {
     match Intrinsic::find(&name) {
         Some(_) => IntrinsicStatus::Known,
         None if is_upgraded(&name, &declaration) => IntrinsicStatus::Upgraded,
@@ -33,16 +53,16 @@ fn find(FindIntrinsic { name, declaration }: FindIntrinsic) -> IntrinsicStatus {
 /// The parser removes the declaration of each intrinsic that it upgrades.
 fn is_upgraded(name: &str, declaration: &str) -> bool {
     let context = Context::create();
-    let module = reading::load(&context, declaration.as_bytes());
+    let module = load::module(&context, declaration.as_bytes(), &Layout::default());
     !module.is_ok_and(|module| module.get_function(name).is_some())
 }
 
 /// The name may end in the types of an overload, which are kept as they are.
 fn suggestion(name: &str) -> Option<String> {
     let name = name.strip_prefix("llvm.")?;
-    let known = || NAMES.lines().filter_map(|known| known.strip_prefix("llvm."));
+    let known = || NAMES.iter().filter_map(|known| known.strip_prefix("llvm."));
     let ends = name.match_indices('.').map(|(dot, _)| dot).chain([name.len()]);
-    let ends: Vec<usize> = ends.take(MOST_WORDS).collect();
+    let ends: Vec<usize> = ends.take(MAX_WORDS).collect();
     ends.into_iter().rev().find_map(|end| {
         let meant = format!("llvm.{}{}", nearest(&name[..end], known())?, &name[end..]);
         Intrinsic::find(&meant).map(|_| meant)

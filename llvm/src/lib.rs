@@ -1,29 +1,25 @@
-//! Answers the questions of `analysis` with LLVM 22, inside a worker process.
+//! The worker process, which responds to the requests of `protocol` with LLVM 22.
 //!
 //! LLVM may abort, hang or exhaust memory on any input. Nothing here guards against that: the
 //! process that started the worker does.
 
-pub mod bridge;
+// What the handlers share.
+mod bridge;
 mod confinement;
-pub mod messages;
-pub mod reading;
-mod serve;
-pub mod target;
+mod load;
+mod messages;
+mod slice;
+mod target;
 
+// The handlers, named as in `protocol`.
+mod allocation;
+mod bitcode;
+mod coalescing;
 mod facts;
 mod intrinsics;
-mod performance;
-mod tables;
 mod tools;
-mod verdict;
+mod verify;
 
-pub use serve::{Handler, retire, serve};
+mod serve;
 
-const HANDLERS: &[&[Handler]] = &[
-    verdict::HANDLERS,
-    facts::HANDLERS,
-    performance::HANDLERS,
-    tools::HANDLERS,
-    tables::HANDLERS,
-    intrinsics::HANDLERS,
-];
+pub use serve::serve;

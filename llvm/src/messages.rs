@@ -1,80 +1,87 @@
 //! The diagnostics and remarks that LLVM gives while it works.
 
+pub(crate) use ffi::{Message, MessageKind};
 use inkwell::context::Context;
-use llvm_sys::prelude::LLVMContextRef;
-use serde::Deserialize;
 
-use crate::bridge::{self, Bytes, Sink};
+use crate::bridge::AsCxx;
 
-unsafe extern "C" {
-    fn irlens_start_collecting(context: LLVMContextRef, passes: Bytes, sink: Sink);
-    fn irlens_stop_collecting(context: LLVMContextRef);
+#[cxx::bridge(namespace = "irlens")]
+mod ffi {
+    enum MessageKind {
+        Error,
+        Warning,
+        Note,
+        Passed,
+        Missed,
+        Analysis,
+    }
+
+    /// A diagnostic or a remark. A field that it lacks is empty, or zero.
+    struct Message {
+        kind: MessageKind,
+        text: String,
+        pass: String,
+        /// What identifies a remark among those of its pass.
+        name: String,
+        function: String,
+        /// The line of the debug location.
+        line: u32,
+        arguments: Vec<RemarkArgument>,
+    }
+
+    struct RemarkArgument {
+        key: String,
+        value: String,
+    }
+
+    unsafe extern "C++" {
+        include!("messages.h");
+
+        #[namespace = "llvm"]
+        type LLVMContext = crate::bridge::LLVMContext;
+
+        /// `passes` names those whose remarks are wanted, with commas between, or is `*`.
+        fn start_collecting(context: Pin<&mut LLVMContext>, passes: &str);
+
+        /// # Safety
+        ///
+        /// The context's diagnostic handler is that of `start_collecting`.
+        unsafe fn stop_collecting(context: Pin<&mut LLVMContext>) -> Vec<Message>;
+    }
 }
 
-/// Whose remarks are wanted.
+/// The passes whose remarks are wanted.
 #[derive(Clone, Copy)]
-pub enum Remarks<'a> {
+pub(crate) enum RemarkFilter<'a> {
     None,
     Of(&'a [&'a str]),
     All,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub enum Kind {
-    Error,
-    Warning,
-    #[default]
-    Note,
-    Passed,
-    Missed,
-    Analysis,
-}
-
-/// A field that a message lacks is empty, or zero.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Message {
-    pub kind: Kind,
-    pub text: String,
-    pub pass: String,
-    /// What identifies a remark among those of its pass.
-    pub name: String,
-    pub function: String,
-    /// From the debug location.
-    pub line: u32,
-    /// A remark's parts, as keys and values.
-    pub arguments: Vec<(String, String)>,
-}
-
 impl Message {
     pub fn argument(&self, key: &str) -> Option<&str> {
-        self.arguments.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
+        self.arguments.iter().find(|it| it.key == key).map(|it| it.value.as_str())
     }
 }
 
 /// Runs `work` and collects what LLVM says meanwhile. An error then no longer ends the process,
 /// and the call that met it may report success: look for [`first_error`].
-pub fn collect<T>(
+pub(crate) fn collect<T>(
     context: &Context,
-    remarks: Remarks,
+    remarks: RemarkFilter,
     work: impl FnOnce() -> T,
 ) -> (T, Vec<Message>) {
     let passes = match remarks {
-        Remarks::None => String::new(),
-        Remarks::Of(passes) => passes.join(","),
-        Remarks::All => "*".into(),
+        RemarkFilter::None => String::new(),
+        RemarkFilter::Of(passes) => passes.join(","),
+        RemarkFilter::All => "*".into(),
     };
-    // SAFETY: the context forgets the sink before its buffer goes, and a panic ends the process.
-    let (result, json) = bridge::bytes(|sink| unsafe {
-        irlens_start_collecting(context.raw(), (&passes).into(), sink);
-        let result = work();
-        irlens_stop_collecting(context.raw());
-        result
-    });
-    let messages = serde_json::Deserializer::from_slice(&json).into_iter();
-    (result, messages.collect::<Result<_, _>>().expect("both halves of the bridge agree"))
+    ffi::start_collecting(context.as_cxx(), &passes);
+    let result = work();
+    // SAFETY: nothing else leaves a handler installed.
+    (result, unsafe { ffi::stop_collecting(context.as_cxx()) })
 }
 
-pub fn first_error(messages: &[Message]) -> Option<&Message> {
-    messages.iter().find(|message| message.kind == Kind::Error)
+pub(crate) fn first_error(messages: &[Message]) -> Option<&Message> {
+    messages.iter().find(|message| message.kind == MessageKind::Error)
 }

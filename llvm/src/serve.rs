@@ -1,60 +1,64 @@
-//! The worker's loop: read a question, answer it, and again.
+//! The worker's loop: read a request, respond, and again.
 
 use std::io::{self, BufReader, Read, Write};
 use std::os::unix::net::UnixStream;
 use std::process::{self, ExitCode};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, panic, thread};
 
 use protocol::framing::{Frame, Tag};
-use protocol::request;
-use protocol::request::{Failure, Request};
+use protocol::request::{self, Request};
 
-use crate::{HANDLERS, confinement};
+use crate::{allocation, bitcode, coalescing, confinement, facts, intrinsics, tools, verify};
 
 /// LLVM recurses along chains of values, types and metadata. Only touched pages cost memory.
-const STACK: usize = 512 << 20;
+const STACK_SIZE: usize = 512 << 20;
 
 /// The allocator seldom gives memory back, so a worker that has grown by this much is replaced.
-const MOST_GROWTH: u64 = 256 << 20;
+const MAX_GROWTH: u64 = 256 << 20;
 
-static RETIRING: AtomicBool = AtomicBool::new(false);
-
-/// Answers one kind of question. Make one with [`handler!`](crate::handler).
-pub struct Handler {
-    pub name: &'static str,
-    pub answer: fn(Vec<u8>) -> Result<Vec<u8>, Failure>,
-}
-
-/// The [`Handler`] for a `fn(Q) -> Q::Response`.
-#[macro_export]
-macro_rules! handler {
-    ($function:path) => {
-        $crate::Handler {
-            name: $crate::Handler::name_of($function),
-            answer: |payload| $crate::Handler::call($function, payload),
-        }
-    };
-}
-
-impl Handler {
-    pub const fn name_of<Q: Request>(_: fn(Q) -> Q::Response) -> &'static str {
-        Q::NAME
+/// The response to a request, or `None` if this build has no such request.
+fn respond(name: &[u8], payload: Vec<u8>) -> Option<Vec<u8>> {
+    macro_rules! dispatch {
+        ($($handler:path),* $(,)?) => {$(
+            if name == request_name($handler).as_bytes() {
+                return call($handler, payload);
+            }
+        )*};
     }
-
-    pub fn call<Q: Request>(
-        function: fn(Q) -> Q::Response,
-        payload: Vec<u8>,
-    ) -> Result<Vec<u8>, Failure> {
-        let asked = request::decode(&payload)?;
-        drop(payload);
-        Ok(request::encode(&function(asked)))
-    }
+    dispatch![
+        allocation::allocate,
+        bitcode::disassemble,
+        coalescing::inspect,
+        coalescing::measure,
+        facts::facts,
+        facts::hidden_recurrences,
+        intrinsics::find,
+        intrinsics::list,
+        tools::assemble,
+        tools::blame,
+        tools::compile,
+        tools::list_passes,
+        tools::list_processors,
+        tools::list_targets,
+        tools::optimize,
+        tools::remarks,
+        tools::rewrite,
+        tools::run,
+        tools::trace,
+        verify::locate_failures,
+        verify::verify,
+    ];
+    None
 }
 
-/// Makes the current answer this worker's last, so that its handler may leak or change global state.
-pub fn retire() {
-    RETIRING.store(true, Ordering::Relaxed);
+fn request_name<R: Request>(_: fn(R) -> R::Response) -> &'static str {
+    R::NAME
+}
+
+fn call<R: Request>(handler: fn(R) -> R::Response, payload: Vec<u8>) -> Option<Vec<u8>> {
+    let decoded = request::decode(&payload).ok()?;
+    drop(payload);
+    Some(request::encode(&handler(decoded)))
 }
 
 /// The worker's `main`. Its argument is the memory limit in bytes; its standard input, a socket.
@@ -65,38 +69,36 @@ pub fn serve(build: &str) -> ExitCode {
         eprintln!("irlens-llvm {build} is started by `irlens`: run that instead");
         return ExitCode::from(2);
     };
-    confinement::limit_memory(memory.saturating_add(STACK as u64));
+    confinement::limit_memory(memory.saturating_add(STACK_SIZE as u64));
     panic::set_hook(Box::new(|panic| {
         eprintln!("a bug in irlens-llvm: {panic}");
         process::abort();
     }));
     thread::scope(|scope| {
-        let answering = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, || {
+        let responder = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, || {
             // An error here means that the parent has gone, which the main thread sees too.
-            let _ = answer_all(&channel, build);
+            let _ = respond_to_all(&channel, build);
         });
-        match answering {
+        match responder {
             Ok(_) => confinement::end_with_parent(&channel),
-            Err(error) => eprintln!("cannot reserve a stack of {} MiB: {error}", STACK >> 20),
+            Err(error) => eprintln!("cannot reserve a stack of {} MiB: {error}", STACK_SIZE >> 20),
         }
         ExitCode::FAILURE
     })
 }
 
-fn answer_all(channel: &UnixStream, build: &str) -> io::Result<()> {
-    let most_memory = confinement::peak_memory() + MOST_GROWTH;
+fn respond_to_all(channel: &UnixStream, build: &str) -> io::Result<()> {
+    let max_memory = confinement::peak_memory() + MAX_GROWTH;
     let mut input = BufReader::with_capacity(64 << 10, channel);
     send(channel, Tag::Greeting, build.as_bytes())?;
     loop {
         let (name, payload) = (receive(&mut input)?, receive(&mut input)?);
-        let handler =
-            HANDLERS.iter().copied().flatten().find(|handler| handler.name.as_bytes() == name);
-        let Some(Ok(answer)) = handler.map(|handler| (handler.answer)(payload)) else {
+        let Some(response) = respond(&name, payload) else {
             send(channel, Tag::NotUnderstood, &[])?;
             continue;
         };
-        let last = RETIRING.load(Ordering::Relaxed) || confinement::peak_memory() > most_memory;
-        send(channel, if last { Tag::LastResponse } else { Tag::Response }, &answer)?;
+        let last = confinement::is_retiring() || confinement::peak_memory() > max_memory;
+        send(channel, if last { Tag::LastResponse } else { Tag::Response }, &response)?;
     }
 }
 
@@ -108,7 +110,7 @@ fn receive(input: &mut impl Read) -> io::Result<Vec<u8>> {
     Ok(body)
 }
 
-/// One write, so that the parent wakes once.
+/// Sends a frame. A short one takes one write, so that the parent wakes once.
 fn send(mut channel: &UnixStream, tag: Tag, body: &[u8]) -> io::Result<()> {
     let (first, rest) = body.split_at(body.len().min(64 << 10));
     channel.write_all(&[&Frame { tag, length: body.len() }.to_bytes(), first].concat())?;

@@ -11,20 +11,35 @@ use inkwell::targets::{
 };
 use protocol::target::{Target, TargetChoice};
 use protocol::wording;
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
-use crate::bridge::{self, Bytes, Sink};
-use crate::reading::{self, Layout};
+use crate::load::{self, Layout};
 
-unsafe extern "C" {
-    safe fn irlens_resolve_triple(name: Bytes, triple: Sink);
-    safe fn irlens_same_architecture(left: Bytes, right: Bytes) -> bool;
-    fn irlens_processors(triple: Bytes, cpu: Bytes, json: Sink);
+#[cxx::bridge(namespace = "irlens")]
+mod ffi {
+    struct Processors {
+        /// Whether the target takes the CPU that was named.
+        knows_cpu: bool,
+        cpus: Vec<String>,
+        features: Vec<String>,
+    }
+
+    unsafe extern "C++" {
+        include!("target.h");
+
+        /// The full form of a triple or of a `-march` name, or nothing if no back end has it.
+        fn resolve_triple(name: &str) -> String;
+
+        fn same_architecture(left: &[u8], right: &[u8]) -> bool;
+
+        /// # Safety
+        ///
+        /// The triple has a back end.
+        unsafe fn list_processors(triple: &str, cpu: &str) -> Processors;
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Settings {
+pub(crate) struct Settings {
     pub level: OptimizationLevel,
     pub relocation: RelocMode,
 }
@@ -35,28 +50,28 @@ impl Default for Settings {
     }
 }
 
-/// Registers every back end. It takes milliseconds, which a verdict need not spend.
-pub fn initialize() {
+/// Registers every back end. It takes milliseconds, which verifying need not spend.
+pub(crate) fn initialize() {
     static ONCE: Once = Once::new();
     ONCE.call_once(|| targets::Target::initialize_all(&InitializationConfig::default()));
 }
 
 /// Loads a module as `opt` does: its own data layout holds unless the user chose the triple.
 /// There is no machine where no triple is named, or the file names one that has no back end.
-pub fn load_for_analysis<'c>(
+pub(crate) fn load_for_analysis<'c>(
     context: &'c Context,
     bytes: &[u8],
     target: &Target,
     settings: Settings,
 ) -> Result<(Module<'c>, Option<TargetMachine>), String> {
-    read_for_analysis(target, settings, |layout| reading::load_with(context, bytes, layout))
+    read_for_analysis(target, settings, |layout| load::module(context, bytes, layout))
 }
 
-/// As [`load_for_analysis`], for a caller that parses the module itself.
+/// [`load_for_analysis`] for a caller that parses the module itself.
 pub(crate) fn read_for_analysis<'c>(
     target: &Target,
     settings: Settings,
-    read: impl FnOnce(Layout) -> Result<Module<'c>, String>,
+    read: impl FnOnce(&Layout) -> Result<Module<'c>, String>,
 ) -> Result<(Module<'c>, Option<TargetMachine>), String> {
     let chosen = target.explicit.triple.is_some();
     let has_machine = match &target.triple {
@@ -64,27 +79,27 @@ pub(crate) fn read_for_analysis<'c>(
         None => target.explicit != TargetChoice::default(),
     };
     if !has_machine {
-        return Ok((read(Layout::Written)?, None));
+        return Ok((read(&Layout::default())?, None));
     }
     let (module, machine) = read_for_machine(target, settings, chosen, read)?;
     Ok((module, Some(machine)))
 }
 
 /// Loads a module as `llc` does: with the machine's data layout, and for the host by default.
-pub fn load_for_code<'c>(
+pub(crate) fn load_for_code<'c>(
     context: &'c Context,
     bytes: &[u8],
     target: &Target,
     settings: Settings,
 ) -> Result<(Module<'c>, TargetMachine), String> {
-    read_for_code(target, settings, |layout| reading::load_with(context, bytes, layout))
+    read_for_code(target, settings, |layout| load::module(context, bytes, layout))
 }
 
-/// As [`load_for_code`], for a caller that parses the module itself.
+/// [`load_for_code`] for a caller that parses the module itself.
 pub(crate) fn read_for_code<'c>(
     target: &Target,
     settings: Settings,
-    read: impl FnOnce(Layout) -> Result<Module<'c>, String>,
+    read: impl FnOnce(&Layout) -> Result<Module<'c>, String>,
 ) -> Result<(Module<'c>, TargetMachine), String> {
     read_for_machine(target, settings, true, read)
 }
@@ -93,19 +108,18 @@ fn read_for_machine<'c>(
     target: &Target,
     settings: Settings,
     force_layout: bool,
-    read: impl FnOnce(Layout) -> Result<Module<'c>, String>,
+    read: impl FnOnce(&Layout) -> Result<Module<'c>, String>,
 ) -> Result<(Module<'c>, TargetMachine), String> {
     let machine = machine(target, settings)?;
     let layout = machine.get_target_data().get_data_layout();
-    let layout = layout.as_str().to_bytes();
-    let layout = if force_layout { Layout::Forced(layout) } else { Layout::Fallback(layout) };
-    let module = read(layout)?;
+    let text = layout.as_str().to_string_lossy().into();
+    let module = read(&Layout { text, overrides_module: force_layout })?;
     retarget(&module, &machine, &target.explicit);
     Ok((module, machine))
 }
 
 /// The machine for `target`, or for the host if it names no triple. The CPU may be `native`.
-pub fn machine(target: &Target, settings: Settings) -> Result<TargetMachine, String> {
+pub(crate) fn machine(target: &Target, settings: Settings) -> Result<TargetMachine, String> {
     let host = TargetMachine::get_default_triple();
     let triple = resolve(target.triple.as_deref().unwrap_or(&host.as_str().to_string_lossy()))?;
     let mut cpu = target.cpu.clone().unwrap_or_default();
@@ -128,9 +142,9 @@ pub fn machine(target: &Target, settings: Settings) -> Result<TargetMachine, Str
 }
 
 /// The full form of a triple, or of a name that `-march` takes.
-pub fn resolve(name: &str) -> Result<String, String> {
+pub(crate) fn resolve(name: &str) -> Result<String, String> {
     initialize();
-    let triple = bridge::text(|sink| irlens_resolve_triple(name.into(), sink));
+    let triple = ffi::resolve_triple(name);
     if triple.is_empty() || triple.contains('\0') {
         return Err(format!("LLVM 22 has no back end for `{name}`; `irlens targets` lists them"));
     }
@@ -138,10 +152,10 @@ pub fn resolve(name: &str) -> Result<String, String> {
 }
 
 /// The CPUs and features of a target, and whether `cpu` is among them.
-pub(crate) fn processors<T: DeserializeOwned>(triple: &str, cpu: &str) -> Result<T, String> {
+pub(crate) fn processors(triple: &str, cpu: &str) -> Result<ffi::Processors, String> {
     let triple = resolve(triple)?;
     // SAFETY: the triple is resolved, so it has a back end.
-    Ok(bridge::json(|sink| unsafe { irlens_processors((&triple).into(), cpu.into(), sink) }))
+    Ok(unsafe { ffi::list_processors(&triple, cpu) })
 }
 
 /// `avx2, -sse4a` as `+avx2,-sse4a`.
@@ -153,17 +167,10 @@ fn signed(features: &str) -> String {
 
 /// LLVM itself only warns of an unknown name, and then generates code for another machine.
 fn check_names(triple: &str, cpu: &str, features: &str) -> Result<(), String> {
-    #[derive(Deserialize)]
-    struct Processors {
-        knows_cpu: bool,
-        cpus: Vec<String>,
-        features: Vec<String>,
-    }
-
     if cpu.is_empty() && features.is_empty() {
         return Ok(());
     }
-    let known: Processors = processors(triple, cpu)?;
+    let known = processors(triple, cpu)?;
     let unknown = |kind: &str, name: &str, names: &[String]| {
         let nearest = wording::nearest(name, names.iter().map(String::as_str));
         let advice = nearest.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
@@ -183,8 +190,7 @@ fn check_names(triple: &str, cpu: &str, features: &str) -> Result<(), String> {
 fn retarget(module: &Module, machine: &TargetMachine, explicit: &TargetChoice) {
     let (old, new) = (module.get_triple(), machine.get_triple());
     let (old_name, new_name) = (old.as_str().to_bytes(), new.as_str().to_bytes());
-    let foreign =
-        !old_name.is_empty() && !irlens_same_architecture(old_name.into(), new_name.into());
+    let foreign = !old_name.is_empty() && !ffi::same_architecture(old_name, new_name);
     if old_name.is_empty() || explicit.triple.is_some() {
         module.set_triple(&new);
     }

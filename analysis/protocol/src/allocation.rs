@@ -62,7 +62,6 @@ pub struct Region {
     pub frequency: f64,
     pub has_inner_loops: bool,
     pub has_calls: bool,
-    #[serde(rename = "traffic")]
     pub spill_counts: SpillCounts,
     /// The instructions that run each time the region starts.
     pub instructions_run: f64,

@@ -29,7 +29,6 @@ impl Request for InspectAccesses {
 pub struct Inspection {
     pub data_layout: String,
     /// The limits of each access, by its tag.
-    #[serde(rename = "clearances")]
     pub accesses: BTreeMap<u32, AccessLimits>,
     /// For each address space, the sizes that one fast access can have, and the alignment each needs.
     pub widths: BTreeMap<u32, BTreeMap<u64, u64>>,

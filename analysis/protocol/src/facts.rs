@@ -1,4 +1,8 @@
-//! Requests to LLVM's value and loop analyses. Instructions and blocks go by the lines of their tags.
+//! Requests to LLVM's value and loop analyses.
+//!
+//! Instructions and blocks go by the lines of their tags.
+//!
+//! The worker's C++ writes the responses as JSON, so their keys are also spelt in `llvm/bridge/facts`.
 
 use std::time::Duration;
 
@@ -33,7 +37,6 @@ pub struct Query {
 
 #[derive(Serialize, Deserialize)]
 pub struct ValueQuery {
-    #[serde(rename = "subject")]
     pub value: TaggedValue,
     /// The instruction at which to look at the value. By default, that is its definition.
     pub user: Option<u32>,
@@ -49,6 +52,7 @@ pub enum TaggedValue {
 
 /// The facts, in the order of the query.
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct FactsResponse {
     pub values: Vec<ValueResponse>,
     pub loops: Vec<LoopResponse>,
@@ -56,9 +60,8 @@ pub struct FactsResponse {
 
 /// The facts about one value. For a vector, they hold in every lane.
 #[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(deny_unknown_fields)]
 pub struct ValueResponse {
-    #[serde(rename = "gap")]
     pub skip_reason: Option<SkipReason>,
     /// A `0`, `1` or `?` for each bit, from the highest.
     pub bits: Option<String>,
@@ -97,12 +100,14 @@ pub enum SkipReason {
 
 /// A range that includes both ends. They are decimal, as they may have any size.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Bounds {
     pub least: String,
     pub most: String,
 }
 
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Evolution {
     pub expression: Expression,
     /// The value at its definition, after loops that have ended.
@@ -112,6 +117,7 @@ pub struct Evolution {
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub enum Expression {
     Value(TaggedValue),
     /// A constant, or a value that the source does not have.
@@ -137,6 +143,7 @@ pub enum Expression {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct WrapFlags {
     pub nuw: bool,
     pub nsw: bool,
@@ -144,6 +151,7 @@ pub struct WrapFlags {
 }
 
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct LoopResponse {
     pub count: Option<LoopCount>,
     /// The count after `sroa` and `loop-rotate`, for a loop that tests a stack slot.
@@ -152,26 +160,24 @@ pub struct LoopResponse {
 
 /// How often a loop runs. A trip is one run of the header.
 #[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(deny_unknown_fields)]
 pub struct LoopCount {
     pub backedges: Option<Expression>,
     pub exact: Option<Expression>,
     /// A constant bound on the trips, in decimal.
-    #[serde(rename = "most")]
     pub max: Option<String>,
     /// A bound on the trips, in a type that is wide enough for it.
-    #[serde(rename = "symbolic_most")]
     pub symbolic_max: Option<Expression>,
     /// Whether `max` does not fit the counter's type, where it reads as 0.
     pub can_overflow: bool,
     /// Whether the loop is left elsewhere than from its latch.
     pub tests_first: bool,
-    #[serde(rename = "hindrances")]
     pub uncountable_exits: Vec<UncountableExit>,
 }
 
 /// An exit that keeps scalar evolution from counting a loop.
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct UncountableExit {
     /// The terminator that leaves the loop.
     pub exit: u32,
@@ -180,6 +186,7 @@ pub struct UncountableExit {
 }
 
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub enum UncountableCause {
     NoExit,
     Latches,

@@ -210,7 +210,6 @@ pub struct InstructionSpan {
     pub end: usize,
     /// The line in the tag, or 0.
     pub line: u32,
-    #[serde(rename = "traffic")]
     pub spill_kind: Option<SpillKind>,
     /// Whether the instruction belongs to the input's function.
     pub is_in_focus: bool,

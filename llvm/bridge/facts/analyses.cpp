@@ -25,9 +25,9 @@ struct Analyses::Managers {
   }
 };
 
-Analyses::Analyses(LLVMModuleRef module, LLVMTargetMachineRef machine)
-    : function(taggedFunction(*unwrap(module))), tags(function), undef(function),
-      managers(std::make_unique<Managers>(reinterpret_cast<TargetMachine *>(machine))) {
+Analyses::Analyses(Module &module, TargetMachine *machine)
+    : function(taggedFunction(module)), tags(function), undef(function),
+      managers(std::make_unique<Managers>(machine)) {
   for (BasicBlock &block : function)
     if (auto *branch = dyn_cast<BranchInst>(block.getTerminator()))
       if (branch->isConditional() && branch->getSuccessor(0) != branch->getSuccessor(1))

@@ -4,18 +4,21 @@
 #include "tags.h"
 #include "undef.h"
 
-#include <llvm-c/TargetMachine.h>
 #include <llvm/Analysis/DomConditionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/SimplifyQuery.h>
+
+namespace llvm {
+class TargetMachine;
+} // namespace llvm
 
 namespace irlens {
 
 class Analyses {
 public:
   /// `machine` may be null.
-  Analyses(LLVMModuleRef module, LLVMTargetMachineRef machine);
+  Analyses(llvm::Module &module, llvm::TargetMachine *machine);
   ~Analyses();
 
   template <class Analysis> typename Analysis::Result &get() {
@@ -37,7 +40,7 @@ public:
   Tags tags;
   /// The values that may be `undef`, until `promote` replaces them.
   UndefValues undef;
-  /// Unset for a function that is too complex for SCEV.
+  /// Whether to run SCEV, for which a function may be too complex.
   bool usesEvolution = true;
 
 private:

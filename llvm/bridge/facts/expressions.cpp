@@ -11,15 +11,15 @@ using namespace llvm;
 namespace irlens {
 namespace {
 
-constexpr unsigned MOST_NODES = 160;
-constexpr unsigned MOST_DEPTH = 24;
-constexpr size_t LONGEST_LEAF = 200;
+constexpr unsigned MAX_NODES = 160;
+constexpr unsigned MAX_DEPTH = 24;
+constexpr size_t MAX_LEAF_LENGTH = 200;
 
 template <class Print> std::string printed(Print print) {
   std::string text;
   raw_string_ostream stream(text);
   print(stream);
-  return text.size() > LONGEST_LEAF ? text.substr(0, LONGEST_LEAF) + "…" : text;
+  return text.size() > MAX_LEAF_LENGTH ? text.substr(0, MAX_LEAF_LENGTH) + "…" : text;
 }
 
 std::string name(const Type &type) {
@@ -78,7 +78,7 @@ struct Walk {
       return leaf(analyses, *unknown->getValue());
     if (isa<SCEVVScale>(scev))
       return json::Object{{"Text", "vscale"}};
-    if (depth > MOST_DEPTH || nodes > MOST_NODES)
+    if (depth > MAX_DEPTH || nodes > MAX_NODES)
       return "Elided";
     if (auto *conversion = dyn_cast<SCEVCastExpr>(&scev))
       return variant("Cast", json::Object{{"operator", operatorName(scev.getSCEVType())},
@@ -97,7 +97,7 @@ struct Walk {
   json::Array operands(const SCEV &scev, unsigned depth) {
     json::Array trees;
     for (const SCEV *operand : scev.operands()) {
-      if (nodes > MOST_NODES) {
+      if (nodes > MAX_NODES) {
         trees.push_back("Elided");
         break;
       }
@@ -151,8 +151,8 @@ json::Value expression(Analyses &analyses, const SCEV *scev) {
 }
 
 json::Value leaf(Analyses &analyses, const Value &value) {
-  if (json::Value subject = analyses.tags.subject(value); !subject.getAsNull())
-    return json::Object{{"Value", std::move(subject)}};
+  if (json::Value tagged = analyses.tags.identify(value); !tagged.getAsNull())
+    return json::Object{{"Value", std::move(tagged)}};
   if (!isa<Constant>(value) && !value.hasName())
     return "Elided";
   auto text = printed([&](raw_ostream &stream) { value.printAsOperand(stream, false); });
@@ -160,7 +160,7 @@ json::Value leaf(Analyses &analyses, const Value &value) {
 }
 
 // SCEV learns wrap flags as it is asked, so what it says of one value depends on what was asked
-// before. Going through the whole function makes the answer the same whichever values are wanted.
+// before. Going through the whole function makes the result the same whichever values are wanted.
 DenseMap<const Value *, json::Object> evolutions(Analyses &analyses,
                                                  const DenseSet<const Value *> &wanted) {
   DenseMap<const Value *, json::Object> found;

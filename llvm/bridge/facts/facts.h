@@ -1,4 +1,4 @@
-// The parts of an answer, as the JSON form of the types in `analysis/src/facts/questions.rs`.
+// The parts of a response, as the JSON form of the types in `analysis/protocol/src/facts.rs`.
 #pragma once
 
 #include "analyses.h"
@@ -24,7 +24,10 @@ struct Viewpoint {
   llvm::BasicBlock *successor = nullptr;
 };
 
-/// A `ValueAnswer`, without its evolution and flags.
+/// A `ValueResponse` that states nothing. It has every key that is not optional.
+llvm::json::Object noFacts();
+
+/// A `ValueResponse`, without its evolution and flags.
 llvm::json::Object valueFacts(Analyses &analyses, llvm::Value &value, Viewpoint viewpoint);
 
 /// The flags that `instruction` could have, whether or not it has them.
@@ -32,11 +35,11 @@ llvm::json::Array provableFlags(Analyses &analyses, llvm::Instruction &instructi
 
 bool operandsShareNoBits(Analyses &analyses, llvm::Instruction &instruction);
 
-/// A `Count`.
+/// A `LoopCount`.
 llvm::json::Object tripCount(Analyses &analyses, const llvm::Loop &loop);
 
-/// Each `Hindrance` that keeps SCEV from an exact count.
-llvm::json::Array hindrances(Analyses &analyses, const llvm::Loop &loop);
+/// Each `UncountableExit`, which keeps SCEV from an exact count.
+llvm::json::Array uncountableExits(Analyses &analyses, const llvm::Loop &loop);
 
 /// Whether an exit of `loop` tests a stack slot.
 bool testsStackSlot(Analyses &analyses, const llvm::Loop &loop);

@@ -14,8 +14,8 @@ using namespace llvm;
 namespace irlens {
 namespace {
 
-constexpr size_t MOST_HINDRANCES = 4;
-constexpr size_t MOST_TESTS = 16;
+constexpr size_t MAX_UNCOUNTABLE_EXITS = 4;
+constexpr size_t MAX_TESTS = 16;
 
 /// One more than a constant count of backedges, which may not fit its type.
 std::string constantTrips(const SCEVConstant &backedges) {
@@ -33,8 +33,9 @@ json::Value trips(Analyses &analyses, const SCEV *backedges) {
                     evolution.getAddExpr(backedges, evolution.getOne(backedges->getType())));
 }
 
-/// As `trips`, but in a type that holds the count: a bound that wrapped to 0 would be no bound.
-json::Value mostTrips(Analyses &analyses, const SCEV *backedges, const Loop &loop) {
+/// A bound on the trips, in a type that holds the count: a bound that wrapped to 0 would be no
+/// bound.
+json::Value maxTrips(Analyses &analyses, const SCEV *backedges, const Loop &loop) {
   if (isa<SCEVCouldNotCompute, SCEVConstant>(backedges))
     return nullptr;
   ScalarEvolution &evolution = analyses.evolution();
@@ -52,7 +53,7 @@ SmallVector<Value *> tests(const BasicBlock &exit) {
   if (!isa<BranchInst, SwitchInst>(terminator))
     return {};
   SmallVector<Value *> found, pending{terminator->getOperand(0)};
-  for (size_t next = 0; next < pending.size() && next < MOST_TESTS; ++next) {
+  for (size_t next = 0; next < pending.size() && next < MAX_TESTS; ++next) {
     Value *left, *right;
     if (match(pending[next], m_LogicalOp(m_Value(left), m_Value(right))))
       pending.append({left, right});
@@ -79,7 +80,7 @@ SmallVector<Instruction *> unknowns(Analyses &analyses, Value &test, const Loop 
         add(unknown->getValue());
       return true;
     }
-    bool isDone() const { return found.size() >= MOST_TESTS; }
+    bool isDone() const { return found.size() >= MAX_TESTS; }
   } visitor{loop, {}};
 
   SmallVector<Value *> operands{&test};
@@ -127,7 +128,7 @@ json::Value cause(Analyses &analyses, Instruction &unknown, const Loop &loop) {
   };
   auto *load = dyn_cast<LoadInst>(&unknown);
   if (AllocaInst *slot = stackSlot(unknown))
-    return with("StackSlot", json::Object{{"slot", leaf(analyses, *slot)}});
+    return json::Object{{"StackSlot", json::Object{{"slot", leaf(analyses, *slot)}}}};
   if (load && !load->isUnordered())
     return with("Volatile");
   if (load && hasFixedAddress(analyses, *load, loop))
@@ -180,7 +181,7 @@ void examineExit(Analyses &analyses, BasicBlock &exit, const Loop &loop, json::A
   size_t before = found.size();
   for (Value *test : parts)
     for (Instruction *unknown : unknowns(analyses, *test, loop))
-      if (found.size() < MOST_HINDRANCES)
+      if (found.size() < MAX_UNCOUNTABLE_EXITS)
         add(test, cause(analyses, *unknown, loop));
   Value *condition = exit.getTerminator()->getOperand(0);
   if (found.size() == before)
@@ -189,7 +190,7 @@ void examineExit(Analyses &analyses, BasicBlock &exit, const Loop &loop, json::A
 
 } // namespace
 
-json::Array hindrances(Analyses &analyses, const Loop &loop) {
+json::Array uncountableExits(Analyses &analyses, const Loop &loop) {
   SmallVector<BasicBlock *> exits;
   loop.getExitingBlocks(exits);
   json::Array found;
@@ -198,7 +199,7 @@ json::Array hindrances(Analyses &analyses, const Loop &loop) {
     return found;
   }
   for (BasicBlock *exit : exits)
-    if (found.size() < MOST_HINDRANCES &&
+    if (found.size() < MAX_UNCOUNTABLE_EXITS &&
         isa<SCEVCouldNotCompute>(analyses.evolution().getExitCount(&loop, exit)))
       examineExit(analyses, *exit, loop, found);
   return found;
@@ -222,15 +223,17 @@ json::Object tripCount(Analyses &analyses, const Loop &loop) {
   const SCEV *exact = evolution.getBackedgeTakenCount(&loop);
   const SCEV *symbolic = evolution.getSymbolicMaxBackedgeTakenCount(&loop);
   json::Object count{{"backedges", expression(analyses, exact)},
-                     {"tests_first", !loop.getLoopLatch() || !loop.isRotatedForm()}};
+                     {"tests_first", !loop.getLoopLatch() || !loop.isRotatedForm()},
+                     {"can_overflow", false},
+                     {"uncountable_exits", json::Array()}};
   count["exact"] = trips(analyses, exact);
-  if (auto *most = dyn_cast<SCEVConstant>(evolution.getConstantMaxBackedgeTakenCount(&loop))) {
-    count["most"] = constantTrips(*most);
-    count["can_overflow"] = most->getAPInt().isAllOnes();
+  if (auto *max = dyn_cast<SCEVConstant>(evolution.getConstantMaxBackedgeTakenCount(&loop))) {
+    count["max"] = constantTrips(*max);
+    count["can_overflow"] = max->getAPInt().isAllOnes();
   }
   if (isa<SCEVCouldNotCompute>(exact)) {
-    count["symbolic_most"] = mostTrips(analyses, symbolic, loop);
-    count["hindrances"] = hindrances(analyses, loop);
+    count["symbolic_max"] = maxTrips(analyses, symbolic, loop);
+    count["uncountable_exits"] = uncountableExits(analyses, loop);
   }
   return count;
 }

@@ -39,14 +39,7 @@ Tags::Tags(Function &function) : function(function) {
   }
 }
 
-Value *Tags::value(const json::Value &subject) const {
-  if (auto line = subject.getAsObject()->getInteger("Result"))
-    return results.lookup(*line);
-  size_t index = *subject.getAsObject()->getInteger("Argument");
-  return index < function.arg_size() ? function.getArg(index) : nullptr;
-}
-
-json::Value Tags::subject(const Value &value) const {
+json::Value Tags::identify(const Value &value) const {
   if (auto *argument = dyn_cast<Argument>(&value))
     return json::Object{{"Argument", argument->getArgNo()}};
   auto *instruction = dyn_cast<Instruction>(&value);

@@ -1,4 +1,4 @@
-// Finds a slice's values by the lines of their tags, and back. See `analysis/src/slice`.
+// Finds a slice's values by the lines of their tags, and back. See `analysis/analyses/src/slice`.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
@@ -10,7 +10,7 @@ namespace irlens {
 /// The one function of a slice that has tags.
 llvm::Function &taggedFunction(llvm::Module &module);
 
-/// 0 for an instruction without a tag.
+/// The line of an instruction's tag, or 0.
 unsigned lineOf(const llvm::Instruction &instruction);
 
 class Tags {
@@ -20,9 +20,10 @@ public:
 
   /// Where the source's instruction starts. LLVM may have made several of it.
   llvm::Instruction *place(unsigned line) const { return places.lookup(line); }
-  llvm::Value *value(const llvm::json::Value &subject) const;
-  /// Null for a value that the source does not have.
-  llvm::json::Value subject(const llvm::Value &value) const;
+  /// The result of the source's instruction.
+  llvm::Value *result(unsigned line) const { return results.lookup(line); }
+  /// The value as a `TaggedValue`, or null if the source does not have it.
+  llvm::json::Value identify(const llvm::Value &value) const;
 
   /// From now on passes delete and copy instructions, so that only the tags themselves hold.
   void loosen() { isLoose = true; }

@@ -10,7 +10,7 @@ namespace irlens {
 namespace {
 
 /// A value that is computed from more than this many that may be `undef` is taken to reuse one.
-constexpr size_t MOST_VISITED = 128;
+constexpr size_t MAX_VISITED = 128;
 
 /// Whether the result is `undef` only if an operand is.
 bool dependsOnlyOnOperands(const Instruction &instruction) {
@@ -66,7 +66,7 @@ bool UndefValues::reusesUndef(const Value &value) const {
     const Value *next = pending.pop_back_val();
     if (!mayBeUndef(*next))
       continue;
-    if (isa<Constant>(next) || !seen.insert(next).second || seen.size() > MOST_VISITED)
+    if (isa<Constant>(next) || !seen.insert(next).second || seen.size() > MAX_VISITED)
       return true;
     BinaryOperator *update;
     Value *start, *step;

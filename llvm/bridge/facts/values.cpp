@@ -15,7 +15,7 @@ using namespace llvm;
 namespace irlens {
 namespace {
 
-/// From the highest bit down.
+/// A `0`, `1` or `?` for each bit, from the highest.
 std::string pattern(const KnownBits &known) {
   std::string text;
   for (unsigned bit = known.getBitWidth(); bit-- > 0;)
@@ -171,15 +171,24 @@ APInt zeros(Analyses &analyses, Value &value, Instruction &place) {
 
 } // namespace
 
+json::Object noFacts() {
+  return json::Object{{"has_hidden_bits", false}, {"assumes_no_undef", false},
+                      {"is_non_zero", false},     {"is_power_of_two", false},
+                      {"is_never_poison", false}, {"is_never_undef", false},
+                      {"excluded_classes", 0},    {"flags", json::Array()}};
+}
+
 json::Object valueFacts(Analyses &analyses, Value &value, Viewpoint viewpoint) {
   Type &type = *value.getType();
   SimplifyQuery query = analyses.query(viewpoint.place);
-  json::Object facts;
+  json::Object facts = noFacts();
   bool hasBits = type.isIntOrIntVectorTy() || type.isPtrOrPtrVectorTy();
-  if (isTooWide(type))
-    return json::Object{{"gap", "TooWide"}};
+  if (isTooWide(type)) {
+    facts["skip_reason"] = "TooWide";
+    return facts;
+  }
   if (!isReachable(analyses, viewpoint.place)) {
-    facts["gap"] = "Unreachable";
+    facts["skip_reason"] = "Unreachable";
     if (hasBits)
       facts["bits"] = std::string(query.DL.getTypeSizeInBits(type.getScalarType()), '?');
     return facts;

@@ -1,7 +1,7 @@
 // Generates code as `llc` does, and notes where each instruction's text lies.
-#include "bridge.h"
+#include "convert.h"
+#include "irlens-llvm/src/tools/ffi.rs.h"
 
-#include <llvm-c/TargetMachine.h>
 #include <llvm/Analysis/RuntimeLibcallInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/CodeGen/AsmPrinter.h>
@@ -16,7 +16,6 @@
 #include <llvm/MC/MCAsmInfo.h>
 #include <llvm/MC/MCStreamer.h>
 #include <llvm/MC/TargetRegistry.h>
-#include <llvm/Support/JSON.h>
 #include <llvm/Target/TargetLoweringObjectFile.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -25,26 +24,26 @@ using namespace llvm;
 namespace irlens {
 namespace {
 
-json::Value traffic(const MachineInstr &instruction) {
+SpillKind spillKind(const MachineInstr &instruction) {
   // Saving the caller's registers is no sign of pressure.
   if (instruction.getFlags() & (MachineInstr::FrameSetup | MachineInstr::FrameDestroy))
-    return nullptr;
+    return SpillKind::None;
   const TargetInstrInfo *info = instruction.getMF()->getSubtarget().getInstrInfo();
   // AMDGPU also spills scalar registers to lanes of vector registers.
   StringRef name = info->getName(instruction.getOpcode());
   if (instruction.getSpillSize(info) || instruction.getFoldedSpillSize(info) ||
       name == "SI_SPILL_S32_TO_VGPR")
-    return "Spill";
+    return SpillKind::Spill;
   if (instruction.getRestoreSize(info) || instruction.getFoldedRestoreSize(info) ||
       name == "SI_RESTORE_S32_FROM_VGPR")
-    return "Reload";
-  return nullptr;
+    return SpillKind::Reload;
+  return SpillKind::None;
 }
 
 /// Reads offsets off the unbuffered output, so the text is the same with it and without.
-struct Surveyor final : AsmPrinterHandler {
-  Surveyor(raw_ostream &code, json::OStream &json, const Value *focus)
-      : code(code), json(json), focus(focus) {}
+struct SpanRecorder final : AsmPrinterHandler {
+  SpanRecorder(raw_ostream &code, rust::Vec<InstructionSpan> &spans, const Function *focus)
+      : code(code), spans(spans), focus(focus) {}
 
   void beginInstruction(const MachineInstr *instruction) override {
     current = instruction;
@@ -54,15 +53,15 @@ struct Surveyor final : AsmPrinterHandler {
   void endInstruction() override {
     if (!current || code.tell() == start)
       return;
-    json.object([&] {
-      json.attribute("start", start);
-      json.attribute("end", code.tell());
-      // The prologue borrows the line of the first instruction.
-      bool hasLine = current->getDebugLoc() && !current->getFlag(MachineInstr::FrameSetup);
-      json.attribute("line", hasLine ? current->getDebugLoc().getLine() : 0);
-      json.attribute("traffic", traffic(*current));
-      json.attribute("is_in_focus", &current->getMF()->getFunction() == focus);
-    });
+    InstructionSpan span{};
+    span.start = start;
+    span.end = code.tell();
+    // The prologue borrows the line of the first instruction.
+    bool hasLine = current->getDebugLoc() && !current->getFlag(MachineInstr::FrameSetup);
+    span.line = hasLine ? current->getDebugLoc().getLine() : 0;
+    span.spill_kind = spillKind(*current);
+    span.is_in_focus = &current->getMF()->getFunction() == focus;
+    spans.push_back(span);
   }
 
   void beginFunction(const MachineFunction *) override {}
@@ -70,13 +69,13 @@ struct Surveyor final : AsmPrinterHandler {
   void endModule() override {}
 
   raw_ostream &code;
-  json::OStream &json;
-  const Value *focus;
+  rust::Vec<InstructionSpan> &spans;
+  const Function *focus;
   const MachineInstr *current = nullptr;
   uint64_t start = 0;
 };
 
-/// Where the defaults of `llc` differ from those of the C API.
+/// Sets the defaults of `llc` that differ from those of the C API.
 void setDefaults(TargetMachine &machine) {
   const Triple &triple = machine.getTargetTriple();
   TargetOptions &options = machine.Options;
@@ -88,7 +87,7 @@ void setDefaults(TargetMachine &machine) {
   options.MCOptions.MCUseDwarfDirectory = MCTargetOptions::DefaultDwarfDirectory;
 }
 
-/// As `addPassesToEmitFile`, which gives no access to the printer that it makes.
+/// Adds the passes of `addPassesToEmitFile`, which gives no access to the printer that it makes.
 Expected<AsmPrinter *> addPasses(legacy::PassManager &passes, TargetMachine &machine,
                                  raw_pwrite_stream &code, CodeGenFileType type) {
   const Triple &triple = machine.getTargetTriple();
@@ -144,33 +143,29 @@ private:
 
 } // namespace
 
-/// Writes the code, or else a complaint. For assembly, `spans` gets one object per instruction.
-extern "C" bool irlens_generate(LLVMModuleRef module, LLVMTargetMachineRef reference, bool object,
-                                LLVMValueRef focus, size_t limit, Sink result, Sink spans) {
-  TargetMachine &machine = *reinterpret_cast<TargetMachine *>(reference);
+std::unique_ptr<std::string> generate_code(Module &module, TargetMachine &machine, bool isObject,
+                                           const Function *focus, size_t limit,
+                                           rust::Vec<InstructionSpan> &spans, rust::String &error) {
   setDefaults(machine);
   BoundedStream code(limit);
-  SinkStream stream(spans);
-  json::OStream json(stream);
-  std::string complaint;
-  json.array([&] {
+  {
+    // The printer writes the last of the code as the passes end.
     legacy::PassManager passes;
-    auto type = object ? CodeGenFileType::ObjectFile : CodeGenFileType::AssemblyFile;
+    auto type = isObject ? CodeGenFileType::ObjectFile : CodeGenFileType::AssemblyFile;
     Expected<AsmPrinter *> printer = addPasses(passes, machine, code, type);
     if (!printer) {
-      complaint = toString(printer.takeError());
-      return;
+      error = toRust(toString(printer.takeError()));
+      return nullptr;
     }
-    if (!object)
-      (*printer)->addAsmPrinterHandler(std::make_unique<Surveyor>(code, json, unwrap(focus)));
-    passes.run(*unwrap(module));
-  });
-  result.write(complaint.empty() ? code.bytes : complaint);
-  return complaint.empty();
+    if (!isObject)
+      (*printer)->addAsmPrinterHandler(std::make_unique<SpanRecorder>(code, spans, focus));
+    passes.run(module);
+  }
+  return std::make_unique<std::string>(std::move(code.bytes));
 }
 
-extern "C" void irlens_comment_marker(LLVMTargetMachineRef machine, Sink sink) {
-  sink.write(reinterpret_cast<TargetMachine *>(machine)->getMCAsmInfo()->getCommentString());
+rust::String comment_marker(TargetMachine &machine) {
+  return toRust(machine.getMCAsmInfo()->getCommentString());
 }
 
 } // namespace irlens

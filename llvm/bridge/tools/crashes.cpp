@@ -1,4 +1,6 @@
-// Makes LLVM's last words name the pass and the function that it was working on.
+// Makes the message of a crash name the pass and the function that it was working on.
+#include "tools.h"
+
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/PrettyStackTrace.h>
@@ -13,7 +15,8 @@ namespace irlens {
 
 static struct sigaction previous;
 
-/// What LLVM is doing, less the pass's parameters, which can fill a line before the function's name.
+/// What LLVM is doing, less the pass's parameters, which can fill a line before the function's
+/// name.
 static void printActivity(const PrettyStackTraceEntry &entry) {
   SmallString<1024> activity;
   raw_svector_ostream stream(activity);
@@ -32,7 +35,7 @@ static void printActivity(const PrettyStackTraceEntry &entry) {
   std::abort();
 }
 
-extern "C" void irlens_start_naming_crashes() {
+void start_naming_crashes() {
   install_fatal_error_handler([](void *, const char *reason, bool) { die(reason); });
   struct sigaction action = {};
   action.sa_handler = [](int) { die("segmentation fault"); };
@@ -40,7 +43,7 @@ extern "C" void irlens_start_naming_crashes() {
   sigaction(SIGSEGV, &action, &previous);
 }
 
-extern "C" void irlens_stop_naming_crashes() {
+void stop_naming_crashes() {
   remove_fatal_error_handler();
   sigaction(SIGSEGV, &previous, nullptr);
 }

@@ -1,10 +1,9 @@
 // Narrows a module to one function and what it needs.
-#include "bridge.h"
+#include "tools.h"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/ValueHandle.h>
 
 using namespace llvm;
 
@@ -14,7 +13,7 @@ namespace {
 using Constants = SmallPtrSet<Constant *, 32>;
 
 /// All that `roots` refer to, directly or not.
-Constants reach(SmallVector<Constant *> roots) {
+Constants reachable(SmallVector<Constant *> roots) {
   Constants reached(roots.begin(), roots.end());
   auto visitOperands = [&](User &user) {
     for (Value *operand : user.operands())
@@ -62,30 +61,19 @@ void eraseAllBut(Module &module, const Constants &kept) {
 
 } // namespace
 
-/// How a global looked to the rest of the module before passes ran.
-struct Interface {
-  WeakVH global;
-  std::string name;
-  GlobalValue::LinkageTypes linkage;
-  GlobalValue::UnnamedAddr address;
-};
-
-/// Readies the module for passes of whose result only `function` will be kept. Every global is
-/// made visible from outside, so that no pass removes it, or changes it and its users together.
-extern "C" std::vector<Interface> *irlens_pin_interfaces(LLVMValueRef reference) {
-  Function &function = *unwrap<Function>(reference);
+std::unique_ptr<SavedGlobals> expose_globals(Function &function) {
   Module &module = *function.getParent();
   // A constructor that is evaluated here would still run in the file.
   if (GlobalVariable *constructors = module.getNamedGlobal("llvm.global_ctors"))
     constructors->eraseFromParent();
-  Constants reached = reach({&function});
+  Constants reached = reachable({&function});
   for (Function &other : module)
     if (!other.isDeclaration() && !reached.contains(&other) && !needsBody(other))
       makeDeclaration(other);
 
-  auto *interfaces = new std::vector<Interface>;
+  auto saved = std::make_unique<SavedGlobals>();
   for (GlobalValue &global : module.global_values()) {
-    interfaces->push_back(
+    saved->entries.push_back(
         {&global, global.getName().str(), global.getLinkage(), global.getUnnamedAddr()});
     if (global.hasLinkOnceLinkage())
       global.setLinkage(GlobalValue::getWeakLinkage(global.hasLinkOnceODRLinkage()));
@@ -93,28 +81,24 @@ extern "C" std::vector<Interface> *irlens_pin_interfaces(LLVMValueRef reference)
              (&global == &function && global.hasAvailableExternallyLinkage()))
       global.setLinkage(GlobalValue::ExternalLinkage);
   }
-  return interfaces;
+  return saved;
 }
 
-/// Undoes `irlens_pin_interfaces`, and deletes its result.
-extern "C" void irlens_restore_interfaces(LLVMModuleRef module, std::vector<Interface> *pinned) {
-  for (Interface &interface : *pinned) {
-    if (auto *global = cast_or_null<GlobalValue>(interface.global)) {
+void restore_globals(Module &module, const SavedGlobals &saved) {
+  for (const SavedGlobals::Entry &entry : saved.entries) {
+    if (auto *global = cast_or_null<GlobalValue>(static_cast<Value *>(entry.global))) {
       if (!global->isDeclaration())
-        global->setLinkage(interface.linkage);
-      global->setUnnamedAddr(interface.address);
-    } else if (GlobalValue *usurper = unwrap(module)->getNamedValue(interface.name)) {
+        global->setLinkage(entry.linkage);
+      global->setUnnamedAddr(entry.address);
+    } else if (GlobalValue *namesake = module.getNamedValue(entry.name)) {
       // A pass gave its own global the name of a declaration that it had removed.
-      if (usurper->hasLocalLinkage())
-        usurper->setName(interface.name + ".new");
+      if (namesake->hasLocalLinkage())
+        namesake->setName(entry.name + ".new");
     }
   }
-  delete pinned;
 }
 
-/// Keeps `function`, the data that it uses, and the functions that no other object could supply.
-extern "C" void irlens_isolate_for_code(LLVMValueRef reference) {
-  Function &function = *unwrap<Function>(reference);
+void isolate_for_code(Function &function) {
   Module &module = *function.getParent();
   // A kernel's register counts include its callees'.
   if (!module.getTargetTriple().isGPU())
@@ -123,18 +107,16 @@ extern "C" void irlens_isolate_for_code(LLVMValueRef reference) {
         makeDeclaration(other);
   if (function.hasAvailableExternallyLinkage())
     function.setLinkage(GlobalValue::ExternalLinkage);
-  eraseAllBut(module, reach({&function}));
+  eraseAllBut(module, reachable({&function}));
 }
 
-/// Keeps what can run when `function` does, so that a missing symbol elsewhere is no obstacle.
-extern "C" void irlens_isolate_for_running(LLVMValueRef reference) {
-  Function &function = *unwrap<Function>(reference);
+void isolate_for_running(Function &function) {
   Module &module = *function.getParent();
   SmallVector<Constant *> roots{&function};
   for (StringRef name : {"llvm.global_ctors", "llvm.global_dtors"})
     if (GlobalVariable *list = module.getNamedGlobal(name))
       roots.push_back(list);
-  eraseAllBut(module, reach(roots));
+  eraseAllBut(module, reachable(roots));
 }
 
 } // namespace irlens

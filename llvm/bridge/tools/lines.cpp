@@ -1,5 +1,6 @@
 // Turns the line tags in a module's text into debug locations, which passes and back ends keep.
-#include "bridge.h"
+#include "convert.h"
+#include "irlens-llvm/src/tools/ffi.rs.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Constants.h>
@@ -8,7 +9,6 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/JSON.h>
 
 using namespace llvm;
 
@@ -56,7 +56,7 @@ static bool hasVectors(Loop &loop) {
 }
 
 /// An id stays on its branch even if that is no latch, since rotating the loop may make it one.
-static void locateLoops(Function &function, json::Array &vectorized) {
+static void locateLoops(Function &function, rust::Vec<VectorizedLoop> &vectorized) {
   DominatorTree dominators(function);
   LoopInfo loops(dominators);
   DenseMap<MDNode *, MDNode *> located;
@@ -71,8 +71,8 @@ static void locateLoops(Function &function, json::Array &vectorized) {
       id = locatedId(*loop, old);
     block.getTerminator()->setMetadata(LLVMContext::MD_loop, id);
     if (identified.insert(loop).second && findOptionMDForLoopID(id, "llvm.loop.isvectorized"))
-      vectorized.push_back(json::Object{{"line", cast<DILocation>(id->getOperand(1))->getLine()},
-                                        {"has_vectors", hasVectors(*loop)}});
+      vectorized.push_back(
+          VectorizedLoop{cast<DILocation>(id->getOperand(1))->getLine(), hasVectors(*loop)});
   }
   for (Loop *loop : loops.getLoopsInPreorder()) {
     SmallVector<BasicBlock *> latches;
@@ -83,9 +83,7 @@ static void locateLoops(Function &function, json::Array &vectorized) {
   }
 }
 
-/// Replaces the module's debug info. The new unit emits nothing, so the code stays as it was.
-extern "C" void irlens_locate(LLVMModuleRef reference, Bytes tag) {
-  Module &module = *unwrap(reference);
+void locate_instructions(Module &module, rust::Str tag) {
   StripDebugInfo(module);
   if (!module.getModuleFlag("Debug Info Version"))
     module.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
@@ -100,19 +98,17 @@ extern "C" void irlens_locate(LLVMModuleRef reference, Bytes tag) {
     function.setSubprogram(builder.createFunction(file, function.getName(), "", file, 0, type, 0,
                                                   DINode::FlagZero,
                                                   DISubprogram::SPFlagDefinition));
-    locateInstructions(function, module.getContext().getMDKindID(tag.text()));
+    locateInstructions(function, module.getContext().getMDKindID(view(tag)));
   }
   builder.finalize();
 }
 
-/// Follows `irlens_locate`, or a remark about a loop would stand on the branch that enters it.
-/// Lists the loops that are marked as vectorized.
-extern "C" void irlens_locate_loops(LLVMModuleRef module, Sink sink) {
-  json::Array vectorized;
-  for (Function &function : *unwrap(module))
+rust::Vec<VectorizedLoop> locate_loops(Module &module) {
+  rust::Vec<VectorizedLoop> vectorized;
+  for (Function &function : module)
     if (!function.isDeclaration())
       locateLoops(function, vectorized);
-  SinkStream(sink) << json::Value(std::move(vectorized));
+  return vectorized;
 }
 
 } // namespace irlens

@@ -1,24 +1,17 @@
-// Carries a file's own numbers through passes and the printer, which numbers everything afresh.
-// `analysis/src/tools/apply/printed.rs` reads the result.
-#include "bridge.h"
-#include "reading.h"
+// `analysis/tools/src/apply/printed.rs` reads what `Numbering` prints.
+#include "convert.h"
+#include "parse.h"
+#include "tools.h"
 
 #include <llvm/IR/AssemblyAnnotationWriter.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/ModuleSlotTracker.h>
 #include <llvm/Support/FormattedStream.h>
-#include <llvm/Support/JSON.h>
 
 using namespace llvm;
 
 namespace irlens {
-
-struct Numbering {
-  /// The file's numbered nodes, then the other nodes that the module had when it was read.
-  std::vector<TrackingMDNodeRef> nodes;
-  std::vector<unsigned> numbers;
-};
 
 /// Follows each lifetime marker with the size that it took up to LLVM 21, where -1 is any size.
 struct LifetimeSizes final : AssemblyAnnotationWriter {
@@ -49,14 +42,13 @@ static void nameNumbered(SlotMapping &slots, Module &module, StringRef prefix) {
       structure->setName((prefix + Twine(number)).str());
 }
 
-static Numbering *number(SlotMapping &slots, Module &module) {
-  auto *numbering = new Numbering;
+void Numbering::collectNodes(SlotMapping &slots, Module &module) {
   SmallPtrSet<const MDNode *, 32> seen;
   // The printer writes an expression in place, even one that the file has numbered.
   for (auto &[number, node] : slots.MetadataNodes)
     if (node && !isa<DIExpression>(node) && seen.insert(node).second) {
-      numbering->nodes.push_back(node);
-      numbering->numbers.push_back(number);
+      nodes.push_back(node);
+      fileNumbers.push_back(number);
     }
   ModuleSlotTracker tracker(&module);
   // Printing through a tracker is what makes it number the module's nodes.
@@ -66,51 +58,43 @@ static Numbering *number(SlotMapping &slots, Module &module) {
   sort(all);
   for (auto [_, node] : all)
     if (seen.insert(node).second)
-      numbering->nodes.emplace_back(const_cast<MDNode *>(node));
-  return numbering;
+      nodes.emplace_back(const_cast<MDNode *>(node));
 }
 
-/// As `irlens_load`, for text. `@7` and the type `%7` are named `PREFIX7`.
-extern "C" LLVMModuleRef irlens_load_numbered(LLVMContextRef context, Bytes text, Bytes layout,
-                                              bool layoutOverridesModule, Bytes prefix,
-                                              Numbering **numbering, Sink sink) {
-  SinkStream complaints(sink);
-  SMDiagnostic error;
+std::unique_ptr<Numbering> new_numbering() { return std::make_unique<Numbering>(); }
+
+Module *Numbering::load(LLVMContext &context, Bytes text, const Layout &layout, rust::Str prefix,
+                        rust::String &error) {
+  SMDiagnostic diagnostic;
   SlotMapping slots;
-  auto module = parseText(text.text(), *unwrap(context), error,
-                          {layout.text(), layoutOverridesModule}, &slots);
-  if (!module) {
-    complaints << "line " << error.getLineNo() << ": " << error.getMessage();
+  auto parsed = parseText(view(text), context, diagnostic, layout, &slots);
+  if (!parsed) {
+    error = describe(diagnostic);
     return nullptr;
   }
-  if (accept(*module, &complaints) == Acceptance::Rejected)
-    return nullptr;
-  nameNumbered(slots, *module, prefix.text());
-  *numbering = number(slots, *module);
-  return wrap(module.release());
+  Module *module = releaseIfValid(std::move(parsed), error);
+  if (module) {
+    nameNumbered(slots, *module, view(prefix));
+    collectNodes(slots, *module);
+  }
+  return module;
 }
 
-/// Prints the module with one more named node, `table`, which lists the numbering's nodes.
-extern "C" void irlens_print_numbered(LLVMModuleRef reference, Numbering *numbering, Bytes table,
-                                      Bytes sizeComment, bool debugIntrinsics, Sink sink) {
-  Module &module = *unwrap(reference);
-  NamedMDNode *list = module.getOrInsertNamedMetadata(table.text());
-  for (TrackingMDNodeRef &node : numbering->nodes)
+rust::String Numbering::print(Module &module, rust::Str table, rust::Str sizeComment,
+                              bool debugIntrinsics) const {
+  NamedMDNode *list = module.getOrInsertNamedMetadata(view(table));
+  for (const TrackingMDNodeRef &node : nodes)
     list->addOperand(node);
   if (debugIntrinsics)
     module.convertFromNewDbgValues();
-  LifetimeSizes sizes(sizeComment.text());
-  SinkStream stream(sink);
+  LifetimeSizes sizes(view(sizeComment));
+  std::string text;
+  raw_string_ostream stream(text);
   module.print(stream, &sizes);
   if (debugIntrinsics)
     module.convertToNewDbgValues();
   list->eraseFromParent();
-}
-
-/// Writes the file's numbers for the first nodes of the table, and deletes the numbering.
-extern "C" void irlens_finish_numbering(Numbering *numbering, Sink sink) {
-  SinkStream(sink) << json::Value(json::Array(numbering->numbers));
-  delete numbering;
+  return toRust(text);
 }
 
 } // namespace irlens

@@ -1,10 +1,11 @@
 // What each pass changed, and which pass made each instruction.
-#include "observer.h"
+#include "convert.h"
+#include "irlens-llvm/src/tools/ffi.rs.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
 #include <llvm/IR/ModuleSlotTracker.h>
 #include <llvm/IR/ValueMap.h>
-#include <llvm/Support/JSON.h>
 #include <llvm/Support/StringSaver.h>
 
 using namespace llvm;
@@ -17,9 +18,9 @@ template <typename Key> struct ByIdentity : ValueMapConfig<Key> {
   enum { FollowRAUW = false };
 };
 
-class Steps final : public Observer {
+class StepRecorder final : public StepObserver {
 public:
-  Steps(Module &module, Function *only, size_t budget)
+  StepRecorder(Module &module, Function *only, size_t budget)
       : module(module), only(only), isWhole(!only), budget(budget),
         slots(&module, /*ShouldInitializeAllMetadata=*/false) {
     for (Function &function : module)
@@ -29,36 +30,38 @@ public:
   }
 
   void afterPass(StringRef pass, Function &function) override {
-    if ((isWhole || &function == only) && !isCutShort)
+    if ((isWhole || &function == only) && !result.is_truncated)
       note(pass, function.getName(), latest[function.getName()], print(function));
   }
 
   void afterModulePass(StringRef pass) override {
-    if (!isWhole || isCutShort)
+    if (!isWhole || result.is_truncated)
       return;
     for (auto &[name, text] : latest)
       if (!name.empty() && !module.getFunction(name))
         note(pass, name, text, "");
-    note(pass, nullptr, variables, printVariables());
+    note(pass, std::nullopt, variables, printVariables());
   }
 
-  void report(raw_ostream &stream) override {
-    stream << json::Value(json::Object{{"steps", std::move(steps)}, {"is_cut_short", isCutShort}});
-  }
+  Steps finish() override { return std::move(result); }
 
 private:
-  void note(StringRef pass, json::Value function, std::string &before, std::string after) {
+  void note(StringRef pass, std::optional<StringRef> function, std::string &before,
+            std::string after) {
     if (before == after)
       return;
     size_t size = before.size() + after.size();
-    isCutShort |= size > budget;
-    if (isCutShort)
+    result.is_truncated |= size > budget;
+    if (result.is_truncated)
       return;
     budget -= size;
-    if (auto name = function.getAsString())
-      function = name->str();
-    steps.push_back(json::Object{
-        {"pass", pass.str()}, {"function", function}, {"before", before}, {"after", after}});
+    Step step{};
+    step.pass = toRust(pass);
+    step.has_function = function.has_value();
+    step.function = toRust(function.value_or(""));
+    step.before = toRust(before);
+    step.after = toRust(after);
+    result.steps.push_back(std::move(step));
     before = std::move(after);
   }
 
@@ -86,17 +89,16 @@ private:
   WeakVH only;
   bool isWhole;
   size_t budget;
-  bool isCutShort = false;
-  /// One for the whole run, so that a node keeps its number from step to step.
+  /// One tracker for the whole run, so that a node keeps its number from step to step.
   ModuleSlotTracker slots;
   StringMap<std::string> latest;
   std::string variables;
-  json::Array steps;
+  Steps result{};
 };
 
-class Origins final : public Observer {
+class BlameRecorder final : public BlameObserver {
 public:
-  Origins(Module &module, Function *only) : module(module), only(only), isWhole(!only) {
+  BlameRecorder(Module &module, Function *only) : module(module), only(only), isWhole(!only) {
     for (Function &function : module)
       afterPass("", function);
   }
@@ -104,21 +106,21 @@ public:
   void afterPass(StringRef pass, Function &function) override {
     pass = names.save(pass);
     for (Instruction &instruction : instructions(function))
-      origins.insert({&instruction, pass});
+      creators.insert({&instruction, pass});
   }
 
-  void report(raw_ostream &stream) override {
-    json::Array functions;
+  rust::Vec<FunctionBlame> finish() override {
+    rust::Vec<FunctionBlame> functions;
     for (Function &function : module) {
       if (function.isDeclaration() || !(isWhole || &function == only))
         continue;
-      json::Array passes;
+      FunctionBlame blame;
+      blame.function = toRust(function.getName());
       for (Instruction &instruction : instructions(function))
-        passes.push_back(origins.lookup(&instruction));
-      functions.push_back(
-          json::Object{{"function", function.getName()}, {"passes", std::move(passes)}});
+        blame.passes.push_back(toRust(creators.lookup(&instruction)));
+      functions.push_back(std::move(blame));
     }
-    stream << json::Value(std::move(functions));
+    return functions;
   }
 
 private:
@@ -127,24 +129,17 @@ private:
   bool isWhole;
   BumpPtrAllocator allocator;
   UniqueStringSaver names{allocator};
-  ValueMap<Instruction *, StringRef, ByIdentity<Instruction *>> origins;
+  ValueMap<Instruction *, StringRef, ByIdentity<Instruction *>> creators;
 };
 
 } // namespace
 
-/// `only` may be null. Recording stops when the texts would pass `budget` bytes.
-extern "C" Observer *irlens_observe_steps(LLVMModuleRef module, LLVMValueRef only, size_t budget) {
-  return new Steps(*unwrap(module), cast_or_null<Function>(unwrap(only)), budget);
+std::unique_ptr<StepObserver> observe_steps(Module &module, Function *only, size_t budget) {
+  return std::make_unique<StepRecorder>(module, only, budget);
 }
 
-extern "C" Observer *irlens_observe_origins(LLVMModuleRef module, LLVMValueRef only) {
-  return new Origins(*unwrap(module), cast_or_null<Function>(unwrap(only)));
-}
-
-/// Deletes the observer.
-extern "C" void irlens_finish_observing(Observer *observer, Sink sink) {
-  SinkStream stream(sink);
-  std::unique_ptr<Observer>(observer)->report(stream);
+std::unique_ptr<BlameObserver> observe_blame(Module &module, Function *only) {
+  return std::make_unique<BlameRecorder>(module, only);
 }
 
 } // namespace irlens

@@ -1,9 +1,10 @@
 // Runs a pipeline as `opt` does. The C API's runner cannot be observed.
-#include "observer.h"
+#include "convert.h"
+#include "tools.h"
 
-#include <llvm-c/TargetMachine.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Passes/StandardInstrumentations.h>
 
@@ -13,14 +14,14 @@ namespace irlens {
 namespace {
 
 /// What a running pass may change. It is noted beforehand, as the pass may delete its loop or SCC.
-struct Reach {
+struct PassScope {
   SmallVector<WeakVH, 1> functions;
   bool isModule = false;
 };
 
-Reach reachOf(const Any &unit) {
-  Reach reach;
-  auto add = [&](const Function *f) { reach.functions.emplace_back(const_cast<Function *>(f)); };
+PassScope scopeOf(const Any &unit) {
+  PassScope scope;
+  auto add = [&](const Function *f) { scope.functions.emplace_back(const_cast<Function *>(f)); };
   if (auto *function = any_cast<const Function *>(&unit))
     add(*function);
   else if (auto *loop = any_cast<const Loop *>(&unit))
@@ -29,37 +30,37 @@ Reach reachOf(const Any &unit) {
     for (LazyCallGraph::Node &node : **component)
       add(&node.getFunction());
   else
-    reach.isModule = true;
-  return reach;
+    scope.isModule = true;
+  return scope;
 }
 
-/// Whether it only runs other passes, or only manages analyses.
+/// Whether a pass only runs other passes, or only manages analyses.
 bool isPlumbing(StringRef name) {
   return isSpecialPass(name, {"PassManager", "PassAdaptor", "DevirtSCCRepeatedPass",
                               "RequireAnalysisPass", "InvalidateAnalysisPass"});
 }
 
 void observe(PassInstrumentationCallbacks &callbacks, Module &module, Observer &observer) {
-  auto running = std::make_shared<std::vector<Reach>>();
+  auto running = std::make_shared<std::vector<PassScope>>();
   auto finish = [&, running](StringRef className) {
-    Reach reach = std::move(running->back());
+    PassScope scope = std::move(running->back());
     running->pop_back();
     if (isPlumbing(className))
       return;
     StringRef pass = callbacks.getPassNameForClassName(className);
     if (pass.empty())
       pass = className;
-    for (Value *function : reach.functions)
+    for (Value *function : scope.functions)
       if (function)
         observer.afterPass(pass, *cast<Function>(function));
-    if (!reach.isModule)
+    if (!scope.isModule)
       return;
     for (Function &function : module)
       observer.afterPass(pass, function);
     observer.afterModulePass(pass);
   };
   callbacks.registerBeforeNonSkippedPassCallback(
-      [running](StringRef, Any unit) { running->push_back(reachOf(unit)); });
+      [running](StringRef, Any unit) { running->push_back(scopeOf(unit)); });
   callbacks.registerAfterPassCallback(
       [finish](StringRef name, Any, const PreservedAnalyses &) { finish(name); });
   callbacks.registerAfterPassInvalidatedCallback(
@@ -82,10 +83,8 @@ Error parse(PassBuilder &builder, ModulePassManager &passes, ArrayRef<StringRef>
 
 } // namespace
 
-/// `elements` holds one element of the pipeline per line. The machine and the observer may be null.
-extern "C" void irlens_run_passes(LLVMModuleRef reference, LLVMTargetMachineRef machine,
-                                  Bytes elements, Observer *observer, Sink complaint) {
-  Module &module = *unwrap(reference);
+rust::String run_passes(Module &module, TargetMachine *machine,
+                        rust::Slice<const rust::String> elements, Observer *observer) {
   PassInstrumentationCallbacks callbacks;
   OptNoneInstrumentation optnone(/*DebugLogging=*/false);
   optnone.registerCallbacks(callbacks);
@@ -96,8 +95,7 @@ extern "C" void irlens_run_passes(LLVMModuleRef reference, LLVMTargetMachineRef 
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager components;
   ModuleAnalysisManager modules;
-  PassBuilder builder(reinterpret_cast<TargetMachine *>(machine), PipelineTuningOptions(),
-                      std::nullopt, &callbacks);
+  PassBuilder builder(machine, PipelineTuningOptions(), std::nullopt, &callbacks);
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(components);
   builder.registerFunctionAnalyses(functions);
@@ -105,14 +103,20 @@ extern "C" void irlens_run_passes(LLVMModuleRef reference, LLVMTargetMachineRef 
   builder.crossRegisterProxies(loops, functions, components, modules);
 
   ModulePassManager passes;
-  if (Error error = parse(builder, passes, to_vector(split(elements.text(), '\n'))))
-    return complaint.write(toString(std::move(error)));
+  SmallVector<StringRef> texts;
+  for (const rust::String &element : elements)
+    texts.push_back(view(element));
+  if (Error error = parse(builder, passes, texts))
+    return toRust(toString(std::move(error)));
   passes.run(module, modules);
+  return {};
 }
 
-extern "C" void irlens_list_passes(Sink sink) {
-  SinkStream stream(sink);
+rust::String print_pass_names() {
+  std::string text;
+  raw_string_ostream stream(text);
   PassBuilder().printPassNames(stream);
+  return toRust(text);
 }
 
 } // namespace irlens

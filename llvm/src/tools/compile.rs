@@ -4,54 +4,42 @@ use inkwell::OptimizationLevel;
 use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::targets::{RelocMode, TargetMachine};
-use inkwell::values::{AsValueRef, FunctionValue};
-use llvm_sys::prelude::{LLVMModuleRef, LLVMValueRef};
-use llvm_sys::target_machine::LLVMTargetMachineRef;
+use inkwell::values::FunctionValue;
 use protocol::target::Target;
-use protocol::tools::{Assemble, Code, Compile, Emit, InstructionSpan, Relocation};
+use protocol::tools::{
+    Assemble, Code, Compile, Emit, InstructionSpan, LINE_TAG, Relocation, SpillKind,
+};
 
+use super::ffi;
 use super::guards::guarded;
-use super::{describe, load, locate, or_null, prepare, stamp, warnings};
-use crate::bridge::{self, Sink};
-use crate::messages::{self, Remarks};
-use crate::reading::Layout;
+use super::input::{describe, load, prepare, set_cpu_attributes};
+use super::warnings::warnings;
+use crate::bridge::{AsCxx, or_null};
+use crate::load::Layout;
+use crate::messages::{self, RemarkFilter};
 use crate::target::{self, Settings};
 
-const LARGEST_OUTPUT: usize = 256 << 20;
+const MAX_OUTPUT: usize = 256 << 20;
 
-/// Their ordinary objects link anywhere, and position-independent ones are another ABI, or none.
+/// The architectures whose ordinary objects link anywhere. Position-independent ones are another
+/// ABI there, or none.
 const WITHOUT_PIC: [&str; 5] = ["wasm", "avr", "msp430", "xcore", "xtensa"];
 
-unsafe extern "C" {
-    fn irlens_isolate_for_code(function: LLVMValueRef);
-    fn irlens_generate(
-        module: LLVMModuleRef,
-        machine: LLVMTargetMachineRef,
-        object: bool,
-        focus: LLVMValueRef,
-        limit: usize,
-        result: Sink,
-        spans: Sink,
-    ) -> bool;
-    fn irlens_comment_marker(machine: LLVMTargetMachineRef, marker: Sink);
-}
-
-pub(super) fn compile(question: Compile) -> Result<Code, String> {
-    let (context, input) = (Context::create(), &question.input);
+pub(crate) fn compile(request: Compile) -> Result<Code, String> {
+    let (context, input) = (Context::create(), &request.input);
     let (module, machine) =
-        target::read_for_code(&input.target, settings(&question), |it| load(&context, input, it))?;
+        target::read_for_code(&input.target, settings(&request), |it| load(&context, input, it))?;
     let function = prepare(&module, input)?;
     let described = describe(&module, &machine);
-    stamp(&module, &machine, &input.target);
+    set_cpu_attributes(&module, &machine, &input.target);
     if let Some(function) = function {
-        // SAFETY: the function is live.
-        unsafe { irlens_isolate_for_code(function.as_value_ref()) };
+        ffi::isolate_for_code(function.as_cxx());
     }
-    if question.is_tagged {
-        locate(&module);
+    if request.is_tagged {
+        ffi::locate_instructions(module.as_cxx(), LINE_TAG);
     }
-    let (product, messages) = messages::collect(&context, Remarks::None, || {
-        guarded(|| match question.emit {
+    let (product, messages) = messages::collect(&context, RemarkFilter::None, || {
+        guarded(|| match request.emit {
             Emit::Bitcode => Ok((bitcode(&module), Vec::new())),
             emit => generate(&module, &machine, emit, function),
         })
@@ -59,24 +47,23 @@ pub(super) fn compile(question: Compile) -> Result<Code, String> {
     let cannot = |why: String| format!("cannot compile for `{}`: {why}", described.triple);
     let warnings = warnings(&messages).map_err(cannot)?;
     let (bytes, spans) = product.map_err(cannot)?;
-    // SAFETY: the machine is live.
-    let comment = bridge::text(|sink| unsafe { irlens_comment_marker(machine.as_mut_ptr(), sink) });
-    let spans = if question.is_tagged { spans } else { Vec::new() };
+    let comment = ffi::comment_marker(machine.as_cxx());
+    let spans = if request.is_tagged { spans } else { Vec::new() };
     Ok(Code { bytes: bytes.into(), machine: described, warnings, spans, comment })
 }
 
-pub(super) fn assemble(Assemble(input): Assemble) -> Result<Vec<u8>, String> {
-    Ok(bitcode(&load(&Context::create(), &input, Layout::Written)?))
+pub(crate) fn assemble(Assemble(input): Assemble) -> Result<Vec<u8>, String> {
+    Ok(bitcode(&load(&Context::create(), &input, &Layout::default())?))
 }
 
-fn settings(question: &Compile) -> Settings {
+fn settings(request: &Compile) -> Settings {
     use OptimizationLevel::{Aggressive, Default, Less, None};
-    let level = [None, Less, Default, Aggressive][usize::from(question.level.min(3))];
-    let relocation = match question.relocation {
+    let level = [None, Less, Default, Aggressive][usize::from(request.level.min(3))];
+    let relocation = match request.relocation {
         Some(Relocation::Static) => RelocMode::Static,
         Some(Relocation::Pic) => RelocMode::PIC,
         Some(Relocation::DynamicNoPic) => RelocMode::DynamicNoPic,
-        _ if question.emit == Emit::Obj && has_pic(&question.input.target) => RelocMode::PIC,
+        _ if request.emit == Emit::Obj && has_pic(&request.input.target) => RelocMode::PIC,
         _ => RelocMode::Default,
     };
     Settings { level, relocation }
@@ -100,14 +87,24 @@ fn generate(
     emit: Emit,
     focus: Option<FunctionValue>,
 ) -> Result<(Vec<u8>, Vec<InstructionSpan>), String> {
-    let (module, machine, focus) = (module.as_mut_ptr(), machine.as_mut_ptr(), or_null(focus));
-    let (mut bytes, mut succeeded) = (Vec::new(), false);
-    let spans = bridge::json(|spans| {
-        let (object, result) = (emit == Emit::Obj, Sink::new(&mut bytes));
-        // SAFETY: the module and the machine are live, and the focus is live or null.
-        succeeded = unsafe {
-            irlens_generate(module, machine, object, focus, LARGEST_OUTPUT, result, spans)
+    let (module, machine, focus) = (module.as_cxx(), machine.as_cxx(), or_null(focus.as_ref()));
+    let (is_object, mut spans, mut error) = (emit == Emit::Obj, Vec::new(), String::new());
+    // SAFETY: the focus is live or null.
+    let code = unsafe {
+        ffi::generate_code(module, machine, is_object, focus, MAX_OUTPUT, &mut spans, &mut error)
+    };
+    let bytes = code.as_ref().ok_or(error)?.as_bytes().to_vec();
+    Ok((bytes, spans.into_iter().map(Into::into).collect()))
+}
+
+impl From<ffi::InstructionSpan> for InstructionSpan {
+    fn from(span: ffi::InstructionSpan) -> Self {
+        let ffi::InstructionSpan { start, end, line, spill_kind, is_in_focus } = span;
+        let spill_kind = match spill_kind {
+            ffi::SpillKind::Spill => Some(SpillKind::Spill),
+            ffi::SpillKind::Reload => Some(SpillKind::Reload),
+            _ => None,
         };
-    });
-    if succeeded { Ok((bytes, spans)) } else { Err(String::from_utf8_lossy(&bytes).into()) }
+        Self { start, end, line, spill_kind, is_in_focus }
+    }
 }

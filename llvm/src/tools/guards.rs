@@ -4,15 +4,12 @@ use std::io::{self, Read};
 use std::os::fd::{AsFd, AsRawFd};
 use std::thread;
 
-const LONGEST_PRINTOUT: u64 = 16 << 20;
+use super::ffi;
 
-unsafe extern "C" {
-    safe fn irlens_start_naming_crashes();
-    safe fn irlens_stop_naming_crashes();
-}
+const MAX_PRINTED_BYTES: u64 = 16 << 20;
 
 /// Runs `work` unable to open any file, which is what stops `.incbin` however it is spelt. If LLVM
-/// dies meanwhile, its last words name the pass and the function.
+/// dies meanwhile, its message names the pass and the function.
 pub(super) fn guarded<T>(work: impl FnOnce() -> T) -> T {
     let mut usual = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
     // SAFETY: both limits are live. The three standard streams take the descriptors that are left.
@@ -20,23 +17,23 @@ pub(super) fn guarded<T>(work: impl FnOnce() -> T) -> T {
         libc::getrlimit(libc::RLIMIT_NOFILE, &mut usual);
         libc::setrlimit(libc::RLIMIT_NOFILE, &libc::rlimit { rlim_cur: 3, ..usual });
     }
-    irlens_start_naming_crashes();
+    ffi::start_naming_crashes();
     let result = work();
-    irlens_stop_naming_crashes();
+    ffi::stop_naming_crashes();
     // SAFETY: `usual` is live.
     unsafe { libc::setrlimit(libc::RLIMIT_NOFILE, &usual) };
     result
 }
 
-/// What `work` writes to standard error. If it dies, its last words are lost with the rest.
+/// What `work` writes to standard error. If it dies, its message is lost with the rest.
 pub(super) fn printed_by<T>(work: impl FnOnce() -> T) -> io::Result<(T, String)> {
     let (mut reader, writer) = io::pipe()?;
     let log = io::stderr().as_fd().try_clone_to_owned()?;
     let listener = thread::Builder::new().spawn(move || {
         let mut bytes = Vec::new();
-        (&mut reader).take(LONGEST_PRINTOUT).read_to_end(&mut bytes)?;
+        (&mut reader).take(MAX_PRINTED_BYTES).read_to_end(&mut bytes)?;
         if io::copy(&mut reader, &mut io::sink())? > 0 {
-            bytes.extend(format!("\n(cut at {} MiB)\n", LONGEST_PRINTOUT >> 20).bytes());
+            bytes.extend(format!("\n(cut at {} MiB)\n", MAX_PRINTED_BYTES >> 20).bytes());
         }
         io::Result::Ok(bytes)
     })?;

@@ -3,14 +3,10 @@
 use inkwell::targets::Target;
 use protocol::tools::{BackEnd, ListPasses, ListProcessors, ListTargets, Pass, Processors};
 
-use crate::bridge::{self, Sink};
+use super::ffi;
 use crate::target;
 
-unsafe extern "C" {
-    safe fn irlens_list_passes(text: Sink);
-}
-
-/// For the back ends whose name, followed by `-unknown-linux-gnu`, is not their usual triple.
+/// The usual triples that are not the name of their back end, followed by `-unknown-linux-gnu`.
 const TRIPLES: &[(&str, &str)] = &[
     ("aarch64_32", "aarch64_32-apple-watchos"),
     ("amdgcn", "amdgcn-amd-amdhsa"),
@@ -46,14 +42,14 @@ const TRIPLES: &[(&str, &str)] = &[
     ("xtensa", "xtensa"),
 ];
 
-pub(super) fn passes(_: ListPasses) -> Vec<Pass> {
+pub(crate) fn list_passes(_: ListPasses) -> Vec<Pass> {
     all_passes()
 }
 
 /// Reads what `opt --print-passes` prints: headings, and one indented name to a line.
 pub(super) fn all_passes() -> Vec<Pass> {
     let (mut passes, mut heading) = (Vec::new(), "");
-    let text = bridge::text(|sink| irlens_list_passes(sink));
+    let text = ffi::print_pass_names();
     for line in text.lines() {
         let Some(entry) = line.strip_prefix("  ") else {
             heading = line;
@@ -78,7 +74,7 @@ pub(super) fn all_passes() -> Vec<Pass> {
     passes
 }
 
-pub(super) fn targets(_: ListTargets) -> Vec<BackEnd> {
+pub(crate) fn list_targets(_: ListTargets) -> Vec<BackEnd> {
     target::initialize();
     let describe = |target: Target| {
         let name = target.get_name().to_string_lossy().into_owned();
@@ -92,6 +88,7 @@ pub(super) fn targets(_: ListTargets) -> Vec<BackEnd> {
     targets
 }
 
-pub(super) fn processors(question: ListProcessors) -> Result<Processors, String> {
-    target::processors(&question.triple, "")
+pub(crate) fn list_processors(request: ListProcessors) -> Result<Processors, String> {
+    let known = target::processors(&request.triple, "")?;
+    Ok(Processors { cpus: known.cpus, features: known.features })
 }

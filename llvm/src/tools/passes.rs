@@ -1,83 +1,76 @@
 //! Runs a pipeline, and watches it.
 
-use std::ffi::c_void;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ptr::null_mut;
 
+use cxx::UniquePtr;
 use inkwell::OptimizationLevel;
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::targets::{RelocMode, TargetMachine};
-use inkwell::values::{AsValueRef, FunctionValue};
-use llvm_sys::prelude::{LLVMModuleRef, LLVMValueRef};
-use llvm_sys::target_machine::LLVMTargetMachineRef;
+use inkwell::values::FunctionValue;
 use protocol::pipeline::{Pipeline, Stage, prints, stem};
 use protocol::tools::{
-    Blame, FunctionBlame, MAX_ROUNDS, Optimize, PassReport, PassRun, Steps, Trace,
+    Blame, FunctionBlame, MAX_ROUNDS, Optimize, PassReport, PassRun, Step, Steps, Trace,
 };
 use protocol::wording;
-use serde::de::DeserializeOwned;
 
 use super::guards::{guarded, printed_by};
-use super::{definitions, describe, lists, load, name, or_null, prepare, stamp};
-use crate::bridge::{self, Bytes, Sink};
-use crate::messages::{self, Message};
+use super::input::{definitions, describe, load, name, prepare, set_cpu_attributes};
+use super::warnings::warnings;
+use super::{ffi, lists};
+use crate::bridge::{AsCxx, or_null};
+use crate::messages::{self, Message, RemarkFilter};
 use crate::target::{self, Settings};
 
-type Observer = *mut c_void;
 type Response<T> = Result<(T, PassReport), String>;
 
-unsafe extern "C" {
-    fn irlens_run_passes(
-        module: LLVMModuleRef,
-        machine: LLVMTargetMachineRef,
-        elements: Bytes,
-        observer: Observer,
-        complaint: Sink,
-    );
-    fn irlens_observe_steps(module: LLVMModuleRef, only: LLVMValueRef, budget: usize) -> Observer;
-    fn irlens_observe_origins(module: LLVMModuleRef, only: LLVMValueRef) -> Observer;
-    fn irlens_finish_observing(observer: Observer, json: Sink);
-    fn irlens_pin_interfaces(function: LLVMValueRef) -> *mut c_void;
-    fn irlens_restore_interfaces(module: LLVMModuleRef, pinned: *mut c_void);
-}
-
-/// As `opt` has them.
+/// The settings of `opt`.
 pub(super) const SETTINGS: Settings =
     Settings { level: OptimizationLevel::None, relocation: RelocMode::Default };
 
-pub(super) fn optimize(Optimize(run): Optimize) -> Response<String> {
+pub(crate) fn optimize(Optimize(run): Optimize) -> Response<String> {
     let context = Context::create();
     let mut session = Session::load(&context, &run)?;
-    session.run(messages::Remarks::None)?;
+    session.run(RemarkFilter::None)?;
     Ok((session.module.print_to_string().to_string(), session.report))
 }
 
-pub(super) fn trace(Trace(run): Trace) -> Response<Steps> {
-    // SAFETY: the module is live, and the function is one of its own or null.
-    observe(&run, |module, only| unsafe { irlens_observe_steps(module, only, Steps::MAX_BYTES) })
-}
-
-pub(super) fn blame(Blame(run): Blame) -> Response<Vec<FunctionBlame>> {
-    // SAFETY: as in `trace`.
-    observe(&run, |module, only| unsafe { irlens_observe_origins(module, only) })
-}
-
-fn observe<T: DeserializeOwned>(
-    run: &PassRun,
-    start: impl FnOnce(LLVMModuleRef, LLVMValueRef) -> Observer,
-) -> Response<T> {
+pub(crate) fn trace(Trace(run): Trace) -> Response<Steps> {
     let context = Context::create();
-    let mut session = Session::load(&context, run)?;
-    session.pin();
-    session.observer = start(session.module.as_mut_ptr(), or_null(session.function));
-    let outcome = session.run(messages::Remarks::None);
-    // SAFETY: the observer is live, and so is its module.
-    let seen = bridge::json(|sink| unsafe { irlens_finish_observing(session.observer, sink) });
-    outcome.map(|_| (seen, session.report))
+    let mut session = Session::load(&context, &run)?;
+    session.expose_globals();
+    let only = or_null(session.function.as_ref());
+    // SAFETY: the function is the module's own or null, and the session is dropped last.
+    let mut observer =
+        unsafe { ffi::observe_steps(session.module.as_cxx(), only, Steps::MAX_BYTES) };
+    session.observer = observer.pin_mut().as_observer();
+    session.run(RemarkFilter::None)?;
+    let ffi::Steps { steps, is_truncated } = observer.pin_mut().finish();
+    let step = |ffi::Step { pass, has_function, function, before, after }| Step {
+        pass,
+        function: has_function.then_some(function),
+        before,
+        after,
+    };
+    Ok((Steps { steps: steps.into_iter().map(step).collect(), is_truncated }, session.report))
 }
 
+pub(crate) fn blame(Blame(run): Blame) -> Response<Vec<FunctionBlame>> {
+    let context = Context::create();
+    let mut session = Session::load(&context, &run)?;
+    session.expose_globals();
+    let only = or_null(session.function.as_ref());
+    // SAFETY: the function is the module's own or null, and the session is dropped last.
+    let mut observer = unsafe { ffi::observe_blame(session.module.as_cxx(), only) };
+    session.observer = observer.pin_mut().as_observer();
+    session.run(RemarkFilter::None)?;
+    let convert = |ffi::FunctionBlame { function, passes }| FunctionBlame { function, passes };
+    Ok((observer.pin_mut().finish().into_iter().map(convert).collect(), session.report))
+}
+
+/// One run of a pipeline over one module.
 pub(super) struct Session<'a> {
     pub module: Module<'a>,
     pub report: PassReport,
@@ -85,8 +78,8 @@ pub(super) struct Session<'a> {
     pub machine: Option<TargetMachine>,
     pub function: Option<FunctionValue<'a>>,
     run: &'a PassRun,
-    observer: Observer,
-    pinned: *mut c_void,
+    observer: *mut ffi::Observer,
+    saved_globals: Option<UniquePtr<ffi::SavedGlobals>>,
 }
 
 impl<'a> Session<'a> {
@@ -95,10 +88,9 @@ impl<'a> Session<'a> {
             load(context, &run.input, layout)
         })?;
         let session = Self::new(context, loaded, run)?;
-        session
-            .machine
-            .iter()
-            .for_each(|machine| stamp(&session.module, machine, &run.input.target));
+        if let Some(machine) = &session.machine {
+            set_cpu_attributes(&session.module, machine, &run.input.target);
+        }
         Ok(session)
     }
 
@@ -110,45 +102,45 @@ impl<'a> Session<'a> {
         let function = prepare(&module, &run.input)?;
         let described = machine.as_ref().map(|machine| describe(&module, machine));
         let report = PassReport { machine: described.unwrap_or_default(), ..Default::default() };
-        let (observer, pinned) = (null_mut(), null_mut());
-        Ok(Self { module, report, context, machine, function, run, observer, pinned })
+        let (observer, saved_globals) = (null_mut(), None);
+        Ok(Self { module, report, context, machine, function, run, observer, saved_globals })
     }
 
     /// Runs the pipeline, and returns what LLVM said.
-    pub fn run(&mut self, remarks: messages::Remarks) -> Result<Vec<Message>, String> {
-        self.pin();
-        self.deal_with_optnone();
+    pub fn run(&mut self, remarks: RemarkFilter) -> Result<Vec<Message>, String> {
+        self.expose_globals();
+        self.remove_or_report_optnone();
         let (context, pipeline) = (self.context, &self.run.pipeline);
         let mut work = || messages::collect(context, remarks, || guarded(|| self.stages(pipeline)));
-        let ((outcome, messages), printed) = match prints(pipeline) {
-            true => printed_by(work).map_err(|error| format!("cannot capture output: {error}"))?,
-            false => (work(), String::new()),
+        let ((outcome, messages), printed) = if prints(pipeline) {
+            printed_by(work).map_err(|error| format!("cannot capture output: {error}"))?
+        } else {
+            (work(), String::new())
         };
-        if !self.pinned.is_null() {
-            // SAFETY: it came from this module, and is used once.
-            unsafe { irlens_restore_interfaces(self.module.as_mut_ptr(), self.pinned) };
+        if let Some(saved) = self.saved_globals.take() {
+            ffi::restore_globals(self.module.as_cxx(), &saved);
         }
         outcome?;
         self.report.printed = printed;
-        self.report.warnings = super::warnings(&messages)?;
+        self.report.warnings = warnings(&messages)?;
         match self.module.verify() {
             Ok(()) => Ok(messages),
-            Err(complaint) => {
-                let complaint = complaint.to_string();
-                let start: Vec<_> = complaint.lines().take(4).collect();
+            Err(error) => {
+                let error = error.to_string();
+                let start: Vec<_> = error.lines().take(4).collect();
                 Err(format!("the passes made the module invalid: {}", start.join("\n")))
             }
         }
     }
 
-    fn pin(&mut self) {
-        if let Some(function) = self.function.filter(|_| self.pinned.is_null()) {
-            // SAFETY: the function is live.
-            self.pinned = unsafe { irlens_pin_interfaces(function.as_value_ref()) };
+    /// Keeps passes from changing how the input's function, if it names one, sees the module.
+    fn expose_globals(&mut self) {
+        if let Some(function) = self.function {
+            self.saved_globals.get_or_insert_with(|| ffi::expose_globals(function.as_cxx()));
         }
     }
 
-    fn deal_with_optnone(&mut self) {
+    fn remove_or_report_optnone(&mut self) {
         let (place, optnone) =
             (AttributeLoc::Function, Attribute::get_named_enum_kind_id("optnone"));
         for function in definitions(&self.module) {
@@ -164,7 +156,7 @@ impl<'a> Session<'a> {
 
     fn stages(&mut self, pipeline: &Pipeline) -> Result<(), String> {
         pipeline.stages.iter().try_for_each(|stage| match stage {
-            Stage::Passes(elements) => self.passes(&elements.join("\n")),
+            Stage::Passes(elements) => self.passes(elements),
             Stage::Repeat { name, pipeline } => self.repeat(name, pipeline),
         })
     }
@@ -189,26 +181,18 @@ impl<'a> Session<'a> {
         hasher.finish()
     }
 
-    fn passes(&self, elements: &str) -> Result<(), String> {
-        let machine = self.machine.as_ref().map_or(null_mut(), TargetMachine::as_mut_ptr);
-        // SAFETY: the module is live; the machine and the observer are live or null.
-        let complaint = bridge::text(|sink| unsafe {
-            irlens_run_passes(
-                self.module.as_mut_ptr(),
-                machine,
-                elements.into(),
-                self.observer,
-                sink,
-            )
-        });
-        if complaint.is_empty() { Ok(()) } else { Err(advise(complaint, &self.run.pipeline)) }
+    fn passes(&self, elements: &[String]) -> Result<(), String> {
+        let (module, machine) = (self.module.as_cxx(), or_null(self.machine.as_ref()));
+        // SAFETY: the machine and the observer are live or null.
+        let error = unsafe { ffi::run_passes(module, machine, elements, self.observer) };
+        if error.is_empty() { Ok(()) } else { Err(explain_unknown_pass(error, &self.run.pipeline)) }
     }
 }
 
 /// Improves on `unknown function pass 'x'` and its kin.
-fn advise(complaint: String, pipeline: &Pipeline) -> String {
-    let unknown = complaint.strip_prefix("unknown ").and_then(|rest| rest.split('\'').nth(1));
-    let Some(unknown) = unknown else { return complaint };
+fn explain_unknown_pass(error: String, pipeline: &Pipeline) -> String {
+    let unknown = error.strip_prefix("unknown ").and_then(|rest| rest.split('\'').nth(1));
+    let Some(unknown) = unknown else { return error };
     let known = lists::all_passes();
     if let Some(pass) = known.iter().find(|pass| pass.name == unknown) {
         return format!("`{unknown}` is a {} pass, and cannot stand there", pass.level);

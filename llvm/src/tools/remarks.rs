@@ -1,41 +1,28 @@
 //! Optimization remarks, with the real reason where LLVM's words would mislead.
 
 use inkwell::context::Context;
-use llvm_sys::prelude::LLVMModuleRef;
 use protocol::target::Target;
-use protocol::tools::{PassReport, Remark, RemarkKind, Remarks};
-use serde::Deserialize;
+use protocol::tools::{LINE_TAG, PassReport, Remark, RemarkKind, Remarks};
 
+use super::ffi::{self, VectorizedLoop};
+use super::input::name;
 use super::passes::Session;
-use super::{locate, name};
-use crate::bridge::{self, Sink};
-use crate::messages::{self, Kind, Message};
+use crate::bridge::AsCxx;
+use crate::messages::{Message, MessageKind, RemarkFilter};
 
-unsafe extern "C" {
-    fn irlens_locate_loops(module: LLVMModuleRef, vectorized: Sink);
-}
-
-/// A loop of the input that the vectorizer has marked as its own work.
-#[derive(Deserialize)]
-struct VectorizedLoop {
-    line: u32,
-    has_vectors: bool,
-}
-
-pub(super) fn remarks(Remarks(run): Remarks) -> Result<(Vec<Remark>, PassReport), String> {
+pub(crate) fn remarks(Remarks(run): Remarks) -> Result<(Vec<Remark>, PassReport), String> {
     let context = Context::create();
     let mut session = Session::load(&context, &run)?;
-    locate(&session.module);
-    // SAFETY: the module is live, and each of its instructions has a location.
-    let vectorized: Vec<VectorizedLoop> =
-        bridge::json(|sink| unsafe { irlens_locate_loops(session.module.as_mut_ptr(), sink) });
+    ffi::locate_instructions(session.module.as_cxx(), LINE_TAG);
+    // SAFETY: the instructions are located.
+    let vectorized = unsafe { ffi::locate_loops(session.module.as_cxx()) };
     let no_target = session.machine.is_none().then(|| missing_target(&run.input.target));
     let only = session.function.map(name);
     let remark = |message: Message| {
         let kind = match message.kind {
-            Kind::Passed => RemarkKind::Passed,
-            Kind::Missed => RemarkKind::Missed,
-            Kind::Analysis => RemarkKind::Analysis,
+            MessageKind::Passed => RemarkKind::Passed,
+            MessageKind::Missed => RemarkKind::Missed,
+            MessageKind::Analysis => RemarkKind::Analysis,
             _ => return None,
         };
         let reworded = reworded(&message, no_target.as_deref(), &vectorized);
@@ -43,7 +30,7 @@ pub(super) fn remarks(Remarks(run): Remarks) -> Result<(Vec<Remark>, PassReport)
         let is_wanted = only.as_ref().is_none_or(|only| *only == function);
         is_wanted.then_some(Remark { line, function, kind, pass, text: reworded.unwrap_or(text) })
     };
-    let remarks = session.run(messages::Remarks::All)?.into_iter().filter_map(remark).collect();
+    let remarks = session.run(RemarkFilter::All)?.into_iter().filter_map(remark).collect();
     Ok((remarks, session.report))
 }
 
@@ -74,11 +61,10 @@ fn reworded(
             without_target("the code stays scalar")
         }
         ("loop-vectorize", "AllDisabled") => {
-            let text = match vectorized.iter().find(|it| it.line == message.line)?.has_vectors {
-                true => "the loop is vectorized already",
-                false => {
-                    "the loop is one that the vectorizer has already left scalar, such as a remainder"
-                }
+            let text = if vectorized.iter().find(|it| it.line == message.line)?.has_vectors {
+                "the loop is vectorized already"
+            } else {
+                "the loop is one that the vectorizer has already left scalar, such as a remainder"
             };
             Some(text.into())
         }

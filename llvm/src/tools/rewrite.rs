@@ -1,95 +1,36 @@
 //! Prints a module before and after passes, with the means to find the file's numbers again.
 
-use std::ffi::c_void;
-use std::ptr::null_mut;
-
 use inkwell::context::Context;
 use inkwell::module::Module;
-use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef};
 use protocol::tools::{
     DebugForm, NODE_TABLE, NUMBERED_PREFIX, PassReport, Rewrite, Rewritten, SIZE_COMMENT,
 };
 
+use super::ffi;
+use super::input::load_error;
 use super::passes::{SETTINGS, Session};
-use crate::bridge::{self, Bytes, Sink};
-use crate::messages::Remarks;
-use crate::reading::{self, Layout};
-use crate::target;
+use crate::bridge::AsCxx;
+use crate::messages::RemarkFilter;
+use crate::{load, target};
 
-type Numbering = *mut c_void;
-
-unsafe extern "C" {
-    fn irlens_load_numbered(
-        context: LLVMContextRef,
-        text: Bytes,
-        layout: Bytes,
-        layout_overrides_module: bool,
-        prefix: Bytes,
-        numbering: &mut Numbering,
-        complaints: Sink,
-    ) -> LLVMModuleRef;
-    fn irlens_print_numbered(
-        module: LLVMModuleRef,
-        numbering: Numbering,
-        table: Bytes,
-        size_comment: Bytes,
-        debug_intrinsics: bool,
-        text: Sink,
-    );
-    fn irlens_finish_numbering(numbering: Numbering, json: Sink);
-}
-
-pub(super) fn rewrite(Rewrite(run, form): Rewrite) -> Result<(Rewritten, PassReport), String> {
-    let (context, mut numbering) = (Context::create(), null_mut());
+pub(crate) fn rewrite(Rewrite(run, form): Rewrite) -> Result<(Rewritten, PassReport), String> {
+    let context = Context::create();
+    let mut numbering = ffi::new_numbering();
     let loaded = target::read_for_analysis(&run.input.target, SETTINGS, |layout| {
-        load(&context, &run.input.text, layout, &mut numbering).map_err(super::unloadable)
+        // SAFETY: `module_with` adds the NUL. The module is new, and its context is dropped last.
+        let module = unsafe {
+            load::module_with(&run.input.text, |text, error| {
+                numbering.pin_mut().load(context.as_cxx(), text, layout, NUMBERED_PREFIX, error)
+            })
+        };
+        module.map_err(load_error)
     })?;
     let print = |module: &Module| {
-        let intrinsics = form == DebugForm::Intrinsics;
-        // SAFETY: the numbering is live, and came with this module.
-        bridge::text(|sink| unsafe {
-            irlens_print_numbered(
-                module.as_mut_ptr(),
-                numbering,
-                NODE_TABLE.into(),
-                SIZE_COMMENT.into(),
-                intrinsics,
-                sink,
-            )
-        })
+        numbering.print(module.as_cxx(), NODE_TABLE, SIZE_COMMENT, form == DebugForm::Intrinsics)
     };
-    let outcome = Session::new(&context, loaded, &run).and_then(|mut session| {
-        let before = print(&session.module);
-        session.run(Remarks::None)?;
-        Ok((before, print(&session.module), session.report))
-    });
-    // SAFETY: the numbering is live, and so is its context.
-    let numbers = bridge::json(|sink| unsafe { irlens_finish_numbering(numbering, sink) });
-    outcome.map(|(before, after, report)| (Rewritten { before, after, numbers }, report))
-}
-
-fn load<'c>(
-    context: &'c Context,
-    text: &[u8],
-    layout: Layout,
-    numbering: &mut Numbering,
-) -> Result<Module<'c>, String> {
-    let (layout, forced) = layout.parts();
-    let parse = |text: Bytes, sink: Sink| {
-        let prefix = NUMBERED_PREFIX.into();
-        // SAFETY: the context is live, and a NUL follows `text`.
-        unsafe {
-            irlens_load_numbered(
-                context.raw(),
-                text,
-                layout.into(),
-                forced,
-                prefix,
-                numbering,
-                sink,
-            )
-        }
-    };
-    // SAFETY: the module is new, and belongs to `context`.
-    unsafe { reading::take_module(text, parse) }
+    let mut session = Session::new(&context, loaded, &run)?;
+    let before = print(&session.module);
+    session.run(RemarkFilter::None)?;
+    let (after, numbers) = (print(&session.module), numbering.numbers().to_vec());
+    Ok((Rewritten { before, after, numbers }, session.report))
 }

@@ -2,7 +2,7 @@
 //! irlens, deals with the calling convention.
 
 use super::values;
-use super::values::Shape;
+use super::values::ResultLayout;
 use inkwell::AddressSpace;
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::builder::{Builder, BuilderError};
@@ -11,14 +11,14 @@ use inkwell::module::{Linkage, Module};
 use inkwell::types::{AnyType, BasicTypeEnum, VectorType};
 use inkwell::values::{BasicValue, BasicValueEnum, FunctionValue, IntValue, PointerValue};
 
-/// It takes the address of the words that receive the result.
+/// The name of the function, which takes the address of the words that receive the result.
 pub(super) const NAME: &str = "irlens.caller";
 
-const MOST_WORDS: usize = 4096;
+const MAX_WORDS: usize = 4096;
 /// An empty struct takes no word.
-const MOST_PARTS: usize = 16 * MOST_WORDS;
+const MAX_PARTS: usize = 16 * MAX_WORDS;
 
-/// With these, a pointer stands for a value that lies behind it.
+/// The attributes by which a pointer stands for a value that lies behind it.
 const INDIRECT: [&str; 5] = ["byval", "sret", "byref", "inalloca", "preallocated"];
 
 pub(super) enum Arguments<'a> {
@@ -37,9 +37,9 @@ struct Caller<'a, 'c> {
 }
 
 /// An error that keeps `?` short in the presence of two kinds.
-struct Refusal(String);
+struct CallError(String);
 
-impl From<BuilderError> for Refusal {
+impl From<BuilderError> for CallError {
     fn from(error: BuilderError) -> Self {
         Self(error.to_string())
     }
@@ -50,7 +50,7 @@ pub(super) fn add<'c>(
     module: &Module<'c>,
     callee: FunctionValue<'c>,
     arguments: Arguments,
-) -> Result<Shape, String> {
+) -> Result<ResultLayout, String> {
     let pointer = context.ptr_type(AddressSpace::default());
     let function =
         module.add_function(NAME, context.void_type().fn_type(&[pointer.into()], false), None);
@@ -58,17 +58,21 @@ pub(super) fn add<'c>(
     builder.position_at_end(context.append_basic_block(function, ""));
     let result = function.get_first_param().expect("it has one").into_pointer_value();
     let mut caller = Caller { context, module, builder, result, words: 0, parts: 0 };
-    caller.call(callee, arguments).map_err(|Refusal(why)| {
+    caller.call(callee, arguments).map_err(|CallError(why)| {
         format!("cannot call `@{}`: {why}", callee.get_name().to_string_lossy())
     })
 }
 
 impl<'c> Caller<'_, 'c> {
-    fn call(&mut self, callee: FunctionValue<'c>, arguments: Arguments) -> Result<Shape, Refusal> {
+    fn call(
+        &mut self,
+        callee: FunctionValue<'c>,
+        arguments: Arguments,
+    ) -> Result<ResultLayout, CallError> {
         let signature = callee.get_type().print_to_string().to_string();
         let mut words = signature.split([' ', ',', '(', ')']);
         if words.any(|word| ["x86_amx", "target"].contains(&word)) {
-            return Err(Refusal(format!("values of `{signature}` cannot be passed or shown")));
+            return Err(CallError(format!("values of `{signature}` cannot be passed or shown")));
         }
         let values = match arguments {
             Arguments::Command(program, words) => self.command(callee, program, words)?,
@@ -79,7 +83,7 @@ impl<'c> Caller<'_, 'c> {
         call.set_call_convention(callee.get_call_conventions());
         let shape = match call.try_as_basic_value().basic() {
             Some(value) => self.store(value)?,
-            None => Shape::Void,
+            None => ResultLayout::Void,
         };
         self.builder.build_return(None)?;
         Ok(shape)
@@ -91,7 +95,7 @@ impl<'c> Caller<'_, 'c> {
         main: FunctionValue<'c>,
         program: &str,
         words: &[String],
-    ) -> Result<Vec<BasicValueEnum<'c>>, Refusal> {
+    ) -> Result<Vec<BasicValueEnum<'c>>, CallError> {
         let pointer = self.context.ptr_type(AddressSpace::default());
         let words = [program].into_iter().chain(words.iter().map(String::as_str));
         let mut strings: Vec<_> = words.map(|word| self.string(word)).collect();
@@ -105,7 +109,7 @@ impl<'c> Caller<'_, 'c> {
                 let strings = if place == 1 { &strings[..] } else { &strings[strings.len() - 1..] };
                 Ok(self.global(pointer.const_array(strings).into()).into())
             }
-            _ => Err(Refusal("its parameters are not those of C's `main`".into())),
+            _ => Err(CallError("its parameters are not those of C's `main`".into())),
         };
         main.get_param_iter().enumerate().map(argument).collect()
     }
@@ -114,7 +118,7 @@ impl<'c> Caller<'_, 'c> {
         &self,
         callee: FunctionValue<'c>,
         texts: &[String],
-    ) -> Result<Vec<BasicValueEnum<'c>>, Refusal> {
+    ) -> Result<Vec<BasicValueEnum<'c>>, CallError> {
         let types: Vec<_> = callee.get_param_iter().map(|parameter| parameter.get_type()).collect();
         // A comma parts lanes, or else arguments.
         let parted: Vec<_> =
@@ -124,7 +128,7 @@ impl<'c> Caller<'_, 'c> {
         if types.len() != texts.len() {
             let names: Vec<_> = types.iter().map(|ty| ty.print_to_string().to_string()).collect();
             let (wanted, given) = (names.join(", "), texts.join(", "));
-            return Err(Refusal(format!("it takes ({wanted}), and was given ({given})")));
+            return Err(CallError(format!("it takes ({wanted}), and was given ({given})")));
         }
         let value = |(place, (ty, text)): (usize, (BasicTypeEnum<'c>, &String))| {
             let has = |name: &&&str| {
@@ -135,7 +139,7 @@ impl<'c> Caller<'_, 'c> {
                 Some(attribute) => Err(format!("a `{attribute}` parameter cannot be given")),
                 None => self.value(ty, text),
             };
-            value.map_err(|why| Refusal(format!("argument {}: {why}", place + 1)))
+            value.map_err(|why| CallError(format!("argument {}: {why}", place + 1)))
         };
         types.into_iter().zip(texts).enumerate().map(value).collect()
     }
@@ -179,12 +183,12 @@ impl<'c> Caller<'_, 'c> {
     }
 
     /// Stores each scalar of `value` in whole words, in order.
-    fn store(&mut self, value: BasicValueEnum<'c>) -> Result<Shape, Refusal> {
+    fn store(&mut self, value: BasicValueEnum<'c>) -> Result<ResultLayout, CallError> {
         let word = self.context.i64_type();
         Ok(match value {
             BasicValueEnum::IntValue(value) => {
                 self.store_integer(value)?;
-                Shape::Integer(value.get_type().get_bit_width())
+                ResultLayout::Integer(value.get_type().get_bit_width())
             }
             BasicValueEnum::FloatValue(value) => {
                 let double = self.builder.build_float_cast(value, self.context.f64_type(), "")?;
@@ -192,14 +196,14 @@ impl<'c> Caller<'_, 'c> {
                     self.builder.build_bit_cast(double, word, "")?.into_int_value(),
                 )?;
                 if value.get_type() == self.context.f32_type() {
-                    Shape::Float
+                    ResultLayout::Float
                 } else {
-                    Shape::Double
+                    ResultLayout::Double
                 }
             }
             BasicValueEnum::PointerValue(value) => {
                 self.store_integer(self.builder.build_ptr_to_int(value, word, "")?)?;
-                Shape::Pointer
+                ResultLayout::Pointer
             }
             BasicValueEnum::StructValue(value) => self.store_parts(
                 ("{ ", " }"),
@@ -217,7 +221,7 @@ impl<'c> Caller<'_, 'c> {
                 })?
             }
             BasicValueEnum::ScalableVectorValue(_) => {
-                return Err(Refusal("a scalable vector cannot be shown".into()));
+                return Err(CallError("a scalable vector cannot be shown".into()));
             }
         })
     }
@@ -227,20 +231,22 @@ impl<'c> Caller<'_, 'c> {
         brackets: (&'static str, &'static str),
         count: u32,
         extract: impl Fn(&Builder<'c>, u32) -> Result<BasicValueEnum<'c>, BuilderError>,
-    ) -> Result<Shape, Refusal> {
+    ) -> Result<ResultLayout, CallError> {
         self.parts += count as usize;
-        if self.parts > MOST_PARTS {
-            return Err(Refusal(format!("its result is past the limit of {MOST_PARTS} parts")));
+        if self.parts > MAX_PARTS {
+            return Err(CallError(format!("its result is past the limit of {MAX_PARTS} parts")));
         }
         let parts = (0..count).map(|index| self.store(extract(&self.builder, index)?));
-        Ok(Shape::Group(brackets, parts.collect::<Result<_, _>>()?))
+        Ok(ResultLayout::Group(brackets, parts.collect::<Result<_, _>>()?))
     }
 
-    fn store_integer(&mut self, value: IntValue<'c>) -> Result<(), Refusal> {
+    fn store_integer(&mut self, value: IntValue<'c>) -> Result<(), CallError> {
         let (word, ty) = (self.context.i64_type(), value.get_type());
         for shift in (0..ty.get_bit_width()).step_by(64) {
-            if self.words == MOST_WORDS {
-                return Err(Refusal(format!("its result is past the limit of {MOST_WORDS} words")));
+            if self.words == MAX_WORDS {
+                return Err(CallError(format!(
+                    "its result is past the limit of {MAX_WORDS} words"
+                )));
             }
             let part = self.builder.build_right_shift(
                 value,

@@ -9,17 +9,17 @@ use std::{env, slice, thread};
 
 use protocol::tools::{Call, Execution, Termination};
 
-/// How often the child is looked at while it prints nothing, in milliseconds.
-const GLANCE: i32 = 5;
+/// How often the child is polled while it prints nothing.
+const POLL_INTERVAL_MS: i32 = 5;
 /// The worker has opened no descriptor above this.
-const DESCRIPTORS: RawFd = 256;
+const MAX_DESCRIPTORS: RawFd = 256;
 
 unsafe extern "C" {
     #[cfg_attr(target_os = "macos", link_name = "__stdoutp")]
     static stdout: *mut libc::FILE;
 }
 
-pub(super) struct Watched {
+pub(super) struct ChildOutput {
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
     /// The words of the result, if the code came to its end.
@@ -31,7 +31,7 @@ pub(super) fn watch(
     call: &Call,
     words: usize,
     code: impl FnOnce(&mut [u64]),
-) -> io::Result<Watched> {
+) -> io::Result<ChildOutput> {
     let (has_returned, result) = shared_words(words + 1)?.split_first_mut().expect("there is one");
     let (input, mut feeder) = io::pipe()?;
     let ((output, output_end), (errors, errors_end)) = (io::pipe()?, io::pipe()?);
@@ -39,7 +39,7 @@ pub(super) fn watch(
     let child = match unsafe { libc::fork() } {
         -1 => return Err(io::Error::last_os_error()),
         0 => {
-            settle_in(call, &input, [&output_end, &errors_end]);
+            set_up_child(call, &input, [&output_end, &errors_end]);
             code(result);
             *has_returned = 1;
             // SAFETY: it runs what the code registered with `atexit`, as returning from `main` does.
@@ -57,7 +57,7 @@ pub(super) fn watch(
         termination => Err(termination),
     };
     let [output, errors] = streams;
-    Ok(Watched { stdout: output.bytes, stderr: errors.bytes, termination })
+    Ok(ChildOutput { stdout: output.bytes, stderr: errors.bytes, termination })
 }
 
 /// Zeros that parent and child both see. They are never freed: the worker is about to end.
@@ -73,7 +73,7 @@ fn shared_words(count: usize) -> io::Result<&'static mut [u64]> {
 }
 
 /// Makes the child look like a program that a shell has started.
-fn settle_in(call: &Call, input: &PipeReader, [output, errors]: [&PipeWriter; 2]) {
+fn set_up_child(call: &Call, input: &PipeReader, [output, errors]: [&PipeWriter; 2]) {
     // Without its folder a program merely finds no files.
     let _ = call.folder.as_ref().map(env::set_current_dir);
     // SAFETY: nothing of the worker's runs in this process again.
@@ -81,7 +81,7 @@ fn settle_in(call: &Call, input: &PipeReader, [output, errors]: [&PipeWriter; 2]
         libc::dup2(input.as_raw_fd(), libc::STDIN_FILENO);
         libc::dup2(output.as_raw_fd(), libc::STDOUT_FILENO);
         libc::dup2(errors.as_raw_fd(), libc::STDERR_FILENO);
-        for descriptor in 3..DESCRIPTORS {
+        for descriptor in 3..MAX_DESCRIPTORS {
             libc::close(descriptor);
         }
         for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGPIPE] {
@@ -103,7 +103,7 @@ fn supervise(child: libc::pid_t, call: &Call, streams: &mut [Stream; 2]) -> Term
     let reason = loop {
         // SAFETY: `status` is live.
         has_ended = has_ended || unsafe { libc::waitpid(child, &mut status, libc::WNOHANG) } != 0;
-        let had_output = read_some(streams, if has_ended { 0 } else { GLANCE });
+        let had_output = read_some(streams, if has_ended { 0 } else { POLL_INTERVAL_MS });
         if has_ended && !had_output {
             return termination(status);
         } else if streams.iter().any(|stream| stream.bytes.len() > Execution::MAX_OUTPUT) {

@@ -12,51 +12,52 @@ use inkwell::context::Context;
 use inkwell::execution_engine::ExecutionEngine;
 use inkwell::module::{Linkage, Module};
 use inkwell::targets::TargetMachine;
-use inkwell::values::AsValueRef;
 use llvm_sys::execution_engine::LLVMExecutionEngineGetErrMsg;
-use llvm_sys::prelude::LLVMValueRef;
 use llvm_sys::support::LLVMLoadLibraryPermanently;
 use protocol::target::{Target, TargetChoice};
 use protocol::tools::{Execution, Run, Termination};
 
+use super::ffi;
 use super::guards::guarded;
-use super::{describe, load, name, prepare, stamp, warnings};
-use crate::messages::{self, Remarks};
+use super::input::{describe, load, name, prepare, set_cpu_attributes};
+use super::warnings::warnings;
+use crate::bridge::AsCxx;
+use crate::messages::{self, RemarkFilter};
 use crate::target::{self, Settings};
 
 /// What a C or C++ compiler's driver would link. The C library is loaded already.
 const LIBRARIES: [&CStr; 4] =
     [c"libm.so.6", c"libgcc_s.so.1", c"libatomic.so.1", c"libstdc++.so.6"];
 
-unsafe extern "C" {
-    fn irlens_isolate_for_running(function: LLVMValueRef);
-}
-
-pub(super) fn run(Run { input, call }: Run) -> Result<Execution, String> {
+pub(crate) fn run(Run { input, call }: Run) -> Result<Execution, String> {
     let context = Context::create();
     let (module, machine) =
         target::read_for_code(&host(), Settings::default(), |it| load(&context, &input, it))?;
     let function = prepare(&module, &input)?.ok_or("no function was named")?;
     let is_main = name(function) == "main";
-    // SAFETY: the function is live.
-    unsafe { irlens_isolate_for_running(function.as_value_ref()) };
-    let arguments = match is_main {
-        true => caller::Arguments::Command(&input.name, &call.arguments),
-        false => caller::Arguments::Values(&call.arguments),
+    ffi::isolate_for_running(function.as_cxx());
+    let arguments = if is_main {
+        caller::Arguments::Command(&input.name, &call.arguments)
+    } else {
+        caller::Arguments::Values(&call.arguments)
     };
     let result = caller::add(&context, &module, function, arguments)?;
     define_startup_symbols(&module);
     let described = describe(&module, &machine);
     // Without it, an intrinsic such as `crc32` would not compile on a CPU that has it.
     let native = Target { cpu: Some("native".into()), ..host() };
-    stamp(&module, &target::machine(&native, Settings::default()).unwrap_or(machine), &native);
+    set_cpu_attributes(
+        &module,
+        &target::machine(&native, Settings::default()).unwrap_or(machine),
+        &native,
+    );
 
     for library in LIBRARIES {
         // SAFETY: the name ends in a NUL. A missing library only leaves its symbols missing.
         unsafe { LLVMLoadLibraryPermanently(library.as_ptr()) };
     }
     let (compiled, messages) =
-        messages::collect(&context, Remarks::None, || guarded(|| jit(&module)));
+        messages::collect(&context, RemarkFilter::None, || guarded(|| jit(&module)));
     warnings(&messages)?;
     let (engine, entry) = compiled?;
 
@@ -65,7 +66,7 @@ pub(super) fn run(Run { input, call }: Run) -> Result<Execution, String> {
         entry(slots.as_mut_ptr());
         engine.run_static_destructors();
     });
-    let child::Watched { stdout, stderr, termination } =
+    let child::ChildOutput { stdout, stderr, termination } =
         watched.map_err(|error| format!("cannot start a process: {error}"))?;
     let termination = match termination {
         Ok(slots) if is_main => {
@@ -74,7 +75,7 @@ pub(super) fn run(Run { input, call }: Run) -> Result<Execution, String> {
         Ok(slots) => Termination::Returned(result.show(&slots)),
         Err(termination) => termination,
     };
-    // The worker ends after this answer, and freeing the code would only take time.
+    // The worker ends after this response, and freeing the code would only take time.
     std::mem::forget(engine);
     Ok(Execution { stdout: stdout.into(), stderr: stderr.into(), termination, machine: described })
 }
@@ -102,7 +103,7 @@ fn jit<'c>(module: &Module<'c>) -> Result<(ExecutionEngine<'c>, extern "C" fn(*m
     let engine = engine.map_err(|error| error.to_string())?;
     let address = engine.get_function_address(caller::NAME).map_err(|error| error.to_string());
     let mut error: *mut c_char = null_mut();
-    // SAFETY: the engine is live, and sets `error` to a string when it answers true.
+    // SAFETY: the engine is live, and sets `error` to a string when it returns true.
     if unsafe { LLVMExecutionEngineGetErrMsg(engine.as_mut_ptr(), &mut error) } != 0 {
         // SAFETY: as above.
         let error = unsafe { CStr::from_ptr(error) }.to_string_lossy();

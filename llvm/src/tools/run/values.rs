@@ -6,19 +6,19 @@ use num_traits::{Num, One};
 
 /// How a result is laid out in 64-bit words. Each scalar starts a word.
 #[derive(Clone, Debug)]
-pub enum Shape {
+pub(crate) enum ResultLayout {
     Void,
-    /// Of so many bits, the lowest word first.
+    /// An integer of so many bits, the lowest word first.
     Integer(u32),
-    /// Held as a `double`.
+    /// A `float`, held as a `double`.
     Float,
     Double,
     Pointer,
     /// Parts, between these brackets.
-    Group((&'static str, &'static str), Vec<Shape>),
+    Group((&'static str, &'static str), Vec<ResultLayout>),
 }
 
-impl Shape {
+impl ResultLayout {
     pub fn words(&self) -> usize {
         match self {
             Self::Void => 0,
@@ -56,7 +56,7 @@ fn signed(words: &[u64], bits: u32) -> BigInt {
 }
 
 /// The words of an `iN`, the lowest first. It may be written signed or unsigned.
-pub fn integer(text: &str, bits: u32) -> Result<Vec<u64>, String> {
+pub(crate) fn integer(text: &str, bits: u32) -> Result<Vec<u64>, String> {
     let (is_negative, digits) = text.strip_prefix('-').map_or((false, text), |rest| (true, rest));
     let magnitude = match (digits, digits.split_at_checked(2)) {
         ("true", _) => Ok(BigUint::one()),
@@ -74,8 +74,8 @@ pub fn integer(text: &str, bits: u32) -> Result<Vec<u64>, String> {
     Ok(value.iter_u64_digits().pad_using(bits.div_ceil(64) as usize, |_| 0).collect())
 }
 
-/// In decimal, or as IR spells the bits of a `double`.
-pub fn float(text: &str) -> Result<f64, String> {
+/// A float that is written in decimal, or as IR spells the bits of a `double`.
+pub(crate) fn float(text: &str) -> Result<f64, String> {
     let bits = |digits| u64::from_str_radix(digits, 16).ok().map(f64::from_bits);
     text.strip_prefix("0x")
         .map_or_else(|| text.parse().ok(), bits)

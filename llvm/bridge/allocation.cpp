@@ -1,0 +1,149 @@
+// Counts a function's spills and reloads after register allocation, loop by loop.
+#include "codegen.h"
+#include "convert.h"
+#include "irlens-llvm/src/allocation.rs.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/CodeGen/MachineBlockFrequencyInfo.h>
+#include <llvm/CodeGen/MachineBranchProbabilityInfo.h>
+#include <llvm/CodeGen/MachineDominators.h>
+#include <llvm/CodeGen/MachineFrameInfo.h>
+#include <llvm/CodeGen/MachineLoopInfo.h>
+#include <llvm/CodeGen/MachineRegisterInfo.h>
+#include <llvm/CodeGen/PseudoSourceValue.h>
+#include <llvm/CodeGen/TargetInstrInfo.h>
+#include <llvm/CodeGen/TargetSubtargetInfo.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+namespace irlens {
+namespace {
+
+/// Counts a move of a whole register to or from `slot`, if that is a spill slot.
+bool addPlain(Moves &moves, const MachineFunction &function, Register moved, int slot,
+              double weight) {
+  const MachineFrameInfo &frame = function.getFrameInfo();
+  if (!moved || !frame.isSpillSlotObjectIndex(slot))
+    return false;
+  const TargetRegisterInfo &registers = *function.getSubtarget().getRegisterInfo();
+  StringRef name = moved.isPhysical() ? registers.getName(moved) : "";
+  uint32_t words = divideCeil(frame.getObjectSize(slot), 4);
+  moves.words.push_back(NamedCount{toRust(name.take_while(isAlpha)), words});
+  moves.plain += 1;
+  moves.run += weight;
+  return true;
+}
+
+bool addFolded(Moves &moves, const MachineFunction &function,
+               ArrayRef<const MachineMemOperand *> accesses, double weight) {
+  auto isSpill = [&](const MachineMemOperand *access) {
+    auto *slot = dyn_cast_if_present<FixedStackPseudoSourceValue>(access->getPseudoValue());
+    return slot && function.getFrameInfo().isSpillSlotObjectIndex(slot->getFrameIndex());
+  };
+  if (none_of(accesses, isSpill))
+    return false;
+  moves.folded += accesses.size();
+  moves.run += weight * accesses.size();
+  return true;
+}
+
+void add(Region &region, const MachineInstr &instruction, double weight) {
+  if (instruction.isMetaInstruction())
+    return;
+  region.instructions_run += weight;
+  region.has_calls |= instruction.isCall();
+  if (const DebugLoc &tag = instruction.getDebugLoc(); tag && !tag.getInlinedAt() && tag.getLine())
+    region.lines.push_back(tag.getLine());
+
+  // A stack map only records where a value lies.
+  unsigned opcode = instruction.getOpcode();
+  if (opcode == TargetOpcode::STATEPOINT || opcode == TargetOpcode::STACKMAP ||
+      opcode == TargetOpcode::PATCHPOINT)
+    return;
+  const MachineFunction &function = *instruction.getMF();
+  const TargetInstrInfo &info = *function.getSubtarget().getInstrInfo();
+  int slot = 0;
+  if (Register moved = info.isLoadFromStackSlot(instruction, slot);
+      addPlain(region.reloads, function, moved, slot, weight))
+    return;
+  if (Register moved = info.isStoreToStackSlot(instruction, slot);
+      addPlain(region.spills, function, moved, slot, weight))
+    return;
+  SmallVector<const MachineMemOperand *, 2> loads, stores;
+  if (info.hasLoadFromStackSlot(instruction, loads) &&
+      addFolded(region.reloads, function, loads, weight))
+    return;
+  if (info.hasStoreToStackSlot(instruction, stores))
+    addFolded(region.spills, function, stores, weight);
+}
+
+rust::Vec<Region> regions(MachineFunction &function) {
+  MachineDominatorTree dominators(function);
+  MachineLoopInfo loops(dominators);
+  MachineBranchProbabilityInfo probabilities;
+  MachineBlockFrequencyInfo frequencies;
+  frequencies.calculate(function, probabilities, loops);
+
+  MapVector<const MachineLoop *, Region> regions;
+  regions[nullptr].frequency = 1;
+  for (const MachineBasicBlock &block : function) {
+    const MachineLoop *loop = loops.getLoopFor(&block);
+    Region &region = regions[loop];
+    if (loop) {
+      region.frequency = frequencies.getBlockFreqRelativeToEntryBlock(loop->getHeader());
+      region.has_inner_loops = !loop->isInnermost();
+    }
+    double frequency = frequencies.getBlockFreqRelativeToEntryBlock(&block);
+    for (const MachineInstr &instruction : block)
+      add(region, instruction, region.frequency > 0 ? frequency / region.frequency : 0);
+  }
+  rust::Vec<Region> result;
+  for (auto &[loop, region] : regions)
+    result.push_back(std::move(region));
+  return result;
+}
+
+Processor processor(const MachineFunction &function) {
+  const TargetSubtargetInfo &subtarget = function.getSubtarget();
+  const TargetRegisterInfo &registers = *subtarget.getRegisterInfo();
+  Processor result;
+  result.triple = toRust(subtarget.getTargetTriple().str());
+  result.cpu = toRust(subtarget.getCPU());
+  for (const SubtargetFeatureKV &feature : subtarget.getEnabledProcessorFeatures())
+    result.features.push_back(toRust(feature.Key));
+  auto isFree = [&](MCPhysReg member) { return !function.getRegInfo().isReserved(member); };
+  for (const TargetRegisterClass *members : registers.regclasses())
+    result.classes.push_back(NamedCount{toRust(registers.getRegClassName(members)),
+                                        uint32_t(count_if(*members, isFree))});
+  return result;
+}
+
+rust::Vec<StackSlot> slots(const MachineFrameInfo &frame) {
+  rust::Vec<StackSlot> slots;
+  for (int index = 0; index < frame.getObjectIndexEnd(); ++index) {
+    const AllocaInst *alloca = frame.getObjectAllocation(index);
+    if (!alloca || frame.isDeadObjectIndex(index) || !alloca->getDebugLoc())
+      continue;
+    StackSlot slot{};
+    slot.line = alloca->getDebugLoc().getLine();
+    slot.bytes = frame.getObjectSize(index);
+    slots.push_back(slot);
+  }
+  return slots;
+}
+
+} // namespace
+
+rust::Vec<AllocationRound> allocate_registers(Module &module, TargetMachine &machine) {
+  rust::Vec<AllocationRound> rounds;
+  compile(module, machine, Stage::Allocated, [&](MachineFunction &function) {
+    if (function.getFunction().getSubprogram())
+      rounds.push_back(
+          AllocationRound{processor(function), regions(function), slots(function.getFrameInfo())});
+  });
+  return rounds;
+}
+
+} // namespace irlens
