@@ -55,9 +55,9 @@ fn link_statically() {
     let folder = PathBuf::from(env::var_os("OUT_DIR").expect("cargo names a folder"));
     let compiler = env::var_os("CXX").unwrap_or("c++".into());
     for name in ARCHIVES {
-        let answer = Command::new(&compiler).arg(format!("-print-file-name={name}")).output();
-        let answer = answer.expect("a C++ compiler is installed").stdout;
-        let archive = PathBuf::from(String::from_utf8_lossy(&answer).trim());
+        let output = Command::new(&compiler).arg(format!("-print-file-name={name}")).output();
+        let output = output.expect("a C++ compiler is installed").stdout;
+        let archive = PathBuf::from(String::from_utf8_lossy(&output).trim());
         assert!(archive.is_absolute(), "{name} is missing; `scripts/setup wheel` installs it");
         let _ = fs::remove_file(folder.join(name));
         symlink(archive, folder.join(name)).expect("cargo's folder is writable");

@@ -47,7 +47,10 @@ fn each_fix_that_needs_llvm_is_harmless() {
         let littered = cases::can_be_littered(&text).then(|| comments::littered(&text, 0));
         littered.into_iter().chain([text])
     };
-    assert!(valid_cases().flat_map_iter(with_littered).map(|text| check(&text)).sum::<usize>() > 0);
+    let merges = ["pos1-field-copy", "pos2-mixed-zero-test"]
+        .map(|name| read(format!("tests/performance/cases/{name}.ll")));
+    let texts = valid_cases().chain(merges).flat_map_iter(with_littered);
+    assert!(texts.map(|text| check(&text)).sum::<usize>() > 0);
 }
 
 #[test]

@@ -85,8 +85,10 @@ fn instructions_stand_under_their_ir() {
 
 #[test]
 fn a_back_end_failure_names_the_function() {
-    let text =
-        format!("{ADD}{}", read("hazards/isel-missing-feature.ll").split_once('\n').unwrap().1);
+    let text = format!(
+        "{ADD}{}",
+        read("hardening/cases/isel-missing-feature.ll").split_once('\n').unwrap().1
+    );
     let run = on(&text, "compile --target x86_64").exits(2).says("cannot compile `@f`");
     run.says("no instruction for `llvm.x86.sse42.crc32.32.32`");
     on(&text, "compile --target x86_64 --function add").exits(0);
@@ -95,7 +97,8 @@ fn a_back_end_failure_names_the_function() {
 
 #[test]
 fn a_failure_leaves_the_output_file_alone() {
-    let project = Project::new().with("a.ll", read("hazards/asm-error.ll")).with("a.o", "old");
+    let project =
+        Project::new().with("a.ll", read("hardening/cases/asm-error.ll")).with("a.o", "old");
     in_project(&project, "compile -o a.o").exits(2).says("bogus");
     assert_eq!(project.read("a.o"), "old");
     on(ADD, "compile --target nvptx64 -o a.o").exits(2).says("assembly only");

@@ -10,15 +10,15 @@ const VALID: &str = "define i32 @f() {\n  ret i32 12345\n}\n";
 /// What the user gets from a command on a hazard: its error, or else what it shows.
 /// The next request works.
 fn outcome(client: &mut Client, hazard: &str, command: &str, argument: Value) -> String {
-    let canary = path("hazards/canary.txt");
-    let text =
-        read(&format!("hazards/{hazard}.ll")).replace("canary.txt", canary.to_str().unwrap());
+    let canary = path("hardening/cases/canary.txt");
+    let text = read(&format!("hardening/cases/{hazard}.ll"))
+        .replace("canary.txt", canary.to_str().unwrap());
     let outcome = match client.open_as(&format!("{hazard}.ll"), &text).command(command, argument) {
         Ok(_) => client.shown(),
         Err(error) => error["message"].as_str().unwrap().into(),
     };
     client.file(&format!("{hazard}.ll")).close();
-    assert!(!outcome.contains(read("hazards/canary.txt").trim()));
+    assert!(!outcome.contains(read("hardening/cases/canary.txt").trim()));
     outcome
 }
 

@@ -21,7 +21,8 @@ fn a_warning_is_kept() {
 
 #[test]
 fn a_crash_is_kept() {
-    let text = read("hazards/isel-foreign-intrinsic.ll").replace("  ret", "  fence acquire\n  ret");
+    let text = read("hardening/cases/isel-foreign-intrinsic.ll")
+        .replace("  ret", "  fence acquire\n  ret");
     let run = on(text, "reduce --keep crash").exits(0).prints("crashes LLVM when compiled at -O2");
     assert!(!run.stdout.contains("fence"));
     on(run.stdout, "compile").exits(2).says("llvm.amdgcn.workitem.id.x");

@@ -21,7 +21,7 @@ fn rows(text: &str) -> Vec<String> {
 
 #[test]
 fn debug_info_without_its_version_is_reported() {
-    let unlisted = include_str!("cases/debug-version-missing.ll");
+    let unlisted = include_str!("inputs/debug-version-missing.ll");
     assert_eq!(rows(unlisted), ["8 broken-debug-info"]);
     check(unlisted).prints("add `!2` to `!llvm.module.flags`");
     let listed = format!("{unlisted}!llvm.module.flags = !{{!2}}\n");
@@ -32,7 +32,7 @@ fn debug_info_without_its_version_is_reported() {
 
 #[test]
 fn debug_info_that_only_opt_drops_is_reported() {
-    let text = include_str!("cases/nested-subprogram.ll");
+    let text = include_str!("inputs/nested-subprogram.ll");
     assert_eq!(rows(text), ["13 broken-debug-info"]);
     assert_eq!(rows(&text.replace(", identifier: \"Box.id\"", "")), [""; 0]);
     // Stripping would leave this node behind, but `llvm-as` does not strip.
@@ -41,7 +41,7 @@ fn debug_info_that_only_opt_drops_is_reported() {
 
 #[test]
 fn a_location_in_another_subprogram_points_at_both() {
-    let text = include_str!("cases/wrong-subprogram.ll");
+    let text = include_str!("inputs/wrong-subprogram.ll");
     assert_eq!(rows(text), ["5 broken-debug-info"]);
     check(text)
         .prints("the location belongs to `helper`, but this is in `outer`")
@@ -52,7 +52,7 @@ fn a_location_in_another_subprogram_points_at_both() {
 
 #[test]
 fn a_number_past_32_bits_is_read_as_llvm_reads_it() {
-    let text = include_str!("cases/group-number-wraps.ll");
+    let text = include_str!("inputs/group-number-wraps.ll");
     assert!(!check(text).prints("so LLVM reads it as `#0`").stdout.contains("ignores"));
     let values = "@0 = global i8 0\ndefine ptr @f(i8 %0) {\n\
         store i8 %4294967296, ptr @4294967296\nret ptr @18446744073709551616\n}\n";
@@ -61,7 +61,7 @@ fn a_number_past_32_bits_is_read_as_llvm_reads_it() {
 
 #[test]
 fn each_name_with_a_nul_is_one_error() {
-    let text = include_str!("cases/nul-in-name.ll");
+    let text = include_str!("inputs/nul-in-name.ll");
     assert_eq!(rows(text), ["2 syntax", "5 syntax", "10 syntax"]);
     let used = "@p = global ptr @\"a\\00\"\n@\"a\\00\" = global i8 0\n\
         %\"t\\00\" = type i8\n$\"c\\00\" = comdat any\n!m\\00 = !{}\n";
@@ -96,7 +96,7 @@ fn one_wrong_type_is_one_error() {
 
 #[test]
 fn a_snapshot_of_one_function_is_verified() {
-    let text = include_str!("cases/dump-not-verified.ll");
+    let text = include_str!("inputs/dump-not-verified.ll");
     check(text).exits(1).prints("atomic load cannot use Release ordering");
     let snapshot = |line: &str| {
         format!(

@@ -4,7 +4,6 @@ use std::fs;
 use std::path::Path;
 
 use datatest_stable::Result;
-use document::Edit;
 use testing::{comments, llvm};
 
 datatest_stable::harness! {
@@ -19,8 +18,7 @@ fn old_file(path: &Path, old: String) -> Result<()> {
     assert!(llvm::error(&old).is_some());
     assert_eq!(llvm::error(&new), None);
 
-    let upgraded =
-        irlens_upgrade::upgrade(old.as_bytes(), |bytes, edits| Edit::apply(bytes, edits));
+    let upgraded = irlens_upgrade::upgrade(old.as_bytes());
     assert_eq!(String::from_utf8(upgraded.bytes)?, new);
     assert_eq!(irlens_upgrade::text(&new), new);
 

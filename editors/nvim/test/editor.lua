@@ -2,7 +2,7 @@
 local M = { notices = {} }
 
 --- Only turns a hang into a failure.
-local HANG_MS = tonumber(vim.env.IRLENS_TEST_PATIENCE_MS) or 90000
+local HANG_MS = tonumber(vim.env.IRLENS_TEST_TIMEOUT_MS) or 90000
 local FIXTURES = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h") .. "/fixtures"
 
 ---@diagnostic disable-next-line: duplicate-set-field

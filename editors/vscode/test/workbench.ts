@@ -4,7 +4,7 @@ import * as path from "node:path";
 import type { FrameLocator, Locator, Page } from "playwright-core";
 
 /** Only turns a hang into a failure. */
-export const HANG_MS = Number(process.env.IRLENS_TEST_PATIENCE_MS ?? 180_000);
+export const HANG_MS = Number(process.env.IRLENS_TEST_TIMEOUT_MS ?? 180_000);
 const FIRST_RETRY_MS = 1000;
 
 export class Workbench {

@@ -1,4 +1,8 @@
 // Narrows a module to one function and what it needs.
+//
+// Slices do that on the text, and drop debug info and other bodies so that LLVM reads little. Here
+// the result is code for the user, so those must stay, and only LLVM knows every use once it has
+// upgraded the module.
 #include "tools.h"
 
 #include <llvm/IR/Constants.h>

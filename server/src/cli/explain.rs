@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use analyses::facts::{Explanation, Line, Missing, Topic};
+use analyses::facts::{Explanation, Fact, FactsError, Topic};
 use analyses::slice::SliceError;
 use analyses::{facts, pressure};
 use anyhow::{Context as _, Result, anyhow};
@@ -48,7 +48,7 @@ struct Explained<'a> {
     body: &'a Body,
     explanation: Explanation,
     /// The register pressure, which is shown only for a whole function.
-    pressure: Option<pressure::Report>,
+    pressure: Option<pressure::PressureReport>,
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
@@ -61,10 +61,9 @@ pub(super) fn run(args: Args) -> Result<Status> {
         }
         Some(Topic::Loop(id)) => facts::explain(context, llvm(), &[], &[id]).map(|it| (it, None)),
         None => facts::explain_all(context, llvm())
-            .map(|it| (it, Some(pressure::Report::new(document, context, llvm())))),
+            .map(|it| (it, Some(pressure::PressureReport::new(document, context, llvm())))),
     };
-    let (explanation, pressure) =
-        explanation.map_err(|missing| missing_error(context, &missing))?;
+    let (explanation, pressure) = explanation.map_err(|error| facts_error(context, &error))?;
     let explained = Explained { document, context, body, explanation, pressure };
     match args.output_format {
         Format::Text => terminal::print(&explained.text())?,
@@ -85,11 +84,11 @@ fn topic(context: &Context, body: &Body, name: &str) -> Result<Topic> {
     Topic::of(body, local).with_context(|| format!("`%{bare}` is a block that heads no loop"))
 }
 
-fn missing_error(context: &Context, missing: &Missing) -> anyhow::Error {
+fn facts_error(context: &Context, error: &FactsError) -> anyhow::Error {
     let has_errors =
-        matches!(missing, Missing::SliceError(SliceError::Errors | SliceError::BrokenType(_)));
+        matches!(error, FactsError::SliceError(SliceError::Errors | SliceError::BrokenType(_)));
     let advice = if has_errors { "\n`irlens check` shows where" } else { "" };
-    anyhow!("{}{advice}", missing.sentence(&context.item))
+    anyhow!("{}{advice}", error.sentence(&context.item))
 }
 
 impl Explained<'_> {
@@ -134,7 +133,7 @@ impl Explained<'_> {
             values: Vec<Located<'a, facts::ValueFacts>>,
             loops: Vec<Located<'a, facts::LoopFacts>>,
             #[serde(skip_serializing_if = "Option::is_none")]
-            pressure: Option<&'a pressure::Report>,
+            pressure: Option<&'a pressure::PressureReport>,
         }
 
         let location = |local| {
@@ -179,9 +178,9 @@ impl Explained<'_> {
     }
 }
 
-fn section(heading: &str, lines: &[Line]) -> String {
+fn section(heading: &str, lines: &[Fact]) -> String {
     let mut text = format!("{heading}\n");
-    for Line { label, text: fact } in lines {
+    for Fact { label, text: fact } in lines {
         let _ = writeln!(text, "  {:14} {fact}", format!("{label}:"));
     }
     if lines.is_empty() { text + "  LLVM knows nothing about it.\n" } else { text }

@@ -1,5 +1,7 @@
 //! Comments must survive every edit, and decide nothing about the code.
 
+#![expect(clippy::disallowed_methods, reason = "an oracle for comments must not rest on the tree")]
+
 use itertools::Itertools;
 
 /// `text` with comments that look like code between some of its tokens.

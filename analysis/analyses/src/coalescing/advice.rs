@@ -5,7 +5,7 @@ use document::wording::quote;
 use ir::{InstructionId, Opcode};
 use protocol::request::{Failure, Llvm};
 
-use super::plan::{Limits, Plan};
+use super::plan::{Constraints, Plan};
 use super::{CoalesceContext, Decision};
 use crate::slice;
 
@@ -13,7 +13,7 @@ use crate::slice;
 pub fn has_neighbours(context: &Context, access: InstructionId) -> bool {
     context.item.body().is_some_and(|body| body[access].address().is_some())
         && CoalesceContext::of_optimized(context)
-            .is_some_and(|it| it.plan_with(access, Limits::default()).is_some())
+            .is_some_and(|it| it.plan_with(access, Constraints::default()).is_some())
 }
 
 /// A sentence or two of plain text, with code in backticks.
@@ -36,15 +36,16 @@ fn weigh(
     let Some(cx) = CoalesceContext::of_optimized(context) else { return Ok(None) };
     let inspection = cx.inspect(llvm)?;
     let Some(cx) = CoalesceContext::new(context, Some(&inspection)) else { return Ok(None) };
-    let strict = Limits { inspection: Some(&inspection), ..Limits::default() };
+    let strict = Constraints { inspection: Some(&inspection), ..Constraints::default() };
     let mut fallback = None;
-    for limits in [
+    for constraints in [
         strict,
-        Limits { waives_aliases: true, ..strict },
-        Limits { waives_alignment: true, ..strict },
+        Constraints { waives_aliases: true, ..strict },
+        Constraints { waives_alignment: true, ..strict },
     ] {
-        let Some(plan) = cx.plan_with(access, limits) else { continue };
-        let Some(decision) = cx.judge(std::slice::from_ref(&plan), limits, llvm)?.pop() else {
+        let Some(plan) = cx.plan_with(access, constraints) else { continue };
+        let Some(decision) = cx.decide(std::slice::from_ref(&plan), constraints, llvm)?.pop()
+        else {
             continue;
         };
         let proposal = cx.proposal(&plan);
@@ -64,8 +65,8 @@ fn weigh(
 }
 
 impl<'a> CoalesceContext<'a> {
-    fn plan_with(&self, access: InstructionId, limits: Limits) -> Option<Plan<'a>> {
-        self.plans(limits).into_iter().find(|plan| plan.ids().any(|id| id == access))
+    fn plan_with(&self, access: InstructionId, constraints: Constraints) -> Option<Plan<'a>> {
+        self.plans(constraints).into_iter().find(|plan| plan.ids().any(|id| id == access))
     }
 
     fn excuse(&self, decision: Decision, proposal: &str) -> Option<String> {
@@ -82,7 +83,7 @@ impl<'a> CoalesceContext<'a> {
         })
     }
 
-    fn alias(&self, plan: &Plan, limits: Limits) -> Option<String> {
+    fn alias(&self, plan: &Plan, constraints: Constraints) -> Option<String> {
         let first_load = plan.loads().map(|load| load.id).min();
         let loads = plan.loads().filter_map(|load| Some((load, first_load?)));
         let stores = plan.pieces.iter().flat_map(|piece| {
@@ -90,8 +91,8 @@ impl<'a> CoalesceContext<'a> {
             piece.stores.iter().filter_map(move |store| Some((store, last?)))
         });
         let (stuck, _) =
-            loads.chain(stores).find(|&(access, goal)| !limits.reaches(access, goal))?;
-        let other = slice::instruction(self.body, limits.access_limits(stuck)?.alias?)?;
+            loads.chain(stores).find(|&(access, goal)| !constraints.reaches(access, goal))?;
+        let other = slice::instruction(self.body, constraints.access_limits(stuck)?.alias?)?;
         Some(format!(
             "{} may alias {}; `noalias` or alias metadata could rule that out",
             self.mention(other),
@@ -112,11 +113,11 @@ impl<'a> CoalesceContext<'a> {
     }
 }
 
-fn misalignment(plan: &Plan, limits: Limits) -> Option<String> {
+fn misalignment(plan: &Plan, constraints: Constraints) -> Option<String> {
     let sides = plan.pieces.iter().flat_map(|it| [(&it.loads, it.width), (&it.stores, it.width)]);
     sides.into_iter().find_map(|(accesses, width)| {
-        let known = limits.alignment_at(accesses.first()?.offset, accesses);
-        let needed = limits.needed_alignment(accesses, width).filter(|&needed| needed > known)?;
+        let known = constraints.alignment_at(accesses.first()?.offset, accesses);
+        let needed = constraints.needed_alignment(accesses, width).filter(|&needed| needed > known)?;
         Some(format!("an access of {width} bytes needs alignment {needed} on this target, and only {known} is known"))
     })
 }

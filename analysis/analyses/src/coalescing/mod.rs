@@ -8,7 +8,7 @@ mod advice;
 mod edits;
 mod plan;
 mod rewrite;
-mod stall;
+mod store_forwarding;
 mod tbaa;
 mod trial;
 mod whole_struct;
@@ -26,8 +26,8 @@ use ir::{
     InstructionId, LayoutSource,
 };
 use itertools::Itertools;
-pub use plan::Kind;
-use plan::{Limits, Plan, REACH};
+pub use plan::MergeKind;
+use plan::{Constraints, Plan, REACH};
 use protocol::coalescing::{InspectAccesses, Inspection};
 use protocol::request::{Failure, Llvm};
 use rewrite::Form;
@@ -48,27 +48,27 @@ const MOST_PLANS: usize = 512;
 const SHORT_FUNCTION: usize = 64;
 
 /// Whether the function has anything of these kinds that is worth asking LLVM about.
-pub fn could_merge(context: &Context, kinds: &[Kind]) -> bool {
+pub fn could_merge(context: &Context, kinds: &[MergeKind]) -> bool {
     CoalesceContext::of_optimized(context).is_some_and(|cx| {
-        let plans = cx.plans(Limits::default());
+        let plans = cx.plans(Constraints::default());
         plans.iter().any(|plan| cx.is_candidate(plan, kinds))
     })
 }
 
 pub fn report(
     context: &Context,
-    kinds: &[Kind],
+    kinds: &[MergeKind],
     llvm: &dyn Llvm,
     report: &mut Report,
 ) -> Result<(), Failure> {
     let Some(cx) = CoalesceContext::of_optimized(context) else { return Ok(()) };
     let inspection = cx.inspect(llvm)?;
     let Some(cx) = CoalesceContext::new(context, Some(&inspection)) else { return Ok(()) };
-    let limits = Limits { inspection: Some(&inspection), ..Limits::default() };
-    let plans = cx.plans(limits).into_iter().filter(|plan| cx.is_candidate(plan, kinds));
+    let constraints = Constraints { inspection: Some(&inspection), ..Constraints::default() };
+    let plans = cx.plans(constraints).into_iter().filter(|plan| cx.is_candidate(plan, kinds));
     let mut outcome = Ok(());
     for batch in plans.take(MOST_PLANS).collect_vec().chunks(BATCH) {
-        let decisions = match cx.judge(batch, limits, llvm) {
+        let decisions = match cx.decide(batch, constraints, llvm) {
             Err(failure) if failure.is_due_to_request() => {
                 outcome = Err(failure);
                 continue;
@@ -86,7 +86,7 @@ pub fn report(
             for place in places {
                 diagnostic.related(place, "part of the same merge");
             }
-            diagnostic.fix = Some(cx.fix(plan, form, limits));
+            diagnostic.fix = Some(cx.fix(plan, form, constraints));
         }
     }
     outcome
@@ -151,7 +151,7 @@ impl<'a> CoalesceContext<'a> {
         })
     }
 
-    fn is_candidate(&self, plan: &Plan, kinds: &[Kind]) -> bool {
+    fn is_candidate(&self, plan: &Plan, kinds: &[MergeKind]) -> bool {
         kinds.contains(&plan.kind)
             && self.is_notable(plan, plan.most_saved())
             && self.stalling_store(plan).is_none()
@@ -189,10 +189,10 @@ impl<'a> CoalesceContext<'a> {
     }
 
     /// A decision for each plan.
-    fn judge(
+    fn decide(
         &self,
         plans: &[Plan<'a>],
-        limits: Limits,
+        constraints: Constraints,
         llvm: &dyn Llvm,
     ) -> Result<Vec<Decision>, Failure> {
         let stalls = plans.iter().map(|plan| self.stalling_store(plan)).collect_vec();
@@ -202,7 +202,8 @@ impl<'a> CoalesceContext<'a> {
                 .chain(plan.forms().into_iter().map(Some))
                 .map(move |form| (plan, form))
         });
-        let mut costs = self.measure(&variants.collect_vec(), limits, false, llvm)?.into_iter();
+        let mut costs =
+            self.measure(&variants.collect_vec(), constraints, false, llvm)?.into_iter();
         let rule = |(plan, stall): (&Plan<'a>, Option<InstructionId>)| match stall {
             Some(store) => Decision::Stalls(store),
             None => self.compare(plan, &mut costs).unwrap_or(Decision::NoGain),
@@ -217,7 +218,7 @@ impl<'a> CoalesceContext<'a> {
                 _ => None,
             });
         let (variants, winners): (Vec<_>, Vec<_>) = winners.unzip();
-        let costs = self.measure(variants.as_flattened(), limits, true, llvm)?;
+        let costs = self.measure(variants.as_flattened(), constraints, true, llvm)?;
         for (decision, (before, after)) in winners.into_iter().zip(costs.into_iter().tuples()) {
             if after.accesses() >= before.accesses() {
                 *decision = Decision::LeftToOptimizer;

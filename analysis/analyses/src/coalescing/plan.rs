@@ -19,7 +19,7 @@ const WIDTHS: [u64; 5] = [32, 16, 8, 4, 2];
 pub(super) const WIDEST_INTEGER: u64 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum MergeKind {
     Loads,
     Stores,
     /// Loads whose values are stored side by side again.
@@ -29,7 +29,7 @@ pub enum Kind {
 /// A merge that is reported as one finding. Only a copy can have more than one piece.
 #[derive(Clone, Debug)]
 pub(super) struct Plan<'a> {
-    pub kind: Kind,
+    pub kind: MergeKind,
     pub pieces: Vec<Piece<'a>>,
 }
 
@@ -43,7 +43,7 @@ pub(super) struct Piece<'a> {
 
 /// What LLVM allows. A part that is waived allows anything.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Limits<'i> {
+pub(super) struct Constraints<'i> {
     pub inspection: Option<&'i Inspection>,
     pub waives_aliases: bool,
     pub waives_alignment: bool,
@@ -106,7 +106,7 @@ impl<'a> Piece<'a> {
     }
 }
 
-impl Limits<'_> {
+impl Constraints<'_> {
     pub fn access_limits(&self, access: &Access) -> Option<&AccessLimits> {
         self.inspection?.accesses.get(&slice::line(access.id))
     }
@@ -114,10 +114,10 @@ impl Limits<'_> {
     /// Whether a load can move up to `goal`, or a store down.
     pub fn reaches(&self, access: &Access, goal: InstructionId) -> bool {
         let goal_line = slice::line(goal);
-        let is_clear = |limits: &AccessLimits| match access.is_store() {
-            _ if self.waives_aliases && limits.alias.is_some() => true,
-            true => limits.limit >= goal_line,
-            false => limits.limit <= goal_line,
+        let is_clear = |constraints: &AccessLimits| match access.is_store() {
+            _ if self.waives_aliases && constraints.alias.is_some() => true,
+            true => constraints.limit >= goal_line,
+            false => constraints.limit <= goal_line,
         };
         access.id.index().abs_diff(goal.index()) <= REACH
             && (self.inspection.is_none() || self.access_limits(access).is_some_and(is_clear))
@@ -166,14 +166,16 @@ impl Limits<'_> {
 
 impl<'a> CoalesceContext<'a> {
     /// The possible merges, ordered by their first instruction. No two share an access.
-    pub(super) fn plans(&self, limits: Limits) -> Vec<Plan<'a>> {
+    pub(super) fn plans(&self, constraints: Constraints) -> Vec<Plan<'a>> {
         let (mut plans, mut taken) = (Vec::<Plan>::new(), FxHashSet::default());
-        for kind in [Kind::Copy, Kind::Loads, Kind::Stores] {
+        for kind in [MergeKind::Copy, MergeKind::Loads, MergeKind::Stores] {
             for family in self.families(kind, &taken) {
                 let start = plans.len();
-                for piece in self.pieces(kind, &family, limits, &mut taken) {
+                for piece in self.pieces(kind, &family, constraints, &mut taken) {
                     match plans[start..].last_mut() {
-                        Some(plan) if kind == Kind::Copy && can_join(plan, &piece, limits) => {
+                        Some(plan)
+                            if kind == MergeKind::Copy && can_join(plan, &piece, constraints) =>
+                        {
                             plan.pieces.push(piece);
                         }
                         _ => plans.push(Plan { kind, pieces: vec![piece] }),
@@ -186,7 +188,7 @@ impl<'a> CoalesceContext<'a> {
     }
 
     /// Members of one stretch and object, by offset. One that repeats an offset starts a new family.
-    fn families(&self, kind: Kind, taken: &FxHashSet<InstructionId>) -> Vec<Vec<Member<'a>>> {
+    fn families(&self, kind: MergeKind, taken: &FxHashSet<InstructionId>) -> Vec<Vec<Member<'a>>> {
         let is_free = |access: &&Access| !taken.contains(&access.id) && self.is_mergeable(access);
         let mut families: Vec<(BTreeSet<i64>, Vec<Member>)> = Vec::new();
         let mut open = FxHashMap::default();
@@ -194,14 +196,14 @@ impl<'a> CoalesceContext<'a> {
             .accesses
             .all
             .iter()
-            .filter(|it| it.is_store() == (kind != Kind::Loads))
+            .filter(|it| it.is_store() == (kind != MergeKind::Loads))
             .filter(is_free)
         {
             let (member, source) = match (kind, self.source(access).filter(is_free)) {
-                (Kind::Loads, _) => ((Some(*access), None), None),
-                (Kind::Stores, _) => ((None, Some(*access)), None),
-                (Kind::Copy, None) => continue,
-                (Kind::Copy, Some(load)) => {
+                (MergeKind::Loads, _) => ((Some(*access), None), None),
+                (MergeKind::Stores, _) => ((None, Some(*access)), None),
+                (MergeKind::Copy, None) => continue,
+                (MergeKind::Copy, Some(load)) => {
                     ((Some(*load), Some(*access)), Some((load.object, load.offset - access.offset)))
                 }
             };
@@ -239,19 +241,19 @@ impl<'a> CoalesceContext<'a> {
 
     fn pieces(
         &self,
-        kind: Kind,
+        kind: MergeKind,
         family: &[Member<'a>],
-        limits: Limits,
+        constraints: Constraints,
         taken: &mut FxHashSet<InstructionId>,
     ) -> Vec<Piece<'a>> {
         let mut pieces = Vec::new();
         for start in 0..family.len() {
             let choices = WIDTHS
                 .into_iter()
-                .filter_map(|width| gather(&family[start..], width, limits, taken));
-            let choices = choices.filter(|piece| self.is_promising(kind, piece, limits));
+                .filter_map(|width| gather(&family[start..], width, constraints, taken));
+            let choices = choices.filter(|piece| self.is_promising(kind, piece, constraints));
             // The widest that assumes nothing, or else the widest.
-            if let Some(piece) = choices.min_by_key(|piece| limits.assumed(piece).is_some()) {
+            if let Some(piece) = choices.min_by_key(|piece| constraints.assumed(piece).is_some()) {
                 taken.extend(piece.loads.iter().chain(&piece.stores).map(|access| access.id));
                 pieces.push(piece);
             }
@@ -259,21 +261,22 @@ impl<'a> CoalesceContext<'a> {
         pieces
     }
 
-    fn is_promising(&self, kind: Kind, piece: &Piece<'a>, limits: Limits) -> bool {
+    fn is_promising(&self, kind: MergeKind, piece: &Piece<'a>, constraints: Constraints) -> bool {
         let members = piece.members();
         let has_shape = match piece.lane() {
-            _ if kind == Kind::Copy => piece.lane().is_some() || !piece.has_pointers(),
+            _ if kind == MergeKind::Copy => piece.lane().is_some() || !piece.has_pointers(),
             // Moving whole registers into a vector, or out of one, costs more than it saves.
             Some(lane) => lane.is_float() || members[0].size < WIDEST_INTEGER && !lane.is_pointer(),
             None => piece.width <= WIDEST_INTEGER && !piece.has_pointers(),
         };
         has_shape
-            && (piece.is_full() || kind == Kind::Loads && self.may_read_more(piece, limits))
-            && limits.is_fast(&piece.loads, piece.width)
-            && limits.is_fast(&piece.stores, piece.width)
+            && (piece.is_full()
+                || kind == MergeKind::Loads && self.may_read_more(piece, constraints))
+            && constraints.is_fast(&piece.loads, piece.width)
+            && constraints.is_fast(&piece.stores, piece.width)
     }
 
-    fn may_read_more(&self, piece: &Piece<'a>, limits: Limits) -> bool {
+    fn may_read_more(&self, piece: &Piece<'a>, constraints: Constraints) -> bool {
         let (first, width) = (&piece.loads[0], piece.width);
         let is_dense = 2 * piece.loads.iter().map(|load| load.size).sum::<u64>() >= width
             && piece.loads.iter().any(|load| 2 * (load.end() - first.offset) as u64 > width);
@@ -282,12 +285,14 @@ impl<'a> CoalesceContext<'a> {
             let has_known_end = base.global().is_some()
                 || self.body.defining(base).is_some_and(|it| it.opcode == Opcode::Alloca);
             match access::enclosing_struct(&self.layout, &piece.loads) {
-                _ if limits.inspection.is_none() && has_known_end => true,
+                _ if constraints.inspection.is_none() && has_known_end => true,
                 Some((ty, start)) => self.layout.size(ty) >= Some((assumed.end - start) as u64),
-                None => !has_known_end && limits.alignment_at(first.offset, &piece.loads) >= width,
+                None => {
+                    !has_known_end && constraints.alignment_at(first.offset, &piece.loads) >= width
+                }
             }
         };
-        is_dense && !self.is_sanitized && limits.assumed(piece).is_none_or(is_plausible)
+        is_dense && !self.is_sanitized && constraints.assumed(piece).is_none_or(is_plausible)
     }
 }
 
@@ -299,7 +304,7 @@ fn lead<'m, 'a>((load, store): &'m Member<'a>) -> &'m Access<'a> {
 fn gather<'a>(
     members: &[Member<'a>],
     width: u64,
-    limits: Limits,
+    constraints: Constraints,
     taken: &FxHashSet<InstructionId>,
 ) -> Option<Piece<'a>> {
     let is_free =
@@ -311,8 +316,8 @@ fn gather<'a>(
         let access = lead(member);
         let fits = reached <= access.offset
             && access.end() <= end
-            && limits.can_meet(piece.loads.iter().chain(&member.0))
-            && limits.can_meet(piece.stores.iter().chain(&member.1));
+            && constraints.can_meet(piece.loads.iter().chain(&member.0))
+            && constraints.can_meet(piece.stores.iter().chain(&member.1));
         if fits {
             piece.push(*member);
             reached = access.end();
@@ -325,6 +330,6 @@ fn gather<'a>(
 
 /// A load that rises and a store that sinks can pass each other, though neither passes the other's
 /// old place. So every load must be free to pass every store of the plan that it follows.
-fn can_join(plan: &Plan, piece: &Piece, limits: Limits) -> bool {
-    limits.can_meet(plan.loads().chain(&piece.loads))
+fn can_join(plan: &Plan, piece: &Piece, constraints: Constraints) -> bool {
+    constraints.can_meet(plan.loads().chain(&piece.loads))
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::CoalesceContext;
 use super::access::Access;
-use super::plan::{Kind, Limits, Piece, Plan, WIDEST_INTEGER};
+use super::plan::{Constraints, MergeKind, Piece, Plan, WIDEST_INTEGER};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Form {
@@ -32,7 +32,7 @@ impl Plan<'_> {
     pub fn forms(&self) -> Vec<Form> {
         let piece = &self.pieces[0];
         match piece.lane() {
-            _ if self.kind == Kind::Copy => vec![Form::Vector],
+            _ if self.kind == MergeKind::Copy => vec![Form::Vector],
             Some(_) if piece.width > WIDEST_INTEGER => vec![Form::Vector],
             Some(_) => vec![Form::Vector, Form::Integer],
             None => vec![Form::Integer],
@@ -42,7 +42,7 @@ impl Plan<'_> {
 
 pub(super) struct Writer<'s, 'a> {
     cx: &'s CoalesceContext<'a>,
-    limits: Limits<'s>,
+    constraints: Constraints<'s>,
     /// Spells a value.
     spell: &'s dyn Fn(&Operand) -> String,
     /// Every new name starts with it.
@@ -66,10 +66,10 @@ impl std::fmt::Display for Typed {
 impl<'s, 'a> Writer<'s, 'a> {
     pub fn new(
         cx: &'s CoalesceContext<'a>,
-        limits: Limits<'s>,
+        constraints: Constraints<'s>,
         spell: &'s dyn Fn(&Operand) -> String,
     ) -> Self {
-        Self { cx, limits, spell, stem: String::new(), rewrite: Rewrite::new() }
+        Self { cx, constraints, spell, stem: String::new(), rewrite: Rewrite::new() }
     }
 
     pub fn plan(mut self, plan: &Plan, form: Form) -> Rewrite {
@@ -105,7 +105,7 @@ impl<'s, 'a> Writer<'s, 'a> {
             loads,
             start,
             structure.to_string(),
-            self.limits.alignment_at(start, loads),
+            self.constraints.alignment_at(start, loads),
         );
         for (load, path) in loads.iter().zip(paths) {
             self.at(load.id).own =
@@ -135,9 +135,11 @@ impl<'s, 'a> Writer<'s, 'a> {
     }
 
     fn alignment(&self, accesses: &[Access], width: u64) -> u64 {
-        let waived =
-            self.limits.needed_alignment(accesses, width).filter(|_| self.limits.waives_alignment);
-        self.limits.alignment_at(accesses[0].offset, accesses).max(waived.unwrap_or(1))
+        let waived = self
+            .constraints
+            .needed_alignment(accesses, width)
+            .filter(|_| self.constraints.waives_alignment);
+        self.constraints.alignment_at(accesses[0].offset, accesses).max(waived.unwrap_or(1))
     }
 
     /// Writes a wide load in the place of the first of `loads`, where only that one's address is
@@ -223,9 +225,10 @@ impl<'s, 'a> Writer<'s, 'a> {
             Term::Value(_) => format!("{lane} poison"),
             _ => self.typed(value).to_string(),
         };
-        let name = match values.iter().all(|value| value.value().is_some()) {
-            true => "poison".into(),
-            false => format!("<{}>", values.iter().map(constant).format(", ")),
+        let name = if values.iter().all(|value| value.value().is_some()) {
+            "poison".into()
+        } else {
+            format!("<{}>", values.iter().map(constant).format(", "))
         };
         let mut vector = Typed { ty: format!("<{} x {lane}>", values.len()), name };
         for (index, value) in values.into_iter().enumerate().filter(|(_, it)| it.value().is_some())

@@ -18,7 +18,7 @@ use syntax::literal;
 
 use super::CoalesceContext;
 use super::access::is_barrier;
-use super::plan::{Limits, Plan};
+use super::plan::{Constraints, Plan};
 use super::rewrite::{Form, Rewrite, Writer};
 use crate::pressure::analysis::refusal;
 use crate::pressure::intrinsic;
@@ -49,7 +49,7 @@ impl<'a> CoalesceContext<'a> {
     pub(super) fn measure(
         &self,
         variants: &[Variant<'_, 'a>],
-        limits: Limits,
+        constraints: Constraints,
         optimizes: bool,
         llvm: &dyn Llvm,
     ) -> Result<Vec<Cost>, Failure> {
@@ -60,7 +60,7 @@ impl<'a> CoalesceContext<'a> {
             operand.value().map_or_else(|| self.context.text(operand.range).into(), name)
         };
         let functions = variants.iter().enumerate().map(|(index, &(plan, form))| {
-            let rewrite = form.map(|form| Writer::new(self, limits, &spell).plan(plan, form));
+            let rewrite = form.map(|form| Writer::new(self, constraints, &spell).plan(plan, form));
             Trial::new(self, plan).text(index, &rewrite.unwrap_or_default())
         });
         let module =

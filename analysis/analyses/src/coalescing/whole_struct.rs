@@ -9,7 +9,7 @@ use itertools::Itertools;
 use protocol::request::Llvm;
 
 use super::access::Access;
-use super::plan::{Limits, REACH};
+use super::plan::{Constraints, REACH};
 use super::rewrite::Writer;
 use super::{CoalesceContext, access};
 
@@ -30,9 +30,10 @@ pub fn whole_struct_title(context: &Context, load: InstructionId) -> Option<Stri
     let size = cx.layout.size(ty)?;
     let ends = |offset| loads.iter().any(|(load, _)| load.offset == offset || load.end() == offset);
     let title = format!("Load the whole {} and extract its fields", quote(ty));
-    Some(match ends(start) && ends(start + size as i64) {
-        true => title,
-        false => format!("{title}, assuming that all its {size} bytes can be read"),
+    Some(if ends(start) && ends(start + size as i64) {
+        title
+    } else {
+        format!("{title}, assuming that all its {size} bytes can be read")
     })
 }
 
@@ -47,9 +48,9 @@ pub fn load_whole_struct(
     let inspection = cx.inspect(llvm).map_err(|failure| failure.to_string())?;
     let cx = CoalesceContext::new(context, Some(&inspection)).ok_or(GONE)?;
     let Whole { ty, start, loads } = cx.whole(load).ok_or(GONE)?;
-    let limits = Limits { inspection: Some(&inspection), ..Limits::default() };
+    let constraints = Constraints { inspection: Some(&inspection), ..Constraints::default() };
     let first = loads[0].0.id;
-    if let Some((stuck, _)) = loads.iter().find(|(load, _)| !limits.reaches(load, first)) {
+    if let Some((stuck, _)) = loads.iter().find(|(load, _)| !constraints.reaches(load, first)) {
         let name = cx.result_name(stuck.id);
         return Err(format!(
             "{name} cannot be loaded earlier: what precedes it may change its field, or not return"
@@ -57,7 +58,7 @@ pub fn load_whole_struct(
     }
     let (loads, paths): (Vec<_>, Vec<_>) = loads.into_iter().unzip();
     let spell = |operand: &Operand| context.text(operand.range).to_owned();
-    let rewrite = Writer::new(&cx, limits, &spell).whole_struct(ty, start, &loads, &paths);
+    let rewrite = Writer::new(&cx, constraints, &spell).whole_struct(ty, start, &loads, &paths);
     Ok(context.keep_comments(cx.edits(rewrite)))
 }
 

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use protocol::coalescing::Cost;
 
 use super::access::Access;
-use super::plan::{Kind, Limits, Plan};
+use super::plan::{Constraints, MergeKind, Plan};
 use super::rewrite::{Form, Writer};
 use super::{CoalesceContext, access, tbaa};
 use crate::pressure::Registers;
@@ -20,7 +20,7 @@ const NO_WORSE: &str = "the function gets no slower";
 /// What the back end makes of a merge.
 #[derive(Clone, Debug)]
 pub(super) struct Gain {
-    kind: Kind,
+    kind: MergeKind,
     /// The machine accesses of the merged fields alone, before and after.
     accesses: [u32; 2],
     /// The machine instructions of the merge and the code around it, before and after.
@@ -32,9 +32,9 @@ impl Gain {
     /// The gain between two costs, or none if the merge saves no access.
     pub fn new(cx: &CoalesceContext, plan: &Plan, before: Cost, after: Cost) -> Option<Self> {
         let (own, wide): (fn(Cost) -> u32, u32) = match plan.kind {
-            Kind::Loads => (|cost| cost.loads, 1),
-            Kind::Stores => (|cost| cost.stores, 1),
-            Kind::Copy => (Cost::accesses, 2),
+            MergeKind::Loads => (|cost| cost.loads, 1),
+            MergeKind::Stores => (|cost| cost.stores, 1),
+            MergeKind::Copy => (Cost::accesses, 2),
         };
         let saved =
             |count: fn(Cost) -> u32| count(before).checked_sub(count(after)).filter(|&it| it > 0);
@@ -65,16 +65,17 @@ impl Gain {
 impl fmt::Display for Gain {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let noun = match self.kind {
-            Kind::Loads => "loads",
-            Kind::Stores => "stores",
-            Kind::Copy => "accesses",
+            MergeKind::Loads => "loads",
+            MergeKind::Stores => "stores",
+            MergeKind::Copy => "accesses",
         };
         let ([narrow, wide], [before, after], target) =
             (self.accesses, self.instructions, &self.target);
         write!(f, "{narrow} {noun} become {wide} on {target}, and the code around them ")?;
-        match before == after {
-            true => write!(f, "stays at {}", counted(after, "instruction")),
-            false => write!(f, "goes from {} to {after}", counted(before, "instruction")),
+        if before == after {
+            write!(f, "stays at {}", counted(after, "instruction"))
+        } else {
+            write!(f, "goes from {} to {after}", counted(before, "instruction"))
         }
     }
 }
@@ -84,9 +85,9 @@ impl<'a> CoalesceContext<'a> {
     pub(super) fn proposal(&self, plan: &Plan<'a>) -> String {
         let members = plan.pieces.iter().flat_map(|piece| piece.members()).copied().collect_vec();
         let verb = match plan.kind {
-            Kind::Loads => "loaded",
-            Kind::Stores => "stored",
-            Kind::Copy => "copied",
+            MergeKind::Loads => "loaded",
+            MergeKind::Stores => "stored",
+            MergeKind::Copy => "copied",
         };
         let how = match plan.pieces.len() {
             1 => "at once".into(),
@@ -139,7 +140,7 @@ impl<'a> CoalesceContext<'a> {
         }
     }
 
-    pub(super) fn fix(&self, plan: &Plan<'a>, form: Form, limits: Limits) -> Fix {
+    pub(super) fn fix(&self, plan: &Plan<'a>, form: Form, constraints: Constraints) -> Fix {
         let piece = &plan.pieces[0];
         let shape = match piece.lane().filter(|_| form == Form::Vector) {
             _ if plan.pieces.len() > 1 => format!("in {} pieces", plan.pieces.len()),
@@ -147,11 +148,11 @@ impl<'a> CoalesceContext<'a> {
             None => format!("as {} bytes at once", piece.width),
         };
         let verb = match plan.kind {
-            Kind::Loads => "Load",
-            Kind::Stores => "Store",
-            Kind::Copy => "Copy",
+            MergeKind::Loads => "Load",
+            MergeKind::Stores => "Store",
+            MergeKind::Copy => "Copy",
         };
-        let readable = limits.assumed(piece).map(|bytes| {
+        let readable = constraints.assumed(piece).map(|bytes| {
             format!("{} can be read", self.byte_range(&piece.loads[0], bytes.start, bytes.end))
         });
         let layout = self.assumes_layout().then(|| {
@@ -160,7 +161,7 @@ impl<'a> CoalesceContext<'a> {
         let assumptions =
             readable.into_iter().chain(layout).chain([NO_WORSE.into()]).join(" and that ");
         let spell = |operand: &Operand| self.context.text(operand.range).to_owned();
-        let edits = self.edits(Writer::new(self, limits, &spell).plan(plan, form));
+        let edits = self.edits(Writer::new(self, constraints, &spell).plan(plan, form));
         let message = format!("{verb} them {shape}, assuming that {assumptions}");
         Fix::new(Applicability::Unsafe, message, edits)
     }

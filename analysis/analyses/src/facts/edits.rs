@@ -9,14 +9,14 @@ use num_bigint::BigInt;
 use protocol::request::Llvm;
 use syntax::{TextRange, TextSize};
 
-use super::{Missing, Topic, ValueFacts, ValueSite, explain};
+use super::{FactsError, Topic, ValueFacts, ValueSite, explain};
 use crate::slice::SliceError;
 
 const PROVABLE: [Flag; 4] = [Flag::Nuw, Flag::Nsw, Flag::Disjoint, Flag::Nneg];
 const LONGEST_CONSTANT: usize = 40;
 
 #[derive(Clone, Debug)]
-pub struct Offer {
+pub struct FactAction {
     pub title: String,
     pub edits: Vec<Edit>,
 }
@@ -40,16 +40,16 @@ pub fn offers(
     context: &Context,
     llvm: &dyn Llvm,
     places: &[ValueSite],
-) -> Result<Vec<Offer>, Missing> {
+) -> Result<Vec<FactAction>, FactsError> {
     let (item, body) = (context.item.item(), context.item.body().ok_or(SliceError::NoBody)?);
     let values = explain(context, llvm, places, &[])?.values;
     let flags = values.iter().filter_map(|facts| {
         let title = format!("Add `{}`, which LLVM can prove", facts.provable_flags.join(" "));
-        Some(Offer { title, edits: vec![flags_edit(item, body, facts)?] })
+        Some(FactAction { title, edits: vec![flags_edit(item, body, facts)?] })
     });
     let constants = values.iter().filter_map(|facts| constant(item, body, facts));
     Ok(flags
-        .chain(constants.map(|it| Offer { edits: context.keep_comments(it.edits), ..it }))
+        .chain(constants.map(|it| FactAction { edits: context.keep_comments(it.edits), ..it }))
         .collect())
 }
 
@@ -61,7 +61,7 @@ pub fn lacks_flags(instruction: &Instruction) -> bool {
 }
 
 /// Adds every flag that LLVM can prove in the function.
-pub fn all_flags(context: &Context, llvm: &dyn Llvm) -> Result<Vec<Edit>, Missing> {
+pub fn all_flags(context: &Context, llvm: &dyn Llvm) -> Result<Vec<Edit>, FactsError> {
     let (item, body) = (context.item.item(), context.item.body().ok_or(SliceError::NoBody)?);
     let lacking = body.instructions.iter().filter(|instruction| lacks_flags(instruction));
     let places =
@@ -76,7 +76,7 @@ fn flags_edit(item: &Item, body: &Body, facts: &ValueFacts) -> Option<Edit> {
 }
 
 /// Offers a value's constant: for one operand at a use, and for all of them at the definition.
-fn constant(item: &Item, body: &Body, facts: &ValueFacts) -> Option<Offer> {
+fn constant(item: &Item, body: &Body, facts: &ValueFacts) -> Option<FactAction> {
     let ValueSite { value, user, edge } = facts.place;
     let instruction = defining(body, value);
     if facts.range_assumes_no_undef
@@ -102,13 +102,14 @@ fn constant(item: &Item, body: &Body, facts: &ValueFacts) -> Option<Offer> {
     let (name, shown) = (&facts.name, shortened(&constant, LONGEST_CONSTANT));
     let title =
         format!("Replace `{name}` with `{shown}`{}", if user.is_some() { " here" } else { "" });
-    (!edits.is_empty()).then_some(Offer { title, edits })
+    (!edits.is_empty()).then_some(FactAction { title, edits })
 }
 
 fn literal(ty: &Type, value: &BigInt) -> String {
-    let scalar = match *ty.scalar() == Type::BOOLEAN {
-        true => (*value != BigInt::ZERO).to_string(),
-        false => value.to_string(),
+    let scalar = if *ty.scalar() == Type::BOOLEAN {
+        (*value != BigInt::ZERO).to_string()
+    } else {
+        value.to_string()
     };
     if ty.vector().is_some() { format!("splat ({} {scalar})", ty.scalar()) } else { scalar }
 }
@@ -120,7 +121,7 @@ fn defining(body: &Body, value: ValueId) -> Option<&Instruction> {
     }
 }
 
-/// It has no effect, and no implicit number counts on its own.
+/// Whether the instruction has no effect, and no implicit number depends on it.
 fn can_go(body: &Body, instruction: &Instruction) -> bool {
     instruction.is_pure() && ImplicitNumbers::all(body).allow_deleting(body, instruction)
 }

@@ -8,14 +8,14 @@ use ir::{Body, Definition, Instruction, LoopId, Opcode};
 use protocol::request::Llvm;
 use syntax::{TextRange, TextSize};
 
-use super::{Line, LoopFacts, Missing, ValueFacts, ValueSite, explain};
+use super::{Fact, FactsError, LoopFacts, ValueFacts, ValueSite, explain};
 
 const LONGEST: usize = 60;
-/// A view is widened to multiples of this many instructions, so that scrolling finds cached answers.
+/// A view is widened to multiples of this many instructions, so that scrolling finds cached responses.
 const PAGE: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Kinds {
+pub struct HintKinds {
     pub trip_counts: bool,
     pub recurrences: bool,
     pub known_bits: bool,
@@ -26,21 +26,21 @@ pub struct Hint {
     /// Where the hint stands, from the item's start.
     pub offset: TextSize,
     pub label: String,
-    pub details: Vec<Line>,
+    pub details: Vec<Fact>,
 }
 
 /// What a part of a function could have hints for.
 pub struct Candidates {
     /// The part of the item that the candidates are from. It covers the view.
     pub range: TextRange,
-    kinds: Kinds,
+    kinds: HintKinds,
     places: Vec<ValueSite>,
     loops: Vec<LoopId>,
 }
 
 impl Candidates {
     /// The candidates for `view`, a range of the item, or none where LLVM need not be asked.
-    pub fn new(body: &Body, view: TextRange, kinds: Kinds) -> Option<Self> {
+    pub fn new(body: &Body, view: TextRange, kinds: HintKinds) -> Option<Self> {
         let page = body.instructions.get(page(body, view))?;
         let (first, last) = (page.first()?, page.last()?);
         let is_wanted = |instruction: &&Instruction| {
@@ -57,7 +57,7 @@ impl Candidates {
         (!places.is_empty() || !loops.is_empty()).then_some(Self { range, kinds, places, loops })
     }
 
-    pub fn hints(&self, context: &Context, llvm: &dyn Llvm) -> Result<Vec<Hint>, Missing> {
+    pub fn hints(&self, context: &Context, llvm: &dyn Llvm) -> Result<Vec<Hint>, FactsError> {
         let explanation = explain(context, llvm, &self.places, &self.loops)?;
         let Some(body) = context.item.body() else { return Ok(Vec::new()) };
         let loops = explanation.loops.iter().filter_map(|facts| of_loop(body, facts));

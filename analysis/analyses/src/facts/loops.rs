@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::scev::Scev;
 use super::trips::TripCount;
-use super::{Line, Names, ValueFacts};
+use super::{Fact, Names, ValueFacts};
 
 /// The most exits, and the most induction variables, that the text for people lists.
 const MOST_LISTED: usize = 6;
@@ -51,7 +51,7 @@ impl LoopFacts {
     pub(super) fn new(
         names: Names,
         id: LoopId,
-        answer: LoopResponse,
+        response: LoopResponse,
         phis: Vec<ValueFacts>,
     ) -> Self {
         let (loops, name) = (names.body.loops(), |block| names.block(block).into_owned());
@@ -67,27 +67,27 @@ impl LoopFacts {
             latches: loops[id].latches.iter().copied().map(name).collect(),
             exits: exits.collect(),
             induction_variables: inductions.collect(),
-            trip_count: answer.count.map(|count| TripCount::new(names, count)),
-            after_sroa_and_loop_rotate: answer.promoted.map(|count| TripCount::new(names, count)),
+            trip_count: response.count.map(|count| TripCount::new(names, count)),
+            after_sroa_and_loop_rotate: response.promoted.map(|count| TripCount::new(names, count)),
             block: header,
         }
     }
 
-    pub fn lines(&self) -> Vec<Line> {
+    pub fn lines(&self) -> Vec<Fact> {
         let mut lines = match &self.trip_count {
             Some(count) => count.lines("Trip count").collect(),
-            None => vec![Line::too_complex("Trip count")],
+            None => vec![Fact::too_complex("Trip count")],
         };
         let promoted = self.after_sroa_and_loop_rotate.iter();
         lines.extend(promoted.flat_map(|count| count.lines("After sroa and loop-rotate")));
         for Induction { name, scev } in self.induction_variables.iter().take(MOST_LISTED) {
-            lines.push(Line::new("Induction", format!("`{name}` = {}", scev.text())));
+            lines.push(Fact::new("Induction", format!("`{name}` = {}", scev.text())));
         }
         if let more @ 1.. = self.induction_variables.len().saturating_sub(MOST_LISTED) {
-            lines.push(Line::new("Induction", format!("and {more} more")));
+            lines.push(Fact::new("Induction", format!("and {more} more")));
         }
         let parent = self.parent.iter().map(|parent| format!(", inside `{parent}`")).join("");
-        lines.push(Line::new("Loop depth", format!("{}{parent}", self.depth)));
+        lines.push(Fact::new("Loop depth", format!("{}{parent}", self.depth)));
         let latches = self.latches.iter().map(|latch| format!("`{latch}`"));
         lines.push(list(["Latch", "Latches"], latches));
         let exits = self.exits.iter().map(|Exit { from, to }| format!("`{from}` → `{to}`"));
@@ -104,13 +104,13 @@ fn exits(body: &Body, id: LoopId) -> impl Iterator<Item = (BlockId, BlockId)> {
     edges.filter(|(_, to)| blocks.binary_search(to).is_err()).sorted().dedup()
 }
 
-fn list([one, many]: [&'static str; 2], parts: impl ExactSizeIterator<Item = String>) -> Line {
+fn list([one, many]: [&'static str; 2], parts: impl ExactSizeIterator<Item = String>) -> Fact {
     let count = parts.len();
     let shown = parts.take(MOST_LISTED).join(", ");
     match count {
-        0 => Line::new(many, "none"),
-        1 => Line::new(one, shown),
-        2..=MOST_LISTED => Line::new(many, shown),
-        _ => Line::new(many, format!("{shown} and {} more", count - MOST_LISTED)),
+        0 => Fact::new(many, "none"),
+        1 => Fact::new(one, shown),
+        2..=MOST_LISTED => Fact::new(many, shown),
+        _ => Fact::new(many, format!("{shown} and {} more", count - MOST_LISTED)),
     }
 }

@@ -40,14 +40,14 @@ pub struct Explanation {
 
 /// A fact for people. The text is plain, with code in backticks.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line {
+pub struct Fact {
     pub label: &'static str,
     pub text: String,
 }
 
 /// Why a function has no facts.
 #[derive(Clone, Debug, thiserror::Error)]
-pub enum Missing {
+pub enum FactsError {
     #[error(transparent)]
     SliceError(#[from] SliceError),
     #[error("LLVM rejects it: {0}")]
@@ -64,7 +64,7 @@ pub fn explain(
     llvm: &dyn Llvm,
     places: &[ValueSite],
     loops: &[LoopId],
-) -> Result<Explanation, Missing> {
+) -> Result<Explanation, FactsError> {
     let slice = slice::text(context, Extras { probes: true, ..Extras::default() })?;
     let names = Names::new(context.item.item()).ok_or(SliceError::NoBody)?;
     let body = names.body;
@@ -75,24 +75,24 @@ pub fn explain(
         loops: loops.iter().map(|&id| names.block_line(body.loops()[id].header)).collect(),
         uses_evolution: body.loops().all.len() <= MOST_LOOPS,
     };
-    let mut question = FactsRequest { slice, target: context.module.target().clone(), query };
-    let answer = examine(llvm, &mut question)?;
+    let mut request = FactsRequest { slice, target: context.module.target().clone(), query };
+    let response = examine(llvm, &mut request)?;
 
     let mut values = asked
         .iter()
-        .zip(answer.values)
-        .map(|(place, answer)| ValueFacts::new(names, *place, answer));
+        .zip(response.values)
+        .map(|(place, response)| ValueFacts::new(names, *place, response));
     let wanted = values.by_ref().take(places.len()).collect();
-    let loops = loops.iter().zip(answer.loops).map(|(&id, answer)| {
+    let loops = loops.iter().zip(response.loops).map(|(&id, response)| {
         let phis = values.by_ref().take(loops::phis(body, id).count());
-        LoopFacts::new(names, id, answer, phis.collect())
+        LoopFacts::new(names, id, response, phis.collect())
     });
-    let is_too_complex = !question.query.uses_evolution;
+    let is_too_complex = !request.query.uses_evolution;
     Ok(Explanation { values: wanted, loops: loops.collect(), is_too_complex })
 }
 
 /// The facts about every value and loop, in the order of the text.
-pub fn explain_all(context: &Context, llvm: &dyn Llvm) -> Result<Explanation, Missing> {
+pub fn explain_all(context: &Context, llvm: &dyn Llvm) -> Result<Explanation, FactsError> {
     let body = context.item.body().ok_or(SliceError::NoBody)?;
     let places: Vec<_> = body.values.ids().map(ValueSite::definition).collect();
     let mut loops: Vec<_> = body.loops().all.ids().collect();
@@ -101,15 +101,15 @@ pub fn explain_all(context: &Context, llvm: &dyn Llvm) -> Result<Explanation, Mi
 }
 
 /// SCEV is the one analysis without bounds of its own, so the others get a second try without it.
-fn examine(llvm: &dyn Llvm, question: &mut FactsRequest) -> Result<FactsResponse, Missing> {
-    match llvm.send(question) {
-        Ok(answer) => answer.map_err(|complaint| Missing::Rejected(gist(&complaint))),
-        Err(Failure::Limit(_) | Failure::Crash(_)) if question.query.uses_evolution => {
-            question.query.uses_evolution = false;
-            examine(llvm, question)
+fn examine(llvm: &dyn Llvm, request: &mut FactsRequest) -> Result<FactsResponse, FactsError> {
+    match llvm.send(request) {
+        Ok(response) => response.map_err(|complaint| FactsError::Rejected(gist(&complaint))),
+        Err(Failure::Limit(_) | Failure::Crash(_)) if request.query.uses_evolution => {
+            request.query.uses_evolution = false;
+            examine(llvm, request)
         }
-        Err(failure @ Failure::Limit(_)) => Err(Missing::TooComplex(failure)),
-        Err(failure) => Err(Missing::Failure(failure)),
+        Err(failure @ Failure::Limit(_)) => Err(FactsError::TooComplex(failure)),
+        Err(failure) => Err(FactsError::Failure(failure)),
     }
 }
 
@@ -134,7 +134,7 @@ fn subject(body: &Body, value: ValueId) -> TaggedValue {
     }
 }
 
-impl Line {
+impl Fact {
     fn new(label: &'static str, text: impl Into<String>) -> Self {
         Self { label, text: text.into() }
     }
@@ -144,7 +144,7 @@ impl Line {
     }
 }
 
-impl Missing {
+impl FactsError {
     /// A sentence without its full stop.
     pub fn sentence(&self, function: &Item) -> String {
         format!("`{}` has no facts because {self}", function.name().unwrap_or("@"))

@@ -5,7 +5,7 @@ use ir::{BlockId, Body, Definition, Instruction, InstructionId, Local, LoopId, V
 use protocol::request::Llvm;
 use syntax::{TextRange, TextSize};
 
-use super::{Line, Missing, explain};
+use super::{Fact, FactsError, explain};
 
 /// A value, and where it is looked at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,7 +80,7 @@ impl Topic {
     }
 
     /// The facts, with the most useful first.
-    pub fn lines(self, context: &Context, llvm: &dyn Llvm) -> Result<Vec<Line>, Missing> {
+    pub fn lines(self, context: &Context, llvm: &dyn Llvm) -> Result<Vec<Fact>, FactsError> {
         let place = match self {
             Self::Loop(id) => return Ok(explain(context, llvm, &[], &[id])?.loops[0].lines()),
             Self::Value(place) => place,
@@ -93,10 +93,10 @@ impl Topic {
             && here.says_more_than(definition)
         {
             let note = "more is known than at the definition, from the way that leads here";
-            lines.push(Line::new("At this use", note));
+            lines.push(Fact::new("At this use", note));
         }
         if explanation.is_too_complex {
-            lines.push(Line::too_complex("SCEV"));
+            lines.push(Fact::too_complex("SCEV"));
         }
         Ok(lines)
     }

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::Notation;
 use super::scev::quote;
-use super::{Line, Names, ranges};
+use super::{Fact, Names, ranges};
 
 const LONGEST_TEST: usize = 100;
 
@@ -53,9 +53,9 @@ impl TripCount {
         }
     }
 
-    pub(super) fn lines(&self, label: &'static str) -> impl Iterator<Item = Line> {
-        let reasons = self.reasons.iter().map(|reason| Line::new("Why", reason));
-        std::iter::once(Line::new(label, &self.description)).chain(reasons)
+    pub(super) fn lines(&self, label: &'static str) -> impl Iterator<Item = Fact> {
+        let reasons = self.reasons.iter().map(|reason| Fact::new("Why", reason));
+        std::iter::once(Fact::new(label, &self.description)).chain(reasons)
     }
 }
 
@@ -125,9 +125,12 @@ fn in_memory(test: &str, slots: &[String]) -> String {
 
 fn reason(names: Names, uncountable: &UncountableExit) -> String {
     let (exit, test) = (names.block_of(uncountable.exit), test(names, uncountable));
-    let depends = |value: &Expression, what: &str| match uncountable.test.as_ref() == Some(value) {
-        true => format!("{test} {what}"),
-        false => format!("{test} depends on {}, which {what}", value.quoted(names)),
+    let depends = |value: &Expression, what: &str| {
+        if uncountable.test.as_ref() == Some(value) {
+            format!("{test} {what}")
+        } else {
+            format!("{test} depends on {}, which {what}", value.quoted(names))
+        }
     };
     match &uncountable.cause {
         UncountableCause::NoExit => "the loop has no exit".into(),

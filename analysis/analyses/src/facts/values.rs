@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::bits::Bits;
 use super::scev::Scev;
-use super::{Line, Names, ValueSite, ranges};
+use super::{Fact, Names, ValueSite, ranges};
 
 /// What LLVM knows about a value. For a vector the facts hold in every lane, and none need hold
 /// while the value is poison.
@@ -47,7 +47,7 @@ pub struct ValueFacts {
 }
 
 impl ValueFacts {
-    pub(super) fn new(names: Names, place: ValueSite, answer: ValueResponse) -> Self {
+    pub(super) fn new(names: Names, place: ValueSite, response: ValueResponse) -> Self {
         let value = &names.body[place.value];
         let instruction = match value.definition {
             Definition::Instruction(id) if place.user.is_none() => Some(&names.body[id]),
@@ -55,35 +55,37 @@ impl ValueFacts {
         };
         let is_pointer = value.ty.scalar().is_pointer();
         let lacking = |name: &String| lacking_flag(instruction?, name);
-        let excludes_zero = answer.unsigned.as_ref().is_some_and(|bounds| bounds.least != "0");
+        let excludes_zero = response.unsigned.as_ref().is_some_and(|bounds| bounds.least != "0");
         Self {
             name: names.value(place.value).into(),
             ty: value.ty.clone(),
-            skipped: answer.skip_reason.map(reason),
-            known_bits: answer.bits.map(|pattern| Bits::known(pattern, is_pointer)),
-            known_bits_as_operand: answer.bits_as_operand.map(|it| Bits::known(it, is_pointer)),
-            non_zero: answer.is_non_zero || excludes_zero && !answer.assumes_no_undef,
-            range_assumes_no_undef: answer.assumes_no_undef,
-            unsigned_range: answer.unsigned,
-            signed_range: answer.signed,
-            sign_bits: answer.sign_bits,
-            demanded_bits: answer.demanded.map(Bits::demanded),
-            power_of_two: answer.is_power_of_two,
-            never_poison: answer.is_never_poison,
-            never_undef: answer.is_never_undef,
-            excluded_classes: ranges::classes(answer.excluded_classes),
-            uniform: answer.is_uniform,
-            scev: answer.evolution.and_then(|evolution| Scev::new(names, place.value, &evolution)),
-            provable_flags: answer.flags.iter().filter_map(lacking).collect(),
+            skipped: response.skip_reason.map(reason),
+            known_bits: response.bits.map(|pattern| Bits::known(pattern, is_pointer)),
+            known_bits_as_operand: response.bits_as_operand.map(|it| Bits::known(it, is_pointer)),
+            non_zero: response.is_non_zero || excludes_zero && !response.assumes_no_undef,
+            range_assumes_no_undef: response.assumes_no_undef,
+            unsigned_range: response.unsigned,
+            signed_range: response.signed,
+            sign_bits: response.sign_bits,
+            demanded_bits: response.demanded.map(Bits::demanded),
+            power_of_two: response.is_power_of_two,
+            never_poison: response.is_never_poison,
+            never_undef: response.is_never_undef,
+            excluded_classes: ranges::classes(response.excluded_classes),
+            uniform: response.is_uniform,
+            scev: response
+                .evolution
+                .and_then(|evolution| Scev::new(names, place.value, &evolution)),
+            provable_flags: response.flags.iter().filter_map(lacking).collect(),
             place,
-            has_hidden_bits: answer.has_hidden_bits,
+            has_hidden_bits: response.has_hidden_bits,
             is_plain_or: instruction
                 .is_some_and(|or| or.opcode == Opcode::Or && !or.flags.contains(Flag::Disjoint)),
         }
     }
 
     /// The most useful first, and without those that follow from the ones before.
-    pub fn lines(&self) -> Vec<Line> {
+    pub fn lines(&self) -> Vec<Fact> {
         let is_recurrence = self.scev.as_ref().is_some_and(|scev| scev.header.is_some());
         let is_constant = self.known_bits.as_ref().is_some_and(|bits| bits.value().is_some());
         let scev = self.scev.as_ref().filter(|_| !is_constant).map(Scev::text);
@@ -103,7 +105,7 @@ impl ValueFacts {
             ("Flags", self.flags()),
             ("Not analysed", self.skipped.map(String::from)),
         ];
-        lines.into_iter().filter_map(|(label, text)| Some(Line::new(label, text?))).collect()
+        lines.into_iter().filter_map(|(label, text)| Some(Fact::new(label, text?))).collect()
     }
 
     /// Whether its lines say no more than that nothing is known.
@@ -210,9 +212,10 @@ fn past_depth_limit(seen: &Bits) -> String {
 }
 
 fn threads(is_uniform: bool) -> &'static str {
-    match is_uniform {
-        true => "uniform: the same in every thread of a wave",
-        false => "divergent: it may differ between the threads of a wave",
+    if is_uniform {
+        "uniform: the same in every thread of a wave"
+    } else {
+        "divergent: it may differ between the threads of a wave"
     }
 }
 

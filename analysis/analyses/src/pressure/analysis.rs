@@ -8,21 +8,21 @@ use itertools::Itertools;
 use protocol::allocation::{AllocateRegisters, Allocation, Region, SpillCounts};
 use protocol::request::{Failure, Llvm};
 
-use super::registers::Kind;
+use super::registers::Allocator;
 use super::{Pressure, Registers, Unoptimized};
 use crate::slice;
 use crate::slice::Extras;
 
 /// What came of compiling a function.
 #[derive(Clone, Debug)]
-pub enum Outcome {
+pub enum CompileResult {
     Compiled(Arc<Allocation>),
     Unoptimized(Unoptimized),
     /// Why LLVM cannot know.
     Unknown(String),
 }
 
-impl Outcome {
+impl CompileResult {
     /// Compiles the function as it is written.
     pub fn of(context: &Context, llvm: &dyn Llvm) -> Result<Self, Failure> {
         Self::without_compiling(context).map_or_else(|| Self::compile(context, llvm, false), Ok)
@@ -41,7 +41,7 @@ impl Outcome {
             () if context.module.is_partial() => {
                 "this snapshot omits what the function uses".into()
             }
-            () if registers.kind == Kind::Virtual => {
+            () if registers.kind == Allocator::Virtual => {
                 format!("LLVM allocates no registers for {}", registers.target)
             }
             () => return Unoptimized::of(context).map(Self::Unoptimized),
@@ -60,7 +60,7 @@ impl Outcome {
     }
 }
 
-impl From<Failure> for Outcome {
+impl From<Failure> for CompileResult {
     fn from(failure: Failure) -> Self {
         Self::Unknown(failure.summary())
     }
@@ -75,14 +75,16 @@ pub struct SpillAnalysis<'a> {
     pub(super) context: &'a Context<'a>,
     pub(super) body: &'a Body,
     pub pressure: Pressure<'a>,
-    pub outcome: Outcome,
+    pub outcome: CompileResult,
 }
 
 impl<'a> SpillAnalysis<'a> {
     /// There is none for an item without a body, or one too large to follow.
-    pub fn new(context: &'a Context<'a>, outcome: Outcome) -> Option<Self> {
+    pub fn new(context: &'a Context<'a>, outcome: CompileResult) -> Option<Self> {
         let registers = match &outcome {
-            Outcome::Compiled(allocation) => Registers::confirmed(context, &allocation.processor),
+            CompileResult::Compiled(allocation) => {
+                Registers::confirmed(context, &allocation.processor)
+            }
             _ => Registers::estimated(context),
         };
         let pressure = Pressure::new(context, registers)?;
@@ -95,7 +97,7 @@ impl<'a> SpillAnalysis<'a> {
 
     pub fn allocation(&self) -> Option<&Allocation> {
         match &self.outcome {
-            Outcome::Compiled(allocation) => Some(allocation),
+            CompileResult::Compiled(allocation) => Some(allocation),
             _ => None,
         }
     }
@@ -106,13 +108,13 @@ impl<'a> SpillAnalysis<'a> {
     }
 
     /// A sentence, without its full stop, on the spills or on why they are not known.
-    pub fn verdict(&self) -> String {
+    pub fn summary(&self) -> String {
         match &self.outcome {
-            Outcome::Compiled(allocation) => format!("{allocation} on {}", self.target()),
-            Outcome::Unoptimized(reason) => {
+            CompileResult::Compiled(allocation) => format!("{allocation} on {}", self.target()),
+            CompileResult::Unoptimized(reason) => {
                 format!("not optimized ({reason}), so its spills would say nothing")
             }
-            Outcome::Unknown(reason) => format!("spills are not known: {reason}"),
+            CompileResult::Unknown(reason) => format!("spills are not known: {reason}"),
         }
     }
 

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::liveness::Liveness;
-use super::registers::{Demand, GENERAL, Kind, Registers, VECTOR};
+use super::registers::{Allocator, Demand, GENERAL, Registers, VECTOR};
 use super::{addresses, divergence};
 use crate::layout::data_layout;
 
@@ -169,7 +169,7 @@ fn demands(
     liveness: &Liveness,
 ) -> Table<ValueId, Demand> {
     let data = data_layout(context.module);
-    let function = context.item.function().filter(|_| registers.kind == Kind::Amdgpu);
+    let function = context.item.function().filter(|_| registers.kind == Allocator::Amdgpu);
     let is_vector = function.map(|function| divergence::vector_values(context, function, body));
     let mut known = FxHashMap::default();
     let demand = |(id, Value { ty, definition, .. }): (ValueId, &Value)| {

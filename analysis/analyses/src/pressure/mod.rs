@@ -14,12 +14,12 @@ pub(crate) mod spills;
 mod suspects;
 mod unoptimized;
 
-pub use analysis::{Outcome, SpillAnalysis};
+pub use analysis::{CompileResult, SpillAnalysis};
 use document::Context;
 pub use estimate::Pressure;
 use ir::{Opcode, Operation, Term, Type};
 pub use registers::{Class, Demand, Registers};
-pub use report::Report;
+pub use report::PressureReport;
 pub use spills::headline;
 pub use suspects::could_spill;
 pub use unoptimized::Unoptimized;

@@ -26,7 +26,7 @@ pub struct Registers {
     /// The architecture, with the CPU if one was chosen.
     pub target: String,
     pub classes: Vec<Class>,
-    pub(super) kind: Kind,
+    pub(super) kind: Allocator,
     float: Option<usize>,
     vector: Option<usize>,
     /// The index of the class for vectors of `i1`.
@@ -34,7 +34,7 @@ pub struct Registers {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum Allocator {
     Processor,
     Amdgpu,
     /// A later compiler allocates the registers.
@@ -129,7 +129,7 @@ impl Registers {
             family,
             Nvptx | Nvptx64 | Wasm32 | Wasm64 | Spir | SpirV | SpirV32 | SpirV64 | Dxil
         ) {
-            registers.kind = Kind::Virtual;
+            registers.kind = Allocator::Virtual;
         }
         registers.target = match cpu {
             _ if cpu.is_empty() || cpu.starts_with("generic") || cpu == architecture => {
@@ -142,7 +142,7 @@ impl Registers {
 
     fn with(first: Class) -> Self {
         let (target, classes) = (String::new(), vec![first]);
-        Self { target, classes, kind: Kind::Processor, float: None, vector: None, mask: None }
+        Self { target, classes, kind: Allocator::Processor, float: None, vector: None, mask: None }
     }
 
     fn add(&mut self, class: Class) -> Option<usize> {
@@ -210,7 +210,7 @@ impl Registers {
     fn amdgpu() -> Self {
         let mut registers = Self::with(Class::new("SGPR", 102, 32, "SGPR_32", &[]));
         registers.add(Class::new("VGPR", 256, 32, "VGPR_32", &["VGPR", "AGPR"]));
-        Self { kind: Kind::Amdgpu, ..registers }
+        Self { kind: Allocator::Amdgpu, ..registers }
     }
 
     fn unmodelled(bits: u64) -> Self {
@@ -272,7 +272,7 @@ impl Registers {
                 (class, all_bits.div_ceil(64))
             }
             (_, Some(class)) => fill(class, all_bits),
-            _ if self.kind == Kind::Amdgpu => fill(GENERAL, all_bits),
+            _ if self.kind == Allocator::Amdgpu => fill(GENERAL, all_bits),
             _ => (class, count.saturating_mul(vector.count)),
         }
     }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use syntax::TextSize;
 
 use super::analysis::source_loop;
-use super::{Class, Outcome, SpillAnalysis};
+use super::{Class, CompileResult, SpillAnalysis};
 
 /// The most rows in the chart. In a longer function, each stands for several lines and shows the
 /// fullest.
@@ -19,7 +19,7 @@ const BAR_WIDTH: u32 = 20;
 const TEXT_WIDTH: usize = 56;
 
 #[derive(Debug, Default, Serialize)]
-pub struct Report {
+pub struct PressureReport {
     target: String,
     /// What the allocator did, or why that is not known.
     verdict: String,
@@ -30,7 +30,7 @@ pub struct Report {
     /// Present for a function that has not been optimized.
     after_o2: Option<Figures>,
     warnings: Vec<String>,
-    lines: Vec<Line>,
+    lines: Vec<LinePressure>,
 }
 
 #[derive(Debug, Serialize)]
@@ -62,7 +62,7 @@ struct LoopFigures {
 }
 
 #[derive(Debug, Serialize)]
-struct Line {
+struct LinePressure {
     row: u32,
     /// The live registers of each class.
     live: Vec<u32>,
@@ -72,9 +72,9 @@ struct Line {
     load: f32,
 }
 
-impl Report {
+impl PressureReport {
     pub fn new(document: &Document, context: &Context, llvm: &dyn Llvm) -> Self {
-        let outcome = Outcome::of(context, llvm).unwrap_or_else(Outcome::from);
+        let outcome = CompileResult::of(context, llvm).unwrap_or_else(CompileResult::from);
         let Some(analysis) = SpillAnalysis::new(context, outcome) else {
             let has_body = context.item.body().is_some();
             let verdict = if has_body { "too large to follow" } else { "it has no body" };
@@ -85,20 +85,23 @@ impl Report {
         };
         let mut report = Self {
             target: analysis.target().into(),
-            verdict: analysis.verdict(),
+            verdict: analysis.summary(),
             classes: peaks(&analysis, &row),
             compiled: analysis.allocation().map(|allocation| figures(&analysis, allocation, &row)),
             after_o2: None,
             warnings: analysis.warnings().into_iter().map(|warning| warning.message).collect(),
             lines: lines(&analysis, &row),
         };
-        if let Outcome::Unoptimized(_) = analysis.outcome {
-            match Outcome::after_optimizing(context, llvm).unwrap_or_else(Outcome::from) {
-                Outcome::Compiled(it) => report.after_o2 = Some(figures(&analysis, &it, &row)),
-                Outcome::Unknown(reason) => {
+        if let CompileResult::Unoptimized(_) = analysis.outcome {
+            match CompileResult::after_optimizing(context, llvm).unwrap_or_else(CompileResult::from)
+            {
+                CompileResult::Compiled(it) => {
+                    report.after_o2 = Some(figures(&analysis, &it, &row))
+                }
+                CompileResult::Unknown(reason) => {
                     report.verdict += &format!("; after `default<O2>`, {reason}")
                 }
-                Outcome::Unoptimized(_) => {}
+                CompileResult::Unoptimized(_) => {}
             }
         }
         report
@@ -118,9 +121,10 @@ impl Report {
             writeln!(f, "{:>6}  {}{}", line.row, bars.format(""), line.text)?;
         }
         let overflows = |peak: &Peak| peak.class.available.is_some_and(|it| peak.peak > it);
-        match self.classes.iter().any(overflows) {
-            true => writeln!(f, "        ▒ is more than the registers hold"),
-            false => Ok(()),
+        if self.classes.iter().any(overflows) {
+            writeln!(f, "        ▒ is more than the registers hold")
+        } else {
+            Ok(())
         }
     }
 }
@@ -171,13 +175,13 @@ fn figures(
     }
 }
 
-fn lines(analysis: &SpillAnalysis, row: &dyn Fn(TextSize) -> u32) -> Vec<Line> {
+fn lines(analysis: &SpillAnalysis, row: &dyn Fn(TextSize) -> u32) -> Vec<LinePressure> {
     let pressure = &analysis.pressure;
     let lines = analysis.body.instructions.entries().map(|(id, instruction)| {
         let text = syntax::lines::first(analysis.context.text(instruction.range));
         let text = document::wording::shortened(text, TEXT_WIDTH);
         let live = pressure.after(id)[..pressure.registers.classes.len()].to_vec();
-        Line {
+        LinePressure {
             row: row(instruction.range.start()),
             live,
             text,
@@ -187,7 +191,7 @@ fn lines(analysis: &SpillAnalysis, row: &dyn Fn(TextSize) -> u32) -> Vec<Line> {
     lines.collect()
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for PressureReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const NAMED: usize = 8;
         writeln!(f, "Spills: {}", self.verdict.trim_start_matches("spills are "))?;

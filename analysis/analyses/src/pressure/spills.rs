@@ -127,9 +127,10 @@ impl SpillAnalysis<'_> {
             let help = format!("a call preserves few registers: {advice}, on the same side of it");
             return self.at_peak(class, calls, message, help);
         }
-        match fits {
-            true => self.at_peak(class, body.instructions.ids(), message, advice.into()),
-            false => self.at_peak(class, outside, message, advice.into()),
+        if fits {
+            self.at_peak(class, body.instructions.ids(), message, advice.into())
+        } else {
+            self.at_peak(class, outside, message, advice.into())
         }
     }
 

@@ -6,9 +6,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::liveness::home;
-use super::registers::{Demand, GENERAL, Kind};
+use super::registers::{Allocator, Demand, GENERAL};
 use super::spills::{indexed_arrays, is_real_call, loop_instructions};
-use super::{Outcome, Pressure, intrinsic, likelihood};
+use super::{CompileResult, Pressure, intrinsic, likelihood};
 use crate::layout::data_layout;
 
 /// Our estimates are rough, so this much of a limit makes a suspect.
@@ -23,7 +23,7 @@ const SMALLEST_HOISTED: u128 = 1 << 11;
 
 /// Whether a function is worth compiling. It is not where it plainly cannot earn a warning.
 pub fn could_spill(context: &Context, body: &Body) -> bool {
-    if Outcome::without_compiling(context).is_some() || is_twin_of_kernel(context) {
+    if CompileResult::without_compiling(context).is_some() || is_twin_of_kernel(context) {
         return false;
     }
     let Some(pressure) = Pressure::estimated(context) else { return false };
@@ -31,7 +31,7 @@ pub fn could_spill(context: &Context, body: &Body) -> bool {
     if callees.any(|callee| matches!(callee.term, Term::InlineAsm(_))) {
         return true;
     }
-    if pressure.registers.kind == Kind::Amdgpu {
+    if pressure.registers.kind == Allocator::Amdgpu {
         // An attribute can set the budget as low as it likes.
         let registers: u32 = pressure.peak(body.instructions.ids()).iter().sum();
         return body.instructions.len().max(registers as usize) > SMALL_GPU_FUNCTION

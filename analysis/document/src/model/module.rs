@@ -52,14 +52,10 @@ impl Module {
         let environment = Environment::new(
             inherited.iter().map(String::as_str).chain(ambient.map(|piece| &text[piece.range])),
         );
-        let entries = match part.is_ir {
-            true => {
-                lower(text, &pieces, |index| ItemId((index as u64 + 1) * ID_SPACING), &environment)
-            }
-            false => vec![Entry {
-                item: Arc::new(Item::verbatim(ItemId(ID_SPACING), text)),
-                results: None,
-            }],
+        let entries = if part.is_ir {
+            lower(text, &pieces, |index| ItemId((index as u64 + 1) * ID_SPACING), &environment)
+        } else {
+            vec![Entry { item: Arc::new(Item::verbatim(ItemId(ID_SPACING), text)), results: None }]
         };
         let items = || entries.iter().map(|entry| &*entry.item);
         let mut uses = Uses::default();

@@ -14,9 +14,10 @@ impl Document {
             let item = self.parts[self.part_index(offset)].item_at(offset);
             item.is_ascii && item.start <= before.start()
         };
-        let column = match encoding == Encoding::Utf8 || is_ascii() {
-            true => before.len().into(),
-            false => encoding.length(&self.slice(before)),
+        let column = if encoding == Encoding::Utf8 || is_ascii() {
+            before.len().into()
+        } else {
+            encoding.length(&self.slice(before))
         };
         Position { line, column }
     }

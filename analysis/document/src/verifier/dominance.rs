@@ -119,9 +119,12 @@ fn is_dominated(body: &Body, usage: &Use) -> bool {
 
 fn explain(context: &Context, body: &Body, usage: &Use, shows_path: bool, report: &mut Report) {
     let (definition, name) = (&body[usage.definition], quote(context.text(usage.operand.range)));
-    let label = |block: BlockId| match body[block].name.is_implicit() && block == BlockId::ENTRY {
-        true => "the entry".into(),
-        false => quote(&body[block].name.spelling(context.source())[1..]),
+    let label = |block: BlockId| {
+        if body[block].name.is_implicit() && block == BlockId::ENTRY {
+            "the entry".into()
+        } else {
+            quote(&body[block].name.spelling(context.source())[1..])
+        }
     };
     let defined = definition.result.map_or(definition.range, |result| body[result].name.range);
     let (home, block) = (label(definition.block), usage.incoming.unwrap_or(body[usage.user].block));

@@ -55,13 +55,10 @@ fn address(context: &Context, operation: &Operation, report: &mut Report) -> Opt
                 field(context, ty, field_number(index, report)?, index.range, report)?
             }
             _ => {
-                let help = match ty.is_pointer() {
-                    true => {
-                        "`getelementptr` never reads memory: `load` the pointer, and index from there"
-                    }
-                    false => {
-                        "the first index steps over whole objects, and each later one goes a level in"
-                    }
+                let help = if ty.is_pointer() {
+                    "`getelementptr` never reads memory: `load` the pointer, and index from there"
+                } else {
+                    "the first index steps over whole objects, and each later one goes a level in"
                 };
                 report.at(index.full_range(), nothing_inside(ty)).help(help);
                 return None;

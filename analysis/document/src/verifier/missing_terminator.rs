@@ -68,9 +68,10 @@ pub(super) fn check(context: &Context, function: &Function, body: &Body, report:
         };
         let line_end = context.item.lines_around(block.range).end();
         let following = next.map_or(body.range.end(), |next| next.name.range.end());
-        let edit = match line_end < following {
-            true => Edit::insert(line_end, format!("  {terminator}\n")),
-            false => Edit::insert(block.range.end(), format!(" {terminator}")),
+        let edit = if line_end < following {
+            Edit::insert(line_end, format!("  {terminator}\n"))
+        } else {
+            Edit::insert(block.range.end(), format!(" {terminator}"))
         };
         diagnostic.unsafe_fix(format!("Add `{terminator}`, assuming that {assumption}"), [edit]);
     }

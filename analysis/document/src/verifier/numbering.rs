@@ -62,9 +62,10 @@ pub(super) fn check(context: &Context, _: &Function, body: &Body, report: &mut R
     let edits = spellings.edits_within(context, body);
     let mut is_guess = body.locals().any(|local| body.name(local).is_ambiguous);
     body.walk(&mut |operand| is_guess |= matches!(operand.term, Term::Undefined));
-    match is_guess {
-        true => diagnostic
-            .unsafe_fix("Renumber, assuming that a use means the nearest written number", edits),
-        false => diagnostic.safe_fix("Renumber the function", edits),
+    if is_guess {
+        diagnostic
+            .unsafe_fix("Renumber, assuming that a use means the nearest written number", edits)
+    } else {
+        diagnostic.safe_fix("Renumber the function", edits)
     };
 }

@@ -105,14 +105,13 @@ fn entries(context: &Context, body: &Body, phi: &Instruction, report: &mut Repor
     };
     let diagnostic = report.at(
         label.range,
-        match predecessors.contains(&block) {
-            true => format!(
+        if predecessors.contains(&block) {
+            format!(
                 "this `phi` has more entries for {} than there are edges from it",
                 quote(name(block))
-            ),
-            false => {
-                format!("{} does not branch to {}", quote(name(block)), quote(name(phi.block)))
-            }
+            )
+        } else {
+            format!("{} does not branch to {}", quote(name(block)), quote(name(phi.block)))
         },
     );
     match (&missing[..], extra.len()) {

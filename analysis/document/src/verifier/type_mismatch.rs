@@ -260,9 +260,12 @@ impl Operands<'_> {
             diagnostic.help("compare it first, as in `icmp ne`");
             return None;
         }
-        (1..operands.len()).try_for_each(|index| match is_switch && index % 2 == 0 {
-            true => self.same(index, &operands[0].ty, "the value that it switches on"),
-            false => self.expect(index, "a `label`", |ty| *ty == Type::Label),
+        (1..operands.len()).try_for_each(|index| {
+            if is_switch && index % 2 == 0 {
+                self.same(index, &operands[0].ty, "the value that it switches on")
+            } else {
+                self.expect(index, "a `label`", |ty| *ty == Type::Label)
+            }
         })
     }
 

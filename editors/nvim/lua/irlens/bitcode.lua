@@ -4,7 +4,7 @@ local server = require("irlens.server")
 local M = {}
 
 local MAGIC = { "BC\192\222", "\222\192\023\011" }
-local START_PATIENCE_MS = 10000
+local START_TIMEOUT_MS = 10000
 
 --- Scripts for the calculator `bc` have the same extension.
 ---@param path string
@@ -26,7 +26,7 @@ local function start(buffer)
   config.root_dir = vim.fs.root(buffer, config.root_markers)
   local client = vim.lsp.get_client_by_id(vim.lsp.start(config, { attach = false }) or -1)
   local started = client
-    and vim.wait(START_PATIENCE_MS, function()
+    and vim.wait(START_TIMEOUT_MS, function()
       return client.initialized == true
     end)
   return started and client or nil

@@ -1,7 +1,7 @@
 --- `:checkhealth irlens`
 local M = {}
 
-local PATIENCE_MS = 30000
+local TIMEOUT_MS = 30000
 local INSTALL = {
   "Install irlens as its README says, and put it on PATH",
   "or name it: vim.lsp.config('irlens', { cmd = { '/path/to/irlens', 'server' } })",
@@ -11,7 +11,7 @@ local INSTALL = {
 local function check_llvm(program)
   local command = { program, "check", "--isolated", "--output-format", "concise", "-" }
   local check =
-    vim.system(command, { stdin = "@g = global i32 0\n", text = true }):wait(PATIENCE_MS)
+    vim.system(command, { stdin = "@g = global i32 0\n", text = true }):wait(TIMEOUT_MS)
   if check.code == 0 then
     vim.health.ok("LLVM answers")
   else
@@ -29,7 +29,7 @@ local function check_program()
   if path == "" then
     return vim.health.error(("`%s` was not found"):format(command[1]), INSTALL)
   end
-  local version = vim.system({ path, "--version" }, { text = true }):wait(PATIENCE_MS)
+  local version = vim.system({ path, "--version" }, { text = true }):wait(TIMEOUT_MS)
   vim.health.ok(("%s at %s"):format(vim.trim(version.stdout or ""), path))
   check_llvm(path)
 end

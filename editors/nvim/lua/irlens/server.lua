@@ -6,7 +6,7 @@ local M = {}
 ---@field uri string
 ---@field position lsp.Position?
 
-local PATIENCE_MS = 10000
+local TIMEOUT_MS = 10000
 
 --- The one on PATH, or else the one built in the checkout that holds this plugin.
 ---@return string
@@ -50,7 +50,7 @@ end
 ---@return string? failure
 function M.ask(client, method, params)
   ---@diagnostic disable-next-line: param-type-mismatch
-  local answer, failure = client:request_sync(method, params, PATIENCE_MS)
+  local answer, failure = client:request_sync(method, params, TIMEOUT_MS)
   if not answer or answer.err then
     return nil, answer and answer.err.message or failure or "the server has stopped"
   end

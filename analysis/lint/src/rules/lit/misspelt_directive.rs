@@ -6,7 +6,7 @@ use syntax::lit::{Comment, DirectiveKind, LitTest, SUFFIXES, split_suffix};
 use crate::rules::{Check, rule};
 
 rule! {
-    /// Finds a FileCheck directive with a slip in its prefix or its suffix.
+    /// Finds a FileCheck directive with a typo in its prefix or its suffix.
     ///
     /// FileCheck takes any word that it does not know for a comment, so the check never runs.
     ///

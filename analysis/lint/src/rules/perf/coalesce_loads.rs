@@ -1,5 +1,5 @@
 use analyses::coalescing;
-use analyses::coalescing::Kind;
+use analyses::coalescing::MergeKind;
 
 use crate::rules::{Check, rule};
 
@@ -48,4 +48,4 @@ rule! {
     }
 }
 
-const KINDS: &[Kind] = &[Kind::Loads, Kind::Copy];
+const KINDS: &[MergeKind] = &[MergeKind::Loads, MergeKind::Copy];

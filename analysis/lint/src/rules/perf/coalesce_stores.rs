@@ -1,5 +1,5 @@
 use analyses::coalescing;
-use analyses::coalescing::Kind;
+use analyses::coalescing::MergeKind;
 use document::Context;
 
 use crate::rules::{Check, rule};
@@ -45,9 +45,10 @@ rule! {
     }
 }
 
-fn kinds(context: &Context) -> &'static [Kind] {
-    match context.options().rules.contains(&super::coalesce_loads::RULE) {
-        true => &[Kind::Stores],
-        false => &[Kind::Stores, Kind::Copy],
+fn kinds(context: &Context) -> &'static [MergeKind] {
+    if context.options().rules.contains(&super::coalesce_loads::RULE) {
+        &[MergeKind::Stores]
+    } else {
+        &[MergeKind::Stores, MergeKind::Copy]
     }
 }

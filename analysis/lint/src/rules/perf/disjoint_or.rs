@@ -68,8 +68,8 @@ fn check(
     // Only through an address can the layout bear on an integer's bits.
     let rests_on_layout = analyses::layout::Layout::new(context).data.is_guessed()
         && body.instructions.iter().any(|instruction| instruction.opcode == Opcode::PtrToInt);
-    let question = HiddenRecurrences { slice, target: context.module.target().clone() };
-    for (line, recurrence) in llvm.send(&question)? {
+    let request = HiddenRecurrences { slice, target: context.module.target().clone() };
+    for (line, recurrence) in llvm.send(&request)? {
         let Some(or) = names.instruction(line).filter(|or| or.opcode == Opcode::Or) else {
             continue;
         };
@@ -80,9 +80,10 @@ fn check(
         diagnostic.label(format!("its operands share no bits: it {words}"));
         diagnostic.help("SCEV reads an `or` as an addition only when it is marked `disjoint`");
         let edit = [Edit::insert(or.opcode_range.end(), " disjoint")];
-        match rests_on_layout {
-            true => diagnostic.unsafe_fix("Add `disjoint`, assuming LLVM's default layout", edit),
-            false => diagnostic.safe_fix("Add `disjoint`", edit),
+        if rests_on_layout {
+            diagnostic.unsafe_fix("Add `disjoint`, assuming LLVM's default layout", edit)
+        } else {
+            diagnostic.safe_fix("Add `disjoint`", edit)
         };
     }
     Ok(())
@@ -99,11 +100,12 @@ fn wanted(_: &Context, _: &Function, body: &Body) -> bool {
         let within = body.loops().innermost(or.block)?;
         Walk { body, within, steps: MOST_STEPS }.operation(or)
     };
-    ors.any(|or| could_recur(or) == Some(Shape::Counting)) && body.loops().all.len() <= MOST_LOOPS
+    ors.any(|or| could_recur(or) == Some(Evolution::Counting))
+        && body.loops().all.len() <= MOST_LOOPS
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Shape {
+enum Evolution {
     Invariant,
     Counting,
 }
@@ -116,22 +118,24 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn operand(&mut self, operand: &Operand) -> Option<Shape> {
-        let Some(instruction) = self.body.defining(operand) else { return Some(Shape::Invariant) };
+    fn operand(&mut self, operand: &Operand) -> Option<Evolution> {
+        let Some(instruction) = self.body.defining(operand) else {
+            return Some(Evolution::Invariant);
+        };
         let is_inside = self.body.loops().contains(self.within, instruction.block);
-        let Some(steps) = self.steps.checked_sub(1) else { return Some(Shape::Counting) };
+        let Some(steps) = self.steps.checked_sub(1) else { return Some(Evolution::Counting) };
         self.steps = steps;
-        self.operation(instruction).or((!is_inside).then_some(Shape::Invariant))
+        self.operation(instruction).or((!is_inside).then_some(Evolution::Invariant))
     }
 
-    fn operation(&mut self, instruction: &Instruction) -> Option<Shape> {
+    fn operation(&mut self, instruction: &Instruction) -> Option<Evolution> {
         use Opcode::*;
         match instruction.opcode {
-            Phi => self.counts(instruction).then_some(Shape::Counting),
+            Phi => self.counts(instruction).then_some(Evolution::Counting),
             Add | Sub | Mul | Shl | Or | LShr | AShr | UDiv | Trunc | ZExt | SExt | PtrToInt
             | GetElementPtr => {
                 let mut shapes = instruction.operands.iter().map(|operand| self.operand(operand));
-                shapes.try_fold(Shape::Invariant, |shape, next| Some(shape.max(next?)))
+                shapes.try_fold(Evolution::Invariant, |shape, next| Some(shape.max(next?)))
             }
             _ => None,
         }

@@ -1,5 +1,5 @@
 use analyses::pressure;
-use analyses::pressure::{Outcome, SpillAnalysis};
+use analyses::pressure::{CompileResult, SpillAnalysis};
 use document::{Context, Report};
 use ir::{Body, Function};
 use protocol::request::{Failure, Llvm};
@@ -79,7 +79,7 @@ fn check(
     llvm: &dyn Llvm,
     report: &mut Report,
 ) -> Result<(), Failure> {
-    let analysis = SpillAnalysis::new(context, Outcome::of(context, llvm)?);
+    let analysis = SpillAnalysis::new(context, CompileResult::of(context, llvm)?);
     for warning in analysis.iter().flat_map(SpillAnalysis::warnings) {
         let diagnostic = report.at(warning.range, warning.message);
         diagnostic.label(warning.label).help(warning.help).related = warning.related;

@@ -105,7 +105,7 @@ pub(super) fn standing(
     match llvm.send(&FindIntrinsic { name, declaration: declaration(token, signature) }) {
         // LLVM crashes while it upgrades an old intrinsic of the wrong type, as `llvm-crash` reports.
         Err(Failure::Crash(_)) => Ok(IntrinsicStatus::Upgraded),
-        answer => answer,
+        response => response,
     }
 }
 

@@ -45,9 +45,10 @@ fn check(analysis: &ConstantAnalysis, report: &mut Report) {
         // A declaration may be what is wrong, and the optimizer leaves such a call alone.
         let declared = if callee.body.is_some() { "" } else { "declared " };
         let conventions = [site.call.convention, callee.convention];
-        let caveat = match conventions.iter().all(|convention| C_CONVENTIONS.contains(convention)) {
-            true => "; that works only on a target where the two agree",
-            false => "",
+        let caveat = if conventions.iter().all(|convention| C_CONVENTIONS.contains(convention)) {
+            "; that works only on a target where the two agree"
+        } else {
+            ""
         };
         let message =
             format!("{subject} calls {name} as {used}, but it is {declared}{wanted}{caveat}");

@@ -1,7 +1,7 @@
 //! Actions that add flags and constants which LLVM can prove.
 
 use analyses::facts::edits;
-use analyses::facts::edits::Offer;
+use analyses::facts::edits::FactAction;
 use anyhow::{Context, Result, anyhow, ensure};
 use document::Edit;
 use syntax::{TextRange, TextSize, lines};
@@ -25,7 +25,7 @@ pub fn list(snapshot: &Snapshot, offset: TextSize) -> Option<Vec<Action>> {
             deferred::interactive(snapshot, "proofs", TextRange::empty(offset), move |snapshot| {
                 edits::offers(&snapshot.document.context_at(offset)?, snapshot.llvm(), &places).ok()
             });
-        let action = |Offer { title, edits }| Action::edit(title, KIND, placed(edits, start));
+        let action = |FactAction { title, edits }| Action::edit(title, KIND, placed(edits, start));
         actions.extend(offers.flatten().into_iter().flatten().map(action));
     }
     if function.header_range.contains(inside) && body.instructions.iter().any(edits::lacks_flags) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use analyses::facts::hints::{Candidates, Hint, Kinds};
+use analyses::facts::hints::{Candidates, Hint, HintKinds};
 use syntax::{TextRange, TextSize};
 use tower_lsp_server::ls_types as lsp;
 
@@ -16,7 +16,7 @@ const MAX_VIEW_SIZE: TextSize = TextSize::new(64 << 10);
 
 pub fn list(snapshot: &Snapshot, view: TextRange) -> Vec<lsp::InlayHint> {
     let wanted = &snapshot.context.settings().inlay_hints;
-    let kinds = Kinds {
+    let kinds = HintKinds {
         trip_counts: wanted.trip_counts,
         recurrences: wanted.recurrences,
         known_bits: wanted.known_bits,

@@ -3,7 +3,7 @@
 mod actions;
 mod hints;
 
-use analyses::facts::{Line, Topic};
+use analyses::facts::{Fact, Topic};
 use itertools::Itertools;
 use syntax::{TextRange, TextSize};
 use tower_lsp_server::ls_types as lsp;
@@ -44,8 +44,8 @@ fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
     Some(Section { range, markdown })
 }
 
-fn bullets(lines: &[Line]) -> String {
+fn bullets(lines: &[Fact]) -> String {
     let bullet =
-        |Line { label, text }: &Line| format!("- **{label}:** {}", markdown::message(text));
+        |Fact { label, text }: &Fact| format!("- **{label}:** {}", markdown::message(text));
     lines.iter().map(bullet).join("\n")
 }

@@ -1,6 +1,6 @@
 //! Lenses, hover, hints and a view for register pressure and spills.
 
-use analyses::pressure::{Outcome, Pressure, Report, SpillAnalysis, headline};
+use analyses::pressure::{CompileResult, Pressure, PressureReport, SpillAnalysis, headline};
 use anyhow::{Context as _, Result};
 use document::Context;
 use ir::{Body, InstructionId, ValueId};
@@ -19,18 +19,18 @@ const MAX_NAMES: usize = 12;
 const MAX_LOOPS: usize = 8;
 
 /// The result of compiling the function, or `None` while LLVM is at work.
-fn outcome(snapshot: &Snapshot, context: &Context) -> Option<Outcome> {
+fn outcome(snapshot: &Snapshot, context: &Context) -> Option<CompileResult> {
     let function = context.item.range();
-    Outcome::without_compiling(context).or_else(|| {
+    CompileResult::without_compiling(context).or_else(|| {
         deferred::background(snapshot, "register allocation", function, move |snapshot| {
             let context = snapshot.document.context_at(function.start())?;
-            Some(Outcome::of(&context, snapshot.llvm()).unwrap_or_else(Outcome::from))
+            Some(CompileResult::of(&context, snapshot.llvm()).unwrap_or_else(CompileResult::from))
         })?
     })
 }
 
-fn pending() -> Outcome {
-    Outcome::Unknown("LLVM is still compiling".into())
+fn pending() -> CompileResult {
+    CompileResult::Unknown("LLVM is still compiling".into())
 }
 
 pub(super) fn lenses(snapshot: &Snapshot) -> Vec<Lens> {
@@ -50,14 +50,14 @@ pub(super) fn resolve_lens(snapshot: &Snapshot, range: TextRange) -> Option<lsp:
         match SpillAnalysis::new(&context, outcome(snapshot, &context).unwrap_or_else(pending)) {
             None => "too large for an estimate of register pressure".into(),
             Some(analysis) => match &analysis.outcome {
-                Outcome::Compiled(_) => {
-                    format!("peak pressure {} · {}", analysis.peak(), analysis.verdict())
+                CompileResult::Compiled(_) => {
+                    format!("peak pressure {} · {}", analysis.peak(), analysis.summary())
                 }
-                Outcome::Unoptimized(reason) => {
+                CompileResult::Unoptimized(reason) => {
                     format!("not optimized ({reason}) · show spills after default<O2>")
                 }
-                Outcome::Unknown(_) => {
-                    format!("estimated peak {} · {}", analysis.peak(), analysis.verdict())
+                CompileResult::Unknown(_) => {
+                    format!("estimated peak {} · {}", analysis.peak(), analysis.summary())
                 }
             },
         };
@@ -70,7 +70,7 @@ pub(super) fn show(snapshot: &Snapshot, at: FilePosition) -> Result<()> {
     let context =
         context.filter(|it| it.item.body().is_some()).context("there is no function here")?;
     let _progress = snapshot.context.progress("Allocating registers");
-    let report = Report::new(&snapshot.document, &context, snapshot.llvm());
+    let report = PressureReport::new(&snapshot.document, &context, snapshot.llvm());
     let text = format!("{}\n\n{report}", context.item.name().unwrap_or_default());
     snapshot.show(&snapshot.view("pressure.txt", text))
 }
@@ -98,7 +98,7 @@ pub(super) fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
         let here = analysis.spilling_loops().into_iter().filter(|&(id, _)| Some(id) == around);
         parts.extend(here.map(|(_, region)| format!("This loop has {}.", region.spill_counts)));
         if analysis.allocation().is_some() {
-            parts.push(format!("The function has {}.", message(&analysis.verdict())));
+            parts.push(format!("The function has {}.", message(&analysis.summary())));
         }
     }
     Some(Section { range, markdown: parts.join("\n\n") })
@@ -109,7 +109,7 @@ fn of_function(analysis: &SpillAnalysis) -> String {
         format!("**Register pressure** on {}", escape(analysis.target())),
         String::new(),
         format!("- the peak, an estimate: {}", analysis.peak()),
-        format!("- {}", message(&analysis.verdict())),
+        format!("- {}", message(&analysis.summary())),
     ];
     let loops = analysis.spilling_loops().into_iter().take(MAX_LOOPS);
     lines.extend(loops.map(|(id, region)| {
