@@ -146,3 +146,14 @@ fn a_lone_return_ends_the_marked_line() {
     let report = irlens(&["check", "-", "--output-format", "json"], text).json();
     assert_eq!([&report[0]["location"]["row"], &report[0]["end_location"]["row"]], [2, 2]);
 }
+
+#[test]
+fn a_compile_unit_that_is_not_listed_is_an_error() {
+    let text = "!kept = !{!0}\n!llvm.module.flags = !{!2}\n\
+                !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1)\n\
+                !1 = !DIFile(filename: \"a.c\", directory: \"\")\n\
+                !2 = !{i32 2, !\"Debug Info Version\", i32 3}\n";
+    assert!(llvm::error(text).is_some());
+    assert_eq!(rows(text), ["3 llvm-verifier"]);
+    assert_eq!(rows(&format!("{text}!llvm.dbg.cu = !{{!0}}\n")), [""; 0]);
+}

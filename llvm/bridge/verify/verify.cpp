@@ -12,7 +12,8 @@ namespace irlens {
 
 constexpr size_t MAX_MESSAGE_LENGTH = 500;
 
-/// `opt` and LTO merge debug types by their identifiers, which turns on one more check.
+/// `opt` and LTO merge debug types by their identifiers, which turns one more check on. It also
+/// turns off the check that every compile unit is listed.
 static bool verifiesWithMergedTypes(const Module &module, raw_ostream *errors) {
   module.getContext().enableDebugTypeODRUniquing();
   bool isBroken = verifyModule(module, errors);
@@ -23,6 +24,15 @@ static bool verifiesWithMergedTypes(const Module &module, raw_ostream *errors) {
 static bool hasCompileUnit(const Module &module) {
   const NamedMDNode *units = module.getNamedMetadata("llvm.dbg.cu");
   return units && units->getNumOperands() > 0;
+}
+
+/// Whether `text` could have a compile unit that is not listed. LLVM keeps no list of them all, and
+/// a second run of its verifier is too slow for every file.
+static bool mayHaveUnlistedUnit(const Module &module, StringRef text) {
+  SmallPtrSet<const MDNode *, 4> listed;
+  if (const NamedMDNode *units = module.getNamedMetadata("llvm.dbg.cu"))
+    listed.insert_range(units->operands());
+  return text.count("DICompileUnit") > listed.size();
 }
 
 Verification verify_text(LLVMContext &context, Bytes bytes) {
@@ -38,7 +48,8 @@ Verification verify_text(LLVMContext &context, Bytes bytes) {
   }
   result.parses = true;
   bool isCurrent = hasCurrentDebugInfo(*module);
-  if (isCurrent && verifiesWithMergedTypes(*module, nullptr)) {
+  if (isCurrent && !mayHaveUnlistedUnit(*module, text) &&
+      verifiesWithMergedTypes(*module, nullptr)) {
     result.verifies = true;
     result.has_debug_info = hasCompileUnit(*module);
     return result;
@@ -51,6 +62,7 @@ Verification verify_text(LLVMContext &context, Bytes bytes) {
   result.has_broken_debug_info = acceptance == Acceptance::BrokenDebugInfo;
   if (isCurrent && acceptance == Acceptance::Accepted)
     result.has_broken_debug_info = !verifiesWithMergedTypes(*module, &stream);
+  result.has_debug_info = hasCompileUnit(*module);
   result.message = toRust(StringRef(errors).take_front(MAX_MESSAGE_LENGTH));
   return result;
 }
