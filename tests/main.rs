@@ -11,6 +11,7 @@ mod hardening;
 mod lints;
 mod lsp;
 mod performance;
+mod releases;
 mod repository;
 mod tools;
 mod verdict;

@@ -2,12 +2,29 @@
 #include "irlens-llvm/src/bitcode.rs.h"
 
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Config/llvm-config.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/FormatVariadic.h>
 
 using namespace llvm;
 
 namespace irlens {
+
+/// The reader's complaint, or else that a later release wrote the file, which explains any.
+static std::string describe(Error error, StringRef bitcode) {
+  std::string complaint = toString(std::move(error));
+  std::string producer =
+      expectedToOptional(getBitcodeProducerString(MemoryBufferRef(bitcode, ""))).value_or("");
+  StringRef version = producer;
+  unsigned major = 0;
+  if (!version.consume_front("LLVM") || StringRef(version).consumeInteger(10, major) ||
+      major <= LLVM_VERSION_MAJOR)
+    return complaint;
+  return formatv("LLVM {0} wrote it, and LLVM {1} cannot read it; name a folder with that "
+                 "release's `llvm-dis` in `--llvm-bin`",
+                 version, LLVM_VERSION_MAJOR);
+}
 
 std::unique_ptr<std::string> disassemble(Bytes bitcode, rust::String &error) {
   // The upgrade would abort on a broken module, and drop broken debug info before a user sees it.
@@ -19,7 +36,7 @@ std::unique_ptr<std::string> disassemble(Bytes bitcode, rust::String &error) {
   keepDebugInfo = false;
 
   if (!module) {
-    error = toRust(toString(module.takeError()));
+    error = toRust(describe(module.takeError(), view(bitcode)));
     return nullptr;
   }
   auto text = std::make_unique<std::string>();

@@ -8,7 +8,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Signal, kill_process_group};
+use rustix::process::{Pid, Resource, Signal, kill_process_group};
 
 /// The longest that [`Process::poll`] blocks, so that its caller notices a cancellation.
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
@@ -29,6 +29,7 @@ struct Log {
     /// The pipe, until it ends.
     pipe: Option<io::PipeReader>,
     tail: Vec<u8>,
+    max_tail: usize,
     length: usize,
 }
 
@@ -38,6 +39,29 @@ impl Process {
         command.stdout(Stdio::null());
         Self::spawn_logged(command, io::pipe()?)
     }
+
+    /// Starts `command` with the standard output that it has, and keeps all of its log.
+    pub fn spawn_with_whole_log(command: Command) -> io::Result<Self> {
+        let mut process = Self::spawn_logged(command, io::pipe()?)?;
+        process.log.max_tail = usize::MAX;
+        Ok(process)
+    }
+
+    /// Lowers one of the child's limits. A lower one that is in force stays.
+    #[cfg(target_os = "linux")]
+    pub fn limit(&self, resource: Resource, most: u64) {
+        let own = rustix::process::getrlimit(resource);
+        let current = Some(own.current.map_or(most, |current| current.min(most)));
+        // This fails only for a child that has ended already.
+        let _ = rustix::process::prlimit(
+            Some(Pid::from_child(&self.child)),
+            resource,
+            rustix::process::Rlimit { current, ..own },
+        );
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub fn limit(&self, _: Resource, _: u64) {}
 
     /// Runs `command` for at most `limit`, and returns the end of all that it printed.
     pub fn output(mut command: Command, limit: Duration) -> io::Result<String> {
@@ -52,8 +76,10 @@ impl Process {
     pub fn poll(&mut self, channel: Option<PollFd>) {
         let log = self.log.pipe.iter().map(|pipe| PollFd::new(pipe, PollFlags::IN));
         let mut watched = Vec::from_iter(log.chain(channel));
+        // With nothing left to watch, the process is about to end.
+        let interval = if watched.is_empty() { POLL_INTERVAL / 20 } else { POLL_INTERVAL };
         // A signal only ends the wait early.
-        let _ = poll(&mut watched, Timespec::try_from(POLL_INTERVAL).ok().as_ref());
+        let _ = poll(&mut watched, Timespec::try_from(interval).ok().as_ref());
         if watched.first().is_some_and(|log| !log.revents().is_empty()) {
             self.log.read();
         }
@@ -102,7 +128,7 @@ impl Process {
         rustix::io::ioctl_fionbio(&reader, true)?;
         // Should irlens be killed, the child's next write to this pipe ends the child too.
         let child = command.stderr(writer).process_group(0).spawn()?;
-        let log = Log { pipe: Some(reader), tail: Vec::new(), length: 0 };
+        let log = Log { pipe: Some(reader), tail: Vec::new(), max_tail: LOG_TAIL, length: 0 };
         Ok(Self { child, status: None, log })
     }
 }
@@ -120,7 +146,7 @@ impl Log {
         let before = self.tail.len();
         let ended = pipe.take(1 << 20).read_to_end(&mut self.tail).is_ok_and(|count| count == 0);
         self.length += self.tail.len() - before;
-        self.tail.drain(..self.tail.len().saturating_sub(LOG_TAIL));
+        self.tail.drain(..self.tail.len().saturating_sub(self.max_tail));
         if ended {
             self.pipe = None;
         }

@@ -71,6 +71,8 @@ kinds! {
     Item
     /// Tokens that recovery skipped.
     Error
+    /// A word that may be a later release's attribute or flag, with its arguments.
+    UnknownWord
     /// The token that defines a name.
     Name
 

@@ -75,6 +75,9 @@ enum Lexeme {
     #[regex(r"[-a-zA-Z$._0-9]+:", |_| SyntaxKind::Label)]
     #[regex(r"-?[0-9]+|[us]0x[0-9a-fA-F]+", |_| SyntaxKind::Integer, priority = 10)]
     #[regex(r"[-+]?[0-9]+\.[0-9]*([eE][-+]?[0-9]+)?|0x[HKLMR]?[0-9a-fA-F]+", |_| SyntaxKind::Float)]
+    #[regex(r"f0x[0-9a-fA-F]+", |_| SyntaxKind::Float, priority = 10)]
+    #[regex(r"[-+]?0x[0-9a-fA-F]+\.[0-9a-fA-F]*[pP][-+]?[0-9]+", |_| SyntaxKind::Float)]
+    #[regex(r"[-+](inf|qnan|s?nan\(0x[0-9a-fA-F]+\))", |_| SyntaxKind::Float)]
     // An integer type ends with its digits, whatever follows.
     #[regex(r"i[0-9]+|i|(i[a-zA-Z_]|[a-hj-zA-Z_])[a-zA-Z_0-9]*", |_| SyntaxKind::Word)]
     Of(SyntaxKind),

@@ -165,7 +165,17 @@ impl<'a> Parser<'a> {
     }
 
     pub fn has_failed(&self) -> bool {
-        self.tree.problems.last().is_some_and(|problem| !matches!(problem, Problem::Lookalike(_)))
+        let last = self.tree.problems.last();
+        matches!(last, Some(Problem::Unexpected { .. } | Problem::TooDeep(_)))
+    }
+
+    /// Takes `count` tokens as an unknown word and its arguments.
+    pub fn skip_unknown(&mut self, count: usize, expected: Expected) -> Parsed {
+        self.tree.problems.push(Problem::UnknownWord { expected, found: self.token(0) });
+        self.node(UnknownWord, |p| {
+            (0..count).for_each(|_| p.bump());
+            Ok(())
+        })
     }
 
     /// Notes an old form at the current token.

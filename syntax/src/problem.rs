@@ -10,6 +10,8 @@ pub enum Problem {
         /// The token before, or an empty range at the start of the text.
         after: TextRange,
     },
+    /// A [`SyntaxKind::UnknownWord`], past which the parser read on.
+    UnknownWord { expected: Expected, found: Token },
     /// An [`SyntaxKind::OddSpace`] or [`SyntaxKind::CurlyQuoted`], read as what it looks like.
     Lookalike(Token),
     /// Nesting passed [`crate::NESTING_LIMIT`] here.

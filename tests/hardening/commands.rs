@@ -187,7 +187,9 @@ fn after_assembling(others: &[(&'static str, Expectation)]) -> Vec<(&'static str
     let assembling = [
         ("asm-error", exits(2, "invalid instruction mnemonic")),
         ("asm-incbin asm-incbin-inline asm-include", exits(2, READS_FILE)),
-        ("asm-rept hang-aggregate-copy hang-wide-int", endless(2)),
+        ("asm-rept hang-aggregate-copy", endless(2)),
+        // A quick machine runs out of stack before it runs out of time.
+        ("hang-wide-int", exits(2, "LLVM crashed").or_time_limit()),
     ];
     after_reading(&[&assembling, others].concat())
 }

@@ -13,7 +13,9 @@ use testing::{Finding, FixedText, irlens, report};
 fn check(selection: &str, text: &str) -> Vec<Finding> {
     let finding = |diagnostic: &Value| {
         let rule = lint::rules::find(diagnostic["code"].as_str().unwrap()).unwrap();
-        assert_eq!(diagnostic["severity"], rule.severity.name());
+        // With no release set, later syntax is only a warning.
+        let severity = if rule.name == "new-syntax" { "warning" } else { rule.severity.name() };
+        assert_eq!(diagnostic["severity"], severity);
         let is_safe = diagnostic["fix"]["applicability"] == "safe";
         let edits = report::edits(text, diagnostic);
         Finding {

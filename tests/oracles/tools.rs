@@ -107,7 +107,9 @@ fn applies_to_one(project: &Project, text: &str) -> Agreement {
 
 fn applies_to_all(project: &Project, text: &str) -> Agreement {
     output(project.execute("opt-22 -disable-output a.ll -passes=default<O2>")).ok()?;
-    let ours = output(project.pipe(&["opt", "-", "-p", "default<O2>", "--apply"], text));
+    let ours = output(
+        project.pipe(&["opt", "-", "-p", "default<O2>", "--apply", "--llvm-version=22"], text),
+    );
     Some(ours.and_then(|ours| is_faithful(project, text, &ours, "default<O2>", None)))
 }
 

@@ -201,7 +201,10 @@ fn typed_pointers_and_variable_indices_are_followed() {
 }}
 "
     );
-    assert_has(&fixed(&text), &["getelementptr i8, ptr %second, i64 -4"]);
+    assert_has(
+        &fixed(&text),
+        &["bitcast i32* %second to i8*", "i8* %wide3.bytes, i64 -4", "<8 x i8>* %wide3.from"],
+    );
     assert!(hints(&text.replace("add nsw", "add")).is_empty());
 }
 

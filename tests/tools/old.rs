@@ -36,7 +36,10 @@ fn old_ir_is_optimized_compiled_run_and_drawn_with_no_edit() {
 #[test]
 fn applying_to_old_ir_upgrades_it_and_says_so() {
     let project = Project::new().with("a.ll", OLD);
-    in_project(&project, "opt -p instcombine --function pick --apply").exits(0).says("upgraded");
+    let apply = "opt -p instcombine --function pick --apply";
+    in_project(&project, apply).exits(2).says("`--llvm-version 22` allows it");
+    assert_eq!(project.read("a.ll"), OLD);
+    in_project(&project, &format!("{apply} --llvm-version 22")).exits(0).says("upgraded");
     project.execute("llvm-as-22 a.ll").exits(0);
     assert!(project.read("a.ll").contains("load i32, ptr %address ; the entry"));
 }

@@ -7,6 +7,8 @@ use crate::{Edit, Rule, Severity};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub rule: &'static Rule,
+    /// The rule's severity, unless the file's context makes the finding less serious.
+    pub severity: Severity,
     pub range: TextRange,
     /// What is wrong. Plain text, with code in backticks.
     pub message: String,
@@ -42,12 +44,17 @@ pub enum Applicability {
 
 impl Diagnostic {
     pub fn new(rule: &'static Rule, range: TextRange, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self { rule, range, message, label: None, help: None, related: Vec::new(), fix: None }
-    }
-
-    pub fn severity(&self) -> Severity {
-        self.rule.severity
+        let (message, severity) = (message.into(), rule.severity);
+        Self {
+            rule,
+            severity,
+            range,
+            message,
+            label: None,
+            help: None,
+            related: Vec::new(),
+            fix: None,
+        }
     }
 
     pub fn label(&mut self, label: impl Into<String>) -> &mut Self {

@@ -18,12 +18,12 @@ pub mod wording;
 
 pub use diagnostic::{Applicability, Diagnostic, Fix, Related};
 pub use model::{
-    Checker, Context, Document, Item, ItemId, Module, PlacedItem, Report, TrackedDiagnostic, Work,
-    suppression,
+    Checker, Context, Document, Evidence, FileRelease, Item, ItemId, Module, PlacedItem,
+    ReleaseSource, Report, TrackedDiagnostic, Work, suppression,
 };
-pub use options::Options;
+pub use options::{Options, UserLlvm};
 pub use rule::{Group, Rule, RuleSet, Severity, Tag};
 pub use text::{Encoding, Position, decode};
 pub use text_edit::Edit;
 pub use thresholds::Thresholds;
-pub use verifier::parse;
+pub use verifier::{parse, parse_for};

@@ -5,12 +5,6 @@ use syntax::{SyntaxKind, literal};
 
 use crate::Item;
 
-/// The name of a module flag: the string in `!{i32 2, !"Dwarf Version", i32 5}`.
-pub fn flag_name(flag: &Item) -> Option<String> {
-    let tree = flag.parse();
-    string(tree.entity()?.child(SyntaxKind::MetadataTuple)?.child(SyntaxKind::MetadataString)?)
-}
-
 /// Whether `node` is a `!DILocation(…)` or one of its kin, and not a tuple.
 pub fn is_specialized(node: &Item) -> bool {
     let head = syntax::parse_head(node.text());

@@ -1,6 +1,7 @@
 //! What the user chose, by flag, editor setting or `irlens.toml`.
 
 use protocol::target::TargetChoice;
+use syntax::Release;
 
 use crate::{RuleSet, Thresholds};
 
@@ -11,7 +12,27 @@ pub struct Options {
     pub target: TargetChoice,
     /// The target from `irlens.toml`. It holds where the file says nothing.
     pub fallback_target: TargetChoice,
+    /// The release from a flag, the editor or `irlens.toml`.
+    pub release: Option<Release>,
+    pub user_llvm: Option<UserLlvm>,
     pub spill_pressure: Thresholds,
     /// Whether lit tests read the file, which has no RUN line of its own to show it.
     pub is_test_input: bool,
+    /// Whether the caller closes the gaps that fixes leave in the numbers of values, all at once.
+    pub renumbers_after_fixes: bool,
+}
+
+impl Options {
+    /// The release of the LLVM that verifies, optimizes and compiles.
+    pub fn llvm_release(&self) -> Release {
+        self.user_llvm.map_or(Release::LINKED, |tools| tools.release)
+    }
+}
+
+/// The user's own build of LLVM, which takes the place of ours wherever its programs can.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UserLlvm {
+    pub release: Release,
+    /// A number that changes when one of its programs is rebuilt.
+    pub stamp: u64,
 }

@@ -25,7 +25,7 @@ pub enum Group {
 /// How serious a diagnostic is. The most severe sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
-    /// LLVM 22 rejects the text.
+    /// The release of LLVM that the file is for rejects the text.
     Error,
     Warning,
     Hint,

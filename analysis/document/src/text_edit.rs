@@ -98,9 +98,17 @@ impl Edit {
 
     /// A file's `bytes` with disjoint `edits` made, and new lines ended as the file's are.
     pub fn apply_to_file<'a>(bytes: &[u8], edits: impl IntoIterator<Item = &'a Edit>) -> Vec<u8> {
+        Self::apply(bytes, &Self::with_line_ends_of(bytes, edits))
+    }
+
+    /// `edits`, with their new lines ended as those of a file's `bytes` are.
+    pub fn with_line_ends_of<'a>(
+        bytes: &[u8],
+        edits: impl IntoIterator<Item = &'a Edit>,
+    ) -> Vec<Self> {
         let line_end = LineEnd::of(bytes);
         if line_end == LineEnd::Lf {
-            return Self::apply(bytes, edits);
+            return edits.into_iter().cloned().collect();
         }
         let adapted = |edit: &Edit| {
             let content = line_end.adapt(&edit.content);
@@ -109,6 +117,6 @@ impl Edit {
             let rest = content.strip_prefix('\r').filter(|_| splits_line_end);
             Self::replace(edit.range, rest.unwrap_or(&content))
         };
-        Self::apply(bytes, &edits.into_iter().map(adapted).collect::<Vec<_>>())
+        edits.into_iter().map(adapted).collect()
     }
 }

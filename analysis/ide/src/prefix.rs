@@ -4,7 +4,9 @@
 
 use document::Context;
 use ir::{Body, Opcode};
+use syntax::Release;
 use syntax::ast;
+use syntax::release::{Form, visit_forms};
 use syntax::{
     Expected, NodeExt, Problem, SyntaxKind, SyntaxNode, SyntaxToken, TextRange, TextSize,
 };
@@ -15,7 +17,11 @@ const MAX_PROBED_LENGTH: u32 = 4096;
 const FUNCTION_OPENING: &str = "define void @f() {\n";
 
 /// A statement up to the cursor, in a function of its own if it is an instruction.
-pub(super) struct StatementPrefix(String);
+pub(super) struct StatementPrefix {
+    text: String,
+    /// The release whose words can follow.
+    release: Release,
+}
 
 /// The body that `offset` is inside. Both count from the item's start.
 pub(super) fn body_around<'a>(context: &Context<'a>, offset: TextSize) -> Option<&'a Body> {
@@ -51,8 +57,10 @@ impl StatementPrefix {
         let prefix = |start: TextSize| {
             let (range, opening) =
                 (TextRange::new(start, offset), body.map_or("", |_| FUNCTION_OPENING));
-            (range.len() <= MAX_PROBED_LENGTH.into())
-                .then(|| Self(format!("{opening}{}", context.text(range))))
+            (range.len() <= MAX_PROBED_LENGTH.into()).then(|| Self {
+                text: format!("{opening}{}", context.text(range)),
+                release: context.module.release().number,
+            })
         };
         if start >= line {
             return prefix(start).into_iter().collect();
@@ -68,35 +76,41 @@ impl StatementPrefix {
     }
 
     fn is_unfinished(&self) -> bool {
-        let problems = syntax::parse(&self.0).problems;
+        let problems = syntax::parse(&self.text).problems;
         let Some(Problem::Unexpected { found, expected, .. }) = problems.first() else {
             return false;
         };
         let only_lacks_body_end = *expected == Expected::Token(SyntaxKind::RightBrace)
-            && self.0.starts_with(FUNCTION_OPENING);
+            && self.text.starts_with(FUNCTION_OPENING);
         found.kind == SyntaxKind::End && !only_lacks_body_end
     }
 
     /// Whether the statement has no error, other than that it stops early.
     pub fn is_valid_so_far(&self) -> bool {
-        syntax::parse(&self.0).problems.iter().all(|problem| {
+        syntax::parse(&self.text).problems.iter().all(|problem| {
             matches!(problem, Problem::Unexpected { found, .. } if found.kind == SyntaxKind::End)
         })
     }
 
     pub fn syntax(&self) -> SyntaxNode {
-        syntax::parse(&self.0).syntax()
+        syntax::parse(&self.text).syntax()
     }
 
     /// Appends `words`, and returns the last one's token if the parser takes it for a `kind`.
     pub fn probe(&self, words: &str, kind: SyntaxKind) -> Option<SyntaxToken> {
-        let text = format!("{}{words}", self.0);
-        let last = TextSize::of(&self.0)
+        let text = format!("{}{words}", self.text);
+        let last = TextSize::of(&self.text)
             + TextSize::new(words.rfind(' ').map_or(0, |space| space + 1) as u32);
         let parsed = syntax::parse(&text);
         let is_late = |problem: &Problem| matches!(problem, Problem::Unexpected { found, .. } if found.range.start() > last);
         let is_old = parsed.old_forms.iter().any(|(_, range)| range.start() == last);
-        if is_old || !parsed.problems.iter().all(is_late) {
+        let mut is_new = false;
+        visit_forms(&parsed, &mut |it| {
+            is_new |= it.form != Form::Unknown
+                && it.release > self.release
+                && it.node.range().contains(last)
+        });
+        if is_old || is_new || !parsed.problems.iter().all(is_late) {
             return None;
         }
         let root = parsed.syntax();

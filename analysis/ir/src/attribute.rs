@@ -31,7 +31,7 @@ pub enum AttributeKind {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Argument {
     None,
-    /// The bytes of `align`, `alignstack`, `dereferenceable` or `dereferenceable_or_null`.
+    /// The bytes of `align`, `alignstack`, `dereferenceable` and their like.
     Integer(u64),
     Type(Type),
     Range(Box<IntegerRange>),
@@ -39,6 +39,7 @@ pub enum Argument {
     /// The classes that `nofpclass` rules out.
     FloatClasses(EnumSet<FloatClass>),
     Captures(Captures),
+    Denormals(Denormals),
     /// The byte offsets of `initializes`.
     Initializes(Box<[Range<i64>]>),
     /// The positions of the parameters that `allocsize` names.
@@ -65,7 +66,22 @@ pub struct IntegerRange {
     pub end: BigInt,
 }
 
+/// What becomes of subnormal results, and of subnormal inputs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Denormals {
+    pub default: [DenormalMode; 2],
+    /// The modes for the type `float`.
+    pub float: [DenormalMode; 2],
+}
+
 keywords! {
+    pub enum DenormalMode {
+        Ieee = "ieee",
+        PreserveSign = "preservesign",
+        PositiveZero = "positivezero",
+        Dynamic = "dynamic",
+    }
+
     pub enum AllocKind {
         Alloc = "alloc",
         Realloc = "realloc",
@@ -150,6 +166,14 @@ impl fmt::Display for Argument {
             Self::Memory(effects) => effects.fmt(f),
             Self::FloatClasses(classes) => classes.iter().format(" ").fmt(f),
             Self::Captures(captures) => captures.fmt(f),
+            Self::Denormals(Denormals { default, float }) => {
+                write!(f, "{}", default.iter().format("|"))?;
+                if float == default {
+                    Ok(())
+                } else {
+                    write!(f, ", float: {}", float.iter().format("|"))
+                }
+            }
             Self::Initializes(ranges) => {
                 let pairs = ranges.iter().map(|Range { start, end }| format!("({start}, {end})"));
                 pairs.format(", ").fmt(f)

@@ -47,6 +47,11 @@ keywords! {
 }
 
 impl ModRef {
+    /// The access that allows both.
+    pub fn or(self, other: Self) -> Self {
+        Self::ALL[self as usize | other as usize]
+    }
+
     pub fn may_write(self) -> bool {
         matches!(self, Self::Write | Self::ReadWrite)
     }

@@ -144,6 +144,7 @@ impl Operation {
             Load => !has(Flag::Volatile) && !has(Flag::Atomic),
             Alloca => !has(Flag::InAlloca),
             GetElementPtr | ICmp | FCmp | Phi | Select | Freeze | FNeg => true,
+            BitExtract | BitInsert => true,
             ExtractValue | InsertValue | ExtractElement | InsertElement | ShuffleVector => true,
             opcode => {
                 matches!(

@@ -14,6 +14,7 @@ mod convention;
 mod effects;
 mod entity;
 mod float;
+mod float_literal;
 mod flow;
 mod id;
 mod instruction;
@@ -31,13 +32,17 @@ mod types;
 mod unsupported;
 
 pub use atomic::{Atomic, AtomicOperation, AtomicOrdering, SyncScope};
-pub use attribute::{AllocKind, Argument, Attribute, AttributeKind, IntegerRange, UnwindTable};
+pub use attribute::{
+    AllocKind, Argument, Attribute, AttributeKind, DenormalMode, Denormals, IntegerRange,
+    UnwindTable,
+};
 pub use body::{Block, Body, DebugRecord, Definition, Local, Name, Value};
 pub use call::{AsmFlag, Bundle, Call, CallArgument, InlineAsm};
 pub use convention::CallingConvention;
 pub use effects::{CaptureComponent, Captures, MemoryEffects, MemoryKind, ModRef};
 pub use entity::{Alias, Entity, Function, FunctionConstant, HiddenUses, Parameter, Variable};
 pub use float::{FloatClass, FloatKind};
+pub use float_literal::FloatError;
 pub use flow::{Dominators, Graph, Loop, Loops};
 pub use id::{BlockId, Id, InstructionId, LoopId, Table, ValueId};
 pub use instruction::{Clause, Detail, Flags, Instruction, Operation, WrittenType};

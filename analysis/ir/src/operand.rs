@@ -34,6 +34,8 @@ pub enum Term {
     Float(f64),
     /// `0xH…`, `0xK…` and the like, which spell this type's bits.
     FloatBits(FloatKind, u128),
+    /// A float in a spelling of LLVM 23, whose value depends on its type: see [`FloatKind::parse`].
+    FloatText(Box<str>),
     Null,
     None,
     Undef,
@@ -140,9 +142,15 @@ impl Operand {
         match self.term {
             Term::Float(value) => kind.encode(value),
             Term::FloatBits(written, bits) if written == kind => Some(bits),
+            Term::FloatText(ref text) => kind.parse(text).ok(),
             Term::Zero => Some(0),
             _ => None,
         }
+    }
+
+    /// Whether the operand is written as a `double`, and its type cannot hold that exactly.
+    pub fn needs_rounding(&self) -> bool {
+        matches!(self.term, Term::Float(_)) && self.ty.is_float() && self.float_bits().is_none()
     }
 
     /// The operands directly inside a constant or metadata.

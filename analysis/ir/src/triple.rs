@@ -191,6 +191,7 @@ impl Architecture {
             "aarch64" | "aarch64_lfi" | "arm64" | "arm64e" | "arm64ec" => Self::AArch64,
             "aarch64_32" | "arm64_32" => Self::AArch64_32,
             "amdgcn" => Self::AmdGcn,
+            _ if syntax::release::split_amdgpu_triple(name).is_some() => Self::AmdGcn,
             "arc" => Self::Arc,
             "avr" => Self::Avr,
             "bpf" => return (Self::Bpf, cfg!(target_endian = "big")),

@@ -18,6 +18,8 @@ pub enum Type {
     Token,
     Amx,
     Integer(u32),
+    /// Raw memory of this many bits.
+    Byte(u32),
     Float(FloatKind),
     /// A pointer into this address space.
     Pointer(u32),
@@ -129,7 +131,7 @@ impl Type {
     /// The width of an integer, a float, or a vector of them at `vscale` 1.
     pub fn bits(&self) -> Option<u64> {
         match self {
-            Self::Integer(bits) => Some((*bits).into()),
+            Self::Integer(bits) | Self::Byte(bits) => Some((*bits).into()),
             Self::Float(kind) => Some(kind.bits().into()),
             Self::Vector(vector) => vector.count.checked_mul(vector.element.bits()?),
             _ => None,
@@ -159,6 +161,7 @@ impl fmt::Display for Type {
             Self::Token => f.write_str("token"),
             Self::Amx => f.write_str("x86_amx"),
             Self::Integer(bits) => write!(f, "i{bits}"),
+            Self::Byte(bits) => write!(f, "b{bits}"),
             Self::Float(kind) => f.write_str(kind.name()),
             Self::Pointer(0) => f.write_str("ptr"),
             Self::Pointer(space) => write!(f, "ptr addrspace({space})"),

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use syntax::lit::LitTest;
 use upgrade::fragment;
 
-use crate::fix_guard::guard_fix;
+use crate::fix_guard::guard_fixes;
 use crate::rules::{self, Check};
 
 /// The number of undefined names from which a file is taken for a fragment.
@@ -34,9 +34,9 @@ pub fn most_severe_diagnostics(document: &Document, limit: usize) -> (Vec<Diagno
             offer_declarations(module, undefined);
         }
     }
-    diagnostics.sort_by_key(Diagnostic::severity);
+    diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
     diagnostics.truncate(limit);
-    diagnostics.iter_mut().for_each(|diagnostic| guard_fix(document, diagnostic));
+    guard_fixes(document, &mut diagnostics);
     diagnostics.sort_by_key(|diagnostic| diagnostic.range.start());
     let left_out = total - diagnostics.len();
     (diagnostics, left_out)

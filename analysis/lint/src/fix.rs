@@ -37,7 +37,7 @@ pub fn run(
     let selected = &options.rules;
     // Errors guard every round, whether or not the user asked to see them.
     let rules = rules::matching(|rule| rule.group == Group::Verify || selected.contains(rule));
-    let options = Arc::new(Options { rules, ..options.clone() });
+    let options = Arc::new(Options { rules, renumbers_after_fixes: true, ..options.clone() });
     let mut fixed = fix_safely(
         bytes,
         |bytes| check::run(bytes, Arc::clone(&options), llvm),
@@ -102,6 +102,7 @@ fn fix_in_rounds(
         round.truncate(round_size);
         let Some(&(rule, _)) = round.first() else { return Ok(fixed) };
         let bytes = Edit::apply_to_file(&fixed.bytes, round.iter().flat_map(|(_, fix)| &fix.edits));
+        let bytes = upgrade::close_gaps(bytes, &fixed.result.document);
         seen.insert(xxh3_128(&fixed.bytes));
         if seen.contains(&xxh3_128(&bytes)) {
             return Err((rule, "they undo one another".into()));

@@ -35,8 +35,7 @@ impl ItemChecker {
 
 impl Checker for ItemChecker {
     fn check(&self, context: &Context) -> (Report, bool) {
-        let mut report = verifier::check(context);
-        let is_valid = report.is_empty();
+        let (mut report, is_valid) = verifier::check(context);
         report.retain(|diagnostic| self.selected.contains(diagnostic.rule));
         let definition = context.item.function().zip(context.item.body());
         let lints = if definition.is_some() { &self.function_lints } else { &self.item_lints };

@@ -5,7 +5,7 @@ use protocol::request::{Failure, Llvm};
 use syntax::TextRange;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::fix_guard::guard_fix;
+use crate::fix_guard::guard_fixes;
 use crate::rules::{self, Check, LlvmCheck};
 
 /// What the rules that ask LLVM make of one function.
@@ -61,7 +61,7 @@ pub fn run(
         lints.diagnostics.extend(report.into_placed(&context));
     }
     lints.diagnostics.retain(document.diagnostic_filter());
-    lints.diagnostics.iter_mut().for_each(|diagnostic| guard_fix(document, diagnostic));
+    guard_fixes(document, &mut lints.diagnostics);
     Ok(lints)
 }
 

@@ -24,8 +24,8 @@ pub struct Target {
 impl Target {
     /// Takes each part from the first choice that has it. A CPU or features that were chosen along
     /// with another architecture than the winning one are passed over.
-    pub fn choose(explicit: &TargetChoice, others: [&TargetChoice; 3]) -> Self {
-        let choices = || std::iter::once(explicit).chain(others);
+    pub fn choose(explicit: &TargetChoice, others: &[&TargetChoice]) -> Self {
+        let choices = || std::iter::once(explicit).chain(others.iter().copied());
         let winner = choices().find(|choice| choice.triple.is_some()).unwrap_or(explicit);
         let fitting = || {
             choices().filter(|choice| {

@@ -35,6 +35,8 @@ pub struct Input {
     pub target: Target,
     /// One function, by its index among the definitions. Otherwise the whole module.
     pub function: Option<usize>,
+    /// Whether the linked LLVM is to respond, even where the user has named another.
+    pub needs_linked: bool,
 }
 
 impl Input {
@@ -222,6 +224,17 @@ pub enum SpillKind {
     Reload,
 }
 
+impl Compile {
+    /// The relocation model that was asked for. By default, an object file is position-independent.
+    pub fn relocation_model(&self) -> Option<Relocation> {
+        // Their ordinary objects link anywhere. Position-independent ones are another ABI, or none.
+        const WITHOUT_PIC: [&str; 5] = ["wasm", "avr", "msp430", "xcore", "xtensa"];
+        let triple = self.input.target.triple.as_deref().unwrap_or_default();
+        let has_pic = !WITHOUT_PIC.iter().any(|architecture| triple.starts_with(architecture));
+        self.relocation.or((self.emit == Emit::Obj && has_pic).then_some(Relocation::Pic))
+    }
+}
+
 impl Request for Compile {
     const NAME: &'static str = "tools.Compile";
     type Response = Result<Code, String>;
@@ -291,6 +304,39 @@ pub struct Pass {
     pub level: String,
     /// What may follow the name between `<` and `>`, separated by `;`.
     pub parameters: String,
+}
+
+impl Pass {
+    /// Reads what `opt --print-passes` prints: headings, and one indented name to a line.
+    pub fn read_list(text: &str) -> Vec<Self> {
+        let (mut passes, mut heading) = (Vec::new(), "");
+        for line in text.lines() {
+            let Some(entry) = line.strip_prefix("  ") else {
+                heading = line;
+                continue;
+            };
+            let level = match heading.split_once(" passes") {
+                Some(("Module", _)) => "module",
+                Some(("CGSCC", _)) => "cgscc",
+                Some(("Function", _)) => "function",
+                Some(("Loop" | "LoopNest", _)) => "loop",
+                _ => continue,
+            };
+            // In `print<da><normalized-results>`, the first brackets are part of the name.
+            let start = entry.find("><").map(|end| end + 1).or(entry.find('<'));
+            let (name, parameters) = match start.filter(|_| heading.contains("with params")) {
+                Some(start) => (&entry[..start], &entry[start + 1..entry.len() - 1]),
+                None => (entry, ""),
+            };
+            passes.push(Self {
+                name: name.into(),
+                level: level.into(),
+                parameters: parameters.into(),
+            });
+        }
+        passes.sort_by(|a, b| a.name.cmp(&b.name));
+        passes
+    }
 }
 
 impl Request for ListPasses {

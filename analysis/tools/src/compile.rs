@@ -89,15 +89,17 @@ pub fn assembly_view(
 }
 
 fn notes(input: &ToolInput, code: &Code) -> Vec<String> {
-    overrides::note(input, &code.machine).into_iter().chain(code.warnings.iter().cloned()).collect()
+    let notes = overrides::note(input, &code.machine).into_iter().chain(input.caveat());
+    notes.chain(code.warnings.iter().cloned()).collect()
 }
 
 /// Calls the input's function on this machine, whatever the module's target.
 pub fn run(input: &ToolInput, call: Call, llvm: &dyn Llvm) -> Result<Compiled<Execution>, Error> {
+    let input = &input.for_linked();
     let execution = input.relocate_error(llvm.send(&Run { input: input.for_request(), call })?)?;
     let architecture = Triple::architecture_name;
     let host = &execution.machine.triple;
     let foreign = input.target.triple.iter().filter(|own| architecture(own) != architecture(host));
     let notes = foreign.map(|own| format!("the module is for `{own}`, but ran as `{host}`"));
-    Ok(Compiled { notes: notes.collect(), product: execution })
+    Ok(Compiled { notes: notes.chain(input.caveat()).collect(), product: execution })
 }

@@ -5,14 +5,13 @@ use std::ops::Range;
 use document::listing::{Entry, Listing};
 use document::text::{escaped, with_line_feeds};
 use document::{Document, Edit, Module, PlacedItem, decode};
-use itertools::Itertools;
 use protocol::target::Target;
 use protocol::tools::{DebugForm, Input, LINE_TAG};
 use syntax::lines::{self, LineTable};
 use syntax::literal::{self, Spelling};
-use syntax::{SyntaxKind, TextRange, TextSize};
+use syntax::{Release, SyntaxKind, TextRange, TextSize};
+use upgrade::{Losses, Translation};
 
-use crate::diff;
 use crate::error::Error;
 use crate::scope::{Scope, find_function, module_at};
 
@@ -29,7 +28,17 @@ pub struct ToolInput {
     text: String,
     /// For each line of `text`, the document's line. Both count from 0.
     pub(crate) source_lines: Vec<u32>,
+    /// The module as the file has it, if `bytes` respell a later release's forms.
+    pub(crate) newer_original: Option<Vec<u8>>,
     pub(crate) is_upgraded: bool,
+    /// The release that the file is for.
+    pub(crate) release: Release,
+    /// The release of the user's own LLVM, which reads the module as it stands.
+    pub(crate) user_llvm: Option<Release>,
+    /// Whether the requests are for the linked LLVM, though the user has named another.
+    pub(crate) needs_linked: bool,
+    /// What `bytes` lack of the file's meaning.
+    pub(crate) losses: Losses,
     /// Whether the file's debug info is of a schema that LLVM no longer reads.
     pub(crate) has_old_debug_info: bool,
     pub(crate) debug_form: DebugForm,
@@ -65,17 +74,31 @@ impl ToolInput {
         }
         let range = module.range();
         let original = &bytes[Range::<usize>::from(range)];
-        let is_upgraded = upgrade::is_needed(module);
+        let (release, user_llvm) =
+            (module.release().number, module.options().user_llvm.map(|it| it.release));
+        let is_upgraded = user_llvm.is_none() && upgrade::is_needed(module);
+        let is_newer = user_llvm.is_none() && upgrade::is_newer(module);
         let has_old_debug_info = upgrade::drops_debug_info(module);
-        let bytes = if is_upgraded { upgrade::upgrade(original).bytes } else { original.to_vec() };
+        let translation = match (is_newer, is_upgraded) {
+            (true, _) => upgrade::for_linked(original, release),
+            (_, true) => upgrade::upgrade(original),
+            _ => Translation::unchanged(original),
+        };
+        let source_lines = source_lines(original, &translation, document.line_of(range.start()));
+        let Translation { bytes, losses, .. } = translation;
         let text = decode(&bytes).into_owned();
         let has_debug_calls = !(is_upgraded && has_old_debug_info) && has_only_debug_calls(module);
         Ok(Self {
             range,
             target: module.target().clone(),
             file_name: file_name.into(),
-            source_lines: source_lines(&decode(original), &text, document.line_of(range.start())),
+            source_lines,
+            newer_original: (is_newer && !is_upgraded).then(|| original.into()),
             is_upgraded,
+            release,
+            user_llvm,
+            needs_linked: false,
+            losses,
             has_old_debug_info,
             debug_form: if has_debug_calls { DebugForm::Intrinsics } else { DebugForm::Records },
             function: function.map(|item| select(module, item, &text, &bytes)).transpose()?,
@@ -92,6 +115,19 @@ impl ToolInput {
     /// The module's text in current syntax.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    /// The input for work that only the linked LLVM can do.
+    pub(crate) fn for_linked(&self) -> Self {
+        Self { needs_linked: true, ..self.clone() }
+    }
+
+    /// Says how a result may differ from that of the LLVM that the file is for.
+    pub(crate) fn caveat(&self) -> Option<String> {
+        let linked = || format!("this is the result of {}, and not of your build", Release::LINKED);
+        self.losses
+            .caveat()
+            .or_else(|| self.user_llvm.filter(|_| self.needs_linked).map(|_| linked()))
     }
 
     /// The function's text, or else the module's.
@@ -134,7 +170,13 @@ impl ToolInput {
     pub(crate) fn for_request_with(&self, text: Vec<u8>) -> Input {
         let function = self.function.as_ref().map(|function| function.index);
         let text = with_line_feeds(text).into();
-        Input { text, name: self.file_name.clone(), target: self.target.clone(), function }
+        Input {
+            text,
+            name: self.file_name.clone(),
+            target: self.target.clone(),
+            function,
+            needs_linked: self.needs_linked,
+        }
     }
 
     /// An error of LLVM's parser counts the lines that were sent. This makes them the document's.
@@ -187,13 +229,11 @@ fn select(
     Ok(SelectedFunction { name: listing.exact_text(entry.name).into(), entry, index })
 }
 
-/// For each line of `new`, its line in `old`, which starts at `first_line`.
-fn source_lines(old: &str, new: &str, first_line: u32) -> Vec<u32> {
-    let [old, new] = [old, new].map(|text| lines::split(text).chain([""]).collect_vec());
-    let lines = diff::changes(&old, &new, diff::deadline()).into_iter().flat_map(|change| {
-        let old = change.old_range();
-        let last = old.end.saturating_sub(1).max(old.start);
-        (old.start..).take(change.new_range().len()).map(move |line| line.min(last))
-    });
-    lines.map(|line| first_line + line as u32).collect()
+/// For each line of a translation, its line in the `original`, which starts at `first_line`.
+fn source_lines(original: &[u8], translation: &Translation, first_line: u32) -> Vec<u32> {
+    let table = LineTable::new(original);
+    let starts = [0].into_iter().chain(lines::ends(&translation.bytes).map(|end| end as u32 + 1));
+    starts
+        .map(|start| first_line + table.line_of(translation.original_offset(start.into())) as u32)
+        .collect()
 }

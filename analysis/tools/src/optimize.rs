@@ -15,7 +15,9 @@ use protocol::tools::{
 };
 use protocol::verify::{ModuleText, Verify, VerifyResult};
 use regex::Regex;
+use syntax::Release;
 use syntax::lines::LineTable;
+use upgrade::{HeldBack, Translation};
 
 use crate::blame::BlamedText;
 use crate::error::Error;
@@ -52,8 +54,8 @@ pub struct EditedModule {
     /// The function, and the definitions that were added for it; or else the module.
     pub excerpt: String,
     pub is_changed: bool,
-    /// Says why the change takes debug info out of the file, if it does.
-    debug_info_loss: Option<&'static str>,
+    /// Says what harm the change would do to the file, if any.
+    harm: Option<String>,
 }
 
 impl<T> PassOutput<T> {
@@ -75,15 +77,15 @@ impl PassRunner<'_> {
     /// The user's text with what the passes did, to replace the file's.
     pub fn apply(&self) -> Result<PassOutput<EditedModule>, Error> {
         let output = self.splice()?;
-        output.product.debug_info_loss.map_or(Ok(output), |loss| Err(cannot_apply(loss)))
+        output.product.harm.as_deref().map(cannot_apply).map_or(Ok(output), Err)
     }
 
-    /// The result of [`Self::apply`], only to look at, so it may lose debug info.
+    /// The result of [`Self::apply`], only to look at, so it may be one that cannot be applied.
     pub fn diff(&self) -> Result<PassOutput<EditedModule>, Error> {
         let mut output = self.splice()?;
-        output.notes.extend(
-            output.product.debug_info_loss.map(|loss| format!("if this were applied, {loss}")),
-        );
+        output
+            .notes
+            .extend(output.product.harm.iter().map(|harm| format!("if this were applied, {harm}")));
         Ok(output)
     }
 
@@ -92,15 +94,26 @@ impl PassRunner<'_> {
         let request = Rewrite(self.pass_run(input.for_request()), input.debug_form);
         let mut output = self.send(request)?;
         let function = input.function.as_ref().and_then(|function| function.entry.key);
-        let changes = apply::changes(&input.listing(), &output.product, function);
-        let bytes = Edit::apply_to_file(&input.bytes, &changes.edits);
-        let is_changed = bytes != input.bytes;
-        let mut loss = None;
+        let file = input.newer_original.as_ref().unwrap_or(&input.bytes);
+        let text = decode(file);
+        let changes = apply::changes(&Listing::decoded(&text, file), &output.product, function);
+        let mut bytes = Edit::apply_to_file(file, &changes.edits);
+        let is_changed = bytes != *file;
+        let mut harm = None;
         if is_changed {
-            self.verify(&bytes, changes.has_debug_info)?;
+            if input.losses.keep_meaning() {
+                self.verify(&bytes, changes.has_debug_info)?;
+            }
             let is_old = input.has_old_debug_info;
             let is_lost = changes.drops_debug_info || is_old && input.is_upgraded;
-            loss = is_lost.then_some(if is_old { OLD_DEBUG_INFO } else { IGNORED_DEBUG_INFO });
+            harm = is_lost.then(|| if is_old { OLD_DEBUG_INFO } else { IGNORED_DEBUG_INFO }.into());
+            match self.respelled(&bytes) {
+                Ok(respelled) => {
+                    output.notes.extend(respelled.losses.dropped(input.release));
+                    bytes = respelled.bytes;
+                }
+                Err(reason) => harm = harm.or(Some(reason)),
+            }
             let upgraded = "the file is in old syntax, so the result is also upgraded";
             output.notes.extend(input.is_upgraded.then(|| upgraded.into()));
             let upgraded = "the result calls an intrinsic that the file declares in an old form, \
@@ -108,7 +121,27 @@ impl PassRunner<'_> {
             output.notes.extend(changes.upgrades_intrinsics.then(|| upgraded.into()));
         }
         let excerpt = excerpt(&bytes, function, &changes.added);
-        Ok(output.map(|_| EditedModule { bytes, excerpt, is_changed, debug_info_loss: loss }))
+        Ok(output.map(|_| EditedModule { bytes, excerpt, is_changed, harm }))
+    }
+
+    /// An edited module in the syntax of the file's release, or else why it has none.
+    fn respelled(&self, bytes: &[u8]) -> Result<Translation, String> {
+        let &ToolInput { release, user_llvm, ref losses, .. } = self.input;
+        if let Some(refusal) = losses.refusal(Release::LINKED) {
+            return Err(format!(
+                "it might change the meaning: {refusal}; `--llvm-bin` runs your own passes"
+            ));
+        }
+        if release == user_llvm.unwrap_or(Release::LINKED) {
+            return Ok(Translation::unchanged(bytes));
+        }
+        let respelled = upgrade::respell(bytes, release);
+        match respelled.losses.refusal(release) {
+            Some(refusal) => {
+                Err(HeldBack::new(format!("the file is for {release}, and {refusal}")).to_string())
+            }
+            None => Ok(respelled),
+        }
     }
 
     /// Each pass that changed something, in order.
@@ -128,11 +161,16 @@ impl PassRunner<'_> {
 
     /// The [`Self::preview`], with the pass that made each instruction.
     pub fn blame(&self) -> Result<PassOutput<BlamedText>, Error> {
-        self.blame_in(self.preview()?.product)
+        let (input, pipeline) = (&self.input.for_linked(), self.pipeline.clone());
+        let linked = PassRunner { input, pipeline, ..*self };
+        linked.blame_in(linked.preview()?.product)
     }
 
     /// Finds the pass that made each instruction of `text`, a previewed or applied result.
     pub fn blame_in(&self, text: String) -> Result<PassOutput<BlamedText>, Error> {
+        if self.input.user_llvm.is_some() && !self.input.needs_linked {
+            return Err(Error::Refused("your own LLVM cannot tell which pass made a line".into()));
+        }
         let output = self.send(Blame(self.pass_run(self.input.for_request())))?;
         Ok(output.map(|functions| BlamedText::new(text, functions)))
     }
@@ -161,7 +199,8 @@ impl PassRunner<'_> {
             format!("the pipeline `{name}` still changed the code after {MAX_ROUNDS} rounds")
         });
         let overridden = overrides::note(self.input, &report.machine);
-        let notes = overridden.into_iter().chain(unconverged).chain(report.warnings).collect();
+        let notes = overridden.into_iter().chain(self.input.caveat()).chain(unconverged);
+        let notes = notes.chain(report.warnings).collect();
         Ok(PassOutput {
             product,
             notes,
@@ -172,6 +211,10 @@ impl PassRunner<'_> {
 
     fn verify(&self, bytes: &[u8], has_debug_info: bool) -> Result<(), Error> {
         let invalid = |why: String| cannot_apply(&format!("the file would not be valid: {why}"));
+        let input = self.input;
+        let respelled =
+            input.newer_original.as_ref().map(|_| upgrade::for_linked(bytes, input.release));
+        let bytes = respelled.as_ref().map_or(bytes, |respelled| &respelled.bytes);
         match self.llvm.send(&Verify(ModuleText(bytes.into())))? {
             VerifyResult::DoesNotParse { offset: Some(offset), message } => {
                 let line = LineTable::new(bytes).line_of(offset.into()) + 1;

@@ -2,11 +2,13 @@
 
 use document::{Context, Edit, Item};
 use ir::{Key, Namespace};
-use syntax::{SyntaxKind, SyntaxNode, TextRange, TextSize};
+use syntax::{Release, SyntaxKind, SyntaxNode, TextRange, TextSize};
 
 /// One use of an old form, and its fix. Ranges count from the start of the item.
 pub struct Change {
     pub range: TextRange,
+    /// The first release that rejects the form.
+    pub release: Release,
     /// What changed in LLVM. It is the same for every use of one form, so that they can be grouped.
     pub message: String,
     /// The fix, which is empty where the form cannot be upgraded.
@@ -24,6 +26,8 @@ impl Change {
     ) -> Self {
         Self {
             range,
+            // Every release of the third series counts as one.
+            release: release.parse().unwrap_or(Release(3)),
             message: format!("since LLVM {release}, {what}"),
             edits: edits.into_iter().collect(),
             assumption: None,

@@ -27,6 +27,7 @@ pub(super) fn drop_obsolete(module: &Module) -> Step {
     Step {
         edits,
         notice: Some("the debug info was dropped, since LLVM no longer reads its schema"),
+        ..Step::default()
     }
 }
 

@@ -39,23 +39,10 @@ pub(super) fn changes(context: &Context) -> Vec<Change> {
 }
 
 fn change(operation: &Operation, edits: Vec<Edit>) -> Change {
-    let release = match operation.opcode {
-        Opcode::ExtractValue
-        | Opcode::InsertValue
-        | Opcode::UDiv
-        | Opcode::SDiv
-        | Opcode::URem
-        | Opcode::SRem => "15",
-        opcode if opcode.family() == Family::FloatBinary => "15",
-        Opcode::FNeg => "16",
-        Opcode::Select => "17",
-        Opcode::ICmp | Opcode::FCmp | Opcode::Shl => "19",
-        Opcode::Mul => "21",
-        _ => "18",
-    };
+    let release = syntax::release::first_without_expression(operation.opcode).0.to_string();
     let reason = if edits.is_empty() { ", and no instruction can stand here" } else { "" };
     let what = format!("`{}` is not a constant expression{reason}", operation.opcode.name());
-    Change::new(operation.opcode_range, release, &what, edits)
+    Change::new(operation.opcode_range, &release, &what, edits)
 }
 
 /// The first expression in `operand` that LLVM no longer has.

@@ -64,12 +64,15 @@ fn constructors(context: &Context, table: &Operand) -> Option<Change> {
     let [_, function @ Type::Pointer(_)] = &context.fields(&array.element)?.types[..] else {
         return None;
     };
-    let (entry, range) = (format!("{{ i32, {function}, ptr }}"), table.type_range?);
+    let is_typed = context.module.evidence().is_typed() && *function == Type::Pointer(0);
+    let (function, data) =
+        if is_typed { ("void ()*".into(), "i8*") } else { (function.to_string(), "ptr") };
+    let (entry, range) = (format!("{{ i32, {function}, {data} }}"), table.type_range?);
     let mut edits = vec![Edit::replace(range, format!("[{} x {entry}]", array.count))];
     for element in table.parts() {
         edits.push(Edit::replace(element.type_range?, &entry));
         if let Term::Aggregate(_, fields) = &element.term {
-            edits.push(Edit::insert(fields.last()?.range.end(), ", ptr null"));
+            edits.push(Edit::insert(fields.last()?.range.end(), format!(", {data} null")));
         }
     }
     Some(Change::new(range, "9", "each constructor and destructor has a third field", edits))
@@ -97,7 +100,7 @@ fn visibility(context: &Context) -> Option<Change> {
 
 /// Writes out the number that LLVM gives to each `@""`.
 pub(super) fn number(module: &Module) -> Step {
-    let mut step = Step { edits: Vec::new(), notice: None };
+    let mut step = Step { edits: Vec::new(), notice: None, ..Step::default() };
     let mut next = 0;
     let globals = module.items().filter(|item| item.entity.symbol().is_some());
     for (start, definition) in globals.filter_map(|item| Some((item.start, item.definition?))) {

@@ -1,12 +1,16 @@
-//! What one round of an upgrade does to a module.
+//! What one round of a rewrite does to a module.
 
 use document::{Context, Edit, Module};
 
+use crate::Losses;
+
 /// Edits to a module that can be made at once, in the document's offsets.
+#[derive(Default)]
 pub(crate) struct Step {
     pub edits: Vec<Edit>,
     /// What the edits change besides spelling.
     pub notice: Option<&'static str>,
+    pub losses: Losses,
 }
 
 impl Step {
@@ -15,6 +19,6 @@ impl Step {
         let placed = module.items().flat_map(|item| {
             edits(&Context::new(module, item)).into_iter().map(move |edit| edit.moved(item.start))
         });
-        Self { edits: placed.collect(), notice: None }
+        Self { edits: placed.collect(), ..Self::default() }
     }
 }

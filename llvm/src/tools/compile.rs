@@ -5,7 +5,6 @@ use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::targets::{RelocMode, TargetMachine};
 use inkwell::values::FunctionValue;
-use protocol::target::Target;
 use protocol::tools::{
     Assemble, Code, Compile, Emit, InstructionSpan, LINE_TAG, Relocation, SpillKind,
 };
@@ -20,10 +19,6 @@ use crate::messages::{self, RemarkFilter};
 use crate::target::{self, Settings};
 
 const MAX_OUTPUT: usize = 256 << 20;
-
-/// The architectures whose ordinary objects link anywhere. Position-independent ones are another
-/// ABI there, or none.
-const WITHOUT_PIC: [&str; 5] = ["wasm", "avr", "msp430", "xcore", "xtensa"];
 
 pub(crate) fn compile(request: Compile) -> Result<Code, String> {
     let (context, input) = (Context::create(), &request.input);
@@ -59,19 +54,13 @@ pub(crate) fn assemble(Assemble(input): Assemble) -> Result<Vec<u8>, String> {
 fn settings(request: &Compile) -> Settings {
     use OptimizationLevel::{Aggressive, Default, Less, None};
     let level = [None, Less, Default, Aggressive][usize::from(request.level.min(3))];
-    let relocation = match request.relocation {
+    let relocation = match request.relocation_model() {
         Some(Relocation::Static) => RelocMode::Static,
         Some(Relocation::Pic) => RelocMode::PIC,
         Some(Relocation::DynamicNoPic) => RelocMode::DynamicNoPic,
-        _ if request.emit == Emit::Obj && has_pic(&request.input.target) => RelocMode::PIC,
-        _ => RelocMode::Default,
+        Option::None => RelocMode::Default,
     };
     Settings { level, relocation }
-}
-
-fn has_pic(target: &Target) -> bool {
-    let triple = target.triple.as_deref().unwrap_or_default();
-    !WITHOUT_PIC.iter().any(|architecture| triple.starts_with(architecture))
 }
 
 fn bitcode(module: &Module) -> Vec<u8> {

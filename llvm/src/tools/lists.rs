@@ -46,32 +46,8 @@ pub(crate) fn list_passes(_: ListPasses) -> Vec<Pass> {
     all_passes()
 }
 
-/// Reads what `opt --print-passes` prints: headings, and one indented name to a line.
 pub(super) fn all_passes() -> Vec<Pass> {
-    let (mut passes, mut heading) = (Vec::new(), "");
-    let text = ffi::print_pass_names();
-    for line in text.lines() {
-        let Some(entry) = line.strip_prefix("  ") else {
-            heading = line;
-            continue;
-        };
-        let level = match heading.split_once(" passes") {
-            Some(("Module", _)) => "module",
-            Some(("CGSCC", _)) => "cgscc",
-            Some(("Function", _)) => "function",
-            Some(("Loop" | "LoopNest", _)) => "loop",
-            _ => continue,
-        };
-        // In `print<da><normalized-results>`, the first brackets are part of the name.
-        let start = entry.find("><").map(|end| end + 1).or(entry.find('<'));
-        let (name, parameters) = match start.filter(|_| heading.contains("with params")) {
-            Some(start) => (&entry[..start], &entry[start + 1..entry.len() - 1]),
-            None => (entry, ""),
-        };
-        passes.push(Pass { name: name.into(), level: level.into(), parameters: parameters.into() });
-    }
-    passes.sort_by(|a, b| a.name.cmp(&b.name));
-    passes
+    Pass::read_list(&ffi::print_pass_names())
 }
 
 pub(crate) fn list_targets(_: ListTargets) -> Vec<BackEnd> {

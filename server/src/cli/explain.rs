@@ -94,7 +94,7 @@ fn facts_error(context: &Context, error: &FactsError) -> anyhow::Error {
 impl Explained<'_> {
     /// The facts in the order of the text. A whole function's values without facts are left out.
     fn text(&self) -> String {
-        let Explanation { values, loops, is_too_complex } = &self.explanation;
+        let Explanation { values, loops, is_too_complex, caveat } = &self.explanation;
         let values = values.iter().filter(|facts| self.pressure.is_none() || !facts.is_blank());
         let values = values.map(|facts| {
             let value = facts.place.value;
@@ -105,6 +105,7 @@ impl Explained<'_> {
         });
         let sections = loops.chain(values).sorted_by_key(|&(start, ..)| start);
         let mut parts = sections.map(|(_, heading, lines)| section(&heading, &lines)).collect_vec();
+        parts.extend(caveat.iter().map(|caveat| format!("Note: {caveat}.\n")));
         if *is_too_complex {
             parts.push(
                 "The function is too complex for SCEV: it has no recurrences or trip counts.\n"
@@ -130,6 +131,8 @@ impl Explained<'_> {
             function: Option<&'a str>,
             target: Option<&'a str>,
             too_complex: bool,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            note: Option<&'a str>,
             values: Vec<Located<'a, facts::ValueFacts>>,
             loops: Vec<Located<'a, facts::LoopFacts>>,
             #[serde(skip_serializing_if = "Option::is_none")]
@@ -140,7 +143,7 @@ impl Explained<'_> {
             let position = self.document.position(self.start(local), Encoding::Characters);
             serde_json::json!({"row": position.line + 1, "column": position.column + 1})
         };
-        let Explanation { values, loops, is_too_complex } = &self.explanation;
+        let Explanation { values, loops, is_too_complex, caveat } = &self.explanation;
         let values = values
             .iter()
             .map(|facts| Located { facts, location: location(Local::Value(facts.place.value)) });
@@ -151,6 +154,7 @@ impl Explained<'_> {
             function: self.context.item.item().name(),
             target: self.context.module.target().triple.as_deref(),
             too_complex: *is_too_complex,
+            note: caveat.as_deref(),
             values: values.collect(),
             loops: loops.collect(),
             pressure: self.pressure.as_ref(),

@@ -2,9 +2,13 @@
 
 use std::path::PathBuf;
 
+use document::UserLlvm;
+use protocol::request::Failure;
 use protocol::target::TargetChoice;
+use syntax::Release;
 
-use crate::config::{ConfigError, Configs, Overrides};
+use super::{pool, terminal};
+use crate::config::{ConfigError, Configs, LlvmChoice, Overrides};
 
 #[derive(clap::Args, Clone, Default)]
 pub(super) struct TargetFlags {
@@ -27,6 +31,37 @@ pub(super) struct ConfigFlags {
     /// Read no irlens.toml
     #[arg(long, conflicts_with = "config", help_heading = "Configuration")]
     isolated: bool,
+    /// The release of LLVM that the IR is for [default: what each file shows, or else 22]
+    #[arg(long, value_name = "N", help_heading = "Release")]
+    llvm_version: Option<Release>,
+    #[command(flatten)]
+    pub build: BuildFlag,
+}
+
+#[derive(clap::Args, Clone, Default)]
+pub(super) struct BuildFlag {
+    /// Verify, optimize and compile with the LLVM programs in this folder [env: IRLENS_LLVM_BIN]
+    #[arg(long, value_name = "DIR", help_heading = "Release")]
+    llvm_bin: Option<PathBuf>,
+    /// Whether the command has no use for another build.
+    #[arg(skip)]
+    pub is_ignored: bool,
+}
+
+impl BuildFlag {
+    /// Hands requests to the user's build from now on, if one is named.
+    pub fn connect(&self) -> Result<Option<UserLlvm>, Failure> {
+        if !self.is_ignored {
+            return pool::use_build(self.llvm_bin.as_deref());
+        }
+        if self.llvm_bin.is_some() {
+            terminal::note(format!(
+                "note: this command uses {}, and not your build",
+                Release::LINKED
+            ));
+        }
+        Ok(None)
+    }
 }
 
 impl TargetFlags {
@@ -41,6 +76,10 @@ impl TargetFlags {
 }
 
 impl ConfigFlags {
+    pub fn llvm(&self) -> Result<LlvmChoice, Failure> {
+        Ok(LlvmChoice { release: self.llvm_version, build: self.build.connect()? })
+    }
+
     pub fn configs(&self) -> Result<Configs, ConfigError> {
         match &self.config {
             Some(path) => Configs::only(path),

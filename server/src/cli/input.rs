@@ -12,7 +12,7 @@ use super::flags::{ConfigFlags, TargetFlags};
 use super::pool::llvm;
 use super::status::Status;
 use super::terminal;
-use crate::config::{Config, Configs, Overrides};
+use crate::config::{Config, Configs, LlvmChoice, Overrides};
 use crate::files::{FileKinds, Finder, FoundFile};
 use crate::{files, report};
 
@@ -50,6 +50,7 @@ pub(super) struct PathsArgs {
 pub(super) struct Input {
     pub file: FoundFile,
     config: Arc<Config>,
+    llvm: LlvmChoice,
 }
 
 /// The files that a command's paths stand for.
@@ -73,7 +74,11 @@ pub(super) struct Source {
 
 impl InputArgs {
     pub fn load(&self) -> Result<(Source, Document)> {
-        let input = Input::new(FoundFile::named(&self.file, None), &self.config.configs()?)?;
+        let input = Input::new(
+            FoundFile::named(&self.file, None),
+            &self.config.configs()?,
+            self.config.llvm()?,
+        )?;
         let source = Source::read(&input, &self.target.overrides(), Some(llvm()));
         let source = source.with_context(|| report::name(&input.file.path))?;
         let document = source.document();
@@ -84,7 +89,7 @@ impl InputArgs {
 impl PathsArgs {
     /// The files to read, in a stable order, and a failure if a folder could not be searched.
     pub fn find(&self, kinds: FileKinds) -> Result<(Inputs, Status)> {
-        let configs = self.config.configs()?;
+        let (configs, llvm) = (self.config.configs()?, self.config.llvm()?);
         let shared = configs.clone();
         let default = [PathBuf::from(if self.stdin_filename.is_some() { "-" } else { "." })];
         let paths = if self.paths.is_empty() { &default[..] } else { &self.paths };
@@ -96,7 +101,7 @@ impl PathsArgs {
             stdin_name: self.stdin_filename.as_deref(),
         };
         let search = finder.find(paths)?;
-        let files = search.files.into_iter().map(|file| Input::new(file, &configs));
+        let files = search.files.into_iter().map(|file| Input::new(file, &configs, llvm));
         let files = files.collect::<Result<_>>()?;
         let status = search.errors.iter().map(terminal::fail).max().unwrap_or_default();
         Ok((Inputs { files, may_be_empty: search.may_be_empty }, status))
@@ -104,15 +109,15 @@ impl PathsArgs {
 }
 
 impl Input {
-    fn new(file: FoundFile, configs: &Configs) -> Result<Self> {
-        Ok(Self { config: configs.governing(&files::absolute(&file.path))?, file })
+    fn new(file: FoundFile, configs: &Configs, llvm: LlvmChoice) -> Result<Self> {
+        Ok(Self { config: configs.governing(&files::absolute(&file.path))?, file, llvm })
     }
 }
 
 impl Source {
     /// Reads the file. An error leaves it to the caller to name the file.
     fn read(input: &Input, overrides: &Overrides, llvm: Option<&dyn Llvm>) -> Result<Self> {
-        let Input { file: FoundFile { path, is_stdin, .. }, config } = input;
+        let Input { file: FoundFile { path, is_stdin, .. }, config, .. } = input;
         let read = if *is_stdin { files::read_from(io::stdin()) } else { files::read(path) };
         let bytes = read.context("cannot read it")?;
         let is_bitcode = protocol::bitcode::is_bitcode(&bytes);
@@ -121,7 +126,8 @@ impl Source {
         } else {
             bytes
         };
-        let options = config.options(path, lint::rules::default_set(), overrides).into();
+        let overrides = Overrides { llvm: input.llvm, ..overrides.clone() };
+        let options = config.options(path, lint::rules::default_set(), &overrides).into();
         let (path, is_stdin, config) = (path.clone(), *is_stdin, config.clone());
         Ok(Self { path, is_stdin, is_bitcode, bytes, config, options })
     }

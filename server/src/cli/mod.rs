@@ -46,7 +46,7 @@ enum Command {
     },
     /// Lay out files as LLVM prints them, keeping comments and names
     Format(format::Args),
-    /// Rewrite IR from older releases for LLVM 22
+    /// Rewrite IR for another release of LLVM, by default 22
     Upgrade(upgrade::Args),
     /// Show what LLVM knows about a function or one of its values
     Explain(explain::Args),

@@ -1,10 +1,11 @@
 //! `irlens upgrade`.
 
-use anyhow::Result;
-use document::Severity;
+use anyhow::{Result, ensure};
+use document::{Options, Severity};
 use lint::check;
 use lint::check::CheckResult;
 use protocol::request::Failure;
+use syntax::Release;
 
 use super::input::{
     Source, {self},
@@ -27,11 +28,30 @@ pub(super) fn run(args: Args) -> Result<Status> {
 
 /// Upgrades what it can, and names the errors that remain.
 fn file(source: &Source) -> Result<Rewritten> {
-    let upgraded = upgrade::upgrade(&source.bytes);
+    let release = source.options.release.unwrap_or(source.options.llvm_release());
+    let (oldest, latest) = (Release::OPAQUE_POINTERS, Release::LATEST);
+    ensure!(
+        (oldest..=latest).contains(&release),
+        "irlens writes for LLVM {} to {}, and not {}",
+        oldest.0,
+        latest.0,
+        release.0
+    );
+    let upgraded = upgrade::convert(&source.bytes, release);
     let name = report::name(&source.path);
-    upgraded.notices.iter().for_each(|notice| terminal::warn(format!("{name}: {notice}")));
+    if let Some(refusal) = upgraded.losses.refusal(release) {
+        let report = format!("{name}: left as it is: {refusal}\n");
+        return Ok(Rewritten { report, bytes: source.bytes.clone(), status: Status::Findings });
+    }
+    let notices = upgraded
+        .notices
+        .iter()
+        .map(|&notice| notice.into())
+        .chain(upgraded.losses.dropped(release));
+    notices.for_each(|notice: String| terminal::warn(format!("{name}: {notice}")));
+    let options = Options { release: Some(release), ..Options::clone(&source.options) };
     let CheckResult { document, diagnostics: mut errors, failure, .. } =
-        check::verify(&upgraded.bytes, source.options.clone(), llvm());
+        check::verify(&upgraded.bytes, options.into(), llvm());
     let unread = input::unread_part(&document, "upgraded");
     let mut status =
         unread.map(|reason| terminal::fail(format!("{name}: {reason}"))).unwrap_or_default();
@@ -43,7 +63,7 @@ fn file(source: &Source) -> Result<Rewritten> {
         }
         Some(failure) => status = terminal::fail(format!("{name}: not verified: {failure}")),
     }
-    errors.retain(|diagnostic| diagnostic.severity() == Severity::Error);
+    errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
     let status = if errors.is_empty() { status } else { status.max(Status::Findings) };
     Ok(Rewritten { report: source.render(&document, &errors), bytes: upgraded.bytes, status })
 }

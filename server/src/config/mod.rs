@@ -2,19 +2,22 @@
 
 mod error;
 mod lookup;
+mod release;
 mod selection;
 mod suite;
 
 use std::path::{Path, PathBuf};
 
-use document::{Group, Options, RuleSet, Thresholds};
+use document::{Group, Options, RuleSet, Thresholds, UserLlvm};
 pub(crate) use error::ConfigError;
 use ignore::gitignore::Gitignore;
 pub(crate) use lookup::Configs;
 use protocol::target::TargetChoice;
+pub(crate) use release::ReleaseSetting;
 use schemars::JsonSchema;
 pub(crate) use selection::{Selection, Selector};
 use serde::Deserialize;
+use syntax::Release;
 use toml::Spanned;
 use tools::Pipelines;
 
@@ -37,6 +40,14 @@ pub(crate) struct Config {
 pub(crate) struct Overrides {
     pub selection: Selection,
     pub target: TargetChoice,
+    pub llvm: LlvmChoice,
+}
+
+/// Which LLVM flags or an editor's settings name.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct LlvmChoice {
+    pub release: Option<Release>,
+    pub build: Option<UserLlvm>,
 }
 
 /// Settings for irlens, a language server and linter for LLVM IR.
@@ -53,6 +64,8 @@ struct Settings {
     /// Files to leave out of folders, as `.gitignore` patterns relative to this file.
     #[schemars(with = "Vec<String>")]
     exclude: Vec<Spanned<String>>,
+    /// The release of LLVM that the files are for, such as 19. By default each file's text shows it.
+    llvm_version: Option<ReleaseSetting>,
     /// The target triple for files that name none.
     target: Option<String>,
     /// The CPU for files that name none.
@@ -110,8 +123,11 @@ impl Config {
                 cpu: cpu.clone(),
                 features: features.clone(),
             },
+            release: overrides.llvm.release.or(self.settings.llvm_version.map(|it| it.0)),
+            user_llvm: overrides.llvm.build,
             spill_pressure: self.settings.spill_pressure.clone(),
             is_test_input,
+            renumbers_after_fixes: false,
         }
     }
 

@@ -61,7 +61,7 @@ fn group<'a>(
     text: &str,
     found: &'a Diagnostic,
 ) -> Group<'a> {
-    let level = match found.severity() {
+    let level = match found.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Hint => Level::HELP.with_name("hint"),

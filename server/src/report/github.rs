@@ -19,7 +19,7 @@ pub(super) fn render(files: &[FileReport]) -> String {
         let path = repository.path(&file.path);
         failures.extend(file.failures.iter().map(|reason| failure(&path, reason)));
         for diagnostic in &file.diagnostics {
-            let (commands, level) = match diagnostic.rule.severity {
+            let (commands, level) = match diagnostic.severity {
                 Severity::Error => (&mut errors, "error"),
                 Severity::Warning => (&mut warnings, "warning"),
                 Severity::Hint => (&mut hints, "notice"),

@@ -17,7 +17,7 @@ fn issues(repository: &Repository, file: &FileReport) -> Vec<Value> {
     let path = repository.path(&file.path);
     let path = path.to_string_lossy();
     let mut occurrences = FxHashMap::<String, u32>::default();
-    let issue = |LocatedDiagnostic { rule, message, span, .. }: &LocatedDiagnostic| {
+    let issue = |LocatedDiagnostic { rule, severity, message, span, .. }: &LocatedDiagnostic| {
         // GitLab compares branches by fingerprint, so it leaves out the line, which other edits
         // move.
         let identity = format!("{path}\0{}\0{message}", rule.name);
@@ -28,7 +28,7 @@ fn issues(repository: &Repository, file: &FileReport) -> Vec<Value> {
             "check_name": rule.name,
             "description": message,
             "fingerprint": format!("{fingerprint:032x}"),
-            "severity": match rule.severity {
+            "severity": match severity {
                 Severity::Error => "critical",
                 Severity::Warning => "major",
                 Severity::Hint => "info",

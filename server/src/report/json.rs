@@ -25,7 +25,7 @@ pub(super) fn render(files: &[FileReport]) -> String {
     let records = files.iter().flat_map(|file| {
         file.diagnostics.iter().map(|diagnostic| Record {
             code: diagnostic.rule.name,
-            severity: diagnostic.rule.severity.name(),
+            severity: diagnostic.severity.name(),
             message: &diagnostic.message,
             label: diagnostic.label.as_deref(),
             help: diagnostic.help.as_deref(),

@@ -17,7 +17,7 @@ fn suite(file: &FileReport) -> TestSuite {
         let (rule, start) = (diagnostic.rule, diagnostic.span.start);
         let text = format!("{path}:{}:{}: {}", start.row, start.column, diagnostic.explanation());
         let status =
-            failed(NonSuccessKind::Failure, rule.severity.name(), &diagnostic.message, &text);
+            failed(NonSuccessKind::Failure, diagnostic.severity.name(), &diagnostic.message, &text);
         cases.push(TestCase::new(
             format!("{} at {}:{}", rule.name, start.row, start.column),
             status,

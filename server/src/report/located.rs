@@ -1,12 +1,13 @@
 //! A diagnostic in rows and columns, which outlives its document.
 
-use document::{Applicability, Diagnostic, Document, Encoding, Rule};
+use document::{Applicability, Diagnostic, Document, Encoding, Rule, Severity};
 use serde::{Serialize, Serializer};
 use syntax::lines::LineEnd;
 use syntax::{TextRange, TextSize};
 
 pub(crate) struct LocatedDiagnostic {
     pub rule: &'static Rule,
+    pub severity: Severity,
     pub message: String,
     pub label: Option<String>,
     pub help: Option<String>,
@@ -82,6 +83,7 @@ pub(crate) fn locate(
     };
     let diagnostic = |diagnostic: &Diagnostic| LocatedDiagnostic {
         rule: diagnostic.rule,
+        severity: diagnostic.severity,
         message: diagnostic.message.clone(),
         label: diagnostic.label.clone(),
         help: diagnostic.help.clone(),

@@ -65,7 +65,7 @@ fn descriptor(rule: &Rule) -> Value {
         "shortDescription": { "text": summary },
         "fullDescription": { "text": summary },
         "help": { "text": page, "markdown": page },
-        "defaultConfiguration": { "level": level(rule) },
+        "defaultConfiguration": { "level": level(rule.severity) },
         "properties": { "tags": [rule.group.name()] },
     })
 }
@@ -79,7 +79,7 @@ fn result(artifact: &Value, diagnostic: &LocatedDiagnostic, rules: &[&Rule]) -> 
     json!({
         "ruleId": diagnostic.rule.name,
         "ruleIndex": rules.partition_point(|rule| rule.name < diagnostic.rule.name),
-        "level": level(diagnostic.rule),
+        "level": level(diagnostic.severity),
         "message": message(&diagnostic.explanation()),
         "locations": [{ "physicalLocation": location(diagnostic.span) }],
         "relatedLocations": related.collect_vec(),
@@ -122,8 +122,8 @@ fn region(Span { start, end }: Span) -> Value {
     })
 }
 
-fn level(rule: &Rule) -> &'static str {
-    match rule.severity {
+fn level(severity: Severity) -> &'static str {
+    match severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Hint => "note",

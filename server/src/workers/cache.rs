@@ -16,8 +16,9 @@ type Response = Result<Arc<[u8]>, Failure>;
 
 pub(super) struct Cache(SizedCache<u128, Response>);
 
-pub(super) fn key(request: &EncodedRequest) -> u128 {
-    xxh3_128_with_seed(&request.payload, xxh3_64(request.name.as_bytes()))
+/// The key of a request to the LLVM that has this `stamp`.
+pub(super) fn key(request: &EncodedRequest, stamp: u64) -> u128 {
+    xxh3_128_with_seed(&request.payload, xxh3_64(request.name.as_bytes()) ^ stamp)
 }
 
 impl Default for Cache {

@@ -8,9 +8,13 @@ use rustix::process::Signal;
 
 use super::limits;
 
-/// What LLVM, C++ and Rust print when an allocation fails.
-const OUT_OF_MEMORY: [&str; 3] =
-    ["LLVM ERROR: out of memory", "std::bad_alloc", "memory allocation of "];
+/// What LLVM, C++ and Rust print when an allocation fails. LLVM throws no other exception.
+const OUT_OF_MEMORY: [&str; 4] = [
+    "LLVM ERROR: out of memory",
+    "std::bad_alloc",
+    "cannot catch foreign exceptions",
+    "memory allocation of ",
+];
 
 const MAX_LINES: usize = 6;
 const MAX_LINE_LENGTH: usize = 300;

@@ -3,19 +3,23 @@
 mod cache;
 mod exit_status;
 mod limits;
+mod user_build;
 mod worker;
 
 use std::num::NonZero;
-use std::sync::Arc;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use cache::Cache;
+use document::UserLlvm;
 use futures::executor::block_on;
 use limits::Limits;
 use parking_lot::Mutex;
 use protocol::request::{EncodedRequest, Failure, Llvm, Reuse};
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio_util::sync::CancellationToken;
+use user_build::{Job, UserBuild};
 use worker::Worker;
 
 /// How long a failure to start a worker stands before the next try.
@@ -38,9 +42,12 @@ pub struct Handle {
     pool: Pool,
     priority: Priority,
     cancellation: CancellationToken,
+    /// Whether every request goes to a worker, though the user has named a build.
+    is_linked_only: bool,
 }
 
 struct Shared {
+    user_build: OnceLock<UserBuild>,
     limits: Result<Limits, Failure>,
     /// Permits to keep a worker busy, for each priority.
     interactive: Semaphore,
@@ -59,6 +66,7 @@ impl Pool {
     pub fn new() -> Self {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         Self(Arc::new(Shared {
+            user_build: OnceLock::new(),
             limits: Limits::from_environment(),
             // One long compilation must leave room for a hover.
             interactive: Semaphore::new(cores.max(3)),
@@ -69,20 +77,61 @@ impl Pool {
     }
 
     pub fn handle(&self, priority: Priority, cancellation: CancellationToken) -> Handle {
-        Handle { pool: self.clone(), priority, cancellation }
+        Handle { pool: self.clone(), priority, cancellation, is_linked_only: false }
+    }
+
+    /// Hands what they can do to the programs in `folder`, or else in the one that
+    /// `IRLENS_LLVM_BIN` names. Only the first call counts.
+    pub fn use_build(&self, folder: Option<&Path>) {
+        if let Some(build) = UserBuild::named(folder) {
+            self.0.user_build.get_or_init(|| build);
+        }
+    }
+
+    /// The user's build as it is now, if there is one.
+    pub fn user_llvm(&self) -> Result<Option<UserLlvm>, Failure> {
+        self.0.user_build.get().map(UserBuild::identify).transpose()
+    }
+}
+
+impl Handle {
+    pub fn linked_only(&self) -> Self {
+        Self { is_linked_only: true, ..self.clone() }
     }
 }
 
 /// The pool as a command uses it: every core, and no cancellation.
 impl Llvm for Pool {
     fn exchange(&self, request: EncodedRequest) -> Result<Arc<[u8]>, Failure> {
-        self.0.exchange(request, Priority::Background, &CancellationToken::new())
+        self.handle(Priority::Background, CancellationToken::new()).exchange(request)
     }
 }
 
 impl Llvm for Handle {
     fn exchange(&self, request: EncodedRequest) -> Result<Arc<[u8]>, Failure> {
-        self.pool.0.exchange(request, self.priority, &self.cancellation)
+        let (shared, Self { priority, cancellation, .. }) = (&self.pool.0, self);
+        let Some(build) = shared.user_build.get().filter(|_| !self.is_linked_only) else {
+            return shared.exchange(request, *priority, cancellation);
+        };
+        let (UserLlvm { release, stamp }, limits) = (build.identify()?, shared.limits.clone()?);
+        let key = (request.reuse == Reuse::Response).then(|| cache::key(&request, stamp));
+        if let Some(result) = key.and_then(|key| shared.cache.lock().get(key)) {
+            return result;
+        }
+        let (linked, acquire) = (&self.linked_only(), &|| shared.acquire(*priority, cancellation));
+        let time_limit = limits.time.unwrap_or(request.time_limit);
+        let job = Job {
+            build,
+            release,
+            linked,
+            acquire,
+            cancellation,
+            time_limit,
+            memory: limits.memory,
+        };
+        let result = job.respond(request);
+        key.inspect(|&key| shared.cache.lock().insert(key, &result));
+        result
     }
 }
 
@@ -93,7 +142,7 @@ impl Shared {
         priority: Priority,
         cancellation: &CancellationToken,
     ) -> Result<Arc<[u8]>, Failure> {
-        let key = (request.reuse == Reuse::Response).then(|| cache::key(&request));
+        let key = (request.reuse == Reuse::Response).then(|| cache::key(&request, 0));
         let cached = || key.and_then(|key| self.cache.lock().get(key));
         if let Some(result) = cached() {
             return result;

@@ -82,6 +82,7 @@ impl<'a> Walk<'a, '_> {
             (Block, Instruction) | (Body, UseListOrder) => (INSTRUCTION, blank),
             (Block, DebugRecord) => (CONTINUATION, blank),
             (Body, RightBrace) => (0, Blank::Never),
+            (ModuleAsm, Quoted) if parent.children().count() > 3 => (CONTINUATION, Blank::Never),
             (Instruction, Case) => (CONTINUATION, Blank::Kept),
             (Instruction, RightBracket) if opcode() == "switch" => (INSTRUCTION, Blank::Never),
             (Instruction, Keyword | Flag) => match (opcode(), child.text()) {
@@ -99,6 +100,7 @@ fn is_spaced(left: Leaf, right: Leaf) -> bool {
     match (left.token.kind(), right.token.kind()) {
         (_, Comma | Colon | Star | RightParen | RightAngle) => false,
         (LeftParen | LeftAngle | Bang, _) | (LeftBrace, RightBrace) => false,
+        (Pipe, _) | (_, Pipe) if outer == Attribute => false,
         (LeftBracket, _) => outer == Incoming || inner == Bundle,
         (_, RightBracket) => inner == Incoming || outer == Bundle,
         (LeftBrace, _) => !matches!(outer, MetadataTuple | Field),

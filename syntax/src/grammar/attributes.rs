@@ -1,8 +1,8 @@
 //! Attributes, their groups, and calling conventions.
 
-use super::{definition, parenthesized, types};
+use super::{definition, parenthesized, types, unknown};
 use crate::SyntaxKind::*;
-use crate::language::{Argument, AttributeInfo, Class};
+use crate::language::{self, Argument, AttributeInfo, Class};
 use crate::parser::{Parsed, Parser};
 use crate::{Expected, OldForm};
 
@@ -14,7 +14,7 @@ pub(super) fn group(p: &mut Parser) -> Parsed {
     }
     definition(p)?;
     p.expect(LeftBrace)?;
-    of_function(p)?;
+    while one_of_function(p)? || unknown::word(p, Expected::Attribute, |_, _| true)? {}
     if p.at(Word) { p.fail(Expected::Attribute) } else { p.expect(RightBrace) }
 }
 
@@ -35,6 +35,25 @@ pub(super) fn one_of_function(p: &mut Parser) -> Parsed<bool> {
 /// `{ATTRIBUTE}`
 pub(super) fn of_value(p: &mut Parser) -> Parsed {
     while attribute(p)? {}
+    Ok(())
+}
+
+/// `{ATTRIBUTE}`, before a result's type.
+pub(super) fn of_result(p: &mut Parser) -> Parsed {
+    while attribute(p)? || unknown::word(p, Expected::Type, leads_to_result)? {}
+    Ok(())
+}
+
+/// A misspelt linkage may come before a convention, which no attribute does.
+fn leads_to_result(p: &Parser, ahead: usize) -> bool {
+    let class = language::class(p.nth_text(ahead));
+    unknown::leads_to_type(p, ahead)
+        && (p.nth(ahead) != Word || matches!(class, Some(Class::Type | Class::Attribute(_))))
+}
+
+/// `{ATTRIBUTE}`, before an argument's value.
+pub(super) fn of_argument(p: &mut Parser) -> Parsed {
+    while attribute(p)? || unknown::word(p, Expected::Value, unknown::leads_to_value)? {}
     Ok(())
 }
 
@@ -90,7 +109,7 @@ fn list_element(p: &mut Parser) -> Parsed {
     loop {
         match p.current() {
             Word | Label => p.bump_as(Enumerator),
-            Integer | Quoted | Colon => p.bump(),
+            Integer | Quoted | Colon | Pipe => p.bump(),
             _ => return Ok(()),
         }
     }

@@ -10,7 +10,7 @@ use crate::parser::{Parsed, Parser};
 /// then `to label BLOCK unwind label BLOCK` or `to label BLOCK [label BLOCK, …]`
 pub(super) fn call(p: &mut Parser, opcode: Opcode) -> Parsed {
     attributes::calling_convention(p)?;
-    attributes::of_value(p)?;
+    attributes::of_result(p)?;
     address_space(p)?;
     types::any(p)?;
     values::untyped(p)?;

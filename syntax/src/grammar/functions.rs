@@ -1,7 +1,8 @@
 //! Functions and blocks, and recovery inside them.
 
 use super::{
-    address_space, attributes, clause, globals, instructions, items, metadata, types, values,
+    address_space, attributes, clause, globals, instructions, items, metadata, parenthesized,
+    types, unknown, values,
 };
 use crate::Expected;
 use crate::SyntaxKind::*;
@@ -33,14 +34,14 @@ fn header(p: &mut Parser, is_definition: bool) -> Parsed {
     }
     globals::linkage(p);
     attributes::calling_convention(p)?;
-    attributes::of_value(p)?;
+    attributes::of_result(p)?;
     types::any(p)?;
     if !p.at(Global) {
         return p.fail(Expected::Token(Global));
     }
     p.leaf(Name, Global);
-    p.node(ParameterList, |p| p.list(LeftParen, RightParen, parameter))?;
-    while property(p)? {}
+    p.node(ParameterList, |p| p.list(LeftParen, RightParen, |p| parameter(p, is_definition)))?;
+    while property(p)? || unknown::word(p, Expected::Attribute, |p, _| !p.at_line_start())? {}
     if !is_definition && p.at(Word) && !p.at_line_start() {
         return p.fail(Expected::Attribute);
     }
@@ -48,13 +49,21 @@ fn header(p: &mut Parser, is_definition: bool) -> Parsed {
 }
 
 /// `TYPE {ATTRIBUTE} [%NAME] | ...`
-fn parameter(p: &mut Parser) -> Parsed {
+fn parameter(p: &mut Parser, is_definition: bool) -> Parsed {
     if p.eat(Ellipsis) {
         return Ok(());
     }
     p.node(Parameter, |p| {
         types::any(p)?;
+        // In a definition, a last word is more likely a name that lacks its `%`.
+        let fits = |p: &Parser, ahead| match p.nth(ahead) {
+            Comma | RightParen => !is_definition,
+            next => next == Local || unknown::is_attribute(p, ahead),
+        };
         attributes::of_value(p)?;
+        while unknown::word(p, Expected::Attribute, fits)? {
+            attributes::of_value(p)?;
+        }
         if p.at(Local) && p.nth(1) != Equals {
             p.leaf(Name, Local);
         } else if p.at(Word) && !types::at_start(p) && !p.at_line_start() {
@@ -64,7 +73,7 @@ fn parameter(p: &mut Parser) -> Parsed {
     })
 }
 
-/// `[ATTRIBUTE | PLACEMENT | addrspace(N) | (prefix | prologue | personality) TYPE VALUE | !KIND NODE]`
+/// `[ATTRIBUTE | PLACEMENT | addrspace(N) | prefalign(N) | (prefix | prologue | personality) TYPE VALUE | !KIND NODE]`
 fn property(p: &mut Parser) -> Parsed<bool> {
     globals::linkage(p);
     if p.at(MetadataName) {
@@ -73,6 +82,7 @@ fn property(p: &mut Parser) -> Parsed<bool> {
     Ok(attributes::one_of_function(p)?
         || globals::placement(p)?
         || address_space(p)?
+        || clause(p, Property, &["prefalign"], |p| parenthesized(p, |p| p.expect(Integer)))?
         || clause(p, Property, &["prefix", "prologue", "personality"], values::typed)?)
 }
 

@@ -1,7 +1,8 @@
 //! Instructions, other than calls.
 
 use super::{
-    address_space, alignment, calls, clause, definition, metadata, parenthesized, types, values,
+    address_space, alignment, calls, clause, definition, metadata, parenthesized, types, unknown,
+    values,
 };
 use crate::SyntaxKind::{self, *};
 use crate::language::{self, Class, Family, Opcode};
@@ -31,13 +32,31 @@ pub(super) fn instruction(p: &mut Parser, found: &mut Option<Opcode>) -> Parsed 
 /// `OPCODE {FLAG} [PREDICATE]`
 pub(super) fn opcode_and_flags(p: &mut Parser, opcode: Opcode) -> Parsed {
     p.bump_as(SyntaxKind::Opcode);
-    while language::Flag::named(p.word()).is_some_and(|flag| opcode.flags().contains(&flag)) {
-        p.bump_as(Flag);
-    }
+    while flag(p, opcode)? {}
     match predicates(opcode) {
         [] => Ok(()),
         predicates => p.expect_as(Predicate, predicates),
     }
+}
+
+/// `[FLAG]`
+fn flag(p: &mut Parser, opcode: Opcode) -> Parsed<bool> {
+    match language::Flag::named(p.word()) {
+        Some(flag) if opcode.flags().contains(&flag) => p.bump_as(Flag),
+        _ if opcode.is_call() || opcode.is_terminator() || opcode == Opcode::Fence => {
+            return Ok(false);
+        }
+        _ => {
+            let words = predicates(opcode);
+            let fits = |p: &Parser, ahead| match words {
+                [] => unknown::leads_to_type(p, ahead),
+                _ => !words.contains(&p.word()) && words.contains(&p.nth_text(ahead)),
+            };
+            let expected = if words.is_empty() { Expected::Type } else { Expected::OneOf(words) };
+            return unknown::word(p, expected, fits);
+        }
+    }
+    Ok(true)
 }
 
 pub(super) fn predicates(opcode: Opcode) -> &'static [&'static str] {
@@ -70,7 +89,8 @@ fn operands(p: &mut Parser, opcode: Opcode) -> Parsed {
         LandingPad => calls::landing_pad(p),
         Resume | FNeg | Freeze => values::typed(p),
         ExtractElement => typed(p, 2),
-        Select | InsertElement | ShuffleVector => typed(p, 3),
+        Select | InsertElement | ShuffleVector | BitInsert => typed(p, 3),
+        BitExtract => types::any(p).and_then(|()| p.expect(Comma)).and_then(|()| typed(p, 2)),
         ExtractValue => aggregate(p, 1),
         InsertValue => aggregate(p, 2),
         Phi => phi(p),

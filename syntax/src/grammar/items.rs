@@ -70,11 +70,17 @@ fn source_filename(p: &mut Parser) -> Parsed {
     p.expect(Quoted)
 }
 
-/// `module asm STRING`
+/// `module asm [(KEY: STRING, …)] STRING…`
 fn module_asm(p: &mut Parser) -> Parsed {
     p.bump_as(Keyword);
     p.expect_keyword(&["asm"])?;
-    p.expect(Quoted)
+    if p.at(LeftParen) {
+        let property = |p: &mut Parser| p.expect(Label).and_then(|()| p.expect(Quoted));
+        p.node(Property, |p| p.list(LeftParen, RightParen, property))?;
+    }
+    p.expect(Quoted)?;
+    while p.eat(Quoted) {}
+    Ok(())
 }
 
 /// `deplibs = [STRING, …]`

@@ -13,6 +13,7 @@ mod items;
 mod metadata;
 mod summaries;
 mod types;
+mod unknown;
 mod values;
 
 use crate::SyntaxKind::{self, *};

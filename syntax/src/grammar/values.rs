@@ -13,7 +13,7 @@ pub(super) fn typed(p: &mut Parser) -> Parsed {
 
 /// `TYPE {ATTRIBUTE} VALUE`
 pub(super) fn argument(p: &mut Parser) -> Parsed {
-    operand(p, attributes::of_value)
+    operand(p, attributes::of_argument)
 }
 
 /// In `metadata TYPE VALUE`, one operand wraps another.

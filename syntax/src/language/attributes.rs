@@ -53,12 +53,14 @@ impl AttributeInfo {
                 "argmem:",
                 "inaccessiblemem:",
                 "errnomem:",
+                "target_mem:",
                 "target_mem0:",
                 "target_mem1:",
             ],
             "captures" => {
                 &["none", "address", "address_is_null", "provenance", "read_provenance", "ret:"]
             }
+            "denormal_fpenv" => &["ieee", "preservesign", "positivezero", "dynamic", "float:"],
             "uwtable" => &["sync", "async"],
             "nofpclass" => &[
                 "nan", "inf", "zero", "sub", "norm", "all", "snan", "qnan", "ninf", "pinf",
@@ -130,12 +132,14 @@ attributes! {
     convergent FUNCTION None "Threads that run it together communicate, as at a GPU barrier, so control flow around it must not change who takes part.";
     coro_elide_safe FUNCTION None "The coroutine that this call starts ends within its caller's life, so its frame need not be on the heap.";
     coro_only_destroy_when_complete FUNCTION None "The coroutine is destroyed only after it has reached its final suspension.";
-    dead_on_return PARAMETER None "The caller does not read this memory after the call returns, so last stores to it can go.";
+    dead_on_return PARAMETER OptionalList "The caller does not read this memory, or this many bytes of it, after the call returns, so last stores to it can go.";
     dead_on_unwind PARAMETER None "The caller does not read this memory if the call throws.";
+    denormal_fpenv FUNCTION List "What becomes of subnormal results and, after `|`, of subnormal inputs. After `float:` it is said for `float` alone.";
     dereferenceable VALUE List "This many bytes at the pointer can be read without a trap, so loads may be hoisted.";
     dereferenceable_or_null VALUE List "The pointer is null, or this many bytes at it can be read without a trap.";
     disable_sanitizer_instrumentation FUNCTION None "No sanitizer adds any code to the function.";
     elementtype PARAMETER Type "The type that the pointer refers to, for an intrinsic or for inline assembly that needs one.";
+    flatten FUNCTION None "Every call in the function is inlined, if it can be.";
     fn_ret_thunk_extern FUNCTION None "The function returns by jumping to an external thunk, against speculation attacks on x86.";
     hot FUNCTION None "It is called often, so it is optimized harder and placed with other hot code.";
     hybrid_patchable FUNCTION None "On ARM64EC, the function gets an x86-64 entry that can be patched at run time.";
@@ -163,11 +167,14 @@ attributes! {
     noext VALUE None "The integer is passed without being extended, as a small struct in a register is.";
     nofpclass VALUE List "The float is poison if it is in one of these classes, such as `nan` or `inf`.";
     nofree FUNCTION_OR_PARAMETER None "The function frees no memory that was allocated before the call. On a parameter, none through this pointer.";
+    nofreeobj VALUE None "The object that the pointer refers to is not freed while the function runs.";
     noimplicitfloat FUNCTION None "The compiler uses no float or vector registers where the code does not ask for them.";
     noinline FUNCTION None "The function is never inlined.";
+    noipa FUNCTION None "No pass draws conclusions about the function's callers from its body.";
     nomerge FUNCTION None "Calls to it are never merged into one, so each keeps its own source location.";
     nonlazybind FUNCTION None "The symbol is bound when the program is loaded, which makes calls to it quicker.";
     nonnull VALUE None "The pointer is poison if it is null.";
+    nooutline FUNCTION None "No part of the function is moved out into a shared one.";
     noprofile FUNCTION None "The function is not instrumented for profiles, nor inlined into one that is.";
     norecurse FUNCTION None "The function never calls itself, directly or through others.";
     noredzone FUNCTION None "The function uses no memory below the stack pointer.";

@@ -37,13 +37,14 @@ macro_rules! classes {
 
 classes! {
     "!DILocation" "dilocation" "A line and a column in the source, within a scope."
-        "scope" "line column inlinedAt isImplicitCode atomGroup atomRank";
+        "scope" "line column inlinedAt isImplicitCode atomGroup atomRank irlayers";
     "!DIFile" "difile" "A source file."
         "filename directory" "checksumkind checksum source";
     "!DICompileUnit" "dicompileunit" "One translation unit, and the root of its debug info."
         "file" "language producer isOptimized flags runtimeVersion splitDebugFilename emissionKind
         enums retainedTypes globals imports macros dwoId splitDebugInlining debugInfoForProfiling
-        nameTableKind rangesBaseAddress sysroot sdk sourceLanguageName sourceLanguageVersion";
+        nameTableKind rangesBaseAddress sysroot sdk sourceLanguageName sourceLanguageVersion
+        dialect";
     "!DISubprogram" "disubprogram" "A function of the source."
         "" "name linkageName scope file line type scopeLine flags spFlags unit retainedNodes
         templateParams declaration containingType virtuality virtualIndex thisAdjustment isLocal

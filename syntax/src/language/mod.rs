@@ -48,6 +48,13 @@ pub const INTEGER_TYPE: Term = Term {
     anchor: "integer-type",
 };
 
+/// `b8`, `b64` and the rest.
+pub const BYTE_TYPE: Term = Term {
+    word: "bN",
+    text: "This many bits of raw memory. Each may be poison or part of a pointer, and a copy keeps that.",
+    anchor: "byte-type",
+};
+
 pub const TARGET_TYPE: Term = Term {
     word: "target",
     text: "A type that only the target understands. Optimizations leave its values alone.",
@@ -84,6 +91,9 @@ static CLASSES: LazyLock<FxHashMap<&str, Class>> = LazyLock::new(|| {
 pub fn class(word: &str) -> Option<Class> {
     match word.as_bytes() {
         [b'i', b'0'..=b'9', ..] => Some(Class::Type),
+        [b'b', width @ ..] if !width.is_empty() && width.iter().all(u8::is_ascii_digit) => {
+            Some(Class::Type)
+        }
         [b'c', b'c', b'0'..=b'9', ..] => Some(Class::Convention),
         _ => CLASSES.get(word).copied(),
     }

@@ -57,6 +57,7 @@ flags! {
     Afn "afn" "A function such as `sin` or `sqrt` may be approximated."
     Reassoc "reassoc" "It may be regrouped as if floats were real numbers, which can change the result greatly."
     Atomic "atomic" "The access is indivisible, and is ordered as its memory ordering says."
+    Elementwise "elementwise" "Each lane of the vector is atomic by itself, and the whole need not be."
     Volatile "volatile" "The access is never added, removed or moved past another volatile one. It does not synchronize threads."
     Weak "weak" "The exchange may fail even though the values are equal."
     InAlloca "inalloca" "The memory holds the arguments of a call, for an `inalloca` parameter."
@@ -190,9 +191,9 @@ opcodes! {
         "Converts a float to an unsigned integer, rounding towards zero. It gives poison if that does not fit.";
     FPToSI "fptosi" Cast NONE, "${1:double} $2 to ${3:i32}",
         "Converts a float to a signed integer, rounding towards zero. It gives poison if that does not fit.";
-    UIToFP "uitofp" Cast &[Nneg], "${1:i32} $2 to ${3:double}",
+    UIToFP "uitofp" Cast &[Nneg, Fast, Nnan, Ninf, Nsz, Arcp, Contract, Afn, Reassoc], "${1:i32} $2 to ${3:double}",
         "Converts an unsigned integer to the nearest float.";
-    SIToFP "sitofp" Cast NONE, "${1:i32} $2 to ${3:double}",
+    SIToFP "sitofp" Cast MATH, "${1:i32} $2 to ${3:double}",
         "Converts a signed integer to the nearest float.";
     PtrToInt "ptrtoint" Cast NONE, "${1:ptr} $2 to ${3:i64}",
         "Gives a pointer's bits as an integer, and exposes its provenance.";
@@ -222,15 +223,15 @@ opcodes! {
         "Takes the next variable argument from a `va_list`.";
     Alloca "alloca" Other &[InAlloca, SwiftError], "${1:i32}",
         "Reserves uninitialized memory in the function's stack frame, and gives a pointer to it.";
-    Load "load" Other &[Atomic, Volatile], "${1:i32}, ptr $2",
+    Load "load" Other &[Atomic, Volatile, Elementwise], "${1:i32}, ptr $2",
         "Reads a value of the given type from memory.";
-    Store "store" Other &[Atomic, Volatile], "${1:i32} $2, ptr $3",
+    Store "store" Other &[Atomic, Volatile, Elementwise], "${1:i32} $2, ptr $3",
         "Writes a value to memory. The value comes first, and then the address.";
     Fence "fence" Other NONE, "${1:seq_cst}",
         "Orders the memory accesses around it, as other threads see them.";
     CmpXchg "cmpxchg" Other &[Weak, Volatile], "ptr $1, ${2:i32} $3, ${2:i32} $4 ${5:seq_cst} ${6:seq_cst}",
         "Atomically stores the new value if memory holds the expected one. It gives the old value and whether it stored.";
-    AtomicRmw "atomicrmw" Other &[Volatile], "${1:add} ptr $2, ${3:i32} $4 ${5:seq_cst}",
+    AtomicRmw "atomicrmw" Other &[Volatile, Elementwise], "${1:add} ptr $2, ${3:i32} $4 ${5:seq_cst}",
         "Atomically reads memory, combines it with the operand and writes it back. It gives the old value.";
     GetElementPtr "getelementptr" Other &[InBounds, Nusw, Nuw], "${1:i8}, ptr $2, ${3:i64} $4",
         "Computes an address, and reads no memory. The first index steps over whole values of the type, and each later one goes into a field or an element.";
@@ -244,6 +245,10 @@ opcodes! {
         "Gives a field of a struct value, or an element of an array value.";
     InsertValue "insertvalue" Other NONE, "${1:{ i32, i1 \\}} ${2:poison}, ${3:i32} $4, ${5:0}",
         "Gives a struct or an array with one member replaced.";
+    BitExtract "bitextract" Other NONE, "${1:i8}, ${2:b32} $3, i32 ${4:0}",
+        "Reads a value out of a byte type, from the given bit on.";
+    BitInsert "bitinsert" Other NONE, "${1:b32} $2, ${3:i8} $4, i32 ${5:0}",
+        "Gives a value of a byte type with another written into it, from the given bit on.";
     LandingPad "landingpad" Other NONE, "${1:{ ptr, i32 \\}} ${2:cleanup}",
         "Receives the exception where an `invoke` unwinds to. Its clauses say which ones stop here.";
     CatchPad "catchpad" Other NONE, "within $1 [$2]",

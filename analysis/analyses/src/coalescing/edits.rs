@@ -89,11 +89,15 @@ impl CoalesceContext<'_> {
         let Definition::Instruction(step) = self.body[pointer.value()?].definition else {
             return None;
         };
-        let mention = format!(" {},", self.context.text(pointer.range));
+        let name = self.context.text(pointer.range);
+        let mentions = [format!(" {name},"), format!(" {name} to ")];
         let is_orphan = self.body[step].opcode == Opcode::GetElementPtr
             && step.index().abs_diff(id.index()) <= REACH
             && self.is_used_once(step)
-            && !rewrite.values().flat_map(|it| &it.new).any(|line| line.contains(&mention));
+            && !rewrite
+                .values()
+                .flat_map(|it| &it.new)
+                .any(|line| mentions.iter().any(|it| line.contains(it)));
         is_orphan.then_some(step)
     }
 

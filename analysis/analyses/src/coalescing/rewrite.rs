@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::CoalesceContext;
 use super::access::Access;
 use super::plan::{Constraints, MergeKind, Piece, Plan, WIDEST_INTEGER};
+use crate::slice::declaration;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Form {
@@ -45,6 +46,8 @@ pub(super) struct Writer<'s, 'a> {
     constraints: Constraints<'s>,
     /// Spells a value.
     spell: &'s dyn Fn(&Operand) -> String,
+    /// Whether pointers are written with their types, and so need casts.
+    has_typed_pointers: bool,
     /// Every new name starts with it.
     stem: String,
     pub rewrite: Rewrite,
@@ -69,7 +72,19 @@ impl<'s, 'a> Writer<'s, 'a> {
         constraints: Constraints<'s>,
         spell: &'s dyn Fn(&Operand) -> String,
     ) -> Self {
-        Self { cx, constraints, spell, stem: String::new(), rewrite: Rewrite::new() }
+        Self {
+            cx,
+            constraints,
+            spell,
+            has_typed_pointers: false,
+            stem: String::new(),
+            rewrite: Rewrite::new(),
+        }
+    }
+
+    /// Writes pointers as the file does. A trial's are always opaque.
+    pub fn for_file(self) -> Self {
+        Self { has_typed_pointers: self.cx.context.module.evidence().is_typed(), ..self }
     }
 
     pub fn plan(mut self, plan: &Plan, form: Form) -> Rewrite {
@@ -86,7 +101,8 @@ impl<'s, 'a> Writer<'s, 'a> {
                 (None, None) => self.build_integer(last, piece),
             };
             let (pointer, alignment) =
-                (self.typed(piece.stores[0].pointer), self.alignment(&piece.stores, piece.width));
+                (piece.stores[0].pointer, self.alignment(&piece.stores, piece.width));
+            let pointer = self.cast(last, ".to", self.typed(pointer), &pointer.ty, &value.ty);
             self.at(last).new.push(format!("store {value}, {pointer}, align {alignment}"));
         }
         self.rewrite
@@ -119,7 +135,26 @@ impl<'s, 'a> Writer<'s, 'a> {
     }
 
     fn typed(&self, operand: &Operand) -> Typed {
-        Typed { ty: operand.ty.to_string(), name: (self.spell)(operand) }
+        let written = operand.type_range.filter(|_| self.has_typed_pointers);
+        let ty =
+            written.map_or_else(|| operand.ty.to_string(), |it| self.cx.context.text(it).into());
+        Typed { ty, name: (self.spell)(operand) }
+    }
+
+    /// `pointer`, whose opaque type is `ty`, as one to `pointee`.
+    fn cast(
+        &mut self,
+        id: InstructionId,
+        suffix: &str,
+        pointer: Typed,
+        ty: &Type,
+        pointee: &str,
+    ) -> Typed {
+        let wanted = format!("{pointee}{}*", declaration::address_space(ty));
+        if !self.has_typed_pointers || pointer.ty == wanted {
+            return pointer;
+        }
+        self.define(id, suffix, &wanted, format!("bitcast {pointer} to {wanted}"))
     }
 
     fn define(
@@ -148,9 +183,11 @@ impl<'s, 'a> Writer<'s, 'a> {
         let first = loads.iter().min_by_key(|load| load.id).expect("there are loads");
         let mut pointer = self.typed(first.pointer);
         if first.offset != start {
+            pointer = self.cast(first.id, ".bytes", pointer, &first.pointer.ty, "i8");
             let step = format!("getelementptr i8, {pointer}, i64 {}", start - first.offset);
             pointer = self.define(first.id, ".address", &pointer.ty, step);
         }
+        let pointer = self.cast(first.id, ".from", pointer, &first.pointer.ty, &ty);
         self.define(first.id, "", &ty, format!("load {ty}, {pointer}, align {alignment}"))
     }
 
@@ -291,7 +328,10 @@ impl<'s, 'a> Writer<'s, 'a> {
                 cx.parameter(index).iter().any(|it| it.is("noundef"))
             }
             Some(_) => false,
-            None => matches!(value.term, Term::Float(_) | Term::FloatBits(..) | Term::Zero),
+            None => matches!(
+                value.term,
+                Term::Float(_) | Term::FloatBits(..) | Term::FloatText(_) | Term::Zero
+            ),
         }
     }
 }

@@ -58,7 +58,8 @@ pub fn load_whole_struct(
     }
     let (loads, paths): (Vec<_>, Vec<_>) = loads.into_iter().unzip();
     let spell = |operand: &Operand| context.text(operand.range).to_owned();
-    let rewrite = Writer::new(&cx, constraints, &spell).whole_struct(ty, start, &loads, &paths);
+    let rewrite =
+        Writer::new(&cx, constraints, &spell).for_file().whole_struct(ty, start, &loads, &paths);
     Ok(context.keep_comments(cx.edits(rewrite)))
 }
 

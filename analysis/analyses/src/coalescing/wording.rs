@@ -161,7 +161,7 @@ impl<'a> CoalesceContext<'a> {
         let assumptions =
             readable.into_iter().chain(layout).chain([NO_WORSE.into()]).join(" and that ");
         let spell = |operand: &Operand| self.context.text(operand.range).to_owned();
-        let edits = self.edits(Writer::new(self, constraints, &spell).plan(plan, form));
+        let edits = self.edits(Writer::new(self, constraints, &spell).for_file().plan(plan, form));
         let message = format!("{verb} them {shape}, assuming that {assumptions}");
         Fix::new(Applicability::Unsafe, message, edits)
     }

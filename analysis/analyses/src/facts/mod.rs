@@ -20,6 +20,7 @@ pub use names::Names;
 use protocol::facts::{FactsRequest, FactsResponse, Query, TaggedValue, ValueQuery};
 use protocol::request::{Failure, Llvm};
 pub use scev::{Notation, words};
+use syntax::Release;
 pub use topic::{Topic, ValueSite};
 pub use values::ValueFacts;
 
@@ -36,6 +37,8 @@ pub struct Explanation {
     pub loops: Vec<LoopFacts>,
     /// Whether the function is too complex for SCEV, and so has no recurrences and no trip counts.
     pub is_too_complex: bool,
+    /// Says how the facts may differ from those of the LLVM that the file is for.
+    pub caveat: Option<String>,
 }
 
 /// A fact for people. The text is plain, with code in backticks.
@@ -87,8 +90,10 @@ pub fn explain(
         let phis = values.by_ref().take(loops::phis(body, id).count());
         LoopFacts::new(names, id, response, phis.collect())
     });
+    let linked = || format!("these are the facts of {}, and not of your build", Release::LINKED);
+    let caveat = slice::caveat(context).or_else(|| context.options().user_llvm.map(|_| linked()));
     let is_too_complex = !request.query.uses_evolution;
-    Ok(Explanation { values: wanted, loops: loops.collect(), is_too_complex })
+    Ok(Explanation { values: wanted, loops: loops.collect(), is_too_complex, caveat })
 }
 
 /// The facts about every value and loop, in the order of the text.

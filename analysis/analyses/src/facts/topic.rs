@@ -98,6 +98,7 @@ impl Topic {
         if explanation.is_too_complex {
             lines.push(Fact::too_complex("SCEV"));
         }
+        lines.extend(explanation.caveat.clone().map(|caveat| Fact::new("Note", caveat)));
         Ok(lines)
     }
 }

@@ -110,12 +110,19 @@ impl<'a> SpillAnalysis<'a> {
     /// A sentence, without its full stop, on the spills or on why they are not known.
     pub fn summary(&self) -> String {
         match &self.outcome {
-            CompileResult::Compiled(allocation) => format!("{allocation} on {}", self.target()),
+            CompileResult::Compiled(allocation) => {
+                format!("{allocation} on {}{}", self.target(), self.caveat())
+            }
             CompileResult::Unoptimized(reason) => {
                 format!("not optimized ({reason}), so its spills would say nothing")
             }
             CompileResult::Unknown(reason) => format!("spills are not known: {reason}"),
         }
+    }
+
+    /// What to add to a message about the spills, if they rest on a respelling that is not exact.
+    pub fn caveat(&self) -> String {
+        slice::caveat(self.context).map(|caveat| format!(" ({caveat})")).unwrap_or_default()
     }
 
     /// The machine's loops that spill or reload, each with the loop that it was compiled from.

@@ -1,7 +1,7 @@
 //! Which functions are worth compiling for a warning. Compiling them all would cost as much as `llc`.
 
 use document::Context;
-use ir::{Body, Instruction, InstructionId, LoopId, Operand, Term};
+use ir::{Architecture, Body, Instruction, InstructionId, LoopId, Operand, Term};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -28,7 +28,8 @@ pub fn could_spill(context: &Context, body: &Body) -> bool {
     }
     let Some(pressure) = Pressure::estimated(context) else { return false };
     let mut callees = body.instructions.iter().filter_map(|it| it.callee());
-    if callees.any(|callee| matches!(callee.term, Term::InlineAsm(_))) {
+    if callees.any(|callee| matches!(callee.term, Term::InlineAsm(_))) || is_unknown_target(context)
+    {
         return true;
     }
     if pressure.registers.kind == Allocator::Amdgpu {
@@ -40,6 +41,12 @@ pub fn could_spill(context: &Context, body: &Body) -> bool {
     let least = context.options().spill_pressure.outside_loops as f32;
     body.loops().all.ids().any(|id| is_suspect_loop(context, &pressure, id))
         || at_risk(context, &pressure) >= MARGIN * least
+}
+
+/// Nothing rules a spill out where the registers are not known.
+fn is_unknown_target(context: &Context) -> bool {
+    context.module.target().triple.is_some()
+        && context.module.architecture() == Architecture::Unknown
 }
 
 /// Clang gives each OpenCL kernel a callable copy. Unless it is called, it would only repeat the
@@ -77,7 +84,7 @@ fn is_suspect_loop(context: &Context, pressure: &Pressure, id: LoopId) -> bool {
 fn is_hoisted(operand: &Operand) -> bool {
     match operand.term {
         Term::Integer(value) => value.unsigned_abs() >= SMALLEST_HOISTED,
-        Term::Float(_) | Term::FloatBits(..) | Term::Global(_) => true,
+        Term::Float(_) | Term::FloatBits(..) | Term::FloatText(_) | Term::Global(_) => true,
         Term::Aggregate(..) | Term::Expression(_) => true,
         _ => false,
     }

@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
-use document::{Context, Item, ItemId, Module, metadata};
+use document::{Context, Item, ItemId, Module, decode};
 use ir::{Entity, Key, Namespace};
 use rustc_hash::{FxHashMap, FxHashSet};
+use upgrade::Losses;
 
 use super::excerpt::{self, Extent};
 use super::tags::{self, VERSION_FLAG};
@@ -48,6 +49,16 @@ pub enum SliceError {
 
 /// The slice of the function that is `context`'s item, in current syntax.
 pub fn text(context: &Context, extras: Extras) -> Result<String, SliceError> {
+    of_function(context, extras).map(|(text, _)| text)
+}
+
+/// Says that the linked LLVM's answers about a function miss some of its forms, if they do.
+pub fn caveat(context: &Context) -> Option<String> {
+    upgrade::is_newer(context.module).then_some(())?;
+    of_function(context, Extras::default()).ok()?.1.caveat()
+}
+
+fn of_function(context: &Context, extras: Extras) -> Result<(String, Losses), SliceError> {
     let body = context.item.body().ok_or(SliceError::NoBody)?;
     if !context.item.is_valid() {
         return Err(SliceError::Errors);
@@ -68,13 +79,14 @@ pub fn of_functions(context: &Context, functions: &[String]) -> Result<String, S
     build(context, Extras::default(), |slice| {
         slice.tail.extend(functions.iter().map(|function| slice.writer.untagged(function)));
     })
+    .map(|(text, _)| text)
 }
 
 fn build(
     context: &Context,
     extras: Extras,
     start: impl Fn(&mut SliceBuilder),
-) -> Result<String, SliceError> {
+) -> Result<(String, Losses), SliceError> {
     let mut slice = SliceBuilder::gather(context, extras, true, &start)?;
     if slice.writer.has_met_broken_metadata {
         slice = SliceBuilder::gather(context, extras, false, &start)?;
@@ -84,7 +96,11 @@ fn build(
     }
     let is_old = slice.is_old || upgrade::has_old_layout(context.module);
     let text = slice.finish();
-    Ok(if is_old { upgrade::text(&text) } else { text })
+    if !is_old && !upgrade::is_newer(context.module) {
+        return Ok((text, Losses::default()));
+    }
+    let translation = upgrade::for_linked(text.as_bytes(), context.module.release().number);
+    Ok((decode(&translation.bytes).into_owned(), translation.losses))
 }
 
 struct SliceBuilder<'a> {
@@ -172,9 +188,8 @@ impl<'a> SliceBuilder<'a> {
 
     /// Adds the module's flags, and the annotations that make the function a CUDA kernel.
     fn add_named_metadata(&mut self, function: Option<Key>) {
-        let is_related = |flag: &Item| {
-            metadata::flag_name(flag).is_none_or(|name| !UNRELATED_FLAGS.contains(&&*name))
-        };
+        let is_related =
+            |flag: &Item| flag.first_string().is_none_or(|name| !UNRELATED_FLAGS.contains(&&*name));
         let mut flags = self.nodes_of("llvm.module.flags", is_related);
         flags.push(format!("!{VERSION_FLAG}"));
         let _ = writeln!(self.tail, "!llvm.module.flags = !{{{}}}", flags.join(", "));

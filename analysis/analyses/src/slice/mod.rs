@@ -15,5 +15,5 @@ mod excerpt;
 mod tags;
 mod writer;
 
-pub use builder::{Extras, SliceError, of_functions, target_lines, text};
+pub use builder::{Extras, SliceError, caveat, of_functions, target_lines, text};
 pub use tags::{instruction, line, source_spelling};

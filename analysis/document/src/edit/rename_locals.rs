@@ -21,6 +21,13 @@ impl Spellings {
         Self(changed.map(|((local, _), new)| (local, new.to_string())).collect())
     }
 
+    /// The first local whose number leaves a gap, which LLVM allows only from release 18 on.
+    pub fn first_gap(body: &Body) -> Option<Local> {
+        let numbered =
+            body.locals().filter_map(|local| Some((local, body.name(local).key.number()?)));
+        numbered.zip(0..).find(|((_, number), place)| number != place).map(|((local, _), _)| local)
+    }
+
     /// The new `names`, and the implicit numbers that shift because those and `removed` give up theirs.
     pub fn new(
         body: &Body,

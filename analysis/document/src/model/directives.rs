@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use ir::Triple;
 use protocol::target::{Target, TargetChoice};
 use syntax::lit::{RUN, Script};
+use syntax::release::{Gpu, split_amdgpu_triple};
 use syntax::{SyntaxKind, TextSize, lines};
 
 use super::{Checker, MakeChecker, suppression};
@@ -58,12 +60,39 @@ impl Directives {
         lines.contains(RUN) || lines.contains(FILE_IGNORE)
     }
 
-    pub fn target(&self, own_triple: Option<&str>) -> Target {
+    /// The target of a module with this triple, whose code may show a GPU.
+    pub fn target(&self, own_triple: Option<&str>, gpu: Option<Gpu>) -> Target {
         let own = TargetChoice { triple: own_triple.map(String::from), ..TargetChoice::default() };
         let run = TargetChoice {
             triple: self.run_target.triple.clone().or(own.triple.clone()),
             ..self.run_target.clone()
         };
-        Target::choose(&self.options.target, [&own, &run, &self.options.fallback_target])
+        let Options { target: explicit, fallback_target: fallback, .. } = &*self.options;
+        let [explicit, own, run, fallback] = [explicit, &own, &run, fallback].map(with_cpu_apart);
+        let is_named = [&explicit, &run].iter().any(|choice| choice.triple.is_some());
+        let Some(gpu) = gpu.filter(|_| !is_named) else {
+            return Target::choose(&explicit, &[&own, &run, &fallback]);
+        };
+        let shown = TargetChoice {
+            triple: Some(gpu.triple().into()),
+            cpu: gpu.cpu().map(String::from),
+            features: None,
+        };
+        let is_for_gpu = fallback.triple.as_deref().is_some_and(|triple| {
+            Triple::architecture_name(triple) == Triple::architecture_name(gpu.triple())
+        });
+        let fallback = if is_for_gpu { fallback } else { TargetChoice::default() };
+        Target::choose(&explicit, &[&run, &fallback, &shown])
+    }
+}
+
+/// Takes the CPU out of a triple that holds one, as those of AMD's GPUs do from LLVM 23 on.
+fn with_cpu_apart(choice: &TargetChoice) -> TargetChoice {
+    let TargetChoice { triple, cpu, features } = choice.clone();
+    match triple.as_deref().and_then(split_amdgpu_triple) {
+        Some((triple, named)) => {
+            TargetChoice { triple: Some(triple), cpu: cpu.or(named), features }
+        }
+        None => TargetChoice { triple, cpu, features },
     }
 }

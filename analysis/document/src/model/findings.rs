@@ -52,7 +52,7 @@ pub(super) const TIERS: usize = 4;
 
 impl Finding {
     pub fn tier(&self) -> Tier {
-        match self.diagnostic.severity() {
+        match self.diagnostic.severity {
             _ if self.repeats => Tier::Repeated,
             Severity::Error => Tier::Error,
             Severity::Warning => Tier::Warning,
@@ -94,6 +94,13 @@ impl Report {
         let finding = self.add(range, message);
         finding.repeats = true;
         &mut finding.diagnostic
+    }
+
+    /// Makes the last diagnostic one that repeats.
+    pub fn repeat_last(&mut self) {
+        if let Some(finding) = self.findings.last_mut() {
+            finding.repeats = true;
+        }
     }
 
     /// Reports a fault that hides every other diagnostic, if it is the first of the file.

@@ -6,9 +6,10 @@ use std::sync::{Arc, OnceLock};
 use ir::lower::Environment;
 use ir::{Body, Entity, Function, HiddenUses, Key, Reference, Unsupported, lower};
 use syntax::flat::Tree;
-use syntax::{Piece, Problem, TextRange, TextSize, lines};
+use syntax::{Piece, Problem, SyntaxKind, TextRange, TextSize, lines};
 
 use super::findings::Results;
+use super::release::Evidence;
 use super::syntax_tree::CachedTree;
 
 /// An item's identity. It stays the same while the item is edited, and ids grow along a module's
@@ -29,6 +30,7 @@ pub struct Item {
     pub problems: Box<[Problem]>,
     /// Whether the item has [`Tree::old_forms`].
     pub is_old: bool,
+    pub evidence: Evidence,
     pub hidden_uses: HiddenUses,
     /// What `entity` leaves out of the text.
     pub unsupported: Option<Unsupported>,
@@ -63,6 +65,7 @@ impl Item {
         let definition = lower::definition(&tree);
         let (entity, unsupported) = lower::entity(&tree, environment);
         Self {
+            evidence: Evidence::of(&tree, &entity),
             entity,
             unsupported,
             entity_range: tree.entity().map_or_else(TextRange::default, |entity| entity.range()),
@@ -97,6 +100,7 @@ impl Item {
             references: Box::default(),
             problems: Box::default(),
             is_old: false,
+            evidence: Evidence::default(),
             hidden_uses: HiddenUses::default(),
             unsupported: None,
             text: text.into(),
@@ -125,6 +129,13 @@ impl Item {
     /// The name that the item defines, as written, with its sigil.
     pub fn name(&self) -> Option<&str> {
         self.definition.map(|definition| &self.text[definition.range])
+    }
+
+    /// The first string in a metadata tuple, such as the name of the module flag
+    /// `!{i32 2, !"Dwarf Version", i32 5}`.
+    pub fn first_string(&self) -> Option<String> {
+        let tree = self.parse();
+        tree.entity()?.child(SyntaxKind::MetadataTuple)?.child(SyntaxKind::MetadataString)?.string()
     }
 
     pub fn function(&self) -> Option<&Function> {

@@ -9,13 +9,15 @@ use protocol::target::Target;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use syntax::container::Part;
-use syntax::{Piece, TextRange, TextSize};
+use syntax::{Piece, Release, TextRange, TextSize};
 
 use super::directives::Directives;
 use super::findings;
 use super::item::{Entry, Item, ItemId, PlacedItem};
+use super::release::{EvidenceCounts, FileRelease, ReleaseSource};
 use super::sequence::{Extent, Sequence};
 use super::symbols::{Symbols, Uses};
+use crate::Options;
 
 /// The gap between ids, which leaves room for items that are inserted later.
 pub(super) const ID_SPACING: u64 = 1 << 32;
@@ -27,6 +29,8 @@ pub struct Module {
     pub(super) items: Arc<Sequence>,
     pub(super) symbols: Arc<Symbols>,
     pub(super) uses: Uses,
+    pub(super) evidence: EvidenceCounts,
+    pub(super) release: FileRelease,
     pub(super) environment: Arc<Environment>,
     pub(super) directives: Arc<Directives>,
     /// A number that changes with every item's interface, and with a body that its callers are
@@ -68,13 +72,19 @@ impl Module {
             },
             || uses.update(std::iter::empty(), items()),
         );
+        let mut evidence = EvidenceCounts::default();
+        evidence.update(std::iter::empty(), items());
         let mut module = Self {
             start: Extent::default(),
             is_ir: part.is_ir,
             items: Arc::new(Sequence::new(entries)),
             symbols,
             uses,
-            target: Arc::new(directives.target(environment.triple.as_deref())),
+            target: Arc::new(
+                directives.target(environment.triple.as_deref(), evidence.total().gpu),
+            ),
+            evidence,
+            release: FileRelease { number: Release::LINKED, source: ReleaseSource::Default },
             environment: Arc::new(environment),
             directives,
             epoch: new_epoch(),
@@ -83,6 +93,7 @@ impl Module {
             is_snapshot: part.is_snapshot,
             is_partial: part.is_partial,
         };
+        module.release = module.find_release();
         module.check((0..pieces.len()).collect());
         module
     }
@@ -126,6 +137,10 @@ impl Module {
     /// A number that changes whenever something that a function's analysis may read does.
     pub fn epoch(&self) -> u64 {
         self.epoch
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.directives.options
     }
 
     pub fn target(&self) -> &Target {

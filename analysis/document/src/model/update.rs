@@ -52,6 +52,9 @@ impl Module {
         let hidden_before = hidden_uses(&self.uses);
         let flipped = self.uses.update(old(), new());
         (hidden_uses(&self.uses) == hidden_before).then_some(())?;
+        let shown = |module: &Self| (module.evidence().is_typed(), module.evidence().gpu);
+        let shown_before = shown(self);
+        self.evidence.update(old(), new());
         let mut stale: Vec<usize> = (window.old.start..).take(added.len()).collect();
         Arc::make_mut(&mut self.items).splice(window.old, added);
 
@@ -59,6 +62,7 @@ impl Module {
         if !moved.is_empty() {
             self.redefine(&moved);
         }
+        (shown(self) == shown_before && self.find_release() == self.release).then_some(())?;
         if !changed.is_empty() {
             lowered += self.lower_users_of_types(&mut changed);
             stale.extend(self.users(&changed));

@@ -56,8 +56,11 @@ pub(super) fn check(context: &Context, report: &mut Report) {
 
 /// Reports an item that cannot be read because of its NUL bytes, which LLVM takes for spaces.
 pub(crate) fn is_not_text(context: &Context, report: &mut Report) -> bool {
-    let Some(Problem::Unexpected { found, .. }) =
-        context.item.problems.iter().find(|problem| !matches!(problem, Problem::Lookalike(_)))
+    let Some(Problem::Unexpected { found, .. }) = context
+        .item
+        .problems
+        .iter()
+        .find(|it| !matches!(it, Problem::Lookalike(_) | Problem::UnknownWord { .. }))
     else {
         return false;
     };

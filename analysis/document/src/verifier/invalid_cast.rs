@@ -79,13 +79,14 @@ fn candidates(from: &Type, to: &Type) -> impl Iterator<Item = Opcode> {
 }
 
 fn converts(opcode: Opcode, from: &Type, to: &Type) -> bool {
-    use Type::{Float, Integer, Pointer};
+    use Type::{Byte, Float, Integer, Pointer};
     if opcode == Opcode::BitCast {
         let scales = |ty: &Type| ty.lanes().is_some_and(|(_, is_scalable)| is_scalable);
         let lanes = |ty: &Type| ty.lanes().unwrap_or((1, false));
         return match (from.scalar(), to.scalar()) {
             (Pointer(one), Pointer(other)) => one == other && lanes(from) == lanes(to),
-            (Integer(_) | Float(_), Integer(_) | Float(_)) => {
+            (Pointer(_), Byte(_)) | (Byte(_), Pointer(_)) => true,
+            (Integer(_) | Float(_) | Byte(_), Integer(_) | Float(_) | Byte(_)) => {
                 from.bits() == to.bits() && scales(from) == scales(to)
             }
             _ => from == to && !from.is_aggregate(),

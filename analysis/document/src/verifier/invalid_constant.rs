@@ -1,6 +1,7 @@
-use ir::{AggregateKind, FloatKind, Operand, Term, Type};
+use ir::{AggregateKind, FloatError, FloatKind, Operand, Term, Type};
 use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
 use rustc_apfloat::{Float, FloatConvert};
+use syntax::Release;
 
 use super::type_mismatch::has_mistyped_name;
 use crate::wording::quote;
@@ -9,7 +10,7 @@ use crate::{Context, Diagnostic, Edit, Report};
 crate::declare_rule! {
     /// Finds a constant that does not fit its type.
     ///
-    /// A float needs a decimal point, and its type must hold it exactly. A string, an array, a vector
+    /// A float needs a decimal point, and before LLVM 23 its type must hold it exactly. A string, an array, a vector
     /// or a struct must have just the elements that its type has.
     ///
     /// ```llvm,bad
@@ -34,22 +35,31 @@ pub(super) fn check(context: &Context, report: &mut Report) {
 
 fn constant(context: &Context, operand: &Operand, report: &mut Report) {
     let fits = match (&operand.term, &operand.ty) {
+        (Term::Float(_) | Term::FloatText(_), &Type::Float(kind))
+            if is_rounded(context, operand) =>
+        {
+            return rounded_float(context, operand, kind, report);
+        }
         (&Term::Float(value), &Type::Float(kind)) => {
             return float(context, operand, value, kind, report);
         }
-        (Term::Bytes(bytes), Type::Array(array)) if array.element == Type::Integer(8) => {
+        (Term::Bytes(bytes), Type::Array(array))
+            if matches!(array.element, Type::Integer(8) | Type::Byte(8)) =>
+        {
             return length(operand, bytes.len(), "bytes", report);
         }
         (Term::Aggregate(shape, elements), _) if has_shape(context, &operand.ty, *shape) => {
             return aggregate(context, operand, *shape, elements, report);
         }
-        (Term::Integer(_) | Term::WideInteger(_) | Term::UnsupportedInteger, ty) => ty.is_integer(),
+        (Term::Integer(_) | Term::WideInteger(_) | Term::UnsupportedInteger, ty) => {
+            matches!(ty, Type::Integer(_) | Type::Byte(_))
+        }
         (Term::Boolean(_), ty) => *ty == Type::BOOLEAN,
         (&Term::FloatBits(kind, _), ty) => *ty == Type::Float(kind),
         (Term::Null, ty) => ty.is_pointer(),
         (Term::None, ty) => *ty == Type::Token,
         (Term::Expression(operation), ty) => !operation.ty.conflicts_with(ty),
-        (Term::Float(_) | Term::Bytes(_) | Term::Aggregate(..), _) => false,
+        (Term::Float(_) | Term::FloatText(_) | Term::Bytes(_) | Term::Aggregate(..), _) => false,
         _ => true,
     };
     if !fits && !follows_mistyped_name(context, operand) {
@@ -127,6 +137,26 @@ fn advise(context: &Context, operand: &Operand, diagnostic: &mut Diagnostic) {
     }
 }
 
+/// Whether a float literal is read as LLVM 23 reads it.
+fn is_rounded(context: &Context, literal: &Operand) -> bool {
+    matches!(literal.term, Term::FloatText(_))
+        || context.module.release().number >= Release::ROUNDED_DECIMALS
+            && !context.text(literal.range).starts_with("0x")
+}
+
+fn rounded_float(context: &Context, operand: &Operand, kind: FloatKind, report: &mut Report) {
+    let text = context.text(operand.range);
+    let Err(error) = kind.parse(text) else { return };
+    let (literal, ty) = (quote(text), kind.name());
+    let message = match error {
+        FloatError::Width => format!("a `{ty}` has {} digits after `f0x`", kind.bits() / 4),
+        FloatError::Overflow => format!("{literal} is too large for `{ty}`"),
+        FloatError::Underflow => format!("{literal} is too small for `{ty}`"),
+        FloatError::Malformed => format!("{literal} is not a constant of type `{ty}`"),
+    };
+    report.at(operand.range, message);
+}
+
 fn float(context: &Context, operand: &Operand, value: f64, kind: FloatKind, report: &mut Report) {
     let message =
         || format!("`{}` cannot hold {} exactly", kind.name(), quote(context.text(operand.range)));
@@ -137,7 +167,7 @@ fn float(context: &Context, operand: &Operand, value: f64, kind: FloatKind, repo
             report
                 .at(operand.range, message())
                 .help(format!(
-                    "LLVM does not round; the nearest `{}` is {nearest:?}, written `{spelling}`",
+                    "LLVM rounds only from release 23 on; the nearest `{}` is {nearest:?}, written `{spelling}`",
                     kind.name()
                 ))
                 .unsafe_fix(

@@ -22,9 +22,11 @@ mod undefined_name;
 use std::sync::Arc;
 
 use ir::{Body, Function, Operation, Term};
+use syntax::Release;
+pub use syntax_error::later_words;
 pub use undefined_name::is_label_of_digits;
 
-use crate::{Checker, Context, Document, Report, Rule};
+use crate::{Checker, Context, Document, Options, Report, Rule};
 
 enum Check {
     Item(fn(&Context, &mut Report)),
@@ -52,18 +54,26 @@ static CHECKS: [(&Rule, Check); 15] = [
 
 /// Reads `text` for work that needs only its items, and which of them are valid.
 pub fn parse(text: &str) -> Document {
-    Document::new(text, Arc::default(), |_| Box::new(ValidityOnly))
+    parse_for(text, None)
+}
+
+/// [`parse`], for a text whose release is known.
+pub fn parse_for(text: &str, release: Option<Release>) -> Document {
+    Document::new(text, Arc::new(Options { release, ..Options::default() }), |_| {
+        Box::new(ValidityOnly)
+    })
 }
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     CHECKS.iter().map(|(rule, _)| *rule)
 }
 
-/// Runs every rule of the verifier on an item, selected or not.
-pub fn check(context: &Context) -> Report {
+/// Runs every rule of the verifier on an item, selected or not, and says whether the item is valid.
+/// An unknown attribute or flag is an error that leaves it valid, as the rest has its meaning.
+pub fn check(context: &Context) -> (Report, bool) {
     let mut report = Report::new(&encoding::RULE);
     if encoding::is_not_text(context, &mut report) {
-        return report;
+        return (report, false);
     }
     for (rule, check) in &CHECKS {
         report.rule = rule;
@@ -75,7 +85,10 @@ pub fn check(context: &Context) -> Report {
             (Check::Function(_), None) => {}
         }
     }
-    report
+    let is_valid = report.is_empty();
+    report.rule = &syntax_error::RULE;
+    syntax_error::unknown_words(context, &mut report);
+    (report, is_valid)
 }
 
 #[derive(Debug)]
@@ -83,7 +96,7 @@ struct ValidityOnly;
 
 impl Checker for ValidityOnly {
     fn check(&self, context: &Context) -> (Report, bool) {
-        (Report::new(&encoding::RULE), check(context).is_empty())
+        (Report::new(&encoding::RULE), check(context).1)
     }
 }
 

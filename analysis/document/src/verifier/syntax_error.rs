@@ -45,6 +45,33 @@ pub(super) fn check(context: &Context, report: &mut Report) {
     nul_in_names(context, report);
 }
 
+/// Reports each unknown word once, but for those that may be a later release's.
+pub(super) fn unknown_words(context: &Context, report: &mut Report) {
+    for (expected, found) in unknown(context).filter(|&it| !may_be_later(context, it)) {
+        unexpected(context, expected, found, TextRange::empty(found.range.start()), report);
+        report.repeat_last();
+    }
+}
+
+/// The unknown words that are no error, as a later release may have them.
+pub fn later_words(context: &Context) -> impl Iterator<Item = TextRange> {
+    unknown(context).filter(|&it| may_be_later(context, it)).map(|(_, found)| found.range)
+}
+
+fn unknown(context: &Context) -> impl Iterator<Item = (Expected, Token)> {
+    context.item.item().problems.iter().filter_map(|problem| match *problem {
+        Problem::UnknownWord { expected, found } => Some((expected, found)),
+        _ => None,
+    })
+}
+
+/// A word that is one letter away from a known one is taken for a typo.
+fn may_be_later(context: &Context, (expected, found): (Expected, Token)) -> bool {
+    let word = context.text(found.range);
+    let is_typo = |known: &&str| strsim::damerau_levenshtein(word, known) <= 1;
+    context.module.release().allows_unknown_words() && !spellings(expected).iter().any(is_typo)
+}
+
 /// LLVM's lexer refuses a NUL byte in any name but a metadata list's. Each name is one error.
 fn nul_in_names(context: &Context, report: &mut Report) {
     let has_nul = |&range: &TextRange| {

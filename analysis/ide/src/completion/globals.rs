@@ -6,8 +6,10 @@ use document::{Item, PlacedItem};
 use ir::{Entity, Key, Namespace, Signature};
 use itertools::Itertools;
 use protocol::intrinsics::Intrinsic;
+use syntax::Release;
 use syntax::ast::{self, AstNode};
 use syntax::language::intrinsics;
+use syntax::release::first_with_intrinsic;
 use syntax::{NodeExt, SyntaxKind, TextRange, TokenExt};
 
 use super::values::fits;
@@ -103,12 +105,15 @@ fn suits_call(signature: &Signature, written: &str) -> bool {
 /// Adds intrinsics, which need no declaration, nor types in their names.
 fn complete_intrinsics(collector: &mut Collector, result: &str) {
     let typed = bare(collector.typed);
-    if typed.is_empty() {
+    let release = collector.context.module.release().number;
+    if typed.is_empty() || release < Release::IMPLICIT_INTRINSICS {
         return;
     }
     // Nine in ten are for one target, and would bury the rest.
     let is_wanted = |intrinsic: &&Intrinsic| {
-        if intrinsic.is_for_one_target {
+        if first_with_intrinsic(&intrinsic.name) > Some(release) {
+            false
+        } else if intrinsic.is_for_one_target {
             typed.len() > "llvm.".len() && intrinsic.name.starts_with(typed)
         } else {
             intrinsic.name.contains(typed)
@@ -122,7 +127,10 @@ fn complete_intrinsics(collector: &mut Collector, result: &str) {
         };
         candidate.detail = Some(intrinsic.declaration());
         candidate.term = intrinsics::explain(&intrinsic.name);
-        candidate.snippet = Some(snippet(intrinsic, result));
+        let has_changed =
+            ["llvm.lifetime.", "llvm.masked."].iter().any(|it| intrinsic.name.starts_with(it));
+        candidate.snippet =
+            (release >= Release::LINKED || !has_changed).then(|| snippet(intrinsic, result));
     }
 }
 

@@ -4,6 +4,7 @@ use ir::Namespace;
 use itertools::Itertools;
 use syntax::ast::{self, AstNode};
 use syntax::language::metadata::{self, NodeClass};
+use syntax::release::first_with_field;
 use syntax::{NodeExt, SyntaxKind, TextRange, TokenExt};
 
 use super::{CandidateKind, Collector, Rank, globals};
@@ -77,7 +78,9 @@ fn fields(collector: &mut Collector, prefix: &StatementPrefix) {
         let later = later.filter(|token| token.kind() == SyntaxKind::Label).collect_vec();
         let is_later = |field| later.iter().any(|it| it.text().strip_suffix(':') == Some(field));
         let lacks = |&field: &&'static str| node.field(field).is_none() && !is_later(field);
-        Some(class.fields().filter(lacks).collect_vec())
+        let release = Some(collector.context.module.release().number);
+        let exists = |field: &&str| first_with_field(class.term.word, field) <= release;
+        Some(class.fields().filter(lacks).filter(exists).collect_vec())
     });
     for field in lacking.into_iter().flatten() {
         if let Some(candidate) =

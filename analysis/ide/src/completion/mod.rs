@@ -102,6 +102,11 @@ pub fn at(context: &Context, offset: TextSize, intrinsics: IntrinsicTable) -> Op
         };
         candidates.iter_mut().filter(has_operands).for_each(|candidate| candidate.snippet = None);
     }
+    if context.module.evidence().is_typed() {
+        candidates
+            .iter_mut()
+            .for_each(|it| _ = it.snippet.take_if(|snippet| snippet.contains("ptr ")));
+    }
     candidates.sort_by_key(|candidate| {
         (!starts_like(candidate.key.as_ref().unwrap_or(&candidate.label), typed), candidate.rank)
     });

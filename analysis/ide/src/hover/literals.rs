@@ -1,9 +1,11 @@
 //! Numbers in their other spellings, and the lengths of strings.
 
+use ir::FloatKind;
 use num_bigint::BigInt;
 use num_traits::{One, Signed, ToPrimitive};
 use rustc_apfloat::Float;
 use rustc_apfloat::ieee::{BFloat, Half, Quad, X87DoubleExtended};
+use syntax::release::is_new_float;
 use syntax::{NodeExt, SyntaxKind, SyntaxNode, SyntaxToken, TokenExt, ast, literal};
 
 /// Wider integers are read by no person, and take quadratic time to print.
@@ -15,7 +17,17 @@ pub(super) fn describe(token: &SyntaxToken) -> Option<String> {
             let width = written_type(token).and_then(|ty| ty.strip_prefix('i')?.parse().ok());
             integer(token.text(), width)
         }
-        (_, SyntaxKind::Float) => float(token.text(), written_type(token).as_deref()),
+        (_, SyntaxKind::Float) => {
+            let ty = written_type(token);
+            let kind =
+                ty.as_deref().and_then(FloatKind::named).filter(|_| is_new_float(token.text()));
+            match kind {
+                Some(kind) => {
+                    float(&kind.hexadecimal(kind.parse(token.text()).ok()?), ty.as_deref())
+                }
+                None => float(token.text(), ty.as_deref()),
+            }
+        }
         (SyntaxKind::StringConstant, SyntaxKind::Quoted) => {
             let length = literal::unescape(literal::unquote(token.text())).len();
             Some(format!("Its type is `[{length} x i8]`."))

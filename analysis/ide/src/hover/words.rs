@@ -32,6 +32,9 @@ pub(super) fn term(token: &SyntaxToken) -> Option<Term> {
             return Term::find(terms::CONVENTIONS, if is_numbered { "cc" } else { word });
         }
         SyntaxKind::TypeName if word.starts_with('i') => return Some(language::INTEGER_TYPE),
+        SyntaxKind::TypeName if word.starts_with('b') && word != "bfloat" => {
+            return Some(language::BYTE_TYPE);
+        }
         SyntaxKind::TypeName => &[terms::TYPES, &[language::TARGET_TYPE]],
         SyntaxKind::ConstantName => &[terms::CONSTANTS],
         SyntaxKind::Keyword if parent.kind() == SyntaxKind::InlineAsm => {

@@ -147,7 +147,7 @@ impl<'a> TypeSizes<'a> {
 
     fn primitive_alignment(&self, ty: &Type) -> Option<Alignment> {
         Some(match ty {
-            Type::Integer(_) => self.data.integer_alignment(self.bits(ty)?),
+            Type::Integer(_) | Type::Byte(_) => self.data.integer_alignment(self.bits(ty)?),
             Type::Float(_) => self.data.float_alignment(self.bits(ty)?),
             Type::Vector(_) => self.data.vector_alignment(self.bits(ty)?),
             Type::Pointer(space) => self.data.pointer(*space).alignment,

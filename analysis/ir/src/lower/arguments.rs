@@ -8,8 +8,8 @@ use syntax::{SyntaxKind, literal};
 
 use super::{Scope, literals, words};
 use crate::{
-    AllocKind, Argument, CaptureComponent, Captures, FloatClass, IntegerRange, MemoryEffects,
-    MemoryKind, ModRef, UnwindTable,
+    AllocKind, Argument, CaptureComponent, Captures, DenormalMode, Denormals, FloatClass,
+    IntegerRange, MemoryEffects, MemoryKind, ModRef, UnwindTable,
 };
 
 impl Scope<'_> {
@@ -25,7 +25,11 @@ impl Scope<'_> {
         }
         Some(match info.name {
             _ if info.argument == language::Argument::Type => Argument::Type(self.ty(node.first())),
-            "align" | "alignstack" | "dereferenceable" | "dereferenceable_or_null" => {
+            "align"
+            | "alignstack"
+            | "dereferenceable"
+            | "dereferenceable_or_null"
+            | "dead_on_return" => {
                 Argument::Integer(integers(node)?.into_iter().exactly_one().ok()?)
             }
             "range" => {
@@ -34,6 +38,7 @@ impl Scope<'_> {
                 let ty = self.ty(node.first());
                 Argument::Range(IntegerRange { ty, start: start?, end: end? }.into())
             }
+            "denormal_fpenv" => Argument::Denormals(denormals(node)?),
             "memory" => Argument::Memory(memory(node)?),
             "nofpclass" => Argument::FloatClasses(float_classes(node)?),
             "captures" => Argument::Captures(captures(node)?),
@@ -76,16 +81,33 @@ fn one_or_two(node: Node) -> Option<(u32, Option<u32>)> {
     }
 }
 
-/// `[ACCESS] {KIND: ACCESS}`
-fn memory(node: Node) -> Option<MemoryEffects> {
+/// The argument of `memory(…)`: `[ACCESS] {KIND: ACCESS}`
+pub fn memory(node: Node) -> Option<MemoryEffects> {
     let (mut effects, mut words) = (MemoryEffects::uniform(ModRef::None), enumerators(node));
     while let Some(word) = words.next() {
         effects = match MemoryKind::named(word) {
             Some(kind) => effects.with(kind, ModRef::named(words.next()?)?),
+            None if word == "target_mem" => {
+                let access = ModRef::named(words.next()?)?;
+                effects.with(MemoryKind::Target0, access).with(MemoryKind::Target1, access)
+            }
             None => MemoryEffects::uniform(ModRef::named(word)?),
         };
     }
     Some(effects)
+}
+
+/// The argument of `denormal_fpenv(…)`: `[OUTPUT [| INPUT]] [float: OUTPUT [| INPUT]]`
+pub fn denormals(node: Node) -> Option<Denormals> {
+    let words = enumerators(node).collect_vec();
+    let mut parts = words.split(|word| *word == "float").map(|modes| match modes {
+        [] => Some([DenormalMode::Ieee; 2]),
+        [both] => Some([DenormalMode::named(both)?; 2]),
+        [output, input] => Some([DenormalMode::named(output)?, DenormalMode::named(input)?]),
+        _ => None,
+    });
+    let default = parts.next()??;
+    Some(Denormals { default, float: parts.next().unwrap_or(Some(default))? })
 }
 
 /// `MASK | CLASS…`

@@ -63,7 +63,9 @@ impl Scope<'_> {
                 if node.has_word("triple") { Entity::Triple } else { Entity::DataLayout }
             }
             SyntaxKind::SourceFilename => Entity::SourceFilename(string()),
-            SyntaxKind::ModuleAsm => Entity::ModuleAsm(string()),
+            SyntaxKind::ModuleAsm => {
+                Entity::ModuleAsm(Vec::from_iter(strings(node)).join(&b'\n').into())
+            }
             SyntaxKind::SummaryEntry => {
                 self.mark_unsupported(Unsupported::Summary);
                 Entity::Summary

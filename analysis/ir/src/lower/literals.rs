@@ -40,6 +40,7 @@ impl Scope<'_> {
             Some("0xK") => FloatKind::X86,
             Some("0xL") => FloatKind::Quad,
             Some("0xM") => FloatKind::DoubleDouble,
+            _ if syntax::release::is_new_float(token) => return Term::FloatText(token.into()),
             _ => {
                 let value = self.require(literal::double(token), Unsupported::Literal);
                 return value.map_or(Term::Missing, Term::Float);

@@ -17,6 +17,7 @@ mod types;
 
 use std::cell::Cell;
 
+pub use arguments::{denormals, memory};
 pub use entities::entity;
 pub use environment::Environment;
 pub use hidden_uses::hidden_uses;

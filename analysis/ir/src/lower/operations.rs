@@ -92,9 +92,11 @@ impl Scope<'_> {
             Opcode::Call | Opcode::Invoke | Opcode::CallBr => {
                 operation.call()?.signature.result.clone()
             }
-            Opcode::Load | Opcode::Phi | Opcode::VaArg | Opcode::LandingPad => {
-                operation.written_type().clone()
-            }
+            Opcode::Load
+            | Opcode::Phi
+            | Opcode::VaArg
+            | Opcode::LandingPad
+            | Opcode::BitExtract => operation.written_type().clone(),
             Opcode::CatchSwitch | Opcode::CatchPad | Opcode::CleanupPad => Type::Token,
             Opcode::Store | Opcode::Fence => Type::Void,
             Opcode::Alloca => self.pointer(*node, 0),

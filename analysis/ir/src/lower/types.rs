@@ -89,6 +89,9 @@ fn primitive(name: &str) -> Type {
     if let Some(bits) = name.strip_prefix('i') {
         return bits.parse().map_or(Type::Unknown, Type::Integer);
     }
+    if let Some(Ok(bits)) = name.strip_prefix('b').map(str::parse) {
+        return Type::Byte(bits);
+    }
     match name {
         "void" => Type::Void,
         "label" => Type::Label,

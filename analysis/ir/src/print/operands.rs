@@ -2,8 +2,8 @@
 
 use super::{MISSING, Printer, list, quoted, spaced};
 use crate::{
-    AggregateKind, Attachment, BlockAddress, FloatKind, InlineAsm, Local, Metadata, Operand,
-    PointerWrapper, Term, Type,
+    AggregateKind, Attachment, BlockAddress, InlineAsm, Local, Metadata, Operand, PointerWrapper,
+    Term, Type,
 };
 
 impl Printer<'_> {
@@ -37,7 +37,7 @@ impl Printer<'_> {
             Term::Integer(_) | Term::WideInteger(_) | Term::Boolean(_) => {
                 operand.wide_integer()?.to_string()
             }
-            Term::Float(_) | Term::FloatBits(..) => float(operand)?,
+            Term::Float(_) | Term::FloatBits(..) | Term::FloatText(_) => float(operand)?,
             Term::Null => "null".into(),
             Term::None => "none".into(),
             Term::Undef => "undef".into(),
@@ -111,25 +111,5 @@ fn brackets(kind: AggregateKind) -> (&'static str, &'static str) {
 
 fn float(operand: &Operand) -> Option<String> {
     let (&Type::Float(kind), bits) = (&operand.ty, operand.float_bits()?) else { return None };
-    let (high, low) = (bits >> 64, bits as u64);
-    Some(match kind {
-        FloatKind::Half => format!("0xH{bits:04X}"),
-        FloatKind::BFloat => format!("0xR{bits:04X}"),
-        FloatKind::Float => format!("0x{:016X}", widened(bits as u32)),
-        FloatKind::Double => format!("0x{bits:016X}"),
-        FloatKind::X86 => format!("0xK{bits:020X}"),
-        FloatKind::Quad => format!("0xL{low:016X}{high:016X}"),
-        FloatKind::DoubleDouble => format!("0xM{low:016X}{high:016X}"),
-    })
-}
-
-/// The bits of the `double` that spells a `float`. A conversion would change a signaling NaN.
-fn widened(bits: u32) -> u64 {
-    let value = f32::from_bits(bits);
-    if !value.is_nan() {
-        return f64::from(value).to_bits();
-    }
-    let payload = u64::from(bits & !f32::NEG_INFINITY.to_bits());
-    let sign = u64::from(value.is_sign_negative()) << 63;
-    sign | f64::INFINITY.to_bits() | payload << (f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS)
+    Some(kind.hexadecimal(bits))
 }

@@ -80,7 +80,7 @@ impl Printer<'_> {
                 format!("{written} {}", list(operation.incoming().map(entry)))
             }
             (VaArg, _, _) => format!("{}, {written}", typed(operands)),
-            (Alloca | Load | GetElementPtr, _, _) => {
+            (Alloca | Load | GetElementPtr | BitExtract, _, _) => {
                 format!("{written}{}", trailing(operands.iter().map(|it| self.typed(it))))
             }
             (opcode, _, _) if opcode.family() == Family::Cast => {

@@ -76,7 +76,7 @@ fn analyse(bytes: &[u8], options: Arc<Options>) -> (Document, Vec<Diagnostic>) {
 
 impl CheckResult {
     pub fn first_error(&self) -> Option<&Diagnostic> {
-        self.diagnostics.iter().find(|diagnostic| diagnostic.severity() == Severity::Error)
+        self.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
     /// Why the text, or a part of it, was not verified.

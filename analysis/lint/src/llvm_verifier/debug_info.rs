@@ -1,7 +1,7 @@
 //! What to say about debug info that LLVM drops, where its own words say too little.
 
 use document::wording::quote;
-use document::{Diagnostic, Module, PlacedItem, metadata};
+use document::{Diagnostic, Module, PlacedItem};
 use ir::{Entity, Key, Namespace};
 use syntax::{SyntaxKind, TextRange};
 
@@ -37,8 +37,7 @@ pub(super) fn explain(diagnostic: &mut Diagnostic, subprograms: &[Subprogram]) {
 /// The diagnostic for a module that has debug info, and not the version of it that LLVM reads.
 pub(super) fn unversioned(module: &Module) -> LlvmDiagnostic {
     let list = |name: &str| module.lookup(Key::named(Namespace::Metadata, name.as_bytes()));
-    let is_version =
-        |node: &PlacedItem| metadata::flag_name(node).is_some_and(|it| it == VERSION_FLAG);
+    let is_version = |node: &PlacedItem| node.first_string().is_some_and(|it| it == VERSION_FLAG);
     let flags = list("llvm.module.flags").map_or(&[][..], |list| &list.item().references);
     let listed = flags.iter().filter_map(|flag| module.lookup(flag.key)).find(is_version);
     let unlisted = || {

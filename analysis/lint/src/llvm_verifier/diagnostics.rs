@@ -30,7 +30,7 @@ impl LlvmDiagnostics {
     /// Whether `own` is an error of our engine in a module that LLVM accepts.
     pub fn overrules(&self, own: &Diagnostic) -> bool {
         let next = self.accepted.partition_point(|module| module.start() <= own.range.start());
-        own.severity() == Severity::Error
+        own.severity == Severity::Error
             && self.accepted[..next].last().is_some_and(|module| module.contains_range(own.range))
     }
 

@@ -13,6 +13,7 @@ use super::duplicates::drop_duplicates;
 use super::messages::MessageConverter;
 use super::requests::{locate, verify};
 use super::snapshot::{self, Snapshot};
+use super::translated::Translated;
 use super::{crash, debug_info};
 
 /// The size from which LLVM takes long enough to be worth a thread.
@@ -21,7 +22,7 @@ const THREADED_SIZE: usize = 256 << 10;
 /// Verifies each module of a document whose text is exact, as an editor's is.
 /// A crash of LLVM is one of the diagnostics; a failure means that the file was not verified.
 pub fn verify_document(document: &Document, llvm: &dyn Llvm) -> Result<LlvmDiagnostics, Failure> {
-    let verify_module = |module: &Module| {
+    let verify_module = |module: &Module, llvm: &dyn Llvm| {
         Verify::send_pieces(
             module.items().map(|item| item.item().text()),
             module.range().len().into(),
@@ -41,9 +42,11 @@ pub fn verify_while(
         let request = (bytes.len() >= THREADED_SIZE).then(|| scope.spawn(|| verify(bytes, llvm)));
         (analyse(), request.and_then(|request| request.join().ok()))
     });
-    let verify_module = |module: &Module| {
+    let verify_module = |module: &Module, reader: &dyn Llvm| {
         let part = module_bytes(bytes, module);
-        whole.take_if(|_| part.len() == bytes.len()).unwrap_or_else(|| verify(part, llvm))
+        let is_as_sent =
+            part.len() == bytes.len() && Translated::for_module(module, llvm).is_none();
+        whole.take_if(|_| is_as_sent).unwrap_or_else(|| verify(part, reader))
     };
     let diagnostics =
         verify_modules(&document, llvm, verify_module, |module| module_bytes(bytes, module).into());
@@ -57,7 +60,7 @@ fn module_bytes<'a>(bytes: &'a [u8], module: &Module) -> &'a [u8] {
 fn verify_modules<'a>(
     document: &Document,
     llvm: &dyn Llvm,
-    mut verify_module: impl FnMut(&Module) -> Result<VerifyResult, Failure>,
+    mut verify_module: impl FnMut(&Module, &dyn Llvm) -> Result<VerifyResult, Failure>,
     bytes: impl Fn(&Module) -> Cow<'a, [u8]>,
 ) -> Result<LlvmDiagnostics, Failure> {
     let mut all = LlvmDiagnostics::default();
@@ -65,17 +68,22 @@ fn verify_modules<'a>(
     let mut uncertain = Vec::new();
     for module in document.modules() {
         let whole = module.range();
+        let translated = Translated::for_module(module, llvm);
+        let llvm = translated.as_ref().map_or(llvm, |translated| translated);
+        // Only the file's own release can show one of our errors to be false.
+        let is_judge =
+            translated.is_none() && module.release().judge() == module.options().llvm_release();
         if module.is_partial() {
             let messages = Snapshot::new(module, &bytes(module)).verify(llvm)?;
-            all.accepted.extend(messages.is_empty().then_some(whole));
+            all.accepted.extend((is_judge && messages.is_empty()).then_some(whole));
             for (found, is_certain) in messages {
                 if is_certain { &mut certain } else { &mut uncertain }
                     .push(found.shifted(whole.start()));
             }
             continue;
         }
-        let result = verify_module(module);
-        if result.as_ref().is_ok_and(VerifyResult::accepts) {
+        let result = verify_module(module, llvm);
+        if is_judge && result.as_ref().is_ok_and(VerifyResult::accepts) {
             all.accepted.push(whole);
         }
         if matches!(result, Ok(VerifyResult::Accepted { .. })) {
@@ -95,7 +103,7 @@ fn verify_modules<'a>(
     uncertain.retain(|found| is_shown(&found.diagnostic));
     if !certain.is_empty() || !uncertain.is_empty() {
         let mut own = crate::diagnostics(document);
-        own.retain(|own| own.severity() == Severity::Error && !all.overrules(own));
+        own.retain(|own| own.severity == Severity::Error && !all.overrules(own));
         drop_duplicates(&mut certain, &own, document);
         drop_duplicates(&mut uncertain, &own, document);
     }

@@ -8,6 +8,7 @@ mod duplicates;
 mod messages;
 mod requests;
 mod snapshot;
+mod translated;
 
 pub use diagnostics::LlvmDiagnostics;
 pub use driver::{verify_document, verify_while};

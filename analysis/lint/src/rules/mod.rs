@@ -5,8 +5,8 @@ mod selection;
 
 mod lit;
 pub(crate) mod llvm;
-mod old;
 mod perf;
+mod release;
 mod style;
 pub(crate) mod suspicious;
 mod ub;

@@ -57,7 +57,7 @@ fn long_chains_need_no_stack() {
         (aliases, "%t19999 }]", "%gone }]", (20_001, "undefined-name")),
         (structs, "%t19999 }", "%gone }", (20_001, "undefined-name")),
     ] {
-        let severe = lint::diagnostics(&analyse(&text)).iter().map(|found| found.severity()).min();
+        let severe = lint::diagnostics(&analyse(&text)).iter().map(|found| found.severity).min();
         assert!(severe.is_none_or(|severity| severity == document::Severity::Hint));
         assert_eq!(findings(&verify(&text.replace(right, wrong))), [expected]);
     }

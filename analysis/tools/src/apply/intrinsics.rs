@@ -30,7 +30,10 @@ pub(super) fn markers_as_in_file(file: &Listing, printed: &Listing) -> Vec<Edit>
     let mut takes_size = FxHashMap::default();
     for declaration in printed.of_kind(SyntaxKind::Function) {
         let name = &printed.text[declaration.name];
-        if literal::is_intrinsic(name, "llvm.lifetime.") {
+        let lacks_size = || {
+            signature(&printed.text[declaration.range]).is_some_and(|it| it.parameters.len() == 1)
+        };
+        if literal::is_intrinsic(name, "llvm.lifetime.") && lacks_size() {
             let declared = file.text_of(Key::of_token(Namespace::Global, name)).and_then(signature);
             let is_old = declared.is_some_and(|signature| signature.parameters.len() == 2);
             edits.extend(is_old.then(|| size_argument(declaration.name.end(), "immarg")));

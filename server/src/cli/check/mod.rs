@@ -155,7 +155,7 @@ impl Args {
             extend_select: self.extend_select.clone(),
             ignore: self.ignore.clone(),
         };
-        Overrides { selection, target: self.target.choice() }
+        Overrides { selection, ..self.target.overrides() }
     }
 
     fn takes(&self, applicability: Applicability) -> bool {

@@ -41,8 +41,7 @@ impl Totals {
         self.files += usize::from(report.failures.is_empty());
         self.fixed += fixed;
         for diagnostic in &report.diagnostics {
-            let counts =
-                self.rules.entry((diagnostic.rule.severity, diagnostic.rule.name)).or_default();
+            let counts = self.rules.entry((diagnostic.severity, diagnostic.rule.name)).or_default();
             counts.count += 1;
             match diagnostic.fix.as_ref().map(|fix| fix.applicability) {
                 Some(Applicability::Safe) => counts.safe_fixes += 1,
@@ -83,7 +82,11 @@ impl Totals {
         });
         let found = if self.rules.is_empty() { "nothing".into() } else { found.join(", ") };
         let (files, fixes) = (counted(self.files, "file"), counted(self.fixed, "fix"));
+        let is_partial = is_incomplete || self.files_with_gaps > 0;
         let findings = match (self.fixed, args.diff) {
+            (0, _) if is_partial && self.rules.is_empty() => {
+                "no findings in what was checked".into()
+            }
             (0, _) => format!("{found} found"),
             (_, false) => format!("{fixes} applied, {found} left"),
             (_, true) => format!("{fixes} would be applied, {found} would be left"),

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use protocol::tools::{ListProcessors, ListTargets};
 use tools::catalog;
 
-use crate::cli::flags::ConfigFlags;
+use crate::cli::flags::{BuildFlag, ConfigFlags};
 use crate::cli::pool::llvm;
 use crate::cli::status::Status;
 use crate::cli::terminal;
@@ -25,9 +25,12 @@ pub(in crate::cli) struct PassesArgs {
 pub(in crate::cli) struct TargetsArgs {
     /// List the CPUs and features of this target or triple
     target: Option<String>,
+    #[command(flatten)]
+    build: BuildFlag,
 }
 
 pub(super) fn passes(args: &PassesArgs) -> Result<Status> {
+    args.config.build.connect()?;
     let config = args.config.configs()?.governing(&files::absolute(Path::new("-")))?;
     let entries = catalog::favourites(config.pipelines()).chain(catalog::all_passes(llvm())?);
     let row = |entry: catalog::CatalogEntry| {
@@ -38,6 +41,7 @@ pub(super) fn passes(args: &PassesArgs) -> Result<Status> {
 }
 
 pub(super) fn targets(args: &TargetsArgs) -> Result<Status> {
+    args.build.connect()?;
     let processors = |triple: &str| {
         llvm().send(&ListProcessors { triple: triple.into() })?.map_err(|reason| anyhow!(reason))
     };

@@ -44,7 +44,8 @@ pub(in crate::cli) struct ProbeArgs {
     candidate: PathBuf,
 }
 
-pub(super) fn run(args: Args) -> Result<Status> {
+pub(super) fn run(mut args: Args) -> Result<Status> {
+    args.input.config.build.is_ignored = true;
     let (source, document) = args.input.load()?;
     let output = Output::apart_from(&source, args.output.as_deref(), "the reduced module")?;
     let reduction = Reduction {

@@ -43,7 +43,7 @@ pub fn convert(
     let is_dead_code = diagnostic.rule.has(document::Tag::Unnecessary);
     lsp::Diagnostic {
         range: range(diagnostic.range),
-        severity: Some(match diagnostic.severity() {
+        severity: Some(match diagnostic.severity {
             Severity::Error => DiagnosticSeverity::ERROR,
             Severity::Warning => DiagnosticSeverity::WARNING,
             Severity::Hint => DiagnosticSeverity::HINT,

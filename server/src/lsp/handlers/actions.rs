@@ -54,9 +54,7 @@ impl Action {
             kind: Some(self.kind),
             diagnostics: self.fixes.map(|fixed| vec![snapshot.diagnostic(&fixed)]),
             is_preferred: (self.is_preferred && marks_preferred).then_some(true),
-            disabled: self
-                .disabled_reason
-                .map(|reason| lsp::CodeActionDisabled { reason: reason.into() }),
+            disabled: self.disabled_reason.map(|reason| lsp::CodeActionDisabled { reason }),
             ..Default::default()
         };
         match self.effect {

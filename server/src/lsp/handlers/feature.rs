@@ -66,7 +66,7 @@ pub struct Action {
     pub(super) fixes: Option<Diagnostic>,
     pub(super) is_preferred: bool,
     /// Why the action cannot be chosen now.
-    pub(super) disabled_reason: Option<&'static str>,
+    pub(super) disabled_reason: Option<String>,
 }
 
 type LazyEdits = Box<dyn FnOnce(&Snapshot) -> Result<Vec<Edit>>>;
@@ -104,8 +104,8 @@ impl Action {
         Self { is_preferred, ..self }
     }
 
-    pub fn disabled(self, disabled_reason: Option<&'static str>) -> Self {
-        Self { disabled_reason, ..self }
+    pub fn disabled(self, reason: Option<impl ToString>) -> Self {
+        Self { disabled_reason: reason.map(|reason| reason.to_string()), ..self }
     }
 
     fn new(title: String, kind: CodeActionKind, effect: Effect) -> Self {

@@ -43,6 +43,11 @@ impl RequestContext {
         &self.llvm
     }
 
+    /// The linked LLVM, even where the user has named a build.
+    pub fn linked_llvm(&self) -> impl Llvm + use<> {
+        LoggedLlvm(self.llvm.0.linked_only())
+    }
+
     pub fn is_cancelled(&self) -> bool {
         self.cancel.is_cancelled()
     }

@@ -28,7 +28,7 @@ impl Snapshot {
         let limit = self.revision.settings.max_diagnostics();
         let (own, mut left_out) = self.own_diagnostics().clone();
         let mut diagnostics = self.file.check.lock().findings.merge(&self.document, own);
-        diagnostics.sort_by_key(|diagnostic| (diagnostic.severity(), diagnostic.range.start()));
+        diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.range.start()));
         left_out += diagnostics.len().saturating_sub(limit);
         diagnostics.truncate(limit);
         diagnostics.sort_by_key(|diagnostic| diagnostic.range.start());

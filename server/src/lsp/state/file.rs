@@ -10,7 +10,6 @@ use std::time::Duration;
 use document::{Diagnostic, Document, Encoding};
 use lint::check::LlvmFindings;
 use parking_lot::Mutex;
-use protocol::target::TargetChoice;
 use syntax::{TextRange, TextSize};
 use tokio::sync::mpsc::Receiver;
 use tokio_util::sync::CancellationToken;
@@ -21,7 +20,7 @@ use tower_lsp_server::ls_types::{
 use super::deferred::DeferredResults;
 use super::read_only::is_read_only;
 use super::session::Session;
-use super::settings::Settings;
+use super::settings::{Choices, Settings};
 use super::status::{FileStatus, LlvmState};
 use super::wakeup::{Busy, Wakeup};
 use crate::config::Config;
@@ -37,7 +36,7 @@ pub struct OpenFile {
     pub publisher: Wakeup,
     checker: Wakeup,
     revision: Mutex<Arc<Revision>>,
-    chosen_target: Mutex<Option<TargetChoice>>,
+    choices: Mutex<Choices>,
     cursor: AtomicU32,
 }
 
@@ -72,7 +71,7 @@ pub struct Revision {
 impl OpenFile {
     pub fn open(session: &Session, item: lsp::TextDocumentItem) -> Option<(Arc<Self>, JobWakeups)> {
         let settings = session.settings();
-        let (config, options) = settings.resolve(session, &item.uri, None);
+        let (config, options) = settings.resolve(session, &item.uri, Choices::default());
         let analyse = || lint::analyse(&item.text, Arc::new(options));
         let document = catch_panic(session, &item.uri, analyse)?;
         let revision = Revision::new(document, item.version, config, settings);
@@ -86,7 +85,7 @@ impl OpenFile {
             publisher,
             checker,
             revision: Mutex::new(revision),
-            chosen_target: Mutex::default(),
+            choices: Mutex::default(),
             cursor: AtomicU32::new(0),
         });
         file.wake_jobs(session);
@@ -122,16 +121,16 @@ impl OpenFile {
         self.wake_jobs(session);
     }
 
-    pub fn choose_target(&self, session: &Session, target: Option<TargetChoice>) {
-        *self.chosen_target.lock() = target;
+    pub fn choose(&self, session: &Session, change: impl FnOnce(&mut Choices)) {
+        change(&mut self.choices.lock());
         self.reconfigure(session);
     }
 
     pub fn reconfigure(&self, session: &Session) {
         // Held throughout, so that of two calls the later one has the last word.
-        let target = self.chosen_target.lock();
+        let choices = self.choices.lock();
         let settings = session.settings();
-        let (config, options) = settings.resolve(session, &self.uri, target.clone());
+        let (config, options) = settings.resolve(session, &self.uri, choices.clone());
         let mut revision = self.revision.lock();
         let same_options = **revision.document.options() == options;
         let same = same_options

@@ -1,6 +1,6 @@
-//! What the user allows: running code, and reading source outside the workspace.
+//! What the user allows: running code and programs, and reading source outside the workspace.
 //!
-//! Both are granted in `initializationOptions` and never by later settings, since some editors let
+//! All are granted in `initializationOptions` and never by later settings, since some editors let
 //! a repository supply those.
 
 use std::path::{Path, PathBuf};
@@ -17,20 +17,32 @@ pub struct Permissions {
     is_trusted: bool,
     /// The roots as the user wrote them.
     source_roots: Vec<PathBuf>,
+    llvm_bin: Option<PathBuf>,
 }
 
 impl Permissions {
     /// The permissions that the first settings grant. A client that says nothing has no notion of
     /// trust, and its user's request to run is enough.
     pub fn new(initial: &Settings) -> Self {
-        let source_roots = initial.source_roots.clone();
-        Self { is_trusted: initial.trusted.unwrap_or(true), source_roots }
+        let (source_roots, llvm_bin) = (initial.source_roots.clone(), initial.llvm_bin.clone());
+        Self { is_trusted: initial.trusted.unwrap_or(true), source_roots, llvm_bin }
     }
 
-    /// Tells the user of the roots in `settings` that do not count.
-    pub fn check_roots(&self, settings: &Settings, editor: &Editor) {
-        for root in &settings.source_roots {
-            let reason = if !self.source_roots.contains(root) {
+    /// The folder of the user's own build of LLVM.
+    pub fn llvm_bin(&self) -> Option<PathBuf> {
+        expand(self.llvm_bin.as_ref()?)
+    }
+
+    /// Tells the user of the folders in `settings` that do not count.
+    pub fn check_folders(&self, settings: &Settings, editor: &Editor) {
+        let roots = settings
+            .source_roots
+            .iter()
+            .map(|it| ("sourceRoots", it, self.source_roots.contains(it)));
+        let build = settings.llvm_bin.iter().filter(|it| !it.as_os_str().is_empty());
+        let build = build.map(|it| ("llvmBin", it, self.llvm_bin.as_ref() == Some(it)));
+        for (setting, root, is_granted) in roots.chain(build) {
+            let reason = if !is_granted {
                 "counts only in `initializationOptions`, as the server starts"
             } else if expand(root).is_none() {
                 "must start with `/` or `~/`"
@@ -38,7 +50,7 @@ impl Permissions {
                 continue;
             };
             let root = root.display();
-            editor.warn_once(format!("the setting `irlens.sourceRoots`: `{root}` {reason}"));
+            editor.warn_once(format!("the setting `irlens.{setting}`: `{root}` {reason}"));
         }
     }
 }

@@ -110,7 +110,10 @@ impl Session {
     }
 
     pub fn set_settings(&self, settings: Settings) {
-        self.permissions.get().inspect(|granted| granted.check_roots(&settings, &self.editor));
+        if let Some(granted) = self.permissions.get() {
+            granted.check_folders(&settings, &self.editor);
+            self.pool.use_build(granted.llvm_bin().as_deref());
+        }
         *self.settings.lock() = Arc::new(settings);
         self.reconfigure();
     }

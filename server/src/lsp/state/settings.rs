@@ -7,11 +7,12 @@ use document::Options;
 use protocol::target::TargetChoice;
 use serde::Deserialize;
 use serde_json::Value;
+use syntax::Release;
 use tower_lsp_server::ls_types as lsp;
 
 use super::editor::Editor;
 use super::session::Session;
-use crate::config::{Config, Configs, Overrides, Selection, Selector};
+use crate::config::{Config, Configs, LlvmChoice, Overrides, ReleaseSetting, Selection, Selector};
 use crate::lsp::convert::{lenient, path_of};
 
 /// The default limit on diagnostics. Each keystroke sends this many, so it is low.
@@ -26,6 +27,9 @@ pub struct Settings {
     /// Whether code may run. This and the roots take effect only through [`super::permissions`].
     pub trusted: Option<bool>,
     pub source_roots: Vec<PathBuf>,
+    /// The user's build of LLVM. Like the roots, it counts only as the server starts.
+    pub llvm_bin: Option<PathBuf>,
+    llvm_version: Option<ReleaseSetting>,
     max_diagnostics: Option<usize>,
     select: Vec<String>,
     extend_select: Vec<String>,
@@ -33,6 +37,13 @@ pub struct Settings {
     target: String,
     cpu: String,
     features: String,
+}
+
+/// What the user has chosen for one open document, over the settings.
+#[derive(Clone, Default)]
+pub struct Choices {
+    pub target: Option<TargetChoice>,
+    pub release: Option<Release>,
 }
 
 #[derive(PartialEq, Deserialize)]
@@ -94,7 +105,7 @@ impl Settings {
         &self,
         session: &Session,
         uri: &lsp::Uri,
-        chosen: Option<TargetChoice>,
+        chosen: Choices,
     ) -> (Arc<Config>, Options) {
         // A document that is no file yet counts as one in the first workspace folder.
         let path = path_of(uri).or_else(|| Some(session.folders.lock().first()?.join("untitled")));
@@ -111,7 +122,13 @@ impl Settings {
             extend_select: selectors("extendSelect", &self.extend_select),
             ignore: selectors("ignore", &self.ignore),
         };
-        let overrides = Overrides { selection, target: chosen.unwrap_or_else(|| self.target()) };
+        let llvm = LlvmChoice {
+            release: chosen.release.or(self.llvm_version.map(|it| it.0)),
+            // Each request to a broken build fails with the reason.
+            build: session.pool.user_llvm().unwrap_or_default(),
+        };
+        let overrides =
+            Overrides { selection, target: chosen.target.unwrap_or_else(|| self.target()), llvm };
         let options = config.options(&path, lint::rules::all().collect(), &overrides);
         (config, options)
     }

@@ -4,13 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use document::edit::keep_comments;
 use document::{Diagnostic, Document, Edit};
 use protocol::request::Llvm;
 use syntax::lines::LineEnd;
-use syntax::{TextRange, TextSize};
+use syntax::{Release, TextRange, TextSize};
 use tower_lsp_server::ls_types::{
     OneOf, {self as lsp},
 };
+use upgrade::{Fitter, Gaps, HeldBack};
 
 use super::context::RequestContext;
 use super::file::{OpenFile, Revision};
@@ -95,6 +97,15 @@ impl Snapshot {
             "this editor takes no edits from a command"
         );
         Ok(())
+    }
+
+    /// `edits`, which lie in one module, in the syntax of that module's release.
+    pub fn fit(&self, edits: Vec<Edit>) -> Result<Vec<Edit>, HeldBack> {
+        let module = edits.first().and_then(|edit| self.document.module_at(edit.range.start()));
+        let Some(module) = module.filter(|module| module.release().number < Release::LINKED) else {
+            return Ok(edits);
+        };
+        Ok(keep_comments(module, Fitter::new(Gaps::Closed).fit(module, edits)?))
     }
 
     pub fn offset(&self, position: lsp::Position) -> TextSize {

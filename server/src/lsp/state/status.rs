@@ -1,12 +1,15 @@
-//! A document's target and LLVM's state, for the editor's status line.
+//! A document's target and release, and LLVM's state, for the editor's status line.
 
+use document::{Module, ReleaseSource};
 use protocol::target::TargetChoice;
 use serde::Serialize;
+use syntax::Release;
 use tower_lsp_server::ls_types as lsp;
 
 use super::snapshot::Snapshot;
 
 #[derive(Clone, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct FileStatus {
     uri: lsp::Uri,
     triple: Option<String>,
@@ -14,6 +17,12 @@ pub struct FileStatus {
     features: Option<String>,
     /// Whether the user's choice overrides what the file says.
     chosen: bool,
+    /// The release that the file is for.
+    release: u8,
+    /// Where the release comes from, in words.
+    release_source: &'static str,
+    /// The release of the user's own build, if that is in use.
+    build: Option<u8>,
     #[serde(flatten)]
     llvm: LlvmState,
 }
@@ -37,6 +46,11 @@ impl Snapshot {
         }
         let target = self.document.modules().next().map(|module| module.target().clone());
         let target = target.unwrap_or_default();
+        let release = self
+            .document
+            .parts()
+            .map(Module::release)
+            .max_by_key(|it| it.source != ReleaseSource::Default);
         self.file.if_current(&self.revision, || {
             let status = FileStatus {
                 uri: self.uri.clone(),
@@ -44,6 +58,15 @@ impl Snapshot {
                 cpu: target.cpu,
                 features: target.features,
                 chosen: target.explicit != TargetChoice::default(),
+                release: release.map_or(Release::LINKED, |it| it.number).0,
+                release_source: match release.map_or(ReleaseSource::Default, |it| it.source) {
+                    ReleaseSource::Setting => "as you have set",
+                    ReleaseSource::Tools => "that of your build",
+                    ReleaseSource::Forms => "as its syntax shows",
+                    ReleaseSource::Ident => "as its `!llvm.ident` says",
+                    ReleaseSource::Default => "by default",
+                },
+                build: self.document.options().user_llvm.map(|build| build.release.0),
                 llvm: self.file.check.lock().llvm.clone(),
             };
             if self.file.status.lock().replace(status.clone()).as_ref() != Some(&status) {

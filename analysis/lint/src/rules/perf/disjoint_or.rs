@@ -5,6 +5,7 @@ use document::{Context, Edit, Report};
 use ir::{Body, Flag, Function, Instruction, LoopId, Opcode, Operand, Type};
 use protocol::facts::HiddenRecurrences;
 use protocol::request::{Failure, Llvm};
+use syntax::release::first_with_flag;
 
 use crate::rules::{Check, rule};
 
@@ -90,7 +91,10 @@ fn check(
 }
 
 /// Whether some `or` is made of counters and invariants alone. Few are, and LLVM is slow to ask.
-fn wanted(_: &Context, _: &Function, body: &Body) -> bool {
+fn wanted(context: &Context, _: &Function, body: &Body) -> bool {
+    if first_with_flag(Opcode::Or, Flag::Disjoint) > Some(context.module.release().number) {
+        return false;
+    }
     let mut ors = body.instructions.iter().filter(|instruction| {
         instruction.opcode == Opcode::Or
             && !instruction.flags.contains(Flag::Disjoint)

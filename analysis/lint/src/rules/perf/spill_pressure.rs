@@ -80,8 +80,9 @@ fn check(
     report: &mut Report,
 ) -> Result<(), Failure> {
     let analysis = SpillAnalysis::new(context, CompileResult::of(context, llvm)?);
-    for warning in analysis.iter().flat_map(SpillAnalysis::warnings) {
-        let diagnostic = report.at(warning.range, warning.message);
+    let Some(analysis) = analysis else { return Ok(()) };
+    for warning in analysis.warnings() {
+        let diagnostic = report.at(warning.range, warning.message + &analysis.caveat());
         diagnostic.label(warning.label).help(warning.help).related = warning.related;
     }
     Ok(())

@@ -4,6 +4,7 @@ use ir::{Body, Function, Operand, Signature, Type};
 use itertools::Itertools;
 use protocol::intrinsics::{FindIntrinsic, IntrinsicStatus};
 use protocol::request::{Failure, Llvm};
+use syntax::Release;
 use syntax::literal::{self, Spelling};
 
 use crate::rules::{Check, rule};
@@ -44,7 +45,8 @@ const EVERYDAY_EXACT: [&str; 6] =
     ["assume", "trap", "dbg.declare", "dbg.value", "dbg.label", "experimental.noalias.scope.decl"];
 
 fn wanted(context: &Context, _: &Function, body: &Body) -> bool {
-    doubtful(context, body).next().is_some()
+    // Only the linked LLVM's table of intrinsics is at hand.
+    context.module.release().number <= Release::LINKED && doubtful(context, body).next().is_some()
 }
 
 fn doubtful<'a>(context: &Context<'a>, body: &'a Body) -> impl Iterator<Item = &'a Operand> {

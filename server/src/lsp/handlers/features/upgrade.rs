@@ -1,8 +1,8 @@
 //! Bringing old IR and fragments up to date.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use document::{Edit, decode};
-use syntax::TextRange;
+use syntax::{Release, TextRange};
 use tower_lsp_server::ls_types::CodeActionKind;
 use upgrade::fragment;
 
@@ -16,11 +16,23 @@ impl Feature for Upgrade {
         let Some(context) = snapshot.document.context_at(range.start()) else { return Vec::new() };
         let shown = snapshot.shown_diagnostics();
         let mut actions = Vec::new();
-        if context.item.is_old
-            || upgrade::has_old_layout(context.module)
-            || shown.iter().any(|found| found.rule.has(document::Tag::OldSyntax))
+        let release = context.module.release().judge();
+        let is_writable = (Release::OPAQUE_POINTERS..=Release::LATEST).contains(&release);
+        let is_new = context.item.evidence.least > Some(release);
+        if is_writable && is_new {
+            let title = format!("Rewrite for {release}");
+            actions.push(Action::lazy(title, CodeActionKind::QUICKFIX, move |it| {
+                convert(it, release)
+            }));
+        } else if is_writable
+            && (context.item.is_old
+                || upgrade::has_old_layout(context.module)
+                || shown.iter().any(|found| found.rule.has(document::Tag::OldSyntax)))
         {
-            actions.push(Action::lazy("Upgrade to LLVM 22", CodeActionKind::QUICKFIX, upgrade_all));
+            let title = format!("Upgrade to {release}");
+            actions.push(Action::lazy(title, CodeActionKind::QUICKFIX, move |it| {
+                convert(it, release)
+            }));
         }
         let lines = snapshot.document.lines_around(range);
         let mut here = context
@@ -44,17 +56,25 @@ impl Feature for Upgrade {
                 let module = snapshot.document.module_at(range.start());
                 let fix =
                     module.and_then(|module| fragment::declare_missing(module, module.items()));
-                Ok(fix.map_or_else(Vec::new, |fix| fix.edits))
+                Ok(snapshot.fit(fix.map_or_else(Vec::new, |fix| fix.edits))?)
             }));
         }
         actions
     }
 }
 
-fn upgrade_all(snapshot: &Snapshot) -> Result<Vec<Edit>> {
+fn convert(snapshot: &Snapshot, release: Release) -> Result<Vec<Edit>> {
     let old = snapshot.document.text();
-    let upgraded = upgrade::upgrade(old.as_bytes());
+    let upgraded = upgrade::convert(old.as_bytes(), release);
+    if let Some(refusal) = upgraded.losses.refusal(release) {
+        bail!(refusal);
+    }
     ensure!(upgraded.bytes != old.as_bytes(), "what is left cannot be upgraded");
-    upgraded.notices.iter().for_each(|notice| snapshot.context.warn(format!("irlens: {notice}")));
+    let notices = upgraded
+        .notices
+        .iter()
+        .map(|&notice| notice.into())
+        .chain(upgraded.losses.dropped(release));
+    notices.for_each(|notice: String| snapshot.context.warn(format!("irlens: {notice}")));
     Ok(Edit::between(&old, &decode(&upgraded.bytes)))
 }

@@ -78,10 +78,8 @@ pub fn actions(snapshot: &Snapshot, offset: TextSize) -> Vec<Action> {
     let Some(context) = snapshot.document.context_at(offset) else { return Vec::new() };
     let lazy = |title: &str, kind, edits: Box<dyn Fn(&Context) -> _>| {
         Action::lazy(title, kind, move |snapshot| {
-            Ok(snapshot
-                .document
-                .context_at(offset)
-                .map_or_else(Vec::new, |context| edits(&context)))
+            let context = snapshot.document.context_at(offset);
+            Ok(snapshot.fit(context.map_or_else(Vec::new, |context| edits(&context)))?)
         })
     };
     let offer = |refactoring: &'static refactor::Refactoring| {

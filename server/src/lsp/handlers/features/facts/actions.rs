@@ -25,7 +25,10 @@ pub fn list(snapshot: &Snapshot, offset: TextSize) -> Option<Vec<Action>> {
             deferred::interactive(snapshot, "proofs", TextRange::empty(offset), move |snapshot| {
                 edits::offers(&snapshot.document.context_at(offset)?, snapshot.llvm(), &places).ok()
             });
-        let action = |FactAction { title, edits }| Action::edit(title, KIND, placed(edits, start));
+        let action = |FactAction { title, edits }| match snapshot.fit(placed(edits, start)) {
+            Ok(edits) => Action::edit(title, KIND, edits),
+            Err(reason) => Action::edit(title, KIND, Vec::new()).disabled(Some(reason)),
+        };
         actions.extend(offers.flatten().into_iter().flatten().map(action));
     }
     if function.header_range.contains(inside) && body.instructions.iter().any(edits::lacks_flags) {
@@ -40,7 +43,7 @@ fn all_flags(snapshot: &Snapshot, offset: TextSize) -> Result<Vec<Edit>> {
     let edits = edits::all_flags(&context, snapshot.llvm());
     let edits = edits.map_err(|missing| anyhow!(missing.sentence(&context.item)))?;
     ensure!(!edits.is_empty(), "LLVM can prove no flag that this function lacks");
-    Ok(placed(edits, context.item.start))
+    Ok(snapshot.fit(placed(edits, context.item.start))?)
 }
 
 /// Moves a cursor in the margin, as a selection of whole lines has, to the line's instruction.

@@ -27,7 +27,7 @@ pub(super) fn run(snapshot: &Snapshot, Params { scope, keep, passes }: Params) -
     let reduction = Reduction {
         input: &input,
         config: snapshot.config(),
-        llvm: snapshot.llvm(),
+        llvm: &snapshot.context.linked_llvm(),
         keep: &keep,
         triggers: reduce::triggers(&snapshot.document, passes, CodeOptions::default().level),
         time_limit: Duration::from_secs(reduce::TIME_LIMIT.into()),

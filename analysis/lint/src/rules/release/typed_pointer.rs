@@ -1,5 +1,5 @@
 use document::{Context, Report};
-use syntax::OldForm;
+use syntax::{OldForm, Release};
 
 use crate::rules::{Check, rule};
 
@@ -20,7 +20,10 @@ rule! {
 }
 
 fn check(context: &Context, report: &mut Report) {
-    let forms = if context.item.is_old { context.item.parse().old_forms } else { Vec::new() };
+    let release = context.module.release();
+    let is_due = !release.is_set() || release.number >= Release::OPAQUE_POINTERS;
+    let forms =
+        if context.item.is_old && is_due { context.item.parse().old_forms } else { Vec::new() };
     if let Some(&(_, range)) = forms.iter().find(|(form, _)| *form == OldForm::TypedPointer) {
         report
             .repeated(range, "LLVM reads every typed pointer as `ptr`")

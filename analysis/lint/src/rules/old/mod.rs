@@ -1,4 +1,0 @@
-//! Text that an earlier release of LLVM would have written.
-
-mod old_syntax;
-mod typed_pointer;
