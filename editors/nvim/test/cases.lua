@@ -120,6 +120,17 @@ test("a spill is a warning until a roomier CPU is picked", function()
   editor.lens("no spills")
 end)
 
+test("the status shows a file's release, and a command chooses another", function()
+  editor.open("newer.ll")
+  assert_equal(editor.diagnostic("new-syntax").severity, vim.diagnostic.severity.WARN)
+  assert_equal(require("irlens").status():sub(1, 7), "LLVM 23")
+  vim.cmd("Irlens release 19")
+  editor.await("an error for the chosen release", function()
+    return require("irlens").status():find("^LLVM 19")
+      and #vim.diagnostic.get(0, { severity = vim.diagnostic.severity.ERROR }) == 1
+  end)
+end)
+
 test("a coalescing fix merges accesses", function()
   editor.open("fields.ll")
   local hint = editor.diagnostic("coalesce-")

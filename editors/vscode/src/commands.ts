@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import type { GraphPanel } from "./graph";
 import { report } from "./messages";
-import { pickLevel, pickPasses, pickTarget } from "./pickers";
+import { pickLevel, pickPasses, pickRelease, pickTarget } from "./pickers";
 import type { Place } from "./protocol";
 import { isSource, type Server } from "./server";
 import { editorOf, type Views } from "./views";
@@ -32,6 +32,7 @@ export function registerCommands(
     "function.run": (place) => run(server, place),
     "file.reduce": ({ uri }) => reduce(server, uri),
     "target.choose": ({ uri }) => chooseTarget(server, uri),
+    "release.choose": ({ uri }) => chooseRelease(server, uri),
     showGraph: (place) => graph.show(place),
     pickPasses: (place) => runPasses(server, place, "review", "Run passes and compare"),
     pickCompileTarget: (place) => compileForTarget(server, place),
@@ -92,6 +93,13 @@ async function chooseTarget(server: Server, uri: string): Promise<void> {
   const target = await pickTarget(server, "Analyse and compile this file for");
   if (target) {
     await server.execute("irlens.setTarget", { uri, ...target });
+  }
+}
+
+async function chooseRelease(server: Server, uri: string): Promise<void> {
+  const release = await pickRelease();
+  if (release !== undefined) {
+    await server.execute("irlens.setRelease", { uri, release });
   }
 }
 

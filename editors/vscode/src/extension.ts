@@ -10,7 +10,7 @@ import { StatusItem } from "./status";
 import { Steps } from "./steps";
 import { showDiff, Views } from "./views";
 
-const READ_AT_START = ["irlens.server.path", "irlens.sourceRoots"];
+const READ_AT_START = ["irlens.server.path", "irlens.sourceRoots", "irlens.llvmBin"];
 
 let running: Server | undefined;
 

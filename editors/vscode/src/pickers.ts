@@ -1,9 +1,11 @@
-/** Asks the user for passes and targets. Each gives `undefined` when dismissed. */
+/** Asks the user for passes, targets and releases. Each gives `undefined` when dismissed. */
 import * as vscode from "vscode";
 import * as protocol from "./protocol";
 import type { Server } from "./server";
 
 const KINDS: Record<string, string> = { named: "irlens.toml", lit: "RUN lines", common: "common" };
+
+const RELEASES = [24, 23, 22, 21, 20, 19, 18, 17, 16, 15, 14];
 
 let lastPipeline: string | undefined;
 
@@ -90,4 +92,14 @@ export async function pickLevel(title: string): Promise<string | undefined> {
     placeHolder: "Level",
   });
   return level?.slice(2);
+}
+
+/** Gives `null` for the release that the settings or the file itself show. */
+export async function pickRelease(): Promise<number | null | undefined> {
+  const releases = RELEASES.map((release) => ({ label: `LLVM ${String(release)}`, release }));
+  const usual = { label: "Default", description: "from the settings or the file", release: null };
+  const picked = await vscode.window.showQuickPick([usual, ...releases], {
+    title: "Release of LLVM that this file is for",
+  });
+  return picked?.release;
 }

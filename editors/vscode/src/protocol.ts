@@ -12,6 +12,7 @@ export interface Place {
 export interface Permissions {
   trusted: boolean;
   sourceRoots: string[];
+  llvmBin: string;
 }
 
 export interface Target {
@@ -45,6 +46,12 @@ export interface Status {
   cpu: string | null;
   features: string | null;
   chosen: boolean;
+  /** The release of LLVM that the file is for. */
+  release: number;
+  /** Where the release comes from, in words. */
+  releaseSource: string;
+  /** The release of the user's own build, if that is in use. */
+  build: number | null;
   llvm: "working" | "ready" | "unverified" | "unavailable";
   reason?: string;
 }

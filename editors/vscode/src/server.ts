@@ -125,14 +125,18 @@ export class Server {
 /** The settings that a workspace may choose too. */
 function settings(): object {
   const all = vscode.workspace.getConfiguration().get<object>("irlens");
-  return { ...all, trusted: undefined, sourceRoots: undefined };
+  return { ...all, trusted: undefined, sourceRoots: undefined, llvmBin: undefined };
 }
 
 /** What only the user can allow. The server takes it as it starts. */
 function permissions(): protocol.Permissions {
-  // The scope `machine` keeps a workspace from setting the roots.
-  const sourceRoots = vscode.workspace.getConfiguration("irlens").get<string[]>("sourceRoots", []);
-  return { trusted: vscode.workspace.isTrusted, sourceRoots };
+  // The scope `machine` keeps a workspace from setting the roots or the programs.
+  const all = vscode.workspace.getConfiguration("irlens");
+  return {
+    trusted: vscode.workspace.isTrusted,
+    sourceRoots: all.get<string[]>("sourceRoots", []),
+    llvmBin: all.get<string>("llvmBin", ""),
+  };
 }
 
 async function offerSettings(problem: string): Promise<void> {

@@ -1,4 +1,4 @@
-/** The status item: the active file's target, and LLVM's state. */
+/** The status items: the active file's target and release, and LLVM's state. */
 import * as vscode from "vscode";
 import type { Status } from "./protocol";
 import { isSource, type Server } from "./server";
@@ -16,8 +16,13 @@ export class StatusItem implements vscode.Disposable {
     vscode.StatusBarAlignment.Right,
     100,
   );
+  private readonly release = vscode.window.createStatusBarItem(
+    "irlens.release",
+    vscode.StatusBarAlignment.Right,
+    99,
+  );
   private readonly retargeted = new vscode.EventEmitter<string>();
-  /** Fires with a document's URI when its target changes. */
+  /** Fires with a document's URI when its target or its release changes. */
   readonly onRetarget = this.retargeted.event;
   private readonly statuses = new Map<string, Status>();
   private readonly subscriptions: vscode.Disposable;
@@ -25,8 +30,11 @@ export class StatusItem implements vscode.Disposable {
 
   constructor(server: Server) {
     this.item.name = "irlens";
+    this.release.name = "irlens: LLVM release";
+    this.release.command = "irlens.release.choose";
     this.subscriptions = vscode.Disposable.from(
       this.item,
+      this.release,
       server.onStatus((status) => this.update(status)),
       server.onStart((failure) => {
         this.failure = failure;
@@ -46,7 +54,7 @@ export class StatusItem implements vscode.Disposable {
     const uri = vscode.Uri.parse(status.uri).toString();
     const before = this.statuses.get(uri);
     this.statuses.set(uri, status);
-    if (before && target(before) !== target(status)) {
+    if (before && (target(before) !== target(status) || before.release !== status.release)) {
       this.retargeted.fire(uri);
     }
     this.draw();
@@ -55,6 +63,7 @@ export class StatusItem implements vscode.Disposable {
   private draw(): void {
     const document = vscode.window.activeTextEditor?.document;
     const status = document && this.statuses.get(document.uri.toString());
+    this.drawRelease(status);
     if (status) {
       const { icon, text } = STATES[status.llvm];
       const origin = status.chosen ? " (your choice)" : "";
@@ -70,6 +79,18 @@ export class StatusItem implements vscode.Disposable {
     } else {
       this.item.hide();
     }
+  }
+
+  private drawRelease(status: Status | undefined): void {
+    if (!status) {
+      this.release.hide();
+      return;
+    }
+    const name = `LLVM ${String(status.release)}`;
+    const build = status.build === null ? "" : `\nYour build of LLVM ${String(status.build)} runs.`;
+    this.release.text = name;
+    this.release.tooltip = `This file is for ${name}, ${status.releaseSource}. Click to choose another release.${build}`;
+    this.release.show();
   }
 }
 

@@ -75,6 +75,14 @@ test("a spill is a warning and a lens until a roomier CPU is picked", async () =
   await editor.lens(/no\sspills/).waitFor();
 });
 
+test("the status bar shows a file's release, and a click chooses another", async () => {
+  await editor.open("newer.ll");
+  await editor.release.getByText("LLVM 23").click();
+  await editor.pick("LLVM 19", "LLVM 19", /Release/);
+  await editor.release.getByText("LLVM 19").waitFor();
+  await editor.page.locator(".squiggly-error").first().waitFor({ state: "attached" });
+});
+
 test("a coalescing fix merges accesses", async () => {
   await editor.open("fields.ll", "load i8");
   await editor.act("8 bytes at once");

@@ -159,6 +159,10 @@ export class Workbench {
     return this.page.locator(".notification-toast", { hasText: text });
   }
 
+  get release(): Locator {
+    return this.page.locator('[id="irlens.irlens.irlens.release"]');
+  }
+
   get status(): Locator {
     return this.page.locator('[id="irlens.irlens.irlens.status"]');
   }

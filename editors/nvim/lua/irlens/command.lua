@@ -82,6 +82,25 @@ local function set_target(place, arguments)
   end
 end
 
+local RELEASES = { "default", "24", "23", "22", "21", "20", "19", "18", "17", "16", "15", "14" }
+
+---@param place irlens.Place
+---@param arguments string[]
+local function set_release(place, arguments)
+  ---@param release string?
+  local function set(release)
+    if release then
+      local choice = release ~= "default" and { release = release } or {}
+      server.execute("irlens.setRelease", place, choice)
+    end
+  end
+  if #arguments == 0 then
+    vim.ui.select(RELEASES, { prompt = "Release of LLVM that this file is for" }, set)
+  else
+    set(arguments[1])
+  end
+end
+
 ---@param place irlens.Place
 local function find_pass(place)
   local here = { uri = vim.api.nvim_buf_get_name(0) }
@@ -109,6 +128,14 @@ local subcommands = {
   object = compile("obj"),
   bitcode = compile("bitcode"),
   target = { run = set_target, complete = complete_target },
+  release = {
+    run = set_release,
+    complete = function()
+      return vim.tbl_map(function(name)
+        return { name = name }
+      end, RELEASES)
+    end,
+  },
   cancel = { run = server.cancel },
   run = {
     run = function(place, arguments)

@@ -7,6 +7,9 @@ local M = {}
 ---@field cpu string?
 ---@field features string?
 ---@field chosen boolean
+---@field release integer
+---@field releaseSource string
+---@field build integer?
 ---@field llvm "working"|"ready"|"unverified"|"unavailable"
 ---@field reason string?
 
@@ -22,6 +25,7 @@ function M.update(status)
     before.triple ~= status.triple
     or before.cpu ~= status.cpu
     or before.features ~= status.features
+    or before.release ~= status.release
   then
     vim.api.nvim_exec_autocmds("User", { pattern = "IrlensTarget", modeline = false })
   end
@@ -38,7 +42,8 @@ function M.describe(buffer)
   end
   local target = (status.triple or "no target") .. (status.cpu and " " .. status.cpu or "")
   -- The triple comes from the file, and a status line runs what follows a `%`.
-  return target:gsub("[^%w%s._+-]", "?") .. STATES[status.llvm]
+  target = target:gsub("[^%w%s._+-]", "?")
+  return ("LLVM %d, %s%s"):format(status.release, target, STATES[status.llvm])
 end
 
 return M
