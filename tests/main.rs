@@ -9,6 +9,7 @@ mod engine;
 mod facts;
 mod hardening;
 mod lints;
+mod lit;
 mod lsp;
 mod performance;
 mod releases;

@@ -4,6 +4,7 @@ use std::io::{
     Read, {self},
 };
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
@@ -43,6 +44,18 @@ impl Process {
     /// Starts `command` with the standard output that it has, and keeps all of its log.
     pub fn spawn_with_whole_log(command: Command) -> io::Result<Self> {
         let mut process = Self::spawn_logged(command, io::pipe()?)?;
+        process.log.max_tail = usize::MAX;
+        Ok(process)
+    }
+
+    /// Starts `program`, and logs all that it prints. Its whole group ends when irlens does, even if
+    /// irlens is killed and the group never writes again.
+    pub fn spawn_guarded(program: &Path, configure: impl FnOnce(&mut Command)) -> io::Result<Self> {
+        const GUARD: &str = r#"exec 3<&0; { read -r _ <&3; kill -KILL 0; } >/dev/null 2>&1 & exec "$@" </dev/null 3<&-"#;
+        let (mut command, (reader, writer)) = (Command::new("/bin/sh"), io::pipe()?);
+        configure(command.args(["-c", GUARD, "sh"]).arg(program));
+        command.stdin(Stdio::piped()).stdout(writer.try_clone()?);
+        let mut process = Self::spawn_logged(command, (reader, writer))?;
         process.log.max_tail = usize::MAX;
         Ok(process)
     }
@@ -107,6 +120,13 @@ impl Process {
     pub fn log_tail(&mut self) -> String {
         self.log.read();
         String::from_utf8_lossy(&self.log.tail).into()
+    }
+
+    /// Takes the whole lines out of the log.
+    pub fn take_lines(&mut self) -> String {
+        self.log.read();
+        let end = memchr::memrchr(b'\n', &self.log.tail).map_or(0, |last| last + 1);
+        String::from_utf8_lossy(self.log.tail.drain(..end).as_slice()).into()
     }
 
     /// The number of bytes that were logged since [`Self::clear_log`].

@@ -8,11 +8,11 @@ const FUNCTION: &str = "define void @f() {\n  ret void\n}\n";
 const BANNER: &str = "; *** IR Dump After SROAPass on f ***\n";
 
 fn container(text: &str) -> Container {
-    divide(text, &Script::parse(text)).0
+    divide(text, Script::parse(text).kind()).0
 }
 
 fn parts(text: &str) -> String {
-    let (container, parts) = divide(text, &Script::parse(text));
+    let (container, parts) = divide(text, Script::parse(text).kind());
     assert_eq!(String::from_iter(parts.iter().map(|part| &text[part.range])), text);
     let lines = parts.iter().map(|part| format!("{part:?}\n"));
     format!("{container:?}\n{}", String::from_iter(lines))

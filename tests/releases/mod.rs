@@ -21,12 +21,7 @@ fn on(text: &str, line: &str) -> Run {
 
 /// Each diagnostic of `check`, as its row, its severity and its rule.
 fn findings(text: &str, flags: &str) -> Vec<String> {
-    let run = on(text, format!("check --output-format=json {flags}").trim_end());
-    let describe = |it: &serde_json::Value| {
-        let [severity, rule] = ["severity", "code"].map(|key| it[key].as_str().unwrap());
-        format!("{} {severity} {rule}", it["location"]["row"])
-    };
-    run.json().as_array().unwrap().iter().map(describe).collect()
+    on(text, format!("check --output-format=json {flags}").trim_end()).findings()
 }
 
 /// What `llvm-as` of a release says against `text`, if it rejects it or drops its debug info.

@@ -93,9 +93,7 @@ fn the_views_of_passes_and_code_work() {
     with(&format!("compile --function {name} --source")).prints(" = load ").prints("retq");
     with("opt -p sroa --remove-optnone --blame").says("of LLVM 22, and not of your build");
     with(&format!("explain @{name}")).prints("of LLVM 22, and not of your build");
-    on(&text, &format!("opt -p no-such {FLAG}"))
-        .exits(2)
-        .says("your `opt` fails: unknown pass name");
+    on(&text, &format!("opt -p no-such {FLAG}")).exits(2).says("`opt` fails: unknown pass name");
 }
 
 #[test]

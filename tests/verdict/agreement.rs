@@ -114,7 +114,7 @@ fn each_part_of_a_split_file_is_judged_by_itself() {
         ;--- notes.txt\nnot IR at all\n\
         ;--- bad.ll\n@0 = global i32 0\n@g = appending global i32 0\n\
         ;--- unreadable.ll\ntarget datalayout = \"p:64:24\"\n";
-    let found = check(text, &["--select", "verify"]);
+    let found = check(text, &["--select", "verify", "--ignore-run-lines"]);
     assert_eq!(found.iter().map(|found| found.row).collect::<Vec<_>>(), [8, 10], "{found:#?}");
 }
 

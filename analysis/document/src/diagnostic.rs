@@ -57,6 +57,11 @@ impl Diagnostic {
         }
     }
 
+    /// Whether LLVM rejects the text for this, even if a test expects it to.
+    pub fn is_rejection(&self) -> bool {
+        self.rule.severity == Severity::Error && self.severity != Severity::Warning
+    }
+
     pub fn label(&mut self, label: impl Into<String>) -> &mut Self {
         self.label = Some(label.into());
         self

@@ -18,6 +18,10 @@ pub struct Options {
     pub spill_pressure: Thresholds,
     /// Whether lit tests read the file, which has no RUN line of its own to show it.
     pub is_test_input: bool,
+    /// Whether a test's RUN lines decide what its errors and findings mean.
+    pub follows_run_lines: bool,
+    /// The RUN line to follow, from 1.
+    pub run_line: Option<usize>,
     /// Whether the caller closes the gaps that fixes leave in the numbers of values, all at once.
     pub renumbers_after_fixes: bool,
 }

@@ -17,6 +17,9 @@ pub enum FormatError {
 
 /// Why formatting could harm the document, if it could.
 pub fn refusal(document: &Document) -> Option<FormatError> {
+    if document.is_machine_ir() {
+        return Some(FormatError::NotIr);
+    }
     let is_foreign =
         |item: PlacedItem| !item.problems.is_empty() && item.parse().entity().is_none();
     if document.parts().next().and_then(|part| part.items().next()).is_some_and(is_foreign) {

@@ -3,6 +3,7 @@
 //! Each works on any text, however broken. Ranges here count from the start of the document.
 
 pub mod calls;
+pub mod check_lines;
 pub mod check_variables;
 pub mod completion;
 pub mod debug_info;

@@ -5,6 +5,7 @@ use document::wording::shortened;
 use document::{Context, Document, Module, PlacedItem};
 use ir::{Body, Entity};
 use itertools::Itertools;
+use syntax::container::machine_ir::{self, Section};
 use syntax::{NodeExt, SyntaxKind, TextRange, TextSize};
 
 /// How many characters a symbol's detail has.
@@ -51,7 +52,29 @@ pub fn symbols(document: &Document) -> Vec<Symbol> {
         let (name, detail, range) = (title.into(), String::new(), banner.cover(module.range()));
         vec![Symbol { name, detail, kind: OutlineKind::Part, range, name_range: banner, children }]
     };
-    document.parts().flat_map(of_module).collect()
+    let mut symbols = Vec::from_iter(document.parts().flat_map(of_module));
+    symbols.extend(machine_functions(document));
+    symbols
+}
+
+fn machine_functions(document: &Document) -> Vec<Symbol> {
+    fn symbol(text: &str, section: &Section, kind: OutlineKind) -> Symbol {
+        Symbol {
+            name: section.name.into(),
+            detail: String::new(),
+            kind,
+            range: section.range,
+            name_range: syntax::range_in(text, section.name),
+            children: section
+                .blocks
+                .iter()
+                .map(|it| symbol(text, it, OutlineKind::Block))
+                .collect(),
+        }
+    }
+    let text = if document.is_machine_ir() { document.text() } else { String::new() };
+    let functions = machine_ir::functions(&text).into_iter().filter(|it| !it.name.is_empty());
+    functions.map(|function| symbol(&text, &function, OutlineKind::Function)).collect()
 }
 
 /// The line above a module that has a title, without its end.
@@ -129,10 +152,15 @@ pub fn folds(document: &Document) -> Vec<Fold> {
             }
             None => item.entity_range + item.start,
         });
+    let machine = machine_functions(document).into_iter().flat_map(|function| {
+        [function.range].into_iter().chain(function.children.into_iter().map(|block| block.range))
+    });
     let code = parts.chain(document.modules().flat_map(sections)).chain(entities).chain(inner);
-    let all = code
-        .map(|range| (range, false))
-        .chain(items().flat_map(comments).map(|range| (range, true)));
+    // An editor takes one fold for each first line, and so a block of checks goes before its comment.
+    let comments =
+        crate::check_lines::blocks(document).into_iter().chain(items().flat_map(comments));
+    let comments = comments.unique_by(|range| document.line_of(range.start()));
+    let all = code.chain(machine).map(|range| (range, false)).chain(comments.map(|it| (it, true)));
     let fold = |(range, is_comment): (TextRange, bool)| {
         let last = range.end().checked_sub(1.into())?;
         let (first_line, last_line) = (document.line_of(range.start()), document.line_of(last));

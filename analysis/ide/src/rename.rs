@@ -3,10 +3,12 @@
 use document::edit::rename_locals::Spellings;
 use document::names::Referent;
 use document::wording::quote;
-use document::{Context, Edit, Module, PlacedItem, names};
+use document::{Context, Document, Edit, Module, PlacedItem, names};
 use ir::{Entity, Key, Namespace};
 use syntax::literal::{self, Spelling};
-use syntax::{NodeExt, SyntaxKind};
+use syntax::{NodeExt, SyntaxKind, TextRange, TextSize};
+
+use crate::check_lines::{self, CheckEdits};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RenameError {
@@ -28,6 +30,8 @@ pub enum RenameError {
     Ambiguous,
     #[error("the module's summary names it in a string, and strings are never changed")]
     Summarized,
+    #[error("{0}")]
+    NotEditable(&'static str),
 }
 
 /// The edits that rename `referent`. `wanted` may have the sigil, the colon or the quotes, or lack them.
@@ -57,6 +61,33 @@ pub fn rename(module: &Module, referent: Referent, wanted: &str) -> Result<Vec<E
         edits.extend(own_comdat(module, item.name().unwrap_or_default(), &spelling));
     }
     Ok(edits)
+}
+
+/// [`rename`], with what it takes in the checks if the document is a test.
+pub fn rename_with_checks(
+    document: &Document,
+    module: &Module,
+    referent: Referent,
+    wanted: &str,
+) -> Result<CheckEdits, RenameError> {
+    let mut edits = rename(module, referent, wanted)?;
+    // The item's text may differ from the file's, in the name or just after it.
+    let is_as_written = |edit: &Edit| {
+        let item = module.item_at(edit.range.start());
+        let range = TextRange::at(edit.range.start(), edit.range.len() + TextSize::new(1));
+        item.text().get(std::ops::Range::from(range - item.start)) == Some(&document.slice(range))
+    };
+    let is_harmless = || !document.is_machine_ir() && edits.iter().all(is_as_written);
+    if let Some(reason) = module.edit_refusal().filter(|_| !is_harmless()) {
+        return Err(RenameError::NotEditable(reason));
+    }
+    if edits.is_empty() {
+        return Ok(CheckEdits::default());
+    }
+    let checks = check_lines::rename(document, module, referent, &spell(referent.key(), wanted)?.1);
+    edits.extend(checks.edits);
+    edits.sort_by_key(|edit| edit.range.start());
+    Ok(CheckEdits { edits, ..checks })
 }
 
 /// Says why `referent` cannot be renamed at all, if it cannot.

@@ -2,12 +2,14 @@
 
 use std::cell::LazyCell;
 
+use document::lit::Reading;
 use document::{Diagnostic, Document, Module, PlacedItem, Report, Tag};
 use itertools::Itertools;
 use syntax::lit::LitTest;
 use upgrade::fragment;
 
 use crate::fix_guard::guard_fixes;
+use crate::in_tests;
 use crate::rules::{self, Check};
 
 /// The number of undefined names from which a file is taken for a fragment.
@@ -36,9 +38,11 @@ pub fn most_severe_diagnostics(document: &Document, limit: usize) -> (Vec<Diagno
     }
     diagnostics.sort_by_key(|diagnostic| diagnostic.severity);
     diagnostics.truncate(limit);
-    guard_fixes(document, &mut diagnostics);
     diagnostics.sort_by_key(|diagnostic| diagnostic.range.start());
-    let left_out = total - diagnostics.len();
+    let is_judged = document.modules().any(|module| module.reading() != Reading::Unread);
+    let left_out = if is_judged { total - diagnostics.len() } else { 0 };
+    in_tests::soften(document, &mut diagnostics);
+    guard_fixes(document, &mut diagnostics);
     (diagnostics, left_out)
 }
 

@@ -1,7 +1,7 @@
 //! What holds for every fix, whichever rule made it.
 
 use document::edit::keep_comments;
-use document::{Applicability, Diagnostic, Document, Edit};
+use document::{Applicability, Diagnostic, Document, Edit, Group};
 use upgrade::{Fitter, Gaps};
 
 /// Makes each fix keep comments and bytes, and write only what the file's release reads. In a test,
@@ -13,7 +13,12 @@ pub(crate) fn guard_fixes(document: &Document, diagnostics: &mut [Diagnostic]) {
     let is_test = document.is_lit_test() || options.is_test_input;
     for diagnostic in diagnostics {
         let Some(mut fix) = diagnostic.fix.take() else { continue };
-        if let Some(module) = document.module_at(diagnostic.range.start()) {
+        // The fixes of checks touch no IR.
+        let module = document.module_at(diagnostic.range.start());
+        if let Some(module) = module.filter(|_| diagnostic.rule.group != Group::Lit) {
+            if module.edit_refusal().is_some() {
+                continue;
+            }
             match fitter.fit(module, fix.edits) {
                 Ok(edits) => fix.edits = keep_comments(module, edits),
                 Err(reason) => {

@@ -4,6 +4,7 @@ pub mod check;
 mod diagnostics;
 pub mod fix;
 mod fix_guard;
+mod in_tests;
 mod item_checker;
 pub mod llvm_lints;
 pub mod llvm_verifier;

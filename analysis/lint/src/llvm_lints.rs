@@ -6,6 +6,7 @@ use syntax::TextRange;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::fix_guard::guard_fixes;
+use crate::in_tests;
 use crate::rules::{self, Check, LlvmCheck};
 
 /// What the rules that ask LLVM make of one function.
@@ -61,6 +62,7 @@ pub fn run(
         lints.diagnostics.extend(report.into_placed(&context));
     }
     lints.diagnostics.retain(document.diagnostic_filter());
+    in_tests::soften(document, &mut lints.diagnostics);
     guard_fixes(document, &mut lints.diagnostics);
     Ok(lints)
 }

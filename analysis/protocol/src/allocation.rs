@@ -18,6 +18,8 @@ pub struct AllocateRegisters {
     pub target: Target,
     /// Whether to run `default<O2>` first.
     pub optimizes: bool,
+    /// Further flags for `llc`.
+    pub flags: Vec<String>,
 }
 
 impl Request for AllocateRegisters {
@@ -27,6 +29,10 @@ impl Request for AllocateRegisters {
 
     fn time_limit(&self) -> Duration {
         compile_time_limit(&self.slice)
+    }
+
+    fn needs_programs(&self) -> bool {
+        !self.flags.is_empty()
     }
 }
 

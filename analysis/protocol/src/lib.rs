@@ -8,6 +8,7 @@ pub mod coalescing;
 pub mod facts;
 pub mod framing;
 pub mod intrinsics;
+pub mod machine_ir;
 pub mod pipeline;
 pub mod request;
 pub mod target;

@@ -6,6 +6,10 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+/// How to get LLVM's programs.
+pub const INSTALL_PROGRAMS: &str = "install `llvm-22` (Debian, Ubuntu) or `llvm-tools` 22 \
+    (conda-forge), or name a build with `--llvm-bin`";
+
 /// Plain data to which a worker responds.
 pub trait Request: Serialize + DeserializeOwned {
     /// The name that picks the worker's handler.
@@ -15,6 +19,11 @@ pub trait Request: Serialize + DeserializeOwned {
 
     fn time_limit(&self) -> Duration {
         Duration::from_secs(30)
+    }
+
+    /// Whether only LLVM's programs can respond, and not a worker.
+    fn needs_programs(&self) -> bool {
+        false
     }
 }
 
@@ -36,6 +45,7 @@ pub struct EncodedRequest {
     pub payload: Vec<u8>,
     pub reuse: Reuse,
     pub time_limit: Duration,
+    pub needs_programs: bool,
 }
 
 /// Why there is no response.
@@ -74,11 +84,16 @@ impl Failure {
 /// Carries requests to LLVM. Calls block, and may come from many threads.
 pub trait Llvm: Sync {
     fn exchange(&self, request: EncodedRequest) -> Result<Arc<[u8]>, Failure>;
+
+    /// Whether `opt` and `llc` are at hand, for a request that [needs them](Request::needs_programs).
+    fn has_programs(&self) -> bool {
+        false
+    }
 }
 
 impl dyn Llvm + '_ {
     pub fn send<R: Request>(&self, request: &R) -> Result<R::Response, Failure> {
-        self.send_encoded::<R>(encode(request), request.time_limit())
+        self.send_encoded::<R>(encode(request), request.time_limit(), request.needs_programs())
     }
 
     /// Sends a request that is too large to be held twice.
@@ -86,8 +101,10 @@ impl dyn Llvm + '_ {
         &self,
         payload: Vec<u8>,
         time_limit: Duration,
+        needs_programs: bool,
     ) -> Result<R::Response, Failure> {
-        let request = EncodedRequest { name: R::NAME, payload, reuse: R::REUSE, time_limit };
+        let request =
+            EncodedRequest { name: R::NAME, payload, reuse: R::REUSE, time_limit, needs_programs };
         decode(&self.exchange(request)?)
     }
 }

@@ -39,6 +39,22 @@ impl Target {
             explicit: explicit.clone(),
         }
     }
+
+    /// The flags that choose the target in `opt` and `llc`.
+    pub fn flags(&self) -> Vec<String> {
+        // These two are names of back ends, which no triple has.
+        let triple = self.triple.as_deref().map(|name| match name {
+            "x86-64" => "x86_64",
+            "x86" => "i386",
+            triple => triple,
+        });
+        let parts = [
+            ("mtriple", triple),
+            ("mcpu", self.cpu.as_deref()),
+            ("mattr", self.features.as_deref()),
+        ];
+        parts.into_iter().filter_map(|(name, value)| Some(format!("-{name}={}", value?))).collect()
+    }
 }
 
 impl TargetChoice {

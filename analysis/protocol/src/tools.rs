@@ -37,6 +37,9 @@ pub struct Input {
     pub function: Option<usize>,
     /// Whether the linked LLVM is to respond, even where the user has named another.
     pub needs_linked: bool,
+    /// Flags for `opt` or `llc`, which then respond in place of a worker. They take the place of
+    /// those that the rest of the request stands for.
+    pub flags: Option<Vec<String>>,
 }
 
 impl Input {
@@ -88,6 +91,10 @@ macro_rules! pass_requests {
 
             fn time_limit(&self) -> Duration {
                 self.0.input.time_limit()
+            }
+
+            fn needs_programs(&self) -> bool {
+                self.0.input.flags.is_some()
             }
         }
     )*};
@@ -241,6 +248,10 @@ impl Request for Compile {
 
     fn time_limit(&self) -> Duration {
         self.input.time_limit()
+    }
+
+    fn needs_programs(&self) -> bool {
+        self.input.flags.is_some()
     }
 }
 

@@ -94,7 +94,7 @@ impl Verify<'_> {
         let mut payload = request::encode(&length);
         payload.reserve_exact(length);
         pieces.for_each(|piece| payload.extend_from_slice(piece.as_bytes()));
-        llvm.send_encoded::<Self>(payload, time_limit(length))
+        llvm.send_encoded::<Self>(payload, time_limit(length), false)
     }
 }
 

@@ -3,7 +3,7 @@
 use document::text::escaped;
 use ir::Triple;
 use protocol::request::Llvm;
-use protocol::tools::{Call, Code, Compile, Emit, Execution, Relocation, Run};
+use protocol::tools::{Call, Code, Compile, Emit, Execution, Input, Relocation, Run};
 
 use crate::error::Error;
 use crate::generated_text::GeneratedText;
@@ -13,10 +13,13 @@ use crate::{assembly, overrides};
 /// The default time limit for a program that the user runs, in seconds.
 pub const RUN_TIME_LIMIT: u32 = 10;
 
-#[derive(Clone, Copy, Debug)]
+/// The back end's effort where neither the user nor a RUN line names one.
+pub const DEFAULT_LEVEL: u8 = 2;
+
+#[derive(Clone, Copy, Debug, Default)]
 pub struct CodeOptions {
     /// The back end's effort, from 0 to 3.
-    pub level: u8,
+    pub level: Option<u8>,
     /// The relocation model. By default an object file is position-independent, and assembly is as `llc` has it.
     pub relocation: Option<Relocation>,
 }
@@ -36,9 +39,13 @@ pub struct AssemblyStyle {
     pub quotes_source: bool,
 }
 
-impl Default for CodeOptions {
-    fn default() -> Self {
-        Self { level: 2, relocation: None }
+impl CodeOptions {
+    fn request(self, input: &ToolInput, mut text: Input, emit: Emit, is_tagged: bool) -> Compile {
+        let (level, relocation) = (self.level.or(input.flags.level), self.relocation);
+        if let Some(flags) = text.flags.as_mut().filter(|_| relocation.is_some()) {
+            flags.retain(|flag| !flag.starts_with("-relocation-model="));
+        }
+        Compile { input: text, emit, level: level.unwrap_or(DEFAULT_LEVEL), relocation, is_tagged }
     }
 }
 
@@ -49,8 +56,7 @@ pub fn compile(
     options: CodeOptions,
     llvm: &dyn Llvm,
 ) -> Result<Compiled<Vec<u8>>, Error> {
-    let CodeOptions { level, relocation } = options;
-    let request = Compile { input: input.for_request(), emit, level, relocation, is_tagged: false };
+    let request = options.request(input, input.for_request(), emit, false);
     let code = input.relocate_error(llvm.send(&request)?)?;
     Ok(Compiled { notes: notes(input, &code), product: code.bytes.into_vec() })
 }
@@ -63,15 +69,12 @@ pub fn assembly_view(
     style: AssemblyStyle,
     llvm: &dyn Llvm,
 ) -> Result<Compiled<GeneratedText>, Error> {
-    let (CodeOptions { level, relocation }, tagged) = (options, input.for_request_tagged());
-    let request = Compile { input: tagged, emit: Emit::Asm, level, relocation, is_tagged: true };
+    let request = options.request(input, input.for_request_tagged(), Emit::Asm, true);
     let code = input.relocate_error(llvm.send(&request)?)?;
     let mut view = GeneratedText::default();
-    view.push(
-        &format!("{} {}, -O{level}", code.comment, overrides::describe(&code.machine)),
-        None,
-        None,
-    );
+    let (machine, level) = (overrides::describe(&code.machine), request.level);
+    let line = input.flags.run_line.map(|line| format!(", RUN line {line}")).unwrap_or_default();
+    view.push(&format!("{} {machine}, -O{level}{line}", code.comment), None, None);
     let text = escaped(&input.bytes);
     let source: Vec<&str> = syntax::lines::split(&text).collect();
     let mut quoted = None;
@@ -89,7 +92,7 @@ pub fn assembly_view(
 }
 
 fn notes(input: &ToolInput, code: &Code) -> Vec<String> {
-    let notes = overrides::note(input, &code.machine).into_iter().chain(input.caveat());
+    let notes = overrides::note(input, &code.machine).into_iter().chain(input.caveats());
     notes.chain(code.warnings.iter().cloned()).collect()
 }
 
@@ -101,5 +104,5 @@ pub fn run(input: &ToolInput, call: Call, llvm: &dyn Llvm) -> Result<Compiled<Ex
     let host = &execution.machine.triple;
     let foreign = input.target.triple.iter().filter(|own| architecture(own) != architecture(host));
     let notes = foreign.map(|own| format!("the module is for `{own}`, but ran as `{host}`"));
-    Ok(Compiled { notes: notes.chain(input.caveat()).collect(), product: execution })
+    Ok(Compiled { notes: notes.chain(input.caveats()).collect(), product: execution })
 }

@@ -1,10 +1,13 @@
 //! What a tool works on: a module in current syntax, or one function of it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use document::listing::{Entry, Listing};
+use document::lit::Substitution;
 use document::text::{escaped, with_line_feeds};
 use document::{Document, Edit, Module, PlacedItem, decode};
+use protocol::pipeline::{Pipeline, Stage, stem};
 use protocol::target::Target;
 use protocol::tools::{DebugForm, Input, LINE_TAG};
 use syntax::lines::{self, LineTable};
@@ -13,7 +16,12 @@ use syntax::{Release, SyntaxKind, TextRange, TextSize};
 use upgrade::{Losses, Translation};
 
 use crate::error::Error;
+use crate::passes::refusal;
+use crate::pipeline::{PipelineError, Pipelines};
+use crate::run_line::{Flags, ToolChoice, left_out};
 use crate::scope::{Scope, find_function, module_at};
+
+const SUBSTITUTED: &str = "`sed` changes this test before the passes see it";
 
 /// A module that is ready for LLVM, and the function in it that was asked for, if any.
 #[derive(Clone)]
@@ -43,6 +51,9 @@ pub struct ToolInput {
     pub(crate) has_old_debug_info: bool,
     pub(crate) debug_form: DebugForm,
     pub(crate) function: Option<SelectedFunction>,
+    pub(crate) flags: Flags,
+    /// Why a result cannot be written to the file, if it cannot.
+    pub(crate) edit_refusal: Option<&'static str>,
 }
 
 #[derive(Clone)]
@@ -62,6 +73,17 @@ impl ToolInput {
         file_name: &str,
         scope: &Scope,
     ) -> Result<Self, Error> {
+        Self::for_tool(document, bytes, file_name, scope, None)
+    }
+
+    /// [`Self::new`], for a tool that follows a test's RUN line.
+    pub fn for_tool(
+        document: &Document,
+        bytes: &[u8],
+        file_name: &str,
+        scope: &Scope,
+        choice: Option<ToolChoice>,
+    ) -> Result<Self, Error> {
         let (module, function) = match scope {
             Scope::Module(offset) => (module_at(document, *offset)?, None),
             scope => {
@@ -73,7 +95,14 @@ impl ToolInput {
             return Err(format!("{why}; make the dump with `-print-module-scope`").into());
         }
         let range = module.range();
-        let original = &bytes[Range::<usize>::from(range)];
+        let invocation = choice.and_then(|it| it.invocation(module));
+        let invocation = invocation.filter(|_| !document.is_machine_ir());
+        let flags =
+            choice.map(|it| it.flags(module, invocation, function.is_none())).transpose()?;
+        let given = invocation.and_then(|it| it.input.as_ref());
+        let substitutions = given.map_or(module.substitutions(), |it| &it.substitutions);
+        let original = &substituted(&bytes[Range::<usize>::from(range)], substitutions)?[..];
+        let is_stdin = given.is_some_and(|it| it.is_stdin);
         let (release, user_llvm) =
             (module.release().number, module.options().user_llvm.map(|it| it.release));
         let is_upgraded = user_llvm.is_none() && upgrade::is_needed(module);
@@ -90,8 +119,10 @@ impl ToolInput {
         let has_debug_calls = !(is_upgraded && has_old_debug_info) && has_only_debug_calls(module);
         Ok(Self {
             range,
-            target: module.target().clone(),
-            file_name: file_name.into(),
+            target: invocation.map_or_else(|| module.target().clone(), |it| module.target_in(it)),
+            file_name: if is_stdin { "<stdin>" } else { file_name }.into(),
+            flags: flags.unwrap_or_default(),
+            edit_refusal: module.edit_refusal().or(substitutions.first().map(|_| SUBSTITUTED)),
             source_lines,
             newer_original: (is_newer && !is_upgraded).then(|| original.into()),
             is_upgraded,
@@ -112,6 +143,30 @@ impl ToolInput {
         self.function.as_ref().map(|function| function.name.as_str())
     }
 
+    /// The pipeline of the RUN line that is followed.
+    pub fn own_passes(&self) -> Option<&str> {
+        self.flags.passes.as_deref()
+    }
+
+    /// The pipeline for the user's `passes`, or else for the RUN line.
+    pub fn pipeline(&self, passes: Option<&str>, named: &Pipelines) -> Result<Pipeline, Error> {
+        let Some(text) = passes.or(self.own_passes()) else {
+            let has_work = self.flags.run_line.is_some() || self.flags.list.is_some();
+            let advice = "name the passes to run, since no RUN line gives this IR to `opt`";
+            return has_work.then(Pipeline::default).ok_or(Error::Refused(advice.into()));
+        };
+        if self.flags.list.is_none() || Some(text) != self.own_passes() {
+            return Ok(named.expand(text)?);
+        }
+        // `opt` gets the test's pipeline to the letter.
+        match text.split([',', '(', ')']).find_map(|pass| Some((pass, refusal(pass)?))) {
+            Some((pass, reason)) => Err(PipelineError::Refused(stem(pass).into(), reason).into()),
+            None => {
+                Ok(Pipeline { stages: vec![Stage::Passes(vec![text.into()])], names: Vec::new() })
+            }
+        }
+    }
+
     /// The module's text in current syntax.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
@@ -122,12 +177,13 @@ impl ToolInput {
         Self { needs_linked: true, ..self.clone() }
     }
 
-    /// Says how a result may differ from that of the LLVM that the file is for.
-    pub(crate) fn caveat(&self) -> Option<String> {
+    /// Says how a result may differ from that of the LLVM and the RUN line that the file is for.
+    pub(crate) fn caveats(&self) -> impl Iterator<Item = String> {
         let linked = || format!("this is the result of {}, and not of your build", Release::LINKED);
-        self.losses
-            .caveat()
-            .or_else(|| self.user_llvm.filter(|_| self.needs_linked).map(|_| linked()))
+        let build = || self.user_llvm.filter(|_| self.needs_linked).map(|_| linked());
+        let flags = left_out(&self.flags.beyond_worker, "which only `opt` itself takes");
+        let others = [self.losses.caveat().or_else(build), flags.filter(|_| self.needs_linked)];
+        self.flags.notes.iter().cloned().chain(others.into_iter().flatten())
     }
 
     /// The function's text, or else the module's.
@@ -176,6 +232,7 @@ impl ToolInput {
             target: self.target.clone(),
             function,
             needs_linked: self.needs_linked,
+            flags: self.flags.list.clone().filter(|_| !self.needs_linked),
         }
     }
 
@@ -193,6 +250,15 @@ impl ToolInput {
         };
         response.map_err(|message| renumber(&message).unwrap_or(message).into())
     }
+}
+
+fn substituted<'a>(bytes: &'a [u8], all: &[Substitution]) -> Result<Cow<'a, [u8]>, Error> {
+    if all.is_empty() {
+        return Ok(bytes.into());
+    }
+    let text = Substitution::apply(all, &escaped(bytes));
+    let refusal = || Error::Refused("the RUN line's `sed` makes the text too large".into());
+    Ok(text.ok_or_else(refusal)?.into_bytes().into())
 }
 
 /// A global's token as LLVM names the global: empty where it has only a number.

@@ -1,4 +1,4 @@
-//! Passes, compiling, running and graphs.
+//! Passes, compiling, running, graphs, pass dumps and the failures of tests.
 
 mod apply;
 mod assembly;
@@ -6,6 +6,7 @@ mod blame;
 pub mod catalog;
 mod compile;
 mod diff;
+pub mod dump;
 mod error;
 mod generated_text;
 pub mod graph;
@@ -15,15 +16,19 @@ mod overrides;
 pub mod passes;
 mod pipeline;
 pub mod remarks;
+mod run_line;
 mod scope;
+pub mod test_failure;
 
 pub use blame::{BlamedText, InstructionOrigin};
 pub use compile::{
-    AssemblyStyle, CodeOptions, Compiled, RUN_TIME_LIMIT, assembly_view, compile, run,
+    AssemblyStyle, CodeOptions, Compiled, DEFAULT_LEVEL, RUN_TIME_LIMIT, assembly_view, compile,
+    run,
 };
 pub use error::{Crash, Error};
 pub use generated_text::GeneratedText;
 pub use input::ToolInput;
 pub use optimize::{EditedModule, PassOutput, PassRunner};
 pub use pipeline::{PipelineError, Pipelines};
+pub use run_line::{Program, ToolChoice};
 pub use scope::{Scope, find_function};

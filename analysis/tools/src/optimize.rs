@@ -107,6 +107,8 @@ impl PassRunner<'_> {
             let is_old = input.has_old_debug_info;
             let is_lost = changes.drops_debug_info || is_old && input.is_upgraded;
             harm = is_lost.then(|| if is_old { OLD_DEBUG_INFO } else { IGNORED_DEBUG_INFO }.into());
+            harm =
+                input.edit_refusal.map(|why| format!("it would damage the file: {why}")).or(harm);
             match self.respelled(&bytes) {
                 Ok(respelled) => {
                     output.notes.extend(respelled.losses.dropped(input.release));
@@ -199,7 +201,7 @@ impl PassRunner<'_> {
             format!("the pipeline `{name}` still changed the code after {MAX_ROUNDS} rounds")
         });
         let overridden = overrides::note(self.input, &report.machine);
-        let notes = overridden.into_iter().chain(self.input.caveat()).chain(unconverged);
+        let notes = overridden.into_iter().chain(self.input.caveats()).chain(unconverged);
         let notes = notes.chain(report.warnings).collect();
         Ok(PassOutput {
             product,

@@ -1,9 +1,9 @@
 //! What irlens knows about passes by name.
 
 use document::Document;
+use document::lit::Invocation;
 use itertools::Itertools;
 use protocol::pipeline::stem;
-use syntax::lit::{Script, Word};
 
 /// A pass or pipeline that is one action away.
 #[derive(Clone, Copy, Debug)]
@@ -45,20 +45,7 @@ pub fn refusal(pass: &str) -> Option<&'static str> {
 
 /// The pipelines that a lit test's RUN lines give to `opt`, each once.
 pub fn of_lit_test(document: &Document) -> Vec<String> {
-    if !document.is_lit_test() {
-        return Vec::new();
-    }
-    let script = Script::parse(&document.text());
-    let runs = script.commands().filter_map(|command| command.arguments_of("opt"));
-    let pipelines = runs.flat_map(|words| (0..words.len()).filter_map(|at| pipeline(&words[at..])));
-    pipelines.filter(|passes| !passes.is_empty() && !passes.contains('%')).unique().collect()
-}
-
-/// The pipeline that the first of these arguments of `opt` names.
-fn pipeline(arguments: &[Word]) -> Option<String> {
-    match arguments.first()?.text().strip_prefix('-')?.trim_start_matches('-') {
-        "passes" | "p" => arguments.get(1).map(|word| word.text().into()),
-        level @ ("O0" | "O1" | "O2" | "O3" | "Os" | "Oz") => Some(format!("default<{level}>")),
-        option => option.strip_prefix("passes=").or(option.strip_prefix("p=")).map(Into::into),
-    }
+    let module = document.modules().next().unwrap_or(document.first_part());
+    let pipelines = module.invocations().iter().filter_map(Invocation::passes);
+    pipelines.filter(|passes| !passes.contains('%')).unique().collect()
 }

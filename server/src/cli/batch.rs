@@ -83,7 +83,7 @@ fn gather<T>(
 }
 
 /// A progress indicator that draws only on a terminal, and clears itself when dropped.
-fn progress_bar(total: usize) -> ProgressBar {
+pub(super) fn progress_bar(total: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} files");
     ProgressBar::with_draw_target(Some(total as u64), ProgressDrawTarget::stderr())
         .with_style(style.expect("the template is well formed"))

@@ -64,6 +64,10 @@ pub(super) fn run(args: Args) -> Result<Status> {
             .map(|it| (it, Some(pressure::PressureReport::new(document, context, llvm())))),
     };
     let (explanation, pressure) = explanation.map_err(|error| facts_error(context, &error))?;
+    let flags = context.module.followed_invocation().into_iter().flat_map(|run| &run.flags);
+    for flag in flags.filter(|flag| flag.bears_on_facts() && document.follows_run_lines()) {
+        terminal::note(format!("note: these facts do not take in the RUN line's `{flag}`"));
+    }
     let explained = Explained { document, context, body, explanation, pressure };
     match args.output_format {
         Format::Text => terminal::print(&explained.text())?,

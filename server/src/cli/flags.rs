@@ -1,5 +1,6 @@
 //! Flags that several commands share.
 
+use std::num::NonZero;
 use std::path::PathBuf;
 
 use document::UserLlvm;
@@ -21,6 +22,12 @@ pub(super) struct TargetFlags {
     /// Target features, such as `+avx2,-fma`
     #[arg(long, allow_hyphen_values = true, help_heading = "Target")]
     features: Option<String>,
+    /// In a test, follow this RUN line, counted from 1 [default: the first that fits]
+    #[arg(long, value_name = "N", help_heading = "Tests")]
+    run_line: Option<NonZero<usize>>,
+    /// Take a test for plain IR: report every error, and use none of its flags
+    #[arg(long, conflicts_with = "run_line", help_heading = "Tests")]
+    ignore_run_lines: bool,
 }
 
 #[derive(clap::Args, Clone, Default)]
@@ -66,12 +73,17 @@ impl BuildFlag {
 
 impl TargetFlags {
     pub fn choice(&self) -> TargetChoice {
-        let Self { target: triple, cpu, features } = self.clone();
+        let Self { target: triple, cpu, features, .. } = self.clone();
         TargetChoice { triple, cpu, features }
     }
 
     pub fn overrides(&self) -> Overrides {
-        Overrides { target: self.choice(), ..Overrides::default() }
+        Overrides {
+            target: self.choice(),
+            ignores_run_lines: self.ignore_run_lines,
+            run_line: self.run_line.map(NonZero::get),
+            ..Overrides::default()
+        }
     }
 }
 

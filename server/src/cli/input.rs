@@ -4,9 +4,11 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use document::wording::counted;
 use document::{Diagnostic, Document, Options};
 use protocol::request::Llvm;
+use syntax::container::machine_ir::is_machine_ir;
 
 use super::flags::{ConfigFlags, TargetFlags};
 use super::pool::llvm;
@@ -82,6 +84,10 @@ impl InputArgs {
         let source = Source::read(&input, &self.target.overrides(), Some(llvm()));
         let source = source.with_context(|| report::name(&input.file.path))?;
         let document = source.document();
+        let count = document.script().lines.len();
+        if let Some(line) = source.options.run_line.filter(|&line| line > count) {
+            bail!("there is no RUN line {line}: the file has {}", counted(count, "RUN line"));
+        }
         Ok((source, document))
     }
 }
@@ -141,6 +147,9 @@ impl Source {
         let source = Self::read(input, overrides, llvm)?;
         let is_foreign = if input.file.has_bitcode_name() {
             !source.is_bitcode
+        } else if input.file.has_machine_ir_name() {
+            // Rust's compiler has an IR of the same name.
+            !is_machine_ir(&document::decode(&source.bytes))
         } else {
             files::is_flex(&source.bytes)
         };
@@ -170,7 +179,11 @@ impl Source {
 }
 
 pub(super) fn note_skipped(found: &FoundFile) {
-    let what = if found.has_bitcode_name() { "not LLVM bitcode" } else { "a flex scanner, not IR" };
+    let what = match () {
+        () if found.has_bitcode_name() => "not LLVM bitcode",
+        () if found.has_machine_ir_name() => "not LLVM's machine IR",
+        () => "a flex scanner, not IR",
+    };
     terminal::note(format!("Skipped {}: it is {what}.", report::name(&found.path)));
 }
 

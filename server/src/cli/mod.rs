@@ -2,6 +2,7 @@
 
 mod batch;
 mod check;
+mod dump;
 mod explain;
 mod flags;
 mod format;
@@ -11,6 +12,7 @@ mod rewrite;
 mod rule;
 mod status;
 mod terminal;
+mod test;
 mod tools;
 mod upgrade;
 
@@ -52,6 +54,10 @@ enum Command {
     Explain(explain::Args),
     #[command(flatten)]
     Tool(tools::Command),
+    /// Run lit tests, or update their checks
+    Test(test::Args),
+    /// List, compare, search or extract the snapshots of a pass dump
+    Dump(dump::Args),
     /// Describe a rule, or list them all
     Rule(rule::Args),
     /// Print a shell's completion script
@@ -76,6 +82,8 @@ fn run(command: Command) -> Result<Status> {
         Command::Upgrade(args) => upgrade::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Tool(command) => tools::run(command),
+        Command::Test(args) => test::run(&args),
+        Command::Dump(args) => dump::run(&args),
         Command::Rule(args) => rule::run(args),
         Command::Completions { shell } => completions(shell),
         Command::Schema => {

@@ -8,7 +8,7 @@ use protocol::request::{Failure, Llvm};
 
 use crate::workers::Pool;
 
-static POOL: LazyLock<Pool> = LazyLock::new(Pool::new);
+pub(super) static POOL: LazyLock<Pool> = LazyLock::new(Pool::new);
 
 /// The workers of this run. None starts before the first request.
 pub(super) fn llvm() -> &'static dyn Llvm {

@@ -57,8 +57,9 @@ impl RewriteArgs {
         let (inputs, mut status) = self.paths.find(FileKinds::Text)?;
         let files = &inputs.files;
         let (mut changed, mut unchanged) = (0, 0);
+        let overrides = Overrides { ignores_run_lines: true, ..Overrides::default() };
         let job = |input: &Input| {
-            let source = Source::read_if_ir(input, &Overrides::default(), Some(llvm()))?;
+            let source = Source::read_if_ir(input, &overrides, Some(llvm()))?;
             source.map(|source| self.file(&source, verb, &rewrite)).transpose()
         };
         batch::run(files, job, |input, result| {

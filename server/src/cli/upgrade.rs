@@ -6,6 +6,7 @@ use lint::check;
 use lint::check::CheckResult;
 use protocol::request::Failure;
 use syntax::Release;
+use syntax::container::machine_ir::is_machine_ir;
 
 use super::input::{
     Source, {self},
@@ -37,6 +38,7 @@ fn file(source: &Source) -> Result<Rewritten> {
         latest.0,
         release.0
     );
+    ensure!(!is_machine_ir(&document::decode(&source.bytes)), "machine IR is not upgraded");
     let upgraded = upgrade::convert(&source.bytes, release);
     let name = report::name(&source.path);
     if let Some(refusal) = upgraded.losses.refusal(release) {

@@ -17,6 +17,7 @@ pub(crate) use release::ReleaseSetting;
 use schemars::JsonSchema;
 pub(crate) use selection::{Selection, Selector};
 use serde::Deserialize;
+pub(crate) use suite::{is_test_input, suite_root};
 use syntax::Release;
 use toml::Spanned;
 use tools::Pipelines;
@@ -41,6 +42,9 @@ pub(crate) struct Overrides {
     pub selection: Selection,
     pub target: TargetChoice,
     pub llvm: LlvmChoice,
+    pub ignores_run_lines: bool,
+    /// The RUN line to follow, from 1.
+    pub run_line: Option<usize>,
 }
 
 /// Which LLVM flags or an editor's settings name.
@@ -111,7 +115,7 @@ impl Config {
             ignore: ignore.clone(),
         };
         let mut rules = overrides.selection.over(&own.over(&default));
-        let is_test_input = suite::is_test_input(file);
+        let is_test_input = is_test_input(file);
         if is_test_input {
             rules = lint::rules::matching(|rule| rules.contains(rule) && rule.group != Group::Lit);
         }
@@ -127,6 +131,8 @@ impl Config {
             user_llvm: overrides.llvm.build,
             spill_pressure: self.settings.spill_pressure.clone(),
             is_test_input,
+            follows_run_lines: !overrides.ignores_run_lines && !is_test_input,
+            run_line: overrides.run_line,
             renumbers_after_fixes: false,
         }
     }

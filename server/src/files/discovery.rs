@@ -14,7 +14,10 @@ use super::{Exclusions, absolute, matches};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum FileKinds {
     Text,
-    TextAndBitcode,
+    /// Text and machine IR.
+    Tests,
+    /// Text, machine IR and bitcode.
+    All,
 }
 
 /// Whether an absolute path, of a folder or not, is left out.
@@ -58,6 +61,10 @@ impl FoundFile {
 
     pub fn has_bitcode_name(&self) -> bool {
         has_extension(&self.path, "bc")
+    }
+
+    pub fn has_machine_ir_name(&self) -> bool {
+        has_extension(&self.path, "mir")
     }
 }
 
@@ -124,8 +131,12 @@ impl Finder<'_> {
 /// which may never end, is not.
 fn is_ir(entry: &DirEntry, kinds: FileKinds) -> bool {
     let leads_to_file = || entry.path().metadata().map_or(true, |target| target.is_file());
-    let is_bitcode = kinds == FileKinds::TextAndBitcode && has_extension(entry.path(), "bc");
-    (has_extension(entry.path(), "ll") || is_bitcode)
+    let extensions: &[&str] = match kinds {
+        FileKinds::Text => &["ll"],
+        FileKinds::Tests => &["ll", "mir"],
+        FileKinds::All => &["ll", "mir", "bc"],
+    };
+    extensions.iter().any(|extension| has_extension(entry.path(), extension))
         && entry.file_type().is_some_and(|kind| kind.is_file() || leads_to_file())
 }
 

@@ -36,6 +36,11 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
     whole
 }
 
+/// Whether every user of the machine may write to `folder`.
+pub(crate) fn is_shared(folder: &Path) -> bool {
+    folder.metadata().is_ok_and(|metadata| metadata.mode() & 0o002 != 0)
+}
+
 /// Whether writing to `output` would overwrite `input`. A terminal or a pipe may well be both.
 pub(crate) fn is_same_file(input: io::Result<Metadata>, output: io::Result<Metadata>) -> bool {
     let (Ok(input), Ok(output)) = (input, output) else { return false };

@@ -34,6 +34,10 @@ pub fn start() {
 }
 
 impl Llvm for LoggedLlvm {
+    fn has_programs(&self) -> bool {
+        self.0.has_programs()
+    }
+
     fn exchange(&self, request: EncodedRequest) -> Result<Arc<[u8]>, Failure> {
         let (name, started) = (request.name, Instant::now());
         let result = self.0.exchange(request);

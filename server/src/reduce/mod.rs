@@ -21,7 +21,7 @@ use protocol::request::{Failure, Llvm};
 use protocol::target::{Target, TargetChoice};
 use tools::{PassRunner, ToolInput};
 
-use self::probe::{BEST, CrashTrigger, Probe, Symptom};
+use self::probe::{BEST, Probe, Symptom, Trigger};
 use crate::config::Config;
 use crate::files;
 
@@ -37,10 +37,12 @@ pub(crate) struct Reduction<'a> {
     pub input: &'a ToolInput,
     pub config: &'a Config,
     pub llvm: &'a dyn Llvm,
-    /// A rule's name, or `crash`.
+    /// A rule's name, `crash`, `miscompile`, `remark:REGEX`, `output:REGEX`, or the path of a script.
     pub keep: &'a str,
-    /// What may cause a crash, in the order in which to try.
-    pub triggers: Vec<CrashTrigger>,
+    /// Whether `keep` is a program that judges each candidate.
+    pub is_script: bool,
+    /// The work that may show the symptom, in the order in which to try.
+    pub triggers: Vec<Trigger>,
     pub time_limit: Duration,
 }
 
@@ -77,15 +79,54 @@ impl Reduction<'_> {
 
     fn probe(&self) -> Result<Probe> {
         let Target { triple, cpu, features, explicit } = self.input.target.clone();
-        let probe = Probe {
-            symptom: if self.keep == "crash" { self.crash()? } else { self.rule()? },
-            config: self.config.path().map(files::absolute),
-            chosen_target: explicit,
-            target: TargetChoice { triple, cpu, features },
-        };
-        let is_there = probe.accepts(self.input.bytes(), self.llvm)?;
-        ensure!(is_there, "irlens does not report `{}` on this file", self.keep);
-        Ok(probe)
+        let target = TargetChoice { triple, cpu, features };
+        for symptom in self.symptoms()? {
+            let config = self.config.path().map(files::absolute);
+            let probe =
+                Probe { symptom, config, chosen_target: explicit.clone(), target: target.clone() };
+            if probe.accepts(self.input.bytes(), self.llvm)? {
+                return Ok(probe);
+            }
+        }
+        let keep = self.keep;
+        match keep.split_once(':') {
+            _ if self.is_script => bail!("`{keep}` does not accept this file: it must exit with 0"),
+            Some((kind, pattern)) => bail!("no {kind} matches `{pattern}` {}", self.tried()),
+            None if keep == "miscompile" => bail!(
+                "`@main` behaves the same after the passes, or `irlens check` finds undefined behaviour"
+            ),
+            None => bail!("irlens does not report `{keep}` on this file"),
+        }
+    }
+
+    /// What `keep` may mean for this file, in the order in which to try.
+    fn symptoms(&self) -> Result<Vec<Symptom>> {
+        let triggers = self.triggers.iter().cloned();
+        let pipelines = triggers.clone().filter_map(|trigger| match trigger {
+            Trigger::Passes(passes) => Some(passes),
+            Trigger::Compiling { .. } => None,
+        });
+        Ok(match self.keep.split_once(':').unwrap_or((self.keep, "")) {
+            _ if self.is_script => {
+                let program = files::absolute(self.keep.as_ref());
+                ensure!(program.is_file(), "there is no script `{}`", self.keep);
+                vec![Symptom::Script { program, folder: env::current_dir()? }]
+            }
+            ("crash", "") => vec![self.crash()?],
+            ("miscompile", "") => {
+                let expected = probe::behaviour(self.input.bytes(), self.llvm)?;
+                pipelines
+                    .map(|passes| Symptom::Miscompile { passes, expected: expected.clone() })
+                    .collect()
+            }
+            ("remark", pattern) => pipelines
+                .map(|passes| Symptom::Remark { passes, pattern: pattern.into() })
+                .collect(),
+            ("output", pattern) => triggers
+                .map(|trigger| Symptom::Output { trigger, pattern: pattern.into() })
+                .collect(),
+            _ => vec![self.rule()?],
+        })
     }
 
     fn rule(&self) -> Result<Symptom> {
@@ -105,11 +146,15 @@ impl Reduction<'_> {
                 return Ok(Symptom::Crash(trigger.clone(), signature));
             }
         }
+        bail!("LLVM does not crash on this file {}", self.tried())
+    }
+
+    fn tried(&self) -> String {
         let tried = self.triggers.iter().map(|trigger| match trigger {
-            CrashTrigger::Passes(passes) => format!("in `{passes}`"),
-            CrashTrigger::Compiling { level } => format!("when it compiles at -O{level}"),
+            Trigger::Passes(passes) => format!("in `{passes}`"),
+            Trigger::Compiling { level } => format!("when it compiles at -O{level}"),
         });
-        bail!("LLVM does not crash on this file {}", tried.collect::<Vec<_>>().join(", nor "))
+        tried.collect::<Vec<_>>().join(", nor ")
     }
 
     /// The module as LLVM prints it, which is all that a candidate will hold.
@@ -129,12 +174,22 @@ fn finish(probe: &Probe, best: &[u8]) -> Vec<u8> {
     let text: String = text.split_inclusive('\n').skip_while(is_noise).collect();
     let header = match &probe.symptom {
         Symptom::Rule(name) => format!("; Reduced by irlens, keeping `{name}`"),
-        Symptom::Crash(CrashTrigger::Passes(passes), _) => {
+        Symptom::Crash(Trigger::Passes(passes), _) => {
             format!("; Reduced by irlens: crashes LLVM in the passes {passes:?}")
         }
-        Symptom::Crash(CrashTrigger::Compiling { level }, _) => {
+        Symptom::Crash(Trigger::Compiling { level }, _) => {
             format!("; Reduced by irlens: crashes LLVM when compiled at -O{level}")
         }
+        Symptom::Remark { passes, pattern } => {
+            format!("; Reduced by irlens: the passes {passes:?} make a remark like {pattern:?}")
+        }
+        Symptom::Output { pattern, .. } => {
+            format!("; Reduced by irlens: the output has a match for {pattern:?}")
+        }
+        Symptom::Miscompile { passes, .. } => {
+            format!("; Reduced by irlens: the passes {passes:?} change what @main does")
+        }
+        Symptom::Script { .. } => "; Reduced by irlens, for a script".into(),
     };
     let TargetChoice { cpu, features, .. } = &probe.target;
     let flags = [("cpu", cpu), ("features", features)].map(|(flag, value)| {
@@ -218,16 +273,11 @@ fn instructions(bytes: &[u8]) -> usize {
     items.filter_map(|item| item.body().map(|body| body.instructions.len())).sum()
 }
 
-/// What may make LLVM crash on a file: the given passes, or else its own, compiling, and `-O2`.
-pub(crate) fn triggers(
-    document: &Document,
-    passes: Option<String>,
-    level: u8,
-) -> Vec<CrashTrigger> {
+/// What may show a symptom in a file: the given passes, or else its own, compiling, and `-O2`.
+pub(crate) fn triggers(document: &Document, passes: Option<String>, level: u8) -> Vec<Trigger> {
     if let Some(passes) = passes {
-        return vec![CrashTrigger::Passes(passes)];
+        return vec![Trigger::Passes(passes)];
     }
-    let own = tools::passes::of_lit_test(document).into_iter().map(CrashTrigger::Passes);
-    own.chain([CrashTrigger::Compiling { level }, CrashTrigger::Passes("default<O2>".into())])
-        .collect()
+    let own = tools::passes::of_lit_test(document).into_iter().map(Trigger::Passes);
+    own.chain([Trigger::Compiling { level }, Trigger::Passes("default<O2>".into())]).collect()
 }

@@ -28,7 +28,9 @@ fn suite(file: &FileReport) -> TestSuite {
         cases.push(TestCase::new(format!("incomplete {}", index + 1), status));
     }
     if cases.is_empty() {
-        cases.push(TestCase::new("check", TestCaseStatus::success()));
+        let status =
+            if file.is_skipped { TestCaseStatus::skipped() } else { TestCaseStatus::success() };
+        cases.push(TestCase::new("check", status));
     }
     cases.iter_mut().for_each(|case| _ = case.set_classname(&path));
     let mut suite = TestSuite::new(path);

@@ -38,6 +38,8 @@ pub(crate) struct FileReport {
     pub excerpts: String,
     /// Why the file was not read, not verified or not written.
     pub failures: Vec<String>,
+    /// Whether the file is a test that this machine cannot run.
+    pub is_skipped: bool,
 }
 
 impl Format {

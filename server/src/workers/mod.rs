@@ -16,10 +16,11 @@ use document::UserLlvm;
 use futures::executor::block_on;
 use limits::Limits;
 use parking_lot::Mutex;
-use protocol::request::{EncodedRequest, Failure, Llvm, Reuse};
+use protocol::request::{EncodedRequest, Failure, INSTALL_PROGRAMS, Llvm, Reuse};
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio_util::sync::CancellationToken;
-use user_build::{Job, UserBuild};
+use user_build::Job;
+pub use user_build::UserBuild;
 use worker::Worker;
 
 /// How long a failure to start a worker stands before the next try.
@@ -88,6 +89,16 @@ impl Pool {
         }
     }
 
+    /// The user's build, or else the installed programs of the linked release.
+    pub fn programs(&self) -> Option<&UserBuild> {
+        self.0.user_build.get().or_else(|| UserBuild::installed())
+    }
+
+    /// The time limit that the environment sets for every request.
+    pub fn time_limit(&self) -> Result<Option<Duration>, Failure> {
+        Ok(self.0.limits.clone()?.time)
+    }
+
     /// The user's build as it is now, if there is one.
     pub fn user_llvm(&self) -> Result<Option<UserLlvm>, Failure> {
         self.0.user_build.get().map(UserBuild::identify).transpose()
@@ -105,13 +116,26 @@ impl Llvm for Pool {
     fn exchange(&self, request: EncodedRequest) -> Result<Arc<[u8]>, Failure> {
         self.handle(Priority::Background, CancellationToken::new()).exchange(request)
     }
+
+    fn has_programs(&self) -> bool {
+        self.programs().is_some()
+    }
 }
 
 impl Llvm for Handle {
+    fn has_programs(&self) -> bool {
+        !self.is_linked_only && self.pool.has_programs()
+    }
+
     fn exchange(&self, request: EncodedRequest) -> Result<Arc<[u8]>, Failure> {
         let (shared, Self { priority, cancellation, .. }) = (&self.pool.0, self);
-        let Some(build) = shared.user_build.get().filter(|_| !self.is_linked_only) else {
-            return shared.exchange(request, *priority, cancellation);
+        let missing =
+            || Failure::Refused(format!("this needs `opt` and `llc`; {INSTALL_PROGRAMS}"));
+        let build = match shared.user_build.get() {
+            _ if self.is_linked_only => return shared.exchange(request, *priority, cancellation),
+            Some(build) => build,
+            None if request.needs_programs => UserBuild::installed().ok_or_else(missing)?,
+            None => return shared.exchange(request, *priority, cancellation),
         };
         let (UserLlvm { release, stamp }, limits) = (build.identify()?, shared.limits.clone()?);
         let key = (request.reuse == Reuse::Response).then(|| cache::key(&request, stamp));

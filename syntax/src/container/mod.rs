@@ -1,11 +1,14 @@
-//! Files that hold several modules: `split-file` tests and pass dumps.
+//! Files that hold several modules: `split-file` tests, pass dumps and machine IR.
 
 mod dump;
-mod split_file;
+pub mod machine_ir;
+pub(crate) mod split_file;
 
 use std::ops::Range;
 
-use crate::lit::Script;
+pub use dump::banner_title;
+use machine_ir::is_machine_ir;
+
 use crate::{TextRange, TextSize, lines, starts_item};
 
 /// How a file holds its modules.
@@ -17,6 +20,7 @@ pub enum Container {
     AlmostDump,
     SplitFile,
     Dump,
+    MachineIr,
 }
 
 /// A stretch of a file. A line that divides two others is a part of its own, and not IR.
@@ -32,19 +36,31 @@ pub struct Part {
     pub is_partial: bool,
 }
 
-/// Divides a text, whose RUN lines are `script`, into parts that cover it.
-pub fn divide(text: &str, script: &Script) -> (Container, Vec<Part>) {
-    if script.runs("split-file") {
+/// What a file's RUN lines say about its parts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TestKind {
+    NoTest,
+    Whole,
+    /// The test runs `split-file`.
+    Split,
+}
+
+/// Divides a text into parts that cover it.
+pub fn divide(text: &str, test: TestKind) -> (Container, Vec<Part>) {
+    if test == TestKind::Split {
         (Container::SplitFile, split_file::parts(text))
+    } else if is_machine_ir(text) {
+        (Container::MachineIr, machine_ir::parts(text))
     } else {
-        dump::divide(text, script)
+        dump::divide(text, test)
     }
 }
 
 impl Container {
     /// Whether the parts may depend on these whole lines.
     pub fn could_change_with(self, lines: &str) -> bool {
-        matches!(self, Self::SplitFile | Self::AlmostDump)
+        matches!(self, Self::SplitFile | Self::AlmostDump | Self::MachineIr)
+            || lines.contains(machine_ir::DOCUMENT_START)
             || lines.contains(dump::BANNER)
             || self == Self::Dump && lines.contains(dump::MODULE_ID)
     }
@@ -52,18 +68,25 @@ impl Container {
     /// Whether a part stays what it was when the text of its first item changes so.
     pub fn keeps_part(self, before: Option<&str>, after: Option<&str>) -> bool {
         let start = |item: &str| (Opening::of(item), dump::is_indented(item));
-        self != Self::Dump || before.map(start) == after.map(start)
+        !after.is_some_and(is_machine_ir)
+            && (self != Self::Dump || before.map(start) == after.map(start))
     }
 }
 
 impl Part {
+    /// Whether `path`, in a RUN line, is the file that `split-file` makes of the part.
+    pub fn is_named_by(&self, path: &str) -> bool {
+        let folder = self.title.as_deref().and_then(|title| path.strip_suffix(title));
+        folder.is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
+    }
+
     fn not_ir(range: Range<usize>) -> Self {
         let [start, end] = [range.start, range.end].map(|offset| TextSize::new(offset as u32));
         let range = TextRange::new(start, end);
         Self { range, title: None, is_ir: false, is_snapshot: false, is_partial: false }
     }
 
-    fn whole(text: &str) -> Self {
+    pub fn whole(text: &str) -> Self {
         Self { is_ir: true, ..Self::not_ir(0..text.len()) }
     }
 }

@@ -4,7 +4,7 @@ use super::{Opening, Part, cut, dividers};
 
 const MARK: &str = "--- ";
 
-pub(super) fn parts(text: &str) -> Vec<Part> {
+pub(crate) fn parts(text: &str) -> Vec<Part> {
     cut(text, &dividers(text, MARK, file_name), |part, content| {
         part.is_ir = match part.title.as_deref() {
             None => false,

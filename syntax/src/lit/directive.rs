@@ -52,6 +52,28 @@ pub struct Comment<'a> {
     pub rest: &'a str,
 }
 
+impl<'a> Directive<'a> {
+    /// Each place where the pattern has `name` whole, perhaps behind the underscore that some targets
+    /// give a symbol.
+    pub fn symbols(&self, name: &str) -> impl Iterator<Item = &'a str> {
+        self.pattern.match_indices(name).map(|(_, found)| found).filter(|found| {
+            let (before, after) = self.around(found);
+            let before = before.strip_suffix('_').unwrap_or(before);
+            !before.ends_with(is_name_character) && !after.starts_with(is_name_character)
+        })
+    }
+
+    /// The pattern before a slice of it, and after.
+    pub fn around(&self, slice: &str) -> (&'a str, &'a str) {
+        let range = range_in(self.pattern, slice);
+        (&self.pattern[..range.start().into()], &self.pattern[range.end().into()..])
+    }
+}
+
+fn is_name_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || "_.$-".contains(character)
+}
+
 impl<'a> Comment<'a> {
     pub fn has_colon(&self) -> bool {
         self.colon().is_some()
@@ -126,7 +148,8 @@ fn before_colon(line: &str, colon: usize) -> (&str, bool, &str) {
 }
 
 fn comment(number: usize, line: &str) -> Option<Comment<'_>> {
-    let comment = line.trim_ascii_start().strip_prefix(';')?.trim_start_matches([';', ' ', '\t']);
+    let comment = line.trim_ascii_start().strip_prefix([';', '#'])?;
+    let comment = comment.trim_start_matches([';', ' ', '\t']);
     let (word, rest) = comment.split_at(comment.bytes().take_while(|&b| is_word_byte(b)).count());
     word.starts_with(|first: char| first.is_ascii_alphabetic()).then_some(Comment {
         line: number,

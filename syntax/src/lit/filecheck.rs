@@ -1,7 +1,8 @@
 //! The runs of FileCheck in a test's RUN lines.
 
 use super::{Command, Script, Word};
-use crate::range_in;
+use crate::container::split_file;
+use crate::{TextRange, range_in};
 
 /// Rules read the directives once for each run, so the runs are bounded.
 const MAX_RUNS: usize = 256;
@@ -23,12 +24,15 @@ pub struct FileCheckRun<'a> {
     pub scopes_variables: bool,
     /// Whether its checks come from a part or a processed copy of the test, and not from all of it.
     pub reads_copy: bool,
+    /// The part of a `split-file` test that holds its checks, if one does.
+    pub part: Option<TextRange>,
     /// Whether the test expects the run to fail.
     pub is_negated: bool,
 }
 
 /// The runs that take their checks from the test itself.
 pub(super) fn runs<'a>(text: &'a str, script: &Script) -> Vec<FileCheckRun<'a>> {
+    let parts = if script.runs("split-file") { split_file::parts(text) } else { Vec::new() };
     let runs = script.commands().filter_map(|command| {
         let (wrappers, [program, arguments @ ..]) = split_at_filecheck(command)? else {
             return None;
@@ -40,6 +44,8 @@ pub(super) fn runs<'a>(text: &'a str, script: &Script) -> Vec<FileCheckRun<'a>> 
         };
         let file = run.read_arguments(text, arguments);
         run.reads_copy = file != Some("%s");
+        let part = parts.iter().find(|part| file.is_some_and(|file| part.is_named_by(file)));
+        run.part = part.map(|part| part.range);
         (!file.is_some_and(is_beside_test)).then_some(run)
     });
     runs.take(MAX_RUNS).collect()
@@ -58,7 +64,7 @@ pub(super) fn may_be_hidden(script: &Script) -> bool {
         let mut arguments = command.all_words().skip_while(|word| !is_filecheck(word));
         arguments.any(|word| is_beside_test(word) && word.ends_with(".ll"))
     };
-    !script.definitions.is_empty()
+    script.has_definitions
         || script.words().any(is_wrapper)
         || script.commands().any(checks_by_path)
         || programs().all(|program| matches!(program, "true" | "echo" | "exit"))
@@ -119,6 +125,7 @@ impl<'a> FileCheckRun<'a> {
     ) {
         let option = argument.text().trim_start_matches('-');
         let (name, attached) = option.split_once('=').map_or((option, None), |(n, v)| (n, Some(v)));
+        let is_on = !matches!(attached, Some("false" | "False" | "FALSE" | "0"));
         let mut values = || {
             let Some((word, list)) = value(argument, attached, rest) else { return Vec::new() };
             let values = list.split(',').filter(|value| !value.is_empty());
@@ -131,8 +138,8 @@ impl<'a> FileCheckRun<'a> {
             "input-file" | "dump-input" | "dump-input-context" | "dump-input-filter" => {
                 drop(values());
             }
-            "allow-unused-prefixes" => self.allows_unused_prefixes = attached != Some("false"),
-            "enable-var-scope" => self.scopes_variables = attached != Some("false"),
+            "allow-unused-prefixes" => self.allows_unused_prefixes = is_on,
+            "enable-var-scope" => self.scopes_variables = is_on,
             _ => {}
         }
     }

@@ -2,6 +2,7 @@
 
 use std::iter::Peekable;
 
+use super::expansion::Characters;
 use super::{Operator, RedirectionKind, Word};
 use crate::{TextRange, TextSize};
 
@@ -12,12 +13,9 @@ pub(super) enum Token {
     Redirection { range: TextRange, descriptor: Option<u32>, kind: RedirectionKind },
 }
 
-/// The tokens of the command that is these pieces of `text`, joined.
-pub(super) fn tokens(text: &str, pieces: &[TextRange]) -> impl Iterator<Item = Token> {
-    let characters = pieces.iter().flat_map(move |&piece| {
-        let offset = move |index| piece.start() + TextSize::new(index as u32);
-        text[piece].char_indices().map(move |(index, character)| (offset(index), character))
-    });
+/// The tokens of a command.
+pub(super) fn tokens(characters: Characters) -> impl Iterator<Item = Token> {
+    let characters = characters.into_iter();
     let mut lexer = Lexer { characters: characters.peekable(), end: TextSize::default() };
     std::iter::from_fn(move || lexer.token())
 }
@@ -33,6 +31,11 @@ impl<I: Iterator<Item = (TextSize, char)>> Lexer<I> {
         let (offset, character) = self.characters.next_if(|&(_, next)| is_wanted(next))?;
         self.end = offset + TextSize::of(character);
         Some((offset, character))
+    }
+
+    /// The range of what was taken. Its end may lie in a definition above its start.
+    fn range_from(&self, start: TextSize) -> TextRange {
+        TextRange::empty(start).cover_offset(self.end)
     }
 
     fn take(&mut self) -> Option<(TextSize, char)> {
@@ -79,7 +82,7 @@ impl<I: Iterator<Item = (TextSize, char)>> Lexer<I> {
             _ if self.eat('>') => RedirectionKind::Append,
             _ => RedirectionKind::Output,
         };
-        Token::Redirection { range: TextRange::new(start, self.end), descriptor, kind }
+        Token::Redirection { range: self.range_from(start), descriptor, kind }
     }
 
     fn word(&mut self, start: TextSize, first: char) -> Word {
@@ -101,7 +104,7 @@ impl<I: Iterator<Item = (TextSize, char)>> Lexer<I> {
                 _ => word.push(offset, character),
             }
         }
-        word.range = TextRange::new(start, self.end);
+        word.range = self.range_from(start);
         word
     }
 

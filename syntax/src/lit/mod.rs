@@ -4,6 +4,7 @@
 //! holds, and the directives that those read.
 
 mod directive;
+mod expansion;
 mod filecheck;
 mod lexer;
 mod parser;
@@ -13,7 +14,7 @@ mod variables;
 
 pub use directive::{Comment, Directive, DirectiveKind, SUFFIXES, keyword_in, split_suffix};
 pub use filecheck::FileCheckRun;
-pub use parser::RUN;
+pub use parser::KEYWORDS;
 pub use script::{
     Command, Operator, Pipeline, Redirection, RedirectionKind, RunLine, Script, Word,
 };

@@ -2,24 +2,48 @@
 
 use std::iter::Peekable;
 
+use super::expansion::{Characters, Definitions, characters, with_conditions};
 use super::lexer::{Token, tokens};
 use super::{Command, Pipeline, Redirection, RunLine, Script};
 use crate::{TextRange, TextSize, lines, range_in};
 
-/// The keyword of a RUN line.
-pub const RUN: &str = "RUN:";
+const RUN: &str = "RUN:";
 /// The end of both `DEFINE:` and `REDEFINE:`.
 const DEFINE: &str = "DEFINE:";
+const XFAIL: &str = "XFAIL:";
+const REQUIRES: &str = "REQUIRES:";
+const END: &str = "END.";
+
+/// The words that make a line part of the script.
+pub const KEYWORDS: [&str; 5] = [RUN, DEFINE, XFAIL, REQUIRES, END];
 
 impl Script {
     pub fn parse(text: &str) -> Self {
-        let mut commands = after_keyword(text, RUN);
-        let lines = Vec::from_iter(std::iter::from_fn(|| run_line(text, &mut commands)));
-        if lines.is_empty() {
+        if after_keyword(text, RUN).next().is_none() {
             return Self::default();
         }
-        let is_definition = |rest: &TextRange| text[*rest].trim_start().starts_with("%{");
-        Self { lines, definitions: after_keyword(text, DEFINE).filter(is_definition).collect() }
+        let end = after_keyword(text, END).find(|rest| rest.is_empty());
+        let text = &text[..end.map_or(text.len(), |rest| rest.start().into())];
+        let is_definition =
+            |pieces: &Vec<TextRange>| text[pieces[0]].trim_start().starts_with("%{");
+        let defined = Vec::from_iter(continued(text, DEFINE).filter(is_definition));
+        let (mut waiting, mut definitions) = (defined.iter().peekable(), Definitions::default());
+        let lines = continued(text, RUN).map(|pieces| {
+            while let Some(next) = waiting.next_if(|it| it[0].start() < pieces[0].start()) {
+                definitions.define(text, next);
+            }
+            run_line(&pieces, definitions.expand(characters(text, &pieces)))
+        });
+        let conditions = |keyword| {
+            let lists = after_keyword(text, keyword).flat_map(|rest| text[rest].split(','));
+            lists.map(|condition| condition.trim().to_owned()).collect()
+        };
+        Self {
+            lines: lines.collect(),
+            has_definitions: !defined.is_empty(),
+            expected_failures: conditions(XFAIL),
+            requirements: conditions(REQUIRES),
+        }
     }
 }
 
@@ -31,25 +55,36 @@ fn after_keyword(text: &str, keyword: &str) -> impl Iterator<Item = TextRange> {
     })
 }
 
-/// `RUN: TEXT [\ RUN: TEXT]...`, whose texts join to `PIPELINE...`
-fn run_line(text: &str, commands: &mut impl Iterator<Item = TextRange>) -> Option<RunLine> {
-    let mut pieces = Vec::new();
-    let mut range = None;
-    for command in commands {
-        let start = range.map_or(command.start() - TextSize::of(RUN), TextRange::start);
-        range = Some(TextRange::new(start, command.end()));
-        let continued = text[command].strip_suffix('\\');
-        pieces.push(continued.map_or(command, |piece| range_in(text, piece)));
-        if continued.is_none() {
-            break;
+/// The texts of each `KEYWORD TEXT [\ KEYWORD TEXT]...`
+fn continued(text: &str, keyword: &str) -> impl Iterator<Item = Vec<TextRange>> {
+    let mut lines = after_keyword(text, keyword);
+    std::iter::from_fn(move || {
+        let mut pieces = Vec::new();
+        for line in lines.by_ref() {
+            let continued = text[line].strip_suffix('\\');
+            pieces.push(continued.map_or(line, |piece| range_in(text, piece)));
+            if continued.is_none() {
+                break;
+            }
         }
-    }
-    let mut tokens = tokens(text, &pieces).peekable();
-    let mut pipelines = Vec::new();
-    while tokens.peek().is_some() {
-        pipelines.extend(pipeline(&mut tokens));
-    }
-    Some(RunLine { range: range?, pipelines })
+        (!pieces.is_empty()).then_some(pieces)
+    })
+}
+
+/// `PIPELINE...`
+fn run_line(pieces: &[TextRange], command: Characters) -> RunLine {
+    let pipelines = |command: Characters| {
+        let (mut tokens, mut pipelines) = (tokens(command).peekable(), Vec::new());
+        while tokens.peek().is_some() {
+            pipelines.extend(pipeline(&mut tokens));
+        }
+        pipelines
+    };
+    let [usual, conditional] = [false, true].map(|hold| with_conditions(&command, hold));
+    let range =
+        TextRange::new(pieces[0].start() - TextSize::of(RUN), pieces[pieces.len() - 1].end());
+    let conditional = if conditional == usual { Vec::new() } else { pipelines(conditional) };
+    RunLine { range, pipelines: pipelines(usual), conditional }
 }
 
 /// `COMMAND [| COMMAND]... [&& | || | ; | &]`

@@ -2,14 +2,19 @@
 
 use std::ops::Range;
 
+use crate::container::TestKind;
 use crate::{TextRange, TextSize};
 
-/// The RUN lines of a test. Substitutions such as `%s` and `%if` are words like any other.
+/// The RUN lines of a test. Its own definitions are expanded. Other substitutions, such as `%s`, are
+/// words like any other.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Script {
     pub lines: Vec<RunLine>,
-    /// What follows each `DEFINE:` or `REDEFINE:`.
-    pub definitions: Vec<TextRange>,
+    pub has_definitions: bool,
+    /// The conditions after `XFAIL:`.
+    pub expected_failures: Vec<String>,
+    /// The conditions after `REQUIRES:`.
+    pub requirements: Vec<String>,
 }
 
 /// A RUN line, and the lines that continue it.
@@ -17,7 +22,10 @@ pub struct Script {
 pub struct RunLine {
     /// The range from the first `RUN:` to the end of the last line.
     pub range: TextRange,
+    /// What runs where no condition of a `%if` holds.
     pub pipelines: Vec<Pipeline>,
+    /// What runs where every condition holds, if that differs.
+    pub conditional: Vec<Pipeline>,
 }
 
 /// Commands that `|` joins. There is at least one.
@@ -86,7 +94,7 @@ pub struct Word {
 
 impl Script {
     pub fn pipelines(&self) -> impl Iterator<Item = &Pipeline> {
-        self.lines.iter().flat_map(|line| &line.pipelines)
+        self.lines.iter().flat_map(RunLine::all_pipelines)
     }
 
     pub fn commands(&self) -> impl Iterator<Item = &Command> {
@@ -98,6 +106,19 @@ impl Script {
         self.commands().flat_map(Command::all_words)
     }
 
+    pub fn kind(&self) -> TestKind {
+        match self.lines[..] {
+            [] => TestKind::NoTest,
+            _ if self.runs("split-file") => TestKind::Split,
+            _ => TestKind::Whole,
+        }
+    }
+
+    /// Whether the test is marked as one that fails everywhere.
+    pub fn always_fails(&self) -> bool {
+        self.expected_failures.iter().any(|condition| condition == "*")
+    }
+
     /// Whether some command runs `program`.
     pub fn runs(&self, program: &str) -> bool {
         self.commands().any(|command| command.arguments_of(program).is_some())
@@ -105,8 +126,12 @@ impl Script {
 }
 
 impl RunLine {
+    pub fn all_pipelines(&self) -> impl Iterator<Item = &Pipeline> {
+        self.pipelines.iter().chain(&self.conditional)
+    }
+
     pub fn commands(&self) -> impl Iterator<Item = &Command> {
-        self.pipelines.iter().flat_map(|pipeline| &pipeline.commands)
+        self.all_pipelines().flat_map(|pipeline| &pipeline.commands)
     }
 }
 
@@ -149,7 +174,7 @@ impl Word {
             return TextRange::empty(self.offset_of(bytes.start));
         }
         let last = self.offset_of(bytes.end - 1);
-        TextRange::new(self.offset_of(bytes.start), last + TextSize::new(1))
+        TextRange::empty(self.offset_of(bytes.start)).cover_offset(last + TextSize::new(1))
     }
 
     fn offset_of(&self, index: usize) -> TextSize {

@@ -1,5 +1,7 @@
 //! LLVM 22's own programs, which are the tests' oracle.
 
+use syntax::container::machine_ir::is_machine_ir;
+
 use crate::{Project, Run};
 
 /// Runs one of LLVM's programs, such as `opt`, on a file `a.ll` that holds `text`.
@@ -12,7 +14,11 @@ pub fn run(program: &str, flags: &[&str], text: impl AsRef<[u8]>) -> Run {
 
 /// The message of `llvm-as`, if it rejects `text`.
 pub fn error(text: impl AsRef<[u8]>) -> Option<String> {
-    let run = run("llvm-as", &["-o", "a.bc"], text);
+    let run = if is_machine_ir(&String::from_utf8_lossy(text.as_ref())) {
+        run("llc", &["-x=mir", "-mtriple=x86_64", "-run-pass=none", "-o=-"], text)
+    } else {
+        run("llvm-as", &["-o", "a.bc"], text)
+    };
     (run.status != Some(0)).then_some(run.stderr)
 }
 

@@ -141,6 +141,16 @@ impl Run {
     }
 
     /// Each diagnostic of JSON output, as `FILE:ROW CODE`.
+    /// Each diagnostic in JSON, as its row, its severity and its rule.
+    #[track_caller]
+    pub fn findings(&self) -> Vec<String> {
+        let describe = |it: &Value| {
+            let [severity, rule] = ["severity", "code"].map(|key| it[key].as_str().unwrap());
+            format!("{} {severity} {rule}", it["location"]["row"])
+        };
+        self.json().as_array().unwrap().iter().map(describe).collect()
+    }
+
     #[track_caller]
     pub fn places(&self) -> Vec<String> {
         let place = |found: &Value| {

@@ -6,7 +6,7 @@ use document::Context;
 use ir::{Body, LoopId};
 use itertools::Itertools;
 use protocol::allocation::{AllocateRegisters, Allocation, Region, SpillCounts};
-use protocol::request::{Failure, Llvm};
+use protocol::request::{Failure, INSTALL_PROGRAMS, Llvm};
 
 use super::registers::Allocator;
 use super::{Pressure, Registers, Unoptimized};
@@ -54,8 +54,13 @@ impl CompileResult {
         let slice =
             slice::text(context, Extras { callees, ..Extras::default() }).map_err(refusal)?;
         let target = context.module.target().clone();
-        let allocation =
-            llvm.send(&AllocateRegisters { slice, target, optimizes })?.map_err(refusal)?;
+        let flags = context.module.allocation_flags();
+        if !flags.is_empty() && !llvm.has_programs() {
+            let flags = flags.join(" ");
+            return Err(Failure::Refused(format!("`{flags}` needs `llc`; {INSTALL_PROGRAMS}")));
+        }
+        let request = AllocateRegisters { slice, target, optimizes, flags };
+        let allocation = llvm.send(&request)?.map_err(refusal)?;
         Ok(Self::Compiled(Arc::new(allocation)))
     }
 }

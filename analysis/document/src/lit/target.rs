@@ -1,33 +1,44 @@
 //! The target that a test's RUN lines name.
 
+use itertools::Itertools;
 use protocol::target::TargetChoice;
-use syntax::lit::{RunLine, Script, Word};
 
-/// The choice of the first RUN line that names a target, or else of the first that names a CPU or
-/// features.
-pub(crate) fn target(script: &Script) -> TargetChoice {
-    let choices = script.lines.iter().map(|line| TargetChoice {
-        triple: option(line, "mtriple")
-            .or_else(|| option(line, "march").map(architecture))
-            .map(String::from),
-        cpu: option(line, "mcpu").map(String::from),
-        features: option(line, "mattr").map(String::from),
-    });
-    let named = choices.filter(|choice| *choice != TargetChoice::default());
-    named.min_by_key(|choice| choice.triple.is_none()).unwrap_or_default()
+use super::{Flag, Invocation, PartContext};
+
+impl PartContext {
+    /// The run that analyses follow: on the chosen RUN line, or else the first that names a triple, a
+    /// CPU or features.
+    pub fn followed(&self) -> Option<&Invocation> {
+        let is_chosen = |it: &&Invocation| self.chosen_line.is_none_or(|line| it.run_line == line);
+        self.invocations.iter().filter(is_chosen).min_by_key(|it| {
+            let target = it.target();
+            let is_tool = it.gives_test_to("llc") || it.gives_test_to("opt");
+            (target.triple.is_none(), target == TargetChoice::default(), !is_tool)
+        })
+    }
 }
 
-/// The value of the line's first `-name=value` or `--name value`, unless lit would substitute it.
-fn option<'a>(line: &'a RunLine, name: &str) -> Option<&'a str> {
-    let value = line.commands().find_map(|command| {
-        let mut words = command.words.iter().map(Word::text);
-        let rest = words.find_map(|word| {
-            let rest = word.strip_prefix('-')?.trim_start_matches('-').strip_prefix(name)?;
-            (rest.is_empty() || rest.starts_with('=')).then_some(rest)
-        })?;
-        rest.strip_prefix('=').or_else(|| words.next())
-    });
-    value.filter(|value| !value.is_empty() && !value.contains(['%', '$']))
+impl Invocation {
+    pub fn target(&self) -> TargetChoice {
+        let lists = self.flags.iter().filter(|flag| flag.name == "mattr").filter_map(known_value);
+        let features = Some(lists.format(",").to_string()).filter(|list| !list.is_empty());
+        let value = |name| self.flag(name).and_then(known_value);
+        TargetChoice {
+            triple: value("mtriple").or_else(|| value("march").map(architecture)).map(String::from),
+            cpu: value("mcpu").map(String::from),
+            features,
+        }
+    }
+
+    /// Whether the program puts its triple in the place of the module's.
+    pub(crate) fn overrides_triple(&self) -> bool {
+        self.input.is_some() && self.flag("mtriple").and_then(known_value).is_some()
+    }
+}
+
+/// A flag's value, unless lit would substitute it.
+fn known_value(flag: &Flag) -> Option<&str> {
+    flag.value.as_deref().filter(|value| !value.is_empty() && !value.contains(['%', '$']))
 }
 
 /// A few back ends are not called what a triple calls their architecture.

@@ -29,7 +29,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn is_lit_test(&self) -> bool {
-        self.module.directives.is_lit_test
+        self.module.directives.is_lit_test()
     }
 
     /// Whether removing or renaming code could break another item that does not refer to it by name.

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use ir::Triple;
 use protocol::target::{Target, TargetChoice};
-use syntax::lit::{RUN, Script};
+use syntax::container::{Container, Part};
+use syntax::lit::{KEYWORDS, Script};
 use syntax::release::{Gpu, split_amdgpu_triple};
 use syntax::{SyntaxKind, TextSize, lines};
 
 use super::{Checker, MakeChecker, suppression};
-use crate::{Options, Rule, RuleSet};
+use crate::lit::{Invocation, PartContext};
+use crate::{Group, Options, Rule, RuleSet};
 
 const FILE_IGNORE: &str = "file-ignore";
 
@@ -20,19 +22,30 @@ pub(super) struct Directives {
     pub rules: RuleSet,
     pub make_checker: MakeChecker,
     pub checker: Box<dyn Checker>,
-    /// Whether the file has a RUN line.
-    pub is_lit_test: bool,
-    run_target: TargetChoice,
+    pub script: Script,
+    pub container: Container,
+    /// What the RUN lines say about the file as a whole.
+    whole: Arc<PartContext>,
 }
 
 impl Directives {
+    /// Also gives the text that the test's programs read, if `sed` changes it.
     #[expect(clippy::disallowed_methods, reason = "the text is not split into items yet")]
     pub fn read(
         text: &str,
-        script: &Script,
+        script: Script,
+        container: Container,
         options: Arc<Options>,
         make_checker: MakeChecker,
-    ) -> Self {
+    ) -> (Self, Option<String>) {
+        let is_followed = options.follows_run_lines && !script.lines.is_empty();
+        let mut whole = PartContext::new(&script, &Part::whole(text), options.run_line);
+        let is_one_module = is_followed && container == Container::None;
+        let substituted = is_one_module.then(|| whole.substitute(text)).flatten();
+        if is_followed {
+            whole.judge(&script);
+        }
+        let has_no_code = is_followed && !whole.generates_code();
         let comments = lines::ranges_with(text, FILE_IGNORE).filter_map(|line| {
             let line = &text[line];
             syntax::tokens(line)
@@ -42,31 +55,49 @@ impl Directives {
         let ignored: Vec<_> =
             comments.flat_map(|comment| suppression::read(comment, TextSize::default())).collect();
         let is_ignored = |rule: &Rule| {
-            ignored.iter().any(|suppression| suppression.is_for_file && suppression.names(rule))
+            has_no_code && rule.group == Group::Perf
+                || ignored
+                    .iter()
+                    .any(|suppression| suppression.is_for_file && suppression.names(rule))
         };
         let rules: RuleSet = options.rules.iter().filter(|rule| !is_ignored(rule)).collect();
-        Self {
-            make_checker,
-            checker: make_checker(&rules),
-            options,
-            rules,
-            is_lit_test: !script.lines.is_empty(),
-            run_target: crate::lit::target(script),
+        let (checker, whole) = (make_checker(&rules), Arc::new(whole));
+        (Self { make_checker, checker, options, rules, script, container, whole }, substituted)
+    }
+
+    /// Whether the file has a RUN line.
+    pub fn is_lit_test(&self) -> bool {
+        !self.script.lines.is_empty()
+    }
+
+    pub fn context_of(&self, part: &Part) -> Arc<PartContext> {
+        if self.container != Container::SplitFile || !part.is_ir {
+            return self.whole.clone();
         }
+        let mut context = PartContext::new(&self.script, part, self.options.run_line);
+        if self.options.follows_run_lines {
+            context.judge(&self.script);
+        }
+        Arc::new(context)
     }
 
     /// Whether any of these whole lines could be one.
     pub fn could_be_in(lines: &str) -> bool {
-        lines.contains(RUN) || lines.contains(FILE_IGNORE)
+        KEYWORDS.iter().chain(&[FILE_IGNORE]).any(|word| lines.contains(word))
     }
 
-    /// The target of a module with this triple, whose code may show a GPU.
-    pub fn target(&self, own_triple: Option<&str>, gpu: Option<Gpu>) -> Target {
+    /// The target of a module with this triple, whose code may show a GPU, in this run of a test.
+    pub fn target(
+        &self,
+        own_triple: Option<&str>,
+        gpu: Option<Gpu>,
+        invocation: Option<&Invocation>,
+    ) -> Target {
+        let run = invocation.map(Invocation::target).unwrap_or_default();
+        let own_triple =
+            own_triple.filter(|_| !invocation.is_some_and(Invocation::overrides_triple));
         let own = TargetChoice { triple: own_triple.map(String::from), ..TargetChoice::default() };
-        let run = TargetChoice {
-            triple: self.run_target.triple.clone().or(own.triple.clone()),
-            ..self.run_target.clone()
-        };
+        let run = TargetChoice { triple: run.triple.or(own.triple.clone()), ..run };
         let Options { target: explicit, fallback_target: fallback, .. } = &*self.options;
         let [explicit, own, run, fallback] = [explicit, &own, &run, fallback].map(with_cpu_apart);
         let is_named = [&explicit, &run].iter().any(|choice| choice.triple.is_some());

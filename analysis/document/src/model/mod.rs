@@ -17,6 +17,7 @@ mod splitting;
 pub mod suppression;
 mod symbols;
 mod syntax_tree;
+mod test;
 mod tracking;
 mod update;
 
@@ -28,7 +29,7 @@ pub use findings::{Checker, MakeChecker, Report};
 pub use item::{Item, ItemId, PlacedItem};
 pub use module::Module;
 pub use release::{Evidence, FileRelease, ReleaseSource};
-use syntax::container::{self, Container};
+use syntax::container;
 use syntax::lit::Script;
 use syntax::{TextRange, TextSize};
 pub use tracking::TrackedDiagnostic;
@@ -39,7 +40,8 @@ use crate::{Options, RuleSet};
 #[derive(Clone)]
 pub struct Document {
     directives: Arc<Directives>,
-    container: Container,
+    /// The text, if the parts hold what `sed` makes of it. Both have the same offsets.
+    written: Option<Arc<str>>,
     /// The parts, which cover the text. There is always at least one.
     parts: Vec<Module>,
 }
@@ -55,10 +57,13 @@ impl Document {
     /// Analyses `text` on every core.
     pub fn new(text: &str, options: Arc<Options>, make_checker: MakeChecker) -> Self {
         let script = Script::parse(text);
-        let directives = Arc::new(Directives::read(text, &script, options, make_checker));
-        let (container, parts) = container::divide(text, &script);
-        let parts = parts::read(text, parts, &directives);
-        let mut document = Self { directives, container, parts };
+        let (container, parts) = container::divide(text, script.kind());
+        let (directives, substituted) =
+            Directives::read(text, script, container, options, make_checker);
+        let (directives, written) =
+            (Arc::new(directives), substituted.as_ref().map(|_| text.into()));
+        let parts = parts::read(substituted.as_deref().unwrap_or(text), parts, &directives);
+        let mut document = Self { directives, written, parts };
         document.place_parts();
         document
     }
@@ -78,6 +83,11 @@ impl Document {
 
     /// Gives up, with nothing changed, where an edit bears on the whole document.
     fn edit_in_place(&mut self, range: TextRange, content: &str) -> Option<Work> {
+        let container = self.directives.container;
+        // An edit can decide whether a substitution fits.
+        if self.follows_run_lines() && self.script().runs("sed") {
+            return None;
+        }
         let lines = self.lines_around(range);
         let before = self.slice(lines);
         let mut after = before.clone();
@@ -85,7 +95,7 @@ impl Document {
         // The end of a block comment matters only where it comes or goes.
         let marks = |text: &str| text.matches("*/").count();
         let is_special =
-            |text: &str| Directives::could_be_in(text) || self.container.could_change_with(text);
+            |text: &str| Directives::could_be_in(text) || container.could_change_with(text);
         if is_special(&before) || is_special(&after) || marks(&before) != marks(&after) {
             return None;
         }
@@ -100,7 +110,7 @@ impl Document {
         let work = part.edit(range - part.start.bytes, content)?;
         let [before, after] = [&self.parts[index], &part]
             .map(|part| part.items().next().map(|item| item.item().text()));
-        self.container.keeps_part(before, after).then(|| self.parts[index] = part)?;
+        container.keeps_part(before, after).then(|| self.parts[index] = part)?;
         Some(work)
     }
 
@@ -130,11 +140,6 @@ impl Document {
         let items = self.modules().flat_map(Module::items);
         let mut problems = items.flat_map(|item| &item.item().problems);
         problems.any(|problem| matches!(problem, syntax::Problem::TooDeep(_)))
-    }
-
-    /// Whether it has a RUN line.
-    pub fn is_lit_test(&self) -> bool {
-        self.directives.is_lit_test
     }
 
     /// The parts, which cover the text. One that is not IR has a single item, which holds no
@@ -167,6 +172,12 @@ impl Document {
     }
 
     pub fn slice(&self, range: TextRange) -> String {
+        if let Some(written) = &self.written {
+            return range
+                .intersect(TextRange::up_to(self.end()))
+                .map_or("", |it| &written[it])
+                .into();
+        }
         let mut text = String::with_capacity(range.len().into());
         let parts = self.parts[self.part_index(range.start())..].iter();
         let items = parts.flat_map(|part| part.items_from(range.start()));

@@ -18,6 +18,7 @@ use super::release::{EvidenceCounts, FileRelease, ReleaseSource};
 use super::sequence::{Extent, Sequence};
 use super::symbols::{Symbols, Uses};
 use crate::Options;
+use crate::lit::PartContext;
 
 /// The gap between ids, which leaves room for items that are inserted later.
 pub(super) const ID_SPACING: u64 = 1 << 32;
@@ -33,6 +34,7 @@ pub struct Module {
     pub(super) release: FileRelease,
     pub(super) environment: Arc<Environment>,
     pub(super) directives: Arc<Directives>,
+    pub(super) test: Arc<PartContext>,
     /// A number that changes with every item's interface, and with a body that its callers are
     /// compiled with.
     pub(super) epoch: u64,
@@ -74,15 +76,16 @@ impl Module {
         );
         let mut evidence = EvidenceCounts::default();
         evidence.update(std::iter::empty(), items());
+        let test = directives.context_of(part);
+        let (triple, gpu) = (environment.triple.as_deref(), evidence.total().gpu);
         let mut module = Self {
             start: Extent::default(),
             is_ir: part.is_ir,
             items: Arc::new(Sequence::new(entries)),
             symbols,
             uses,
-            target: Arc::new(
-                directives.target(environment.triple.as_deref(), evidence.total().gpu),
-            ),
+            target: Arc::new(directives.target(triple, gpu, test.followed())),
+            test,
             evidence,
             release: FileRelease { number: Release::LINKED, source: ReleaseSource::Default },
             environment: Arc::new(environment),

@@ -212,7 +212,7 @@ impl Module {
     /// The release that the text itself shows, whatever the user has set.
     pub fn inferred_release(&self) -> FileRelease {
         // A test keeps the ident of the compiler that it was once reduced from.
-        let ident = self.ident().filter(|_| !self.directives.is_lit_test);
+        let ident = self.ident().filter(|_| !self.directives.is_lit_test());
         self.evidence().infer(ident)
     }
 

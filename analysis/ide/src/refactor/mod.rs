@@ -9,6 +9,7 @@ mod removal;
 use document::edit::keep_comments;
 use document::{Context, Edit};
 use ir::Body;
+pub(crate) use numbers::unnamed;
 use syntax::TextSize;
 
 pub struct Refactoring {
@@ -39,6 +40,11 @@ pub fn available(context: &Context, offset: TextSize) -> Vec<&'static Refactorin
 }
 
 impl Refactoring {
+    /// Whether it changes names that LLVM prints. Mere numbers it prints afresh.
+    pub fn changes_names(&self) -> bool {
+        self.title == numbers::NAME_ALL.title
+    }
+
     pub fn edits(&self, context: &Context, offset: TextSize) -> Vec<Edit> {
         let offset = offset - context.item.start;
         let edits = context.item.body().map(|body| (self.edits)(context, body, offset));

@@ -30,7 +30,7 @@ pub(super) fn find(document: &Document, skipped: &[SkippedRule], has_error: bool
         let (rule, cause) = (all[0].rule, all[0].cause.summary());
         Gap {
             message: format!("`{}` did not check {functions}: {cause}", rule.name),
-            severity: rule.severity,
+            severity: if document.follows_run_lines() { Severity::Hint } else { rule.severity },
         }
     });
     by_rule.chain(unreported_errors(document)).collect()

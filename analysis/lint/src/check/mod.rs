@@ -11,7 +11,7 @@ mod verification;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use document::{Diagnostic, Document, Options, Rule, Severity};
+use document::{Diagnostic, Document, Options, Rule};
 pub use gaps::Gap;
 pub use incremental::{Candidate, FunctionQueue, LlvmFindings};
 use itertools::Itertools;
@@ -76,7 +76,7 @@ fn analyse(bytes: &[u8], options: Arc<Options>) -> (Document, Vec<Diagnostic>) {
 
 impl CheckResult {
     pub fn first_error(&self) -> Option<&Diagnostic> {
-        self.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error)
+        self.diagnostics.iter().find(|diagnostic| diagnostic.is_rejection())
     }
 
     /// Why the text, or a part of it, was not verified.

@@ -1,6 +1,6 @@
 //! LLVM's diagnostics, and how they bear on those of our engine.
 
-use document::{Diagnostic, Severity};
+use document::Diagnostic;
 use protocol::request::Failure;
 use syntax::{TextRange, TextSize};
 
@@ -30,7 +30,7 @@ impl LlvmDiagnostics {
     /// Whether `own` is an error of our engine in a module that LLVM accepts.
     pub fn overrules(&self, own: &Diagnostic) -> bool {
         let next = self.accepted.partition_point(|module| module.start() <= own.range.start());
-        own.severity == Severity::Error
+        own.is_rejection()
             && self.accepted[..next].last().is_some_and(|module| module.contains_range(own.range))
     }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::thread;
 
-use document::{Document, Module, Severity};
+use document::{Diagnostic, Document, Module, Report};
 use protocol::request::{Failure, Llvm};
 use protocol::verify::{Verify, VerifyResult};
 
@@ -14,7 +14,10 @@ use super::messages::MessageConverter;
 use super::requests::{locate, verify};
 use super::snapshot::{self, Snapshot};
 use super::translated::Translated;
-use super::{crash, debug_info};
+use super::{crash, debug_info, machine_ir};
+use crate::fix_guard::guard_fixes;
+use crate::in_tests;
+use crate::rules::{self, Check};
 
 /// The size from which LLVM takes long enough to be worth a thread.
 const THREADED_SIZE: usize = 256 << 10;
@@ -44,17 +47,20 @@ pub fn verify_while(
     });
     let verify_module = |module: &Module, reader: &dyn Llvm| {
         let part = module_bytes(bytes, module);
-        let is_as_sent =
-            part.len() == bytes.len() && Translated::for_module(module, llvm).is_none();
-        whole.take_if(|_| is_as_sent).unwrap_or_else(|| verify(part, reader))
+        let is_as_sent = matches!(part, Cow::Borrowed(part) if part.len() == bytes.len())
+            && Translated::for_module(module, llvm).is_none();
+        whole.take_if(|_| is_as_sent).unwrap_or_else(|| verify(&part, reader))
     };
     let diagnostics =
-        verify_modules(&document, llvm, verify_module, |module| module_bytes(bytes, module).into());
+        verify_modules(&document, llvm, verify_module, |module| module_bytes(bytes, module));
     (document, diagnostics)
 }
 
-fn module_bytes<'a>(bytes: &'a [u8], module: &Module) -> &'a [u8] {
-    &bytes[Range::<usize>::from(module.range())]
+fn module_bytes<'a>(bytes: &'a [u8], module: &Module) -> Cow<'a, [u8]> {
+    match module.substitutions() {
+        [] => bytes[Range::<usize>::from(module.range())].into(),
+        _ => module.text().into_bytes().into(),
+    }
 }
 
 fn verify_modules<'a>(
@@ -103,13 +109,33 @@ fn verify_modules<'a>(
     uncertain.retain(|found| is_shown(&found.diagnostic));
     if !certain.is_empty() || !uncertain.is_empty() {
         let mut own = crate::diagnostics(document);
-        own.retain(|own| own.severity == Severity::Error && !all.overrules(own));
+        own.retain(|own| own.is_rejection() && !all.overrules(own));
         drop_duplicates(&mut certain, &own, document);
         drop_duplicates(&mut uncertain, &own, document);
     }
     all.unverified = snapshot::unverified(&uncertain, document);
     all.diagnostics.extend(certain.into_iter().map(|found| found.diagnostic));
+    let mut others = lint_run_lines(document, llvm)?;
+    match machine_ir::verify(document, llvm) {
+        Err(failure) if failure.is_due_to_request() => all.unverified = Some(failure),
+        errors => others.extend(errors?),
+    }
+    guard_fixes(document, &mut others);
+    all.diagnostics.extend(others.into_iter().filter(is_shown));
+    in_tests::soften(document, &mut all.diagnostics);
     Ok(all)
+}
+
+fn lint_run_lines(document: &Document, llvm: &dyn Llvm) -> Result<Vec<Diagnostic>, Failure> {
+    let mut diagnostics = Vec::new();
+    for (rule, check) in rules::checks(document.rules()).filter(|_| document.is_lit_test()) {
+        if let Check::RunLines(check) = check {
+            let mut report = Report::new(rule);
+            check(document, llvm, &mut report)?;
+            diagnostics.extend(report.into_diagnostics());
+        }
+    }
+    Ok(diagnostics)
 }
 
 /// The diagnostics for what LLVM made of `bytes`.

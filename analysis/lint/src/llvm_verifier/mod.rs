@@ -5,6 +5,7 @@ mod debug_info;
 mod diagnostics;
 mod driver;
 mod duplicates;
+mod machine_ir;
 mod messages;
 mod requests;
 mod snapshot;

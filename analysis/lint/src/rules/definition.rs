@@ -27,6 +27,9 @@ pub(crate) enum Check {
     /// A check of the whole text of a file with a RUN line, after every edit. Ranges are the
     /// document's.
     Document(fn(&Document, &LitTest, &mut Report)),
+    /// A check of a test's RUN lines that asks LLVM, as that verifies the file. Ranges are the
+    /// document's.
+    RunLines(fn(&Document, &dyn Llvm, &mut Report) -> Result<(), Failure>),
     /// A check that asks LLVM, in the background, about the valid functions that are `wanted`. That
     /// must be quick to tell.
     Llvm { wanted: fn(&Context, &Function, &Body) -> bool, check: LlvmCheck },

@@ -33,7 +33,8 @@ pub fn find(name: &str) -> Option<&'static Rule> {
 
 /// Whether a rule reports only with the help of LLVM.
 pub fn needs_llvm(rule: &Rule) -> bool {
-    llvm::RULES.contains(&rule) || matches!(check_of(rule), Some(Check::Llvm { .. }))
+    llvm::RULES.contains(&rule)
+        || matches!(check_of(rule), Some(Check::Llvm { .. } | Check::RunLines(_)))
 }
 
 /// The lints among `rules`, each with its check.

@@ -104,7 +104,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     {
         bail!("--statistics prints text or JSON, so it takes no other --output-format");
     }
-    let (inputs, mut status) = args.paths.find(FileKinds::TextAndBitcode)?;
+    let (inputs, mut status) = args.paths.find(FileKinds::All)?;
     let files = &inputs.files;
     let is_filter = args.fix && !args.diff && files.iter().any(|input| input.file.is_stdin);
     let checker = Checker {

@@ -9,10 +9,10 @@ use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use protocol::tools::{Emit, Relocation};
 use serde::de::DeserializeOwned;
-use tools::{AssemblyStyle, CodeOptions, Compiled};
+use tools::{AssemblyStyle, CodeOptions, Compiled, Program};
 
 use super::output::Output;
-use super::{print_notes, tool_input, with_spinner};
+use super::{ExtraFlags, print_notes, with_spinner};
 use crate::cli::input::InputArgs;
 use crate::cli::pool::llvm;
 use crate::cli::status::Status;
@@ -25,9 +25,9 @@ pub(in crate::cli) struct Args {
     /// What to write [default: by the extension of -o, or else asm]
     #[arg(long, value_name = "KIND", value_parser = one_of::<Emit>(["asm", "obj", "bitcode"]))]
     emit: Option<Emit>,
-    /// The back end's effort, as in llc. It runs no IR passes
-    #[arg(short = 'O', default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
-    level: u8,
+    /// The back end's effort, as in llc. It runs no IR passes [default: the RUN line's, or else 2]
+    #[arg(short = 'O', value_parser = clap::value_parser!(u8).range(0..=3))]
+    level: Option<u8>,
     /// [default: pic for an object file, or else the target's own]
     #[arg(
         long,
@@ -47,6 +47,8 @@ pub(in crate::cli) struct Args {
     /// Write to this file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    extra: ExtraFlags,
     #[command(flatten)]
     input: InputArgs,
 }
@@ -72,7 +74,8 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     );
     let (source, document) = args.input.load()?;
     let output = Output::apart_from(&source, output, "the compiled code")?;
-    let input = tool_input(&source, &document, args.function.as_deref())?;
+    let input =
+        args.extra.tool_input(Program::Llc, &source, &document, args.function.as_deref())?;
     let options = CodeOptions { level: args.level, relocation: args.relocation_model };
     let is_view = args.tidy || args.source || args.function.is_some() && !args.raw;
 

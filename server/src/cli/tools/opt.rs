@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use document::wording::counted;
 use protocol::tools::{Remark, Step};
-use tools::{PassRunner, ToolInput};
+use tools::{PassRunner, Program, ToolInput};
 
 use super::output::Output;
-use super::{print_notes, tool_input, with_spinner};
+use super::{ExtraFlags, print_notes, with_spinner};
 use crate::cli::input::{InputArgs, Source};
 use crate::cli::pool::llvm;
 use crate::cli::status::Status;
@@ -18,9 +18,9 @@ use crate::report::diff;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// Passes in the syntax of `opt -passes`, and pipelines named in irlens.toml
+    /// Passes in the syntax of `opt -passes`, and pipelines named in irlens.toml [default: the RUN line's]
     #[arg(long, short, value_name = "PIPELINE", allow_hyphen_values = true)]
-    passes: String,
+    passes: Option<String>,
     /// Change only this function, and leave the rest of the file's text as it is
     #[arg(long, value_name = "NAME")]
     function: Option<String>,
@@ -46,6 +46,8 @@ pub(in crate::cli) struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    extra: ExtraFlags,
+    #[command(flatten)]
     input: InputArgs,
 }
 
@@ -53,8 +55,9 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let (source, document) = args.input.load()?;
     let output = output(args, &source)?;
     let is_in_place = args.apply || !source.is_bitcode && output.is_file_of(&source);
-    let input = tool_input(&source, &document, args.function.as_deref())?;
-    let pipeline = source.config.pipelines().expand(&args.passes)?;
+    let (passes, function) = (args.passes.as_deref(), args.function.as_deref());
+    let input = args.extra.tool_input(Program::Opt(passes), &source, &document, function)?;
+    let pipeline = input.pipeline(passes, source.config.pipelines())?;
     let remove_optnone = args.remove_optnone;
     let passes = PassRunner { input: &input, pipeline, remove_optnone, llvm: llvm() };
 

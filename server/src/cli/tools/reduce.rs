@@ -19,13 +19,16 @@ use crate::reduce::{
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Args {
-    /// The rule whose warning must stay, or `crash` for a crash of LLVM
-    #[arg(long, value_name = "RULE|crash")]
-    keep: String,
-    /// The passes that crash [default: the test's own, then compiling, then `default<O2>`]
+    /// What must stay: a rule's warning, `crash`, `remark:REGEX`, `output:REGEX` or `miscompile`
+    #[arg(long, value_name = "WHAT", required_unless_present = "test")]
+    keep: Option<String>,
+    /// Keep whatever this program accepts: it gets a file, and exits with 0 if that is of interest
+    #[arg(long, value_name = "SCRIPT", conflicts_with = "keep")]
+    test: Option<String>,
+    /// The passes that show it [default: the test's own, then compiling, then `default<O2>`]
     #[arg(long, short, value_name = "PIPELINE")]
     passes: Option<String>,
-    /// The level at which compiling crashes
+    /// The level at which to compile
     #[arg(short = 'O', default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
     level: u8,
     /// Stop after this long, with the smallest file so far
@@ -52,7 +55,8 @@ pub(super) fn run(mut args: Args) -> Result<Status> {
         input: &tool_input(&source, &document, None)?,
         config: &source.config,
         llvm: llvm(),
-        keep: &args.keep,
+        keep: args.keep.as_deref().or(args.test.as_deref()).unwrap_or_default(),
+        is_script: args.test.is_some(),
         triggers: reduce::triggers(&document, args.passes, args.level),
         time_limit: Duration::from_secs(args.time_limit.into()),
     };

@@ -12,6 +12,14 @@ impl Snapshot {
         self.revision.diagnostics.get_or_init(compute)
     }
 
+    /// Shows where this version failed as a test, each until its item is edited.
+    pub fn show_test_failures(&self, failures: &[Diagnostic]) {
+        let tracked = failures.iter().map(|failure| self.document.track(failure.clone()));
+        self.file.check.lock().test_failures = tracked.collect();
+        self.file.publisher.wake(&self.context.session.tasks);
+        self.context.session.editor.refresh_diagnostics();
+    }
+
     /// The diagnostics that the editor shows.
     pub fn shown_diagnostics(&self) -> Vec<Diagnostic> {
         self.most_severe_diagnostics().0
@@ -27,7 +35,10 @@ impl Snapshot {
     pub fn most_severe_diagnostics(&self) -> (Vec<Diagnostic>, usize) {
         let limit = self.revision.settings.max_diagnostics();
         let (own, mut left_out) = self.own_diagnostics().clone();
-        let mut diagnostics = self.file.check.lock().findings.merge(&self.document, own);
+        let check = self.file.check.lock();
+        let mut diagnostics = check.findings.merge(&self.document, own);
+        diagnostics.extend(check.test_failures.iter().filter_map(|it| self.document.locate(it)));
+        drop(check);
         diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.range.start()));
         left_out += diagnostics.len().saturating_sub(limit);
         diagnostics.truncate(limit);

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use document::{Diagnostic, Document, Encoding};
+use document::{Diagnostic, Document, Encoding, TrackedDiagnostic};
 use lint::check::LlvmFindings;
 use parking_lot::Mutex;
 use syntax::{TextRange, TextSize};
@@ -47,6 +47,8 @@ pub struct CheckState {
     pub findings: LlvmFindings,
     /// How long the last verification took.
     pub verification_time: Duration,
+    /// Where the test failed when it was last run.
+    pub test_failures: Vec<TrackedDiagnostic>,
 }
 
 /// What a file's two background jobs wait on. Both channels end with the file.

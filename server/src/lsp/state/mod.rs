@@ -24,5 +24,5 @@ pub use session::Session;
 pub use settings::Settings;
 pub use snapshot::Snapshot;
 pub use status::LlvmState;
-pub use views::Step;
+pub use views::{MAX_STEPS, Step};
 pub use wakeup::Busy;

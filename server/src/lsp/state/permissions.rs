@@ -11,13 +11,14 @@ use super::context::RequestContext;
 use super::editor::Editor;
 use super::settings::Settings;
 
-pub const UNTRUSTED: &str = "irlens runs IR only in a trusted workspace";
+pub const UNTRUSTED: &str = "irlens runs IR and tests only in a trusted workspace";
 
 pub struct Permissions {
     is_trusted: bool,
     /// The roots as the user wrote them.
     source_roots: Vec<PathBuf>,
     llvm_bin: Option<PathBuf>,
+    llvm_utils: Option<PathBuf>,
 }
 
 impl Permissions {
@@ -25,7 +26,9 @@ impl Permissions {
     /// trust, and its user's request to run is enough.
     pub fn new(initial: &Settings) -> Self {
         let (source_roots, llvm_bin) = (initial.source_roots.clone(), initial.llvm_bin.clone());
-        Self { is_trusted: initial.trusted.unwrap_or(true), source_roots, llvm_bin }
+        let (is_trusted, llvm_utils) =
+            (initial.trusted.unwrap_or(true), initial.llvm_utils.clone());
+        Self { is_trusted, source_roots, llvm_bin, llvm_utils }
     }
 
     /// The folder of the user's own build of LLVM.
@@ -39,8 +42,14 @@ impl Permissions {
             .source_roots
             .iter()
             .map(|it| ("sourceRoots", it, self.source_roots.contains(it)));
-        let build = settings.llvm_bin.iter().filter(|it| !it.as_os_str().is_empty());
-        let build = build.map(|it| ("llvmBin", it, self.llvm_bin.as_ref() == Some(it)));
+        let build = [
+            ("llvmBin", &settings.llvm_bin, &self.llvm_bin),
+            ("llvmUtils", &settings.llvm_utils, &self.llvm_utils),
+        ];
+        let build = build.into_iter().filter_map(|(setting, named, granted)| {
+            let folder = named.as_ref().filter(|it| !it.as_os_str().is_empty())?;
+            Some((setting, folder, named == granted))
+        });
         for (setting, root, is_granted) in roots.chain(build) {
             let reason = if !is_granted {
                 "counts only in `initializationOptions`, as the server starts"
@@ -66,6 +75,11 @@ impl RequestContext {
     pub fn require_trust(&self) -> Result<()> {
         ensure!(self.is_trusted(), UNTRUSTED);
         Ok(())
+    }
+
+    /// The folder of LLVM's update scripts, if the user has named one.
+    pub fn llvm_utils(&self) -> Option<PathBuf> {
+        expand(self.session.permissions.get()?.llvm_utils.as_ref()?)
     }
 
     /// The folders under which a file that the IR names may be read.

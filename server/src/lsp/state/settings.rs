@@ -29,6 +29,8 @@ pub struct Settings {
     pub source_roots: Vec<PathBuf>,
     /// The user's build of LLVM. Like the roots, it counts only as the server starts.
     pub llvm_bin: Option<PathBuf>,
+    /// The folder of LLVM's update scripts. It too counts only as the server starts.
+    pub llvm_utils: Option<PathBuf>,
     llvm_version: Option<ReleaseSetting>,
     max_diagnostics: Option<usize>,
     select: Vec<String>,
@@ -44,6 +46,7 @@ pub struct Settings {
 pub struct Choices {
     pub target: Option<TargetChoice>,
     pub release: Option<Release>,
+    pub run_line: Option<usize>,
 }
 
 #[derive(PartialEq, Deserialize)]
@@ -127,8 +130,8 @@ impl Settings {
             // Each request to a broken build fails with the reason.
             build: session.pool.user_llvm().unwrap_or_default(),
         };
-        let overrides =
-            Overrides { selection, target: chosen.target.unwrap_or_else(|| self.target()), llvm };
+        let (target, run_line) = (chosen.target.unwrap_or_else(|| self.target()), chosen.run_line);
+        let overrides = Overrides { selection, target, llvm, run_line, ignores_run_lines: false };
         let options = config.options(&path, lint::rules::all().collect(), &overrides);
         (config, options)
     }

@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use document::edit::keep_comments;
-use document::{Diagnostic, Document, Edit};
+use document::{Diagnostic, Document, Edit, Module};
 use protocol::request::Llvm;
 use syntax::lines::LineEnd;
 use syntax::{Release, TextRange, TextSize};
 use tower_lsp_server::ls_types::{
     OneOf, {self as lsp},
 };
-use upgrade::{Fitter, Gaps, HeldBack};
+use upgrade::{Fitter, Gaps};
 
 use super::context::RequestContext;
 use super::file::{OpenFile, Revision};
@@ -100,8 +100,11 @@ impl Snapshot {
     }
 
     /// `edits`, which lie in one module, in the syntax of that module's release.
-    pub fn fit(&self, edits: Vec<Edit>) -> Result<Vec<Edit>, HeldBack> {
+    pub fn fit(&self, edits: Vec<Edit>) -> Result<Vec<Edit>> {
         let module = edits.first().and_then(|edit| self.document.module_at(edit.range.start()));
+        if let Some(reason) = module.and_then(Module::edit_refusal) {
+            bail!(reason);
+        }
         let Some(module) = module.filter(|module| module.release().number < Release::LINKED) else {
             return Ok(edits);
         };

@@ -23,6 +23,8 @@ pub struct FileStatus {
     release_source: &'static str,
     /// The release of the user's own build, if that is in use.
     build: Option<u8>,
+    /// The RUN line that the user chose, from 1.
+    run_line: Option<usize>,
     #[serde(flatten)]
     llvm: LlvmState,
 }
@@ -67,6 +69,7 @@ impl Snapshot {
                     ReleaseSource::Default => "by default",
                 },
                 build: self.document.options().user_llvm.map(|build| build.release.0),
+                run_line: self.document.options().run_line,
                 llvm: self.file.check.lock().llvm.clone(),
             };
             if self.file.status.lock().replace(status.clone()).as_ref() != Some(&status) {

@@ -24,6 +24,9 @@ const MAX_BYTES: usize = 128 << 20;
 /// An overhead that is counted for each view, so that their number has a bound too.
 const BYTES_PER_VIEW: usize = 16 << 10;
 
+/// The most steps to show. Each is two views, and only so many views are kept.
+pub const MAX_STEPS: usize = 1000;
+
 /// One of a series of changes.
 #[derive(Serialize)]
 pub struct Step {

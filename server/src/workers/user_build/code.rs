@@ -4,9 +4,9 @@ use protocol::bitcode::Disassemble;
 use protocol::tools::{Assemble, Code, Compile, Emit, InstructionSpan, Relocation};
 use serde_bytes::ByteBuf;
 
-use super::job::{Job, JobError};
+use super::job::{Job, JobError, named};
 use super::prepare::Prepared;
-use super::{assembly, lists};
+use super::{assembly, flags, lists};
 
 fn to_standard_output() -> Vec<String> {
     vec!["-o".into(), "-".into()]
@@ -50,16 +50,22 @@ pub(super) fn compile(job: &Job, request: Compile) -> Result<Code, JobError> {
         machine.triple = lists::default_triple(job)?;
     }
     let mut arguments = [to_standard_output(), prepared.target_flags(&input.target)].concat();
+    let (mut given, mut warnings) = (input.flags.clone().unwrap_or_default(), Vec::new());
     let output = if request.emit == Emit::Bitcode {
-        job.run("opt", &arguments, &text)?
+        given.retain(|flag| flags::is_for_reading(flag));
+        job.run("opt", &flags::merged(arguments, &given), &text)?
     } else {
+        let is_stop = |flag: &mut String| request.is_tagged && flag.starts_with("-stop-");
+        let stops = given.extract_if(.., is_stop);
+        warnings
+            .extend(stops.map(|flag| format!("left out `{flag}`, as this view is of assembly")));
         arguments.extend(llc_flags(&request));
-        job.run("llc", &arguments, &text)?
+        job.run_with_known("llc", &flags::merged(arguments, &given), &text, &mut warnings)?
     };
-    let warnings = output.warnings();
+    warnings.extend(output.warnings());
     if !request.is_tagged {
         return Ok(Code {
-            bytes: output.stdout.into(),
+            bytes: named(output.stdout, &input.name).into(),
             machine,
             warnings,
             spans: Vec::new(),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use protocol::allocation::AllocateRegisters;
 use protocol::bitcode::Disassemble;
+use protocol::machine_ir::VerifyMachineIr;
 use protocol::request::{self, EncodedRequest, Failure, Request};
 use protocol::tools::{
     Assemble, Blame, Compile, Input, ListPasses, ListProcessors, ListTargets, Optimize, Remarks,
@@ -12,7 +13,7 @@ use protocol::tools::{
 use protocol::verify::{LocateFailures, Verify};
 
 use super::job::{Job, JobError};
-use super::{code, lists, passes, spills, verify};
+use super::{code, lists, machine_ir, passes, spills, verify};
 
 type Response = Result<Arc<[u8]>, Failure>;
 
@@ -22,6 +23,7 @@ impl Job<'_> {
         match request.name {
             Verify::NAME => self.infallible(payload, verify::verify),
             LocateFailures::NAME => self.infallible(payload, verify::locate_failures),
+            VerifyMachineIr::NAME => self.infallible(payload, machine_ir::verify),
             ListPasses::NAME => self.infallible(payload, lists::passes),
             ListTargets::NAME => self.infallible(payload, lists::targets),
             ListProcessors::NAME => self.fallible(payload, lists::processors),

@@ -64,14 +64,7 @@ impl Job<'_> {
         arguments: &[String],
         input: &[u8],
     ) -> Result<Output, JobError> {
-        let output = self.execute(program, arguments, input)?;
-        match output.status.code() {
-            Some(0) => Ok(output),
-            Some(1) if !output.log.contains("LLVM ERROR") => {
-                Err(JobError::Refused(output.complaint()))
-            }
-            _ => Err(output.crash().into()),
-        }
+        self.execute(program, arguments, input)?.if_successful()
     }
 
     /// Runs `program` on `input` in an empty folder, however that ends.
@@ -136,6 +129,17 @@ impl Job<'_> {
     }
 }
 
+/// What a program `printed`, with the file's `name` as that of the module in it.
+pub fn named(mut printed: Vec<u8>, name: &str) -> Vec<u8> {
+    const UNNAMED: &[u8] = b"; ModuleID = '<stdin>'";
+    // It is the first line of IR, and the second of machine IR.
+    let head = &printed[..printed.len().min(2 * UNNAMED.len())];
+    if let Some(start) = memchr::memmem::find(head, UNNAMED) {
+        printed.splice(start..start + UNNAMED.len(), format!("; ModuleID = '{name}'").into_bytes());
+    }
+    printed
+}
+
 fn file_with(content: &[u8]) -> io::Result<File> {
     let mut file = tempfile::tempfile()?;
     file.write_all(content)?;
@@ -144,6 +148,14 @@ fn file_with(content: &[u8]) -> io::Result<File> {
 }
 
 impl Output {
+    pub fn if_successful(self) -> Result<Self, JobError> {
+        match self.status.code() {
+            Some(0) => Ok(self),
+            Some(1) if !self.log.contains("LLVM ERROR") => Err(JobError::Refused(self.complaint())),
+            _ => Err(self.crash().into()),
+        }
+    }
+
     /// The line, the column and the message of an error of LLVM's parser.
     pub fn parse_error(&self) -> Option<(usize, usize, &str)> {
         self.log.lines().find_map(|line| {
@@ -159,12 +171,12 @@ impl Output {
         let program = self.program;
         if let Some((line, _, message)) = self.parse_error() {
             return format!(
-                "your `{program}` rejects the module; `irlens check` explains more\nline {line}: {message}"
+                "`{program}` rejects the module; `irlens check` explains more\nline {line}: {message}"
             );
         }
         let own_name = format!("/{program}: ");
         let lines = self.log.lines().map(|line| line.rsplit(&own_name).next().unwrap_or(line));
-        format!("your `{program}` fails: {}", Vec::from_iter(lines.take(MAX_LINES)).join("\n"))
+        format!("`{program}` fails: {}", Vec::from_iter(lines.take(MAX_LINES)).join("\n"))
     }
 
     /// The failure for a program that died, which starts with the pass that it was in.

@@ -1,5 +1,6 @@
 //! The passes, back ends and processors of the user's build.
 
+use protocol::target::Target;
 use protocol::tools::{BackEnd, ListPasses, ListProcessors, ListTargets, Pass, Processors};
 
 use super::job::{Job, JobError};
@@ -22,8 +23,12 @@ pub(super) fn targets(job: &Job, request: ListTargets) -> Result<Vec<BackEnd>, J
 }
 
 pub(super) fn processors(job: &Job, request: ListProcessors) -> Result<Processors, JobError> {
-    let output =
-        job.run("llc", &[super::prepare::triple_flag(&request.triple), "-mcpu=help".into()], &[])?;
+    let output = job.run(
+        "llc",
+        &Target { triple: Some(request.triple), cpu: Some("help".into()), ..Target::default() }
+            .flags(),
+        &[],
+    )?;
     let names = |heading| rows(&output.log, heading).map(|(name, _)| name.into()).collect();
     Ok(Processors { cpus: names("Available CPUs"), features: names("Available features") })
 }

@@ -5,8 +5,10 @@
 mod assembly;
 mod code;
 mod dispatch;
+mod flags;
 mod job;
 mod lists;
+mod machine_ir;
 mod passes;
 mod prepare;
 mod programs;
@@ -15,4 +17,4 @@ mod spills;
 mod verify;
 
 pub(super) use job::Job;
-pub(super) use programs::UserBuild;
+pub use programs::UserBuild;

@@ -12,14 +12,18 @@ use protocol::tools::{
 };
 use syntax::{Release, SyntaxKind};
 
-use super::job::{Job, JobError, Output, REMARKS_FILE};
+use super::job::{Job, JobError, Output, REMARKS_FILE, named};
 use super::prepare::{Prepared, bare_name};
-use super::remarks;
+use super::{flags, remarks};
 
 type Response<T> = Result<(T, PassReport), JobError>;
 
+const TRACE: &str = "-print-changed=quiet";
 /// What starts the line before each module that `-print-changed` writes.
 const BANNER: &str = "*** IR Dump After ";
+
+/// The flag with which `opt` prints no module. Only a preview can do without one.
+const SILENT: &str = "-disable-output";
 
 /// One run of a pipeline, which takes a run of `opt` for each stage.
 struct Session<'a, 'j> {
@@ -37,8 +41,11 @@ struct Session<'a, 'j> {
 
 pub(super) fn optimize(job: &Job, Optimize(run): Optimize) -> Response<String> {
     let mut session = Session::new(job, &run, Prepared::new(&run.input.text))?;
+    let mut given = run.input.flags.iter().flatten();
+    let is_silent = given.any(|flag| flag == SILENT) && run.pipeline.stages.len() <= 1;
+    session.flags.extend(is_silent.then(|| SILENT.into()));
     session.stages(&run.pipeline)?;
-    let text = escaped(&session.text).replacen("'<stdin>'", &format!("'{}'", run.input.name), 1);
+    let text = escaped(&named(std::mem::take(&mut session.text), &run.input.name)).into();
     Ok((text, session.report()))
 }
 
@@ -64,7 +71,7 @@ pub(super) fn rewrite(job: &Job, Rewrite(run, form): Rewrite) -> Response<Rewrit
 pub(super) fn trace(job: &Job, Trace(run): Trace) -> Response<Steps> {
     let mut session = Session::new(job, &run, Prepared::new(&run.input.text))?;
     let mut latest = definitions(&session.printed()?);
-    session.flags.extend(["-print-changed=quiet", "-print-module-scope"].map(String::from));
+    session.flags.extend([TRACE, "-print-module-scope"].map(String::from));
     session.stages(&run.pipeline)?;
     let mut steps = Vec::new();
     for dump in session.outputs.iter().flat_map(|output| output.log.split(BANNER).skip(1)) {
@@ -124,29 +131,40 @@ impl<'a, 'j> Session<'a, 'j> {
             prepared.name_numbered();
             prepared.expose_globals()?;
         }
-        let (flags, text) = (prepared.target_flags(target), prepared.finish(&run.input.name));
+        let given = run.input.flags.as_deref().unwrap_or_default();
+        let mut flags = flags::merged(prepared.target_flags(target), given);
+        flags.retain(|flag| flag != SILENT);
+        let text = prepared.finish(&run.input.name);
         Ok(Self { job, run, flags, text, function, outputs: Vec::new(), report })
     }
 
     /// The module as `opt` prints it before any pass.
     fn printed(&self) -> Result<String, JobError> {
-        Ok(self.opt(None)?.text())
+        let is_given = |flag| self.run.input.flags.iter().flatten().contains(flag);
+        let flags = self.flags.iter().filter(|it| flags::is_for_reading(it) || !is_given(*it));
+        Ok(self
+            .job
+            .run("opt", &flags.cloned().chain(["-S".into()]).collect_vec(), &self.text)?
+            .text())
     }
 
-    fn opt(&self, passes: Option<&[String]>) -> Result<Output, JobError> {
-        let passes = passes.map(|elements| format!("-passes={}", elements.join(",")));
+    fn opt(&mut self, elements: &[String]) -> Result<(), JobError> {
+        let passes = (!elements.is_empty()).then(|| format!("-passes={}", elements.join(",")));
         let arguments = self.flags.iter().cloned().chain(passes).chain(["-S".into()]).collect_vec();
-        self.job.run("opt", &arguments, &self.text)
+        let notes = &mut self.report.warnings;
+        let mut output = self.job.run_with_known("opt", &arguments, &self.text, notes)?;
+        self.text = std::mem::take(&mut output.stdout);
+        self.outputs.push(output);
+        Ok(())
     }
 
     fn stages(&mut self, pipeline: &Pipeline) -> Result<(), JobError> {
+        // Flags can name passes too.
+        if pipeline.stages.is_empty() {
+            return self.opt(&[]);
+        }
         pipeline.stages.iter().try_for_each(|stage| match stage {
-            Stage::Passes(elements) => {
-                let mut output = self.opt(Some(elements))?;
-                self.text = std::mem::take(&mut output.stdout);
-                self.outputs.push(output);
-                Ok(())
-            }
+            Stage::Passes(elements) => self.opt(elements),
             Stage::Repeat { name, pipeline } => self.repeat(name, pipeline),
         })
     }
@@ -164,12 +182,13 @@ impl<'a, 'j> Session<'a, 'j> {
     }
 
     fn report(mut self) -> PassReport {
-        if prints(&self.run.pipeline) {
+        let is_traced = self.flags.iter().any(|flag| flag == TRACE);
+        if !is_traced && (prints(&self.run.pipeline) || self.run.input.flags.is_some()) {
             self.report.printed = self.outputs.iter().map(|output| output.log.as_str()).collect();
+        } else {
+            self.report.warnings.extend(self.outputs.iter().flat_map(Output::warnings));
         }
-        PassReport {
-            warnings: self.outputs.iter().flat_map(Output::warnings).collect(),
-            ..self.report
-        }
+        self.report.warnings.dedup();
+        self.report
     }
 }

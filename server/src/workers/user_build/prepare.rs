@@ -50,15 +50,11 @@ impl Prepared {
 
     /// The flags that choose `target`, as far as the module itself does not.
     pub fn target_flags(&self, target: &Target) -> Vec<String> {
-        let has_own =
-            target.explicit.triple.is_none() && self.module().and_then(Module::triple).is_some();
-        let triple = target.triple.as_deref().filter(|_| !has_own).map(triple_flag);
-        let cpu = target.cpu.iter().map(|cpu| format!("-mcpu={cpu}"));
-        triple
-            .into_iter()
-            .chain(cpu)
-            .chain(target.features.iter().map(|it| format!("-mattr={it}")))
-            .collect()
+        let own =
+            self.module().and_then(Module::triple).filter(|_| target.explicit.triple.is_none());
+        let mut target = target.clone();
+        target.triple.take_if(|it| own.is_some_and(|own| Triple::new(own) == Triple::new(it)));
+        target.flags()
     }
 
     pub fn machine(&self, target: &Target) -> Machine {
@@ -275,14 +271,4 @@ pub(super) fn bare_name(token: &str) -> String {
         literal::Spelling::Number(number) => format!("{NUMBERED_PREFIX}{number}"),
         literal::Spelling::Text(name) => String::from_utf8_lossy(&name).into(),
     }
-}
-
-/// The flag for a triple, or for the name of a back end.
-pub(super) fn triple_flag(name: &str) -> String {
-    let triple = match name {
-        "x86-64" => "x86_64",
-        "x86" => "i386",
-        triple => triple,
-    };
-    format!("-mtriple={triple}")
 }

@@ -3,6 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 use std::time::Duration;
 use std::{env, fs};
 
@@ -32,6 +33,20 @@ impl UserBuild {
         let folder = folder.map(PathBuf::from).or_else(from_environment);
         let folder = crate::files::absolute(&folder.filter(|it| !it.as_os_str().is_empty())?);
         Some(Self { folder, known: Mutex::default() })
+    }
+
+    /// The programs of the linked release that this machine has, in Debian's folder or on `PATH`.
+    pub fn installed() -> Option<&'static Self> {
+        static INSTALLED: LazyLock<Option<UserBuild>> = LazyLock::new(|| {
+            let path = env::var_os("PATH").unwrap_or_default();
+            // A relative folder would let a repository supply the programs.
+            let folders = env::split_paths(&path).filter(|folder| folder.is_absolute());
+            let debian = format!("/usr/lib/llvm-{}/bin", Release::LINKED.0).into();
+            let builds = [debian].into_iter().chain(folders).filter(|it| it.join("opt").is_file());
+            let mut builds = builds.map(|folder| UserBuild { folder, known: Mutex::default() });
+            builds.find(|build| build.identify().is_ok_and(|llvm| llvm.release == Release::LINKED))
+        });
+        INSTALLED.as_ref()
     }
 
     /// The path of a program. A CMake build folder and an installation both have them in `bin`.

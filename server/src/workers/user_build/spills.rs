@@ -78,6 +78,7 @@ fn compile(job: &Job, request: &AllocateRegisters) -> Result<(Output, String), J
     );
     flags.push(format!("-pass-remarks-output={REMARKS_FILE}"));
     flags.push("-pass-remarks-filter=regalloc|kernel-resource-usage".into());
+    let flags = super::flags::merged(flags, &request.flags);
     Ok((job.run("llc", &flags, &text)?, name.unwrap_or_default()))
 }
 

@@ -67,7 +67,11 @@ fn check(_: &Document, test: &LitTest, report: &mut Report) {
         };
         let place = test.range(first.word);
         if split_suffix(prefix).1 != DirectiveKind::Plain {
-            let message = format!("{} has two suffixes, so {checks}", quote(first.word));
+            let (stem, inner) = split_suffix(prefix);
+            let is_refused =
+                test.prefixes.contains(stem) && is_refused(inner, split_suffix(first.word).1);
+            let outcome = if is_refused { "FileCheck fails" } else { &checks };
+            let message = format!("{} has two suffixes, so {outcome}", quote(first.word));
             report.at(place, message).help("a directive takes one suffix at most");
             continue;
         }
@@ -78,6 +82,12 @@ fn check(_: &Document, test: &LitTest, report: &mut Report) {
             format!("add it to a `--check-prefixes`, or use one of {enabled}")
         });
     }
+}
+
+/// Whether FileCheck knows two suffixes as a mistake.
+fn is_refused(first: DirectiveKind, second: DirectiveKind) -> bool {
+    use DirectiveKind::{Dag, Empty, Next, Not, Same};
+    matches!((first, second), (Not, Dag | Next | Same | Empty) | (Dag | Next | Same | Empty, Not))
 }
 
 /// The prefixes of RUN lines that someone has disabled.

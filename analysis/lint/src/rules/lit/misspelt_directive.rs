@@ -8,7 +8,8 @@ use crate::rules::{Check, rule};
 rule! {
     /// Finds a FileCheck directive with a typo in its prefix or its suffix.
     ///
-    /// FileCheck takes any word that it does not know for a comment, so the check never runs.
+    /// FileCheck takes any word that it does not know for a comment, so the check never runs. It fails
+    /// only on an underscore in place of the dash.
     ///
     /// ```llvm,bad
     /// ; RUN: opt -S %s | FileCheck %s
@@ -41,9 +42,14 @@ fn check(_: &Document, test: &LitTest, report: &mut Report) {
     };
     let typos = typos(test).into_iter().map(|(comment, meant)| (test.range(comment.word), meant));
     for (range, meant) in typos.chain(test.comments.iter().filter_map(joined)) {
-        let written = quote(&test.text[range]);
+        let written = &test.text[range];
+        // FileCheck knows one typo: an underscore for the dash before a suffix.
+        let suffix =
+            written.strip_prefix(split_suffix(&meant).0).and_then(|it| it.strip_prefix('_'));
+        let is_known = suffix.is_some_and(|suffix| meant.ends_with(&format!("-{suffix}")));
+        let outcome = if is_known { "FileCheck fails" } else { "this check never runs" };
         report
-            .at(range, format!("{written} is no directive, so this check never runs"))
+            .at(range, format!("{} is no directive, so {outcome}", quote(written)))
             .suggest(&meant);
     }
 }

@@ -67,20 +67,22 @@ fn follow<'a>(
     for &name in &run.variables {
         scopes[scope(name)].insert(name);
     }
-    let mut is_first = true;
     for directive in test.read_by(run) {
-        // FileCheck keeps what `-D` defines until the region that it checks first has ended.
-        if run.scopes_variables && directive.kind == DirectiveKind::Label && !is_first {
+        if run.scopes_variables && directive.kind == DirectiveKind::Label {
             scopes[0] = FxHashSet::default();
         }
-        is_first = false;
+        // What a `-NOT` check defines is gone with it, since it never matches.
+        let mut own = Vec::new();
         for Mention { name, defines } in directive.mentions() {
             let defined = &mut scopes[scope(name)];
             if defines {
-                defined.insert(name);
+                own.extend(defined.insert(name).then_some(name));
             } else if !defined.contains(name) && missing.insert(name) {
                 visit(name, defined);
             }
+        }
+        for name in own.into_iter().filter(|_| directive.kind == DirectiveKind::Not) {
+            scopes[scope(name)].remove(name);
         }
     }
 }

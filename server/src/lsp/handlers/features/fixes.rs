@@ -1,6 +1,6 @@
 //! The fixes that diagnostics carry, and comments that suppress them.
 
-use document::{Applicability, Diagnostic, Edit, Group};
+use document::{Applicability, Diagnostic, Edit, Group, Severity};
 use itertools::Itertools;
 use syntax::TextRange;
 use tower_lsp_server::ls_types::CodeActionKind;
@@ -21,7 +21,8 @@ impl Feature for Fixes {
         let mut here = shown.iter().filter(is_here).collect_vec();
         here.sort_by_key(|found| found.range.intersect(range).is_none());
         let mut actions = here.iter().filter_map(|found| fix(found)).collect_vec();
-        let suppressible = here.iter().filter(|found| found.rule.group != Group::Verify);
+        let suppressible = here.iter().filter(|found| found.rule.severity != Severity::Error);
+        let suppressible = suppressible.filter(|found| found.rule.group != Group::Verify);
         let suppressible = suppressible.unique_by(|found| found.rule.name);
         actions.extend(suppressible.map(|found| suppress(snapshot, found)));
         if shown.iter().any(|found| has_safe_fix(&found)) {

@@ -1,9 +1,11 @@
 //! What the server offers on a document, one folder for each family of features.
 
+mod dumps;
 pub mod editing;
 mod facts;
 mod fixes;
 mod performance;
+mod tests;
 mod tools;
 mod upgrade;
 
@@ -13,6 +15,8 @@ use super::feature::Feature;
 pub const ALL: &[&dyn Feature] = &[
     &fixes::Fixes,
     &upgrade::Upgrade,
+    &tests::Tests,
+    &dumps::Dumps,
     &editing::Editing,
     &facts::Facts,
     &performance::Performance,

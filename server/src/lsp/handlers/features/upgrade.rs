@@ -56,7 +56,7 @@ impl Feature for Upgrade {
                 let module = snapshot.document.module_at(range.start());
                 let fix =
                     module.and_then(|module| fragment::declare_missing(module, module.items()));
-                Ok(snapshot.fit(fix.map_or_else(Vec::new, |fix| fix.edits))?)
+                snapshot.fit(fix.map_or_else(Vec::new, |fix| fix.edits))
             }));
         }
         actions
@@ -64,6 +64,7 @@ impl Feature for Upgrade {
 }
 
 fn convert(snapshot: &Snapshot, release: Release) -> Result<Vec<Edit>> {
+    ensure!(!snapshot.document.is_machine_ir(), "machine IR is not upgraded");
     let old = snapshot.document.text();
     let upgraded = upgrade::convert(old.as_bytes(), release);
     if let Some(refusal) = upgraded.losses.refusal(release) {

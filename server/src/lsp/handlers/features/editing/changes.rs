@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result};
 use document::Context;
 use ide::refactor::extract;
-use ide::{format, refactor, rename};
+use ide::{check_lines, format, refactor, rename};
 use ir::{Key, Namespace};
 use syntax::{TextRange, TextSize};
 use tower_lsp_server::ls_types::{
@@ -44,9 +44,13 @@ pub fn rename(
     snapshot.require_writable()?;
     let (context, name) = name_at(snapshot, params.text_document_position.position)
         .context("there is no name here")?;
-    let edits =
-        rename::rename(context.module, name.referent, &params.new_name).context("cannot rename")?;
-    Ok(Some(snapshot.workspace_edit(edits)))
+    let (document, wanted) = (&snapshot.document, &params.new_name);
+    let renamed = rename::rename_with_checks(document, context.module, name.referent, wanted);
+    let renamed = renamed.context("cannot rename")?;
+    if renamed.needs_update {
+        snapshot.context.warn(check_lines::NEEDS_UPDATE);
+    }
+    Ok(Some(snapshot.workspace_edit(renamed.edits)))
 }
 
 pub fn format(
@@ -76,10 +80,10 @@ fn formatting_edits(snapshot: &Snapshot, range: TextRange) -> Option<Vec<lsp::Te
 
 pub fn actions(snapshot: &Snapshot, offset: TextSize) -> Vec<Action> {
     let Some(context) = snapshot.document.context_at(offset) else { return Vec::new() };
-    let lazy = |title: &str, kind, edits: Box<dyn Fn(&Context) -> _>| {
+    let lazy = |title: &str, kind, edits: Box<dyn Fn(&Snapshot, &Context) -> _>| {
         Action::lazy(title, kind, move |snapshot| {
             let context = snapshot.document.context_at(offset);
-            Ok(snapshot.fit(context.map_or_else(Vec::new, |context| edits(&context)))?)
+            snapshot.fit(context.map_or_else(Vec::new, |context| edits(snapshot, &context)))
         })
     };
     let offer = |refactoring: &'static refactor::Refactoring| {
@@ -88,14 +92,23 @@ pub fn actions(snapshot: &Snapshot, offset: TextSize) -> Vec<Action> {
         } else {
             CodeActionKind::REFACTOR_REWRITE
         };
-        lazy(refactoring.title, kind, Box::new(move |context| refactoring.edits(context, offset)))
+        let edits = move |snapshot: &Snapshot, context: &Context| {
+            if refactoring.changes_names()
+                && check_lines::depend_on_numbers(&snapshot.document, context)
+            {
+                snapshot.context.warn(check_lines::NEEDS_UPDATE);
+            }
+            refactoring.edits(context, offset)
+        };
+        lazy(refactoring.title, kind, Box::new(edits))
     };
     let mut actions: Vec<Action> =
         refactor::available(&context, offset).into_iter().map(offer).collect();
     let has_units =
         context.module.lookup(Key::named(Namespace::Metadata, b"llvm.dbg.cu")).is_some();
     if has_units || context.source().contains("!dbg") {
-        let strip = Box::new(|context: &Context| upgrade::strip_debug_info(context.module));
+        let strip =
+            Box::new(|_: &Snapshot, context: &Context| upgrade::strip_debug_info(context.module));
         actions.push(lazy("Strip debug info", CodeActionKind::REFACTOR_REWRITE, strip));
     }
     if context.item.body().is_some() {

@@ -1,9 +1,9 @@
 //! Explanations, definitions and source lines, as Markdown.
 
-use ide::hover;
 use ide::hover::{Part, Term};
+use ide::{check_variables, hover};
 use itertools::Itertools;
-use syntax::TextSize;
+use syntax::{TextRange, TextSize};
 
 use super::{completion, sources};
 use crate::lsp::convert::markdown;
@@ -14,6 +14,24 @@ pub fn section(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
     let found = hover::at(&snapshot.document.context_at(offset)?, offset)?;
     let markdown = found.parts.into_iter().filter_map(|part| render(snapshot, part)).join("\n\n");
     (!markdown.is_empty()).then_some(Section { range: found.range, markdown })
+}
+
+/// The lines that define one of FileCheck's variables.
+pub fn check_variable(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
+    const MAX_SHOWN: usize = 4;
+    let document = &snapshot.document;
+    let variable = check_variables::at(document, offset)?;
+    let definition = |&range: &TextRange| {
+        let (line, text) =
+            (document.line_of(range.start()) + 1, document.slice(document.lines_around(range)));
+        format!("Defined on line {line}:\n\n{}", markdown::block("llvm", text.trim()))
+    };
+    let mut parts = variable.definitions.iter().take(MAX_SHOWN).map(definition).collect_vec();
+    parts.push(match variable.definitions[..] {
+        [] => "No earlier check defines this variable.".into(),
+        _ => format!("It has {}.", document::wording::counted(variable.uses.len(), "use")),
+    });
+    Some(Section { range: variable.range, markdown: parts.join("\n\n") })
 }
 
 pub fn explanation(term: Term) -> String {

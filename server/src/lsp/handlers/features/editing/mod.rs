@@ -69,7 +69,9 @@ impl Feature for Editing {
     }
 
     fn hover(&self, snapshot: &Snapshot, offset: TextSize) -> Vec<Section> {
-        hover::section(snapshot, offset).into_iter().collect()
+        Vec::from_iter(
+            hover::check_variable(snapshot, offset).or_else(|| hover::section(snapshot, offset)),
+        )
     }
 
     fn actions(&self, snapshot: &Snapshot, range: TextRange) -> Vec<Action> {

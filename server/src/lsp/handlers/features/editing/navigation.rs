@@ -55,10 +55,8 @@ pub fn definition(snapshot: &Snapshot, params: lsp::GotoDefinitionParams) -> Loc
 /// The definitions of a name. A declaration's own name leads on to other files, and that of
 /// a debug node to the source.
 fn definitions(snapshot: &Snapshot, position: lsp::Position) -> Vec<lsp::Location> {
-    if let Some(ranges) =
-        check_variables::definitions(&snapshot.document, snapshot.offset(position))
-    {
-        return ranges.into_iter().map(|range| snapshot.location(range)).collect();
+    if let Some(variable) = check_variables::at(&snapshot.document, snapshot.offset(position)) {
+        return variable.definitions.into_iter().map(|range| snapshot.location(range)).collect();
     }
     let Some((context, name)) = name_at(snapshot, position) else {
         return Vec::from_iter(source(snapshot, snapshot.offset(position)));
@@ -114,7 +112,15 @@ pub fn references(
     snapshot: &Snapshot,
     params: lsp::ReferenceParams,
 ) -> Result<Option<Vec<lsp::Location>>> {
-    Ok(name_at(snapshot, params.text_document_position.position).map(|(context, name)| {
+    let position = params.text_document_position.position;
+    if let Some(variable) = check_variables::at(&snapshot.document, snapshot.offset(position)) {
+        let definitions =
+            variable.definitions.iter().filter(|_| params.context.include_declaration);
+        return Ok(Some(
+            definitions.chain(&variable.uses).map(|&it| snapshot.location(it)).collect(),
+        ));
+    }
+    Ok(name_at(snapshot, position).map(|(context, name)| {
         let all = names::occurrences(context.module, name.referent).into_iter();
         let wanted = all.filter(|name| params.context.include_declaration || !name.is_definition);
         wanted.map(|name| snapshot.location(name.range)).collect()

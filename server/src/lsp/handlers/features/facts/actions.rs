@@ -43,7 +43,7 @@ fn all_flags(snapshot: &Snapshot, offset: TextSize) -> Result<Vec<Edit>> {
     let edits = edits::all_flags(&context, snapshot.llvm());
     let edits = edits.map_err(|missing| anyhow!(missing.sentence(&context.item)))?;
     ensure!(!edits.is_empty(), "LLVM can prove no flag that this function lacks");
-    Ok(snapshot.fit(placed(edits, context.item.start))?)
+    snapshot.fit(placed(edits, context.item.start))
 }
 
 /// Moves a cursor in the margin, as a selection of whole lines has, to the line's instruction.

@@ -37,6 +37,6 @@ pub(super) fn whole_struct(snapshot: &Snapshot, range: TextRange) -> Option<Acti
         let context = snapshot.document.context_at(start).context("the function is gone")?;
         let edits =
             coalescing::load_whole_struct(&context, id, snapshot.llvm()).map_err(Error::msg)?;
-        Ok(snapshot.fit(edits.into_iter().map(|edit| edit.moved(start)).collect())?)
+        snapshot.fit(edits.into_iter().map(|edit| edit.moved(start)).collect())
     }))
 }

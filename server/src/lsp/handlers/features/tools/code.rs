@@ -2,20 +2,18 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
-use document::Options;
 use ir::Triple;
 use parking_lot::Mutex;
 use protocol::target::TargetChoice;
 use protocol::tools::{Call, Emit, Relocation};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tools::{AssemblyStyle, CodeOptions, Compiled, GeneratedText, Scope, ToolInput};
+use tools::{AssemblyStyle, CodeOptions, Compiled, GeneratedText, Program, Scope, ToolInput};
 
-use super::{ScopeParams, show_notes, stem, tool_input};
+use super::{RunLineParams, ScopeParams, show_notes, stem, tool_input};
 use crate::lsp::state::Snapshot;
 use crate::{files, report};
 
@@ -26,6 +24,8 @@ pub(super) struct CompileParams {
     scope: ScopeParams,
     #[serde(flatten)]
     target: TargetChoice,
+    #[serde(flatten)]
+    run: RunLineParams,
     #[serde(default)]
     emit: Emit,
     /// The optimization level: 0 to 3, as a number or a string.
@@ -48,11 +48,10 @@ pub(super) struct RunParams {
 
 impl CompileParams {
     fn options(&self) -> Result<CodeOptions> {
-        let default = CodeOptions::default().level;
         let level = match self.level.as_ref().map(|level| level.to_string().replace(['"', 'O'], ""))
         {
-            None => default,
-            Some(level) if let Ok(level @ 0..=3) = level.parse() => level,
+            None => None,
+            Some(level) if let Ok(level @ 0..=3) = level.parse() => Some(level),
             Some(level) => bail!("the level is `{level}`, and must be 0 to 3"),
         };
         Ok(CodeOptions { level, relocation: self.relocation_model })
@@ -60,14 +59,7 @@ impl CompileParams {
 
     /// The input to compile, for the command's own target if it names one.
     fn tool_input(&self, snapshot: &Snapshot, scope: &Scope) -> Result<ToolInput> {
-        if self.target == TargetChoice::default() {
-            return tool_input(snapshot, &snapshot.document, scope);
-        }
-        let usual = snapshot.document.options();
-        let mut target = self.target.clone();
-        target.triple = target.triple.or(usual.target.triple.clone());
-        let options = Arc::new(Options { target, ..Options::clone(usual) });
-        tool_input(snapshot, &lint::analyse(&snapshot.document.text(), options), scope)
+        self.run.tool_input(snapshot, scope, Program::Llc, &self.target)
     }
 
     fn view(&self, snapshot: &Snapshot, input: &ToolInput) -> Result<Compiled<GeneratedText>> {
@@ -92,7 +84,8 @@ pub(super) fn compile(snapshot: &Snapshot, params: CompileParams) -> Result<Valu
     let TargetChoice { triple, cpu, .. } = &params.target;
     let architecture = triple.as_deref().map(Triple::architecture_name);
     let stem = stem(snapshot, &input);
-    let name = [Some(stem.as_str()), architecture, cpu.as_deref(), Some("s")];
+    let line = params.run.run_line.map(|line| format!("run-{line}"));
+    let name = [Some(stem.as_str()), architecture, cpu.as_deref(), line.as_deref(), Some("s")];
     let name = name.into_iter().flatten().collect::<Vec<_>>().join(".");
     // A position would not follow the function through edits.
     let scope = input.function().map_or(scope, |name| Scope::Function(name.into()));

@@ -7,16 +7,18 @@ mod passes;
 mod reduce;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result, anyhow};
-use document::Document;
+use document::{Document, Options};
 use protocol::bitcode::Disassemble;
+use protocol::target::TargetChoice;
 use protocol::tools::{ListProcessors, ListTargets};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use syntax::TextRange;
-use tools::{Scope, ToolInput};
+use tools::{Program, Scope, ToolChoice, ToolInput};
 use tower_lsp_server::ls_types as lsp;
 
 use crate::files;
@@ -24,8 +26,8 @@ use crate::lsp::handlers::feature::{Action, Feature, Lens};
 use crate::lsp::handlers::routes::Routes;
 use crate::lsp::state::{RequestContext, Snapshot};
 
-const RUN_PASSES: &str = "irlens.runPasses";
-const COMPILE: &str = "irlens.compile";
+pub(super) const RUN_PASSES: &str = "irlens.runPasses";
+pub(super) const COMPILE: &str = "irlens.compile";
 const RUN: &str = "irlens.run";
 const SHOW_CFG: &str = "irlens.showCfg";
 const REDUCE: &str = "irlens.reduce";
@@ -86,9 +88,43 @@ impl ScopeParams {
             ),
         }
     }
+}
 
-    fn tool_input(&self, snapshot: &Snapshot) -> Result<ToolInput> {
-        tool_input(snapshot, &snapshot.document, &self.scope(snapshot))
+/// How a command follows a test's RUN line.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct RunLineParams {
+    /// The RUN line, from 1, in place of the document's.
+    run_line: Option<usize>,
+    /// Further flags for LLVM's program. They may load code, so they need a trusted workspace.
+    llvm_args: Vec<String>,
+}
+
+impl RunLineParams {
+    /// The input for `program`, with the command's own `target` if it names one.
+    fn tool_input(
+        &self,
+        snapshot: &Snapshot,
+        scope: &Scope,
+        program: Program,
+        target: &TargetChoice,
+    ) -> Result<ToolInput> {
+        if !self.llvm_args.is_empty() {
+            snapshot.context.require_trust()?;
+        }
+        let (usual, text) = (snapshot.document.options(), snapshot.document.text());
+        let mut options =
+            Options { run_line: self.run_line.or(usual.run_line), ..Options::clone(usual) };
+        if *target != TargetChoice::default() {
+            let triple = target.triple.clone().or(usual.target.triple.clone());
+            options.target = TargetChoice { triple, ..target.clone() };
+        }
+        let other = (options != **usual).then(|| lint::analyse(&text, Arc::new(options)));
+        let document = other.as_ref().unwrap_or(&snapshot.document);
+        let has_use = document.is_lit_test() || !self.llvm_args.is_empty();
+        let has_programs = has_use && snapshot.llvm().has_programs();
+        let choice = Some(ToolChoice { program, extra_flags: &self.llvm_args, has_programs });
+        Ok(ToolInput::for_tool(document, text.as_bytes(), &file_name(snapshot), scope, choice)?)
     }
 }
 

@@ -7,15 +7,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tools::catalog::CatalogEntry;
 use tools::passes::of_lit_test;
-use tools::{InstructionOrigin, PassOutput, PassRunner, Scope, ToolInput, catalog};
+use tools::{InstructionOrigin, PassOutput, PassRunner, Program, Scope, ToolInput, catalog};
 use tower_lsp_server::ls_types::Uri;
 
-use super::{ScopeParams, show_notes, stem, tool_input};
-use crate::lsp::state::{RequestContext, Snapshot, Step};
+use super::{RunLineParams, ScopeParams, show_notes, stem, tool_input};
+use crate::lsp::state::{MAX_STEPS, RequestContext, Snapshot, Step};
 use crate::report;
 
-/// The most steps to show. Each is two views, and only so many views are kept.
-const MAX_STEPS: usize = 1000;
 /// The most pipelines to take from a lit test, which can have hundreds of RUN lines.
 const MAX_OWN_PIPELINES: usize = 8;
 
@@ -24,7 +22,10 @@ const MAX_OWN_PIPELINES: usize = 8;
 pub(super) struct Params {
     #[serde(flatten)]
     scope: ScopeParams,
-    passes: String,
+    #[serde(flatten)]
+    run: RunLineParams,
+    /// The pipeline, or else that of the RUN line.
+    passes: Option<String>,
     #[serde(default)]
     mode: Mode,
     #[serde(default)]
@@ -66,7 +67,8 @@ struct PassJob<'a> {
 
 impl Params {
     pub fn new(scope: ScopeParams, passes: String) -> Self {
-        Self { scope, passes, mode: Mode::default(), remove_optnone: false }
+        let (run, passes) = (RunLineParams::default(), Some(passes));
+        Self { scope, run, passes, mode: Mode::default(), remove_optnone: false }
     }
 }
 
@@ -90,7 +92,14 @@ pub(super) fn run(snapshot: &Snapshot, params: Params) -> Result<()> {
 /// Each method that shows a view returns what there is to say of `optnone`.
 impl<'a> PassJob<'a> {
     fn new(snapshot: &'a Snapshot, params: &'a Params) -> Result<Self> {
-        Ok(Self { snapshot, params, input: params.scope.tool_input(snapshot)? })
+        let (scope, program) =
+            (params.scope.scope(snapshot), Program::Opt(params.passes.as_deref()));
+        let input = params.run.tool_input(snapshot, &scope, program, &Default::default())?;
+        Ok(Self { snapshot, params, input })
+    }
+
+    fn passes(&self) -> &str {
+        self.params.passes.as_deref().or(self.input.own_passes()).unwrap_or("opt")
     }
 
     fn run<T>(
@@ -98,8 +107,8 @@ impl<'a> PassJob<'a> {
         work: impl FnOnce(&PassRunner) -> Result<PassOutput<T>, tools::Error>,
     ) -> Result<(T, Option<String>)> {
         let Self { snapshot, params, input } = self;
-        let pipeline = snapshot.config().pipelines().expand(&params.passes)?;
-        let _progress = snapshot.context.progress(&format!("Running {}", params.passes));
+        let pipeline = input.pipeline(params.passes.as_deref(), snapshot.config().pipelines())?;
+        let _progress = snapshot.context.progress(&format!("Running {}", self.passes()));
         let (remove_optnone, llvm) = (params.remove_optnone, snapshot.llvm());
         let output = work(&PassRunner { input, pipeline, remove_optnone, llvm })?;
         show_notes(&snapshot.context, &output.notes);
@@ -110,11 +119,11 @@ impl<'a> PassJob<'a> {
     }
 
     fn name(&self, extension: &str) -> String {
-        format!("{}.{}.{extension}", stem(self.snapshot, &self.input), self.params.passes)
+        format!("{}.{}.{extension}", stem(self.snapshot, &self.input), self.passes())
     }
 
     fn title(&self) -> String {
-        format!("{} on {}", self.params.passes, self.input.function().unwrap_or("the module"))
+        format!("{} on {}", self.passes(), self.input.function().unwrap_or("the module"))
     }
 
     /// A view from whose lines [`find`] can start.
@@ -131,7 +140,10 @@ impl<'a> PassJob<'a> {
 
     fn preview(&self) -> Result<Option<String>> {
         let (text, optnone) = self.run(|passes| passes.preview())?;
-        self.snapshot.show(&self.result(text))?;
+        // A test of an analysis has `-disable-output`, and what it prints is in view already.
+        if !text.is_empty() {
+            self.snapshot.show(&self.result(text))?;
+        }
         Ok(optnone)
     }
 

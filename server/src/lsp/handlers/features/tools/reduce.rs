@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use serde::Deserialize;
-use tools::{CodeOptions, Scope};
+use tools::{DEFAULT_LEVEL, Scope};
 
 use super::{ScopeParams, stem, tool_input};
 use crate::lsp::state::Snapshot;
@@ -21,6 +21,9 @@ pub(super) struct Params {
 }
 
 pub(super) fn run(snapshot: &Snapshot, Params { scope, keep, passes }: Params) -> Result<()> {
+    if keep == "miscompile" {
+        snapshot.context.require_trust()?;
+    }
     let offset = scope.module.or(scope.position).map(|position| snapshot.offset(position));
     let input =
         tool_input(snapshot, &snapshot.document, &Scope::Module(offset.unwrap_or_default()))?;
@@ -29,7 +32,8 @@ pub(super) fn run(snapshot: &Snapshot, Params { scope, keep, passes }: Params) -
         config: snapshot.config(),
         llvm: &snapshot.context.linked_llvm(),
         keep: &keep,
-        triggers: reduce::triggers(&snapshot.document, passes, CodeOptions::default().level),
+        is_script: false,
+        triggers: reduce::triggers(&snapshot.document, passes, DEFAULT_LEVEL),
         time_limit: Duration::from_secs(reduce::TIME_LIMIT.into()),
     };
     let progress = snapshot.context.progress("Reducing");
