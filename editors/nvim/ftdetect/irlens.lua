@@ -11,4 +11,12 @@ local function detect(_, buffer)
   return "llvm"
 end
 
-vim.filetype.add({ extension = { ll = detect } })
+--- Rust's compiler uses `.mir` too, and starts with a comment of its own kind.
+---@param buffer integer?
+---@return string?
+local function detect_machine_ir(_, buffer)
+  local first = buffer and vim.api.nvim_buf_get_lines(buffer, 0, 1, false)[1] or ""
+  return not first:find("^//") and "mir" or nil
+end
+
+vim.filetype.add({ extension = { ll = detect, mir = detect_machine_ir } })

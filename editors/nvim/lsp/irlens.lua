@@ -19,6 +19,11 @@ for name, run in pairs(own_commands) do
   end
 end
 
+-- The lens and the action fill the quickfix list too.
+commands["irlens.runTest"] = function(command)
+  require("irlens.tests").run(vim.uri_to_bufnr(command.arguments[1].uri --[[@as string]]))
+end
+
 -- The server sends only the kinds of token that are listed.
 local tokens = assert(vim.lsp.protocol.make_client_capabilities().textDocument.semanticTokens)
 vim.list_extend(tokens.tokenTypes, { "label" })
@@ -27,7 +32,7 @@ vim.list_extend(tokens.tokenModifiers, { "instruction", "unused", "unreachable" 
 ---@type vim.lsp.Config
 return {
   cmd = { server.executable(), "server" },
-  filetypes = { "llvm" },
+  filetypes = { "llvm", "mir" },
   root_markers = { "irlens.toml", ".git" },
   capabilities = {
     textDocument = { semanticTokens = tokens },

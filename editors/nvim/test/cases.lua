@@ -50,6 +50,61 @@ test("IR is detected, and flex is left alone", function()
   end
 end)
 
+--- LLVM's own script comes only with its source. IRLENS_LLVM_UTILS makes the tests use that.
+local UPDATE_SCRIPT = {
+  "import pathlib, sys",
+  "test = pathlib.Path(sys.argv[1])",
+  'test.write_text(test.read_text().replace("%x, 3", "%x, 4"))',
+}
+
+test("an edited test fails on its line, and passes once its checks are updated", function()
+  vim.fn.mkdir("utils/UpdateTestChecks", "p")
+  vim.fn.writefile(UPDATE_SCRIPT, "utils/update_test_checks.py")
+  editor.open("scale.ll")
+  local source = vim.api.nvim_get_current_buf()
+  vim.cmd("%s/%x, 8/%x, 16/")
+  vim.cmd("Irlens test")
+  local failure = editor.await("a failure", function()
+    return vim.fn.getqflist()[1]
+  end)
+  assert_equal(failure.lnum, 6)
+  assert_match(failure.text, "but the output has `%%scaled = shl i32 %%x, 4`")
+  assert_equal(editor.diagnostic("test-failure").lnum, 5)
+  editor.choose("Apply")
+  vim.cmd("Irlens update")
+  editor.await("new checks", function()
+    return editor.text(source):find("CHECK%-NEXT:[^\n]*, 4")
+  end)
+  assert(vim.wo.diff)
+  vim.cmd("tabclose | Irlens test")
+  editor.notice("The test passes")
+  editor.await("an empty list", function()
+    return #vim.fn.getqflist() == 0
+  end)
+end)
+
+test("the assembly follows the chosen RUN line", function()
+  editor.open("scale.ll")
+  editor.choose("riscv64")
+  vim.cmd("Irlens runline")
+  editor.await("the status", function()
+    return require("irlens").status():find("RUN 2, riscv64")
+  end)
+  vim.cmd("Irlens compile")
+  editor.window("slliw")
+end)
+
+test("machine IR gets colours and errors, and a dump its timeline", function()
+  editor.open("copy.mir", "CPY")
+  assert_equal(editor.diagnostic("machine-ir").lnum, 5)
+  assert_equal(vim.fn.synIDattr(vim.fn.synID(6, 12, 1), "name"), "mirOpcode")
+  editor.open("passes.ll", "shl")
+  vim.cmd("Irlens origin")
+  editor.notice("InstCombinePass on scale made")
+  vim.cmd("Irlens timeline")
+  editor.window("2: InstCombinePass")
+end)
+
 test("a diagnostic shows, and its quick fix clears it", function()
   editor.open("broken.ll", "%cuont")
   assert_equal(editor.diagnostic("undefined-name").lnum, 2)

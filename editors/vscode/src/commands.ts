@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import type { GraphPanel } from "./graph";
 import { report } from "./messages";
-import { pickLevel, pickPasses, pickRelease, pickTarget } from "./pickers";
+import { pickLevel, pickPasses, pickRelease, pickRunLine, pickTarget } from "./pickers";
 import type { Place } from "./protocol";
 import { isSource, type Server } from "./server";
 import { editorOf, type Views } from "./views";
@@ -33,6 +33,11 @@ export function registerCommands(
     "file.reduce": ({ uri }) => reduce(server, uri),
     "target.choose": ({ uri }) => chooseTarget(server, uri),
     "release.choose": ({ uri }) => chooseRelease(server, uri),
+    "runLine.choose": ({ uri }) => chooseRunLine(server, uri),
+    "test.run": ({ uri }) => server.execute("irlens.runTest", { uri }),
+    "test.update": ({ uri }) => server.execute("irlens.updateChecks", { uri }),
+    "dump.show": ({ uri }) => server.execute("irlens.showDump", { uri }),
+    "dump.find": (place) => server.execute("irlens.findInDump", place),
     showGraph: (place) => graph.show(place),
     pickPasses: (place) => runPasses(server, place, "review", "Run passes and compare"),
     pickCompileTarget: (place) => compileForTarget(server, place),
@@ -100,6 +105,13 @@ async function chooseRelease(server: Server, uri: string): Promise<void> {
   const release = await pickRelease();
   if (release !== undefined) {
     await server.execute("irlens.setRelease", { uri, release });
+  }
+}
+
+async function chooseRunLine(server: Server, uri: string): Promise<void> {
+  const runLine = await pickRunLine(server, uri);
+  if (runLine !== undefined) {
+    await server.execute("irlens.setRunLine", { uri, runLine });
   }
 }
 

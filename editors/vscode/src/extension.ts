@@ -8,9 +8,15 @@ import type { Shown } from "./protocol";
 import { Server } from "./server";
 import { StatusItem } from "./status";
 import { Steps } from "./steps";
+import { Tests } from "./testing";
 import { showDiff, Views } from "./views";
 
-const READ_AT_START = ["irlens.server.path", "irlens.sourceRoots", "irlens.llvmBin"];
+const READ_AT_START = [
+  "irlens.server.path",
+  "irlens.sourceRoots",
+  "irlens.llvmBin",
+  "irlens.llvmUtils",
+];
 
 let running: Server | undefined;
 
@@ -36,6 +42,7 @@ export function activate(context: vscode.ExtensionContext): void {
     steps,
     status,
     graph,
+    new Tests(server),
     decorateViews(views),
     registerCommands(server, views, graph),
     registerBitcode(server),

@@ -99,7 +99,23 @@ export async function pickRelease(): Promise<number | null | undefined> {
   const releases = RELEASES.map((release) => ({ label: `LLVM ${String(release)}`, release }));
   const usual = { label: "Default", description: "from the settings or the file", release: null };
   const picked = await vscode.window.showQuickPick([usual, ...releases], {
-    title: "Release of LLVM that this file is for",
+    placeHolder: "Release of LLVM that this file is for",
   });
   return picked?.release;
+}
+
+/** `null` stands for the first line that fits. */
+export async function pickRunLine(server: Server, uri: string): Promise<number | null | undefined> {
+  const lines = await server.request(protocol.runLines, { uri });
+  const items = lines.map(({ runLine, command }) => ({
+    label: `RUN line ${String(runLine)}`,
+    description: command.replaceAll("$(", "$ ("),
+    runLine,
+  }));
+  const usual = { label: "The first that fits", runLine: null };
+  const picked = await vscode.window.showQuickPick([usual, ...items], {
+    placeHolder: "RUN line whose target and flags to follow",
+    matchOnDescription: true,
+  });
+  return picked?.runLine;
 }

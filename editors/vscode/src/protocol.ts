@@ -1,6 +1,9 @@
 /** What the server and the extension say to each other, beyond standard LSP. */
-import { NotificationType, RequestType, type Position } from "vscode-languageclient/node";
+import { NotificationType, RequestType } from "vscode-languageclient/node";
+import type { Position, Range } from "vscode-languageclient/node";
 import type { Graph } from "./graph-messages";
+
+export type { Range };
 
 /** A document, and the function at `position` or else the whole module. */
 export interface Place {
@@ -13,6 +16,7 @@ export interface Permissions {
   trusted: boolean;
   sourceRoots: string[];
   llvmBin: string;
+  llvmUtils: string;
 }
 
 export interface Target {
@@ -52,6 +56,8 @@ export interface Status {
   releaseSource: string;
   /** The release of the user's own build, if that is in use. */
   build: number | null;
+  /** The RUN line that the user chose, from 1. */
+  runLine: number | null;
   llvm: "working" | "ready" | "unverified" | "unavailable";
   reason?: string;
 }
@@ -68,6 +74,30 @@ export interface BackEnd {
   description: string;
 }
 
+export interface RunLine {
+  runLine: number;
+  command: string;
+}
+
+/** A lit test, or its checks of one function. */
+export interface Test {
+  uri: string;
+  function?: string;
+}
+
+export interface TestResult {
+  verdict: "passed" | "failed" | "expected-failure" | "unsupported";
+  failures: { message: string; range: Range }[];
+  /** All that lit says about a failure. */
+  output: string;
+}
+
+export interface TestFunctions {
+  /** The first RUN line. */
+  range: Range;
+  functions: { name: string; range: Range }[];
+}
+
 export const show = new NotificationType<Shown>("irlens/show");
 export const status = new NotificationType<Status>("irlens/status");
 export const content = new RequestType<{ uri: string }, Content, void>(
@@ -76,6 +106,12 @@ export const content = new RequestType<{ uri: string }, Content, void>(
 export const passes = new RequestType<{ uri: string }, Pass[], void>("irlens/passes");
 export const targets = new RequestType<object, BackEnd[], void>("irlens/targets");
 export const cpus = new RequestType<{ triple: string }, string[], void>("irlens/cpus");
+export const runLines = new RequestType<{ uri: string }, RunLine[], void>("irlens/runLines");
+export const tests = new RequestType<object, string[], void>("irlens/tests");
+export const testFunctions = new RequestType<{ uri: string }, TestFunctions | null, void>(
+  "irlens/testFunctions",
+);
+export const runTests = new RequestType<{ tests: Test[] }, TestResult[], void>("irlens/runTests");
 export const graph = new RequestType<Place, Graph | null, void>("irlens/cfg");
 export const disassemble = new RequestType<{ path: string }, { text: string }, void>(
   "irlens/disassemble",

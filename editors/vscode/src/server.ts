@@ -16,10 +16,9 @@ import * as protocol from "./protocol";
 export const BITCODE_SCHEME = "irlens-bitcode";
 
 /** Generated views are left out: a function shown alone would be full of undefined names. */
-const DOCUMENTS = ["file", "untitled", BITCODE_SCHEME].map((scheme) => ({
-  scheme,
-  language: "llvm",
-}));
+const DOCUMENTS = ["file", "untitled", BITCODE_SCHEME].flatMap((scheme) =>
+  ["llvm", "llvm-mir"].map((language) => ({ scheme, language })),
+);
 
 const OWN_CAPABILITIES: StaticFeature = {
   fillClientCapabilities(capabilities) {
@@ -77,7 +76,7 @@ export class Server {
   async execute(command: string, ...args: unknown[]): Promise<void> {
     try {
       if (command === "irlens.run" && !vscode.workspace.isTrusted) {
-        throw new Error("irlens runs IR only in a trusted workspace.");
+        throw new Error("irlens runs IR and tests only in a trusted workspace.");
       }
       const result = (await this.request(ExecuteCommandRequest.type, {
         command,
@@ -125,7 +124,8 @@ export class Server {
 /** The settings that a workspace may choose too. */
 function settings(): object {
   const all = vscode.workspace.getConfiguration().get<object>("irlens");
-  return { ...all, trusted: undefined, sourceRoots: undefined, llvmBin: undefined };
+  const withheld = Object.keys(permissions()).map((name) => [name, undefined] as const);
+  return { ...all, ...Object.fromEntries(withheld) };
 }
 
 /** What only the user can allow. The server takes it as it starts. */
@@ -136,6 +136,7 @@ function permissions(): protocol.Permissions {
     trusted: vscode.workspace.isTrusted,
     sourceRoots: all.get<string[]>("sourceRoots", []),
     llvmBin: all.get<string>("llvmBin", ""),
+    llvmUtils: all.get<string>("llvmUtils", ""),
   };
 }
 

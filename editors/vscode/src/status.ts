@@ -95,7 +95,8 @@ export class StatusItem implements vscode.Disposable {
 }
 
 /** It comes from the file, and the status bar would draw `$(name)` as an icon. */
-function target({ triple, cpu, features }: Status): string {
-  const words = [triple ?? "no target", cpu, features].filter((word) => word);
+function target({ triple, cpu, features, runLine }: Status): string {
+  const line = runLine !== null && `RUN ${String(runLine)}:`;
+  const words = [line, triple ?? "no target", cpu, features].filter((word) => word);
   return words.join(" ").replaceAll("$", "").slice(0, 60);
 }

@@ -5,6 +5,12 @@ import * as nodeTest from "node:test";
 import { CodeServer } from "./code-server";
 import type { Workbench } from "./workbench";
 
+/** LLVM's own script comes only with its source. IRLENS_LLVM_UTILS makes the tests use that. */
+const UPDATE_SCRIPT = `import pathlib, sys
+test = pathlib.Path(sys.argv[1])
+test.write_text(test.read_text().replace("%x, 3", "%x, 4"))
+`;
+
 let code: CodeServer;
 let editor: Workbench;
 
@@ -12,6 +18,8 @@ nodeTest.before(async () => {
   code = await CodeServer.start();
   editor = await code.window({}, (folder) => {
     execFileSync("llvm-as-22", ["loop.ll", "-o", "module.bc"], { cwd: folder });
+    mkdirSync(`${folder}/utils/UpdateTestChecks`, { recursive: true });
+    writeFileSync(`${folder}/utils/update_test_checks.py`, UPDATE_SCRIPT);
   });
 });
 
@@ -81,6 +89,42 @@ test("the status bar shows a file's release, and a click chooses another", async
   await editor.pick("LLVM 19", "LLVM 19", /Release/);
   await editor.release.getByText("LLVM 19").waitFor();
   await editor.page.locator(".squiggly-error").first().waitFor({ state: "attached" });
+});
+
+test("an edited test fails on its line, and passes once its checks are updated", async () => {
+  await editor.open("scale.ll");
+  await editor.breakTest();
+  await editor.line(0, "shl i32 %x, 3").waitFor();
+  await editor.page.keyboard.press("Escape");
+  await editor.command("irlens: Update Checks…");
+  await editor.group(1).locator(".monaco-diff-editor").waitFor();
+  await editor
+    .notification("Apply the updated checks?")
+    .getByText("Apply", { exact: true })
+    .click();
+  await editor.line(0, /CHECK-NEXT:.*shl i32 .*, 4/).waitFor();
+  await editor.page.keyboard.press("Control+1");
+  await editor.command("irlens: Run This Test");
+  await editor.notification("The test passes").waitFor();
+  await editor.page.locator(".squiggly-error").first().waitFor({ state: "detached" });
+});
+
+test("the assembly follows the chosen RUN line", async () => {
+  await editor.open("scale.ll");
+  await editor.command("irlens: Choose RUN Line…");
+  await editor.pick("RUN line 2", "RUN line 2", /RUN line/);
+  await editor.status.getByText("RUN 2: riscv64").waitFor();
+  await editor.command("irlens: Show Assembly");
+  await editor.line(1, "slliw").waitFor();
+});
+
+test("machine IR gets its errors, and a dump its timeline", async () => {
+  await editor.open("copy.mir", "CPY");
+  await editor.hover(/unknown machine instruction name/);
+  await editor.open("passes.ll");
+  await editor.command("irlens: Show the Changes in This Pass Dump");
+  await editor.page.getByRole("treeitem", { name: "2: InstCombinePass on scale" }).waitFor();
+  await editor.line(1, "define").waitFor();
 });
 
 test("a coalescing fix merges accesses", async () => {

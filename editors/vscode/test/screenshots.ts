@@ -3,7 +3,7 @@ import { CodeServer } from "./code-server";
 import type { Workbench } from "./workbench";
 
 const THEMES = { light: "Default Light Modern", dark: "Default Dark Modern" };
-const MANUAL = ["hover-dark", "assembly-dark", "graph-light"];
+const MANUAL = ["hover-dark", "assembly-dark", "graph-light", "test-dark"];
 
 const SCENES: Record<string, (editor: Workbench) => Promise<void>> = {
   async fix(editor) {
@@ -62,6 +62,10 @@ const SCENES: Record<string, (editor: Workbench) => Promise<void>> = {
     await editor.open("loop.ll", "%scaled");
     await editor.passes("Show Optimization Remarks…", "default<O2>");
     await editor.line(1, "; ^").waitFor();
+  },
+  async test(editor) {
+    await editor.open("scale.ll");
+    await editor.breakTest();
   },
   async steps(editor) {
     await editor.open("loop.ll", "%scaled");

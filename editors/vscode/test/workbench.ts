@@ -137,6 +137,16 @@ export class Workbench {
     await this.line(group, text).locator('[class*="TextEditorDecorationType"]').first().waitFor();
   }
 
+  /** Changes the factor in `scale.ll` without saving, and runs the test from the gutter. */
+  async breakTest(): Promise<void> {
+    await this.go("%scaled = ");
+    await this.page.keyboard.press("End");
+    await this.page.keyboard.press("Backspace");
+    await this.page.keyboard.type("16");
+    await this.page.locator(".testing-run-glyph").first().click();
+    await this.page.locator(".squiggly-error").first().waitFor();
+  }
+
   /** Waits for a warning's squiggle to come or go. */
   async warned(state: "attached" | "detached"): Promise<void> {
     await this.page.locator(".squiggly-warning").first().waitFor({ state });

@@ -2,6 +2,7 @@
 local catalog = require("irlens.catalog")
 local pickers = require("irlens.pickers")
 local server = require("irlens.server")
+local tests = require("irlens.tests")
 local view = require("irlens.view")
 
 local M = {}
@@ -102,10 +103,24 @@ local function set_release(place, arguments)
 end
 
 ---@param place irlens.Place
+---@param arguments string[]
+local function set_run_line(place, arguments)
+  ---@param line integer?
+  local function set(line)
+    server.execute("irlens.setRunLine", place, { runLine = line })
+  end
+  if #arguments == 0 then
+    pickers.run_line(place, set)
+  else
+    set(arguments[1] ~= "default" and math.floor(tonumber(arguments[1]) or 0) or nil)
+  end
+end
+
+---@param place irlens.Place
 local function find_pass(place)
   local here = { uri = vim.api.nvim_buf_get_name(0) }
   if not view.source(0) then
-    return server.notify("`origin` works in the result of `:Irlens opt`")
+    return server.execute("irlens.findInDump", place)
   end
   server.execute(
     "irlens.findPass",
@@ -136,6 +151,25 @@ local subcommands = {
       end, RELEASES)
     end,
   },
+  runline = { run = set_run_line },
+  test = {
+    run = function(place, arguments)
+      tests.run(vim.uri_to_bufnr(place.uri), arguments[1])
+    end,
+    complete = tests.functions,
+  },
+  tests = {
+    run = function(place, arguments)
+      tests.run_all(vim.uri_to_bufnr(place.uri), arguments)
+    end,
+  },
+  update = {
+    run = function(place, arguments)
+      server.execute("irlens.updateChecks", { uri = place.uri }, { ["function"] = arguments[1] })
+    end,
+    complete = tests.functions,
+  },
+  timeline = plain("irlens.showDump"),
   cancel = { run = server.cancel },
   run = {
     run = function(place, arguments)

@@ -10,8 +10,7 @@ local INSTALL = {
 ---@param program string
 local function check_llvm(program)
   local command = { program, "check", "--isolated", "--output-format", "concise", "-" }
-  local check =
-    vim.system(command, { stdin = "@g = global i32 0\n", text = true }):wait(TIMEOUT_MS)
+  local check = vim.system(command, { stdin = "@g = global i32 0\n", text = true }):wait(TIMEOUT_MS)
   if check.code == 0 then
     vim.health.ok("LLVM answers")
   else

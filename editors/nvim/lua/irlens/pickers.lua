@@ -32,6 +32,19 @@ function M.target(place, chosen)
 end
 
 ---@param place irlens.Place
+---@param chosen fun(line: integer?)
+function M.run_line(place, chosen)
+  local client = assert(server.client(vim.uri_to_bufnr(place.uri)))
+  local entries = { { name = "default", description = "the first that fits" } }
+  for _, line in ipairs(server.ask(client, "irlens/runLines", { uri = place.uri }) or {}) do
+    entries[#entries + 1] = { name = tostring(line.runLine), description = line.command }
+  end
+  pick("RUN line", entries, function(entry)
+    chosen(tonumber(entry.name) --[[@as integer?]])
+  end)
+end
+
+---@param place irlens.Place
 function M.compile_target(place)
   M.target(place, function(target)
     server.execute("irlens.compile", place, target)

@@ -87,7 +87,8 @@ end
 function M.cancel()
   for _, client in ipairs(vim.lsp.get_clients({ name = "irlens" })) do
     for id, request in pairs(client.requests) do
-      if request.method == "workspace/executeCommand" and request.type == "pending" then
+      local methods = { "workspace/executeCommand", "irlens/runTests" }
+      if vim.list_contains(methods, request.method) and request.type == "pending" then
         client:cancel_request(id)
       end
     end

@@ -10,6 +10,7 @@ local M = {}
 ---@field release integer
 ---@field releaseSource string
 ---@field build integer?
+---@field runLine integer?
 ---@field llvm "working"|"ready"|"unverified"|"unavailable"
 ---@field reason string?
 
@@ -26,6 +27,7 @@ function M.update(status)
     or before.cpu ~= status.cpu
     or before.features ~= status.features
     or before.release ~= status.release
+    or before.runLine ~= status.runLine
   then
     vim.api.nvim_exec_autocmds("User", { pattern = "IrlensTarget", modeline = false })
   end
@@ -43,7 +45,8 @@ function M.describe(buffer)
   local target = (status.triple or "no target") .. (status.cpu and " " .. status.cpu or "")
   -- The triple comes from the file, and a status line runs what follows a `%`.
   target = target:gsub("[^%w%s._+-]", "?")
-  return ("LLVM %d, %s%s"):format(status.release, target, STATES[status.llvm])
+  local line = status.runLine and ("RUN %d, "):format(status.runLine) or ""
+  return ("LLVM %d, %s%s%s"):format(status.release, line, target, STATES[status.llvm])
 end
 
 return M
