@@ -12,7 +12,9 @@ use testing::{Project, comments, irlens, report};
 const FIXES_PER_RUN: usize = 100;
 
 pub fn compare(text: &str) -> Tally {
-    let found = irlens(&["check", "-", "--select=all", "--output-format=json"], text).json();
+    let found =
+        irlens(&["check", "-", "--select=all", "--ignore-run-lines", "--output-format=json"], text)
+            .json();
     let with_fixes = found.as_array().unwrap().iter().filter(|it| !it["fix"].is_null());
     with_fixes.collect_vec().chunks(FIXES_PER_RUN).map(|batch| compare_batch(text, batch)).sum()
 }

@@ -1,6 +1,7 @@
 //! Measures irlens against LLVM's own programs, on IR of your choice. `scripts/measure` runs it.
 
 mod fixes;
+mod lit;
 mod upgrade;
 mod verify;
 
@@ -47,6 +48,10 @@ enum Measurement {
     Coalescing,
     /// Passes and compiling against opt and llc. Bound: 95% in each check
     Tools,
+    /// The preview for a test's RUN line against that command's output. Bound: 98%
+    RunLines,
+    /// A test still passes after a function and a value are renamed, or irlens warns. Bound: all
+    Renames,
 }
 
 struct Figure {
@@ -78,6 +83,8 @@ fn main() -> std::io::Result<ExitCode> {
         Measurement::Spills => figure("functions with llc's spill counts", spills::compare, 100),
         Measurement::Coalescing => figure("merges that save accesses", coalescing::compare, 100),
         Measurement::Tools => measure_tools(&files, &arguments.checks),
+        Measurement::RunLines => lit::previews(&files),
+        Measurement::Renames => lit::renames(&files),
     };
 
     println!("{} files", files.len());

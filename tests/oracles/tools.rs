@@ -63,7 +63,7 @@ fn same<'a>(
 
 fn optimizes(project: &Project, passes: &str) -> Agreement {
     let theirs = output(project.execute(&format!("opt-22 -S a.ll -passes={passes}"))).ok()?;
-    let ours = output(project.run(&["opt", "a.ll", "--passes", passes]));
+    let ours = output(project.run(&["opt", "a.ll", "--passes", passes, "--ignore-run-lines"]));
     Some(ours.and_then(|ours| same(ours.lines(), theirs.lines())))
 }
 
@@ -83,7 +83,7 @@ fn compiles(project: &Project, text: &str, triple: &str) -> Agreement {
 fn views(project: &Project) -> Agreement {
     output(project.execute("opt-22 a.ll -strip-debug -o stripped.bc")).ok()?;
     let theirs = output(project.execute("llc-22 stripped.bc -o -")).ok()?;
-    let ours = output(project.run(&["compile", "a.ll", "--source", "--raw"]));
+    let ours = output(project.run(&["compile", "a.ll", "--source", "--raw", "--ignore-run-lines"]));
     fn instructions(text: &str) -> impl Iterator<Item = &str> {
         let is_instruction = |line: &&str| line.trim_start().starts_with(char::is_lowercase);
         text.lines().filter(|line| line.starts_with('\t')).filter(is_instruction)
@@ -95,7 +95,16 @@ fn applies_to_one(project: &Project, text: &str) -> Agreement {
     let mut others = functions(text);
     let name = *others.iter().max_by_key(|(_, function)| function.len())?.0;
     others.remove(name);
-    let ours = output(project.run(&["opt", "a.ll", "-p", "instcombine", "--function", name]));
+    let ours = output(project.run(&[
+        "opt",
+        "a.ll",
+        "-p",
+        "instcombine",
+        "--function",
+        name,
+        "--ignore-run-lines",
+        "--llvm-version=22",
+    ]));
     Some(ours.and_then(|ours| {
         same(
             others.values().copied().filter(|other| ours.contains(other)),
@@ -107,9 +116,10 @@ fn applies_to_one(project: &Project, text: &str) -> Agreement {
 
 fn applies_to_all(project: &Project, text: &str) -> Agreement {
     output(project.execute("opt-22 -disable-output a.ll -passes=default<O2>")).ok()?;
-    let ours = output(
-        project.pipe(&["opt", "-", "-p", "default<O2>", "--apply", "--llvm-version=22"], text),
-    );
+    let ours = output(project.pipe(
+        &["opt", "-", "-p", "default<O2>", "--apply", "--llvm-version=22", "--ignore-run-lines"],
+        text,
+    ));
     Some(ours.and_then(|ours| is_faithful(project, text, &ours, "default<O2>", None)))
 }
 

@@ -38,6 +38,13 @@ fn fixes_and_merges_are_counted() {
 }
 
 #[test]
+fn previews_and_renames_are_counted() {
+    let project = Project::new().with("a.ll", read("editors/fixtures/scale.ll"));
+    measure(&project, "run-lines").exits(0).prints("the command's output: 1 of 1");
+    measure(&project, "renames").exits(0).prints("tests that still pass: 1 of 1");
+}
+
+#[test]
 fn nothing_to_measure_is_no_success() {
     measure(&Project::new().with("a.ll", ""), "scev").exits(2).says("nothing to measure");
 }

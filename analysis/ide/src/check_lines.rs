@@ -1,7 +1,7 @@
 //! Keeps a test's checks in step with its IR, and narrows them to one function.
 
 use document::names::{self, Referent};
-use document::{Context, Document, Edit, Module};
+use document::{Context, Document, Edit, Module, PlacedItem};
 use ir::{Local, Namespace};
 use itertools::Itertools;
 use syntax::container::machine_ir::{self, Section};
@@ -24,53 +24,94 @@ pub fn rename(document: &Document, module: &Module, referent: Referent, new: &st
     let Some(item) = referent.item(module).filter(|_| document.is_lit_test()) else {
         return CheckEdits::default();
     };
-    let (context, text) = (Context::new(module, item), document.text());
+    let (context, text, key) = (Context::new(module, item), document.text(), referent.key());
     let test = LitTest::parse(&text);
     let local = item.item().body().zip(referent.local(module));
+    if key.number().is_some() {
+        // LLVM numbers these afresh, so checks do not spell them as the file does.
+        let needs_update = match local {
+            Some((_, local)) => depends_on_numbers(&test, &context, local),
+            None => matches!(key.namespace(), Namespace::Global | Namespace::Type),
+        };
+        return CheckEdits { edits: Vec::new(), needs_update };
+    }
     let written = match local {
         Some((body, local)) => body.name(local).spelling(item.text()).into(),
         None => item.name().unwrap_or_default().to_owned(),
     };
-    let old = written.get(1..).unwrap_or_default();
-    if referent.key().number().is_some() {
-        // LLVM numbers these afresh, so checks do not spell them as the file does.
-        let needs_update = match local {
-            Some((_, local)) => depends_on_numbers(&test, &context, local),
-            None => matches!(referent.key().namespace(), Namespace::Global | Namespace::Type),
-        };
-        return CheckEdits { edits: Vec::new(), needs_update };
-    }
+    let name = OldName {
+        text: written.get(1..).unwrap_or_default(),
+        namespace: key.namespace(),
+        is_block: matches!(local, Some((_, Local::Block(_)))),
+    };
     let own = own_checks(&test, &context);
-    let is_in_scope = |index: usize| local.is_none() || own[index];
-    let sigil = referent.key().namespace().sigil();
-    let is_block = matches!(local, Some((_, Local::Block(_))));
-    let is_symbol = referent.key().namespace() == Namespace::Global;
-    let (mut edits, mut needs_update) = (Vec::new(), old.starts_with('"') || new.starts_with('"'));
-    let is_called =
-        item.key().is_some_and(|it| names::occurrences(module, Referent::Item(it)).len() > 1);
-    for (index, directive) in test.directives.iter().enumerate() {
-        let is_meant = |word: &&str| {
-            let (before, after) = directive.around(word);
-            before.ends_with(sigil)
-                || is_block && after.starts_with(':')
-                || is_symbol && directive.kind == DirectiveKind::Label
-        };
-        let carried = directive.symbols(old).filter(is_meant).filter(|_| is_in_scope(index));
-        let carried = carried.map(|word| Edit::replace(test.range(word), new)).collect_vec();
-        // A pass may derive a name from it, or inline it into a caller. Assembly has no sigil.
-        let stem = if is_symbol || is_block { old.into() } else { format!("{sigil}{old}") };
-        needs_update |=
-            (is_in_scope(index) || is_called) && starts(directive, &stem) > carried.len();
-        edits.extend(carried);
+    // Another function's checks may be about its own local of that name.
+    let has_it = |other: &PlacedItem| other.body().is_some_and(|body| body.find(key).is_some());
+    let is_shared = local.is_some() && module.items().filter(has_it).count() > 1;
+    let is_called = |key| names::occurrences(module, Referent::Item(key)).len() > 1;
+    let may_be_elsewhere = !own.contains(&true) || item.key().is_some_and(is_called);
+    let mut result = CheckEdits::default();
+    for (directive, &is_own) in test.directives.iter().zip(&own) {
+        let is_in_scope = is_own || !is_shared;
+        let carried = name.occurrences(directive).filter(|_| is_in_scope).collect_vec();
+        result.needs_update |= (is_in_scope || may_be_elsewhere)
+            && name.traces(directive) > carried.len()
+            || is_own && local.is_some() && directive.pattern.contains("[a-z");
+        result.edits.extend(carried.into_iter().map(|word| Edit::replace(test.range(word), new)));
     }
-    let mut flags = test.script.words().flat_map(|word| word.split(['=', ',', ':', ';', '<', '>']));
-    needs_update |= flags.any(|word| word.trim_start_matches(sigil) == old);
-    // A check may hold a part of the name, or match it with a pattern.
-    let has_own_label =
-        !is_symbol || item.body().is_none() || !own.contains(&true) || !edits.is_empty();
-    let has_patterns =
-        zip_own(&test, &own).any(|it| local.is_some() && it.pattern.contains("[a-z"));
-    CheckEdits { edits, needs_update: needs_update || !has_own_label || has_patterns }
+    result.needs_update |= [name.text, new].iter().any(|it| it.starts_with('"'))
+        || name.matters_elsewhere(&test, module);
+    result
+}
+
+/// The name that a rename replaces.
+struct OldName<'a> {
+    /// The name without its sigil.
+    text: &'a str,
+    namespace: Namespace,
+    is_block: bool,
+}
+
+impl OldName<'_> {
+    fn is_symbol(&self) -> bool {
+        self.namespace == Namespace::Global
+    }
+
+    /// The places where a pattern surely means the name.
+    fn occurrences<'t>(&self, directive: &Directive<'t>) -> impl Iterator<Item = &'t str> {
+        directive.symbols(self.text).filter(|word| {
+            let (before, after) = directive.around(word);
+            before.ends_with(self.namespace.sigil())
+                || self.is_block && after.starts_with(':')
+                || self.is_symbol() && directive.kind == DirectiveKind::Label
+        })
+    }
+
+    /// How many names in a pattern may be this one, or made of it as passes and back ends make names.
+    fn traces(&self, directive: &Directive) -> usize {
+        let is_letter = |character: char| character.is_ascii_alphabetic();
+        let is_trace = |(_, found): &(usize, &str)| {
+            let (before, after) = directive.around(found);
+            // Assembly and labels have no sigil.
+            let starts_word = !before.ends_with(is_letter) || before.ends_with(".L");
+            let can_start = before.ends_with(self.namespace.sigil())
+                || (self.is_symbol() || self.is_block) && starts_word;
+            can_start && !after.starts_with(is_letter)
+        };
+        directive.pattern.match_indices(self.text).filter(is_trace).count()
+    }
+
+    /// Whether a flag, a pass, a profile or another file may know the name.
+    fn matters_elsewhere(&self, test: &LitTest, module: &Module) -> bool {
+        let mut parts =
+            test.script.words().flat_map(|word| word.split(['=', ',', ':', ';', '<', '>']));
+        let reads_others = || test.script.words().any(|it| it.contains("%S") || it.contains("%p/"));
+        // A value profile holds the hashes of names.
+        let has_hashes =
+            || module.items().any(|item| item.first_string().is_some_and(|it| it == "VP"));
+        parts.any(|part| part.trim_start_matches(self.namespace.sigil()) == self.text)
+            || self.is_symbol() && (self.text == "main" || reads_others() || has_hashes())
+    }
 }
 
 /// Whether naming a function's numbered values and blocks could break its checks.
@@ -167,15 +208,4 @@ fn own_checks(test: &LitTest, function: &Context) -> Vec<bool> {
 
 fn zip_own<'t>(test: &'t LitTest, own: &[bool]) -> impl Iterator<Item = &'t Directive<'t>> {
     test.directives.iter().zip(own).filter_map(|(directive, is_own)| is_own.then_some(directive))
-}
-
-/// How many names in a pattern are `stem`, or are made of it as passes and back ends make names.
-fn starts(directive: &Directive, stem: &str) -> usize {
-    let is_letter = |character: char| character.is_ascii_alphabetic();
-    let is_name = |(_, found): &(usize, &str)| {
-        let (before, after) = directive.around(found);
-        (!before.ends_with(is_letter) || before.ends_with(".L") || !stem.starts_with(is_letter))
-            && !after.starts_with(is_letter)
-    };
-    directive.pattern.match_indices(stem).filter(is_name).count()
 }

@@ -23,6 +23,8 @@ pub const NUMBERED_PREFIX: &str = "irlens.numbered.";
 pub const NODE_TABLE: &str = "irlens.nodes";
 /// In a [`Rewritten`] module, a call of a lifetime marker ends in this and its object's size.
 pub const SIZE_COMMENT: &str = " ; irlens.size ";
+/// The flag with which `llc` writes an object file.
+pub const OBJECT_FLAG: &str = "-filetype=obj";
 /// The most rounds that a repeating pipeline gets.
 pub const MAX_ROUNDS: usize = 32;
 
@@ -238,7 +240,10 @@ impl Compile {
         const WITHOUT_PIC: [&str; 5] = ["wasm", "avr", "msp430", "xcore", "xtensa"];
         let triple = self.input.target.triple.as_deref().unwrap_or_default();
         let has_pic = !WITHOUT_PIC.iter().any(|architecture| triple.starts_with(architecture));
-        self.relocation.or((self.emit == Emit::Obj && has_pic).then_some(Relocation::Pic))
+        // A RUN line that asks for an object file gets the one that it would get from `llc`.
+        let is_as_run = self.input.flags.iter().flatten().any(|flag| flag == OBJECT_FLAG);
+        self.relocation
+            .or((self.emit == Emit::Obj && has_pic && !is_as_run).then_some(Relocation::Pic))
     }
 }
 

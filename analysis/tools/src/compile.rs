@@ -3,11 +3,12 @@
 use document::text::escaped;
 use ir::Triple;
 use protocol::request::Llvm;
-use protocol::tools::{Call, Code, Compile, Emit, Execution, Input, Relocation, Run};
+use protocol::tools::{Call, Code, Compile, Emit, Execution, Input, OBJECT_FLAG, Relocation, Run};
 
 use crate::error::Error;
 use crate::generated_text::GeneratedText;
 use crate::input::ToolInput;
+use crate::run_line::left_out;
 use crate::{assembly, overrides};
 
 /// The default time limit for a program that the user runs, in seconds.
@@ -42,8 +43,9 @@ pub struct AssemblyStyle {
 impl CodeOptions {
     fn request(self, input: &ToolInput, mut text: Input, emit: Emit, is_tagged: bool) -> Compile {
         let (level, relocation) = (self.level.or(input.flags.level), self.relocation);
-        if let Some(flags) = text.flags.as_mut().filter(|_| relocation.is_some()) {
-            flags.retain(|flag| !flag.starts_with("-relocation-model="));
+        if let Some(flags) = &mut text.flags {
+            flags.retain(|flag| relocation.is_none() || !flag.starts_with("-relocation-model="));
+            flags.retain(|flag| emit == Emit::Obj || flag != OBJECT_FLAG);
         }
         Compile { input: text, emit, level: level.unwrap_or(DEFAULT_LEVEL), relocation, is_tagged }
     }
@@ -58,7 +60,7 @@ pub fn compile(
 ) -> Result<Compiled<Vec<u8>>, Error> {
     let request = options.request(input, input.for_request(), emit, false);
     let code = input.relocate_error(llvm.send(&request)?)?;
-    Ok(Compiled { notes: notes(input, &code), product: code.bytes.into_vec() })
+    Ok(Compiled { notes: notes(input, &request, &code), product: code.bytes.into_vec() })
 }
 
 /// Compiles to assembly for reading, with its lines mapped to the document's. Its first line names
@@ -88,12 +90,15 @@ pub fn assembly_view(
         }
         view.push(&line.text, line.source, line.mark);
     }
-    Ok(Compiled { product: view, notes: notes(input, &code) })
+    Ok(Compiled { product: view, notes: notes(input, &request, &code) })
 }
 
-fn notes(input: &ToolInput, code: &Code) -> Vec<String> {
+fn notes(input: &ToolInput, request: &Compile, code: &Code) -> Vec<String> {
+    let is_object = input.flags.list.iter().flatten().any(|flag| flag == OBJECT_FLAG);
+    let kind = left_out(&[OBJECT_FLAG], "which takes `--emit obj`");
+    let kind = kind.filter(|_| is_object && request.emit != Emit::Obj);
     let notes = overrides::note(input, &code.machine).into_iter().chain(input.caveats());
-    notes.chain(code.warnings.iter().cloned()).collect()
+    notes.chain(kind).chain(code.warnings.iter().cloned()).collect()
 }
 
 /// Calls the input's function on this machine, whatever the module's target.

@@ -109,7 +109,7 @@ impl Flags {
                 // These say where input and output are, and which passes run.
                 ("o" | "S" | "f" | "passes" | "p", _) | ("filetype", Some("asm" | "null")) => {}
                 _ if let Some(level) = flag.level() => self.level = level.parse().ok(),
-                ("filetype", _) => binary.push(flag),
+                ("filetype", _) => list.push(flag.to_string()),
                 (name, _) if name.starts_with("thinlto-") && name.ends_with("-bc") => {
                     binary.push(flag)
                 }
@@ -125,7 +125,7 @@ impl Flags {
         let earlier = earlier.filter(|name| !matches!(name.as_str(), "llvm-as" | "llvm-dis"));
         let notes = [
             left_out(&hazardous, "as a RUN line may not load code or name files; `--llvm-arg` may"),
-            left_out(&binary, "as the kind of output is chosen apart from the RUN line"),
+            left_out(&binary, "as the result is to be text"),
             left_out(&earlier.collect_vec(), "which the RUN line passes the module through first"),
         ];
         self.notes.extend(notes.into_iter().flatten());

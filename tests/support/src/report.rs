@@ -27,8 +27,13 @@ pub fn edits(text: &str, diagnostic: &Value) -> Option<Vec<Edit>> {
 /// The errors that the verifier's rules find in files, which have full paths.
 pub fn errors(files: &[PathBuf], flags: &[&str]) -> Vec<Value> {
     let project = Project::new();
-    let mut command =
-        project.command(&["check", "--isolated", "--select=verify", "--output-format=json"]);
+    let mut command = project.command(&[
+        "check",
+        "--isolated",
+        "--select=verify",
+        "--ignore-run-lines",
+        "--output-format=json",
+    ]);
     let run = Run::of(command.args(flags).args(files));
     assert!(matches!(run.status, Some(0 | 1)), "{}", run.stderr);
     let diagnostics: Vec<Value> = serde_json::from_str(&run.stdout).unwrap();

@@ -81,7 +81,7 @@ impl Flag {
         let is_path = |value: &str| value.contains(['/', '%']) || value.contains("diff");
         self.name.is_empty()
             || self.name == "load"
-            || self.name.ends_with("-path")
+            || self.name.ends_with("-path") && self.value.is_some()
             || self.has_part(&RUNS_CODE) && !is_listing
             || self.value.as_deref().is_some_and(|it| is_path(it) || it.starts_with("dot-"))
     }

@@ -1,7 +1,7 @@
 //! Assembly, object files and bitcode, by the user's programs.
 
 use protocol::bitcode::Disassemble;
-use protocol::tools::{Assemble, Code, Compile, Emit, InstructionSpan, Relocation};
+use protocol::tools::{Assemble, Code, Compile, Emit, InstructionSpan, OBJECT_FLAG, Relocation};
 use serde_bytes::ByteBuf;
 
 use super::job::{Job, JobError, named};
@@ -99,6 +99,6 @@ fn llc_flags(request: &Compile) -> impl Iterator<Item = String> {
         Relocation::Pic => "-relocation-model=pic",
         Relocation::DynamicNoPic => "-relocation-model=dynamic-no-pic",
     });
-    let kind = (request.emit == Emit::Obj).then_some("-filetype=obj");
+    let kind = (request.emit == Emit::Obj).then_some(OBJECT_FLAG);
     model.into_iter().chain(kind).map(String::from).chain([format!("-O{}", request.level)])
 }
