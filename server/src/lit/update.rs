@@ -51,11 +51,20 @@ impl Update<'_> {
         let log = log.replace(&*copy.to_string_lossy(), &path.to_string_lossy());
         let new = files::read(&copy)?;
         let new = str::from_utf8(&new).context("the script wrote no valid text")?;
+        let new = self.without_function(&new.replace("\r\n", "\n"));
         let warnings = log.lines().filter_map(|line| line.strip_prefix("WARNING: "));
         Ok(Updated {
-            bytes: LineEnd::of(bytes).adapt(&new.replace("\r\n", "\n")).as_bytes().into(),
+            bytes: LineEnd::of(bytes).adapt(&new).as_bytes().into(),
             warnings: warnings.map(String::from).collect(),
         })
+    }
+
+    /// A script notes its flags in the test and obeys them ever after, so each later update would
+    /// skip all the other functions.
+    fn without_function(&self, text: &str) -> String {
+        let Some(name) = self.function else { return text.into() };
+        let flag = format!(" --function {}", exact(name));
+        text.replacen(&format!(" UTC_ARGS:{flag}\n"), "\n", 1).replacen(&flag, "", 1)
     }
 
     /// Finds a script in the user's folder, or in the source tree around the test or the build.

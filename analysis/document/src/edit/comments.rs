@@ -35,15 +35,14 @@ pub fn keep_comments(module: &Module, edits: Vec<Edit>) -> Vec<Edit> {
     let mut result = Vec::with_capacity(edits.len());
     for edit in &edits {
         let item = module.item_at(edit.range.start());
-        let mut stays = |comment: &SyntaxToken| {
-            let text = &item.item().text()[comment.text_range()];
+        let mut stays = |&comment: &TextRange| {
+            let text = &item.item().text()[comment];
             let is_copied = copied.get_mut(text).filter(|left| **left > 0).map(|left| *left -= 1);
             is_copied.is_none() && !generated::is_generated(text)
         };
-        let is_in_item = item.range().contains_range(edit.range);
-        let inside = is_in_item.then(|| item.comments_in(edit.range - item.start));
-        let kept = inside.into_iter().flatten().filter(&mut stays);
-        let kept = kept.map(|comment| comment.text_range()).collect_vec();
+        let is_in_item = item.range().contains_range(edit.range) && !edit.range.is_empty();
+        let inside = is_in_item.then(|| item.item().comment_ranges(edit.range - item.start));
+        let kept = inside.into_iter().flatten().filter(&mut stays).collect_vec();
         if kept.is_empty() {
             result.push(edit.clone());
         } else {

@@ -40,6 +40,7 @@ pub struct Item {
     pub(super) is_ascii: bool,
     pub(super) newline_count: u32,
     newlines: OnceLock<Box<[TextSize]>>,
+    pub(super) comments: OnceLock<Box<[TextRange]>>,
     pub(super) tree: CachedTree,
 }
 
@@ -109,6 +110,7 @@ impl Item {
             is_ascii: text.is_ascii(),
             newline_count: lines::ends(text.as_bytes()).count() as u32,
             newlines: OnceLock::new(),
+            comments: OnceLock::new(),
             tree: CachedTree::default(),
         }
     }

@@ -50,6 +50,14 @@ impl Item {
         self.syntax().covering(range)
     }
 
+    /// The ranges of the comments that lie wholly in `range`. They outlive the tree, since every
+    /// fix of a file needs them after every edit.
+    pub fn comment_ranges(&self, range: TextRange) -> impl Iterator<Item = TextRange> {
+        let all = self.comments.get_or_init(|| self.comments().map(|it| it.text_range()).collect());
+        let first = all.partition_point(|comment| comment.start() < range.start());
+        all[first..].iter().copied().take_while(move |comment| comment.end() <= range.end())
+    }
+
     /// The item's comments, in the order of the text.
     pub fn comments(&self) -> impl Iterator<Item = SyntaxToken> + use<> {
         self.comments_in(TextRange::up_to(TextSize::of(self.text())))
