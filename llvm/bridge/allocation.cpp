@@ -2,13 +2,10 @@
 #include "codegen.h"
 #include "convert.h"
 #include "irlens-llvm/src/allocation.rs.h"
+#include "profile.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/CodeGen/MachineBlockFrequencyInfo.h>
-#include <llvm/CodeGen/MachineBranchProbabilityInfo.h>
-#include <llvm/CodeGen/MachineDominators.h>
 #include <llvm/CodeGen/MachineFrameInfo.h>
-#include <llvm/CodeGen/MachineLoopInfo.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/PseudoSourceValue.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
@@ -53,9 +50,10 @@ void add(Region &region, const MachineInstr &instruction, double weight) {
   if (instruction.isMetaInstruction())
     return;
   region.instructions_run += weight;
-  region.has_calls |= instruction.isCall();
-  if (const DebugLoc &tag = instruction.getDebugLoc(); tag && !tag.getInlinedAt() && tag.getLine())
-    region.lines.push_back(tag.getLine());
+  if (instruction.isCall())
+    region.calls_run += weight;
+  if (unsigned line = lineOf(instruction))
+    region.lines.push_back(line);
 
   // A stack map only records where a value lies.
   unsigned opcode = instruction.getOpcode();
@@ -80,28 +78,17 @@ void add(Region &region, const MachineInstr &instruction, double weight) {
 }
 
 rust::Vec<Region> regions(MachineFunction &function) {
-  MachineDominatorTree dominators(function);
-  MachineLoopInfo loops(dominators);
-  MachineBranchProbabilityInfo probabilities;
-  MachineBlockFrequencyInfo frequencies;
-  frequencies.calculate(function, probabilities, loops);
-
-  MapVector<const MachineLoop *, Region> regions;
-  regions[nullptr].frequency = 1;
-  for (const MachineBasicBlock &block : function) {
-    const MachineLoop *loop = loops.getLoopFor(&block);
-    Region &region = regions[loop];
-    if (loop) {
-      region.frequency = frequencies.getBlockFreqRelativeToEntryBlock(loop->getHeader());
-      region.has_inner_loops = !loop->isInnermost();
-    }
-    double frequency = frequencies.getBlockFreqRelativeToEntryBlock(&block);
-    for (const MachineInstr &instruction : block)
-      add(region, instruction, region.frequency > 0 ? frequency / region.frequency : 0);
-  }
+  Profile profile(function);
   rust::Vec<Region> result;
-  for (auto &[loop, region] : regions)
+  for (const MachineRegion &source : profile.regions) {
+    Region region{};
+    region.parent = source.parent;
+    region.frequency = source.frequency;
+    for (auto [block, weight] : source.blocks)
+      for (const MachineInstr &instruction : *block)
+        add(region, instruction, weight);
     result.push_back(std::move(region));
+  }
   return result;
 }
 
@@ -124,10 +111,10 @@ rust::Vec<StackSlot> slots(const MachineFrameInfo &frame) {
   rust::Vec<StackSlot> slots;
   for (int index = 0; index < frame.getObjectIndexEnd(); ++index) {
     const AllocaInst *alloca = frame.getObjectAllocation(index);
-    if (!alloca || frame.isDeadObjectIndex(index) || !alloca->getDebugLoc())
+    if (!alloca || frame.isDeadObjectIndex(index))
       continue;
     StackSlot slot{};
-    slot.line = alloca->getDebugLoc().getLine();
+    slot.line = alloca->getDebugLoc() ? alloca->getDebugLoc().getLine() : 0;
     slot.bytes = frame.getObjectSize(index);
     slots.push_back(slot);
   }
@@ -138,7 +125,9 @@ rust::Vec<StackSlot> slots(const MachineFrameInfo &frame) {
 
 rust::Vec<AllocationRound> allocate_registers(Module &module, TargetMachine &machine) {
   rust::Vec<AllocationRound> rounds;
-  compile(module, machine, Stage::Allocated, [&](MachineFunction &function) {
+  // NVPTX leaves registers to a later compiler, but does lay out a frame.
+  Stage stage = module.getTargetTriple().isNVPTX() ? Stage::Finished : Stage::Allocated;
+  compile(module, machine, stage, [&](MachineFunction &function) {
     if (function.getFunction().getSubprogram())
       rounds.push_back(
           AllocationRound{processor(function), regions(function), slots(function.getFrameInfo())});

@@ -2,18 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::context::Context;
-use inkwell::module::{Linkage, Module};
-use inkwell::values::FunctionValue;
 use protocol::allocation::{
     AllocateRegisters, Allocation, Processor, Region, Resources, SpillCounts, StackSlot,
 };
 
 use crate::bridge::AsCxx;
-use crate::load;
-use crate::messages::{self, Message, RemarkFilter};
-use crate::target::{self, Settings};
+use crate::messages::{Message, RemarkFilter};
+use crate::slice::Slice;
 
 #[cxx::bridge(namespace = "irlens")]
 mod ffi {
@@ -34,8 +30,8 @@ mod ffi {
     struct Region {
         lines: Vec<u32>,
         frequency: f64,
-        has_inner_loops: bool,
-        has_calls: bool,
+        parent: usize,
+        calls_run: f64,
         instructions_run: f64,
         spills: Moves,
         reloads: Moves,
@@ -79,31 +75,13 @@ mod ffi {
 
 pub(crate) fn allocate(request: AllocateRegisters) -> Result<Allocation, String> {
     let context = Context::create();
-    let slice = request.slice.as_bytes();
-    let (module, machine) =
-        target::load_for_code(&context, slice, &request.target, Settings::default())?;
-    load::blank_assembly(&module);
-    if let Some(name) = unknown_intrinsic(&module) {
-        return Err(format!("LLVM 22 has no `@{name}`, and would compile it as a call"));
-    }
-    let function = crate::slice::tagged_function(&module)?;
-    let name = function.get_name().to_string_lossy().into_owned();
-    if request.optimizes || function.get_linkage() == Linkage::AvailableExternally {
-        function.set_linkage(Linkage::External);
-    }
-    let (rounds, messages) =
-        messages::collect(&context, RemarkFilter::Of(&["kernel-resource-usage"]), || {
-            if request.optimizes {
-                module.get_functions().for_each(allow_optimizing);
-                crate::slice::optimize(&module, &machine, "default<O2>")?;
-            }
-            let rounds = ffi::allocate_registers(module.as_cxx(), machine.as_cxx());
-            Ok::<Vec<Allocation>, String>(rounds.into_iter().map(Into::into).collect())
-        });
-    if let Some(error) = messages::first_error(&messages) {
-        return Err(format!("the back end fails: {}", error.text));
-    }
-    let rounds = rounds?;
+    let slice = Slice::load(&context, &request.slice, &request.target)?;
+    let name = slice.function.get_name().to_string_lossy().into_owned();
+    let remarks = RemarkFilter::Of(&["kernel-resource-usage"]);
+    let (rounds, messages) = slice.run(request.optimizes, remarks, || {
+        ffi::allocate_registers(slice.module.as_cxx(), slice.machine.as_cxx())
+    })?;
+    let rounds = Vec::from_iter(rounds.into_iter().map(Allocation::from));
     let (Some(first), Some(last)) = (rounds.first(), rounds.last()) else {
         return Err("LLVM allocates no registers for this function".into());
     };
@@ -111,21 +89,6 @@ pub(crate) fn allocate(request: AllocateRegisters) -> Result<Allocation, String>
     let resources = is_amdgpu.then(|| resources(first, last, &messages, &name));
     // A later round finds registers reserved that an earlier one has used.
     Ok(Allocation { processor: first.processor.clone(), resources, ..last.clone() })
-}
-
-fn unknown_intrinsic(module: &Module) -> Option<String> {
-    let name = |function: FunctionValue| function.get_name().to_string_lossy().into_owned();
-    let unknown = module.get_functions().filter(|function| function.get_intrinsic_id() == 0);
-    unknown.map(name).find(|name| name.starts_with("llvm."))
-}
-
-/// Clang adds `noinline` to every `optnone` function.
-fn allow_optimizing(function: FunctionValue) {
-    let [optnone, noinline] = ["optnone", "noinline"].map(Attribute::get_named_enum_kind_id);
-    if function.get_enum_attribute(AttributeLoc::Function, optnone).is_some() {
-        function.remove_enum_attribute(AttributeLoc::Function, optnone);
-        function.remove_enum_attribute(AttributeLoc::Function, noinline);
-    }
 }
 
 /// AMDGPU allocates scalar registers in its first round and vector registers in its last. It
@@ -160,6 +123,7 @@ impl From<ffi::AllocationRound> for Allocation {
             regions: regions.into_iter().map(Into::into).collect(),
             slots: slots.into_iter().map(slot).collect(),
             resources: None,
+            ptxas: None,
         }
     }
 }
@@ -170,8 +134,8 @@ impl From<ffi::Region> for Region {
         Self {
             lines: region.lines,
             frequency: region.frequency,
-            has_inner_loops: region.has_inner_loops,
-            has_calls: region.has_calls,
+            parent: region.parent,
+            calls_run: region.calls_run,
             spill_counts: SpillCounts {
                 spills: spills.plain,
                 folded_spills: spills.folded,

@@ -15,10 +15,12 @@ mod target;
 mod allocation;
 mod bitcode;
 mod coalescing;
+mod cost;
 mod facts;
 mod intrinsics;
 mod tools;
 mod verify;
+mod warp;
 
 mod serve;
 

@@ -8,7 +8,9 @@ use std::{env, panic, thread};
 use protocol::framing::{Frame, Tag};
 use protocol::request::{self, Request};
 
-use crate::{allocation, bitcode, coalescing, confinement, facts, intrinsics, tools, verify};
+use crate::{
+    allocation, bitcode, coalescing, confinement, cost, facts, intrinsics, tools, verify, warp,
+};
 
 /// LLVM recurses along chains of values, types and metadata. Only touched pages cost memory.
 const STACK_SIZE: usize = 512 << 20;
@@ -30,6 +32,7 @@ fn respond(name: &[u8], payload: Vec<u8>) -> Option<Vec<u8>> {
         bitcode::disassemble,
         coalescing::inspect,
         coalescing::measure,
+        cost::measure,
         facts::facts,
         facts::hidden_recurrences,
         intrinsics::find,
@@ -45,8 +48,10 @@ fn respond(name: &[u8], payload: Vec<u8>) -> Option<Vec<u8>> {
         tools::rewrite,
         tools::run,
         tools::trace,
+        tools::vectorize,
         verify::locate_failures,
         verify::verify,
+        warp::trace,
     ];
     None
 }

@@ -1,12 +1,14 @@
 //! Times irlens beside `llvm-as`, in one run. Linux only.
 //!
-//! `cargo bench` makes its own inputs, and `cargo bench -- FILE...` takes yours.
+//! `cargo bench` makes its own inputs, and `cargo bench -- FILE...` takes yours. A C file is
+//! taken for kernels, and is timed before and after the coalescing fixes.
 
 mod editor;
 mod inputs;
+mod kernels;
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
 
 use testing::{Client, executables, repository_path};
@@ -20,16 +22,24 @@ struct Cost {
     megabytes: f64,
 }
 
-fn main() {
+fn main() -> ExitCode {
     let folder = tempfile::tempdir().unwrap();
     let given: Vec<PathBuf> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).map(PathBuf::from).collect();
+    let mut holds = true;
     // Cargo starts a benchmark in its package's folder.
-    given.iter().for_each(|file| module(&repository_path(file)));
+    for file in given.iter().map(repository_path) {
+        match file.extension() {
+            Some(extension) if extension == "c" => holds &= kernels::run(&file),
+            _ => module(&file),
+        }
+    }
     if given.is_empty() {
         module(&inputs::compiled(folder.path()));
         growth(folder.path());
+        holds = kernels::run(&repository_path("tests/benchmark/kernels.c"));
     }
+    if holds { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 fn module(file: &Path) {

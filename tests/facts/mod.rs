@@ -4,6 +4,7 @@ mod actions;
 mod agreement;
 mod command;
 mod corner_cases;
+mod deeper;
 mod disjoint_or;
 mod hints;
 mod limits;

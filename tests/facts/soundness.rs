@@ -202,6 +202,8 @@ fn holds(facts: &Value, bits: u64) -> bool {
 /// Whether the instruction on `line`, which gave `result`, would not have been poison with `flag`.
 fn keeps(flag: &str, line: &str, result: u64, latest: &HashMap<String, u64>) -> bool {
     let words: Vec<_> = line.split([' ', ',']).filter(|word| !word.is_empty()).collect();
+    // A comparison has its predicate before its type.
+    let words = if words[2] == "icmp" { [&words[..3], &words[4..]].concat() } else { words };
     let width = |ty: &str| ty[1..].parse::<usize>().unwrap();
     let (from, is_cast) = (width(words[3]), words[5] == "to");
     let read = |bits, width| if flag == "nsw" { signed(bits, width) } else { i128::from(bits) };
@@ -213,12 +215,16 @@ fn keeps(flag: &str, line: &str, result: u64, latest: &HashMap<String, u64>) -> 
         (operand(words[4]), read(result, if is_cast { width(words[6]) } else { from }));
     match words[2] {
         "zext" => left >> (from - 1) == 0,
+        "icmp" => left >> (from - 1) == operand(words[5]) >> (from - 1),
         "trunc" => left == result,
         "or" => left & operand(words[5]) == 0,
         "add" => left + operand(words[5]) == result,
         "sub" => left - operand(words[5]) == result,
         "mul" => left.checked_mul(operand(words[5])) == Some(result),
         "shl" => left << operand(words[5]) == result,
+        "lshr" | "ashr" => left % (1 << operand(words[5])) == 0,
+        "udiv" => left % operand(words[5]) == 0,
+        "sdiv" => signed(left as u64, from) % signed(operand(words[5]) as u64, from) == 0,
         opcode => panic!("`{opcode}` takes no `{flag}`"),
     }
 }

@@ -44,7 +44,7 @@ enum Measurement {
     Scev,
     /// Spill counts against llc, on optimized IR for a CPU as LLVM prints it. Bound: all
     Spills,
-    /// Merged loads and stores save accesses under llc, on the same kind of IR. Bound: all
+    /// Merged loads and stores lower the weighted cost under llc, on the same kind of IR. Bound: all
     Coalescing,
     /// Passes and compiling against opt and llc. Bound: 95% in each check
     Tools,
@@ -81,7 +81,7 @@ fn main() -> std::io::Result<ExitCode> {
             figure("expressions and trip counts", |it| scev::Comparison::of(it).tally, 99)
         }
         Measurement::Spills => figure("functions with llc's spill counts", spills::compare, 100),
-        Measurement::Coalescing => figure("merges that save accesses", coalescing::compare, 100),
+        Measurement::Coalescing => figure("merges that lower the cost", coalescing::compare, 100),
         Measurement::Tools => measure_tools(&files, &arguments.checks),
         Measurement::RunLines => lit::previews(&files),
         Measurement::Renames => lit::renames(&files),

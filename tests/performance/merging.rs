@@ -133,7 +133,7 @@ fn a_narrower_store_just_before_silences_the_hint() {
         |store: &str| {
             hints(&pair("").replace(
                 "  %a = load",
-                &format!("  {store}\n  br label %next\nnext:\n  %a = load"),
+                &format!("  {store}\n  %same = icmp eq ptr %x, null\n  br i1 %same, label %done, label %next, !prof !{{!\"branch_weights\", i32 1, i32 99}}\ndone:\n  ret void\nnext:\n  %a = load"),
             ))
         };
     assert!(after("store i8 1, ptr %second").is_empty());
@@ -292,13 +292,11 @@ fn alias_tags_name_the_struct_that_byte_offsets_have_lost() {
 
 #[test]
 fn a_small_gain_earns_a_hint_only_where_it_counts() {
-    let more = "  store volatile i32 0, ptr %y\n".repeat(64);
-    let long = |end: &str| {
-        let text = pair("").replace("%y) {\n", "%y) {\n  br label %work\nwork:\n");
-        hints(&text.replace("  ret void", &format!("{more}  {end}")))
+    let beside = |count: usize| {
+        let more = "  store volatile i32 0, ptr %y\n".repeat(count);
+        hints(&pair("").replace("  ret void", &format!("{more}  ret void"))).len()
     };
-    assert!(long("ret void").is_empty());
-    assert_eq!(long("br label %work").len(), 1);
+    assert_eq!([beside(2), beside(16)], [1, 0]);
     assert!(hints(&pair("").replace("ret void", "call void @unknown()\n  unreachable")).is_empty());
     assert!(hints(&pair("").replace("%y) {", "%y) cold {")).is_empty());
 }

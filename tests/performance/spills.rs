@@ -52,11 +52,17 @@ fn a_spilling_kernel_gets_one_warning_at_its_peak() {
     let message = warning["message"].as_str().unwrap();
     assert_has(
         message,
-        &["`%for.cond14.preheader`", "vector registers on x86-64: 8 spills and 8 reloads"],
+        &[
+            "`%for.cond14.preheader`",
+            "vector registers on x86-64: 16 spills and reloads",
+            "(8 spills and 8 reloads)",
+        ],
     );
     let row = warning["location"]["row"].as_u64().unwrap() as usize;
     assert_has(text.lines().nth(row - 1).unwrap(), &["%17 = load <4 x float>"]);
-    let related = messages(warning["related"].as_array().unwrap());
+    let mut related = messages(warning["related"].as_array().unwrap());
+    assert_has(related.remove(8), &["is around it, and adds 10 spills and reloads per trip"]);
+    related.truncate(8);
     let spans: Vec<u32> =
         related.iter().map(|it| it.split(' ').nth(4).unwrap().parse().unwrap()).collect();
     assert!(
@@ -73,7 +79,7 @@ fn harmless_or_meaningless_spills_get_none() {
     assert!(warnings(&case("mm4x4"), &["--cpu", "skylake-avx512"]).is_empty());
     let crowded = |extra| format!("{X86}{}", accumulators(24, "i64", extra));
     only_warning(&crowded(""), &[]);
-    assert!(warnings(&crowded("call void @other()"), &[]).is_empty());
+    only_warning(&crowded("call void @other()"), &[]);
     for attributes in ["cold", "noinline optnone"] {
         let text = crowded("").replace("%n) {", &format!("%n) {attributes} {{"));
         assert!(warnings(&text, &[]).is_empty(), "{attributes}");
@@ -116,13 +122,10 @@ fn counts_agree_with_llc_on_every_kind_of_back_end() {
         let warning = warnings(&text, &[&chosen[0], &chosen[1]]).remove(0);
         let message = warning["message"].as_str().unwrap();
         assert_has(message, &[&format!("the loop `%loop` runs out of {class} registers")]);
-        for noun in ["spill", "folded spill", "reload", "folded reload"] {
-            assert_eq!(
-                count_of(noun, message),
-                count_of(noun, remark),
-                "{triple}: {message}\n{remark}"
-            );
-        }
+        let counts =
+            ["spill", "folded spill", "reload", "folded reload"].map(|noun| count_of(noun, remark));
+        let total: u32 = counts.into_iter().flatten().sum();
+        assert_eq!(warning["metrics"]["spills_per_trip"], total, "{triple}: {message}\n{remark}");
     }
 }
 

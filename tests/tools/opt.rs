@@ -205,3 +205,38 @@ fn a_missing_function_and_an_invalid_file_are_named() {
         on(&broken, command).exits(2).says("line 5").says("%vlaue");
     }
 }
+
+#[test]
+fn blame_names_the_pass_that_added_a_flag() {
+    let text =
+        "define i32 @f(i32 %x) {\n  %a = and i32 %x, 255\n  %r = add i32 %a, 7\n  ret i32 %r\n}\n";
+    let passes = "--passes=early-cse,correlated-propagation,dce";
+    let run = testing::irlens(&["opt", "-", passes, "--blame"], text).exits(0);
+    let marked = Vec::from_iter(run.stdout.lines().filter(|line| line.contains(" ; ")));
+    assert!(
+        matches!(marked[..], [line] if line.ends_with("; correlated-propagation added nuw nsw")),
+        "{marked:?}"
+    );
+}
+
+#[test]
+fn remarks_are_filtered_and_repeats_are_folded() {
+    let calls = "  call void @small()\n".repeat(3);
+    let text = format!(
+        "declare void @other()\ndefine void @small() {{\n  ret void\n}}\ndefine void @f() {{\n{calls}  call void @other()\n  call void @other()\n  ret void\n}}\n"
+    );
+    let remarks = |flags: &[&str]| {
+        testing::irlens(&[&["opt", "-", "-p=inline", "--remarks"], flags].concat(), &text).exits(0)
+    };
+    let missed = remarks(&["--remark-kind=missed"])
+        .prints("-:9: missed [inline]")
+        .prints("(also on line 10)");
+    assert_eq!(missed.stdout.lines().count(), 1);
+    assert!(
+        !remarks(&["--remark-kind=passed", "--remark-pass=inline"])
+            .prints("passed")
+            .stdout
+            .contains("missed")
+    );
+    assert!(remarks(&["--remark-pass=inliner"]).says("are from inline").stdout.is_empty());
+}

@@ -1,5 +1,6 @@
 //! What a rule tells the user.
 
+use ir::Key;
 use syntax::TextRange;
 
 use crate::{Edit, Rule, Severity};
@@ -18,6 +19,17 @@ pub struct Diagnostic {
     pub help: Option<String>,
     pub related: Vec<Related>,
     pub fix: Option<Fix>,
+    /// The figures in the message, for programs.
+    pub metrics: Vec<Metric>,
+    /// The debug location that places it in the source, if that is not its instruction's.
+    pub source: Option<Key>,
+}
+
+/// A named figure, to a hundredth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Metric {
+    pub name: &'static str,
+    pub hundredths: i64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,6 +66,8 @@ impl Diagnostic {
             help: None,
             related: Vec::new(),
             fix: None,
+            metrics: Vec::new(),
+            source: None,
         }
     }
 
@@ -74,6 +88,11 @@ impl Diagnostic {
 
     pub fn related(&mut self, range: TextRange, message: impl Into<String>) -> &mut Self {
         self.related.push(Related { range, message: message.into() });
+        self
+    }
+
+    pub fn metric(&mut self, name: &'static str, value: impl Into<f64>) -> &mut Self {
+        self.metrics.push(Metric { name, hundredths: (value.into() * 100.0).round() as i64 });
         self
     }
 

@@ -16,7 +16,7 @@ mod thresholds;
 pub mod verifier;
 pub mod wording;
 
-pub use diagnostic::{Applicability, Diagnostic, Fix, Related};
+pub use diagnostic::{Applicability, Diagnostic, Fix, Metric, Related};
 pub use model::{
     Checker, Context, Document, Evidence, FileRelease, Item, ItemId, Module, PlacedItem,
     ReleaseSource, Report, TrackedDiagnostic, Work, suppression,

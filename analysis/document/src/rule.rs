@@ -54,6 +54,8 @@ pub enum Tag {
     Limit,
     /// One error of the rule stands for all the like places that follow it.
     ModuleWide,
+    /// The rule of this name once made these findings, so selecting or suppressing it covers them.
+    SplitFrom(&'static str),
 }
 
 /// Rules, in the order in which they were added.
@@ -63,13 +65,13 @@ pub struct RuleSet(Vec<&'static Rule>);
 /// Declares a file's `RULE`. The doc comment is the rule's page in the manual.
 #[macro_export]
 macro_rules! declare_rule {
-    ($(#[doc = $line:literal])+ $name:literal, $group:ident, $severity:ident $([$($tag:ident),+])? $(,)?) => {
+    ($(#[doc = $line:literal])+ $name:literal, $group:ident, $severity:ident $([$($tag:ident $(($argument:literal))?),+])? $(,)?) => {
         $(#[doc = $line])+
         pub(crate) static RULE: $crate::Rule = $crate::Rule {
             name: $name,
             group: $crate::Group::$group,
             severity: $crate::Severity::$severity,
-            tags: &[$($($crate::Tag::$tag),+)?],
+            tags: &[$($($crate::Tag::$tag $(($argument))?),+)?],
             comment: &[$($line),+],
         };
     };
@@ -78,6 +80,12 @@ macro_rules! declare_rule {
 impl Rule {
     pub fn has(&self, tag: Tag) -> bool {
         self.tags.contains(&tag)
+    }
+
+    /// Whether a selector stands for the rule: its name, its group's or `all`.
+    pub fn is_named_by(&self, selector: &str) -> bool {
+        [self.name, self.group.name(), "all"].contains(&selector)
+            || self.tags.iter().any(|tag| matches!(tag, Tag::SplitFrom(name) if *name == selector))
     }
 
     /// Markdown. The first paragraph is a summary; examples are fenced as `llvm,bad` or `llvm,good`.

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-pub use protocol::wording::{counted, listed, nearest};
+pub use protocol::wording::{counted, listed, nearest, rounded};
 
 /// A piece of the user's text for a message: in backticks, on one line, and not too long.
 pub fn quote(text: impl Display) -> String {

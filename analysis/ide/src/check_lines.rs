@@ -94,7 +94,10 @@ impl OldName<'_> {
             let (before, after) = directive.around(found);
             // Assembly and labels have no sigil.
             let starts_word = !before.ends_with(is_letter) || before.ends_with(".L");
+            // Machine IR has `%ir.name` and `%stack.0.name`.
+            let word = before.rsplit(' ').next().unwrap_or_default();
             let can_start = before.ends_with(self.namespace.sigil())
+                || word.starts_with('%') && word.ends_with('.')
                 || (self.is_symbol() || self.is_block) && starts_word;
             can_start && !after.starts_with(is_letter)
         };

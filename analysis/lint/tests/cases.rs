@@ -75,7 +75,7 @@ fn describe(out: &mut String, document: &Document, diagnostic: &Diagnostic) -> R
             [range.start(), range.end()].map(|it| document.position(it, Encoding::Utf8));
         format!("{}:{}-{}:{}", start.line + 1, start.column + 1, end.line + 1, end.column + 1)
     };
-    let Diagnostic { rule, severity, range, message, label, help, related, fix } = diagnostic;
+    let Diagnostic { rule, severity, range, message, label, help, related, fix, .. } = diagnostic;
     writeln!(out, "{} {}[{}]: {message}", span(*range), severity.name(), rule.name)?;
     label.iter().try_for_each(|label| writeln!(out, "  label: {label}"))?;
     related.iter().try_for_each(|it| writeln!(out, "  {}: {}", span(it.range), it.message))?;

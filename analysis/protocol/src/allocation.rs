@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::gpu::PtxasCounts;
 use crate::request::Request;
 use crate::target::Target;
 use crate::wording::{counted, listed};
@@ -44,11 +45,13 @@ pub(super) fn compile_time_limit(text: &str) -> Duration {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Allocation {
     pub processor: Processor,
-    /// The code outside loops, then each loop without those inside it.
+    /// The code outside loops, then each loop without those inside it, which follow it.
     pub regions: Vec<Region>,
     /// The allocas that stay in memory.
     pub slots: Vec<StackSlot>,
     pub resources: Option<Resources>,
+    /// For NVPTX, where LLVM allocates nothing, the counts of `ptxas`. A worker leaves them out.
+    pub ptxas: Option<PtxasCounts>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -66,11 +69,13 @@ pub struct Region {
     pub lines: Vec<u32>,
     /// How often the region starts, for each call of the function.
     pub frequency: f64,
-    pub has_inner_loops: bool,
-    pub has_calls: bool,
+    /// The index of the region around a loop.
+    pub parent: usize,
     pub spill_counts: SpillCounts,
     /// The instructions that run each time the region starts.
     pub instructions_run: f64,
+    /// The calls that run each time the region starts.
+    pub calls_run: f64,
     /// The spills that run each time the region starts.
     pub spills_run: f64,
     /// The reloads that run each time the region starts.
@@ -92,6 +97,7 @@ pub struct SpillCounts {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct StackSlot {
+    /// The tag of its `alloca`, or 0 for a copy that the back end makes of an argument.
     pub line: u32,
     pub bytes: u64,
 }
@@ -113,6 +119,13 @@ impl Allocation {
     }
 }
 
+impl Region {
+    /// The spills and reloads that run each time the region starts.
+    pub fn traffic(&self) -> f64 {
+        self.spills_run + self.reloads_run
+    }
+}
+
 impl Sum for SpillCounts {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
         parts.fold(Self::default(), |sum, part| Self {
@@ -126,9 +139,10 @@ impl Sum for SpillCounts {
 
 impl fmt::Display for Allocation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.resources {
-            Some(resources) => resources.fmt(f),
-            None => self.spill_counts().fmt(f),
+        match (&self.resources, &self.ptxas) {
+            (Some(resources), _) => resources.fmt(f),
+            (_, Some(counts)) => counts.fmt(f),
+            _ => self.spill_counts().fmt(f),
         }
     }
 }

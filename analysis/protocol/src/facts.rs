@@ -65,6 +65,8 @@ pub struct ValueResponse {
     pub skip_reason: Option<SkipReason>,
     /// A `0`, `1` or `?` for each bit, from the highest.
     pub bits: Option<String>,
+    /// The bits of each lane of a vector, if some lane has more than they all share.
+    pub lane_bits: Vec<String>,
     /// Whether some known bits are not evident from the instruction alone.
     pub has_hidden_bits: bool,
     /// The bits as a search that starts at a user finds them, if its depth limit hides some.
@@ -173,6 +175,24 @@ pub struct LoopCount {
     /// Whether the loop is left elsewhere than from its latch.
     pub tests_first: bool,
     pub uncountable_exits: Vec<UncountableExit>,
+    pub assumed: Option<AssumedCount>,
+}
+
+/// The trips of a loop that has an exact count only under assumptions.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AssumedCount {
+    pub trips: Expression,
+    pub assumptions: Vec<Assumption>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Assumption {
+    NoWrap(Expression),
+    NoSignedWrap(Expression),
+    Comparison { left: Expression, predicate: String, right: Expression },
+    MustProgress,
 }
 
 /// An exit that keeps scalar evolution from counting a loop.

@@ -5,8 +5,10 @@
 pub mod allocation;
 pub mod bitcode;
 pub mod coalescing;
+pub mod cost;
 pub mod facts;
 pub mod framing;
+pub mod gpu;
 pub mod intrinsics;
 pub mod machine_ir;
 pub mod pipeline;

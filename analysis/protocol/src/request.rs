@@ -89,6 +89,11 @@ pub trait Llvm: Sync {
     fn has_programs(&self) -> bool {
         false
     }
+
+    /// Whether NVIDIA's assembler is at hand, for [`crate::gpu::AssemblePtx`].
+    fn has_ptxas(&self) -> bool {
+        false
+    }
 }
 
 impl dyn Llvm + '_ {

@@ -154,8 +154,16 @@ pub struct Step {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FunctionBlame {
     pub function: String,
-    /// For each instruction of the result, the pass that made it. Empty for one of the input.
-    pub passes: Vec<String>,
+    pub instructions: Vec<InstructionBlame>,
+}
+
+/// Where an instruction of a result comes from.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct InstructionBlame {
+    /// The pass that made it, unless it was in the input.
+    pub pass: Option<String>,
+    /// Each flag that it got later, with the pass that added it.
+    pub flags: Vec<(String, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -169,6 +177,7 @@ pub struct Remark {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum RemarkKind {
     Passed,
     Missed,

@@ -36,6 +36,11 @@ pub fn counted(count: impl Display, noun: &str) -> String {
     }
 }
 
+/// An estimate, with one decimal where that matters: `0.5`, `4.4`, `8` or `110`.
+pub fn rounded(amount: f64) -> f64 {
+    if amount < 20.0 { (amount * 10.0).round() / 10.0 } else { amount.round() }
+}
+
 /// `a`, `a and b`, or `a, b and c`.
 pub fn listed(parts: &[impl Display], conjunction: &str) -> String {
     match parts {

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use document::listing::Listing;
-use protocol::tools::FunctionBlame;
+use itertools::Itertools;
+use protocol::tools::{FunctionBlame, InstructionBlame};
 use rustc_hash::FxHashMap;
 use syntax::flat::Node;
 use syntax::lines::{self, LineTable};
@@ -15,22 +16,16 @@ use crate::input::bare_name;
 pub struct BlamedText {
     pub text: String,
     /// The origin of each instruction, by its line, counted from 0.
-    pub origins: FxHashMap<usize, InstructionOrigin>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum InstructionOrigin {
-    Input,
-    Pass(String),
+    pub origins: FxHashMap<usize, InstructionBlame>,
 }
 
 impl BlamedText {
     /// Matches the passes that LLVM lists for each function with the instructions of `text`.
     pub(crate) fn new(text: String, functions: Vec<FunctionBlame>) -> Self {
         // Functions that have only numbers share the empty name.
-        let mut by_name: FxHashMap<String, VecDeque<Vec<String>>> = FxHashMap::default();
+        let mut by_name: FxHashMap<String, VecDeque<Vec<InstructionBlame>>> = FxHashMap::default();
         for blame in functions {
-            by_name.entry(blame.function).or_default().push_back(blame.passes);
+            by_name.entry(blame.function).or_default().push_back(blame.instructions);
         }
         let (listing, lines) = (Listing::new(&text), LineTable::new(text.as_bytes()));
         let mut origins = FxHashMap::default();
@@ -38,28 +33,40 @@ impl BlamedText {
             let passes = by_name.get_mut(&bare_name(&text[function.name]));
             let passes = passes.and_then(VecDeque::pop_front).unwrap_or_default();
             let tree = listing.parse(function);
-            for (instruction, pass) in tree.root().descendants().filter(is_code).zip(passes) {
+            for (instruction, origin) in tree.root().descendants().filter(is_code).zip(passes) {
                 let line = lines.line_of(function.range.start() + instruction.range().start());
-                let origin = if pass.is_empty() {
-                    InstructionOrigin::Input
-                } else {
-                    InstructionOrigin::Pass(pass)
-                };
                 origins.insert(line, origin);
             }
         }
         Self { text, origins }
     }
 
-    /// The text, with the pass's name as a comment after each instruction that a pass made.
+    /// The text, with the pass's name as a comment after each instruction that a pass made or
+    /// gave a flag.
     pub fn annotated(&self) -> String {
         const COLUMN: usize = 64;
-        let annotate = |(number, line): (usize, &str)| match self.origins.get(&number) {
-            Some(InstructionOrigin::Pass(pass)) => format!("{line:COLUMN$} ; {pass}\n"),
-            _ => format!("{line}\n"),
+        let annotate = |(number, line): (usize, &str)| {
+            let origin = self.origins.get(&number);
+            let maker = origin.and_then(|origin| origin.pass.clone());
+            match maker
+                .into_iter()
+                .chain(origin.into_iter().flat_map(added_flags))
+                .join(", ")
+                .as_str()
+            {
+                "" => format!("{line}\n"),
+                passes => format!("{line:COLUMN$} ; {passes}\n"),
+            }
         };
         lines::split(&self.text).enumerate().map(annotate).collect()
     }
+}
+
+/// For each pass that gave an instruction flags, words such as "indvars added nuw nsw".
+pub fn added_flags(origin: &InstructionBlame) -> impl Iterator<Item = String> {
+    origin.flags.chunk_by(|one, next| one.1 == next.1).map(|flags| {
+        format!("{} added {}", flags[0].1, flags.iter().map(|(flag, _)| flag).format(" "))
+    })
 }
 
 /// Whether `node` is an instruction to LLVM, which reads a call of `llvm.dbg.*` as a record.

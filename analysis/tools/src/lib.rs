@@ -20,7 +20,7 @@ mod run_line;
 mod scope;
 pub mod test_failure;
 
-pub use blame::{BlamedText, InstructionOrigin};
+pub use blame::{BlamedText, added_flags};
 pub use compile::{
     AssemblyStyle, CodeOptions, Compiled, DEFAULT_LEVEL, RUN_TIME_LIMIT, assembly_view, compile,
     run,

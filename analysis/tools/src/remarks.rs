@@ -2,12 +2,44 @@
 
 use document::listing::Entry;
 use itertools::Itertools;
-use protocol::tools::Remark;
+use protocol::tools::{Remark, RemarkKind};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use syntax::lines::LineTable;
 
 use crate::generated_text::GeneratedText;
 use crate::input::{ToolInput, bare_name};
+
+/// The passes and the kinds whose remarks are wanted. An empty list stands for all.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RemarkFilter {
+    #[serde(rename = "remarkPasses", skip_serializing_if = "Vec::is_empty")]
+    pub passes: Vec<String>,
+    #[serde(rename = "remarkKinds", skip_serializing_if = "Vec::is_empty")]
+    pub kinds: Vec<RemarkKind>,
+}
+
+impl RemarkFilter {
+    pub fn keeps(&self, remark: &Remark) -> bool {
+        (self.passes.is_empty() || self.passes.contains(&remark.pass))
+            && (self.kinds.is_empty() || self.kinds.contains(&remark.kind))
+    }
+}
+
+/// The first of the remarks that say the same about one function, with the lines of the others.
+pub fn folded(remarks: &[Remark]) -> Vec<(&Remark, Vec<u32>)> {
+    let (mut groups, mut indices) = (Vec::<(&Remark, Vec<u32>)>::new(), FxHashMap::default());
+    for remark in remarks {
+        let key = (&remark.function, remark.kind, &remark.pass, &remark.text);
+        let index = *indices.entry(key).or_insert(groups.len());
+        match groups.get_mut(index) {
+            Some((_, repeats)) => repeats.push(remark.line),
+            None => groups.push((remark, Vec::new())),
+        }
+    }
+    groups
+}
 
 /// The input's text, with each remark as a comment under its line. A remark about code that was
 /// inlined from elsewhere follows the text.

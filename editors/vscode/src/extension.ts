@@ -16,6 +16,7 @@ const READ_AT_START = [
   "irlens.sourceRoots",
   "irlens.llvmBin",
   "irlens.llvmUtils",
+  "irlens.ptxas",
 ];
 
 let running: Server | undefined;

@@ -17,6 +17,7 @@ export interface Permissions {
   sourceRoots: string[];
   llvmBin: string;
   llvmUtils: string;
+  ptxas: string;
 }
 
 export interface Target {

@@ -137,6 +137,7 @@ function permissions(): protocol.Permissions {
     sourceRoots: all.get<string[]>("sourceRoots", []),
     llvmBin: all.get<string>("llvmBin", ""),
     llvmUtils: all.get<string>("llvmUtils", ""),
+    ptxas: all.get<string>("ptxas", ""),
   };
 }
 

@@ -8,6 +8,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/Analysis/SimplifyQuery.h>
+#include <llvm/Analysis/UniformityAnalysis.h>
 
 namespace llvm {
 class TargetMachine;
@@ -26,6 +27,11 @@ public:
   }
   llvm::LoopInfo &loops() { return get<llvm::LoopAnalysis>(); }
   llvm::ScalarEvolution &evolution() { return get<llvm::ScalarEvolutionAnalysis>(); }
+
+  /// Whether all the threads of a warp agree on `value`, where it is defined.
+  bool isUniform(const llvm::Value &value);
+  /// Whether they may disagree at `use`, as after a loop that they leave at different times.
+  bool isDivergent(const llvm::Use &use);
 
   /// What holds at `place`, under assumptions and dominating branches.
   llvm::SimplifyQuery query(const llvm::Instruction &place);
@@ -46,6 +52,7 @@ public:
 private:
   struct Managers;
   llvm::FunctionAnalysisManager &manager();
+  llvm::UniformityInfo &uniformity();
 
   std::unique_ptr<Managers> managers;
   llvm::DomConditionCache conditions;

@@ -3,7 +3,9 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/PatternMatch.h>
@@ -23,12 +25,11 @@ std::string constantTrips(const SCEVConstant &backedges) {
   return toString(count.zext(count.getBitWidth() + 1) + 1, 10, /*Signed=*/false);
 }
 
-json::Value trips(Analyses &analyses, const SCEV *backedges) {
+json::Value trips(Analyses &analyses, ScalarEvolution &evolution, const SCEV *backedges) {
   if (isa<SCEVCouldNotCompute>(backedges))
     return nullptr;
   if (auto *constant = dyn_cast<SCEVConstant>(backedges))
     return json::Object{{"Text", constantTrips(*constant)}};
-  ScalarEvolution &evolution = analyses.evolution();
   return expression(analyses,
                     evolution.getAddExpr(backedges, evolution.getOne(backedges->getType())));
 }
@@ -43,7 +44,50 @@ json::Value maxTrips(Analyses &analyses, const SCEV *backedges, const Loop &loop
     backedges = evolution.getZeroExtendExpr(
         backedges,
         IntegerType::get(evolution.getContext(), backedges->getType()->getIntegerBitWidth() + 1));
-  return trips(analyses, backedges);
+  return trips(analyses, evolution, backedges);
+}
+
+/// An `Assumption`.
+json::Value assumption(Analyses &analyses, const SCEVPredicate &predicate) {
+  if (auto *wrap = dyn_cast<SCEVWrapPredicate>(&predicate)) {
+    bool isSigned = wrap->getFlags() & SCEVWrapPredicate::IncrementNSSW;
+    return json::Object{
+        {isSigned ? "NoSignedWrap" : "NoWrap", expression(analyses, wrap->getExpr())}};
+  }
+  auto &comparison = cast<SCEVComparePredicate>(predicate);
+  return json::Object{
+      {"Comparison",
+       json::Object{{"left", expression(analyses, comparison.getLHS())},
+                    {"predicate", CmpInst::getPredicateName(comparison.getPredicate())},
+                    {"right", expression(analyses, comparison.getRHS())}}}};
+}
+
+/// An `AssumedCount`, by the tests that the vectorizer would add, or else by `mustprogress`.
+json::Value assumedCount(Analyses &analyses, const Loop &loop) {
+  auto count = [&](bool assumesProgress) -> json::Value {
+    // What SCEV infers under an assumption would stay in its caches.
+    ScalarEvolution evolution(analyses.function, analyses.get<TargetLibraryAnalysis>(),
+                              analyses.get<AssumptionAnalysis>(),
+                              analyses.get<DominatorTreeAnalysis>(), analyses.loops());
+    SmallVector<const SCEVPredicate *> predicates;
+    const SCEV *backedges = evolution.getPredicatedBackedgeTakenCount(&loop, predicates);
+    json::Array assumptions;
+    if (assumesProgress)
+      assumptions.push_back("MustProgress");
+    for (const SCEVPredicate *predicate : predicates)
+      assumptions.push_back(assumption(analyses, *predicate));
+    if (isa<SCEVCouldNotCompute>(backedges) || assumptions.empty())
+      return nullptr;
+    return json::Object{{"trips", trips(analyses, evolution, backedges)},
+                        {"assumptions", std::move(assumptions)}};
+  };
+  json::Value result = count(false);
+  if (result.getAsNull() && !isMustProgress(&loop)) {
+    analyses.function.setMustProgress();
+    result = count(true);
+    analyses.function.removeFnAttr(Attribute::MustProgress);
+  }
+  return result;
 }
 
 /// The comparisons and other values that `and`, `or` and `not` join into an exit's condition.
@@ -226,7 +270,7 @@ json::Object tripCount(Analyses &analyses, const Loop &loop) {
                      {"tests_first", !loop.getLoopLatch() || !loop.isRotatedForm()},
                      {"can_overflow", false},
                      {"uncountable_exits", json::Array()}};
-  count["exact"] = trips(analyses, exact);
+  count["exact"] = trips(analyses, evolution, exact);
   if (auto *max = dyn_cast<SCEVConstant>(evolution.getConstantMaxBackedgeTakenCount(&loop))) {
     count["max"] = constantTrips(*max);
     count["can_overflow"] = max->getAPInt().isAllOnes();
@@ -234,6 +278,7 @@ json::Object tripCount(Analyses &analyses, const Loop &loop) {
   if (isa<SCEVCouldNotCompute>(exact)) {
     count["symbolic_max"] = maxTrips(analyses, symbolic, loop);
     count["uncountable_exits"] = uncountableExits(analyses, loop);
+    count["assumed"] = assumedCount(analyses, loop);
   }
   return count;
 }

@@ -5,15 +5,17 @@
 #include <llvm/Analysis/DemandedBits.h>
 #include <llvm/Analysis/LazyValueInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
-#include <llvm/Analysis/UniformityAnalysis.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/Support/KnownFPClass.h>
 
 using namespace llvm;
 
 namespace irlens {
 namespace {
+
+constexpr unsigned MAX_LANES = 64;
 
 /// A `0`, `1` or `?` for each bit, from the highest.
 std::string pattern(const KnownBits &known) {
@@ -93,11 +95,29 @@ json::Value demandedBits(Analyses &analyses, Value &value) {
   return pattern(KnownBits::makeConstant(demanded));
 }
 
+/// The known bits of each lane of a vector, if some lane has more than they all share.
+json::Array laneBits(const Value &value, const SimplifyQuery &query, const KnownBits &shared) {
+  auto *vector = dyn_cast<FixedVectorType>(value.getType());
+  unsigned count = vector && vector->getNumElements() <= MAX_LANES ? vector->getNumElements() : 0;
+  json::Array lanes;
+  bool saysMore = false;
+  for (unsigned lane = 0; lane < count; ++lane) {
+    KnownBits known = computeKnownBits(&value, APInt::getOneBitSet(count, lane), query);
+    known = known.unionWith(shared);
+    if (known.hasConflict())
+      known = shared;
+    saysMore |= known != shared;
+    lanes.push_back(pattern(known));
+  }
+  return saysMore ? lanes : json::Array();
+}
+
 void addBits(const Value &value, const SimplifyQuery &query, json::Object &facts) {
   KnownBits known = knownBits(value, query);
   // At the last depth that LLVM visits, it sees the instruction and none of its operands.
   KnownBits evident = knownBits(value, SimplifyQuery(query.DL), MaxAnalysisRecursionDepth - 1);
   facts["bits"] = pattern(known);
+  facts["lane_bits"] = laneBits(value, query, known);
   facts["has_hidden_bits"] = known != evident;
   // These users take their bits from their operands', which are then one level down.
   if (query.CxtI == &value || isa<BinaryOperator, CastInst, SelectInst>(query.CxtI))
@@ -169,13 +189,62 @@ APInt zeros(Analyses &analyses, Value &value, Instruction &place) {
   return zeros;
 }
 
+/// Whether a shift to the right or a division drops only zeros.
+bool isExact(Analyses &analyses, Instruction &instruction) {
+  Value &left = *instruction.getOperand(0), &right = *instruction.getOperand(1);
+  unsigned lowZeros = zeros(analyses, left, instruction).countr_one();
+  ConstantRange rights = certainRange(analyses, right, {instruction}, false);
+  if (instruction.isShift())
+    return !rights.isEmptySet() && rights.getUnsignedMax().ule(lowZeros);
+  const APInt *divisor = rights.getSingleElement();
+  return divisor && divisor->isPowerOf2() && divisor->logBase2() <= lowZeros;
+}
+
+bool hasSameSigns(Analyses &analyses, ICmpInst &comparison) {
+  auto range = [&](unsigned operand) {
+    return certainRange(analyses, *comparison.getOperand(operand), {comparison}, true);
+  };
+  ConstantRange both = range(0).unionWith(range(1), ConstantRange::Signed);
+  return !both.isEmptySet() && (both.isAllNonNegative() || both.isAllNegative());
+}
+
+/// Whether each index moves forward, and all of them together stay in an object of known size.
+bool staysInBounds(Analyses &analyses, GetElementPtrInst &step) {
+  const DataLayout &layout = step.getDataLayout();
+  unsigned bits = layout.getIndexTypeSizeInBits(step.getType());
+  APInt end(bits, 0);
+  const Value *base =
+      step.getPointerOperand()->stripAndAccumulateInBoundsConstantOffsets(layout, end);
+  bool canBeNull = false, canBeFreed = false;
+  uint64_t size = base->getPointerDereferenceableBytes(layout, canBeNull, canBeFreed);
+  if (size == 0 || canBeNull || base->getType() != step.getType() || end.isNegative())
+    return false;
+  for (auto index = gep_type_begin(step); index != gep_type_end(step); ++index) {
+    Value &operand = *index.getOperand();
+    if (isTooWide(*operand.getType()))
+      return false;
+    ConstantRange range = certainRange(analyses, operand, {step}, true);
+    if (range.isEmptySet() || !range.isAllNonNegative() || range.getActiveBits() >= bits)
+      return false;
+    APInt most = range.getUnsignedMax().zextOrTrunc(bits);
+    StructType *structure = index.getStructTypeOrNull();
+    TypeSize bytes = structure
+                         ? layout.getStructLayout(structure)->getElementOffset(most.getZExtValue())
+                         : index.getSequentialElementStride(layout);
+    if (bytes.isScalable() || !isUIntN(bits, bytes))
+      return false;
+    end = end.uadd_sat(structure ? APInt(bits, bytes) : most.umul_sat(APInt(bits, bytes)));
+  }
+  return end.isNonNegative() && end.ule(size);
+}
+
 } // namespace
 
 json::Object noFacts() {
-  return json::Object{{"has_hidden_bits", false}, {"assumes_no_undef", false},
-                      {"is_non_zero", false},     {"is_power_of_two", false},
-                      {"is_never_poison", false}, {"is_never_undef", false},
-                      {"excluded_classes", 0},    {"flags", json::Array()}};
+  return json::Object{
+      {"has_hidden_bits", false}, {"assumes_no_undef", false}, {"is_non_zero", false},
+      {"is_power_of_two", false}, {"is_never_poison", false},  {"is_never_undef", false},
+      {"excluded_classes", 0},    {"flags", json::Array()},    {"lane_bits", json::Array()}};
 }
 
 json::Object valueFacts(Analyses &analyses, Value &value, Viewpoint viewpoint) {
@@ -203,11 +272,9 @@ json::Object valueFacts(Analyses &analyses, Value &value, Viewpoint viewpoint) {
   facts["is_never_poison"] = isGuaranteedNotToBePoison(&value, query.AC, query.CxtI, query.DT);
   facts["is_never_undef"] = isGuaranteedNotToBeUndef(&value, query.AC, query.CxtI, query.DT);
   if (analyses.get<TargetIRAnalysis>().hasBranchDivergence(&analyses.function)) {
-    auto &uniformity = analyses.get<UniformityInfoAnalysis>();
-    // A value that is uniform in a loop differs after it, if threads leave at different times.
-    auto isDivergent = [&](Use &use) { return use == &value && uniformity.isDivergentUse(use); };
+    auto isDivergent = [&](Use &use) { return use == &value && analyses.isDivergent(use); };
     facts["is_uniform"] =
-        uniformity.isUniform(&value) && none_of(viewpoint.place.operands(), isDivergent);
+        analyses.isUniform(value) && none_of(viewpoint.place.operands(), isDivergent);
   }
   return facts;
 }
@@ -226,7 +293,8 @@ json::Array provableFlags(Analyses &analyses, Instruction &instruction) {
     if (holds)
       flags.push_back(flag);
   };
-  if (!isa<BinaryOperator, CastInst>(instruction) || !isReachable(analyses, instruction))
+  if (!isa<BinaryOperator, CastInst, ICmpInst, GetElementPtrInst>(instruction) ||
+      !isReachable(analyses, instruction))
     return flags;
   Value &first = *instruction.getOperand(0);
   if (isTooWide(*first.getType()))
@@ -238,6 +306,14 @@ json::Array provableFlags(Analyses &analyses, Instruction &instruction) {
     add("disjoint", operandsShareNoBits(analyses, instruction));
   } else if (isa<PossiblyNonNegInst>(instruction)) {
     add("nneg", range(true).isAllNonNegative());
+  } else if (isa<PossiblyExactOperator>(instruction)) {
+    add("exact", isExact(analyses, instruction));
+  } else if (auto *comparison = dyn_cast<ICmpInst>(&instruction)) {
+    // The flag tells nothing new about an equality.
+    add("samesign", comparison->isRelational() && first.getType()->isIntOrIntVectorTy() &&
+                        hasSameSigns(analyses, *comparison));
+  } else if (auto *step = dyn_cast<GetElementPtrInst>(&instruction)) {
+    add("inbounds", step->getType()->isPointerTy() && staysInBounds(analyses, *step));
   } else if (isa<TruncInst>(instruction)) {
     unsigned width = instruction.getType()->getScalarSizeInBits();
     add("nuw", range(false).getActiveBits() <= width);

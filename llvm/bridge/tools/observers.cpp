@@ -3,8 +3,10 @@
 #include "irlens-llvm/src/tools/ffi.rs.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/ModuleSlotTracker.h>
+#include <llvm/IR/Operator.h>
 #include <llvm/IR/ValueMap.h>
 #include <llvm/Support/StringSaver.h>
 
@@ -96,6 +98,33 @@ private:
   Steps result{};
 };
 
+/// The flags of an instruction that make it poison where they do not hold.
+SmallVector<StringRef, 2> flagsOf(const Instruction &instruction) {
+  SmallVector<StringRef, 2> flags;
+  auto add = [&](StringRef flag, bool isSet) {
+    if (isSet)
+      flags.push_back(flag);
+  };
+  if (auto *step = dyn_cast<GEPOperator>(&instruction)) {
+    add("inbounds", step->isInBounds());
+    add("nusw", step->hasNoUnsignedSignedWrap() && !step->isInBounds());
+    add("nuw", step->hasNoUnsignedWrap());
+  } else if (isa<OverflowingBinaryOperator, TruncInst>(instruction)) {
+    add("nuw", instruction.hasNoUnsignedWrap());
+    add("nsw", instruction.hasNoSignedWrap());
+  } else if (isa<FPMathOperator>(instruction)) {
+    add("nnan", instruction.hasNoNaNs());
+    add("ninf", instruction.hasNoInfs());
+  } else if (auto *disjoint = dyn_cast<PossiblyDisjointInst>(&instruction)) {
+    add("disjoint", disjoint->isDisjoint());
+  } else if (auto *comparison = dyn_cast<ICmpInst>(&instruction)) {
+    add("samesign", comparison->hasSameSign());
+  }
+  add("exact", isa<PossiblyExactOperator>(instruction) && instruction.isExact());
+  add("nneg", isa<PossiblyNonNegInst>(instruction) && instruction.hasNonNeg());
+  return flags;
+}
+
 class BlameRecorder final : public BlameObserver {
 public:
   BlameRecorder(Module &module, Function *only) : module(module), only(only), isWhole(!only) {
@@ -105,8 +134,15 @@ public:
 
   void afterPass(StringRef pass, Function &function) override {
     pass = names.save(pass);
-    for (Instruction &instruction : instructions(function))
-      creators.insert({&instruction, pass});
+    for (Instruction &instruction : instructions(function)) {
+      History &history = histories.insert({&instruction, {pass, {}}}).first->second;
+      decltype(history.flags) flags;
+      for (StringRef flag : flagsOf(instruction)) {
+        auto old = find_if(history.flags, [&](auto &entry) { return entry.first == flag; });
+        flags.emplace_back(flag, old == history.flags.end() ? pass : old->second);
+      }
+      history.flags = std::move(flags);
+    }
   }
 
   rust::Vec<FunctionBlame> finish() override {
@@ -116,20 +152,33 @@ public:
         continue;
       FunctionBlame blame;
       blame.function = toRust(function.getName());
-      for (Instruction &instruction : instructions(function))
-        blame.passes.push_back(toRust(creators.lookup(&instruction)));
+      for (Instruction &instruction : instructions(function)) {
+        History history = histories.lookup(&instruction);
+        InstructionBlame entry;
+        entry.pass = toRust(history.maker);
+        for (auto [flag, pass] : history.flags)
+          if (pass != history.maker)
+            entry.flags.push_back(FlagBlame{toRust(flag), toRust(pass)});
+        blame.instructions.push_back(std::move(entry));
+      }
       functions.push_back(std::move(blame));
     }
     return functions;
   }
 
 private:
+  struct History {
+    StringRef maker;
+    /// Each flag, with the pass that set it.
+    SmallVector<std::pair<StringRef, StringRef>, 2> flags;
+  };
+
   Module &module;
   WeakVH only;
   bool isWhole;
   BumpPtrAllocator allocator;
   UniqueStringSaver names{allocator};
-  ValueMap<Instruction *, StringRef, ByIdentity<Instruction *>> creators;
+  ValueMap<Instruction *, History, ByIdentity<Instruction *>> histories;
 };
 
 } // namespace

@@ -39,7 +39,17 @@ mod generated {
 
     struct FunctionBlame {
         function: String,
-        passes: Vec<String>,
+        instructions: Vec<InstructionBlame>,
+    }
+
+    struct InstructionBlame {
+        pass: String,
+        flags: Vec<FlagBlame>,
+    }
+
+    struct FlagBlame {
+        flag: String,
+        pass: String,
     }
 
     unsafe extern "C++" {
@@ -106,7 +116,7 @@ mod generated {
         ///
         /// # Safety
         ///
-        /// `locate_instructions` has run on the module.
+        /// Every instruction of the module has a location, as after `locate_instructions`.
         unsafe fn locate_loops(module: Pin<&mut Module>) -> Vec<VectorizedLoop>;
 
         /// The numbers that a file gives its globals, types and metadata.

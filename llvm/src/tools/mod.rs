@@ -9,6 +9,7 @@ mod passes;
 mod remarks;
 mod rewrite;
 mod run;
+mod vectorize;
 mod warnings;
 
 pub(crate) use compile::{assemble, compile};
@@ -17,3 +18,4 @@ pub(crate) use passes::{blame, optimize, trace};
 pub(crate) use remarks::remarks;
 pub(crate) use rewrite::rewrite;
 pub(crate) use run::run;
+pub(crate) use vectorize::vectorize;

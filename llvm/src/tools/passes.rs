@@ -12,7 +12,8 @@ use inkwell::targets::{RelocMode, TargetMachine};
 use inkwell::values::FunctionValue;
 use protocol::pipeline::{Pipeline, Stage, prints, stem};
 use protocol::tools::{
-    Blame, FunctionBlame, MAX_ROUNDS, Optimize, PassReport, PassRun, Step, Steps, Trace,
+    Blame, FunctionBlame, InstructionBlame, MAX_ROUNDS, Optimize, PassReport, PassRun, Step, Steps,
+    Trace,
 };
 use protocol::wording;
 
@@ -66,7 +67,14 @@ pub(crate) fn blame(Blame(run): Blame) -> Response<Vec<FunctionBlame>> {
     let mut observer = unsafe { ffi::observe_blame(session.module.as_cxx(), only) };
     session.observer = observer.pin_mut().as_observer();
     session.run(RemarkFilter::None)?;
-    let convert = |ffi::FunctionBlame { function, passes }| FunctionBlame { function, passes };
+    let instruction = |ffi::InstructionBlame { pass, flags }| InstructionBlame {
+        pass: Some(pass).filter(|pass| !pass.is_empty()),
+        flags: flags.into_iter().map(|ffi::FlagBlame { flag, pass }| (flag, pass)).collect(),
+    };
+    let convert = |ffi::FunctionBlame { function, instructions }| FunctionBlame {
+        function,
+        instructions: instructions.into_iter().map(instruction).collect(),
+    };
     Ok((observer.pin_mut().finish().into_iter().map(convert).collect(), session.report))
 }
 

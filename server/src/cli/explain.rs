@@ -9,6 +9,7 @@ use anyhow::{Context as _, Result, anyhow};
 use document::{Context, Document, Encoding, wording};
 use ir::{Body, Definition, Key, Local, Namespace, ValueId};
 use itertools::Itertools;
+use lint::rules::SPILL_PRESSURE;
 use serde::Serialize;
 use syntax::TextSize;
 use tools::Scope;
@@ -60,8 +61,9 @@ pub(super) fn run(args: Args) -> Result<Status> {
             facts::explain(context, llvm(), &[place], &[]).map(|it| (it, None))
         }
         Some(Topic::Loop(id)) => facts::explain(context, llvm(), &[], &[id]).map(|it| (it, None)),
-        None => facts::explain_all(context, llvm())
-            .map(|it| (it, Some(pressure::PressureReport::new(document, context, llvm())))),
+        None => facts::explain_all(context, llvm()).map(|it| {
+            (it, Some(pressure::PressureReport::new(document, context, SPILL_PRESSURE, llvm())))
+        }),
     };
     let (explanation, pressure) = explanation.map_err(|error| facts_error(context, &error))?;
     let flags = context.module.followed_invocation().into_iter().flat_map(|run| &run.flags);

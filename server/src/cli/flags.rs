@@ -11,6 +11,13 @@ use syntax::Release;
 use super::{pool, terminal};
 use crate::config::{ConfigError, Configs, LlvmChoice, Overrides};
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(super) enum TableFormat {
+    Text,
+    Json,
+    Markdown,
+}
+
 #[derive(clap::Args, Clone, Default)]
 pub(super) struct TargetFlags {
     /// Target triple, over the one that the file names

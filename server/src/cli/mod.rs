@@ -8,6 +8,8 @@ mod flags;
 mod format;
 mod input;
 mod pool;
+mod profiles;
+mod ranking;
 mod rewrite;
 mod rule;
 mod status;
@@ -52,6 +54,8 @@ enum Command {
     Upgrade(upgrade::Args),
     /// Show what LLVM knows about a function or one of its values
     Explain(explain::Args),
+    /// Rank functions and loops by their spills and their cost
+    Report(ranking::Args),
     #[command(flatten)]
     Tool(tools::Command),
     /// Run lit tests, or update their checks
@@ -81,6 +85,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Format(args) => format::run(args),
         Command::Upgrade(args) => upgrade::run(args),
         Command::Explain(args) => explain::run(args),
+        Command::Report(args) => ranking::run(&args),
         Command::Tool(command) => tools::run(command),
         Command::Test(args) => test::run(&args),
         Command::Dump(args) => dump::run(&args),

@@ -21,13 +21,15 @@ pub(crate) struct Selection {
 #[serde(try_from = "String")]
 pub(crate) struct Selector {
     rules: RuleSet,
-    precision: Precision,
+    name: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Precision {
     All,
     Group,
+    /// The name of the rule that this one was split from.
+    FormerRule,
     Rule,
 }
 
@@ -50,7 +52,13 @@ fn precision<'a>(
     rule: &Rule,
 ) -> Option<Precision> {
     let covering = selectors.into_iter().filter(|selector| selector.rules.contains(rule));
-    covering.map(|selector| selector.precision).max()
+    let precision = |selector: &Selector| match selector.name.as_str() {
+        "all" => Precision::All,
+        name if name == rule.group.name() => Precision::Group,
+        name if name == rule.name => Precision::Rule,
+        _ => Precision::FormerRule,
+    };
+    covering.map(precision).max()
 }
 
 impl Selector {
@@ -64,12 +72,7 @@ impl FromStr for Selector {
     type Err = UnknownRule;
 
     fn from_str(name: &str) -> Result<Self, UnknownRule> {
-        let precision = match name.trim() {
-            "all" => Precision::All,
-            name if rules::find(name).is_some() => Precision::Rule,
-            _ => Precision::Group,
-        };
-        Ok(Self { rules: rules::select(name.trim())?, precision })
+        Ok(Self { rules: rules::select(name.trim())?, name: name.trim().into() })
     }
 }
 

@@ -38,6 +38,10 @@ impl Llvm for LoggedLlvm {
         self.0.has_programs()
     }
 
+    fn has_ptxas(&self) -> bool {
+        self.0.has_ptxas()
+    }
+
     fn exchange(&self, request: EncodedRequest) -> Result<Arc<[u8]>, Failure> {
         let (name, started) = (request.name, Instant::now());
         let result = self.0.exchange(request);

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
+use analyses::source::SourcePlace;
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstream::adapter::strip_str;
 use document::wording::acts;
@@ -25,6 +26,17 @@ pub(crate) fn render(
     diagnostics: &[Diagnostic],
     coloured: bool,
 ) -> String {
+    render_in_source(path, document, diagnostics, &[], coloured)
+}
+
+/// Heads each diagnostic that has one of `places` with that, above its place in the IR.
+pub(crate) fn render_in_source(
+    path: &Path,
+    document: &Document,
+    diagnostics: &[Diagnostic],
+    places: &[Option<&SourcePlace>],
+    coloured: bool,
+) -> String {
     if diagnostics.is_empty() {
         return String::new();
     }
@@ -32,11 +44,18 @@ pub(crate) fn render(
     let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
     let locator = Locator::new(text.as_bytes(), document);
     let mut output = String::new();
-    for diagnostic in diagnostics {
+    for (index, diagnostic) in diagnostics.iter().enumerate() {
         let start = locator.location(diagnostic.range.start());
         let origin =
             Origin::path(&name).line(start.row as usize).char_column(start.column as usize);
-        let rendered = renderer.render(&[group(origin, document, &text, diagnostic)]);
+        let source = places.get(index).copied().flatten().map(|place| {
+            let origin = Origin::path(super::name(&super::source_lines::path(place)));
+            origin
+                .line(place.location.line as usize)
+                .char_column(place.location.column.max(1) as usize)
+        });
+        let origins = source.into_iter().chain([origin]).collect();
+        let rendered = renderer.render(&[group(origins, document, &text, diagnostic)]);
         let lines = rendered.lines().filter(|line| !is_empty_heading(line));
         output.extend(lines.flat_map(|line| [line, "\n"]).chain(["\n"]));
     }
@@ -56,7 +75,7 @@ fn is_empty_heading(line: &str) -> bool {
 }
 
 fn group<'a>(
-    origin: Origin<'a>,
+    origins: Vec<Origin<'a>>,
     document: &Document,
     text: &str,
     found: &'a Diagnostic,
@@ -84,7 +103,7 @@ fn group<'a>(
     level
         .primary_title(inert::line(&found.message))
         .id(found.rule.name)
-        .element(origin)
+        .elements(origins)
         .elements(marks.chunk_by(Mark::shares_excerpt).map(|marks| excerpt(text, marks)))
         .elements(note.chain(help).chain(fix))
 }

@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
+use analyses::profile::SourceLine;
+use document::Metric;
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use super::FileReport;
 use super::located::{Fix, Related, Span};
@@ -19,6 +22,12 @@ struct Record<'a> {
     span: Span,
     related: &'a [Related],
     fix: Option<&'a Fix>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    function: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<SourceLine>,
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    metrics: Map<String, Value>,
 }
 
 pub(super) fn render(files: &[FileReport]) -> String {
@@ -33,9 +42,20 @@ pub(super) fn render(files: &[FileReport]) -> String {
             span: diagnostic.span,
             related: &diagnostic.related,
             fix: diagnostic.fix.as_ref(),
+            function: diagnostic.function.as_deref(),
+            source: diagnostic.source.as_ref().map(SourceLine::from),
+            metrics: diagnostic.metrics.iter().map(metric).collect(),
         })
     });
     text(&records.collect::<Vec<_>>())
+}
+
+fn metric(&Metric { name, hundredths }: &Metric) -> (String, Value) {
+    let is_whole = hundredths % 100 == 0;
+    (
+        name.into(),
+        if is_whole { (hundredths / 100).into() } else { (hundredths as f64 / 100.0).into() },
+    )
 }
 
 /// `value` as indented JSON, with a last newline.

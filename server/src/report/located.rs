@@ -1,6 +1,9 @@
 //! A diagnostic in rows and columns, which outlives its document.
 
-use document::{Applicability, Diagnostic, Document, Encoding, Rule, Severity};
+use std::path::PathBuf;
+
+use analyses::source::{SourcePlace, function_name};
+use document::{Applicability, Diagnostic, Document, Encoding, Metric, Rule, Severity};
 use serde::{Serialize, Serializer};
 use syntax::lines::LineEnd;
 use syntax::{TextRange, TextSize};
@@ -14,6 +17,10 @@ pub(crate) struct LocatedDiagnostic {
     pub span: Span,
     pub related: Vec<Related>,
     pub fix: Option<Fix>,
+    pub metrics: Vec<Metric>,
+    /// The demangled name of the function that it is in.
+    pub function: Option<String>,
+    pub source: Option<SourcePlace>,
 }
 
 /// A range whose end is exclusive.
@@ -35,6 +42,9 @@ pub(crate) struct Location {
 #[derive(Serialize)]
 pub(crate) struct Related {
     pub message: String,
+    /// The file, if it is not the diagnostic's own.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "lossy")]
+    pub filename: Option<PathBuf>,
     #[serde(flatten)]
     pub span: Span,
 }
@@ -70,6 +80,7 @@ pub(crate) fn locate(
     let span = |range| locator.span(range);
     let related = |related: &document::Related| Related {
         message: related.message.clone(),
+        filename: None,
         span: span(related.range),
     };
     let edit = |edit: &document::Edit| Edit {
@@ -90,8 +101,28 @@ pub(crate) fn locate(
         span: span(diagnostic.range),
         related: diagnostic.related.iter().map(related).collect(),
         fix: diagnostic.fix.as_ref().map(fix),
+        metrics: diagnostic.metrics.clone(),
+        function: None,
+        source: None,
     };
     diagnostics.iter().map(diagnostic).collect()
+}
+
+/// Gives the located form of each diagnostic its function, and its place in the source.
+pub(crate) fn add_context(
+    document: &Document,
+    diagnostics: &[Diagnostic],
+    located: &mut [LocatedDiagnostic],
+) {
+    for (diagnostic, located) in diagnostics.iter().zip(located) {
+        let Some(context) = document.context_at(diagnostic.range.start()) else { continue };
+        let offset = diagnostic.range.start() - context.item.start;
+        if context.item.entity_range.contains(offset) {
+            let own = diagnostic.source.and_then(|key| SourcePlace::of_node(context.module, key));
+            located.source = own.or_else(|| SourcePlace::at(&context, offset));
+            located.function = function_name(&context.item);
+        }
+    }
 }
 
 impl<'a> Locator<'a> {
@@ -121,7 +152,10 @@ impl LocatedDiagnostic {
     /// All that the diagnostic says, a line for each part, for formats that have one field for it.
     pub(super) fn explanation(&self) -> String {
         let related = self.related.iter();
-        let related = related.map(|it| format!("line {}: {}", it.span.start.row, it.message));
+        let related = related.map(|it| match &it.filename {
+            Some(path) => format!("{}:{}: {}", super::name(path), it.span.start.row, it.message),
+            None => format!("line {}: {}", it.span.start.row, it.message),
+        });
         let help = self.help.iter().map(|help| format!("help: {help}"));
         let own = [&self.message].into_iter().chain(&self.label).cloned();
         own.chain(related).chain(help).collect::<Vec<_>>().join("\n")
@@ -133,4 +167,8 @@ fn applicability<S: Serializer>(value: &Applicability, serializer: S) -> Result<
         Applicability::Safe => "safe",
         Applicability::Unsafe => "unsafe",
     })
+}
+
+fn lossy<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
+    path.as_ref().map(|path| path.to_string_lossy()).serialize(serializer)
 }

@@ -9,15 +9,19 @@ pub(crate) mod inert;
 pub(crate) mod json;
 mod junit;
 mod located;
+pub(crate) mod markdown;
+pub(crate) mod profile;
 mod repository;
 pub(crate) mod rule;
 mod sarif;
+pub(crate) mod source_lines;
+mod table;
 pub(crate) mod tools;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-pub(crate) use located::{LocatedDiagnostic, locate};
+pub(crate) use located::{LocatedDiagnostic, add_context, locate};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {

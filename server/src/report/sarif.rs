@@ -28,7 +28,9 @@ pub(super) fn render(files: &[FileReport], is_complete: bool) -> String {
     for file in files {
         let artifact = artifact(&repository, &file.path);
         results.extend(
-            file.diagnostics.iter().map(|diagnostic| result(&artifact, diagnostic, &rules)),
+            file.diagnostics
+                .iter()
+                .map(|diagnostic| result(&repository, &artifact, diagnostic, &rules)),
         );
         notifications.extend(file.failures.iter().map(|failure| {
             let location = json!({ "physicalLocation": { "artifactLocation": artifact } });
@@ -70,10 +72,19 @@ fn descriptor(rule: &Rule) -> Value {
     })
 }
 
-fn result(artifact: &Value, diagnostic: &LocatedDiagnostic, rules: &[&Rule]) -> Value {
+fn result(
+    repository: &Repository,
+    artifact: &Value,
+    diagnostic: &LocatedDiagnostic,
+    rules: &[&Rule],
+) -> Value {
     let location = |span| json!({ "artifactLocation": artifact, "region": region(span) });
     let related = diagnostic.related.iter().enumerate().map(|(id, it)| {
-        json!({ "id": id, "message": message(&it.message), "physicalLocation": location(it.span) })
+        let mut place = location(it.span);
+        if let Some(path) = &it.filename {
+            place["artifactLocation"] = self::artifact(repository, path);
+        }
+        json!({ "id": id, "message": message(&it.message), "physicalLocation": place })
     });
     let fixes = diagnostic.fix.iter().filter(|fix| !fix.edits.is_empty());
     json!({

@@ -16,7 +16,9 @@ use document::UserLlvm;
 use futures::executor::block_on;
 use limits::Limits;
 use parking_lot::Mutex;
-use protocol::request::{EncodedRequest, Failure, INSTALL_PROGRAMS, Llvm, Reuse};
+use protocol::gpu::AssemblePtx;
+use protocol::request::{EncodedRequest, Failure, INSTALL_PROGRAMS, Llvm, Request, Reuse};
+use syntax::Release;
 use tokio::sync::{Semaphore, SemaphorePermit};
 use tokio_util::sync::CancellationToken;
 use user_build::Job;
@@ -49,6 +51,7 @@ pub struct Handle {
 
 struct Shared {
     user_build: OnceLock<UserBuild>,
+    ptxas: OnceLock<Option<UserBuild>>,
     limits: Result<Limits, Failure>,
     /// Permits to keep a worker busy, for each priority.
     interactive: Semaphore,
@@ -68,6 +71,7 @@ impl Pool {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         Self(Arc::new(Shared {
             user_build: OnceLock::new(),
+            ptxas: OnceLock::new(),
             limits: Limits::from_environment(),
             // One long compilation must leave room for a hover.
             interactive: Semaphore::new(cores.max(3)),
@@ -87,6 +91,11 @@ impl Pool {
         if let Some(build) = UserBuild::named(folder) {
             self.0.user_build.get_or_init(|| build);
         }
+    }
+
+    /// NVIDIA's assembler. The first call chooses it, and prefers the one that it names.
+    pub fn ptxas(&self, named: Option<&Path>) -> Option<&UserBuild> {
+        self.0.ptxas.get_or_init(|| UserBuild::of_ptxas(named)).as_ref()
     }
 
     /// The user's build, or else the installed programs of the linked release.
@@ -120,6 +129,10 @@ impl Llvm for Pool {
     fn has_programs(&self) -> bool {
         self.programs().is_some()
     }
+
+    fn has_ptxas(&self) -> bool {
+        self.ptxas(None).is_some()
+    }
 }
 
 impl Llvm for Handle {
@@ -127,17 +140,26 @@ impl Llvm for Handle {
         !self.is_linked_only && self.pool.has_programs()
     }
 
+    fn has_ptxas(&self) -> bool {
+        self.pool.has_ptxas()
+    }
+
     fn exchange(&self, request: EncodedRequest) -> Result<Arc<[u8]>, Failure> {
         let (shared, Self { priority, cancellation, .. }) = (&self.pool.0, self);
         let missing =
             || Failure::Refused(format!("this needs `opt` and `llc`; {INSTALL_PROGRAMS}"));
-        let build = match shared.user_build.get() {
+        let ptxas = (request.name == AssemblePtx::NAME).then(|| self.pool.ptxas(None)).flatten();
+        let build = match ptxas.or(shared.user_build.get()) {
             _ if self.is_linked_only => return shared.exchange(request, *priority, cancellation),
             Some(build) => build,
             None if request.needs_programs => UserBuild::installed().ok_or_else(missing)?,
             None => return shared.exchange(request, *priority, cancellation),
         };
-        let (UserLlvm { release, stamp }, limits) = (build.identify()?, shared.limits.clone()?);
+        let UserLlvm { release, stamp } = match ptxas {
+            Some(_) => UserLlvm { release: Release::LINKED, stamp: build.stamp_of("ptxas")? },
+            None => build.identify()?,
+        };
+        let limits = shared.limits.clone()?;
         let key = (request.reuse == Reuse::Response).then(|| cache::key(&request, stamp));
         if let Some(result) = key.and_then(|key| shared.cache.lock().get(key)) {
             return result;

@@ -94,7 +94,7 @@ impl Project {
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
         command.current_dir(self.0.path());
-        for variable in ["IRLENS_LLVM", "NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
+        for variable in ["IRLENS_LLVM", "IRLENS_PTXAS", "NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
             command.env_remove(variable);
         }
         command

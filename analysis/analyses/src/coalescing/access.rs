@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::layout::{Layout, ScaledIndex};
-use crate::pressure::{accessed_type, intrinsic};
+use crate::operations::{accessed_type, intrinsic};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Access<'a> {

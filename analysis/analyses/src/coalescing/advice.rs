@@ -1,13 +1,13 @@
 //! Why an access is, or is not, worth merging with its neighbours.
 
 use document::Context;
-use document::wording::quote;
-use ir::{InstructionId, Opcode};
+use ir::InstructionId;
 use protocol::request::{Failure, Llvm};
 
-use super::plan::{Constraints, Plan};
-use super::{CoalesceContext, Decision};
-use crate::slice;
+use super::confirmation::Judge;
+use super::findings::Finding;
+use super::plan::{Constraints, MergeKind, Plan};
+use super::{CoalesceContext, Decision, Merge};
 
 /// Whether [`advice`] could have anything to say. It does not ask LLVM.
 pub fn has_neighbours(context: &Context, access: InstructionId) -> bool {
@@ -37,29 +37,35 @@ fn weigh(
     let inspection = cx.inspect(llvm)?;
     let Some(cx) = CoalesceContext::new(context, Some(&inspection)) else { return Ok(None) };
     let strict = Constraints { inspection: Some(&inspection), ..Constraints::default() };
-    let mut fallback = None;
-    for constraints in [
-        strict,
-        Constraints { waives_aliases: true, ..strict },
-        Constraints { waives_alignment: true, ..strict },
-    ] {
+    let mut findings = Vec::new();
+    cx.find(&MergeKind::ALL, strict, llvm, &mut findings)?;
+    let has_access = |merge: &Merge| merge.plan.ids().any(|id| id == access);
+    if let Some(finding) = findings.iter().find(|it| it.merges.iter().any(has_access)) {
+        return Ok(Some(cx.sentence(finding)));
+    }
+    let (judge, mut fallback) = (Judge::new(&cx, llvm), None);
+    for constraints in strict.and_waived() {
         let Some(plan) = cx.plan_with(access, constraints) else { continue };
-        let Some(decision) = cx.decide(std::slice::from_ref(&plan), constraints, llvm)?.pop()
-        else {
-            continue;
+        let decision = cx.decide(std::slice::from_ref(&plan), constraints, llvm)?.pop();
+        let (proposal, obstacle) = (cx.proposal(&plan), cx.obstacle(&plan, strict));
+        let excuse = match decision {
+            Some(Decision::Worthwhile(form, gain)) => {
+                let merges = vec![Merge { plan, form, gain }];
+                let effect = cx.effect(&merges, constraints, &judge)?;
+                if effect.pays() {
+                    return Ok(Some(cx.sentence(&Finding { merges, effect, obstacle })));
+                }
+                format!("but it would not pay: {effect}")
+            }
+            Some(Decision::Stalls(store)) => format!(
+                "but that would be slower: a wide load must wait for {}, which is narrower",
+                cx.mention(store)
+            ),
+            Some(Decision::Costly(gain)) => format!("but it would not pay: {gain}"),
+            Some(Decision::LeftToOptimizer) => "and `default<O2>` does as well by itself".into(),
+            Some(Decision::NoGain) | None => continue,
         };
-        let proposal = cx.proposal(&plan);
-        let obstacle = cx.alias(&plan, strict).or_else(|| misalignment(&plan, strict));
-        match (decision, obstacle) {
-            (Decision::Worthwhile(_, gain), None) => {
-                return Ok(Some(format!("{proposal}: {gain}.")));
-            }
-            (Decision::Worthwhile(_, gain), Some(obstacle)) => {
-                return Ok(Some(format!("{obstacle}. But for that, {proposal}: {gain}.")));
-            }
-            (decision, None) => fallback = fallback.or_else(|| cx.excuse(decision, &proposal)),
-            _ => {}
-        }
+        fallback = fallback.or(obstacle.is_none().then(|| format!("{proposal}, {excuse}.")));
     }
     Ok(fallback)
 }
@@ -69,55 +75,9 @@ impl<'a> CoalesceContext<'a> {
         self.plans(constraints).into_iter().find(|plan| plan.ids().any(|id| id == access))
     }
 
-    fn excuse(&self, decision: Decision, proposal: &str) -> Option<String> {
-        Some(match decision {
-            Decision::Stalls(store) => format!(
-                "{proposal}, but that would be slower: a wide load must wait for {}, which is narrower.",
-                self.mention(store)
-            ),
-            Decision::Costly(gain) => format!("{proposal}, but it would not pay: {gain}."),
-            Decision::LeftToOptimizer => {
-                format!("{proposal}, and `default<O2>` does as well by itself.")
-            }
-            Decision::NoGain | Decision::Worthwhile(..) => return None,
-        })
+    fn sentence(&self, finding: &Finding<'a>) -> String {
+        let remedy = finding.obstacle.as_ref().and_then(|obstacle| obstacle.remedy.as_ref());
+        let remedy = remedy.map(|remedy| format!(" To allow it: {remedy}.")).unwrap_or_default();
+        format!("{}.{remedy}", self.describe(finding))
     }
-
-    fn alias(&self, plan: &Plan, constraints: Constraints) -> Option<String> {
-        let first_load = plan.loads().map(|load| load.id).min();
-        let loads = plan.loads().filter_map(|load| Some((load, first_load?)));
-        let stores = plan.pieces.iter().flat_map(|piece| {
-            let last = piece.stores.iter().map(|store| store.id).max();
-            piece.stores.iter().filter_map(move |store| Some((store, last?)))
-        });
-        let (stuck, _) =
-            loads.chain(stores).find(|&(access, goal)| !constraints.reaches(access, goal))?;
-        let other = slice::instruction(self.body, constraints.access_limits(stuck)?.alias?)?;
-        Some(format!(
-            "{} may alias {}; `noalias` or alias metadata could rule that out",
-            self.mention(other),
-            self.mention(stuck.id),
-        ))
-    }
-
-    fn mention(&self, id: InstructionId) -> String {
-        let instruction = &self.body[id];
-        let subject = instruction.address().or(instruction.callee());
-        let subject = quote(self.context.text(subject.map_or(instruction.range, |it| it.range)));
-        match instruction.opcode {
-            Opcode::Load => format!("the load from {subject}"),
-            Opcode::Store => format!("the store to {subject}"),
-            Opcode::Call => format!("the call of {subject}"),
-            _ => subject,
-        }
-    }
-}
-
-fn misalignment(plan: &Plan, constraints: Constraints) -> Option<String> {
-    let sides = plan.pieces.iter().flat_map(|it| [(&it.loads, it.width), (&it.stores, it.width)]);
-    sides.into_iter().find_map(|(accesses, width)| {
-        let known = constraints.alignment_at(accesses.first()?.offset, accesses);
-        let needed = constraints.needed_alignment(accesses, width).filter(|&needed| needed > known)?;
-        Some(format!("an access of {width} bytes needs alignment {needed} on this target, and only {known} is known"))
-    })
 }

@@ -1,11 +1,14 @@
 //! Accesses to neighbouring bytes of one object that can be a single access.
 //!
-//! We plan merges from byte offsets, LLVM's alias analysis says how far each access can move, and
-//! the back end says whether a merge saves anything.
+//! We plan merges from byte offsets, and LLVM's alias analysis says how far each access can move. The
+//! back end then compiles a few lines around each merge, and the whole function for those that gain.
 
 mod access;
 mod advice;
+mod confirmation;
 mod edits;
+mod findings;
+mod obstacle;
 mod plan;
 mod rewrite;
 mod store_forwarding;
@@ -18,9 +21,9 @@ use std::cell::OnceCell;
 
 use access::Accesses;
 pub use advice::{advice, has_neighbours};
-use document::wording::quote;
-use document::{Context, Report};
+use document::Context;
 use edits::Usage;
+pub use findings::{could_merge, report};
 use ir::{
     AttachmentKind, Attribute, AttributeKind, Body, DataLayout, Function, Instruction,
     InstructionId, LayoutSource,
@@ -34,62 +37,18 @@ use rewrite::Form;
 pub use whole_struct::{load_whole_struct, whole_struct_title};
 use wording::Gain;
 
+use crate::aggregates;
 use crate::layout::Layout;
-use crate::pressure::analysis::refusal;
-use crate::pressure::spills::headline;
-use crate::pressure::{Unoptimized, likelihood};
-use crate::slice;
+use crate::pressure::Unoptimized;
+use crate::slice::{self, refusal};
+use crate::source::Variables;
 
-/// How many merges are compiled at once. A back end that fails takes only these with it.
-const BATCH: usize = 32;
-/// How many are tried in one function.
-const MOST_PLANS: usize = 512;
-/// The most instructions that a function may have to count as short.
-const SHORT_FUNCTION: usize = 64;
-
-/// Whether the function has anything of these kinds that is worth asking LLVM about.
-pub fn could_merge(context: &Context, kinds: &[MergeKind]) -> bool {
-    CoalesceContext::of_optimized(context).is_some_and(|cx| {
-        let plans = cx.plans(Constraints::default());
-        plans.iter().any(|plan| cx.is_candidate(plan, kinds))
-    })
-}
-
-pub fn report(
-    context: &Context,
-    kinds: &[MergeKind],
-    llvm: &dyn Llvm,
-    report: &mut Report,
-) -> Result<(), Failure> {
-    let Some(cx) = CoalesceContext::of_optimized(context) else { return Ok(()) };
-    let inspection = cx.inspect(llvm)?;
-    let Some(cx) = CoalesceContext::new(context, Some(&inspection)) else { return Ok(()) };
-    let constraints = Constraints { inspection: Some(&inspection), ..Constraints::default() };
-    let plans = cx.plans(constraints).into_iter().filter(|plan| cx.is_candidate(plan, kinds));
-    let mut outcome = Ok(());
-    for batch in plans.take(MOST_PLANS).collect_vec().chunks(BATCH) {
-        let decisions = match cx.decide(batch, constraints, llvm) {
-            Err(failure) if failure.is_due_to_request() => {
-                outcome = Err(failure);
-                continue;
-            }
-            decisions => decisions?,
-        };
-        for (plan, decision) in batch.iter().zip(decisions) {
-            let Decision::Worthwhile(form, gain) = decision else { continue };
-            if !cx.is_notable(plan, gain.saved()) {
-                continue;
-            }
-            let mut places = plan.ids().sorted().map(|id| headline(&cx.body[id]));
-            let message = format!("{}: {gain}", cx.proposal(plan));
-            let diagnostic = report.at(places.next().unwrap_or_default(), message);
-            for place in places {
-                diagnostic.related(place, "part of the same merge");
-            }
-            diagnostic.fix = Some(cx.fix(plan, form, constraints));
-        }
-    }
-    outcome
+/// A plan that gains where it stands, in its best form.
+#[derive(Clone)]
+struct Merge<'a> {
+    plan: Plan<'a>,
+    form: Form,
+    gain: Gain,
 }
 
 /// A valid function and its accesses.
@@ -102,6 +61,7 @@ struct CoalesceContext<'a> {
     /// A sanitizer would report the extra bytes of a wide load.
     is_sanitized: bool,
     usage: OnceCell<Usage>,
+    variables: OnceCell<Variables<'a>>,
 }
 
 enum Decision {
@@ -116,7 +76,8 @@ enum Decision {
 impl<'a> CoalesceContext<'a> {
     /// What the optimizer will do with code that it has not seen cannot be told from its accesses.
     fn of_optimized(context: &'a Context<'a>) -> Option<Self> {
-        Unoptimized::of(context).is_none().then(|| Self::new(context, None))?
+        let is_judged = Unoptimized::of(context).is_none() && !aggregates::has_huge(context);
+        is_judged.then(|| Self::new(context, None))?
     }
 
     /// Makes the context. With an inspection, it uses the data layout that LLVM reasoned with.
@@ -148,25 +109,8 @@ impl<'a> CoalesceContext<'a> {
             accesses,
             is_sanitized,
             usage: OnceCell::new(),
+            variables: OnceCell::new(),
         })
-    }
-
-    fn is_candidate(&self, plan: &Plan, kinds: &[MergeKind]) -> bool {
-        kinds.contains(&plan.kind)
-            && self.is_notable(plan, plan.most_saved())
-            && self.stalling_store(plan).is_none()
-    }
-
-    /// Whether a merge is worth a hint. None is on the way to a panic or out of an exception, and
-    /// saving one access is only in a loop or a short function. Hover still tells of the others.
-    fn is_notable(&self, plan: &Plan, saved: u32) -> bool {
-        let (body, block) = (self.body, self.body[plan.span().0].block);
-        let is_cold = likelihood::is_cold(body, block)
-            || self.context.attributes(&self.function.attributes).any(|it| it.is("cold"));
-        !is_cold
-            && (saved > 1
-                || body.instructions.len() <= SHORT_FUNCTION
-                || body.loops().innermost(block).is_some())
     }
 
     fn inspect(&self, llvm: &dyn Llvm) -> Result<Inspection, Failure> {
@@ -255,9 +199,7 @@ impl<'a> CoalesceContext<'a> {
         self.function.parameters.get(index).map_or(&[], |parameter| &parameter.attributes)
     }
 
-    fn result_name(&self, id: InstructionId) -> String {
-        let name =
-            self.body[id].result.map(|it| self.body[it].name.spelling(self.context.source()));
-        quote(name.unwrap_or_default())
+    fn variables(&self) -> &Variables<'a> {
+        self.variables.get_or_init(|| Variables::new(self.context, self.body))
     }
 }

@@ -52,6 +52,10 @@ pub(super) struct Constraints<'i> {
 /// A load, a store, or the two halves of a copied field.
 type Member<'a> = (Option<Access<'a>>, Option<Access<'a>>);
 
+impl MergeKind {
+    pub const ALL: [Self; 3] = [Self::Copy, Self::Loads, Self::Stores];
+}
+
 impl<'a> Plan<'a> {
     pub fn loads(&self) -> impl Iterator<Item = &Access<'a>> + Clone {
         self.pieces.iter().flat_map(|piece| &piece.loads)
@@ -69,6 +73,22 @@ impl<'a> Plan<'a> {
     pub fn most_saved(&self) -> u32 {
         let sides = self.pieces.iter().flat_map(|piece| [&piece.loads, &piece.stores]);
         sides.map(|accesses| accesses.len().saturating_sub(1) as u32).sum()
+    }
+
+    /// Whether both plans can be made. A load that rises and a store that sinks can pass each other,
+    /// though neither passes the other's old place.
+    pub fn goes_with(&self, other: &Self, constraints: Constraints) -> bool {
+        let keeps_order = |rising: &Self, sinking: &Self| {
+            let (top, bottom) = (rising.span().0, sinking.span().1);
+            let mut pairs = rising.loads().cartesian_product(sinking.stores());
+            bottom < top
+                || pairs.all(|(load, store)| {
+                    load.id < store.id
+                        || constraints.reaches(load, store.id)
+                        || constraints.reaches(store, load.id)
+                })
+        };
+        keeps_order(self, other) && keeps_order(other, self)
     }
 
     /// The plan's first instruction and its last.
@@ -107,6 +127,15 @@ impl<'a> Piece<'a> {
 }
 
 impl Constraints<'_> {
+    /// These constraints, and then each with one part waived.
+    pub fn and_waived(self) -> [Self; 3] {
+        [self, Self { waives_aliases: true, ..self }, Self { waives_alignment: true, ..self }]
+    }
+
+    pub fn waives(&self) -> bool {
+        self.waives_aliases || self.waives_alignment
+    }
+
     pub fn access_limits(&self, access: &Access) -> Option<&AccessLimits> {
         self.inspection?.accesses.get(&slice::line(access.id))
     }
@@ -168,7 +197,7 @@ impl<'a> CoalesceContext<'a> {
     /// The possible merges, ordered by their first instruction. No two share an access.
     pub(super) fn plans(&self, constraints: Constraints) -> Vec<Plan<'a>> {
         let (mut plans, mut taken) = (Vec::<Plan>::new(), FxHashSet::default());
-        for kind in [MergeKind::Copy, MergeKind::Loads, MergeKind::Stores] {
+        for kind in MergeKind::ALL {
             for family in self.families(kind, &taken) {
                 let start = plans.len();
                 for piece in self.pieces(kind, &family, constraints, &mut taken) {

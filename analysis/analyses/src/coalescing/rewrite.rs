@@ -87,8 +87,9 @@ impl<'s, 'a> Writer<'s, 'a> {
         Self { has_typed_pointers: self.cx.context.module.evidence().is_typed(), ..self }
     }
 
-    pub fn plan(mut self, plan: &Plan, form: Form) -> Rewrite {
-        for piece in &plan.pieces {
+    pub fn plans<'p>(mut self, plans: impl IntoIterator<Item = (&'p Plan<'p>, Form)>) -> Rewrite {
+        let pieces = |(plan, form): (&'p Plan, Form)| plan.pieces.iter().map(move |it| (it, form));
+        for (piece, form) in plans.into_iter().flat_map(pieces) {
             self.stem = self.cx.stem(piece.members());
             let lane = piece.lane().filter(|_| form == Form::Vector);
             let wide = self.load(piece, lane);

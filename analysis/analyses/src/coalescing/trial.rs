@@ -1,7 +1,7 @@
 //! Compiles the code around a merge, before and after, as two small functions.
 //!
 //! A back end merges accesses within a block, so a few lines show what the whole function would.
-//! That keeps the cost of a finding apart from the size of its function.
+//! That weeds out most plans at a cost that is apart from the size of their function.
 
 use std::fmt::Write;
 use std::ops::RangeInclusive;
@@ -20,9 +20,8 @@ use super::CoalesceContext;
 use super::access::is_barrier;
 use super::plan::{Constraints, Plan};
 use super::rewrite::{Form, Rewrite, Writer};
-use crate::pressure::analysis::refusal;
-use crate::pressure::intrinsic;
-use crate::slice;
+use crate::operations::intrinsic;
+use crate::slice::{self, refusal};
 
 /// How many instructions are taken on each side, to show what folds into an access.
 const MARGIN: usize = 12;
@@ -60,7 +59,8 @@ impl<'a> CoalesceContext<'a> {
             operand.value().map_or_else(|| self.context.text(operand.range).into(), name)
         };
         let functions = variants.iter().enumerate().map(|(index, &(plan, form))| {
-            let rewrite = form.map(|form| Writer::new(self, constraints, &spell).plan(plan, form));
+            let rewrite =
+                form.map(|form| Writer::new(self, constraints, &spell).plans([(plan, form)]));
             Trial::new(self, plan).text(index, &rewrite.unwrap_or_default())
         });
         let module =

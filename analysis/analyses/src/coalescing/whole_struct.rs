@@ -51,7 +51,7 @@ pub fn load_whole_struct(
     let constraints = Constraints { inspection: Some(&inspection), ..Constraints::default() };
     let first = loads[0].0.id;
     if let Some((stuck, _)) = loads.iter().find(|(load, _)| !constraints.reaches(load, first)) {
-        let name = cx.result_name(stuck.id);
+        let name = stuck.instruction.result.map(|it| cx.variables().quoted(it)).unwrap_or_default();
         return Err(format!(
             "{name} cannot be loaded earlier: what precedes it may change its field, or not return"
         ));

@@ -3,21 +3,20 @@
 use std::fmt;
 
 use document::wording::{counted, listed, quote};
-use document::{Applicability, Fix};
+use document::{Applicability, Edit, Fix};
 use ir::{LayoutSource, Operand};
 use itertools::Itertools;
 use protocol::coalescing::Cost;
 
 use super::access::Access;
+use super::findings::Finding;
 use super::plan::{Constraints, MergeKind, Plan};
 use super::rewrite::{Form, Writer};
-use super::{CoalesceContext, access, tbaa};
+use super::{CoalesceContext, Merge, access, tbaa};
 use crate::pressure::Registers;
+use crate::source::SourcePlace;
 
-/// A merge is compiled with its neighbours alone, which does not show what it does to a loop.
-const NO_WORSE: &str = "the function gets no slower";
-
-/// What the back end makes of a merge.
+/// What the back end makes of a merge and the few lines around it.
 #[derive(Clone, Debug)]
 pub(super) struct Gain {
     kind: MergeKind,
@@ -64,11 +63,7 @@ impl Gain {
 
 impl fmt::Display for Gain {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let noun = match self.kind {
-            MergeKind::Loads => "loads",
-            MergeKind::Stores => "stores",
-            MergeKind::Copy => "accesses",
-        };
+        let noun = noun([self.kind]);
         let ([narrow, wide], [before, after], target) =
             (self.accesses, self.instructions, &self.target);
         write!(f, "{narrow} {noun} become {wide} on {target}, and the code around them ")?;
@@ -80,7 +75,36 @@ impl fmt::Display for Gain {
     }
 }
 
+fn noun(kinds: impl IntoIterator<Item = MergeKind>) -> &'static str {
+    match kinds.into_iter().all_equal_value() {
+        Ok(MergeKind::Loads) => "loads",
+        Ok(MergeKind::Stores) => "stores",
+        _ => "accesses",
+    }
+}
+
 impl<'a> CoalesceContext<'a> {
+    /// What can be merged and where, what blocks it, and what that gains.
+    pub(super) fn describe(&self, Finding { merges, effect, obstacle }: &Finding<'a>) -> String {
+        let first = &merges[0];
+        let place = SourcePlace::of_instruction(self.context, first.plan.span().0);
+        let place = place.map(|place| format!(" at {place}")).unwrap_or_default();
+        let others = match merges.len() - 1 {
+            0 => String::new(),
+            count => format!(", with {} nearby", counted(count, "more merge")),
+        };
+        let blocked = obstacle.as_ref().map(|it| format!(", but {}. Otherwise", it.cause));
+        let [narrow, wide] =
+            [0, 1].map(|side| merges.iter().map(|it| it.gain.accesses[side]).sum::<u32>());
+        format!(
+            "{}{place}{others}{} {narrow} {} become {wide} on {}, and {effect}",
+            self.proposal(&first.plan),
+            blocked.as_deref().unwrap_or(":"),
+            noun(merges.iter().map(|merge| merge.plan.kind)),
+            first.gain.target,
+        )
+    }
+
     /// The plan in words, as in "fields 0 and 1 of `%pair` can be loaded at once".
     pub(super) fn proposal(&self, plan: &Plan<'a>) -> String {
         let members = plan.pieces.iter().flat_map(|piece| piece.members()).copied().collect_vec();
@@ -133,37 +157,46 @@ impl<'a> CoalesceContext<'a> {
             Some(0..) => (0, address.base),
             _ => (access.offset, access.pointer),
         };
-        let pointer = quote(self.context.text(pointer.range));
+        let written = || quote(self.context.text(pointer.range));
+        let pointer = pointer.value().map_or_else(written, |it| self.variables().quoted(it));
         match (start - origin, end - origin - 1) {
             (first, last) if first == last => format!("byte {first} at {pointer}"),
             (first, last) => format!("bytes {first} to {last} at {pointer}"),
         }
     }
 
-    pub(super) fn fix(&self, plan: &Plan<'a>, form: Form, constraints: Constraints) -> Fix {
-        let piece = &plan.pieces[0];
-        let shape = match piece.lane().filter(|_| form == Form::Vector) {
-            _ if plan.pieces.len() > 1 => format!("in {} pieces", plan.pieces.len()),
-            Some(lane) => format!("as one `<{} x {lane}>`", piece.width / piece.members()[0].size),
-            None => format!("as {} bytes at once", piece.width),
-        };
-        let verb = match plan.kind {
-            MergeKind::Loads => "Load",
-            MergeKind::Stores => "Store",
-            MergeKind::Copy => "Copy",
-        };
-        let readable = constraints.assumed(piece).map(|bytes| {
-            format!("{} can be read", self.byte_range(&piece.loads[0], bytes.start, bytes.end))
+    /// The edits that make the merges, in the order of the text.
+    pub(super) fn merged(&self, merges: &[Merge<'a>], constraints: Constraints) -> Vec<Edit> {
+        let spell = |operand: &Operand| self.context.text(operand.range).to_owned();
+        let writer = Writer::new(self, constraints, &spell).for_file();
+        self.edits(writer.plans(merges.iter().map(|merge| (&merge.plan, merge.form))))
+    }
+
+    pub(super) fn fix(&self, finding: &Finding<'a>, constraints: Constraints) -> Fix {
+        let merges = &finding.merges;
+        let pieces = merges.iter().flat_map(|merge| &merge.plan.pieces);
+        let readable = pieces.filter_map(|piece| {
+            let bytes = constraints.assumed(piece)?;
+            Some(self.byte_range(&piece.loads[0], bytes.start, bytes.end))
         });
+        let readable = readable.unique().collect_vec();
+        let readable =
+            (!readable.is_empty()).then(|| format!("{} can be read", listed(&readable, "and")));
         let layout = self.assumes_layout().then(|| {
             format!("the data layout is that of {}", Registers::estimated(self.context).target)
         });
-        let assumptions =
-            readable.into_iter().chain(layout).chain([NO_WORSE.into()]).join(" and that ");
-        let spell = |operand: &Operand| self.context.text(operand.range).to_owned();
-        let edits = self.edits(Writer::new(self, constraints, &spell).for_file().plan(plan, form));
-        let message = format!("{verb} them {shape}, assuming that {assumptions}");
-        Fix::new(Applicability::Unsafe, message, edits)
+        let speed =
+            finding.effect.is_slower().then(|| "fewer accesses outweigh the added cycles".into());
+        let assumptions = readable.into_iter().chain(layout).chain(speed).join(" and that ");
+        let (action, edits) = (action(merges), self.merged(merges, constraints));
+        match assumptions.as_str() {
+            "" => Fix::new(Applicability::Safe, action, edits),
+            _ => Fix::new(
+                Applicability::Unsafe,
+                format!("{action}, assuming that {assumptions}"),
+                edits,
+            ),
+        }
     }
 
     /// Whether the data layout is a guess: no target is named, or the chosen one is not the
@@ -175,4 +208,22 @@ impl<'a> CoalesceContext<'a> {
         self.layout.data.source != LayoutSource::Written
             && (module.target().triple.is_none() || is_overridden)
     }
+}
+
+fn action(merges: &[Merge]) -> String {
+    let [Merge { plan, form, .. }] = merges else {
+        return format!("Make the {} merges", merges.len());
+    };
+    let piece = &plan.pieces[0];
+    let shape = match piece.lane().filter(|_| *form == Form::Vector) {
+        _ if plan.pieces.len() > 1 => format!("in {} pieces", plan.pieces.len()),
+        Some(lane) => format!("as one `<{} x {lane}>`", piece.width / piece.members()[0].size),
+        None => format!("as {} bytes at once", piece.width),
+    };
+    let verb = match plan.kind {
+        MergeKind::Loads => "Load",
+        MergeKind::Stores => "Store",
+        MergeKind::Copy => "Copy",
+    };
+    format!("{verb} them {shape}")
 }

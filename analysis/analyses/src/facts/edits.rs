@@ -12,7 +12,8 @@ use syntax::{TextRange, TextSize};
 use super::{FactsError, Topic, ValueFacts, ValueSite, explain};
 use crate::slice::SliceError;
 
-const PROVABLE: [Flag; 4] = [Flag::Nuw, Flag::Nsw, Flag::Disjoint, Flag::Nneg];
+const PROVABLE: [Flag; 6] =
+    [Flag::Nuw, Flag::Nsw, Flag::Disjoint, Flag::Nneg, Flag::Exact, Flag::SameSign];
 const LONGEST_CONSTANT: usize = 40;
 
 #[derive(Clone, Debug)]
@@ -57,7 +58,10 @@ pub fn offers(
 pub fn lacks_flags(instruction: &Instruction) -> bool {
     let lacks =
         |flag| instruction.opcode.flags().contains(flag) && !instruction.flags.contains(*flag);
-    instruction.opcode != Opcode::GetElementPtr && PROVABLE.iter().any(lacks)
+    match instruction.opcode {
+        Opcode::GetElementPtr => lacks(&Flag::InBounds),
+        _ => PROVABLE.iter().any(lacks),
+    }
 }
 
 /// Adds every flag that LLVM can prove in the function.

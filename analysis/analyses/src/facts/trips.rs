@@ -4,7 +4,9 @@ use document::wording::{listed, shortened};
 use ir::{Definition, Opcode};
 use itertools::Itertools;
 use num_bigint::BigInt;
-use protocol::facts::{Expression, LoopCount, UncountableCause, UncountableExit};
+use protocol::facts::{
+    AssumedCount, Assumption, Expression, LoopCount, UncountableCause, UncountableExit,
+};
 use serde::Serialize;
 
 use super::Notation;
@@ -25,9 +27,36 @@ pub struct TripCount {
     pub description: String,
     /// Why there is no exact count.
     pub reasons: Vec<String>,
+    /// The count that holds under assumptions, where none holds without.
+    pub assumed: Option<AssumedTrips>,
     /// The count as an inlay hint shows it.
     #[serde(skip)]
-    pub(super) brief: Option<String>,
+    pub brief: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct AssumedTrips {
+    pub trips: String,
+    pub assumptions: Vec<String>,
+}
+
+impl AssumedTrips {
+    fn new(names: Names, count: &AssumedCount) -> Self {
+        let assumption = |assumption: &Assumption| match assumption {
+            Assumption::NoWrap(value) => format!("{} does not wrap", value.quoted(names)),
+            Assumption::NoSignedWrap(value) => {
+                format!("{} does not wrap as a signed number", value.quoted(names))
+            }
+            Assumption::Comparison { left, predicate, right } => {
+                let relation =
+                    if predicate == "eq" { "is".into() } else { format!("is `{predicate}`") };
+                format!("{} {relation} {}", left.quoted(names), right.quoted(names))
+            }
+            Assumption::MustProgress => "the function or the loop is `mustprogress`".into(),
+        };
+        let assumptions = count.assumptions.iter().map(assumption).unique().collect();
+        Self { trips: count.trips.notation(names), assumptions }
+    }
 }
 
 impl TripCount {
@@ -48,6 +77,7 @@ impl TripCount {
             symbolic_maximum: notation(&count.symbolic_max),
             description: describe(names, &count, most),
             reasons: reasons(names, &count.uncountable_exits),
+            assumed: count.assumed.as_ref().map(|assumed| AssumedTrips::new(names, assumed)),
             brief: exact.or(bound.map(|bound| format!("≤ {bound}"))),
             maximum: count.max,
         }
@@ -55,7 +85,12 @@ impl TripCount {
 
     pub(super) fn lines(&self, label: &'static str) -> impl Iterator<Item = Fact> {
         let reasons = self.reasons.iter().map(|reason| Fact::new("Why", reason));
-        std::iter::once(Fact::new(label, &self.description)).chain(reasons)
+        let assumed = self.assumed.iter().map(|it| {
+            let text =
+                format!("{}, if {}", trips(&quote(&it.trips)), listed(&it.assumptions, "and"));
+            Fact::new("Assuming", text)
+        });
+        std::iter::once(Fact::new(label, &self.description)).chain(reasons).chain(assumed)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use document::wording::listed;
 use ir::{Definition, Flag, Instruction, Opcode, Type};
+use itertools::Itertools;
 use num_bigint::BigInt;
 use protocol::facts::{Bounds, SkipReason, ValueResponse};
 use serde::Serialize;
@@ -9,6 +10,9 @@ use serde::Serialize;
 use super::bits::Bits;
 use super::scev::Scev;
 use super::{Fact, Names, ValueSite, ranges};
+
+/// The most patterns of a vector's lanes that the text for people lists.
+const MOST_PATTERNS: usize = 16;
 
 /// What LLVM knows about a value. For a vector the facts hold in every lane, and none need hold
 /// while the value is poison.
@@ -20,6 +24,8 @@ pub struct ValueFacts {
     /// Why it was not analysed.
     pub skipped: Option<&'static str>,
     pub known_bits: Option<Bits>,
+    /// The bits of each lane of a vector, where some lane has more than they all share.
+    pub lane_bits: Vec<Bits>,
     /// The bits that a search from a user finds, where LLVM's depth limit hides some.
     pub known_bits_as_operand: Option<Bits>,
     pub unsigned_range: Option<Bounds>,
@@ -61,6 +67,11 @@ impl ValueFacts {
             ty: value.ty.clone(),
             skipped: response.skip_reason.map(reason),
             known_bits: response.bits.map(|pattern| Bits::known(pattern, is_pointer)),
+            lane_bits: response
+                .lane_bits
+                .into_iter()
+                .map(|it| Bits::known(it, is_pointer))
+                .collect(),
             known_bits_as_operand: response.bits_as_operand.map(|it| Bits::known(it, is_pointer)),
             non_zero: response.is_non_zero || excludes_zero && !response.assumes_no_undef,
             range_assumes_no_undef: response.assumes_no_undef,
@@ -91,9 +102,9 @@ impl ValueFacts {
         let scev = self.scev.as_ref().filter(|_| !is_constant).map(Scev::text);
         let classes = Some(&self.excluded_classes).filter(|classes| !classes.is_empty());
         let condition = if self.range_assumes_no_undef { ", if no input is `undef`" } else { "" };
-        let lines = [
-            ("SCEV", scev.clone().filter(|_| is_recurrence)),
-            ("Known bits", self.bits()),
+        let lines = [("SCEV", scev.clone().filter(|_| is_recurrence)), ("Known bits", self.bits())];
+        let lanes = self.lanes().into_iter().map(|text| ("By lane", Some(text)));
+        let rest = [
             ("Depth limit", self.known_bits_as_operand.as_ref().map(past_depth_limit)),
             ("Range", self.range().filter(|_| !is_constant).map(|range| range + condition)),
             ("Sign bits", self.sign()),
@@ -105,7 +116,8 @@ impl ValueFacts {
             ("Flags", self.flags()),
             ("Not analysed", self.skipped.map(String::from)),
         ];
-        lines.into_iter().filter_map(|(label, text)| Some(Fact::new(label, text?))).collect()
+        let lines = lines.into_iter().chain(lanes).chain(rest);
+        lines.filter_map(|(label, text)| Some(Fact::new(label, text?))).collect()
     }
 
     /// Whether its lines say no more than that nothing is known.
@@ -137,6 +149,22 @@ impl ValueFacts {
             (None, Type::Integer(width)) => Some(format!("`?×{width}` none known")),
             (None, _) => None,
         }
+    }
+
+    /// A line for each pattern of known bits, with the lanes that have it.
+    fn lanes(&self) -> Vec<String> {
+        let line = |bits: &Bits| {
+            let lanes = self.lane_bits.iter().positions(|other| other == bits).collect_vec();
+            let lanes = match lanes[..] {
+                [first, _, .., last] if last - first + 1 == lanes.len() => {
+                    format!("{first} to {last}")
+                }
+                _ => lanes.iter().join(", "),
+            };
+            format!("{lanes}: {}", bits.text())
+        };
+        let patterns = self.lane_bits.iter().unique_by(|bits| &bits.pattern);
+        patterns.take(MOST_PATTERNS).map(line).collect()
     }
 
     fn range(&self) -> Option<String> {

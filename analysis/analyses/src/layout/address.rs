@@ -54,6 +54,13 @@ impl<'a> Layout<'a> {
         address
     }
 
+    /// The base of an address, also behind a cast from another address space.
+    pub fn object(&self, pointer: &'a Operand) -> &'a Operand {
+        let base = self.address(pointer).base;
+        let cast = self.producer(base).filter(|it| it.opcode == Opcode::AddrSpaceCast);
+        cast.and_then(|cast| cast.operands.first()).map_or(base, |inner| self.address(inner).base)
+    }
+
     /// The instruction or constant expression whose result `operand` is.
     pub fn producer(&self, operand: &'a Operand) -> Option<&'a Operation> {
         match &operand.term {

@@ -9,9 +9,10 @@ use protocol::allocation::{AllocateRegisters, Allocation, Region, SpillCounts};
 use protocol::request::{Failure, INSTALL_PROGRAMS, Llvm};
 
 use super::registers::Allocator;
-use super::{Pressure, Registers, Unoptimized};
-use crate::slice;
-use crate::slice::Extras;
+use super::{Pressure, Registers, Unoptimized, ptxas};
+use crate::aggregates;
+use crate::operations::is_kernel;
+use crate::slice::{self, Extras, refusal};
 
 /// What came of compiling a function.
 #[derive(Clone, Debug)]
@@ -25,7 +26,8 @@ pub enum CompileResult {
 impl CompileResult {
     /// Compiles the function as it is written.
     pub fn of(context: &Context, llvm: &dyn Llvm) -> Result<Self, Failure> {
-        Self::without_compiling(context).map_or_else(|| Self::compile(context, llvm, false), Ok)
+        Self::without_compiling(context, llvm.has_ptxas())
+            .map_or_else(|| Self::compile(context, llvm, false), Ok)
     }
 
     /// Compiles it after `default<O2>`, which may inline its callees.
@@ -34,7 +36,7 @@ impl CompileResult {
     }
 
     /// The outcome, where compiling could tell nothing.
-    pub fn without_compiling(context: &Context) -> Option<Self> {
+    pub fn without_compiling(context: &Context, has_ptxas: bool) -> Option<Self> {
         let registers = Registers::estimated(context);
         let reason = match () {
             () if !context.item.is_valid() => "the function has errors".into(),
@@ -44,24 +46,47 @@ impl CompileResult {
             () if registers.kind == Allocator::Virtual => {
                 format!("LLVM allocates no registers for {}", registers.target)
             }
+            () if registers.kind == Allocator::Ptxas && !has_ptxas => format!(
+                "LLVM allocates no registers for {}; put `ptxas` on the `PATH` to have them counted",
+                registers.target
+            ),
+            () if registers.kind == Allocator::Ptxas && !is_kernel(context) => {
+                "`ptxas` allocates a function's registers with those of each kernel that calls it"
+                    .into()
+            }
+            () if aggregates::has_huge(context) => aggregates::TOO_SLOW.into(),
             () => return Unoptimized::of(context).map(Self::Unoptimized),
         };
         Some(Self::Unknown(reason))
     }
 
     fn compile(context: &Context, llvm: &dyn Llvm, optimizes: bool) -> Result<Self, Failure> {
+        let mut allocation = Self::allocate(context, llvm, optimizes)?;
+        if Registers::estimated(context).kind == Allocator::Ptxas {
+            if optimizes {
+                return Ok(Self::Unknown("`ptxas` is given only the file as it is".into()));
+            }
+            allocation.ptxas = Some(ptxas::counts(context, llvm)?);
+        }
+        Ok(Self::Compiled(Arc::new(allocation)))
+    }
+
+    /// What LLVM alone makes of the function's registers and its frame.
+    pub(crate) fn allocate(
+        context: &Context,
+        llvm: &dyn Llvm,
+        optimizes: bool,
+    ) -> Result<Allocation, Failure> {
         let callees = optimizes || context.module.compiles_callees();
-        let slice =
-            slice::text(context, Extras { callees, ..Extras::default() }).map_err(refusal)?;
+        let extras = Extras { callees, debug_values: true, ..Extras::default() };
+        let slice = slice::text(context, extras).map_err(refusal)?;
         let target = context.module.target().clone();
         let flags = context.module.allocation_flags();
         if !flags.is_empty() && !llvm.has_programs() {
             let flags = flags.join(" ");
             return Err(Failure::Refused(format!("`{flags}` needs `llc`; {INSTALL_PROGRAMS}")));
         }
-        let request = AllocateRegisters { slice, target, optimizes, flags };
-        let allocation = llvm.send(&request)?.map_err(refusal)?;
-        Ok(Self::Compiled(Arc::new(allocation)))
+        llvm.send(&AllocateRegisters { slice, target, optimizes, flags })?.map_err(refusal)
     }
 }
 
@@ -71,13 +96,8 @@ impl From<Failure> for CompileResult {
     }
 }
 
-/// The failure that stands for a slice that cannot be made, or for a back end's own error.
-pub fn refusal(reason: impl ToString) -> Failure {
-    Failure::Refused(reason.to_string())
-}
-
 pub struct SpillAnalysis<'a> {
-    pub(super) context: &'a Context<'a>,
+    pub(crate) context: &'a Context<'a>,
     pub(super) body: &'a Body,
     pub pressure: Pressure<'a>,
     pub outcome: CompileResult,
@@ -97,7 +117,8 @@ impl<'a> SpillAnalysis<'a> {
     }
 
     pub fn target(&self) -> &str {
-        &self.pressure.registers.target
+        let assembled = self.allocation().and_then(|allocation| allocation.ptxas.as_ref());
+        assembled.map_or(&self.pressure.registers.target, |counts| &counts.gpu)
     }
 
     pub fn allocation(&self) -> Option<&Allocation> {
@@ -127,25 +148,23 @@ impl<'a> SpillAnalysis<'a> {
 
     /// What to add to a message about the spills, if they rest on a respelling that is not exact.
     pub fn caveat(&self) -> String {
-        slice::caveat(self.context).map(|caveat| format!(" ({caveat})")).unwrap_or_default()
+        let counts = self.allocation().and_then(|allocation| allocation.ptxas.as_ref());
+        let plain = counts.and_then(|counts| counts.without_debug.as_ref()).map(|plain| {
+            format!("its debug info holds `ptxas` back; without that, as Triton runs it: {plain}")
+        });
+        slice::caveat(self.context).into_iter().chain(plain).map(|it| format!(" ({it})")).join("")
     }
 
     /// The machine's loops that spill or reload, each with the loop that it was compiled from.
     pub fn spilling_loops(&self) -> Vec<(LoopId, &Region)> {
         let regions = self.allocation().into_iter().flat_map(|it| it.regions.iter().skip(1));
         let spilling = regions.filter(|region| region.spill_counts != SpillCounts::default());
-        let placed = spilling.filter_map(|region| Some((source_loop(self.body, region)?, region)));
+        let placed = spilling
+            .filter_map(|region| Some((slice::source_loop(self.body, &region.lines)?, region)));
         placed.sorted_by_key(|&(id, _)| self.body.loops()[id].header).collect()
     }
 
     pub fn loop_name(&self, id: LoopId) -> String {
         self.body[self.body.loops()[id].header].name.spelling(self.context.source()).into()
     }
-}
-
-/// Instructions move into and out of loops, so the loop that most of them come from wins.
-pub(super) fn source_loop(body: &Body, region: &Region) -> Option<LoopId> {
-    let instructions = region.lines.iter().filter_map(|&line| slice::instruction(body, line));
-    let votes = instructions.map(|id| body.loops().innermost(body[id].block)).counts();
-    votes.into_iter().max_by_key(|&(id, count)| (count, id))?.0
 }

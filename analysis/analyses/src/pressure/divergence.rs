@@ -3,7 +3,7 @@
 use document::Context;
 use ir::{Body, Definition, Family, Function, Instruction, Opcode, Operand, Table, Type, ValueId};
 
-use super::intrinsic;
+use crate::operations::intrinsic;
 
 /// Intrinsics whose result differs by lane, or comes from a unit that writes only vector registers.
 const PER_LANE: [&str; 9] =

@@ -6,8 +6,8 @@ use protocol::allocation::Processor;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::function_attribute;
 use crate::layout::data_layout;
+use crate::operations::function_attribute;
 
 /// Registers of each class, in the order of [`Registers::classes`].
 pub type Demand = [u32; 3];
@@ -37,6 +37,8 @@ pub struct Registers {
 pub(super) enum Allocator {
     Processor,
     Amdgpu,
+    /// NVIDIA's assembler allocates the registers.
+    Ptxas,
     /// A later compiler allocates the registers.
     Virtual,
 }
@@ -125,11 +127,12 @@ impl Registers {
             RiscV64 => Self::riscv(64, has),
             _ => Self::unmodelled(data_layout(context.module).pointer_bits(0)),
         };
-        if matches!(
-            family,
-            Nvptx | Nvptx64 | Wasm32 | Wasm64 | Spir | SpirV | SpirV32 | SpirV64 | Dxil
-        ) {
-            registers.kind = Allocator::Virtual;
+        match family {
+            Nvptx | Nvptx64 => registers.kind = Allocator::Ptxas,
+            Wasm32 | Wasm64 | Spir | SpirV | SpirV32 | SpirV64 | Dxil => {
+                registers.kind = Allocator::Virtual
+            }
+            _ => {}
         }
         registers.target = match cpu {
             _ if cpu.is_empty() || cpu.starts_with("generic") || cpu == architecture => {

@@ -2,15 +2,16 @@
 
 use std::fmt;
 
-use document::{Context, Document, Encoding};
+use document::{Context, Document, Encoding, Report, Rule};
 use itertools::Itertools;
 use protocol::allocation::{Allocation, Resources, SpillCounts};
+use protocol::gpu::PtxasCounts;
 use protocol::request::Llvm;
 use serde::Serialize;
 use syntax::TextSize;
 
-use super::analysis::source_loop;
 use super::{Class, CompileResult, SpillAnalysis};
+use crate::slice::source_loop;
 
 /// The most rows in the chart. In a longer function, each stands for several lines and shows the
 /// fullest.
@@ -50,6 +51,8 @@ struct Figures {
     traffic: SpillCounts,
     #[serde(flatten)]
     resources: Option<Resources>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ptxas: Option<PtxasCounts>,
     loops: Vec<LoopFigures>,
 }
 
@@ -73,7 +76,13 @@ struct LinePressure {
 }
 
 impl PressureReport {
-    pub fn new(document: &Document, context: &Context, llvm: &dyn Llvm) -> Self {
+    /// `rule` is the one that warns of spills.
+    pub fn new(
+        document: &Document,
+        context: &Context,
+        rule: &'static Rule,
+        llvm: &dyn Llvm,
+    ) -> Self {
         let outcome = CompileResult::of(context, llvm).unwrap_or_else(CompileResult::from);
         let Some(analysis) = SpillAnalysis::new(context, outcome) else {
             let has_body = context.item.body().is_some();
@@ -83,13 +92,15 @@ impl PressureReport {
         let row = |offset: TextSize| {
             document.position(context.item.start + offset, Encoding::Utf8).line + 1
         };
+        let mut warnings = Report::new(rule);
+        analysis.warn(&mut warnings);
         let mut report = Self {
             target: analysis.target().into(),
             verdict: analysis.summary(),
             classes: peaks(&analysis, &row),
             compiled: analysis.allocation().map(|allocation| figures(&analysis, allocation, &row)),
             after_o2: None,
-            warnings: analysis.warnings().into_iter().map(|warning| warning.message).collect(),
+            warnings: warnings.into_diagnostics().map(|warning| warning.message).collect(),
             lines: lines(&analysis, &row),
         };
         if let CompileResult::Unoptimized(_) = analysis.outcome {
@@ -163,7 +174,7 @@ fn figures(
     let spilling =
         allocation.regions.iter().skip(1).filter(|it| it.spill_counts != SpillCounts::default());
     let loops = spilling.filter_map(|region| {
-        let id = source_loop(body, region)?;
+        let id = source_loop(body, &region.lines)?;
         let row = row(body[body.loops()[id].header].range.start());
         Some(LoopFigures { header: analysis.loop_name(id), row, traffic: region.spill_counts })
     });
@@ -171,6 +182,7 @@ fn figures(
         summary: allocation.to_string(),
         traffic: allocation.spill_counts(),
         resources: allocation.resources,
+        ptxas: allocation.ptxas.clone(),
         loops: loops.sorted_by_key(|figures| figures.row).collect(),
     }
 }

@@ -1,33 +1,23 @@
 //! Which spills cost enough for a warning, and what to say about them.
 
-use document::wording::counted;
-use document::{Context, Related, Thresholds};
-use ir::{Body, Instruction, InstructionId, LoopId, Opcode, ValueId};
+use document::wording::{counted, rounded};
+use document::{Diagnostic, Report, Thresholds};
+use ir::{Body, InstructionId, LoopId};
 use itertools::Itertools;
-use protocol::allocation::{Allocation, Region, Resources};
+use protocol::allocation::{Allocation, Region};
 use rustc_hash::FxHashSet;
-use syntax::TextRange;
 
-use super::registers::{GENERAL, VECTOR};
-use super::{SpillAnalysis, function_attribute, intrinsic};
-use crate::layout::Layout;
+use super::SpillAnalysis;
+use crate::operations::{headline, is_real_call};
 use crate::slice;
+use crate::source::{Variables, function_phrase, loop_node, loop_phrase};
 
-/// A loop that makes fewer trips than this, for each call of its function, is cold.
-const COLD: f64 = 0.5;
+/// A loop that makes fewer trips than this, for each call of its function, is cold. LLVM's
+/// guess is halved by each guard before a loop, so it is low for many that matter.
+const COLD: f64 = 0.05;
+/// About how many instructions a modest callee runs.
+const CALL_INSTRUCTIONS: f64 = 50.0;
 const MOST_RELATED: usize = 8;
-
-pub struct Warning {
-    pub range: TextRange,
-    pub message: String,
-    pub label: String,
-    pub help: String,
-    pub related: Vec<Related>,
-}
-
-pub(super) fn is_real_call(context: &Context, instruction: &Instruction) -> bool {
-    instruction.opcode.is_call() && intrinsic(context, instruction).is_none()
-}
 
 pub(super) fn loop_instructions(
     body: &Body,
@@ -36,101 +26,124 @@ pub(super) fn loop_instructions(
     body.loops()[id].own_blocks.iter().flat_map(|&block| body[block].instructions())
 }
 
-/// The allocas that are indexed with a variable, each with the first instruction to do so.
-pub(super) fn indexed_arrays(context: &Context, body: &Body) -> Vec<(ValueId, InstructionId)> {
-    let layout = Layout::new(context);
-    let indexed = body.instructions.entries().filter_map(|(id, instruction)| {
-        let step = layout.step(instruction).filter(|step| !step.variables.is_empty())?;
-        let mut base = layout.address(step.base).base;
-        if let Some(cast) = body.defining(base).filter(|it| it.opcode == Opcode::AddrSpaceCast) {
-            base = layout.address(cast.operands.first()?).base;
-        }
-        let slot = body.defining(base).filter(|slot| slot.opcode == Opcode::Alloca)?;
-        Some((slot.result?, id))
-    });
-    indexed.unique_by(|&(slot, _)| slot).collect()
-}
-
 impl SpillAnalysis<'_> {
-    pub fn warnings(&self) -> Vec<Warning> {
-        let Some(allocation) = self.allocation() else { return Vec::new() };
-        if let Some(resources) = &allocation.resources {
-            let arrays = self.scratch_arrays(allocation, resources);
-            return self.gpu_spills(resources).into_iter().chain(arrays).collect();
-        }
+    /// Reports the spills that cost.
+    pub fn warn(&self, report: &mut Report) {
+        let Some(allocation) = self.allocation() else { return };
         let function = self.context.item.function().map_or(&[][..], |it| &it.attributes);
-        if self.context.attributes(function).any(|attribute| attribute.is("cold")) {
-            return Vec::new();
+        if let Some(resources) = &allocation.resources {
+            self.amdgpu_spills(resources, report);
+        } else if let Some(counts) = &allocation.ptxas {
+            self.nvptx_spills(counts, report);
+        } else if !self.context.attributes(function).any(|attribute| attribute.is("cold")) {
+            let costly = self.costly_loops(allocation);
+            // Entering and leaving such a loop spills too, and that goes once the loop is fixed.
+            if let Some(outside) = allocation.regions.first().filter(|_| costly.is_empty()) {
+                self.straight_spills(outside, report);
+            }
+            for (id, region, share) in costly {
+                self.loop_spills(id, region, share, report);
+            }
         }
-        let mut seen = FxHashSet::default();
-        let loops = self.spilling_loops().into_iter();
-        let costly = loops.filter(|&(id, region)| self.is_costly(region) && seen.insert(id));
-        let in_loops = costly.filter_map(|(id, region)| self.loop_spills(id, region)).collect_vec();
-        // Entering and leaving such a loop spills too, and that goes once the loop is fixed.
-        let outside = allocation.regions.first().filter(|_| in_loops.is_empty());
-        in_loops.into_iter().chain(outside.and_then(|it| self.straight_spills(it))).collect()
     }
 
-    fn thresholds(&self) -> &Thresholds {
+    pub(super) fn thresholds(&self) -> &Thresholds {
         &self.context.options().spill_pressure
     }
 
-    fn is_costly(&self, region: &Region) -> bool {
-        let per_trip = region.spills_run + region.reloads_run;
-        !region.has_inner_loops
-            && !region.has_calls
-            && region.frequency >= COLD
-            && reaches(per_trip, self.thresholds().per_trip)
-            && per_trip * 100.0
-                >= region.instructions_run * f64::from(self.thresholds().loop_percent)
+    /// Each loop's spills are weighed against all that a trip runs, its calls and inner loops too.
+    /// Gives their share of that.
+    fn costly_loops<'r>(&self, allocation: &'r Allocation) -> Vec<(LoopId, &'r Region, f64)> {
+        let regions = &allocation.regions;
+        let own =
+            |it: &Region| it.frequency * (it.instructions_run + CALL_INSTRUCTIONS * it.calls_run);
+        let mut work = regions.iter().map(own).collect_vec();
+        for (index, region) in regions.iter().enumerate().skip(1).rev() {
+            work[region.parent] += work[index];
+        }
+        let weight = |region: &Region| region.frequency * region.traffic();
+        let outer: FxHashSet<usize> = regions.iter().map(|region| region.parent).collect();
+        let costly = regions.iter().enumerate().skip(1).filter_map(|(index, region)| {
+            let (share, is_innermost) = (weight(region) / work[index], !outer.contains(&index));
+            let is_costly =
+                self.thresholds().is_reached(region.traffic(), weight(region), share, is_innermost);
+            (is_costly && region.frequency >= COLD).then_some((region, share))
+        });
+        // The back end may have made several loops of one, and the costliest stands for them.
+        let ranked = costly.sorted_by(|left, right| weight(right.0).total_cmp(&weight(left.0)));
+        let place = |(region, share): (&'r Region, f64)| {
+            Some((slice::source_loop(self.body, &region.lines)?, region, share))
+        };
+        ranked.filter_map(place).unique_by(|&(id, ..)| id).collect()
     }
 
-    fn loop_spills(&self, id: LoopId, region: &Region) -> Option<Warning> {
+    fn loop_spills(&self, id: LoopId, region: &Region, share: f64, report: &mut Report) {
         let inside = loop_instructions(self.body, id);
         let class = self.spilled_class(region, inside.clone());
         let message = format!(
-            "the loop `{}` runs out of {}s on {}: {} among about {:.0} instructions per trip",
-            self.loop_name(id),
+            "{} runs out of {}s on {}: {} spills and reloads among about {:.0} instructions per trip ({} and {})",
+            loop_phrase(self.context, self.body, id),
             self.pressure.registers.classes[class].name,
             self.target(),
-            region.spill_counts,
+            rounded(region.traffic()),
             region.instructions_run,
+            counted(rounded(region.spills_run), "spill"),
+            counted(rounded(region.reloads_run), "reload"),
         );
-        let help =
-            "keep fewer values live in the loop: unroll or interleave it less, or split it in two";
-        self.at_peak(class, inside, message, help.into())
+        let advice = self.loop_advice(id, class, region);
+        let places = advice.call.map_or_else(|| inside.collect(), |call| vec![call]);
+        let Some(diagnostic) = self.at_peak(class, places, message, report) else { return };
+        diagnostic.source = loop_node(self.context, id);
+        let regions = self.allocation().map_or(&[][..], |allocation| &allocation.regions);
+        let parent = |inner: &&Region| regions.get(inner.parent).filter(|_| inner.parent > 0);
+        for outer in std::iter::successors(parent(&region), parent).take(MOST_RELATED) {
+            let around = slice::source_loop(self.body, &outer.lines).filter(|&it| it != id);
+            let Some(around) = around.filter(|_| rounded(outer.traffic()) > 0.0) else { continue };
+            let message = format!(
+                "{} is around it, and adds {} spills and reloads per trip",
+                loop_phrase(self.context, self.body, around),
+                rounded(outer.traffic()),
+            );
+            let mut header = self.body[self.body.loops()[around].header].instructions();
+            header.next().map(|first| diagnostic.related(headline(&self.body[first]), message));
+        }
+        diagnostic.help(advice.text).metric("spills_per_trip", rounded(region.traffic()));
+        diagnostic.metric("share_percent", 100.0 * share);
+        diagnostic.metric("instructions_per_trip", rounded(region.instructions_run));
+        diagnostic.metric("spills_per_call", rounded(region.frequency * region.traffic()));
     }
 
-    fn straight_spills(&self, region: &Region) -> Option<Warning> {
-        if !reaches(region.spills_run, self.thresholds().outside_loops) {
-            return None;
+    fn straight_spills(&self, region: &Region, report: &mut Report) {
+        if !Thresholds::reaches(region.spills_run, self.thresholds().outside_loops) {
+            return;
         }
         let (body, loops) = (self.body, self.body.loops());
         let outside =
             body.instructions.ids().filter(|&id| loops.innermost(body[id].block).is_none());
         let class = self.spilled_class(region, outside.clone());
         let message = format!(
-            "`{}` runs out of {}s on {}: {}{}",
-            self.context.item.name()?,
+            "{} runs out of {}s on {}: {}{}",
+            function_phrase(self.context),
             self.pressure.registers.classes[class].name,
             self.target(),
             region.spill_counts,
             if loops.all.is_empty() { "" } else { " outside its loops" },
         );
-        let (peak, advice) = (
-            self.pressure.peak(outside.clone())[class],
-            "compute or load values nearer to their uses",
-        );
+        let peak = self.pressure.peak(outside.clone())[class];
         let fits = self.pressure.registers.classes[class].available >= Some(peak);
         let calls = outside.clone().filter(|&id| is_real_call(self.context, &body[id]));
-        if fits && self.pressure.peak(calls.clone())[class] > 0 {
-            let help = format!("a call preserves few registers: {advice}, on the same side of it");
-            return self.at_peak(class, calls, message, help);
-        }
-        if fits {
-            self.at_peak(class, body.instructions.ids(), message, advice.into())
-        } else {
-            self.at_peak(class, outside, message, advice.into())
+        let call = self.pressure.peak_point(class, calls);
+        let advice = "compute or load values nearer to their uses";
+        let (places, help) = match call.filter(|&call| self.pressure.after(call)[class] > 0) {
+            Some(call) if fits => (
+                vec![call],
+                format!("{}: {advice}, on the same side of it", self.across(call, class)),
+            ),
+            _ if fits => (body.instructions.ids().collect(), advice.into()),
+            _ => (outside.collect(), advice.into()),
+        };
+        if let Some(diagnostic) = self.at_peak(class, places, message, report) {
+            diagnostic.help(help).metric("spills_per_call", rounded(region.traffic()));
         }
     }
 
@@ -148,77 +161,18 @@ impl SpillAnalysis<'_> {
         most.unwrap_or_else(|| self.pressure.fullest(self.pressure.peak(instructions)))
     }
 
-    fn gpu_spills(&self, resources: &Resources) -> Option<Warning> {
-        let thresholds = self.thresholds();
-        let class = match () {
-            () if reaches(resources.vgpr_spills.into(), thresholds.vgpr_spills) => VECTOR,
-            () if reaches(resources.sgpr_spills.into(), thresholds.sgpr_spills) => GENERAL,
-            () => return None,
-        };
-        let (name, registers) =
-            (self.context.item.name()?, &self.pressure.registers.classes[class]);
-        let message =
-            format!("`{name}` runs out of {}s on {}: {resources}", registers.name, self.target());
-        let budget = counted(registers.available?, registers.name);
-        let help = format!("the budget is {budget}, {}", self.budget_cause(class));
-        self.at_peak(class, self.body.instructions.ids(), message, help)
-    }
-
-    fn budget_cause(&self, class: usize) -> String {
-        const GROUP_SIZE: &str = "amdgpu-flat-work-group-size";
-        let written =
-            |key| Some(format!("`\"{key}\"=\"{}\"`", function_attribute(self.context, key)?));
-        let direct = if class == VECTOR { "amdgpu-num-vgpr" } else { "amdgpu-num-sgpr" };
-        let available = self.pressure.registers.classes[class].available.unwrap_or_default();
-        // LLVM reserves a few of either kind for itself.
-        let is_all = available >= if class == VECTOR { 240 } else { 88 };
-        match (written(direct).or_else(|| written("amdgpu-waves-per-eu")), written(GROUP_SIZE)) {
-            _ if is_all => format!(
-                "all that a wave can have, so no `\"{direct}\"` raises it; keep fewer values live"
-            ),
-            (Some(limit), _) => format!("set by {limit}; relax that, or keep fewer values live"),
-            (_, Some(size)) => format!("set by {size}; a smaller work group raises it"),
-            _ => format!("set by the default `\"{GROUP_SIZE}\"` of 1024; a smaller one raises it"),
-        }
-    }
-
-    fn scratch_arrays(&self, allocation: &Allocation, resources: &Resources) -> Vec<Warning> {
-        let (body, source) = (self.body, self.context.source());
-        let indexed: rustc_hash::FxHashMap<_, _> =
-            indexed_arrays(self.context, body).into_iter().collect();
-        let warning = |slot: &protocol::allocation::StackSlot| {
-            let alloca = &body[slice::instruction(body, slot.line)?];
-            let (value, index) = indexed.get_key_value(&alloca.result?)?;
-            let (name, target) = (body[*value].name.spelling(source), self.target());
-            (slot.bytes >= self.thresholds().scratch_array_bytes.into()).then(|| Warning {
-                range: headline(alloca),
-                message: format!("`{name}` is indexed dynamically and lands in scratch memory on {target}: {resources}"),
-                label: format!("{} for each lane", counted(slot.bytes, "byte")),
-                help: "index it with constants, make it small enough for registers, or move it to \
-                       local memory (address space 3)".into(),
-                related: vec![Related { range: headline(&body[*index]), message: "indexed here".into() }],
-            })
-        };
-        allocation.slots.iter().filter_map(warning).collect()
-    }
-
-    fn at_peak(
+    /// Reports at the one of `places` where the most registers of a class are live.
+    pub(super) fn at_peak<'r>(
         &self,
         class: usize,
-        instructions: impl Iterator<Item = InstructionId>,
+        places: Vec<InstructionId>,
         message: String,
-        help: String,
-    ) -> Option<Warning> {
+        report: &'r mut Report,
+    ) -> Option<&'r mut Diagnostic> {
         let (pressure, body) = (&self.pressure, self.body);
-        let point = pressure.peak_point(class, instructions)?;
+        let point = pressure.peak_point(class, places.into_iter())?;
         let live = pressure.live_after(point).into_iter();
         let live = live.filter(|&value| pressure.demand(value)[class] > 0).collect_vec();
-        let related = live.iter().take(MOST_RELATED).map(|&value| {
-            let name = &body[value].name;
-            let span = counted(pressure.lifetime(value), "instruction");
-            let message = format!("`{}` is live for {span}", name.spelling(self.context.source()));
-            Related { range: name.range, message }
-        });
         let demand = pressure.after(point)[class];
         let remark = match pressure.registers.classes[class].available >= Some(demand) {
             true if is_real_call(self.context, &body[point]) => ", across this call",
@@ -227,23 +181,14 @@ impl SpillAnalysis<'_> {
         };
         let (values, registers) =
             (counted(live.len(), "value"), pressure.describe_class(class, demand));
-        let label = format!("the peak: {values} live here would take {registers}{remark}");
-        Some(Warning {
-            range: headline(&body[point]),
-            message,
-            label,
-            help,
-            related: related.collect(),
-        })
+        let diagnostic = report.at(headline(&body[point]), message + &self.caveat());
+        diagnostic.label(format!("the peak: {values} live here would take {registers}{remark}"));
+        let variables = Variables::new(self.context, body);
+        for value in live.into_iter().take(MOST_RELATED) {
+            let span = counted(pressure.lifetime(value), "instruction");
+            let message = format!("{} is live for {span}", variables.described(value));
+            diagnostic.related(body[value].name.range, message);
+        }
+        Some(diagnostic)
     }
-}
-
-/// Frequencies are rounded as LLVM propagates them.
-fn reaches(amount: f64, threshold: u32) -> bool {
-    amount + 0.01 >= threshold.max(1).into()
-}
-
-/// An instruction's name and opcode.
-pub fn headline(instruction: &Instruction) -> TextRange {
-    TextRange::new(instruction.range.start(), instruction.opcode_range.end())
 }

@@ -7,9 +7,10 @@ use rustc_hash::FxHashSet;
 
 use super::liveness::home;
 use super::registers::{Allocator, Demand, GENERAL};
-use super::spills::{indexed_arrays, is_real_call, loop_instructions};
-use super::{CompileResult, Pressure, intrinsic, likelihood};
+use super::spills::loop_instructions;
+use super::{CompileResult, Pressure, likelihood};
 use crate::layout::data_layout;
+use crate::operations::{intrinsic, is_twin_of_kernel};
 
 /// Our estimates are rough, so this much of a limit makes a suspect.
 const MARGIN: f32 = 0.75;
@@ -18,12 +19,14 @@ const INSTRUCTIONS_PER_VALUE: usize = 4;
 /// The most instructions, and registers at its peak, of a GPU function that is too small to
 /// compile.
 const SMALL_GPU_FUNCTION: usize = 16;
+/// The general-purpose registers that a call preserves on the targets that have the fewest.
+const PRESERVED: u32 = 4;
 /// RISC-V has the narrowest immediates of the targets that are modelled.
 const SMALLEST_HOISTED: u128 = 1 << 11;
 
 /// Whether a function is worth compiling. It is not where it plainly cannot earn a warning.
 pub fn could_spill(context: &Context, body: &Body) -> bool {
-    if CompileResult::without_compiling(context).is_some() || is_twin_of_kernel(context) {
+    if CompileResult::without_compiling(context, true).is_some() || is_twin_of_kernel(context) {
         return false;
     }
     let Some(pressure) = Pressure::estimated(context) else { return false };
@@ -32,11 +35,10 @@ pub fn could_spill(context: &Context, body: &Body) -> bool {
     {
         return true;
     }
-    if pressure.registers.kind == Allocator::Amdgpu {
+    if matches!(pressure.registers.kind, Allocator::Amdgpu | Allocator::Ptxas) {
         // An attribute can set the budget as low as it likes.
         let registers: u32 = pressure.peak(body.instructions.ids()).iter().sum();
-        return body.instructions.len().max(registers as usize) > SMALL_GPU_FUNCTION
-            || !indexed_arrays(context, body).is_empty();
+        return body.instructions.len().max(registers as usize) > SMALL_GPU_FUNCTION;
     }
     let least = context.options().spill_pressure.outside_loops as f32;
     body.loops().all.ids().any(|id| is_suspect_loop(context, &pressure, id))
@@ -49,22 +51,17 @@ fn is_unknown_target(context: &Context) -> bool {
         && context.module.architecture() == Architecture::Unknown
 }
 
-/// Clang gives each OpenCL kernel a callable copy. Unless it is called, it would only repeat the
-/// kernel's warnings.
-fn is_twin_of_kernel(context: &Context) -> bool {
-    context.item.name().is_some_and(|name| name.starts_with("@__clang_ocl_kern_imp_"))
-        && context.is_unused()
-}
-
 /// A value that only passes through the loop can wait in memory at no cost to it.
 fn is_suspect_loop(context: &Context, pressure: &Pressure, id: LoopId) -> bool {
     let (body, inside) = (pressure.body, loop_instructions(pressure.body, id));
     let this = &body.loops()[id];
-    if !this.children.is_empty() || inside.clone().any(|it| is_real_call(context, &body[it])) {
-        return false;
-    }
     let touched = |it: InstructionId| pressure.liveness.reads(&body[it]).chain(body[it].result);
     let touched: FxHashSet<_> = inside.clone().flat_map(touched).collect();
+    let calls = inside.clone().filter(|&it| may_call(context, &body[it]));
+    let across = pressure.peak(calls);
+    if across[GENERAL] > PRESERVED || across[GENERAL + 1..].iter().any(|&count| count > 0) {
+        return true;
+    }
     let mut peak = pressure.peak(inside.clone());
     for &idle in pressure.liveness.at_end[this.header].iter().filter(|&it| !touched.contains(it)) {
         peak =

@@ -7,8 +7,9 @@ use ir::{BlockId, Body, Flag, Instruction, Opcode, Operand, ValueId};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{accessed_type, addresses, intrinsic};
+use super::addresses;
 use crate::layout::Layout;
+use crate::operations::{accessed_type, intrinsic};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unoptimized {

@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
-use document::{Context, Item, ItemId, Module, decode};
+use document::{Context, Edit, Item, ItemId, Module, decode};
 use ir::{Entity, Key, Namespace};
+use protocol::request::Failure;
 use rustc_hash::{FxHashMap, FxHashSet};
 use upgrade::Losses;
 
@@ -32,6 +33,9 @@ pub struct Extras {
     /// Whether each intrinsic's result is used by a `freeze` with the call's line and column 1. LLVM
     /// may replace such a call as it parses, and this finds the value that took its place.
     pub probes: bool,
+    /// Whether it keeps `#dbg_value`, with made-up variables. Some back ends allocate registers
+    /// differently around those.
+    pub debug_values: bool,
 }
 
 /// Why a function has no slice.
@@ -49,16 +53,31 @@ pub enum SliceError {
 
 /// The slice of the function that is `context`'s item, in current syntax.
 pub fn text(context: &Context, extras: Extras) -> Result<String, SliceError> {
-    of_function(context, extras).map(|(text, _)| text)
+    edited(context, extras, &[])
+}
+
+/// The slice of the function as it would be after `edits`, which are in the order of the text. A
+/// new instruction has the tag of the one that it replaces.
+pub fn edited(context: &Context, extras: Extras, edits: &[Edit]) -> Result<String, SliceError> {
+    of_function(context, extras, edits).map(|(text, _)| text)
+}
+
+/// The failure that stands for a slice that cannot be made, or for a back end's own error.
+pub fn refusal(reason: impl ToString) -> Failure {
+    Failure::Refused(reason.to_string())
 }
 
 /// Says that the linked LLVM's answers about a function miss some of its forms, if they do.
 pub fn caveat(context: &Context) -> Option<String> {
     upgrade::is_newer(context.module).then_some(())?;
-    of_function(context, Extras::default()).ok()?.1.caveat()
+    of_function(context, Extras::default(), &[]).ok()?.1.caveat()
 }
 
-fn of_function(context: &Context, extras: Extras) -> Result<(String, Losses), SliceError> {
+fn of_function(
+    context: &Context,
+    extras: Extras,
+    edits: &[Edit],
+) -> Result<(String, Losses), SliceError> {
     let body = context.item.body().ok_or(SliceError::NoBody)?;
     if !context.item.is_valid() {
         return Err(SliceError::Errors);
@@ -69,7 +88,7 @@ fn of_function(context: &Context, extras: Extras) -> Result<(String, Losses), Sl
     }
     let (function, key) = (context.item.item(), context.item.key().ok_or(SliceError::Errors)?);
     build(context, extras, |slice| {
-        let text = slice.writer.tagged(function, extras.probes);
+        let text = slice.writer.tagged(function, extras, edits);
         slice.insert(key, None, Extent::Whole, text);
     })
 }

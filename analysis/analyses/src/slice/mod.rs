@@ -1,7 +1,7 @@
 //! One function as a module of its own, for LLVM to analyse or compile.
 //!
 //! A slice holds what can change LLVM's responses about the function and nothing else: no comment,
-//! debug info or other body, and metadata and attribute groups numbered afresh. Its text therefore
+//! source location or other body, and metadata and attribute groups numbered afresh. Its text therefore
 //! stays the same under unrelated edits, and responses can be cached by content.
 //!
 //! The function is the only one with a `DISubprogram`. Each of its instructions has a `!dbg` tag
@@ -15,5 +15,5 @@ mod excerpt;
 mod tags;
 mod writer;
 
-pub use builder::{Extras, SliceError, caveat, of_functions, target_lines, text};
-pub use tags::{instruction, line, source_spelling};
+pub use builder::{Extras, SliceError, caveat, edited, of_functions, refusal, target_lines, text};
+pub use tags::{instruction, line, source_loop, source_spelling};

@@ -4,7 +4,8 @@
 //! parser's upgrade of old intrinsics, which drops any other attachment. A whole module may have
 //! locations already, and so gets [`protocol::tools::LINE_TAG`].
 
-use ir::{Body, Id, InstructionId};
+use ir::{Body, Id, InstructionId, LoopId};
+use itertools::Itertools;
 use protocol::tools::NUMBERED_PREFIX;
 
 /// The number of the `DISubprogram` that is every tag's scope.
@@ -21,6 +22,14 @@ pub fn source_spelling(text: &str) -> String {
 pub fn instruction(body: &Body, line: u32) -> Option<InstructionId> {
     let index = (line as usize).checked_sub(1)?;
     (index < body.instructions.len()).then(|| InstructionId::new(index))
+}
+
+/// The loop that a machine's loop with these tags was compiled from. Instructions move into and out
+/// of loops, so the one that most of them come from wins.
+pub fn source_loop(body: &Body, lines: &[u32]) -> Option<LoopId> {
+    let instructions = lines.iter().filter_map(|&line| instruction(body, line));
+    let votes = instructions.map(|id| body.loops().innermost(body[id].block)).counts();
+    votes.into_iter().max_by_key(|&(id, count)| (count, id))?.0
 }
 
 /// The line of an instruction's tag.

@@ -4,13 +4,15 @@ use std::collections::VecDeque;
 use std::fmt::Write;
 
 use document::text::UNDECODED;
-use document::{Item, Module, metadata};
+use document::{Edit, Item, Module, decode, metadata};
 use ir::{Body, Instruction, Key, Namespace, Opcode, Type};
+use itertools::Itertools;
 use protocol::tools::NUMBERED_PREFIX;
 use rustc_hash::FxHashMap;
 use syntax::flat::{Attachment, Node};
 use syntax::{SyntaxKind, TextRange, TextSize, lines};
 
+use super::Extras;
 use super::excerpt::Extent;
 use super::tags::{self, SCOPE, VERSION_FLAG};
 
@@ -39,7 +41,11 @@ struct EntityWriter<'w, 'a> {
     source: &'w str,
     /// The body whose instructions get tags.
     tagged: Option<&'w Body>,
-    has_probes: bool,
+    extras: Extras,
+    /// Each edit's range in the source, and the range that it replaces in the body.
+    edited: Vec<(TextRange, TextRange)>,
+    /// A number for each variable and location that a debug record has named.
+    variables: FxHashMap<[String; 2], usize>,
     text: String,
     /// The end of the last token that was copied.
     end: TextSize,
@@ -59,19 +65,34 @@ impl<'a> Writer<'a> {
         }
     }
 
-    pub fn tagged(&mut self, function: &Item, has_probes: bool) -> String {
-        self.entity(function.text(), function.body(), has_probes)
+    pub fn tagged(&mut self, function: &Item, extras: Extras, edits: &[Edit]) -> String {
+        let (mut added, mut removed) = (TextSize::default(), TextSize::default());
+        let place = |Edit { range, content }: &Edit| {
+            let new = TextRange::at(range.start() + added - removed, TextSize::of(content));
+            (added, removed) = (added + new.len(), removed + range.len());
+            (new, *range)
+        };
+        let source = Edit::apply(function.text().as_bytes(), edits);
+        self.entity(&decode(&source), function.body(), extras, edits.iter().map(place).collect())
     }
 
     pub fn untagged(&mut self, source: &str) -> String {
-        self.entity(source, None, false)
+        self.entity(source, None, Extras::default(), Vec::new())
     }
 
-    fn entity(&mut self, source: &str, tagged: Option<&Body>, has_probes: bool) -> String {
+    fn entity(
+        &mut self,
+        source: &str,
+        tagged: Option<&Body>,
+        extras: Extras,
+        edited: Vec<(TextRange, TextRange)>,
+    ) -> String {
         let tree = syntax::parse(source);
         let Some(entity) = tree.entity() else { return String::new() };
         let (text, end) = (String::with_capacity(source.len()), entity.range().start());
-        let mut writer = EntityWriter { writer: self, source, tagged, has_probes, text, end };
+        let variables = FxHashMap::default();
+        let mut writer =
+            EntityWriter { writer: self, source, tagged, extras, edited, variables, text, end };
         let extent =
             if entity.kind() == SyntaxKind::Alias { Extent::Definition } else { Extent::Interface };
         writer.children(entity, extent);
@@ -113,6 +134,7 @@ impl EntityWriter<'_, '_> {
         use SyntaxKind::*;
         self.note_lost_bytes(node);
         match node.kind() {
+            DebugRecord if self.extras.debug_values => self.debug_value(node),
             DebugRecord | UseListOrder => self.end = node.range().end(),
             Comdat => self.omit(node),
             Attachment if !self.keeps(node, parent) => self.omit(node),
@@ -206,15 +228,51 @@ impl EntityWriter<'_, '_> {
         }
         self.children(node, Extent::Interface);
         let Some(body) = self.tagged else { return };
-        let Some(id) = body.instruction_at(node.range().start()) else { return };
+        let Some(id) = body.instruction_at(self.unedited(node.range().start())) else { return };
         let line = tags::line(id);
         let _ = write!(self.text, ", !dbg !DILocation(line: {line}, scope: !{SCOPE})");
-        if self.has_probes
+        if self.extras.probes
             && syntax::literal::intrinsic(callee).is_some()
             && !node.has_word("musttail")
         {
             self.probe(body, node, &body[id], line);
         }
+    }
+
+    /// The offset in the body that an offset in the source comes from.
+    fn unedited(&self, offset: TextSize) -> TextSize {
+        let before = self.edited.partition_point(|(new, _)| new.start() <= offset);
+        match self.edited[..before].last() {
+            Some((new, old)) if new.contains(offset) => old.start(),
+            Some((new, old)) => old.end() + (offset - new.end()),
+            None => offset,
+        }
+    }
+
+    /// Copies what a `#dbg_value` or a `#dbg_assign` says of a value.
+    fn debug_value(&mut self, record: Node) {
+        let name = record.child(SyntaxKind::RecordName).map_or("", Node::text);
+        let arguments = record.children().filter(|it| !it.kind().is_token()).collect_vec();
+        if let ("#dbg_value" | "#dbg_assign", [value, variable, expression, .., location]) =
+            (name, &arguments[..])
+            && expression.kind() == SyntaxKind::SpecializedNode
+        {
+            let count = self.variables.len();
+            let key = [variable, location].map(|it| it.text().to_owned());
+            let number = *self.variables.entry(key).or_insert(count);
+            self.text.push_str("\n#dbg_value(");
+            self.end = value.range().start();
+            match value.kind() {
+                SyntaxKind::SpecializedNode => self.children(*value, Extent::Interface),
+                _ => self.node(*value, record.kind(), Extent::Interface),
+            }
+            let _ = write!(
+                self.text,
+                ", !DILocalVariable(name: \"v{number}\", scope: !{SCOPE}), {}, !DILocation(line: 0, scope: !{SCOPE}))",
+                expression.text()
+            );
+        }
+        self.end = record.range().end();
     }
 
     fn probe(&mut self, body: &Body, node: Node, call: &Instruction, line: u32) {

@@ -20,7 +20,7 @@ pub struct Suppression<'a> {
 
 impl Suppression<'_> {
     pub fn names(&self, rule: &Rule) -> bool {
-        [rule.name, rule.group.name(), "all"].contains(&self.name)
+        rule.is_named_by(self.name)
     }
 }
 

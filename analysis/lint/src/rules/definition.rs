@@ -48,8 +48,8 @@ impl Check {
 /// Declares a file's `RULE` and adds it to the table of lints. The doc comment is the rule's page
 /// in the manual. Tags follow the severity, in brackets.
 macro_rules! rule {
-    ($(#[doc = $line:literal])+ $name:literal, $group:ident, $severity:ident $([$($tag:ident),+])? $(, $check:expr)? $(,)?) => {
-        document::declare_rule! { $(#[doc = $line])+ $name, $group, $severity $([$($tag),+])? }
+    ($(#[doc = $line:literal])+ $name:literal, $group:ident, $severity:ident $([$($tag:ident $(($argument:literal))?),+])? $(, $check:expr)? $(,)?) => {
+        document::declare_rule! { $(#[doc = $line])+ $name, $group, $severity $([$($tag $(($argument))?),+])? }
 
         inventory::submit! {
             $crate::rules::Lint { rule: &RULE, check: $crate::rules::rule!(@check $($check)?) }

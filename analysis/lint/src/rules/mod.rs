@@ -22,6 +22,9 @@ static LINTS: LazyLock<Vec<&Lint>> = LazyLock::new(|| {
     inventory::iter::<Lint>().sorted_by_key(|lint| (lint.rule.group, lint.rule.name)).collect()
 });
 
+/// The rule that warns of spills.
+pub static SPILL_PRESSURE: &Rule = &perf::spill_pressure::RULE;
+
 /// Every rule: the verifier's, and then the others by group and name.
 pub fn all() -> impl Iterator<Item = &'static Rule> {
     verifier::rules().chain(LINTS.iter().map(|lint| lint.rule))

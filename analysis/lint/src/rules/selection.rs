@@ -31,5 +31,5 @@ pub fn select(name: &str) -> Result<RuleSet, UnknownRule> {
     if !known().any(|known| known == name) {
         return Err(UnknownRule { name: name.into(), nearest: nearest(name, known()) });
     }
-    Ok(matching(|rule| ["all", rule.group.name(), rule.name].contains(&name)))
+    Ok(matching(|rule| rule.is_named_by(name)))
 }

@@ -5,7 +5,7 @@ mod totals;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use document::{Applicability, Group, Severity};
+use document::{Applicability, Diagnostic, Group, Severity};
 use lint::check::{
     CheckResult, {self},
 };
@@ -24,9 +24,7 @@ use super::status::Status;
 use super::{batch, terminal};
 use crate::config::{Overrides, Selection, Selector};
 use crate::files::FileKinds;
-use crate::report::{
-    FileReport, Format, {self},
-};
+use crate::report::{self, FileReport, Format, source_lines};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -54,6 +52,9 @@ pub(super) struct Args {
     /// How to print diagnostics
     #[arg(long, value_name = "FORMAT", default_value = "full", help_heading = "Output")]
     output_format: Format,
+    /// Report on the lines of the source that the IR was compiled from, by its debug info
+    #[arg(long, help_heading = "Output")]
+    source_locations: bool,
     /// Print a count for each rule in place of the diagnostics
     #[arg(long, help_heading = "Output")]
     statistics: bool,
@@ -84,6 +85,8 @@ struct FileResult {
     warnings: Vec<String>,
     /// Whether a selected rule skipped some of the file.
     has_gaps: bool,
+    /// Whether a finding would have named the source, given debug info.
+    lacks_debug_info: bool,
     /// Why LLVM could not be asked at all.
     without_llvm: Option<Failure>,
 }
@@ -116,7 +119,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     };
     let mut totals = Totals::default();
     let mut reports = Vec::new();
-    let mut without_llvm = None;
+    let (mut without_llvm, mut lacks_debug_info) = (None, false);
     let receive = |input: &Input, result: Result<Option<FileResult>>| {
         let Some(mut file) = result.unwrap_or_else(|error| Some(FileResult::failed(input, &error)))
         else {
@@ -124,10 +127,13 @@ pub(super) fn run(args: Args) -> Result<Status> {
             return Ok(());
         };
         without_llvm = without_llvm.take().or(file.without_llvm.take());
-        status = status.max(checker.print_file(&file)?);
         totals.add(&file.report, file.fixed);
         totals.files_with_gaps += usize::from(file.has_gaps);
-        reports.extend(args.output_format.is_document().then_some(file.report));
+        lacks_debug_info |= file.lacks_debug_info;
+        let report = std::mem::take(&mut file.report);
+        let parts = if args.source_locations { source_lines::split(report) } else { vec![report] };
+        status = status.max(checker.print_file(&file, &parts)?);
+        reports.extend(parts.into_iter().filter(|_| args.output_format.is_document()));
         Ok(())
     };
     batch::run(files, |input| checker.check(input), receive)?;
@@ -142,6 +148,9 @@ pub(super) fn run(args: Args) -> Result<Status> {
         checker.print(&totals.statistics(args.output_format == Format::Json))?;
     } else if args.output_format.is_document() {
         checker.print(&args.output_format.document(&reports, status != Status::Failure))?;
+    }
+    if lacks_debug_info {
+        terminal::note(source_lines::NO_DEBUG_INFO);
     }
     terminal::note(totals.summary(&args, status == Status::Failure));
     let fails = totals.reaches(args.fail_on.into()) || args.diff && totals.fixed > 0;
@@ -215,13 +224,30 @@ impl Checker<'_> {
         let report = &mut file.report;
         report.path.clone_from(&source.path);
         report.diagnostics = report::locate(&source.bytes, document, diagnostics);
+        let names_source = |it: &Diagnostic| self.args.source_locations || !it.metrics.is_empty();
+        if self.args.output_format == Format::Json || diagnostics.iter().any(names_source) {
+            report::add_context(document, diagnostics, &mut report.diagnostics);
+        }
+        let mut located = diagnostics.iter().zip(&report.diagnostics);
+        file.lacks_debug_info = !document.is_lit_test()
+            && located.any(|(it, located)| {
+                names_source(it) && located.function.is_some() && located.source.is_none()
+            });
         if self.args.output_format == Format::Full && !self.args.statistics && !self.args.diff {
             let coloured = if self.is_filter {
                 terminal::colours_stderr()
             } else {
                 terminal::colours_stdout()
             };
-            report.excerpts = report::full::render(&source.path, document, diagnostics, coloured);
+            let places = report.diagnostics.iter().map(|it| it.source.as_ref());
+            let places = Vec::from_iter(places.filter(|_| self.args.source_locations));
+            report.excerpts = report::full::render_in_source(
+                &source.path,
+                document,
+                diagnostics,
+                &places,
+                coloured,
+            );
         }
         // Whoever runs the verifier and silences this rule has accepted the limit.
         let is_accepted = document.options().rules.iter().any(|rule| rule.group == Group::Verify)
@@ -239,15 +265,16 @@ impl Checker<'_> {
         }
     }
 
-    fn print_file(&self, file: &FileResult) -> Result<Status> {
-        let FileResult { report, output, warnings, .. } = file;
+    /// `reports` are that of the file, and then those of its source files.
+    fn print_file(&self, file: &FileResult, reports: &[FileReport]) -> Result<Status> {
+        let (FileResult { output, warnings, .. }, report) = (file, &reports[0]);
         if self.args.diff {
             terminal::print_patch(output)?
         } else {
             terminal::print_verbatim(output)?
         }
         if !self.args.statistics && !self.args.diff {
-            self.print(&self.args.output_format.lines(report))?;
+            reports.iter().try_for_each(|it| self.print(&self.args.output_format.lines(it)))?;
         }
         let about = |message| format!("{}: {message}", report::name(&report.path));
         warnings.iter().map(about).for_each(terminal::warn);

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use document::wording::counted;
-use protocol::tools::{Remark, Step};
+use itertools::Itertools;
+use protocol::tools::{Remark, RemarkKind, Step};
+use tools::remarks::RemarkFilter;
 use tools::{PassRunner, Program, ToolInput};
 
 use super::output::Output;
@@ -33,7 +35,13 @@ pub(in crate::cli) struct Args {
     /// Print the optimization remarks, with their lines
     #[arg(long, group = "view")]
     remarks: bool,
-    /// Print the result, with the pass that made each instruction
+    /// Print only the remarks of these passes, such as `loop-vectorize`
+    #[arg(long, value_name = "PASS", value_delimiter = ',', requires = "remarks")]
+    remark_pass: Vec<String>,
+    /// Print only the remarks of these kinds
+    #[arg(long, value_name = "KIND", value_delimiter = ',', requires = "remarks")]
+    remark_kind: Vec<Kind>,
+    /// Print the result, with the pass that made each instruction or added its flags
     #[arg(long, group = "view")]
     blame: bool,
     /// Change the file itself, keeping its comments
@@ -51,6 +59,16 @@ pub(in crate::cli) struct Args {
     input: InputArgs,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    Passed,
+    Missed,
+    Analysis,
+}
+
+/// The most lines that a repeated remark lists.
+const MAX_REPEATS: usize = 8;
+
 pub(super) fn run(args: &Args) -> Result<Status> {
     let (source, document) = args.input.load()?;
     let output = output(args, &source)?;
@@ -64,7 +82,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let mut bytes = if args.steps {
         steps(&run_passes(|| passes.steps())?)
     } else if args.remarks {
-        remarks(&source.path, &run_passes(|| passes.remarks())?)
+        remarks(&source.path, run_passes(|| passes.remarks())?, &args.remark_filter())
     } else if args.blame {
         run_passes(|| passes.blame())?.annotated().into()
     } else if args.diff || is_in_place || args.function.is_some() {
@@ -89,6 +107,18 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 }
 
 impl Args {
+    fn remark_filter(&self) -> RemarkFilter {
+        let kind = |kind: &Kind| match kind {
+            Kind::Passed => RemarkKind::Passed,
+            Kind::Missed => RemarkKind::Missed,
+            Kind::Analysis => RemarkKind::Analysis,
+        };
+        RemarkFilter {
+            passes: self.remark_pass.clone(),
+            kinds: self.remark_kind.iter().map(kind).collect(),
+        }
+    }
+
     fn writes_module(&self) -> bool {
         !(self.steps || self.remarks || self.blame || self.diff)
     }
@@ -153,13 +183,25 @@ fn steps(steps: &[Step]) -> Vec<u8> {
     steps.iter().enumerate().flat_map(section).collect()
 }
 
-fn remarks(path: &Path, remarks: &[Remark]) -> Vec<u8> {
+fn remarks(path: &Path, mut remarks: Vec<Remark>, filter: &RemarkFilter) -> Vec<u8> {
+    let passes = remarks.iter().map(|remark| remark.pass.clone()).sorted().dedup().join(", ");
+    remarks.retain(|remark| filter.keeps(remark));
     terminal::note(counted(remarks.len(), "remark"));
+    if remarks.is_empty() && !passes.is_empty() {
+        terminal::note(format!("note: those that were left out are from {passes}"));
+    }
     let name = report::name(path);
-    remarks
-        .iter()
-        .flat_map(|remark| format!("{name}:{}: {remark}\n", remark.line).into_bytes())
-        .collect()
+    let line = |(remark, repeats): (&Remark, Vec<u32>)| {
+        let rest = if repeats.len() > MAX_REPEATS { ", …" } else { "" };
+        let lines = repeats.iter().take(MAX_REPEATS).format(", ");
+        let also = match repeats.len() {
+            0 => String::new(),
+            1 => format!(" (also on line {lines})"),
+            count => format!(" (also on {count} more lines: {lines}{rest})"),
+        };
+        format!("{name}:{}: {remark}{also}\n", remark.line).into_bytes()
+    };
+    tools::remarks::folded(&remarks).into_iter().flat_map(line).collect()
 }
 
 /// The document's `bytes` with `module` in the place of the input's.

@@ -19,6 +19,7 @@ pub struct Permissions {
     source_roots: Vec<PathBuf>,
     llvm_bin: Option<PathBuf>,
     llvm_utils: Option<PathBuf>,
+    ptxas: Option<PathBuf>,
 }
 
 impl Permissions {
@@ -28,12 +29,17 @@ impl Permissions {
         let (source_roots, llvm_bin) = (initial.source_roots.clone(), initial.llvm_bin.clone());
         let (is_trusted, llvm_utils) =
             (initial.trusted.unwrap_or(true), initial.llvm_utils.clone());
-        Self { is_trusted, source_roots, llvm_bin, llvm_utils }
+        Self { is_trusted, source_roots, llvm_bin, llvm_utils, ptxas: initial.ptxas.clone() }
     }
 
     /// The folder of the user's own build of LLVM.
     pub fn llvm_bin(&self) -> Option<PathBuf> {
         expand(self.llvm_bin.as_ref()?)
+    }
+
+    /// NVIDIA's assembler, if the user has named one.
+    pub fn ptxas(&self) -> Option<PathBuf> {
+        expand(self.ptxas.as_ref()?)
     }
 
     /// Tells the user of the folders in `settings` that do not count.
@@ -45,6 +51,7 @@ impl Permissions {
         let build = [
             ("llvmBin", &settings.llvm_bin, &self.llvm_bin),
             ("llvmUtils", &settings.llvm_utils, &self.llvm_utils),
+            ("ptxas", &settings.ptxas, &self.ptxas),
         ];
         let build = build.into_iter().filter_map(|(setting, named, granted)| {
             let folder = named.as_ref().filter(|it| !it.as_os_str().is_empty())?;

@@ -113,6 +113,7 @@ impl Session {
         if let Some(granted) = self.permissions.get() {
             granted.check_folders(&settings, &self.editor);
             self.pool.use_build(granted.llvm_bin().as_deref());
+            self.pool.ptxas(granted.ptxas().as_deref());
         }
         *self.settings.lock() = Arc::new(settings);
         self.reconfigure();

@@ -31,6 +31,8 @@ pub struct Settings {
     pub llvm_bin: Option<PathBuf>,
     /// The folder of LLVM's update scripts. It too counts only as the server starts.
     pub llvm_utils: Option<PathBuf>,
+    /// NVIDIA's assembler. It too counts only as the server starts.
+    pub ptxas: Option<PathBuf>,
     llvm_version: Option<ReleaseSetting>,
     max_diagnostics: Option<usize>,
     select: Vec<String>,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use protocol::allocation::AllocateRegisters;
 use protocol::bitcode::Disassemble;
+use protocol::gpu::AssemblePtx;
 use protocol::machine_ir::VerifyMachineIr;
 use protocol::request::{self, EncodedRequest, Failure, Request};
 use protocol::tools::{
@@ -13,7 +14,7 @@ use protocol::tools::{
 use protocol::verify::{LocateFailures, Verify};
 
 use super::job::{Job, JobError};
-use super::{code, lists, machine_ir, passes, spills, verify};
+use super::{code, lists, machine_ir, passes, ptxas, spills, verify};
 
 type Response = Result<Arc<[u8]>, Failure>;
 
@@ -31,6 +32,7 @@ impl Job<'_> {
             Assemble::NAME => self.fallible(payload, code::assemble),
             Compile::NAME => self.fallible(payload, code::compile),
             AllocateRegisters::NAME => self.fallible(payload, spills::allocate),
+            AssemblePtx::NAME => self.fallible(payload, ptxas::assemble),
             Trace::NAME => self.fallible(payload, passes::trace),
             Remarks::NAME => self.fallible(payload, passes::remarks),
             Optimize::NAME => self.with_input(

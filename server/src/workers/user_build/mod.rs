@@ -12,6 +12,7 @@ mod machine_ir;
 mod passes;
 mod prepare;
 mod programs;
+mod ptxas;
 mod remarks;
 mod spills;
 mod verify;

@@ -15,6 +15,7 @@ use syntax::Release;
 use crate::process::Process;
 
 const VARIABLE: &str = "IRLENS_LLVM_BIN";
+const PTXAS_VARIABLE: &str = "IRLENS_PTXAS";
 const VERSION_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The programs that are used. The first that is there tells the release.
@@ -38,15 +39,30 @@ impl UserBuild {
     /// The programs of the linked release that this machine has, in Debian's folder or on `PATH`.
     pub fn installed() -> Option<&'static Self> {
         static INSTALLED: LazyLock<Option<UserBuild>> = LazyLock::new(|| {
-            let path = env::var_os("PATH").unwrap_or_default();
-            // A relative folder would let a repository supply the programs.
-            let folders = env::split_paths(&path).filter(|folder| folder.is_absolute());
             let debian = format!("/usr/lib/llvm-{}/bin", Release::LINKED.0).into();
-            let builds = [debian].into_iter().chain(folders).filter(|it| it.join("opt").is_file());
+            let builds = [debian]
+                .into_iter()
+                .chain(searched_folders())
+                .filter(|it| it.join("opt").is_file());
             let mut builds = builds.map(|folder| UserBuild { folder, known: Mutex::default() });
             builds.find(|build| build.identify().is_ok_and(|llvm| llvm.release == Release::LINKED))
         });
         INSTALLED.as_ref()
+    }
+
+    /// The folder of NVIDIA's assembler: that of `named`, of the environment's, or the first on `PATH`.
+    pub fn of_ptxas(named: Option<&Path>) -> Option<Self> {
+        let named =
+            named.map(PathBuf::from).or_else(|| env::var_os(PTXAS_VARIABLE).map(PathBuf::from));
+        let folder = match named
+            .filter(|it| !it.as_os_str().is_empty())
+            .map(|it| crate::files::absolute(&it))
+        {
+            Some(program) if program.is_file() => program.parent()?.into(),
+            Some(folder) => folder,
+            None => searched_folders().find(|folder| folder.join("ptxas").is_file())?,
+        };
+        Some(Self { folder, known: Mutex::default() })
     }
 
     /// The path of a program. A CMake build folder and an installation both have them in `bin`.
@@ -55,6 +71,12 @@ impl UserBuild {
         let folder = self.folder.display();
         let missing = || Failure::Unavailable(format!("there is no `{name}` in `{folder}`"));
         places.find(|path| path.is_file()).ok_or_else(missing)
+    }
+
+    /// A number that changes when one program does.
+    pub fn stamp_of(&self, name: &str) -> Result<u64, Failure> {
+        let program = self.program(name)?;
+        Ok(stamp(std::slice::from_ref(&program), &program))
     }
 
     pub fn identify(&self) -> Result<UserLlvm, Failure> {
@@ -67,6 +89,12 @@ impl UserBuild {
             _ => Ok(*known.insert(UserLlvm { release: release(&first)?, stamp })),
         }
     }
+}
+
+/// The folders on `PATH`. A relative one would let a repository supply the programs.
+fn searched_folders() -> impl Iterator<Item = PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    Vec::from_iter(env::split_paths(&path)).into_iter().filter(|folder| folder.is_absolute())
 }
 
 /// A hash of when the programs were written, and the shared libraries that may hold their code.

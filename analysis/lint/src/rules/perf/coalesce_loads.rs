@@ -1,17 +1,18 @@
 use analyses::coalescing;
 use analyses::coalescing::MergeKind;
+use document::Context;
 
 use crate::rules::{Check, rule};
 
 rule! {
     /// Finds loads of neighbouring bytes that one load can serve, and field-by-field copies.
     ///
-    /// LLVM's alias analysis must allow the move, and the target's back end must then need fewer
-    /// machine accesses than LLVM achieves by itself. The hint gives both counts.
+    /// LLVM's alias analysis must allow the move. irlens then compiles the function with and without
+    /// the change, and hints only where its cost falls. The merges of one loop are one finding. If
+    /// only alignment or a possible alias is in the way, the help says what to write in the source.
     ///
     /// The fix loads like fields as a vector, and mixed ones as bytes that it freezes, so that
-    /// poison in one field stays out of the others. It is unsafe, since it can make a loop slower;
-    /// its message names anything else that it assumes.
+    /// poison in one field stays out of the others. It is safe unless its message names an assumption.
     ///
     /// ```llvm,bad
     /// target triple = "x86_64-unknown-linux-gnu"
@@ -43,9 +44,21 @@ rule! {
     /// }
     /// ```
     "coalesce-loads", Perf, Hint, Check::Llvm {
-        wanted: |context, _, _| coalescing::could_merge(context, KINDS),
-        check: |context, _, _, llvm, report| coalescing::report(context, KINDS, llvm, report),
+        wanted: |context, _, _| coalescing::could_merge(context, kinds(context)),
+        check: |context, _, _, llvm, report| coalescing::report(context, kinds(context), has_loads, llvm, report),
     }
 }
 
-const KINDS: &[MergeKind] = &[MergeKind::Loads, MergeKind::Copy];
+/// The kinds of merge that the selected rules stand for. Both rules judge them all together.
+pub(super) fn kinds(context: &Context) -> &'static [MergeKind] {
+    let rules = &context.options().rules;
+    match (rules.contains(&RULE), rules.contains(&super::coalesce_stores::RULE)) {
+        (true, true) => &MergeKind::ALL,
+        (true, false) => &[MergeKind::Loads, MergeKind::Copy],
+        (false, _) => &[MergeKind::Stores, MergeKind::Copy],
+    }
+}
+
+pub(super) fn has_loads(kinds: &[MergeKind]) -> bool {
+    kinds.iter().any(|&kind| kind != MergeKind::Stores)
+}

@@ -1,7 +1,7 @@
 use analyses::coalescing;
 use analyses::coalescing::MergeKind;
-use document::Context;
 
+use super::coalesce_loads::{self, kinds};
 use crate::rules::{Check, rule};
 
 rule! {
@@ -41,14 +41,10 @@ rule! {
     /// ```
     "coalesce-stores", Perf, Hint, Check::Llvm {
         wanted: |context, _, _| coalescing::could_merge(context, kinds(context)),
-        check: |context, _, _, llvm, report| coalescing::report(context, kinds(context), llvm, report),
-    }
-}
-
-fn kinds(context: &Context) -> &'static [MergeKind] {
-    if context.options().rules.contains(&super::coalesce_loads::RULE) {
-        &[MergeKind::Stores]
-    } else {
-        &[MergeKind::Stores, MergeKind::Copy]
+        check: |context, _, _, llvm, report| {
+            let has_other_rule = context.options().rules.contains(&coalesce_loads::RULE);
+            let is_own = |kinds: &[MergeKind]| !has_other_rule || !coalesce_loads::has_loads(kinds);
+            coalescing::report(context, kinds(context), is_own, llvm, report)
+        },
     }
 }

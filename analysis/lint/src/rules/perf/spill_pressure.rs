@@ -12,10 +12,12 @@ rule! {
     /// LLVM's register allocator compiles the function as written, at `-O2`, and says what it
     /// spills. Most spills are harmless, so a warning takes one of these:
     ///
-    /// - an innermost loop without calls, not cold, in which spills and reloads number at least two
-    ///   per trip and a tenth of the instructions;
+    /// - a loop that is not cold, in which spills and reloads number at least two on an average trip,
+    ///   and 2% of all that the trip runs;
+    /// - a loop in which they number 500 in one call of the function, unless inner loops dwarf that;
     /// - 16 spills outside loops, each weighted by how likely it is to run;
-    /// - on AMDGPU, a VGPR spill, 16 SGPR spills, or a dynamically indexed array in scratch memory.
+    /// - on AMDGPU, a VGPR spill or 16 SGPR spills;
+    /// - on NVPTX, a spill that `ptxas` reports, if that is at hand.
     ///
     /// The `[spill-pressure]` table of `irlens.toml` changes these numbers. A function that has not
     /// been optimized gets no warning.
@@ -80,10 +82,6 @@ fn check(
     report: &mut Report,
 ) -> Result<(), Failure> {
     let analysis = SpillAnalysis::new(context, CompileResult::of(context, llvm)?);
-    let Some(analysis) = analysis else { return Ok(()) };
-    for warning in analysis.warnings() {
-        let diagnostic = report.at(warning.range, warning.message + &analysis.caveat());
-        diagnostic.label(warning.label).help(warning.help).related = warning.related;
-    }
+    analysis.inspect(|analysis| analysis.warn(report));
     Ok(())
 }

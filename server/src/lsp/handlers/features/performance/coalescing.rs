@@ -1,7 +1,7 @@
 //! Hover on an access that has neighbours, and the action that loads a whole struct.
 
 use analyses::coalescing;
-use analyses::pressure::headline;
+use analyses::operations::headline;
 use anyhow::{Context as _, Error};
 use ir::Opcode;
 use syntax::{TextRange, TextSize};

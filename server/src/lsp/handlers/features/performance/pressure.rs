@@ -1,10 +1,12 @@
 //! Lenses, hover, hints and a view for register pressure and spills.
 
-use analyses::pressure::{CompileResult, Pressure, PressureReport, SpillAnalysis, headline};
+use analyses::operations::headline;
+use analyses::pressure::{CompileResult, Pressure, PressureReport, SpillAnalysis};
 use anyhow::{Context as _, Result};
 use document::Context;
 use ir::{Body, InstructionId, ValueId};
 use itertools::Itertools;
+use lint::rules::SPILL_PRESSURE;
 use syntax::{TextRange, TextSize};
 use tower_lsp_server::ls_types as lsp;
 
@@ -21,7 +23,7 @@ const MAX_LOOPS: usize = 8;
 /// The result of compiling the function, or `None` while LLVM is at work.
 fn outcome(snapshot: &Snapshot, context: &Context) -> Option<CompileResult> {
     let function = context.item.range();
-    CompileResult::without_compiling(context).or_else(|| {
+    CompileResult::without_compiling(context, snapshot.llvm().has_ptxas()).or_else(|| {
         deferred::background(snapshot, "register allocation", function, move |snapshot| {
             let context = snapshot.document.context_at(function.start())?;
             Some(CompileResult::of(&context, snapshot.llvm()).unwrap_or_else(CompileResult::from))
@@ -70,7 +72,7 @@ pub(super) fn show(snapshot: &Snapshot, at: FilePosition) -> Result<()> {
     let context =
         context.filter(|it| it.item.body().is_some()).context("there is no function here")?;
     let _progress = snapshot.context.progress("Allocating registers");
-    let report = PressureReport::new(&snapshot.document, &context, snapshot.llvm());
+    let report = PressureReport::new(&snapshot.document, &context, SPILL_PRESSURE, snapshot.llvm());
     let text = format!("{}\n\n{report}", context.item.name().unwrap_or_default());
     snapshot.show(&snapshot.view("pressure.txt", text))
 }

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tools::catalog::CatalogEntry;
 use tools::passes::of_lit_test;
-use tools::{InstructionOrigin, PassOutput, PassRunner, Program, Scope, ToolInput, catalog};
+use tools::remarks::RemarkFilter;
+use tools::{PassOutput, PassRunner, Program, Scope, ToolInput, catalog};
 use tower_lsp_server::ls_types::Uri;
 
 use super::{RunLineParams, ScopeParams, show_notes, stem, tool_input};
@@ -30,6 +31,8 @@ pub(super) struct Params {
     mode: Mode,
     #[serde(default)]
     remove_optnone: bool,
+    #[serde(flatten)]
+    remarks: RemarkFilter,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -68,7 +71,8 @@ struct PassJob<'a> {
 impl Params {
     pub fn new(scope: ScopeParams, passes: String) -> Self {
         let (run, passes) = (RunLineParams::default(), Some(passes));
-        Self { scope, run, passes, mode: Mode::default(), remove_optnone: false }
+        let (mode, remarks) = Default::default();
+        Self { scope, run, passes, mode, remove_optnone: false, remarks }
     }
 }
 
@@ -201,7 +205,8 @@ impl<'a> PassJob<'a> {
     }
 
     fn remarks(&self) -> Result<Option<String>> {
-        let (remarks, optnone) = self.run(|passes| passes.remarks())?;
+        let (mut remarks, optnone) = self.run(|passes| passes.remarks())?;
+        remarks.retain(|remark| self.params.remarks.keeps(remark));
         if !remarks.is_empty() {
             let view = tools::remarks::annotate(&self.input, &remarks);
             self.snapshot.show(&self.snapshot.view(&self.name("remarks.ll"), view))?;
@@ -254,13 +259,16 @@ pub(super) fn find(
     let snapshot = context.snapshot(&source).filter(|now| data["version"] == now.version);
     let snapshot = snapshot.context("the file has changed since; run the passes again")?;
     let (blamed, _) = PassJob::new(&snapshot, &params)?.run(|passes| passes.blame_in(text))?;
-    Ok(match blamed.origins.get(&line).context("there is no instruction on this line")? {
-        InstructionOrigin::Pass(pass) => {
-            json!({"pass": pass, "message": format!("`{pass}` made this instruction")})
-        }
-        InstructionOrigin::Input => json!({
-            "message": "This instruction was in the input; passes may have moved it or changed its parts"
-        }),
+    let origin = blamed.origins.get(&line).context("there is no instruction on this line")?;
+    let made = match &origin.pass {
+        Some(pass) => format!("`{pass}` made this instruction"),
+        None => "This instruction was in the input; passes may have moved it or changed its parts"
+            .into(),
+    };
+    let message = Vec::from_iter([made].into_iter().chain(tools::added_flags(origin))).join("; ");
+    Ok(match &origin.pass {
+        Some(pass) => json!({"pass": pass, "message": message}),
+        None => json!({"message": message}),
     })
 }
 
