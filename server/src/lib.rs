@@ -1,15 +1,18 @@
 //! The two fronts of irlens, the command line and the language server, and what they share.
 //!
-//! Imports go one way: `cli`, then `lsp`, then `lit` and `reduce`, then `report` and `workers`, then
-//! `config`, then `files`, `process` and `sized_cache`.
+//! Imports go one way: `cli`, then `lsp` and `dap`, then `lit`, `proving`, `reduce` and `running`,
+//! then `report` and `workers`, then `config`, then `files`, `process` and `sized_cache`.
 
 pub mod cli;
 mod config;
+mod dap;
 mod files;
 mod lit;
 mod lsp;
 mod process;
+mod proving;
 mod reduce;
 mod report;
+mod running;
 mod sized_cache;
 mod workers;

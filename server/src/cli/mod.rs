@@ -9,6 +9,7 @@ mod format;
 mod input;
 mod pool;
 mod profiles;
+mod proving;
 mod ranking;
 mod rewrite;
 mod rule;
@@ -58,6 +59,8 @@ enum Command {
     Report(ranking::Args),
     #[command(flatten)]
     Tool(tools::Command),
+    #[command(flatten)]
+    Proof(proving::Command),
     /// Run lit tests, or update their checks
     Test(test::Args),
     /// List, compare, search or extract the snapshots of a pass dump
@@ -87,6 +90,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Explain(args) => explain::run(args),
         Command::Report(args) => ranking::run(&args),
         Command::Tool(command) => tools::run(command),
+        Command::Proof(command) => proving::run(command),
         Command::Test(args) => test::run(&args),
         Command::Dump(args) => dump::run(&args),
         Command::Rule(args) => rule::run(args),

@@ -67,7 +67,7 @@ fn a_slice_survives_faults_in_what_it_uses() {
 #[test]
 fn callees_come_whole_on_request() {
     assert!(!sliced(MODULE, Extras::default()).contains("%low"));
-    let slice = sliced(MODULE, Extras { callees: true, probes: true });
+    let slice = sliced(MODULE, Extras { callees: true, probes: true, ..Extras::default() });
     assert!(slice.contains("%low") && !slice.contains("@stranger"), "{slice}");
 }
 
@@ -84,7 +84,7 @@ fn a_comment_does_not_change_a_slice() {
 ";
     let slice = |text: &str| {
         let document = document::parse(text);
-        let extras = slice::Extras { probes: true, callees: false };
+        let extras = slice::Extras { probes: true, callees: false, ..Extras::default() };
         slice::text(&document.context_at(0.into()).unwrap(), extras).unwrap()
     };
     let plain = slice(&text.replace("a * in a comment", "").replace("not CodeView", ""));

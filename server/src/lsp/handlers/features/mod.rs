@@ -5,6 +5,7 @@ pub mod editing;
 mod facts;
 mod fixes;
 mod performance;
+mod proofs;
 mod tests;
 mod tools;
 mod upgrade;
@@ -20,5 +21,6 @@ pub const ALL: &[&dyn Feature] = &[
     &editing::Editing,
     &facts::Facts,
     &performance::Performance,
+    &proofs::Proofs,
     &tools::Tools,
 ];

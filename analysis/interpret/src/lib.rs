@@ -1,0 +1,1 @@
+//! Runs IR by the Language Reference, and stops at the first undefined behaviour.

@@ -1,0 +1,1 @@
+//! Proves that one function refines another, or finds an input on which it does not.

@@ -1,0 +1,1 @@
+//! Proofs for both fronts, with the solver as a child process.

@@ -1,0 +1,1 @@
+//! Whole projects: linking, baselines, the cache and comparing builds.

@@ -1,0 +1,1 @@
+//! Running IR: on the JIT, checked, and in the debugger.
