@@ -44,12 +44,12 @@ fn main() -> ExitCode {
 
 fn module(file: &Path) {
     let irlens = executables::irlens();
-    let verify = [&irlens, "check", "--isolated", "--select", "verify"];
+    let verify = [&irlens, "check", "--isolated", "--no-cache", "--select", "verify"];
     let commands: [(&str, &[&str]); 4] = [
         ("llvm-as", LLVM_AS),
         ("check --no-llvm", &[&verify[..], &["--no-llvm"]].concat()),
         ("check --select verify", &verify),
-        ("check", &verify[..3]),
+        ("check", &verify[..4]),
     ];
     // Taking turns spreads a busy spell of the machine over all of them.
     let rounds: Vec<[Cost; 4]> =
@@ -79,7 +79,10 @@ fn growth(folder: &Path) {
             let file = folder.join("generated.ll");
             std::fs::write(&file, generate(count)).unwrap();
             typical((0..ROUNDS).map(|_| {
-                run(&[&irlens, "check", "--isolated", "--no-llvm", "--select", "all"], &file)
+                run(
+                    &[&irlens, "check", "--isolated", "--no-cache", "--no-llvm", "--select", "all"],
+                    &file,
+                )
             }))
         });
         let (time, memory) = (large.seconds / small.seconds, large.megabytes / small.megabytes);

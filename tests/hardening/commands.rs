@@ -160,8 +160,10 @@ fn explain() {
             ("isel-callconv", exits(0, "Unsupported calling convention")),
             ("isel-foreign-intrinsic isel-missing-feature", exits(0, "Cannot select")),
             ("isel-scalable", exits(0, "Spills: not known")),
-            ("hang-aggregate-copy", endless(0)),
-            ("hang-wide-int segv-aggregate-copy", exits(0, "Spills: not known").or_time_limit()),
+            (
+                "hang-aggregate-copy hang-wide-int segv-aggregate-copy",
+                exits(0, "Spills: not known").or_time_limit(),
+            ),
             ("values loops", exits(0, "Known bits").or_time_limit()),
         ],
     );

@@ -54,9 +54,9 @@ fn each_fix_that_needs_llvm_is_harmless() {
 }
 
 #[test]
-fn a_merge_that_rests_on_a_guess_is_unsafe() {
+fn a_merge_that_slows_its_loop_has_no_fix() {
     let fixes = each_fix("coalesce-loads,coalesce-stores", include_str!("cases/slow-fix.ll"));
-    assert!(!fixes.is_empty() && fixes.iter().all(|fixed| !fixed.is_safe));
+    assert!(fixes.is_empty());
 }
 
 #[test]

@@ -129,13 +129,12 @@ fn special_accesses_stay_as_they_are() {
 
 #[test]
 fn a_narrower_store_just_before_silences_the_hint() {
-    let after =
-        |store: &str| {
-            hints(&pair("").replace(
+    let after = |store: &str| {
+        hints(&pair("").replace(
                 "  %a = load",
                 &format!("  {store}\n  %same = icmp eq ptr %x, null\n  br i1 %same, label %done, label %next, !prof !{{!\"branch_weights\", i32 1, i32 99}}\ndone:\n  ret void\nnext:\n  %a = load"),
             ))
-        };
+    };
     assert!(after("store i8 1, ptr %second").is_empty());
     assert_eq!(after("store i64 1, ptr %p").len(), 1);
 }

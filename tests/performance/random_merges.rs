@@ -6,8 +6,8 @@ use fastrand::Rng;
 use itertools::Itertools;
 use testing::{Project, llvm};
 
+use super::findings_in;
 use super::merging::{RULES, fixed};
-use super::{findings_in, messages};
 
 const FUNCTIONS: usize = 60;
 const TYPES: [(&str, u32); 8] = [

@@ -4,6 +4,22 @@ use document::{Context, Item};
 use ir::{Instruction, Key, Namespace, Opcode, Operation, Term, Type};
 use syntax::TextRange;
 
+/// The attributes that change how an argument or a result is passed.
+pub const ABI_ATTRIBUTES: [&str; 12] = [
+    "zeroext",
+    "signext",
+    "inreg",
+    "byval",
+    "byref",
+    "inalloca",
+    "preallocated",
+    "sret",
+    "nest",
+    "swiftself",
+    "swiftasync",
+    "swifterror",
+];
+
 /// The name of the intrinsic that `operation` calls, after its `llvm.`.
 pub fn intrinsic<'a>(context: &Context<'a>, operation: &Operation) -> Option<&'a str> {
     let callee = operation.callee().filter(|callee| matches!(callee.term, Term::Global(_)))?;

@@ -1,9 +1,10 @@
 //! What a rule tells the user.
 
 use ir::Key;
+use serde::{Deserialize, Serialize};
 use syntax::TextRange;
 
-use crate::{Edit, Rule, Severity};
+use crate::{Edit, Elsewhere, Rule, Severity};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
@@ -18,6 +19,7 @@ pub struct Diagnostic {
     /// What to do next.
     pub help: Option<String>,
     pub related: Vec<Related>,
+    pub elsewhere: Option<Box<Elsewhere>>,
     pub fix: Option<Fix>,
     /// The figures in the message, for programs.
     pub metrics: Vec<Metric>,
@@ -46,7 +48,8 @@ pub struct Fix {
     pub edits: Vec<Edit>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Applicability {
     /// The meaning is kept.
     Safe,
@@ -65,6 +68,7 @@ impl Diagnostic {
             label: None,
             help: None,
             related: Vec::new(),
+            elsewhere: None,
             fix: None,
             metrics: Vec::new(),
             source: None,

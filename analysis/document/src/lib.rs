@@ -3,6 +3,7 @@
 
 mod diagnostic;
 pub mod edit;
+mod excerpt;
 pub mod listing;
 pub mod lit;
 pub mod metadata;
@@ -17,6 +18,7 @@ pub mod verifier;
 pub mod wording;
 
 pub use diagnostic::{Applicability, Diagnostic, Fix, Metric, Related};
+pub use excerpt::{Elsewhere, Excerpt};
 pub use model::{
     Checker, Context, Document, Evidence, FileRelease, Item, ItemId, Module, PlacedItem,
     ReleaseSource, Report, TrackedDiagnostic, Work, suppression,

@@ -3,11 +3,13 @@
 use protocol::target::TargetChoice;
 use syntax::Release;
 
-use crate::{RuleSet, Thresholds};
+use crate::{Diagnostic, Rule, RuleSet, Severity, Thresholds};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
     pub rules: RuleSet,
+    /// The severities that the user has given to rules.
+    pub severities: Vec<(&'static Rule, Severity)>,
     /// The target from a flag or the editor. It overrides what the file says.
     pub target: TargetChoice,
     /// The target from `irlens.toml`. It holds where the file says nothing.
@@ -27,6 +29,18 @@ pub struct Options {
 }
 
 impl Options {
+    pub fn severity_of(&self, rule: &Rule) -> Severity {
+        let chosen = self.severities.iter().find(|(other, _)| *other == rule);
+        chosen.map_or(rule.severity, |&(_, severity)| severity)
+    }
+
+    /// The severity to show. A finding that its context has made less serious stays so.
+    pub fn shown_severity(&self, diagnostic: &Diagnostic) -> Severity {
+        let is_softened = diagnostic.severity > diagnostic.rule.severity;
+        let chosen = self.severity_of(diagnostic.rule);
+        if is_softened { chosen.max(diagnostic.severity) } else { chosen }
+    }
+
     /// The release of the LLVM that verifies, optimizes and compiles.
     pub fn llvm_release(&self) -> Release {
         self.user_llvm.map_or(Release::LINKED, |tools| tools.release)

@@ -2,6 +2,9 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
 pub struct Rule {
     /// The rule's name, which is also its section in the manual and its suppression key.
     pub name: &'static str,
@@ -17,13 +20,17 @@ pub enum Group {
     Verify,
     Ub,
     Suspicious,
+    Link,
     Perf,
     Lit,
     Style,
 }
 
 /// How serious a diagnostic is. The most severe sorts first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// The release of LLVM that the file is for rejects the text.
     Error,
@@ -110,14 +117,15 @@ impl fmt::Debug for Rule {
 }
 
 impl Group {
-    pub const ALL: [Self; 6] =
-        [Self::Verify, Self::Ub, Self::Suspicious, Self::Perf, Self::Lit, Self::Style];
+    pub const ALL: [Self; 7] =
+        [Self::Verify, Self::Ub, Self::Suspicious, Self::Link, Self::Perf, Self::Lit, Self::Style];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Verify => "verify",
             Self::Ub => "ub",
             Self::Suspicious => "suspicious",
+            Self::Link => "link",
             Self::Perf => "perf",
             Self::Lit => "lit",
             Self::Style => "style",

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Serialize};
 use syntax::{lines, literal};
 
 /// Stands for a byte that is not UTF-8.
@@ -47,7 +48,7 @@ pub fn with_line_feeds(mut bytes: Vec<u8>) -> Vec<u8> {
 }
 
 /// A line and a column, both from 0. [`syntax::lines`] says where lines end.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Position {
     pub line: u32,
     pub column: u32,

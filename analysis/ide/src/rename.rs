@@ -90,6 +90,11 @@ pub fn rename_with_checks(
     Ok(CheckEdits { edits, ..checks })
 }
 
+/// How the name that takes the place of `old` is written, with its sigil.
+pub fn spelling(old: Key, wanted: &str) -> Result<String, RenameError> {
+    Ok(format!("{}{}", old.namespace().sigil(), spell(old, wanted)?.1))
+}
+
 /// Says why `referent` cannot be renamed at all, if it cannot.
 pub fn check(module: &Module, referent: Referent) -> Result<(), RenameError> {
     let item =

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use syntax::{TextRange, TextSize};
 
 use crate::{
-    BlockId, Dominators, Graph, Id, Instruction, InstructionId, Key, Loops, Operand, Table, Term,
-    Type, ValueId,
+    BlockId, Conduct, Dominators, Graph, Id, Instruction, InstructionId, Key, Loops, Operand,
+    Table, Term, Type, ValueId,
 };
 
 #[derive(Debug, Default)]
@@ -30,6 +30,7 @@ pub struct Body {
     pub(crate) graph: OnceLock<Graph>,
     pub(crate) dominators: OnceLock<Dominators>,
     pub(crate) loops: OnceLock<Loops>,
+    pub(crate) conduct: OnceLock<Conduct>,
 }
 
 /// What `%name` can mean.
@@ -128,6 +129,10 @@ impl Body {
 
     pub fn loops(&self) -> &Loops {
         self.loops.get_or_init(|| Loops::new(self.graph(), self.dominators()))
+    }
+
+    pub fn conduct(&self) -> Conduct {
+        *self.conduct.get_or_init(|| Conduct::of(self))
     }
 
     pub fn find(&self, key: Key) -> Option<Local> {

@@ -10,6 +10,7 @@ mod atomic;
 mod attribute;
 mod body;
 mod call;
+mod conduct;
 mod convention;
 mod effects;
 mod entity;
@@ -38,6 +39,7 @@ pub use attribute::{
 };
 pub use body::{Block, Body, DebugRecord, Definition, Local, Name, Value};
 pub use call::{AsmFlag, Bundle, Call, CallArgument, InlineAsm};
+pub use conduct::Conduct;
 pub use convention::CallingConvention;
 pub use effects::{CaptureComponent, Captures, MemoryEffects, MemoryKind, ModRef};
 pub use entity::{Alias, Entity, Function, FunctionConstant, HiddenUses, Parameter, Variable};

@@ -6,8 +6,10 @@ pub mod fix;
 mod fix_guard;
 mod in_tests;
 mod item_checker;
+pub mod link;
 pub mod llvm_lints;
 pub mod llvm_verifier;
+mod program;
 pub mod rules;
 
 pub use diagnostics::{diagnostics, most_severe_diagnostics};

@@ -4,6 +4,7 @@ mod apply;
 mod assembly;
 mod blame;
 pub mod catalog;
+pub mod compare;
 mod compile;
 mod diff;
 pub mod dump;

@@ -1,7 +1,7 @@
 //! What a command reads: a file or standard input, as text or as bitcode.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -81,7 +81,9 @@ impl InputArgs {
             &self.config.configs()?,
             self.config.llvm()?,
         )?;
-        let source = Source::read(&input, &self.target.overrides(), Some(llvm()));
+        let options = input.options(&self.target.overrides());
+        let source =
+            input.read().and_then(|bytes| Source::new(&input, bytes, options, Some(llvm())));
         let source = source.with_context(|| report::name(&input.file.path))?;
         let document = source.document();
         let count = document.script().lines.len();
@@ -93,6 +95,11 @@ impl InputArgs {
 }
 
 impl PathsArgs {
+    pub fn of(path: &Path, config: ConfigFlags) -> Self {
+        let paths = vec![path.into()];
+        Self { paths, exclude: Vec::new(), force_exclude: false, stdin_filename: None, config }
+    }
+
     /// The files to read, in a stable order, and a failure if a folder could not be searched.
     pub fn find(&self, kinds: FileKinds) -> Result<(Inputs, Status)> {
         let (configs, llvm) = (self.config.configs()?, self.config.llvm()?);
@@ -118,24 +125,47 @@ impl Input {
     fn new(file: FoundFile, configs: &Configs, llvm: LlvmChoice) -> Result<Self> {
         Ok(Self { config: configs.governing(&files::absolute(&file.path))?, file, llvm })
     }
+
+    /// Another module of this file's program.
+    pub fn sibling(&self, path: &Path) -> Self {
+        let here = files::absolute(".".as_ref());
+        let file = FoundFile::named(path.strip_prefix(here).unwrap_or(path), None);
+        Self { file, config: self.config.clone(), llvm: self.llvm }
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    pub fn options(&self, overrides: &Overrides) -> Options {
+        let overrides = Overrides { llvm: self.llvm, ..overrides.clone() };
+        self.config.options(&self.file.path, lint::rules::default_set(), &overrides)
+    }
+
+    /// The file's bytes. An error leaves it to the caller to name the file.
+    pub fn read(&self) -> Result<Vec<u8>> {
+        let FoundFile { path, is_stdin, .. } = &self.file;
+        if *is_stdin { files::read_from(io::stdin()) } else { files::read(path) }
+            .context("cannot read it")
+    }
 }
 
 impl Source {
-    /// Reads the file. An error leaves it to the caller to name the file.
-    fn read(input: &Input, overrides: &Overrides, llvm: Option<&dyn Llvm>) -> Result<Self> {
-        let Input { file: FoundFile { path, is_stdin, .. }, config, .. } = input;
-        let read = if *is_stdin { files::read_from(io::stdin()) } else { files::read(path) };
-        let bytes = read.context("cannot read it")?;
+    fn new(
+        input: &Input,
+        bytes: Vec<u8>,
+        options: Options,
+        llvm: Option<&dyn Llvm>,
+    ) -> Result<Self> {
         let is_bitcode = protocol::bitcode::is_bitcode(&bytes);
         let bytes = if is_bitcode {
             disassemble(bytes, llvm).context("cannot read its bitcode")?
         } else {
             bytes
         };
-        let overrides = Overrides { llvm: input.llvm, ..overrides.clone() };
-        let options = config.options(path, lint::rules::default_set(), &overrides).into();
-        let (path, is_stdin, config) = (path.clone(), *is_stdin, config.clone());
-        Ok(Self { path, is_stdin, is_bitcode, bytes, config, options })
+        let (path, is_stdin, config) =
+            (input.file.path.clone(), input.file.is_stdin, input.config.clone());
+        Ok(Self { path, is_stdin, is_bitcode, bytes, config, options: options.into() })
     }
 
     /// Reads the file, unless it was met in a folder and is not IR; see [`note_skipped`].
@@ -144,7 +174,17 @@ impl Source {
         overrides: &Overrides,
         llvm: Option<&dyn Llvm>,
     ) -> Result<Option<Self>> {
-        let source = Self::read(input, overrides, llvm)?;
+        Self::if_ir(input, input.read()?, input.options(overrides), llvm)
+    }
+
+    /// [`Self::read_if_ir`], for a file whose bytes are at hand.
+    pub fn if_ir(
+        input: &Input,
+        bytes: Vec<u8>,
+        options: Options,
+        llvm: Option<&dyn Llvm>,
+    ) -> Result<Option<Self>> {
+        let source = Self::new(input, bytes, options, llvm)?;
         let is_foreign = if input.file.has_bitcode_name() {
             !source.is_bitcode
         } else if input.file.has_machine_ir_name() {

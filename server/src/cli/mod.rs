@@ -2,6 +2,7 @@
 
 mod batch;
 mod check;
+mod compare;
 mod dump;
 mod explain;
 mod flags;
@@ -57,6 +58,8 @@ enum Command {
     Explain(explain::Args),
     /// Rank functions and loops by their spills and their cost
     Report(ranking::Args),
+    /// Show what differs between two builds: functions, their costs and their findings
+    Compare(compare::Args),
     #[command(flatten)]
     Tool(tools::Command),
     #[command(flatten)]
@@ -89,6 +92,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Upgrade(args) => upgrade::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Report(args) => ranking::run(&args),
+        Command::Compare(args) => compare::run(&args),
         Command::Tool(command) => tools::run(command),
         Command::Proof(command) => proving::run(command),
         Command::Test(args) => test::run(&args),

@@ -11,12 +11,16 @@ use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
 use protocol::request::Failure;
 use rayon::prelude::*;
+use syntax::TextSize;
 
 use super::pool::llvm;
 
 /// The figures of one file's functions, in the order of the text.
+#[derive(Default)]
 pub(super) struct Profiles {
     pub functions: Vec<FunctionProfile>,
+    /// Where each of them starts in the document.
+    pub starts: Vec<TextSize>,
     /// Why some functions have none.
     pub failures: Vec<String>,
 }
@@ -48,7 +52,7 @@ pub(super) fn of(
     let (mut functions, mut failed) = (Vec::new(), BTreeMap::<String, Vec<_>>::new());
     for (item, result) in results.collect::<Vec<_>>().into_iter().sorted_by_key(|it| it.0.start) {
         match result {
-            Ok(profile) => functions.push(profile),
+            Ok(profile) => functions.push((profile, item.start)),
             Err(failure @ Failure::Unavailable(_)) => bail!(failure),
             Err(failure) => failed.entry(failure.summary()).or_default().push(item),
         }
@@ -58,5 +62,6 @@ pub(super) fn of(
         let names = [quote(items[0].name().unwrap_or_default())].into_iter().chain(others);
         format!("no figures for {}: {reason}", listed(&names.collect_vec(), "and"))
     });
-    Ok(Profiles { functions, failures: failures.collect() })
+    let (functions, starts) = functions.into_iter().unzip();
+    Ok(Profiles { functions, starts, failures: failures.collect() })
 }

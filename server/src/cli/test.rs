@@ -154,7 +154,14 @@ impl Runner<'_> {
             let diagnostics = outcome.diagnostics(&document, &test.path);
             report.diagnostics = report::locate(&bytes, &document, &diagnostics);
             let coloured = terminal::colours_stdout();
-            report.excerpts = report::full::render(&report.path, &document, &diagnostics, coloured);
+            let file = (&*report.path, &document);
+            report::full::add_excerpts(
+                file,
+                &diagnostics,
+                &mut report.diagnostics,
+                false,
+                coloured,
+            );
         }
         Ok(report)
     }

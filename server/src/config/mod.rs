@@ -2,16 +2,20 @@
 
 mod error;
 mod lookup;
+mod programs;
 mod release;
 mod selection;
 mod suite;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use document::{Group, Options, RuleSet, Thresholds, UserLlvm};
+use document::{Group, Options, RuleSet, Severity, Thresholds, UserLlvm};
 pub(crate) use error::ConfigError;
 use ignore::gitignore::Gitignore;
+use itertools::Itertools;
 pub(crate) use lookup::Configs;
+pub(crate) use programs::Program;
 use protocol::target::TargetChoice;
 pub(crate) use release::ReleaseSetting;
 use schemars::JsonSchema;
@@ -34,6 +38,9 @@ pub(crate) struct Config {
     path: Option<PathBuf>,
     settings: Settings,
     exclusions: Option<Gitignore>,
+    /// The patterns of `per-file-ignores`, each with its selectors.
+    ignores: Vec<(Gitignore, Vec<Selector>)>,
+    programs: Vec<Program>,
 }
 
 /// What flags or an editor's settings say, over the file.
@@ -68,6 +75,15 @@ struct Settings {
     /// Files to leave out of folders, as `.gitignore` patterns relative to this file.
     #[schemars(with = "Vec<String>")]
     exclude: Vec<Spanned<String>>,
+    /// Rules and groups not to run in the files that a `.gitignore` pattern matches.
+    #[schemars(with = "BTreeMap<String, Vec<Selector>>")]
+    per_file_ignores: BTreeMap<String, Spanned<Vec<Selector>>>,
+    /// The severity of a rule, or of each rule of a group.
+    #[schemars(with = "BTreeMap<String, Severity>")]
+    severity: BTreeMap<Selector, Severity>,
+    /// Programs by name, each with `.gitignore` patterns for the modules that are linked into it.
+    #[schemars(with = "BTreeMap<String, Vec<String>>")]
+    programs: BTreeMap<String, Spanned<Vec<String>>>,
     /// The release of LLVM that the files are for, such as 19. By default each file's text shows it.
     llvm_version: Option<ReleaseSetting>,
     /// The target triple for files that name none.
@@ -92,14 +108,38 @@ impl Config {
             return Err(ConfigError::of_pipeline(path, text, name, &error));
         }
         let whole = files::absolute(path);
-        let mut exclusions = Exclusions::new(whole.parent().unwrap_or(&whole));
+        let root = whole.parent().unwrap_or(&whole);
+        let mut exclusions = Exclusions::new(root);
         for pattern in &settings.exclude {
             let added = exclusions.add(pattern.get_ref());
             added.map_err(|message| ConfigError::at(path, text, pattern.span(), message))?;
         }
         let exclusions =
             exclusions.build().map_err(|message| ConfigError::at(path, text, 0..0, message))?;
-        Ok(Self { path: Some(path.into()), settings, exclusions: Some(exclusions) })
+        let ignores = settings.per_file_ignores.iter().map(|(pattern, selectors)| {
+            let mut set = Exclusions::new(root);
+            let set = set.add(pattern).and_then(|()| set.build());
+            let set =
+                set.map_err(|message| ConfigError::at(path, text, selectors.span(), message))?;
+            Ok((set, selectors.get_ref().clone()))
+        });
+        let programs = settings.programs.values().map(|patterns| {
+            let program = Program::new(root, patterns.get_ref());
+            program.map_err(|message| ConfigError::at(path, text, patterns.span(), message))
+        });
+        let (ignores, programs) = (ignores.try_collect()?, programs.try_collect()?);
+        Ok(Self {
+            path: Some(path.into()),
+            settings,
+            exclusions: Some(exclusions),
+            ignores,
+            programs,
+        })
+    }
+
+    /// The programs that have the file at an absolute `path` as a module.
+    pub fn programs_of(&self, path: &Path) -> impl Iterator<Item = &Program> {
+        self.programs.iter().filter(move |program| program.holds(path))
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -115,12 +155,18 @@ impl Config {
             ignore: ignore.clone(),
         };
         let mut rules = overrides.selection.over(&own.over(&default));
+        for (pattern, ignore) in &self.ignores {
+            if files::matches(pattern, &files::absolute(file), false) {
+                rules = Selection { ignore: ignore.clone(), ..Selection::default() }.over(&rules);
+            }
+        }
         let is_test_input = is_test_input(file);
         if is_test_input {
             rules = lint::rules::matching(|rule| rules.contains(rule) && rule.group != Group::Lit);
         }
         Options {
             rules,
+            severities: selection::severities(&self.settings.severity),
             target: overrides.target.clone(),
             fallback_target: TargetChoice {
                 triple: target.clone(),
@@ -135,6 +181,11 @@ impl Config {
             run_line: overrides.run_line,
             renumbers_after_fixes: false,
         }
+    }
+
+    /// The `[programs]` table, as it is written.
+    pub fn programs(&self) -> &BTreeMap<String, Spanned<Vec<String>>> {
+        &self.settings.programs
     }
 
     pub fn pipelines(&self) -> &Pipelines {

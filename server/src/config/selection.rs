@@ -1,9 +1,10 @@
 //! `select`, `extend-select` and `ignore`, from a file, from flags or from an editor.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use document::{Group, Rule, RuleSet};
+use document::{Group, Rule, RuleSet, Severity};
 use lint::rules;
 use lint::rules::UnknownRule;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -17,10 +18,9 @@ pub(crate) struct Selection {
 }
 
 /// A rule's name, a group's name or `all`.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "String")]
 pub(crate) struct Selector {
-    rules: RuleSet,
     name: String,
 }
 
@@ -47,11 +47,21 @@ impl Selection {
     }
 }
 
+/// The rules whose severity a table changes. The most precise selector decides.
+pub(super) fn severities(table: &BTreeMap<Selector, Severity>) -> Vec<(&'static Rule, Severity)> {
+    let chosen = |rule: &'static Rule| {
+        let covering =
+            table.iter().filter_map(|(it, severity)| Some((precision([it], rule)?, severity)));
+        Some((rule, *covering.max()?.1))
+    };
+    rules::all().filter_map(chosen).collect()
+}
+
 fn precision<'a>(
     selectors: impl IntoIterator<Item = &'a Selector>,
     rule: &Rule,
 ) -> Option<Precision> {
-    let covering = selectors.into_iter().filter(|selector| selector.rules.contains(rule));
+    let covering = selectors.into_iter().filter(|selector| rule.is_named_by(&selector.name));
     let precision = |selector: &Selector| match selector.name.as_str() {
         "all" => Precision::All,
         name if name == rule.group.name() => Precision::Group,
@@ -72,7 +82,7 @@ impl FromStr for Selector {
     type Err = UnknownRule;
 
     fn from_str(name: &str) -> Result<Self, UnknownRule> {
-        Ok(Self { rules: rules::select(name.trim())?, name: name.trim().into() })
+        rules::select(name.trim()).map(|_| Self { name: name.trim().into() })
     }
 }
 

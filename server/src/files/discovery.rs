@@ -140,6 +140,11 @@ fn is_ir(entry: &DirEntry, kinds: FileKinds) -> bool {
         && entry.file_type().is_some_and(|kind| kind.is_file() || leads_to_file())
 }
 
+/// Whether a file's name is that of a module, as text or as bitcode.
+pub(crate) fn is_module(path: &Path) -> bool {
+    has_extension(path, "ll") || has_extension(path, "bc")
+}
+
 fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }

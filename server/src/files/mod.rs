@@ -10,8 +10,9 @@ use std::fs::Metadata;
 use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
-pub(crate) use discovery::{FileKinds, Finder, FoundFile};
+pub(crate) use discovery::{FileKinds, Finder, FoundFile, is_module};
 pub(crate) use exclusions::{Exclusions, matches};
 pub(crate) use flex::is_flex;
 pub(crate) use reading::{read, read_from};
@@ -34,6 +35,14 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
         }
     }
     whole
+}
+
+/// A file's size and its time of change, which tell when it must be read again.
+pub(crate) type Stamp = (u64, Option<SystemTime>);
+
+pub(crate) fn stamp(path: &Path) -> Option<Stamp> {
+    let data = path.metadata().ok().filter(Metadata::is_file)?;
+    Some((data.len(), data.modified().ok()))
 }
 
 /// Whether every user of the machine may write to `folder`.

@@ -7,11 +7,11 @@ use analyses::source::SourcePlace;
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstream::adapter::strip_str;
 use document::wording::acts;
-use document::{Applicability, Diagnostic, Document, Encoding, Severity};
+use document::{Applicability, Diagnostic, Document, Elsewhere, Encoding, Severity};
 use syntax::{TextRange, lines};
 
 use super::inert;
-use super::located::Locator;
+use super::located::{LocatedDiagnostic, Locator};
 
 /// How many bytes of a line are shown on either side of a range, and of the range itself.
 const CONTEXT_BYTES: usize = 200;
@@ -26,24 +26,36 @@ pub(crate) fn render(
     diagnostics: &[Diagnostic],
     coloured: bool,
 ) -> String {
-    render_in_source(path, document, diagnostics, &[], coloured)
+    render_each(path, document, diagnostics, &[], coloured).concat()
 }
 
-/// Heads each diagnostic that has one of `places` with that, above its place in the IR.
-pub(crate) fn render_in_source(
+/// Gives each of `located` its excerpt. With `in_source`, its place in the source heads that.
+pub(crate) fn add_excerpts(
+    (path, document): (&Path, &Document),
+    diagnostics: &[Diagnostic],
+    located: &mut [LocatedDiagnostic],
+    in_source: bool,
+    coloured: bool,
+) {
+    let places = Vec::from_iter(located.iter().map(|it| it.source.as_ref().filter(|_| in_source)));
+    let excerpts = render_each(path, document, diagnostics, &places, coloured);
+    located.iter_mut().zip(excerpts).for_each(|(located, excerpt)| located.excerpt = excerpt);
+}
+
+fn render_each(
     path: &Path,
     document: &Document,
     diagnostics: &[Diagnostic],
     places: &[Option<&SourcePlace>],
     coloured: bool,
-) -> String {
+) -> Vec<String> {
     if diagnostics.is_empty() {
-        return String::new();
+        return Vec::new();
     }
     let (name, text) = (super::name(path), with_line_feeds(&document.text()));
     let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
     let locator = Locator::new(text.as_bytes(), document);
-    let mut output = String::new();
+    let mut output = Vec::new();
     for (index, diagnostic) in diagnostics.iter().enumerate() {
         let start = locator.location(diagnostic.range.start());
         let origin =
@@ -55,11 +67,14 @@ pub(crate) fn render_in_source(
                 .char_column(place.location.column.max(1) as usize)
         });
         let origins = source.into_iter().chain([origin]).collect();
-        let rendered = renderer.render(&[group(origins, document, &text, diagnostic)]);
+        let groups = [group(origins, document, &text, diagnostic)].into_iter();
+        let rendered = renderer
+            .render(&Vec::from_iter(groups.chain(diagnostic.elsewhere.as_deref().map(other_file))));
         let lines = rendered.lines().filter(|line| !is_empty_heading(line));
-        output.extend(lines.flat_map(|line| [line, "\n"]).chain(["\n"]));
+        let excerpt: String = lines.flat_map(|line| [line, "\n"]).chain(["\n"]).collect();
+        output.push(inert::disarm(excerpt.into()).into());
     }
-    inert::disarm(output.into()).into()
+    output
 }
 
 /// Turns each lone carriage return into a line feed, the renderer's only line end.
@@ -80,7 +95,7 @@ fn group<'a>(
     text: &str,
     found: &'a Diagnostic,
 ) -> Group<'a> {
-    let level = match found.severity {
+    let level = match document.options().shown_severity(found) {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Hint => Level::HELP.with_name("hint"),
@@ -106,6 +121,17 @@ fn group<'a>(
         .elements(origins)
         .elements(marks.chunk_by(Mark::shares_excerpt).map(|marks| excerpt(text, marks)))
         .elements(note.chain(help).chain(fix))
+}
+
+fn other_file(Elsewhere { path, excerpt, message }: &Elsewhere) -> Group<'_> {
+    let (line, column) = (excerpt.start.line as usize + 1, excerpt.start.column as usize + 1);
+    let mark = AnnotationKind::Context.span(excerpt.marked.clone());
+    Level::NOTE
+        .secondary_title(inert::line(message))
+        .element(Origin::path(super::name(path)).line(line).char_column(column))
+        .element(
+            Snippet::source(same_length_inert(&excerpt.line)).line_start(line).annotation(mark),
+        )
 }
 
 fn footer<'a>(kind: &'static str, text: &'a str) -> annotate_snippets::Message<'a> {

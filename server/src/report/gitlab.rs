@@ -1,9 +1,7 @@
 //! `gitlab`: a Code Quality report.
 
 use document::Severity;
-use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
-use xxhash_rust::xxh3::xxh3_128;
 
 use super::repository::Repository;
 use super::{FileReport, LocatedDiagnostic, json};
@@ -16,18 +14,11 @@ pub(super) fn render(files: &[FileReport]) -> String {
 fn issues(repository: &Repository, file: &FileReport) -> Vec<Value> {
     let path = repository.path(&file.path);
     let path = path.to_string_lossy();
-    let mut occurrences = FxHashMap::<String, u32>::default();
-    let issue = |LocatedDiagnostic { rule, severity, message, span, .. }: &LocatedDiagnostic| {
-        // GitLab compares branches by fingerprint, so it leaves out the line, which other edits
-        // move.
-        let identity = format!("{path}\0{}\0{message}", rule.name);
-        let occurrence = occurrences.entry(identity.clone()).or_default();
-        *occurrence += 1;
-        let fingerprint = xxh3_128(format!("{identity}\0{occurrence}").as_bytes());
+    let issue = |diagnostic @ LocatedDiagnostic { rule, severity, message, span, .. }: &LocatedDiagnostic| {
         json!({
             "check_name": rule.name,
             "description": message,
-            "fingerprint": format!("{fingerprint:032x}"),
+            "fingerprint": diagnostic.fingerprint(repository, &file.path),
             "severity": match severity {
                 Severity::Error => "critical",
                 Severity::Warning => "major",

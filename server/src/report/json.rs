@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use analyses::profile::SourceLine;
-use document::Metric;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -50,7 +49,7 @@ pub(super) fn render(files: &[FileReport]) -> String {
     text(&records.collect::<Vec<_>>())
 }
 
-fn metric(&Metric { name, hundredths }: &Metric) -> (String, Value) {
+fn metric(&(ref name, hundredths): &(String, i64)) -> (String, Value) {
     let is_whole = hundredths % 100 == 0;
     (
         name.into(),

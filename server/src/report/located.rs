@@ -3,12 +3,19 @@
 use std::path::PathBuf;
 
 use analyses::source::{SourcePlace, function_name};
-use document::{Applicability, Diagnostic, Document, Encoding, Metric, Rule, Severity};
-use serde::{Serialize, Serializer};
+use document::{
+    Applicability, Diagnostic, Document, Elsewhere, Encoding, Position, Rule, Severity,
+};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use syntax::lines::LineEnd;
 use syntax::{TextRange, TextSize};
 
+use super::identity::{Identities, Identity};
+
+#[derive(Serialize, Deserialize)]
 pub(crate) struct LocatedDiagnostic {
+    #[serde(serialize_with = "rule_name", deserialize_with = "named_rule")]
     pub rule: &'static Rule,
     pub severity: Severity,
     pub message: String,
@@ -17,14 +24,18 @@ pub(crate) struct LocatedDiagnostic {
     pub span: Span,
     pub related: Vec<Related>,
     pub fix: Option<Fix>,
-    pub metrics: Vec<Metric>,
+    /// Each figure's name, and its value in hundredths.
+    pub metrics: Vec<(String, i64)>,
     /// The demangled name of the function that it is in.
     pub function: Option<String>,
     pub source: Option<SourcePlace>,
+    pub identity: Identity,
+    /// The `full` format, made while the text was at hand.
+    pub excerpt: String,
 }
 
 /// A range whose end is exclusive.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Span {
     #[serde(rename = "location")]
     pub start: Location,
@@ -33,13 +44,13 @@ pub(crate) struct Span {
 }
 
 /// A row and a column in characters, both from 1.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Location {
     pub row: u32,
     pub column: u32,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Related {
     pub message: String,
     /// The file, if it is not the diagnostic's own.
@@ -49,15 +60,14 @@ pub(crate) struct Related {
     pub span: Span,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Fix {
-    #[serde(serialize_with = "applicability")]
     pub applicability: Applicability,
     pub message: String,
     pub edits: Vec<Edit>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Edit {
     pub content: String,
     #[serde(flatten)]
@@ -92,18 +102,28 @@ pub(crate) fn locate(
         message: fix.message.clone(),
         edits: fix.edits.iter().map(edit).collect(),
     };
+    let elsewhere = |Elsewhere { path, excerpt, message }: &Elsewhere| Related {
+        message: message.clone(),
+        filename: Some(path.clone()),
+        span: Span { start: excerpt.start.into(), end: excerpt.end.into() },
+    };
+    let mut identities = Identities::new(document);
     let diagnostic = |diagnostic: &Diagnostic| LocatedDiagnostic {
         rule: diagnostic.rule,
-        severity: diagnostic.severity,
+        severity: document.options().shown_severity(diagnostic),
         message: diagnostic.message.clone(),
         label: diagnostic.label.clone(),
         help: diagnostic.help.clone(),
         span: span(diagnostic.range),
-        related: diagnostic.related.iter().map(related).collect(),
+        related: (diagnostic.related.iter().map(related))
+            .chain(diagnostic.elsewhere.as_deref().map(elsewhere))
+            .collect(),
         fix: diagnostic.fix.as_ref().map(fix),
-        metrics: diagnostic.metrics.clone(),
+        metrics: diagnostic.metrics.iter().map(|it| (it.name.into(), it.hundredths)).collect(),
         function: None,
         source: None,
+        identity: identities.next(diagnostic),
+        excerpt: String::new(),
     };
     diagnostics.iter().map(diagnostic).collect()
 }
@@ -132,12 +152,17 @@ impl<'a> Locator<'a> {
     }
 
     pub fn location(&self, offset: TextSize) -> Location {
-        let position = self.0.position(offset, self.1);
-        Location { row: position.line + 1, column: position.column + 1 }
+        self.0.position(offset, self.1).into()
     }
 
     fn span(&self, range: TextRange) -> Span {
         Span { start: self.location(range.start()), end: self.location(range.end()) }
+    }
+}
+
+impl From<Position> for Location {
+    fn from(Position { line, column }: Position) -> Self {
+        Self { row: line + 1, column: column + 1 }
     }
 }
 
@@ -162,11 +187,13 @@ impl LocatedDiagnostic {
     }
 }
 
-fn applicability<S: Serializer>(value: &Applicability, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(match value {
-        Applicability::Safe => "safe",
-        Applicability::Unsafe => "unsafe",
-    })
+fn rule_name<S: Serializer>(rule: &&'static Rule, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(rule.name)
+}
+
+fn named_rule<'de, D: Deserializer<'de>>(deserializer: D) -> Result<&'static Rule, D::Error> {
+    lint::rules::find(&String::deserialize(deserializer)?)
+        .ok_or_else(|| D::Error::custom("no such rule"))
 }
 
 fn lossy<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {

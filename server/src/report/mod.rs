@@ -1,10 +1,13 @@
 //! Diagnostics and changes as text, one renderer for each output format.
 
+mod baseline;
+pub(crate) mod comparison;
 mod concise;
 pub(crate) mod diff;
 pub(crate) mod full;
 mod github;
 mod gitlab;
+mod identity;
 pub(crate) mod inert;
 pub(crate) mod json;
 mod junit;
@@ -21,6 +24,7 @@ pub(crate) mod tools;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+pub(crate) use baseline::Baseline;
 pub(crate) use located::{LocatedDiagnostic, add_context, locate};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -38,8 +42,6 @@ pub(crate) enum Format {
 pub(crate) struct FileReport {
     pub path: PathBuf,
     pub diagnostics: Vec<LocatedDiagnostic>,
-    /// The `full` format, made while the text was at hand.
-    pub excerpts: String,
     /// Why the file was not read, not verified or not written.
     pub failures: Vec<String>,
     /// Whether the file is a test that this machine cannot run.
@@ -55,7 +57,7 @@ impl Format {
 
     pub fn lines(self, file: &FileReport) -> Cow<'_, str> {
         match self {
-            Self::Full => file.excerpts.as_str().into(),
+            Self::Full => file.diagnostics.iter().map(|it| &*it.excerpt).collect(),
             Self::Concise => concise::render(file).into(),
             Self::Json | Self::Sarif | Self::Github | Self::Gitlab | Self::Junit => "".into(),
         }

@@ -30,7 +30,7 @@ pub(super) fn render(files: &[FileReport], is_complete: bool) -> String {
         results.extend(
             file.diagnostics
                 .iter()
-                .map(|diagnostic| result(&repository, &artifact, diagnostic, &rules)),
+                .map(|diagnostic| result(&repository, &file.path, &artifact, diagnostic, &rules)),
         );
         notifications.extend(file.failures.iter().map(|failure| {
             let location = json!({ "physicalLocation": { "artifactLocation": artifact } });
@@ -74,6 +74,7 @@ fn descriptor(rule: &Rule) -> Value {
 
 fn result(
     repository: &Repository,
+    path: &Path,
     artifact: &Value,
     diagnostic: &LocatedDiagnostic,
     rules: &[&Rule],
@@ -93,6 +94,7 @@ fn result(
         "level": level(diagnostic.severity),
         "message": message(&diagnostic.explanation()),
         "locations": [{ "physicalLocation": location(diagnostic.span) }],
+        "partialFingerprints": { "irlens/v1": diagnostic.fingerprint(repository, path) },
         "relatedLocations": related.collect_vec(),
         "fixes": fixes.map(|it| fix(artifact, it)).collect_vec(),
     })

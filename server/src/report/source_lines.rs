@@ -35,7 +35,7 @@ pub(crate) fn split(mut report: FileReport) -> Vec<FileReport> {
         for related in &mut diagnostic.related {
             related.filename.get_or_insert_with(|| report.path.clone());
         }
-        diagnostic.fix = None;
+        (diagnostic.fix, diagnostic.identity.module) = (None, Some(report.path.clone()));
         Some((path, diagnostic))
     });
     let sources = moved.into_group_map().into_iter().sorted_by(|left, right| left.0.cmp(&right.0));

@@ -9,8 +9,9 @@ pub(super) enum Column {
     /// A name or a path from the user's files.
     Code,
     Number,
-    /// One of our messages.
     Words,
+    /// One of our messages, which has code in backticks.
+    Message,
 }
 
 pub(super) struct Table {
@@ -54,6 +55,7 @@ impl Table {
         let cell = |(cell, &(_, column)): (&String, &(_, Column))| match column {
             _ if cell.is_empty() => String::new(),
             Column::Code => markdown::cell(cell),
+            Column::Message => markdown::message(&cell.replace('|', "¦")),
             Column::Number | Column::Words => markdown::escape(cell),
         };
         let titles = self.columns.iter().map(|&(title, _)| title.into()).collect();

@@ -14,7 +14,7 @@ pub(super) const MAX_RESPONSE_BYTES: usize = 512 << 20;
 /// The most that a worker may write to standard error during one request.
 pub(super) const MAX_LOG_BYTES: usize = 64 << 20;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Limits {
     /// A time limit that replaces each request's own.
     pub(super) time: Option<Duration>,

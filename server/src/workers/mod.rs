@@ -6,6 +6,7 @@ mod limits;
 mod user_build;
 mod worker;
 
+use std::env;
 use std::num::NonZero;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -24,6 +25,8 @@ use tokio_util::sync::CancellationToken;
 use user_build::Job;
 pub use user_build::UserBuild;
 use worker::Worker;
+
+use crate::files;
 
 /// How long a failure to start a worker stands before the next try.
 const RESTART_DELAY: Duration = Duration::from_secs(2);
@@ -106,6 +109,17 @@ impl Pool {
     /// The time limit that the environment sets for every request.
     pub fn time_limit(&self) -> Result<Option<Duration>, Failure> {
         Ok(self.0.limits.clone()?.time)
+    }
+
+    /// A text that changes with anything in the toolchain that could change a response.
+    pub fn identity(&self) -> String {
+        let worker = worker::executable().ok().map(|path| (files::stamp(&path), path));
+        // The worker may load LLVM as a shared library, and installing another renews this file.
+        let libraries = (files::stamp("/etc/ld.so.cache".as_ref()), env::var_os("LD_LIBRARY_PATH"));
+        let programs =
+            Vec::from_iter(UserBuild::places().filter_map(|it| files::stamp(&it.join("opt"))));
+        let ptxas = self.ptxas(None).map(|it| it.stamp_of("ptxas"));
+        format!("{:?}", (worker, libraries, programs, ptxas, &self.0.limits))
     }
 
     /// The user's build as it is now, if there is one.

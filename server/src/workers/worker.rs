@@ -208,7 +208,7 @@ impl<'a> Deadline<'a> {
     }
 }
 
-fn executable() -> io::Result<PathBuf> {
+pub(super) fn executable() -> io::Result<PathBuf> {
     match env::var_os("IRLENS_LLVM").filter(|path| !path.is_empty()) {
         Some(path) => std::path::absolute(path),
         None => {

@@ -1,6 +1,6 @@
 //! The examples in a rule's documentation. `check` runs all rules on a text.
 
-use document::{Rule, Severity};
+use document::{Group, Rule, Severity};
 
 use crate::{Finding, FixedText, comments, llvm};
 
@@ -40,7 +40,9 @@ pub fn assert_llvm_agrees(rule: &Rule, check: impl Fn(&str) -> Vec<Finding>) -> 
 
 /// Each example's text, and whether it is a bad one.
 fn examples(rule: &Rule) -> Vec<(String, bool)> {
-    let documentation = rule.documentation();
+    // Those of a `link` rule are several files, which the tests of programs take.
+    let documentation =
+        if rule.group == Group::Link { String::new() } else { rule.documentation() };
     let fenced = |(fence, is_bad)| {
         let texts = documentation.split(fence).skip(1).map(|it| it.split("```").next().unwrap());
         texts.map(move |text| (text.to_owned(), is_bad))

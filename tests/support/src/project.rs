@@ -15,8 +15,8 @@ pub fn irlens(arguments: &[&str], input: impl AsRef<[u8]>) -> Run {
     Project::new().pipe(arguments, input)
 }
 
-/// A temporary folder.
-pub struct Project(TempDir);
+/// A temporary folder, and another for the cache of the runs in it.
+pub struct Project(TempDir, TempDir);
 
 /// A process that has ended.
 #[derive(Debug)]
@@ -37,7 +37,10 @@ impl Default for Project {
 
 impl Project {
     pub fn new() -> Self {
-        Self(TempDir::with_prefix("irlens-test").unwrap())
+        Self(
+            TempDir::with_prefix("irlens-test").unwrap(),
+            TempDir::with_prefix("irlens-cache").unwrap(),
+        )
     }
 
     /// Adds a file, and the folders that lead to it.
@@ -50,6 +53,10 @@ impl Project {
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.0.path().join(name)
+    }
+
+    pub fn cache(&self) -> &Path {
+        self.1.path()
     }
 
     pub fn read(&self, name: impl AsRef<Path>) -> String {
@@ -93,7 +100,7 @@ impl Project {
     /// Any program, to run in this folder.
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
-        command.current_dir(self.0.path());
+        command.current_dir(self.0.path()).env("IRLENS_CACHE_DIR", self.cache());
         for variable in ["IRLENS_LLVM", "IRLENS_PTXAS", "NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"] {
             command.env_remove(variable);
         }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use document::Module;
 use ir::{Attachment, AttachmentKind, Key, Namespace};
+use serde::{Deserialize, Serialize};
 use syntax::NodeExt;
 use syntax::ast::{self, AstNode};
 
@@ -16,15 +17,16 @@ pub struct DebugNode {
     fields: Vec<(String, String)>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceFile {
     pub name: String,
     pub directory: String,
     /// The whole source, where the compiler embedded it.
+    #[serde(skip)]
     pub text: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceLocation {
     pub file: SourceFile,
     /// The line, from 1, or 0 for none.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use document::wording::quote;
 use document::{Context, Item, Module};
 use ir::{AttachmentKind, Body, Id, InstructionId, Key, LoopId};
+use serde::{Deserialize, Serialize};
 use syntax::{TextSize, literal};
 
 use super::{DebugNode, SourceFile, SourceLocation, attached};
@@ -14,7 +15,7 @@ use crate::demangle::demangle;
 /// How many instructions on each side are asked for a line, where one has none of its own.
 const NEIGHBOURS: usize = 16;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SourcePlace {
     /// The innermost of the inlined places that is in the user's own code.
     pub location: SourceLocation,

@@ -9,8 +9,8 @@ use super::{Item, Module, PlacedItem};
 use crate::Options;
 
 /// An item and its module. The context records what is looked up, so that the rules run again when
-/// any of that changes. A rule may rely on another item's interface, but not on a function's body
-/// or on a position.
+/// any of that changes. A rule may rely on another item's interface and [`ir::Conduct`], but not
+/// on the rest of a function's body, or on a position.
 pub struct Context<'a> {
     /// The module, whose target, layout and triple may be read freely. Its items are reached
     /// through [`Self::lookup`].

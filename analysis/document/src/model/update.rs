@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ir::lower::Environment;
-use ir::{Key, Namespace};
+use ir::{Body, Conduct, Key, Namespace};
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -210,8 +210,8 @@ impl Module {
 }
 
 /// What other items may rely on. Of a broken function, the header does not tell if it has a body.
-fn interface(item: &Item) -> (&str, bool) {
-    (&item.text()[item.interface_range()], item.body().is_some())
+fn interface(item: &Item) -> (&str, Option<Conduct>) {
+    (&item.text()[item.interface_range()], item.body().map(Body::conduct))
 }
 
 /// The names whose item, or whose `aspect` of it, is not the same on both sides.

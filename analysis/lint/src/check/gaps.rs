@@ -30,7 +30,11 @@ pub(super) fn find(document: &Document, skipped: &[SkippedRule], has_error: bool
         let (rule, cause) = (all[0].rule, all[0].cause.summary());
         Gap {
             message: format!("`{}` did not check {functions}: {cause}", rule.name),
-            severity: if document.follows_run_lines() { Severity::Hint } else { rule.severity },
+            severity: if document.follows_run_lines() {
+                Severity::Hint
+            } else {
+                document.options().severity_of(rule)
+            },
         }
     });
     by_rule.chain(unreported_errors(document)).collect()
@@ -43,7 +47,7 @@ fn unreported_errors(document: &Document) -> Option<Gap> {
         return None;
     }
     let lints: Vec<&Rule> = rules().filter(|rule| rule.group != Group::Lit).collect();
-    let severity = lints.iter().map(|rule| rule.severity).min()?;
+    let severity = lints.iter().map(|rule| document.options().severity_of(rule)).min()?;
     let items = document.modules().flat_map(|module| module.items());
     let broken = items.filter(|item| !item.is_valid()).map(|item| item.range()).collect_vec();
     let message = || {

@@ -6,6 +6,8 @@ use ir::{Body, Function};
 use protocol::request::{Failure, Llvm};
 use syntax::lit::LitTest;
 
+use crate::program::{LinkReport, Program};
+
 pub(crate) struct Lint {
     pub rule: &'static Rule,
     /// The lint's check. There is none for a rule that the driver reports by itself.
@@ -30,6 +32,8 @@ pub(crate) enum Check {
     /// A check of a test's RUN lines that asks LLVM, as that verifies the file. Ranges are the
     /// document's.
     RunLines(fn(&Document, &dyn Llvm, &mut Report) -> Result<(), Failure>),
+    /// A check of the summaries of a program's modules.
+    Link(fn(&Program, &mut LinkReport)),
     /// A check that asks LLVM, in the background, about the valid functions that are `wanted`. That
     /// must be quick to tell.
     Llvm { wanted: fn(&Context, &Function, &Body) -> bool, check: LlvmCheck },

@@ -3,6 +3,7 @@
 mod definition;
 mod selection;
 
+mod link;
 mod lit;
 pub(crate) mod llvm;
 mod perf;

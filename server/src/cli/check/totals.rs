@@ -18,6 +18,9 @@ pub(super) struct Totals {
     pub fixed: usize,
     pub files: usize,
     pub files_with_gaps: usize,
+    /// The findings that the baseline hides, and its entries that no longer match one.
+    pub hidden: usize,
+    pub outdated: usize,
     rules: BTreeMap<(Severity, &'static str), Counts>,
 }
 
@@ -96,7 +99,23 @@ impl Totals {
             0 => String::new(),
             count => format!(" Some rules skipped part of {}.", counted(count, "file")),
         };
-        format!("Checked {files}: {findings}.{}{caveat}", self.fix_advice(args))
+        format!(
+            "Checked {files}: {findings}.{}{}{caveat}",
+            self.fix_advice(args),
+            self.baseline_note()
+        )
+    }
+
+    fn baseline_note(&self) -> String {
+        match (self.hidden, self.outdated) {
+            (0, 0) => String::new(),
+            (hidden, 0) => format!(" The baseline hides {hidden}."),
+            (hidden, gone) => {
+                format!(
+                    " The baseline hides {hidden}, and `--write-baseline` would drop {gone} more from it."
+                )
+            }
+        }
     }
 
     fn fix_advice(&self, args: &Args) -> String {

@@ -1,6 +1,8 @@
 //! Diagnostics, in the form that the client takes.
 
-use document::{Diagnostic, Document, Severity};
+use std::path::Path;
+
+use document::{Diagnostic, Document, Excerpt, Severity};
 use itertools::Itertools;
 use tower_lsp_server::ls_types::{
     DiagnosticSeverity, {self as lsp},
@@ -33,17 +35,28 @@ pub fn convert(
     let notes = quoted.iter().map(|related| {
         format!("line {}: {}", range(related.range).start.line + 1, related.message)
     });
+    let (linked_elsewhere, quoted_elsewhere): (Vec<_>, Vec<_>) =
+        diagnostic.elsewhere.iter().partition(|_| takes_related(client));
+    let notes =
+        notes.chain(quoted_elsewhere.iter().map(|it| {
+            format!("{}:{}: {}", it.path.display(), it.excerpt.start.line + 1, it.message)
+        }));
     let notes = notes.collect_vec();
     let related = linked.iter().map(|related| lsp::DiagnosticRelatedInformation {
         location: lsp::Location::new(uri.clone(), range(related.range)),
         message: related.message.clone(),
     });
+    let elsewhere = linked_elsewhere.iter().filter_map(|it| {
+        let location = excerpt_location(&it.path, &it.excerpt)?;
+        Some(lsp::DiagnosticRelatedInformation { location, message: it.message.clone() })
+    });
+    let related = related.chain(elsewhere).collect_vec();
     let help = diagnostic.help.as_ref().map(|help| format!("help: {help}"));
     let rule = diagnostic.rule.name;
     let is_dead_code = diagnostic.rule.has(document::Tag::Unnecessary);
     lsp::Diagnostic {
         range: range(diagnostic.range),
-        severity: Some(match diagnostic.severity {
+        severity: Some(match document.options().shown_severity(diagnostic) {
             Severity::Error => DiagnosticSeverity::ERROR,
             Severity::Warning => DiagnosticSeverity::WARNING,
             Severity::Hint => DiagnosticSeverity::HINT,
@@ -56,10 +69,16 @@ pub fn convert(
             .chain(&notes)
             .chain(&help)
             .join("\n"),
-        related_information: (related.len() > 0).then(|| related.collect()),
+        related_information: (!related.is_empty()).then_some(related),
         tags: (is_dead_code && takes_tags(client)).then(|| vec![lsp::DiagnosticTag::UNNECESSARY]),
         ..Default::default()
     }
+}
+
+pub fn excerpt_location(path: &Path, excerpt: &Excerpt) -> Option<lsp::Location> {
+    let [start, end] =
+        [excerpt.start, excerpt.end].map(|it| lsp::Position::new(it.line, it.column));
+    Some(lsp::Location::new(lsp::Uri::from_file_path(path)?, lsp::Range::new(start, end)))
 }
 
 fn takes_related(client: &Capabilities) -> bool {

@@ -2,6 +2,7 @@
 
 mod check;
 pub mod deferred;
+pub mod link;
 pub mod publish;
 pub mod settings;
 

@@ -46,6 +46,7 @@ pub fn watch(session: &Arc<Session>) {
     if has!(workspace, did_change_configuration.dynamic_registration) {
         register("workspace/didChangeConfiguration", None);
     }
+    super::link::start(session);
     let session = session.clone();
     tokio::spawn(async move {
         loop {

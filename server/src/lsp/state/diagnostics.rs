@@ -20,6 +20,18 @@ impl Snapshot {
         self.context.session.editor.refresh_diagnostics();
     }
 
+    /// Shows where this version disagrees with its program, each until its item is edited.
+    pub fn show_link_findings(&self, findings: &[Diagnostic]) {
+        self.file.if_current(&self.revision, || {
+            let shown = &mut self.file.check.lock().link_findings;
+            if shown.iter().filter_map(|it| self.document.locate(it)).ne(findings.iter().cloned()) {
+                self.file.publisher.wake(&self.context.session.tasks);
+                self.context.session.editor.refresh_diagnostics();
+            }
+            *shown = findings.iter().map(|finding| self.document.track(finding.clone())).collect();
+        });
+    }
+
     /// The diagnostics that the editor shows.
     pub fn shown_diagnostics(&self) -> Vec<Diagnostic> {
         self.most_severe_diagnostics().0
@@ -37,7 +49,8 @@ impl Snapshot {
         let (own, mut left_out) = self.own_diagnostics().clone();
         let check = self.file.check.lock();
         let mut diagnostics = check.findings.merge(&self.document, own);
-        diagnostics.extend(check.test_failures.iter().filter_map(|it| self.document.locate(it)));
+        let tracked = check.test_failures.iter().chain(&check.link_findings);
+        diagnostics.extend(tracked.filter_map(|it| self.document.locate(it)));
         drop(check);
         diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.range.start()));
         left_out += diagnostics.len().saturating_sub(limit);

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use analyses::summary::Summary;
 use document::{Diagnostic, Document, Encoding, TrackedDiagnostic};
 use lint::check::LlvmFindings;
 use parking_lot::Mutex;
@@ -49,6 +50,8 @@ pub struct CheckState {
     pub verification_time: Duration,
     /// Where the test failed when it was last run.
     pub test_failures: Vec<TrackedDiagnostic>,
+    /// Where the file disagrees with the rest of its program.
+    pub link_findings: Vec<TrackedDiagnostic>,
 }
 
 /// What a file's two background jobs wait on. Both channels end with the file.
@@ -68,6 +71,7 @@ pub struct Revision {
     /// The diagnostics of our own engine, and the number left out, once they are asked for.
     pub diagnostics: OnceLock<(Vec<Diagnostic>, usize)>,
     pub deferred: DeferredResults,
+    pub summary: OnceLock<Option<Arc<Summary>>>,
 }
 
 impl OpenFile {
@@ -137,6 +141,7 @@ impl OpenFile {
         let same_options = **revision.document.options() == options;
         let same = same_options
             && revision.config.pipelines() == config.pipelines()
+            && revision.config.programs() == config.programs()
             && revision.settings == settings;
         if same || revision.superseded.is_cancelled() {
             return;
@@ -181,6 +186,7 @@ impl OpenFile {
     fn wake_jobs(&self, session: &Session) {
         self.publisher.wake(&session.tasks);
         self.checker.wake(&session.tasks);
+        session.relink();
     }
 }
 
@@ -191,8 +197,17 @@ impl Revision {
         config: Arc<Config>,
         settings: Arc<Settings>,
     ) -> Arc<Self> {
-        let (superseded, diagnostics, deferred) = Default::default();
-        Arc::new(Self { document, version, config, settings, superseded, diagnostics, deferred })
+        let (superseded, diagnostics, deferred, summary) = Default::default();
+        Arc::new(Self {
+            document,
+            version,
+            config,
+            settings,
+            superseded,
+            diagnostics,
+            deferred,
+            summary,
+        })
     }
 }
 

@@ -13,10 +13,12 @@ use tower_lsp_server::{Client, ls_types as lsp};
 use super::editor::Editor;
 use super::file::{JobWakeups, OpenFile};
 use super::permissions::Permissions;
+use super::programs::SavedSummaries;
 use super::progress::ProgressTokens;
 use super::settings::Settings;
 use super::view_files::ViewFiles;
 use super::views::Views;
+use super::wakeup::Wakeup;
 use crate::files;
 use crate::lsp::convert::path_of;
 use crate::lsp::memory;
@@ -44,6 +46,9 @@ pub struct Session {
     pub progress_tokens: ProgressTokens,
     pub views: Views,
     pub view_files: ViewFiles,
+    pub summaries: SavedSummaries,
+    /// Wakes the job that checks programs, once that has started.
+    pub linker: OnceLock<Wakeup>,
     pub limits: ConcurrencyLimits,
     pub folders: Mutex<Vec<PathBuf>>,
     settings: Mutex<Arc<Settings>>,
@@ -65,6 +70,8 @@ impl Session {
             progress_tokens: ProgressTokens::default(),
             views: Views::default(),
             view_files: ViewFiles::default(),
+            summaries: SavedSummaries::default(),
+            linker: OnceLock::new(),
             limits: ConcurrencyLimits {
                 requests: Semaphore::new(32),
                 interactive_jobs: Semaphore::new(4),
@@ -89,12 +96,21 @@ impl Session {
         let size = item.text.len();
         let opened = OpenFile::open(self, item);
         memory::release_after(size);
-        opened.inspect(|(file, _)| _ = self.files.lock().insert(key(&file.uri), file.clone()))
+        opened.inspect(|(file, _)| {
+            self.files.lock().insert(key(&file.uri), file.clone());
+            self.relink();
+        })
     }
 
     pub fn close(&self, uri: &lsp::Uri) {
         let Some(file) = self.files.lock().remove(&key(uri)) else { return };
         file.close(self);
+        self.relink();
+    }
+
+    /// Has the open files checked against their programs again.
+    pub fn relink(&self) {
+        self.linker.get().inspect(|linker| linker.wake(&self.tasks));
     }
 
     pub fn file(&self, uri: &lsp::Uri) -> Option<Arc<OpenFile>> {
@@ -124,6 +140,7 @@ impl Session {
         for file in self.files() {
             file.reconfigure(self);
         }
+        self.relink();
     }
 
     pub fn change_folders(

@@ -39,15 +39,17 @@ impl UserBuild {
     /// The programs of the linked release that this machine has, in Debian's folder or on `PATH`.
     pub fn installed() -> Option<&'static Self> {
         static INSTALLED: LazyLock<Option<UserBuild>> = LazyLock::new(|| {
-            let debian = format!("/usr/lib/llvm-{}/bin", Release::LINKED.0).into();
-            let builds = [debian]
-                .into_iter()
-                .chain(searched_folders())
-                .filter(|it| it.join("opt").is_file());
+            let builds = UserBuild::places().filter(|it| it.join("opt").is_file());
             let mut builds = builds.map(|folder| UserBuild { folder, known: Mutex::default() });
             builds.find(|build| build.identify().is_ok_and(|llvm| llvm.release == Release::LINKED))
         });
         INSTALLED.as_ref()
+    }
+
+    /// The folders in which the linked release may be installed.
+    pub fn places() -> impl Iterator<Item = PathBuf> {
+        let debian = format!("/usr/lib/llvm-{}/bin", Release::LINKED.0).into();
+        [debian].into_iter().chain(searched_folders())
     }
 
     /// The folder of NVIDIA's assembler: that of `named`, of the environment's, or the first on `PATH`.

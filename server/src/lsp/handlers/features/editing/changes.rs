@@ -11,6 +11,7 @@ use tower_lsp_server::ls_types::{
 };
 
 use super::navigation::name_at;
+use super::program;
 use crate::lsp::handlers::feature::Action;
 use crate::lsp::handlers::routes::{self, FilePosition};
 use crate::lsp::state::Snapshot;
@@ -50,7 +51,11 @@ pub fn rename(
     if renamed.needs_update {
         snapshot.context.warn(check_lines::NEEDS_UPDATE);
     }
-    Ok(Some(snapshot.workspace_edit(renamed.edits)))
+    let mut edit = snapshot.workspace_edit(renamed.edits);
+    if let Some(key) = program::shared_key(context.module, name.referent) {
+        program::rename(snapshot, key, wanted, &mut edit).context("cannot rename")?;
+    }
+    Ok(Some(edit))
 }
 
 pub fn format(

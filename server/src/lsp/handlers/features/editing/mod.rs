@@ -6,6 +6,7 @@ mod hierarchy;
 mod hints;
 mod hover;
 mod navigation;
+mod program;
 mod sources;
 mod structure;
 mod tokens;

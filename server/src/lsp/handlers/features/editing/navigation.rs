@@ -9,7 +9,7 @@ use tower_lsp_server::ls_types::{
     DocumentHighlightKind, {self as lsp},
 };
 
-use super::{sources, workspace};
+use super::{program, sources, workspace};
 use crate::lsp::convert::capabilities::has;
 use crate::lsp::state::Snapshot;
 
@@ -62,6 +62,11 @@ fn definitions(snapshot: &Snapshot, position: lsp::Position) -> Vec<lsp::Locatio
         return Vec::from_iter(source(snapshot, snapshot.offset(position)));
     };
     let own = name.referent.definition(context.module);
+    let is_declared =
+        name.referent.item(context.module).is_some_and(|it| names::is_declaration(&it));
+    if is_declared && let Some(linked) = program::definition(snapshot, name.referent.key()) {
+        return vec![linked];
+    }
     if name.is_definition
         && context.item.key() == Some(name.referent.key())
         && names::is_declaration(&context.item)
@@ -123,7 +128,13 @@ pub fn references(
     Ok(name_at(snapshot, position).map(|(context, name)| {
         let all = names::occurrences(context.module, name.referent).into_iter();
         let wanted = all.filter(|name| params.context.include_declaration || !name.is_definition);
-        wanted.map(|name| snapshot.location(name.range)).collect()
+        let shared = program::shared_key(context.module, name.referent);
+        let elsewhere = shared
+            .map(|key| program::references(snapshot, key, params.context.include_declaration));
+        wanted
+            .map(|name| snapshot.location(name.range))
+            .chain(elsewhere.into_iter().flatten())
+            .collect()
     }))
 }
 

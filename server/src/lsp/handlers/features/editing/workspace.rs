@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
-use std::time::SystemTime;
 
 use anyhow::Result;
 use ide::fuzzy::Query;
@@ -18,7 +17,7 @@ use tower_lsp_server::ls_types as lsp;
 use super::structure::symbol_kind;
 use crate::config::Configs;
 use crate::files;
-use crate::files::{FileKinds, Finder};
+use crate::files::{FileKinds, Finder, Stamp};
 use crate::lsp::state::RequestContext;
 
 const MAX_RESULTS: usize = 256;
@@ -27,9 +26,6 @@ const MAX_RESULTS: usize = 256;
 const MAX_CACHED_DEFINITIONS: usize = 1 << 18;
 
 type Definitions = Arc<[Definition]>;
-
-/// A file's size and its time of change.
-type Stamp = (u64, Option<SystemTime>);
 
 static FILES: LazyLock<Mutex<FxHashMap<PathBuf, (Stamp, Definitions)>>> =
     LazyLock::new(Mutex::default);
@@ -121,8 +117,7 @@ fn saved(context: &RequestContext, open: &FxHashSet<PathBuf>) -> Vec<(PathBuf, D
 
 /// A file's definitions. A cancelled request takes only cached ones, so that they stay cached.
 fn read(context: &RequestContext, path: &Path) -> Option<(Stamp, Definitions)> {
-    let data = path.metadata().ok().filter(std::fs::Metadata::is_file)?;
-    let stamp = (data.len(), data.modified().ok());
+    let stamp = files::stamp(path)?;
     let known = FILES.lock().get(path).filter(|(known, _)| *known == stamp).cloned();
     known.or_else(|| {
         let bytes = (!context.is_cancelled()).then(|| files::read(path).ok())??;
