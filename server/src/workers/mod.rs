@@ -111,6 +111,11 @@ impl Pool {
         Ok(self.0.limits.clone()?.time)
     }
 
+    /// The bytes of memory that one process may take.
+    pub fn memory_limit(&self) -> Result<u64, Failure> {
+        Ok(self.0.limits.clone()?.memory)
+    }
+
     /// A text that changes with anything in the toolchain that could change a response.
     pub fn identity(&self) -> String {
         let worker = worker::executable().ok().map(|path| (files::stamp(&path), path));

@@ -1,0 +1,447 @@
+//! Calls to functions about which only their attributes are known.
+//!
+//! What the n-th call with effects returns and writes is an input, the same for both functions. That
+//! is sound since they must make the same calls. A call that writes nothing is a function of its
+//! arguments and of what it can read, so it may be moved or merged.
+
+use ir::{
+    Attribute, Function, Instruction, InstructionId, MemoryEffects, MemoryKind, ModRef, Type,
+};
+use itertools::Itertools;
+
+use super::attribute::{self, INHERITED, UNCHECKED};
+use super::memory::{CallEffects, Change};
+use super::pointer::OBJECT_BITS;
+use super::{
+    Encoder, MemoryId, Pointer, Purpose, Result, Scalar, Value, World, library, unmodelled,
+};
+use crate::smt::{ChoiceKind, Side, Term};
+use crate::subject::memory_effects;
+
+pub(super) const COUNT_BITS: u32 = 16;
+
+pub struct Call<'a> {
+    pub instruction: InstructionId,
+    pub reach: Term<'a>,
+    /// The call does not return.
+    pub halts: Term<'a>,
+    pub result: Vec<Scalar<'a>>,
+    /// What the callee gets, unless the model knows what it does.
+    pub request: Option<Request<'a>>,
+}
+
+pub struct Request<'a> {
+    /// How many calls with effects came before, if this is one.
+    pub index: Option<Term<'a>>,
+    pub callee: Pointer<'a>,
+    /// The convention and the types, which must be the same.
+    pub form: String,
+    /// What the call's attributes promise of the callee.
+    pub promises: Vec<String>,
+    pub arguments: Vec<(Type, Scalar<'a>)>,
+    pub memory: MemoryId,
+    /// A digest of the memory that a call without effects can read.
+    pub version: Term<'a>,
+    pub effects: MemoryEffects,
+    pub is_speculatable: bool,
+}
+
+/// A call's attributes, with those of the callee.
+struct Site<'a> {
+    function: Vec<&'a Attribute>,
+    result: Vec<&'a Attribute>,
+    arguments: Vec<Vec<&'a Attribute>>,
+}
+
+impl Request<'_> {
+    /// Whether the callee may keep a state of its own, so that no call of it can be left out.
+    pub fn is_opaque(&self) -> bool {
+        self.effects.on(MemoryKind::Inaccessible) == ModRef::ReadWrite
+    }
+
+    pub fn reads(&self, kind: MemoryKind) -> bool {
+        matches!(self.effects.on(kind), ModRef::Read | ModRef::ReadWrite)
+    }
+}
+
+impl Site<'_> {
+    fn has(&self, name: &str) -> bool {
+        self.function.iter().any(|it| it.is(name))
+    }
+
+    fn promises(&self) -> Vec<String> {
+        let of_function =
+            INHERITED.iter().chain(&UNCHECKED).filter(|it| self.has(it)).map(|it| it.to_string());
+        let places = [&self.result].into_iter().chain(&self.arguments).enumerate();
+        let of_values = places.flat_map(|(place, attributes)| {
+            attributes
+                .iter()
+                .filter(|it| attribute::is_promise(it))
+                .map(move |it| format!("{place} {it}"))
+        });
+        of_function.chain(of_values).collect()
+    }
+}
+
+impl<'a> Encoder<'a, '_> {
+    /// Runs a call, and returns its arguments and its result.
+    pub(super) fn call(
+        &mut self,
+        id: InstructionId,
+        call: &'a Instruction,
+    ) -> Result<(Vec<Value<'a>>, Vec<Scalar<'a>>)> {
+        let name = self.subject.callee_name(call);
+        let intrinsic = name.as_deref().and_then(|name| name.strip_prefix("llvm."));
+        if intrinsic.is_some_and(super::intrinsic::is_inert) {
+            return Ok((Vec::new(), Vec::new()));
+        }
+        let callee = self.subject.callee(call);
+        let site = self.site(call, callee, intrinsic)?;
+        let mut arguments = Vec::new();
+        for (operand, attributes) in call.arguments().iter().zip(&site.arguments) {
+            let value = self.operand(operand)?.to_vec();
+            arguments.push(Value::new(self.apply_attributes(&operand.ty, value, attributes)?));
+        }
+        let is_builtin = !site.has("nobuiltin") && !self.subject.forbids_builtins();
+        let library = name.as_deref().filter(|name| is_builtin && library::is_known_to_llvm(name));
+        let computed = match (intrinsic, library) {
+            (Some(name), _) => self.intrinsic(name, call, &arguments)?,
+            (_, Some(name)) if callee.is_some_and(|it| it.body.is_none()) => {
+                self.library(name, call, &arguments)?
+            }
+            _ => None,
+        };
+        let result = match computed {
+            Some(result) => {
+                let (reach, halts) = (self.state.reach, self.terms.truth(false));
+                self.out.calls.push(Call {
+                    instruction: id,
+                    reach,
+                    halts,
+                    result: result.clone(),
+                    request: None,
+                });
+                self.undefined_if(self.terms.truth(site.has("noreturn")));
+                result
+            }
+            None => {
+                match (library, callee, &name) {
+                    (Some(name), ..) => self.inexact(format!("what the library's `@{name}` does")),
+                    (_, Some(Function { body: Some(_), .. }), Some(name)) => {
+                        self.inexact(format!("what `@{name}` does"))
+                    }
+                    (_, None, _) => self.inexact("an indirect call"),
+                    _ => {}
+                }
+                self.unknown_call(id, call, &site, &arguments)?
+            }
+        };
+        self.doubt_aliasing_metadata(call);
+        let result = self.apply_attributes(&call.ty, result, &site.result)?;
+        Ok((arguments, self.apply_metadata(call, result)?))
+    }
+
+    fn site(
+        &mut self,
+        instruction: &'a Instruction,
+        callee: Option<&'a Function>,
+        intrinsic: Option<&str>,
+    ) -> Result<Site<'a>> {
+        let Some(call) = instruction.call() else { return unmodelled("this call") };
+        if !call.bundles.is_empty() && intrinsic != Some("assume") {
+            return unmodelled("an operand bundle");
+        }
+        if let Some(callee) = callee {
+            if callee.signature != call.signature {
+                return unmodelled("a call with another signature than its callee's");
+            }
+            self.undefined_if(self.terms.truth(callee.convention != call.convention));
+        }
+        let subject = self.subject;
+        let both = |own: &'a [Attribute], callee: Option<&'a [Attribute]>| {
+            subject
+                .attributes(own)
+                .chain(subject.attributes(callee.unwrap_or_default()))
+                .collect_vec()
+        };
+        let parameter = |index: usize| Some(&*callee?.parameters.get(index)?.attributes);
+        let site = Site {
+            function: both(&call.attributes, callee.map(|it| &*it.attributes)),
+            result: both(&call.result_attributes, callee.map(|it| &*it.result_attributes)),
+            arguments: call
+                .arguments
+                .iter()
+                .enumerate()
+                .map(|(index, it)| both(&it.attributes, parameter(index)))
+                .collect(),
+        };
+        let all = site.function.iter().chain(site.arguments.iter().flatten());
+        let refused = [
+            "returns_twice",
+            "convergent",
+            "strictfp",
+            "byval",
+            "inalloca",
+            "preallocated",
+            "swifterror",
+        ];
+        match all.map(|it| attribute::name(it)).find(|name| refused.contains(name)) {
+            Some(name) => unmodelled(format!("a call with `{name}`")),
+            None => Ok(site),
+        }
+    }
+
+    fn unknown_call(
+        &mut self,
+        id: InstructionId,
+        call: &Instruction,
+        site: &Site,
+        values: &[Value<'a>],
+    ) -> Result<Vec<Scalar<'a>>> {
+        let (terms, reach) = (self.terms, self.state.reach);
+        let request = self.request(call, site, values)?;
+        let pointers = self.passed_pointers(site, values, call)?;
+        self.check_own_promises(call, site, &request, &pointers);
+
+        let key = match request.index {
+            Some(index) => vec![index],
+            None => {
+                let plain = |it: &(Type, Scalar<'a>)| {
+                    [it.1.poison, it.1.poison.select(it.1.bits.like(0), it.1.bits)]
+                };
+                let arguments = request.arguments.iter().flat_map(plain);
+                [self.world.address(request.callee), request.version]
+                    .into_iter()
+                    .chain(arguments)
+                    .collect()
+            }
+        };
+        let objects = pointers.iter().map(|(pointer, _)| pointer.object).collect_vec();
+        let mut result = self.foreign_result(&call.ty, &key, &objects)?;
+        if request.index.is_none() && self.side == Side::Source && self.overstates() {
+            // For poison the callee may give what it gives for any value.
+            let has_poison = terms.any(request.arguments.iter().map(|(_, it)| it.poison));
+            self.inexact_if(has_poison, "poison as an argument of a call without effects");
+        }
+        let returned = site.arguments.iter().position(|it| it.iter().any(|it| it.is("returned")));
+        if let Some(index) = returned.filter(|&index| call.arguments()[index].ty == call.ty) {
+            result = values[index].to_vec();
+        }
+        if let Some(index) = request.index {
+            self.apply_effects(index, site, &request, &pointers);
+        }
+        for (pointer, attributes) in &pointers {
+            if !attributes.iter().any(|it| it.is("nocapture") || it.to_string() == "captures(none)")
+            {
+                self.escape(*pointer);
+            }
+        }
+        let always_returns =
+            |has: &dyn Fn(&str) -> bool| terms.truth(has("willreturn") && has("nounwind"));
+        let halts = match self.subject.callee_name(call).as_deref() {
+            Some("llvm.trap" | "llvm.ubsantrap") => terms.truth(true),
+            Some("llvm.sideeffect") => terms.truth(false),
+            _ => terms.input("halts", &key, 1) & !always_returns(&|name| site.has(name)),
+        };
+        self.undefined_if(halts & always_returns(&|name| self.subject.has_attribute(name)));
+        self.undefined_if(!halts & terms.truth(site.has("noreturn")));
+        let has_seen_all = request.index.is_some()
+            && request.reads(MemoryKind::Other)
+            && request.reads(MemoryKind::Argument);
+        self.out.calls.push(Call {
+            instruction: id,
+            reach,
+            halts,
+            result: result.clone(),
+            request: Some(request),
+        });
+        self.end_if(halts, !site.has("nounwind") && !has_seen_all);
+        Ok(result)
+    }
+
+    fn request(
+        &mut self,
+        call: &Instruction,
+        site: &Site,
+        values: &[Value<'a>],
+    ) -> Result<Request<'a>> {
+        let (Some(details), Some(callee)) = (call.call(), call.callee()) else {
+            return unmodelled("this call");
+        };
+        let callee = self.operand(callee)?[0];
+        let callee = Pointer::unpack(self.require_defined(callee));
+        let is_null = self.world.is_null(callee)
+            & self.terms.truth(!self.subject.has_attribute("null_pointer_is_valid"));
+        self.undefined_if(is_null);
+        let mut arguments = Vec::new();
+        for (operand, value) in call.arguments().iter().zip(values) {
+            arguments.extend(
+                self.leaves(&operand.ty)?
+                    .into_iter()
+                    .zip(self.pick_again(value, ChoiceKind::Passed)),
+            );
+        }
+        let mut effects = memory_effects(site.function.iter().copied());
+        // Declarations often leave out the attributes that LLVM gives to its intrinsics.
+        let is_intrinsic =
+            self.subject.callee_name(call).is_some_and(|name| name.starts_with("llvm."));
+        if is_intrinsic && effects == MemoryEffects::uniform(ModRef::ReadWrite) {
+            effects = MemoryEffects::uniform(ModRef::None)
+                .with(MemoryKind::Inaccessible, ModRef::ReadWrite);
+        }
+        let reads =
+            effects != MemoryEffects::uniform(ModRef::None) && self.mode.purpose == Purpose::Prove;
+        let seen =
+            if reads && !effects.may_write() { self.state.memory } else { MemoryId::INITIAL };
+        let types = call.arguments().iter().map(|it| &it.ty).format(", ");
+        Ok(Request {
+            index: effects.may_write().then_some(self.state.call_count),
+            callee,
+            form: format!("{:?} {} ({types})", details.convention, details.signature),
+            promises: site.promises(),
+            arguments,
+            memory: self.state.memory,
+            version: self.out.memory.version(seen),
+            effects,
+            is_speculatable: site.has("speculatable"),
+        })
+    }
+
+    fn passed_pointers<'s>(
+        &mut self,
+        site: &'s Site,
+        values: &[Value<'a>],
+        call: &Instruction,
+    ) -> Result<Vec<Passed<'a, 's>>> {
+        let mut found = Vec::new();
+        for ((operand, value), attributes) in
+            call.arguments().iter().zip(values).zip(&site.arguments)
+        {
+            let value = self.pick_again(value, ChoiceKind::Passed);
+            found.extend(
+                self.pointers_in(&operand.ty, &value)?.into_iter().map(|it| (it, &attributes[..])),
+            );
+        }
+        Ok(found)
+    }
+
+    /// Notes where a call may break what the function, or the call itself, promises.
+    fn check_own_promises(
+        &mut self,
+        call: &Instruction,
+        site: &Site,
+        request: &Request<'a>,
+        pointers: &[Passed<'a, '_>],
+    ) {
+        let (terms, yes) = (self.terms, self.terms.truth(true));
+        for promise in INHERITED.into_iter().filter(|it| !site.has(it)) {
+            if self.side == Side::Target
+                && self.subject.has_attribute(promise)
+                && self.is_new_or_source(|it| it.has_attribute(promise))
+            {
+                self.maybe_undefined_if(yes, format!("`{promise}`"));
+            }
+        }
+        let own = self.subject.memory_effects();
+        let exceeds = |kind, allowed: ModRef| allowed.or(request.effects.on(kind)) != allowed;
+        let mut breaks = terms.truth(
+            MemoryKind::ALL.iter().any(|&it| it != MemoryKind::Argument && exceeds(it, own.on(it))),
+        );
+        for (pointer, attributes) in pointers {
+            let [as_argument, as_other] = [MemoryKind::Argument, MemoryKind::Other]
+                .map(|it| terms.truth(exceeds(MemoryKind::Argument, own.on(it))));
+            let is_other = pointer.tag.is(0) | pointer.tag.is(super::pointer::UNKNOWN_TAG);
+            breaks |= !World::is_local(pointer.object)
+                & (!pointer.tag.is(0) & as_argument | is_other & as_other);
+            let kept = attributes.iter().map(ToString::to_string).collect_vec();
+            self.lose_track(*pointer, |promise| !kept.iter().any(|it| it == promise));
+        }
+        if self.is_new_or_source(|it| it.memory_effects()) {
+            self.maybe_undefined_if(breaks, "`memory` on a function with calls");
+        }
+        let has_noalias = |it: crate::Subject| {
+            it.function()
+                .parameters
+                .iter()
+                .map(|it| it.attributes.iter().any(|it| it.is("noalias")))
+                .collect_vec()
+        };
+        if has_noalias(self.subject).contains(&true) && self.is_new_or_source(has_noalias) {
+            self.maybe_undefined_if(yes, "`noalias` in a function with calls");
+        }
+        if call.flags.contains(ir::Flag::Tail) || call.flags.contains(ir::Flag::MustTail) {
+            let passes_stack = terms.any(pointers.iter().map(|(it, _)| World::is_local(it.object)));
+            self.maybe_undefined_if(
+                passes_stack | self.out.memory.any_escaped(self.state.memory),
+                "`tail`",
+            );
+        }
+        let unchecked = site.result.iter().chain(site.arguments.iter().flatten());
+        let unchecked = unchecked.filter(|it| {
+            attribute::is_promise(it) && !attribute::is_about_use(it) && !it.is("returned")
+        });
+        let allocates = site.function.iter().filter(|it| it.is("allockind") || it.is("allocsize"));
+        for attribute in
+            unchecked.chain(allocates).chain(site.result.iter().filter(|it| it.is("noalias")))
+        {
+            self.inexact(format!("`{}` on a call", attribute::name(attribute)));
+        }
+    }
+
+    fn foreign_result(
+        &mut self,
+        ty: &Type,
+        key: &[Term<'a>],
+        arguments: &[Term<'a>],
+    ) -> Result<Vec<Scalar<'a>>> {
+        let mut result = Vec::new();
+        for (lane, leaf) in self.leaves(ty)?.iter().enumerate() {
+            let name = format!("result {lane}");
+            if !leaf.is_pointer() {
+                result.push(self.out.memory.foreign_value(&name, key, self.world.width(leaf)));
+                continue;
+            }
+            let offset = self.out.memory.foreign_value(&name, key, self.world.pointer_bits);
+            let any = self.terms.input(&format!("object of {name}"), key, OBJECT_BITS);
+            let object = self.out.memory.foreign_object(self.state.memory, any, arguments);
+            self.out.memory.loaded_objects.push(object);
+            let pointer = Pointer { tag: self.world.unknown_tag(), object, offset: offset.bits };
+            result.push(Scalar { bits: pointer.pack(), ..offset });
+        }
+        Ok(result)
+    }
+
+    fn apply_effects(
+        &mut self,
+        index: Term<'a>,
+        site: &Site,
+        request: &Request<'a>,
+        pointers: &[Passed<'a, '_>],
+    ) {
+        let may_write = |kind| request.effects.on(kind).may_write();
+        let written = pointers.iter().filter(|(_, attributes)| {
+            may_write(MemoryKind::Argument)
+                && !attributes.iter().any(|it| it.is("readonly") || it.is("readnone"))
+        });
+        // Any `int` may be `errno`.
+        let writes_others = may_write(MemoryKind::Other) || may_write(MemoryKind::Errno);
+        if writes_others && !may_write(MemoryKind::Other) {
+            self.inexact("`errnomem`");
+        }
+        let is_kept =
+            site.has("nofree") || self.world.subject(Side::Source).has_attribute("nofree");
+        let effects = CallEffects {
+            index,
+            arguments: pointers.iter().map(|(pointer, _)| pointer.object).collect(),
+            written_arguments: written.map(|(pointer, _)| pointer.object).collect(),
+            writes_others,
+            is_barrier: request.reads(MemoryKind::Other) && request.reads(MemoryKind::Argument),
+            may_free: !is_kept && (writes_others || may_write(MemoryKind::Argument)),
+        };
+        self.state.memory = self.out.memory.change(self.state.memory, Change::Call(effects));
+        self.state.call_count = index.plus(1);
+    }
+}
+
+/// A pointer among the arguments, with its attributes.
+type Passed<'a, 's> = (Pointer<'a>, &'s [&'s Attribute]);

@@ -1,0 +1,107 @@
+//! The C library, whose functions LLVM knows by name.
+
+use ir::{Instruction, Type};
+use itertools::Itertools;
+
+use super::intrinsic::on_integers;
+use super::{Encoder, Result, Scalar, Value};
+use crate::smt::ChoiceKind;
+
+/// The most bytes that `memcmp` is modelled for.
+const MAX_COMPARED_BYTES: u64 = 64;
+
+/// The starts of whole families of names, `new` and `delete` among them.
+const FAMILIES: [&str; 11] =
+    ["__", "_Zn", "_Zd", "_ZSt", "??", "_IO_", "str", "stp", "mem", "wcs", "vec_"];
+const MATH: &str = "acos acosh asin asinh atan atan2 atanh cabs cbrt ceil copysign cos cosh erf exp exp10 exp2 \
+    expm1 fabs fdim floor fma fmax fmaximum_num fmin fminimum_num fmod frexp hypot ilogb ldexp llrint llround log \
+    log10 log1p log2 logb lrint lround modf nan nearbyint nextafter nexttoward pow remainder remquo rint round \
+    roundeven scalbln scalbn sin sincos sinh sqrt tan tanh tgamma trunc abs ffs fls";
+const OTHERS: &str = "abort access aligned_alloc atexit atof atoi atol atoll bcmp bcopy bzero calloc chmod chown \
+    clearerr closedir ctermid execl execle execlp execv execvP execve execvp execvpe exit _Exit fclose fdopen feof \
+    ferror fflush ffsll fgetc fgetpos fgets fileno fiprintf flockfile flsll fopen fork fprintf fputc fputs fread \
+    free fscanf fseek fseeko fsetpos fstat fstatvfs ftell ftello ftrylockfile funlockfile fwrite getc getchar getenv \
+    getitimer getlogin_r getpwnam gets gettimeofday htonl htons iprintf isascii isdigit labs lchown llabs lstat \
+    malloc mkdir mktime ntohl ntohs open opendir pclose perror popen posix_memalign pread printf putc putchar puts \
+    pvalloc pwrite qsort read readlink realloc reallocarray reallocf realpath remove rename rewind rmdir scanf \
+    setbuf setitimer setvbuf siprintf snprintf sprintf sscanf stat statvfs system times tmpfile toascii uname \
+    ungetc unlink unsetenv utime utimes valloc vfprintf vfscanf vprintf vscanf vsnprintf vsprintf vsscanf write";
+
+/// Whether LLVM may know more of a function than its declaration says.
+pub(super) fn is_known_to_llvm(name: &str) -> bool {
+    let plain = name.trim_end_matches("_unlocked").trim_end_matches("64");
+    let is_math =
+        |it: &str| name.strip_prefix(it).is_some_and(|rest| matches!(rest, "" | "f" | "l"));
+    FAMILIES.iter().any(|it| name.starts_with(it))
+        || MATH.split(' ').any(is_math)
+        || OTHERS.split(' ').contains(&plain)
+}
+
+impl<'a> Encoder<'a, '_> {
+    /// The result of a function of the library, if it is modelled.
+    pub(super) fn library(
+        &mut self,
+        name: &str,
+        call: &Instruction,
+        arguments: &[Value<'a>],
+    ) -> Result<Option<Vec<Scalar<'a>>>> {
+        use Type::{Float, Integer, Pointer};
+        let types = call.arguments().iter().map(|it| &it.ty).collect_vec();
+        let scalars = arguments.iter().flat_map(|it| it.iter().copied()).collect_vec();
+        let no = Scalar::defined(self.terms.truth(false));
+        let result = match (name, &types[..], &call.ty) {
+            ("ffs" | "ffsl" | "ffsll", [Integer(8..)], &Integer(width @ 8..)) => {
+                let value = scalars[0].bits;
+                on_integers("cttz", &[scalars[0], no], value.width()).map(|zeros| {
+                    let position = value.is(0).select(value.like(0), zeros.bits.plus(1));
+                    Scalar { bits: position.resize(width, false), ..zeros }
+                })
+            }
+            (
+                "fabs" | "fabsf" | "floor" | "floorf" | "ceil" | "ceilf" | "trunc" | "truncf",
+                [from @ Float(_)],
+                to,
+            ) if *from == to => self.float_function(
+                name.strip_suffix('f').unwrap_or(name),
+                call.flags,
+                to,
+                to,
+                &scalars,
+            )?,
+            ("memcmp" | "bcmp", [Pointer(0), Pointer(0), Integer(_)], &Integer(width @ 8..)) => {
+                self.compare_bytes(&scalars, width, name == "memcmp")
+            }
+            _ => None,
+        };
+        Ok(result.map(|result| vec![result]))
+    }
+
+    /// Only the sign of the result is fixed, and for `bcmp` only whether it is 0.
+    fn compare_bytes(
+        &mut self,
+        arguments: &[Scalar<'a>],
+        width: u32,
+        is_ordered: bool,
+    ) -> Option<Scalar<'a>> {
+        let length = arguments[2]
+            .bits
+            .small()
+            .filter(|&it| it <= MAX_COMPARED_BYTES && arguments[2].poison.is_zero())?;
+        let [left, right] = [arguments[0], arguments[1]].map(|pointer| {
+            let pointer =
+                self.range(pointer, self.terms.number(length, self.world.pointer_bits), false);
+            let bytes = self.read(pointer, length);
+            self.expect_plain(&bytes);
+            bytes.into_iter().map(|it| it.value).collect_vec()
+        });
+        let zero = self.terms.number(0, width);
+        let any = self.choose(ChoiceKind::Loose, zero, width);
+        let positive = zero.less(any).select(any, zero.like(1));
+        let negative = any.sign().select(any, zero.like(-1));
+        Some(left.into_iter().zip(right).rev().fold(Scalar::defined(zero), |rest, (a, b)| {
+            let is_less = if is_ordered { a.bits.below(b.bits) } else { any.sign() };
+            let different = Scalar::defined(is_less.select(negative, positive));
+            Scalar::select(a.bits.equals(b.bits), rest, different).poison_if(a.poison | b.poison)
+        }))
+    }
+}

@@ -1,0 +1,234 @@
+//! Decides whether, for all inputs and choices of the target, the source has choices that do as well.
+//!
+//! Solvers are slow on such a quantifier. So the source's choices are guessed, as terms over the
+//! target's. When an input defeats every guess so far, a second query finds a guess that it does not.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::print::{Quantified, Quantifier};
+use super::{Answer, ChoiceKind, Choices, Model, Session, Side, SolverError, Sort, Term};
+
+const SOURCE: Choices = Choices::all(Side::Source);
+const TARGET: Choices = Choices::all(Side::Target);
+const FROZEN: Choices = Choices::of(Side::Source, ChoiceKind::Frozen);
+
+const MAX_GUESSES: usize = 40;
+/// How many guesses may fit just one input, before the quantifier is left to the solver.
+const MAX_NARROW_GUESSES: usize = 4;
+const MAX_CANDIDATES: usize = 16;
+
+/// That the source has choices for which `excuse` or `goal` holds.
+#[derive(Clone)]
+pub struct Claim<'a> {
+    pub excuse: Term<'a>,
+    pub goal: Term<'a>,
+    /// Values of the target, which a choice of the source may have to equal.
+    pub hints: Vec<Term<'a>>,
+}
+
+pub enum Outcome<'a> {
+    Holds,
+    Fails(Model<'a>),
+}
+
+pub struct Search<'a, 'b> {
+    /// What is true of the inputs that some terms mention.
+    pub facts: &'b dyn Fn(&[Term<'a>]) -> Term<'a>,
+    /// The terms whose values a counterexample gives.
+    pub wanted: &'b [Term<'a>],
+}
+
+/// A term without choices of the source, for each of those.
+type Guess<'a> = FxHashMap<Term<'a>, Term<'a>>;
+
+/// What the target picks anew at each use. A `freeze` of the source must pick before that is known.
+fn late() -> Choices {
+    Choices::of(Side::Target, ChoiceKind::Undef) | Choices::of(Side::Target, ChoiceKind::Passed)
+}
+
+impl<'a> Claim<'a> {
+    /// Whether the order in which the two sides pick matters.
+    pub fn alternates(&self) -> bool {
+        self.goal.has(FROZEN) && self.goal.has(late())
+    }
+
+    fn broken(&self) -> Term<'a> {
+        !self.excuse & !self.goal
+    }
+
+    /// Gives each choice the value of its counterpart in the target, if it has one.
+    fn first_guess(&self) -> Guess<'a> {
+        let (mut guess, mut done) = (Guess::default(), Guess::default());
+        let mut counts = FxHashMap::<Term, usize>::default();
+        let theirs = self.goal.find(TARGET);
+        for choice in [self.goal, self.excuse].into_iter().flat_map(|part| part.find(SOURCE)) {
+            if guess.contains_key(&choice) {
+                continue;
+            }
+            let mut earlier = |it: Term<'a>| guess.get(&it).copied().unwrap_or(it.like(0));
+            let origin = choice.origin().replace(SOURCE, &mut done, &mut earlier);
+            let is_alike = |it: &Term| it.origin() == origin && self.may_be(choice, *it);
+            let alike = theirs.iter().copied().filter(is_alike).collect_vec();
+            let count = counts.entry(origin).or_default();
+            let counterpart = alike.get(*count).or(alike.last()).copied();
+            *count += 1;
+            let own = Some(origin).filter(|&it| !it.is_constant() && self.may_be(choice, it));
+            let hint = || self.hints_for(choice).find(|&it| self.may_be(choice, it));
+            guess.insert(choice, counterpart.or(own).or_else(hint).unwrap_or(choice.like(0)));
+        }
+        guess
+    }
+
+    fn may_be(&self, choice: Term, value: Term) -> bool {
+        let is_too_late = choice.has(FROZEN) && value.has(late()) && self.alternates();
+        choice.sort() == value.sort() && !value.has(SOURCE) && !is_too_late
+    }
+
+    fn hints_for(&self, choice: Term<'a>) -> impl Iterator<Item = Term<'a>> {
+        let hints = self.hints.iter().filter(|hint| matches!(hint.sort(), Sort::Bits(_)));
+        hints.flat_map(move |&hint| match choice.width() {
+            1 => [hint.sign(), !hint.sign()],
+            _ => [hint, hint ^ hint.sign_mask()],
+        })
+    }
+
+    /// The terms that a choice is likely to need to be, the likeliest first.
+    fn candidates(&self, choice: Term<'a>, first: Term<'a>, theirs: &[Term<'a>]) -> Vec<Term<'a>> {
+        let origin = choice.origin();
+        let alike = theirs.iter().copied().filter(|it| it.origin() == origin);
+        let likely = [first].into_iter().chain(alike).chain([origin]).chain(self.hints_for(choice));
+        let likely = likely.filter(|&it| self.may_be(choice, it)).unique().take(MAX_CANDIDATES);
+        let corners = [choice.like(0), choice.like(-1), choice.like(1), choice.sign_mask()];
+        likely.chain(corners).chain([!choice.sign_mask()]).unique().collect()
+    }
+}
+
+impl<'a> Search<'a, '_> {
+    pub fn decide(
+        &self,
+        claim: &Claim<'a>,
+        session: &mut Session,
+    ) -> Result<Outcome<'a>, SolverError> {
+        if claim.alternates() {
+            return self.decide_alternating(claim, session);
+        }
+        let broken = claim.broken();
+        let first = claim.first_guess();
+        let (choices, theirs) = (broken.find(SOURCE), broken.find(TARGET));
+        let candidates = choices.iter().map(|&choice| {
+            (
+                choice,
+                claim.candidates(choice, first.get(&choice).copied().unwrap_or(choice), &theirs),
+            )
+        });
+        let candidates = candidates.collect_vec();
+        let fixed = frontier(broken);
+        let mut wanted = [self.wanted, &fixed].concat();
+        wanted.extend(candidates.iter().flat_map(|(_, terms)| terms).unique());
+
+        let mut defeated = apply(broken, &first);
+        let mut narrow = 0;
+        for _ in 0..MAX_GUESSES {
+            let Answer::Possible(model) = session.check(self.with_facts(defeated), &wanted)? else {
+                return Ok(Outcome::Holds);
+            };
+            let mut values = fixed.iter().map(|&term| (term, model.value(term))).collect();
+            let mended = !broken.replace(SOURCE, &mut values, &mut |choice| choice);
+            let Some((guess, is_narrow)) = next_guess(mended, &candidates, &model, session)? else {
+                return Ok(Outcome::Fails(model));
+            };
+            defeated = defeated & apply(broken, &guess);
+            narrow += usize::from(is_narrow);
+            if narrow > MAX_NARROW_GUESSES {
+                break;
+            }
+        }
+        let body = self.with_facts(defeated) & broken;
+        self.leave_to_solver(vec![(Quantifier::ForAll, choices)], body, session)
+    }
+
+    fn decide_alternating(
+        &self,
+        claim: &Claim<'a>,
+        session: &mut Session,
+    ) -> Result<Outcome<'a>, SolverError> {
+        let guess = claim.first_guess();
+        let frozen = |choice| guess.get(&choice).copied().unwrap_or(choice);
+        let goal = claim.goal.replace(FROZEN, &mut Guess::default(), &mut { frozen });
+        if let Outcome::Holds = self.decide(&Claim { goal, ..claim.clone() }, session)? {
+            return Ok(Outcome::Holds);
+        }
+        let broken = claim.broken();
+        let (early, rest) = broken.find(SOURCE).into_iter().partition(|it| it.has(FROZEN));
+        let prefix = vec![
+            (Quantifier::ForAll, early),
+            (Quantifier::Exists, broken.find(late())),
+            (Quantifier::ForAll, rest),
+        ];
+        self.leave_to_solver(prefix, self.with_facts(broken), session)
+    }
+
+    fn leave_to_solver(
+        &self,
+        prefix: Vec<(Quantifier, Vec<Term<'a>>)>,
+        body: Term<'a>,
+        session: &mut Session,
+    ) -> Result<Outcome<'a>, SolverError> {
+        Ok(match session.ask(&Quantified { prefix, body }, self.wanted, false)? {
+            Answer::Impossible => Outcome::Holds,
+            Answer::Possible(model) => Outcome::Fails(model),
+        })
+    }
+
+    fn with_facts(&self, formula: Term<'a>) -> Term<'a> {
+        formula & (self.facts)(&[formula])
+    }
+}
+
+/// Choices for which `mended` holds, and whether some are plain numbers and not candidates.
+fn next_guess<'a>(
+    mended: Term<'a>,
+    candidates: &[(Term<'a>, Vec<Term<'a>>)],
+    model: &Model<'a>,
+    session: &mut Session,
+) -> Result<Option<(Guess<'a>, bool)>, SolverError> {
+    if candidates.is_empty() {
+        return Ok(None);
+    }
+    let (terms, choices) = (mended.terms, candidates.iter().map(|it| it.0).collect_vec());
+    let among = |most: usize| {
+        terms.all(candidates.iter().map(|(choice, candidates)| {
+            terms.any(candidates.iter().take(most).map(|&it| choice.equals(model.value(it))))
+        }))
+    };
+    let limits = [(among(3), false), (among(usize::MAX), false), (terms.truth(true), true)];
+    for (limit, is_narrow) in limits {
+        if let Answer::Possible(found) = session.check(mended & limit, &choices)? {
+            let guess = candidates.iter().map(|(choice, candidates)| {
+                let value = found.value(*choice);
+                let candidate = candidates.iter().find(|&&it| model.value(it) == value);
+                (*choice, candidate.copied().unwrap_or(value))
+            });
+            return Ok(Some((guess.collect(), is_narrow)));
+        }
+    }
+    Ok(None)
+}
+
+fn apply<'a>(formula: Term<'a>, guess: &Guess<'a>) -> Term<'a> {
+    formula.replace(SOURCE, &mut guess.clone(), &mut |choice| choice.like(0))
+}
+
+/// The largest strings of bits in `formula` that do not depend on the source's choices.
+fn frontier(formula: Term<'_>) -> Vec<Term<'_>> {
+    let mut found = Vec::new();
+    if formula.has(SOURCE) {
+        Term::walk(&[formula], |term| {
+            let is_fixed = !term.has(SOURCE) && matches!(term.sort(), Sort::Bits(_));
+            found.extend(is_fixed.then_some(term));
+            !is_fixed
+        });
+    }
+    found
+}
