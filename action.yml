@@ -14,6 +14,15 @@ inputs:
   sarif-file:
     description: Where to write a SARIF report as well. None is written by default.
     default: ""
+  compare-old:
+    description: A file or folder with an earlier build's IR. What has changed in `compare-new` goes into the job's summary.
+    default: ""
+  compare-new:
+    description: The file or folder with this build's IR.
+    default: .
+  compare-flags:
+    description: Flags for `irlens compare`, separated by white space, such as `--max-growth spills=0`.
+    default: ""
 
 runs:
   using: composite
@@ -58,3 +67,6 @@ runs:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_FLAGS: ${{ inputs.flags }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}
+        INPUT_COMPARE_OLD: ${{ inputs.compare-old }}
+        INPUT_COMPARE_NEW: ${{ inputs.compare-new }}
+        INPUT_COMPARE_FLAGS: ${{ inputs.compare-flags }}

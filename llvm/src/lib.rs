@@ -18,6 +18,7 @@ mod coalescing;
 mod cost;
 mod facts;
 mod intrinsics;
+mod overruns;
 mod tools;
 mod verify;
 mod warp;

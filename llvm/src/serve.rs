@@ -9,7 +9,8 @@ use protocol::framing::{Frame, Tag};
 use protocol::request::{self, Request};
 
 use crate::{
-    allocation, bitcode, coalescing, confinement, cost, facts, intrinsics, tools, verify, warp,
+    allocation, bitcode, coalescing, confinement, cost, facts, intrinsics, overruns, tools, verify,
+    warp,
 };
 
 /// LLVM recurses along chains of values, types and metadata. Only touched pages cost memory.
@@ -37,6 +38,7 @@ fn respond(name: &[u8], payload: Vec<u8>) -> Option<Vec<u8>> {
         facts::hidden_recurrences,
         intrinsics::find,
         intrinsics::list,
+        overruns::find,
         tools::assemble,
         tools::blame,
         tools::compile,

@@ -65,6 +65,16 @@ fn the_action_annotates_writes_sarif_and_runs_no_input() {
     assert!(project.read("a.sarif").contains("my%20ir/late.ll"));
     assert!(!fs::exists(project.path("ran")).unwrap());
     action("warned.ll", "").exits(0);
+    let compare = [
+        ("INPUT_PATHS", "warned.ll"),
+        ("INPUT_COMPARE_OLD", "old.ll"),
+        ("INPUT_COMPARE_NEW", "warned.ll"),
+        ("INPUT_COMPARE_FLAGS", "--max-growth findings=0"),
+        ("GITHUB_STEP_SUMMARY", "summary.md"),
+    ];
+    std::fs::write(project.path("old.ll"), "").unwrap();
+    Run::of(project.program(format!("{SCRIPTS}/action")).env("PATH", &path).envs(compare)).exits(1);
+    assert!(project.read("summary.md").contains("1 finding came"));
     action("./a.sarif", "").exits(2).prints("would overwrite");
     action("warned.ll", "--select all\n--fail-on warning").exits(1);
 }

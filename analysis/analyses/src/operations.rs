@@ -48,7 +48,7 @@ pub fn headline(instruction: &Instruction) -> TextRange {
 }
 
 /// Whether the context's function is the entry of a GPU's program.
-pub(crate) fn is_kernel(context: &Context) -> bool {
+pub fn is_kernel(context: &Context) -> bool {
     let annotations = context.lookup(Key::named(Namespace::Metadata, b"nvvm.annotations"));
     let annotations = annotations.into_iter().flat_map(|list| &list.references);
     let marks = |node: &Item| {

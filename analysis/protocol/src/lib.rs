@@ -11,6 +11,7 @@ pub mod framing;
 pub mod gpu;
 pub mod intrinsics;
 pub mod machine_ir;
+pub mod overruns;
 pub mod pipeline;
 pub mod request;
 pub mod target;

@@ -87,12 +87,13 @@ SimplifyQuery Analyses::query(const Instruction &place) {
           &conditions};
 }
 
-void Analyses::promote() {
+void Analyses::promote(bool rotates) {
   tags.loosen();
   conditions = {};
   evolution().forgetAllLoops();
   FunctionPassManager passes;
-  cantFail(managers->builder.parsePassPipeline(passes, "sroa<preserve-cfg>,loop(loop-rotate)"));
+  cantFail(managers->builder.parsePassPipeline(
+      passes, rotates ? "sroa<preserve-cfg>,loop(loop-rotate)" : "mem2reg"));
   passes.run(function, manager());
 }
 

@@ -39,8 +39,9 @@ public:
   /// The line of the terminator of the block that headed `loop` in the source.
   unsigned headerLine(const llvm::Loop &loop) const { return headers.lookup(&loop); }
 
-  /// Runs `sroa` and `loop-rotate`. Loops keep their identity; values do not.
-  void promote();
+  /// Runs `sroa` and `loop-rotate`, or else only `mem2reg`, which leaves arrays and accesses whole.
+  /// Loops keep their identity; values do not.
+  void promote(bool rotates = true);
 
   llvm::Function &function;
   Tags tags;

@@ -34,7 +34,7 @@ enum Extent<'a> {
 }
 
 impl Action {
-    fn verb(self) -> &'static str {
+    pub fn verb(self) -> &'static str {
         match self {
             Self::Read => "reads",
             Self::Write => "writes",

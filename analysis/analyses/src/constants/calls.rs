@@ -10,6 +10,7 @@ const NEVER_RETURN: &[&str] = &["abort", "exit", "_exit", "longjmp", "llvm.trap"
 
 #[derive(Clone, Copy)]
 pub struct CallSite<'a> {
+    pub id: InstructionId,
     pub instruction: &'a Instruction,
     pub call: &'a Call,
     pub target: &'a Operand,
@@ -47,18 +48,18 @@ impl<'a> CallSite<'a> {
 }
 
 impl<'a> ConstantAnalysis<'a> {
-    pub(super) fn call_site(&self, id: InstructionId) -> Option<CallSite<'a>> {
+    pub fn call_site(&self, id: InstructionId) -> Option<CallSite<'a>> {
         let instruction = &self.body[id];
         let (call, target) = (instruction.call()?, instruction.callee()?);
         let name = target.global().map_or("", |_| &self.context.text(target.range)[1..]);
         let callee =
             target.global().and_then(|key| Some((key, self.context.lookup(key)?.function()?)));
         let callee = callee.filter(|(_, callee)| !callee.is_broken);
-        Some(CallSite { instruction, call, target, name: name.trim_matches('"'), callee })
+        Some(CallSite { id, instruction, call, target, name: name.trim_matches('"'), callee })
     }
 
     /// A function attribute, on the call or on the callee.
-    fn call_attribute(&self, site: &CallSite<'a>, keyword: &str) -> Option<&'a Attribute> {
+    pub fn call_attribute(&self, site: &CallSite<'a>, keyword: &str) -> Option<&'a Attribute> {
         let on_callee = || self.attribute(&site.callee?.1.attributes, keyword);
         on_callee().or_else(|| self.attribute(&site.call.attributes, keyword))
     }

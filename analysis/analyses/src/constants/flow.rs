@@ -1,10 +1,16 @@
 //! Follows flags, such as "this slot may have been written", along a function's paths.
 
-use ir::{Body, InstructionId, Table};
+use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
+
+use ir::{BlockId, Body, InstructionId, Table};
+use rustc_hash::FxHashMap;
 
 /// The most batches of histories that are solved. More would grow faster than the function.
 const MOST_BATCHES: usize = 64;
 const MOST_ROUNDS: usize = 24;
+/// The most blocks that are searched for one finding's path.
+const MOST_SEARCHED: usize = 512;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
@@ -53,4 +59,22 @@ fn solve(body: &Body, histories: &[History]) -> Option<Vec<(usize, InstructionId
         }
     }
     None
+}
+
+/// The blocks of a shortest path, with both of its ends.
+pub(super) fn shortest_path(body: &Body, from: BlockId, to: BlockId) -> Option<Vec<BlockId>> {
+    let (mut onward, mut pending) = (FxHashMap::from_iter([(to, None)]), VecDeque::from([to]));
+    while let Some(block) = pending.pop_front().filter(|_| !onward.contains_key(&from)) {
+        for &earlier in
+            body.graph().predecessors(block).iter().take(MOST_SEARCHED.saturating_sub(onward.len()))
+        {
+            if let Entry::Vacant(entry) = onward.entry(earlier) {
+                entry.insert(Some(block));
+                pending.push_back(earlier);
+            }
+        }
+    }
+    onward
+        .contains_key(&from)
+        .then(|| std::iter::successors(Some(from), |block| onward[block]).collect())
 }

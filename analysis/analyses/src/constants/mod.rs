@@ -5,14 +5,19 @@ mod accesses;
 mod calls;
 mod fates;
 pub mod flow;
+mod frees;
 mod objects;
+mod origins;
 mod slots;
 mod values;
+
+use std::cell::OnceCell;
 
 pub use accesses::{Access, Action};
 pub use calls::CallSite;
 use document::Context;
 pub use fates::Fate;
+pub use frees::UseAfterFree;
 use ir::{
     Attribute, BlockId, Body, Function, Instruction, InstructionId, Opcode, Operand, Table, Term,
     ValueId,
@@ -21,6 +26,9 @@ pub use slots::{Role, SlotUse};
 pub use values::{Base, Known, MemoryLocation};
 
 use crate::layout::Layout;
+
+/// How many blocks are shown at each end of a long path.
+const PATH_ENDS: usize = 3;
 
 pub struct ConstantAnalysis<'a> {
     pub context: &'a Context<'a>,
@@ -37,6 +45,7 @@ pub struct ConstantAnalysis<'a> {
     reach: Table<InstructionId, Reach>,
     contents: Table<ValueId, slots::Content>,
     slot_uses: Vec<SlotUse>,
+    uses_after_free: OnceCell<Vec<UseAfterFree<'a>>>,
 }
 
 /// Whether an instruction runs when its function is called.
@@ -62,6 +71,7 @@ impl<'a> ConstantAnalysis<'a> {
             reach: Table::filled(body.instructions.len(), Reach::Never),
             contents: slots::contents(context, body),
             slot_uses: Vec::new(),
+            uses_after_free: OnceCell::new(),
         };
         if body.has_known_flow && !body.blocks.is_empty() {
             analysis.walk();
@@ -72,6 +82,24 @@ impl<'a> ConstantAnalysis<'a> {
 
     pub fn can_run(&self, instruction: InstructionId) -> bool {
         self.reach[instruction] != Reach::Never
+    }
+
+    /// Whether every call of the function gets to `instruction`.
+    pub fn always_runs(&self, instruction: InstructionId) -> bool {
+        self.reach[instruction] == Reach::Always
+    }
+
+    /// A shortest way between two blocks, as in "`%entry` → `%then`". There is none within a block.
+    pub fn path(&self, from: BlockId, to: BlockId) -> Option<String> {
+        let blocks = flow::shortest_path(self.body, from, to).filter(|blocks| blocks.len() > 1)?;
+        let name = |&block: &BlockId| {
+            document::wording::quote(self.body[block].name.spelling(self.context.source()))
+        };
+        let mut names = Vec::from_iter(blocks.iter().map(name));
+        if names.len() > 2 * PATH_ENDS + 1 {
+            names.splice(PATH_ENDS..names.len() - PATH_ENDS, ["…".into()]);
+        }
+        Some(names.join(" → "))
     }
 
     /// The start of a message that says what `instruction` does, with a verb to follow.

@@ -2,6 +2,7 @@
 
 use document::Context;
 use ir::{Body, Instruction, InstructionId, Opcode, Table, ValueId};
+use rustc_hash::FxHashSet;
 
 use super::{Base, ConstantAnalysis};
 
@@ -78,6 +79,34 @@ impl ConstantAnalysis<'_> {
             (one, other) if one == other => first < second,
             (one, other) => self.body.dominators().dominates(one, other),
         }
+    }
+
+    /// The instructions from which an object may be written through a pointer that is not followed.
+    pub fn escapes(&self) -> Vec<(Base, InstructionId)> {
+        // A variable that one store fills hides nothing, if each load of it is known.
+        let loads = self.body.instructions.iter().filter(|it| it.opcode == Opcode::Load);
+        let unknown =
+            loads.filter(|load| load.result.is_none_or(|value| self.known[value].base().is_none()));
+        let opaque: FxHashSet<ValueId> =
+            unknown.filter_map(|load| load.address()?.value()).collect();
+        let is_followed = |slot: ValueId| {
+            matches!(self.contents[slot], Content::StoredBy(_)) && !opaque.contains(&slot)
+        };
+        let mut escapes = Vec::new();
+        for (id, instruction) in self.body.instructions.entries() {
+            let result = instruction.result.and_then(|value| self.known[value].base());
+            let is_kept = instruction.opcode == Opcode::Store
+                && instruction.address().and_then(|it| it.value()).is_some_and(is_followed);
+            for (index, operand) in instruction.operands.iter().enumerate() {
+                let base = operand.value().and_then(|value| self.known[value].base());
+                let is_plain = role(self.context, instruction, index) != Role::Escape
+                    || instruction.opcode == Opcode::ICmp;
+                escapes.extend(
+                    base.filter(|_| !is_plain && !is_kept && result != base).map(|base| (base, id)),
+                );
+            }
+        }
+        escapes
     }
 
     pub(super) fn find_slot_uses(&self) -> Vec<SlotUse> {

@@ -2,6 +2,7 @@
 
 use analyses::summary::{Content, Offsets, Passed, Prototype, Summary};
 use document::wording::{counted, quote};
+use ir::CallingConvention;
 use itertools::Itertools;
 
 use crate::program::{Linked, Program};
@@ -42,7 +43,9 @@ pub(super) fn mismatches<'a>(program: &Program<'a>) -> Vec<Mismatch<'a>> {
         let side = |prototype| Side { summary: declared.member.summary, prototype };
         let theirs = Side { summary: defined.member.summary, prototype: &theirs.prototype };
         // Clang declares a function so when it needs only the address.
-        let is_placeholder = !ours.is_called && side(&ours.prototype).text() == "void ()";
+        let is_placeholder = !ours.is_called
+            && ours.prototype.convention() == CallingConvention::C
+            && side(&ours.prototype).text() == "void ()";
         let whole = (!ours.prototype.is_unprototyped() && !is_placeholder).then(|| {
             (&declared.symbol.place, &ours.prototype, difference(side(&ours.prototype), theirs))
         });

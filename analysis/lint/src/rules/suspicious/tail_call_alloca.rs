@@ -7,10 +7,10 @@ use syntax::ast;
 use crate::rules::{Check, rule};
 
 rule! {
-    /// Finds a `tail` call that is given a pointer into one of the caller's `alloca`s.
+    /// Finds a `tail` call that is given a pointer into one of the caller's `alloca`s or `byval` parameters.
     ///
     /// `tail` promises that the callee does not touch them, so stores before the call may be dropped.
-    /// A `byval` argument is a copy, and is fine.
+    /// To pass it `byval` makes a copy, and is fine.
     ///
     /// ```llvm,bad
     /// declare void @fill(ptr)
@@ -43,9 +43,10 @@ fn check(analysis: &ConstantAnalysis, report: &mut Report) {
         let mut arguments = site.instruction.arguments().iter().enumerate();
         let found =
             arguments.find_map(|(index, argument)| match analysis.known(argument).base()? {
-                base @ Base::Slot(_) if argument.ty.is_pointer() => (!site.has(index, "byval")
-                    && !site.has(index, "readnone"))
-                .then_some((argument, base)),
+                base if argument.ty.is_pointer() && is_in_frame(analysis, base) => {
+                    (!site.has(index, "byval") && !site.has(index, "readnone"))
+                        .then_some((argument, base))
+                }
                 _ => None,
             });
         let Some((argument, base)) = found else { continue };
@@ -57,6 +58,15 @@ fn check(analysis: &ConstantAnalysis, report: &mut Report) {
         if let Some(edit) = remove_tail(&analysis.context.item, site.instruction) {
             diagnostic.safe_fix("Remove `tail`", [edit]);
         }
+    }
+}
+
+fn is_in_frame(analysis: &ConstantAnalysis, base: Base) -> bool {
+    match base {
+        Base::Parameter(index) => {
+            analysis.function.parameters[index].attributes.iter().any(|it| it.is("byval"))
+        }
+        _ => matches!(base, Base::Slot(_)),
     }
 }
 

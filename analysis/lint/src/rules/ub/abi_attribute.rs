@@ -1,4 +1,5 @@
 use analyses::constants::ConstantAnalysis;
+use analyses::operations::ABI_ATTRIBUTES;
 use document::Report;
 use document::wording::quote;
 use ir::{Argument, Attribute};
@@ -9,9 +10,9 @@ use crate::rules::{Check, rule};
 rule! {
     /// Finds an argument that the call and the callee pass in different ways.
     ///
-    /// `zeroext`, `signext`, `inreg`, `byval`, `byref`, `inalloca`, `preallocated` and `sret` are part of
-    /// the calling convention, so both sides must have them, with the same type. Otherwise the effect
-    /// depends on the target.
+    /// `zeroext`, `signext`, `inreg`, `byval`, `byref`, `inalloca`, `preallocated`, `sret`, `nest` and Swift's
+    /// attributes are part of the calling convention, so both sides must have them, with the same type. Nor may a call
+    /// claim one for its result that the callee lacks. Otherwise the effect depends on the target.
     ///
     /// ```llvm,bad
     /// declare void @take(ptr byval(i64))
@@ -33,15 +34,23 @@ rule! {
     "abi-attribute", Ub, Warning, Check::Constants(check)
 }
 
-const ABI: [&str; 8] =
-    ["zeroext", "signext", "inreg", "byval", "byref", "inalloca", "preallocated", "sret"];
-
 fn check(analysis: &ConstantAnalysis, report: &mut Report) {
     for site in analysis.calls.iter().filter(|site| !site.is_intrinsic()) {
         let Some((key, callee)) = site.callee else { continue };
         // Arguments of the wrong type or number are a matter for `call-signature`.
         if callee.signature != site.call.signature {
             continue;
+        }
+        let lacks = |word: &&str| callee.result_attributes.iter().all(|it| !it.is(word));
+        for claim in &site.call.result_attributes {
+            if let Some(word) = ABI_ATTRIBUTES.into_iter().filter(lacks).find(|word| claim.is(word))
+            {
+                let name = analysis.quote(site.target);
+                let message =
+                    format!("{name} does not return its result as `{word}`, {DEPENDS_ON_TARGET}");
+                report.at(claim.range, message).help("use the same attribute on both sides");
+                report.relate_definition(key, "the callee");
+            }
         }
         for (index, (argument, parameter)) in
             site.call.arguments.iter().zip(&callee.parameters).enumerate()
@@ -60,7 +69,7 @@ fn check(analysis: &ConstantAnalysis, report: &mut Report) {
 
 fn difference(passed: &[Attribute], taken: &[Attribute]) -> Option<String> {
     let mut keywords =
-        passed.iter().chain(taken).filter_map(|a| ABI.into_iter().find(|&k| a.is(k)));
+        passed.iter().chain(taken).filter_map(|a| ABI_ATTRIBUTES.into_iter().find(|&k| a.is(k)));
     keywords.find_map(|keyword| {
         let [passed, taken] =
             [passed, taken].map(|side| side.iter().find_map(|a| a.keyword(keyword)));

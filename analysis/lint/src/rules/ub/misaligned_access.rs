@@ -1,13 +1,14 @@
 use analyses::constants::{Base, ConstantAnalysis, MemoryLocation};
 use document::Report;
-use ir::{Opcode, Operation, Term, Type};
+use ir::{Argument, Attribute, Opcode, Operation, Term, Type};
 use rustc_hash::FxHashSet;
 
 use crate::rules::{Check, rule};
 
 rule! {
-    /// Finds an access that claims more alignment than its `alloca` or global gives it at that offset.
+    /// Finds an access that claims more alignment than its object gives it at that offset.
     ///
+    /// The object is an `alloca`, a global, an allocation of constant size, or a parameter with `align`.
     /// A load or a store with no `align` claims the alignment of its type. An object that is aligned to too
     /// little is reported once, and not at all if the function looks at its address's bits.
     ///
@@ -80,6 +81,24 @@ fn inspected_objects<'a>(analysis: &ConstantAnalysis<'a>) -> FxHashSet<Base> {
 fn object_alignment(analysis: &ConstantAnalysis, base: Base) -> Option<(u64, bool)> {
     let (written, ty, is_ours) = match base {
         Base::Slot(id) => (analysis.body[id].alignment, analysis.body[id].written_type(), true),
+        Base::Allocation(id) => {
+            let site = analysis.call_site(id)?;
+            let stated = stated_alignment(
+                site.call.result_attributes.iter().chain(&site.callee?.1.result_attributes),
+            );
+            // Every allocator aligns an object at least as a pointer, if it can hold one.
+            let usual = analysis
+                .layout
+                .size(&Type::Pointer(0))
+                .filter(|&it| analysis.object_size(base) >= Some(it));
+            return Some((stated.or(usual.filter(|_| !analysis.layout.data.is_guessed()))?, false));
+        }
+        Base::Parameter(index) => {
+            return Some((
+                stated_alignment(&analysis.function.parameters[index].attributes)?,
+                false,
+            ));
+        }
         _ => {
             let variable = analysis.variable(base)?;
             let is_ours = variable.alignment.is_some() && analysis.final_variable(base).is_some();
@@ -98,4 +117,11 @@ fn object_alignment(analysis: &ConstantAnalysis, base: Base) -> Option<(u64, boo
     let is_natural = analysis.layout.size(element) == Some(abi)
         && analysis.layout.preferred_alignment(element) == Some(abi);
     Some((abi, is_ours && is_natural))
+}
+
+fn stated_alignment<'a>(attributes: impl IntoIterator<Item = &'a Attribute>) -> Option<u64> {
+    attributes.into_iter().find_map(|attribute| match attribute.keyword("align")? {
+        &Argument::Integer(bytes @ 1..) => Some(bytes),
+        _ => None,
+    })
 }

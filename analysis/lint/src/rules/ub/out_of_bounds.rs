@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use analyses::constants::{Action, Base, ConstantAnalysis, MemoryLocation};
 use document::Report;
 use document::wording::counted;
-use ir::{BlockId, Opcode};
+use ir::BlockId;
 use rustc_hash::FxHashMap;
 
 use crate::rules::{Check, rule};
@@ -43,7 +43,9 @@ type Series = BTreeMap<i64, BlockId>;
 
 fn check(analysis: &ConstantAnalysis, report: &mut Report) {
     let series = std::cell::LazyCell::new(|| series(analysis));
-    let unavoidable = std::cell::LazyCell::new(|| last_unavoidable_block(analysis));
+    let unavoidable = std::cell::LazyCell::new(|| {
+        analysis.body.last_unavoidable_block().unwrap_or(BlockId::ENTRY)
+    });
     for access in &analysis.accesses {
         if let Some(MemoryLocation { base, offset: Some(offset) }) = access.known.place()
             && let Some(room) = analysis.object_size(base)
@@ -82,17 +84,6 @@ fn series(analysis: &ConstantAnalysis) -> FxHashMap<(Base, Action, u64), Series>
         }
     }
     series
-}
-
-/// The last block that lies on every path to a `ret`.
-fn last_unavoidable_block(analysis: &ConstantAnalysis) -> BlockId {
-    let dominators = analysis.body.dominators();
-    let returns = analysis.instructions.iter().filter(|it| it.opcode == Opcode::Ret);
-    let common = returns.map(|ret| ret.block).reduce(|common, other| {
-        let mut ancestors = std::iter::successors(Some(common), |&block| dominators.parent(block));
-        ancestors.find(|&block| dominators.dominates(block, other)).unwrap_or(BlockId::ENTRY)
-    });
-    common.unwrap_or(BlockId::ENTRY)
 }
 
 /// Whether an access is one of three that are evenly spaced, each in a block of its own. Two are
