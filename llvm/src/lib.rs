@@ -4,6 +4,7 @@
 //! process that started the worker does.
 
 // What the handlers share.
+mod allocator;
 mod bridge;
 mod confinement;
 mod load;

@@ -76,6 +76,7 @@ pub fn serve(build: &str) -> ExitCode {
         eprintln!("irlens-llvm {build} is started by `irlens`: run that instead");
         return ExitCode::from(2);
     };
+    crate::allocator::install();
     confinement::limit_memory(memory.saturating_add(STACK_SIZE as u64));
     panic::set_hook(Box::new(|panic| {
         eprintln!("a bug in irlens-llvm: {panic}");

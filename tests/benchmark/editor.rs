@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
+use crate::growth::peak_megabytes;
 use crate::{Client, Cost, quantile};
 
 const PLACES: usize = 60;
@@ -50,15 +51,32 @@ pub fn figures(text: &str, peer: Cost) -> Vec<(&'static str, f64)> {
             times.entry(figure).or_default().push(timed(ask));
         }
     }
+    let llvms = places.iter().zip((2 * PLACES as u32 + 1..).step_by(2)).take(5).map(
+        |(&(line, _), version)| {
+            let (end, fault) = (text.lines().nth(line).unwrap().len(), ", !nonnull !{}");
+            let seconds = timed(|| {
+                if !edit(&mut client, &uri, version, (line, end, end), fault) {
+                    client.wait_for(|message| has_error(message, line));
+                }
+            });
+            edit(&mut client, &uri, version + 1, (line, end, end + fault.len()), "");
+            seconds
+        },
+    );
+    let llvms = quantile(llvms.collect(), 0.5);
     client.idle();
     let mut figures = vec![
         ("open to definition", opened),
         ("edit, median", quantile(edits.clone(), 0.5)),
+        ("LLVM's error after an edit", llvms),
         ("edit, p95", quantile(edits, 0.95)),
     ];
     figures.extend(times.into_iter().map(|(figure, samples)| (figure, quantile(samples, 0.5))));
     figures.iter_mut().for_each(|(_, seconds)| *seconds /= peer.seconds);
-    figures.push(("the server's memory", peak_megabytes(client.process_id()) / peer.megabytes));
+    figures.push((
+        "the server's memory",
+        peak_megabytes(client.process_id()).unwrap() / peer.megabytes,
+    ));
     figures
 }
 
@@ -89,19 +107,16 @@ fn edit(
     let params = json!({"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"range": range, "text": text}]});
     client.received.clear();
     client.notify("textDocument/didChange", params);
-    let published = client.wait_for(|message| message["params"]["version"] == version);
+    has_error(&client.wait_for(|message| message["params"]["version"] == version), line)
+}
+
+fn has_error(published: &Value, line: usize) -> bool {
     let is_here = |found: &Value| found["severity"] == 1 && found["range"]["start"]["line"] == line;
-    published["params"]["diagnostics"].as_array().unwrap().iter().any(is_here)
+    published["params"]["diagnostics"].as_array().is_some_and(|all| all.iter().any(is_here))
 }
 
 fn timed(work: impl FnOnce()) -> f64 {
     let start = Instant::now();
     work();
     start.elapsed().as_secs_f64()
-}
-
-fn peak_megabytes(process: u32) -> f64 {
-    let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap();
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-    peak.trim_end_matches("kB").trim().parse::<f64>().unwrap() / 1024.0
 }

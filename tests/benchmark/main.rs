@@ -1,9 +1,11 @@
 //! Times irlens beside `llvm-as`, in one run. Linux only.
 //!
 //! `cargo bench` makes its own inputs, and `cargo bench -- FILE...` takes yours. A C file is
-//! taken for kernels, and is timed before and after the coalescing fixes.
+//! taken for kernels, and is timed before and after the coalescing fixes. `growth` runs every
+//! command on each shape of file, and `growth:WORD` only the pairs that have the word.
 
 mod editor;
+mod growth;
 mod inputs;
 mod kernels;
 
@@ -31,13 +33,17 @@ fn main() -> ExitCode {
     for file in given.iter().map(repository_path) {
         match file.extension() {
             Some(extension) if extension == "c" => holds &= kernels::run(&file),
+            None if let Some(filter) =
+                file.file_name().and_then(|it| it.to_str()?.strip_prefix("growth")) =>
+            {
+                holds &= growth::run(filter.trim_start_matches(':'));
+            }
             _ => module(&file),
         }
     }
     if given.is_empty() {
         module(&inputs::compiled(folder.path()));
-        growth(folder.path());
-        holds = kernels::run(&repository_path("tests/benchmark/kernels.c"));
+        holds = growth::run("") & kernels::run(&repository_path("tests/benchmark/kernels.c"));
     }
     if holds { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
@@ -68,28 +74,6 @@ fn module(file: &Path) {
         batch.chain(editor::figures(&std::fs::read_to_string(file).unwrap(), peer))
     {
         println!("  {figure:<28} {share:.4}");
-    }
-}
-
-fn growth(folder: &Path) {
-    let irlens = executables::irlens();
-    println!("\nThe cost of ten times the input, for `check --no-llvm --select all`:");
-    for (name, count, generate) in inputs::GENERATORS {
-        let [small, large] = [count / 10, count].map(|count| {
-            let file = folder.join("generated.ll");
-            std::fs::write(&file, generate(count)).unwrap();
-            typical((0..ROUNDS).map(|_| {
-                run(
-                    &[&irlens, "check", "--isolated", "--no-cache", "--no-llvm", "--select", "all"],
-                    &file,
-                )
-            }))
-        });
-        let (time, memory) = (large.seconds / small.seconds, large.megabytes / small.megabytes);
-        println!(
-            "  {count:>7} {name:<20} {time:4.1} times the time ({:.0} ms), {memory:4.1} times the memory",
-            large.seconds * 1e3
-        );
     }
 }
 

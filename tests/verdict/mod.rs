@@ -2,6 +2,7 @@
 
 mod agreement;
 mod corner_cases;
+mod one_function;
 mod places;
 mod workers;
 

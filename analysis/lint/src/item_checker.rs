@@ -5,13 +5,19 @@ use std::sync::Arc;
 
 use analyses::constants::ConstantAnalysis;
 use document::{Checker, Context, Document, Options, Report, Rule, RuleSet, Severity, verifier};
+use protocol::shared_text::SharedText;
 
 use crate::rules::suspicious::unused_suppression;
 use crate::rules::{self, Check};
 
 /// Reads `text`, and runs the selected rules on each item, now and after every edit.
 pub fn analyse(text: &str, options: Arc<Options>) -> Document {
-    Document::new(text, options, |selected| Box::new(ItemChecker::new(selected)))
+    analyse_owned(text.to_owned(), options)
+}
+
+/// [`analyse`], without a copy of the text.
+pub fn analyse_owned(text: impl Into<SharedText>, options: Arc<Options>) -> Document {
+    Document::new(text.into(), options, |selected| Box::new(ItemChecker::new(selected)))
 }
 
 #[derive(Debug)]

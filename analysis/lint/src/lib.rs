@@ -13,5 +13,5 @@ mod program;
 pub mod rules;
 
 pub use diagnostics::{diagnostics, most_severe_diagnostics};
-pub use item_checker::analyse;
+pub use item_checker::{analyse, analyse_owned};
 pub use llvm_lints::{LlvmLints, SkippedRule};

@@ -14,6 +14,7 @@ pub mod machine_ir;
 pub mod overruns;
 pub mod pipeline;
 pub mod request;
+pub mod shared_text;
 pub mod target;
 pub mod tools;
 pub mod verify;

@@ -1,10 +1,13 @@
 //! How a request reaches LLVM, wherever that runs.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+
+use crate::shared_text::SharedText;
 
 /// How to get LLVM's programs.
 pub const INSTALL_PROGRAMS: &str = "install `llvm-22` (Debian, Ubuntu) or `llvm-tools` 22 \
@@ -42,10 +45,26 @@ pub enum Reuse {
 #[derive(Clone, Debug)]
 pub struct EncodedRequest {
     pub name: &'static str,
-    pub payload: Vec<u8>,
+    /// The payload's start, and the rest of it if that is too large to be copied.
+    head: Vec<u8>,
+    tail: Vec<SharedText>,
     pub reuse: Reuse,
     pub time_limit: Duration,
     pub needs_programs: bool,
+}
+
+impl EncodedRequest {
+    pub fn pieces(&self) -> impl Iterator<Item = &[u8]> {
+        std::iter::once(&*self.head).chain(self.tail.iter().map(|text| text.as_bytes()))
+    }
+
+    pub fn payload(&self) -> Cow<'_, [u8]> {
+        if self.tail.is_empty() {
+            self.head.as_slice().into()
+        } else {
+            Vec::from_iter(self.pieces()).concat().into()
+        }
+    }
 }
 
 /// Why there is no response.
@@ -98,18 +117,30 @@ pub trait Llvm: Sync {
 
 impl dyn Llvm + '_ {
     pub fn send<R: Request>(&self, request: &R) -> Result<R::Response, Failure> {
-        self.send_encoded::<R>(encode(request), request.time_limit(), request.needs_programs())
+        self.send_encoded::<R>(
+            encode(request),
+            Vec::new(),
+            request.time_limit(),
+            request.needs_programs(),
+        )
     }
 
     /// Sends a request that is too large to be held twice.
     pub(crate) fn send_encoded<R: Request>(
         &self,
-        payload: Vec<u8>,
+        head: Vec<u8>,
+        tail: Vec<SharedText>,
         time_limit: Duration,
         needs_programs: bool,
     ) -> Result<R::Response, Failure> {
-        let request =
-            EncodedRequest { name: R::NAME, payload, reuse: R::REUSE, time_limit, needs_programs };
+        let request = EncodedRequest {
+            name: R::NAME,
+            head,
+            tail,
+            reuse: R::REUSE,
+            time_limit,
+            needs_programs,
+        };
         decode(&self.exchange(request)?)
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::request;
 use crate::request::{Failure, Llvm, Request};
+use crate::shared_text::SharedText;
 
 /// Asks whether `llvm-as` accepts a text.
 #[derive(Serialize, Deserialize)]
@@ -85,16 +86,10 @@ impl Request for LocateFailures<'_> {
 }
 
 impl Verify<'_> {
-    /// Sends a text of `length` bytes that lies in `pieces`, without joining them first.
-    pub fn send_pieces<'p>(
-        pieces: impl Iterator<Item = &'p str>,
-        length: usize,
-        llvm: &dyn Llvm,
-    ) -> Result<VerifyResult, Failure> {
-        let mut payload = request::encode(&length);
-        payload.reserve_exact(length);
-        pieces.for_each(|piece| payload.extend_from_slice(piece.as_bytes()));
-        llvm.send_encoded::<Self>(payload, time_limit(length), false)
+    /// Sends a text that lies in `pieces`, without copying it.
+    pub fn send_shared(pieces: Vec<SharedText>, llvm: &dyn Llvm) -> Result<VerifyResult, Failure> {
+        let length: usize = pieces.iter().map(|piece| piece.len()).sum();
+        llvm.send_encoded::<Self>(request::encode(&length), pieces, time_limit(length), false)
     }
 }
 

@@ -1,5 +1,6 @@
 //! `full`: each diagnostic with its source lines.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
 
@@ -52,7 +53,8 @@ fn render_each(
     if diagnostics.is_empty() {
         return Vec::new();
     }
-    let (name, text) = (super::name(path), with_line_feeds(&document.text()));
+    let (name, text) = (super::name(path), document.shared_text());
+    let text = with_line_feeds(&text);
     let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
     let locator = Locator::new(text.as_bytes(), document);
     let mut output = Vec::new();
@@ -78,7 +80,10 @@ fn render_each(
 }
 
 /// Turns each lone carriage return into a line feed, the renderer's only line end.
-fn with_line_feeds(text: &str) -> String {
+fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    if !text.contains('\r') {
+        return text.into();
+    }
     let lines = lines::with_ends(text);
     lines.flat_map(|line| line.strip_suffix('\r').map_or([line, ""], |line| [line, "\n"])).collect()
 }

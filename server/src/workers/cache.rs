@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use protocol::request::{EncodedRequest, Failure};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::sized_cache::SizedCache;
 
@@ -18,7 +18,9 @@ pub(super) struct Cache(SizedCache<u128, Response>);
 
 /// The key of a request to the LLVM that has this `stamp`.
 pub(super) fn key(request: &EncodedRequest, stamp: u64) -> u128 {
-    xxh3_128_with_seed(&request.payload, xxh3_64(request.name.as_bytes()) ^ stamp)
+    let mut hasher = Xxh3::with_seed(xxh3_64(request.name.as_bytes()) ^ stamp);
+    request.pieces().for_each(|piece| hasher.update(piece));
+    hasher.digest128()
 }
 
 impl Default for Cache {

@@ -133,9 +133,10 @@ impl Worker {
 
     fn send(&mut self, request: EncodedRequest, deadline: &mut Deadline) -> Result<(), Failure> {
         let name = Frame { tag: Tag::Name, length: request.name.len() }.to_bytes();
-        let payload = Frame { tag: Tag::Payload, length: request.payload.len() }.to_bytes();
-        let mut parts =
-            [&name, request.name.as_bytes(), &payload, &request.payload].map(IoSlice::new);
+        let length = request.pieces().map(<[u8]>::len).sum();
+        let payload = Frame { tag: Tag::Payload, length }.to_bytes();
+        let parts = [&name, request.name.as_bytes(), &payload].into_iter().chain(request.pieces());
+        let mut parts = Vec::from_iter(parts.filter(|part| !part.is_empty()).map(IoSlice::new));
         let mut rest = &mut parts[..];
         while !rest.is_empty() {
             match self.channel.write_vectored(rest) {

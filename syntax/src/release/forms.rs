@@ -125,7 +125,8 @@ impl FormUse<'_> {
 /// Visits each use of a form that a release from 15 on added, and of the few earlier ones that
 /// irlens writes.
 pub fn visit_forms<'a>(tree: &'a Tree, visit: &mut impl FnMut(FormUse<'a>)) {
-    for owner in std::iter::once(tree.root()).chain(tree.root().descendants()) {
+    let nodes = std::iter::once(tree.root()).chain(tree.root().descendants());
+    for owner in nodes.filter(|node| !node.kind().is_token()) {
         for node in owner.children() {
             if let Some((form, release)) = form_of(node, owner) {
                 visit(FormUse { form, release, node, owner });

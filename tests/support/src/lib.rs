@@ -10,6 +10,7 @@ pub mod llvm;
 mod lsp;
 mod project;
 pub mod report;
+pub mod shapes;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,7 +1,9 @@
 //! Which functions are worth compiling for a warning. Compiling them all would cost as much as `llc`.
 
 use document::Context;
-use ir::{Architecture, Body, Instruction, InstructionId, LoopId, Operand, Term};
+use ir::{
+    Architecture, BlockId, Body, Definition, Id, Instruction, InstructionId, LoopId, Operand, Term,
+};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -95,7 +97,8 @@ fn at_risk(context: &Context, pressure: &Pressure) -> f32 {
     let mut values = FxHashSet::default();
     for block in body.blocks.ids() {
         let all = body[block].instructions();
-        let is_full = is_crowded(pressure, pressure.peak(all.clone()), all.count());
+        let movable = all.clone().count().min(INSTRUCTIONS_PER_VALUE * off_the_chain(body, block));
+        let is_full = is_crowded(pressure, pressure.peak(all), movable);
         let is_tight = |id: InstructionId| is_full || may_call(context, &body[id]);
         let live = pressure.liveness.across(body, block, is_tight).into_iter();
         values.extend(
@@ -108,6 +111,23 @@ fn at_risk(context: &Context, pressure: &Pressure) -> f32 {
         home(body, value).map_or(0.0, |block| likelihoods[block] * registers as f32)
     };
     values.into_iter().map(weight).sum()
+}
+
+/// How many of a block's instructions are not on its longest chain of dependencies, along which
+/// nothing can be reordered.
+fn off_the_chain(body: &Body, block: BlockId) -> usize {
+    let range = &body[block].instructions;
+    let mut depths: Vec<usize> = Vec::with_capacity(range.len());
+    for id in body[block].instructions() {
+        let depth = |operand: &Operand| match body[operand.value()?].definition {
+            Definition::Instruction(source) => {
+                depths.get(source.index().checked_sub(range.start)?).copied()
+            }
+            _ => None,
+        };
+        depths.push(1 + body[id].operands.iter().filter_map(depth).max().unwrap_or(0));
+    }
+    range.len() - depths.into_iter().max().unwrap_or(0)
 }
 
 /// Memory and floating-point intrinsics often become library calls.

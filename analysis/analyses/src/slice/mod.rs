@@ -13,7 +13,9 @@ mod builder;
 pub mod declaration;
 mod excerpt;
 mod tags;
+mod verbatim;
 mod writer;
 
 pub use builder::{Extras, SliceError, caveat, edited, of_functions, refusal, target_lines, text};
 pub use tags::{instruction, line, source_loop, source_spelling};
+pub use verbatim::verbatim;

@@ -9,7 +9,7 @@ use super::suppression::Suppressions;
 use super::{Document, Module, PlacedItem};
 use crate::Diagnostic;
 
-/// The most undefined names that get a suggestion, since each one reads every name.
+/// The most undefined names that get a thorough search for a suggestion.
 const SUGGESTIONS: usize = 64;
 /// A name can have any number of uses, and each is a related place.
 const MOST_RELATED: usize = 100;
@@ -28,10 +28,10 @@ impl Document {
             for module in self.modules() {
                 total += module.items.finding_count(tier);
                 for (item, finding) in module.findings(tier).take(room) {
-                    let suggests = finding.wants_suggestion && suggestions > 0;
-                    suggestions -= usize::from(suggests);
+                    let is_thorough = finding.wants_suggestion && suggestions > 0;
+                    suggestions -= usize::from(is_thorough);
                     room -= 1;
-                    diagnostics.push(module.complete(item, finding, suggests));
+                    diagnostics.push(module.complete(item, finding, is_thorough));
                 }
             }
         }
@@ -72,12 +72,13 @@ impl Module {
         &self,
         item: PlacedItem,
         finding: &Finding,
-        suggests: bool,
+        is_thorough: bool,
     ) -> Diagnostic {
         let mut diagnostic = finding.diagnostic.clone();
         let items = || self.items().map(PlacedItem::item);
-        if suggests
-            && let Some(near) = self.symbols.suggest(&item.text()[diagnostic.range], items())
+        if finding.wants_suggestion
+            && let Some(near) =
+                self.symbols.suggest(&item.text()[diagnostic.range], items(), is_thorough)
         {
             diagnostic.suggest(&near);
         }

@@ -5,6 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use ir::lower::Environment;
 use ir::{Body, Entity, Function, HiddenUses, Key, Reference, Unsupported, lower};
+use once_cell::race::OnceBox;
+use protocol::shared_text::SharedText;
 use syntax::flat::Tree;
 use syntax::{Piece, Problem, SyntaxKind, TextRange, TextSize, lines};
 
@@ -34,15 +36,24 @@ pub struct Item {
     pub hidden_uses: HiddenUses,
     /// What `entity` leaves out of the text.
     pub unsupported: Option<Unsupported>,
-    text: Box<str>,
+    pub(super) text: SharedText,
     pub(super) is_anchor: bool,
     pub(super) affects_lowering: bool,
     pub(super) is_ascii: bool,
     pub(super) newline_count: u32,
-    newlines: OnceLock<Box<[TextSize]>>,
-    pub(super) comments: OnceLock<Box<[TextRange]>>,
-    pub(super) tree: CachedTree,
+    derived: OnceBox<Derived>,
 }
+
+/// What is worked out from an item's text on demand. Most items are never asked.
+#[derive(Debug, Default)]
+pub(super) struct Derived {
+    newlines: OnceLock<Box<[TextSize]>>,
+    pub comments: OnceLock<Box<[TextRange]>>,
+    pub tree: CachedTree,
+}
+
+// A module with debug info has one for each of its metadata nodes.
+const _: () = assert!(size_of::<Item>() <= 176);
 
 /// An item, and what the rules found in it.
 #[derive(Clone, Debug)]
@@ -61,8 +72,13 @@ pub struct PlacedItem<'a> {
 }
 
 impl Item {
-    pub(super) fn lower(id: ItemId, text: &str, piece: Piece, environment: &Environment) -> Self {
-        let tree = syntax::parse(text);
+    pub(super) fn lower(
+        id: ItemId,
+        text: SharedText,
+        piece: Piece,
+        environment: &Environment,
+    ) -> Self {
+        let tree = syntax::parse(&text);
         let definition = lower::definition(&tree);
         let (entity, unsupported) = lower::entity(&tree, environment);
         Self {
@@ -77,7 +93,7 @@ impl Item {
             problems: tree.problems.into(),
             is_anchor: piece.is_anchor,
             affects_lowering: piece.affects_lowering,
-            ..Self::verbatim(id, text)
+            ..Self::verbatim(id, text.clone())
         }
     }
 
@@ -88,11 +104,11 @@ impl Item {
             affects_lowering: self.affects_lowering,
             ..Piece::default()
         };
-        Self::lower(self.id, &self.text, piece, environment)
+        Self::lower(self.id, self.text.clone(), piece, environment)
     }
 
     /// Text that is not IR.
-    pub(super) fn verbatim(id: ItemId, text: &str) -> Self {
+    pub(super) fn verbatim(id: ItemId, text: SharedText) -> Self {
         Self {
             id,
             entity: Entity::Other,
@@ -104,15 +120,17 @@ impl Item {
             evidence: Evidence::default(),
             hidden_uses: HiddenUses::default(),
             unsupported: None,
-            text: text.into(),
             is_anchor: false,
             affects_lowering: false,
             is_ascii: text.is_ascii(),
             newline_count: lines::ends(text.as_bytes()).count() as u32,
-            newlines: OnceLock::new(),
-            comments: OnceLock::new(),
-            tree: CachedTree::default(),
+            derived: OnceBox::new(),
+            text,
         }
+    }
+
+    pub(super) fn derived(&self) -> &Derived {
+        self.derived.get_or_init(Box::default)
     }
 
     pub fn text(&self) -> &str {
@@ -159,7 +177,9 @@ impl Item {
     /// The offset of the last byte of each line end.
     pub fn newlines(&self) -> &[TextSize] {
         let offsets = || lines::ends(self.text.as_bytes());
-        self.newlines.get_or_init(|| offsets().map(|offset| TextSize::new(offset as u32)).collect())
+        self.derived()
+            .newlines
+            .get_or_init(|| offsets().map(|offset| TextSize::new(offset as u32)).collect())
     }
 
     /// The whole lines that `range` touches, with the last one's end.

@@ -19,6 +19,7 @@ mod symbols;
 mod syntax_tree;
 mod test;
 mod tracking;
+mod typos;
 mod update;
 
 use std::sync::Arc;
@@ -28,6 +29,7 @@ use directives::Directives;
 pub use findings::{Checker, MakeChecker, Report};
 pub use item::{Item, ItemId, PlacedItem};
 pub use module::Module;
+use protocol::shared_text::SharedText;
 pub use release::{Evidence, FileRelease, ReleaseSource};
 use syntax::container;
 use syntax::lit::Script;
@@ -41,7 +43,7 @@ use crate::{Options, RuleSet};
 pub struct Document {
     directives: Arc<Directives>,
     /// The text, if the parts hold what `sed` makes of it. Both have the same offsets.
-    written: Option<Arc<str>>,
+    written: Option<SharedText>,
     /// The parts, which cover the text. There is always at least one.
     parts: Vec<Module>,
 }
@@ -55,14 +57,14 @@ pub struct Work {
 
 impl Document {
     /// Analyses `text` on every core.
-    pub fn new(text: &str, options: Arc<Options>, make_checker: MakeChecker) -> Self {
-        let script = Script::parse(text);
-        let (container, parts) = container::divide(text, script.kind());
+    pub fn new(text: SharedText, options: Arc<Options>, make_checker: MakeChecker) -> Self {
+        let script = Script::parse(&text);
+        let (container, parts) = container::divide(&text, script.kind());
         let (directives, substituted) =
-            Directives::read(text, script, container, options, make_checker);
+            Directives::read(&text, script, container, options, make_checker);
         let (directives, written) =
-            (Arc::new(directives), substituted.as_ref().map(|_| text.into()));
-        let parts = parts::read(substituted.as_deref().unwrap_or(text), parts, &directives);
+            (Arc::new(directives), substituted.as_ref().map(|_| text.clone()));
+        let parts = parts::read(&substituted.map_or(text, SharedText::from), parts, &directives);
         let mut document = Self { directives, written, parts };
         document.place_parts();
         document
@@ -76,7 +78,7 @@ impl Document {
         }
         let mut text = self.text();
         text.replace_range(std::ops::Range::<usize>::from(range), content);
-        *self = Self::new(&text, self.options().clone(), self.directives.make_checker);
+        *self = Self::new(text.into(), self.options().clone(), self.directives.make_checker);
         let items = self.parts.iter().map(|part| part.items.len()).sum();
         Work { lowered: items, checked: items }
     }
@@ -169,6 +171,15 @@ impl Document {
     /// A copy of the whole text.
     pub fn text(&self) -> String {
         self.slice(TextRange::up_to(self.end()))
+    }
+
+    /// The whole text, which is no copy until the document is edited.
+    pub fn shared_text(&self) -> SharedText {
+        let pieces = Vec::from_iter(self.parts.iter().flat_map(Module::shared_text));
+        match (&self.written, &SharedText::joined(pieces.iter())[..]) {
+            (Some(whole), _) | (None, [whole]) => whole.clone(),
+            _ => self.text().into(),
+        }
     }
 
     pub fn slice(&self, range: TextRange) -> String {

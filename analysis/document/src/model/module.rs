@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use ir::lower::Environment;
 use ir::{Architecture, Key, Triple, Type};
+use protocol::shared_text::SharedText;
 use protocol::target::Target;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -48,7 +49,7 @@ pub struct Module {
 
 impl Module {
     pub(super) fn new(
-        text: &str,
+        text: &SharedText,
         part: &Part,
         inherited: Arc<[String]>,
         directives: Arc<Directives>,
@@ -59,9 +60,12 @@ impl Module {
             inherited.iter().map(String::as_str).chain(ambient.map(|piece| &text[piece.range])),
         );
         let entries = if part.is_ir {
-            lower(text, &pieces, |index| ItemId((index as u64 + 1) * ID_SPACING), &environment)
+            lower(text, &pieces, &environment)
         } else {
-            vec![Entry { item: Arc::new(Item::verbatim(ItemId(ID_SPACING), text)), results: None }]
+            vec![Entry {
+                item: Arc::new(Item::verbatim(ItemId(ID_SPACING), text.clone())),
+                results: None,
+            }]
         };
         let items = || entries.iter().map(|entry| &*entry.item);
         let mut uses = Uses::default();
@@ -190,6 +194,11 @@ impl Module {
         text
     }
 
+    /// Its text in a few pieces, none of them a copy.
+    pub fn shared_text(&self) -> Vec<SharedText> {
+        SharedText::joined(self.items().map(|item| &item.item().text))
+    }
+
     pub fn items(&self) -> impl Iterator<Item = PlacedItem<'_>> {
         self.items.iter().map(|entry| self.place(entry))
     }
@@ -220,14 +229,10 @@ impl Module {
     }
 }
 
-pub(super) fn lower(
-    text: &str,
-    pieces: &[Piece],
-    id: impl Fn(usize) -> ItemId + Sync,
-    environment: &Environment,
-) -> Vec<Entry> {
+fn lower(text: &SharedText, pieces: &[Piece], environment: &Environment) -> Vec<Entry> {
     let lower = |(index, piece): (usize, &Piece)| {
-        Item::lower(id(index), &text[piece.range], *piece, environment)
+        let id = ItemId((index as u64 + 1) * ID_SPACING);
+        Item::lower(id, text.slice(piece.range), *piece, environment)
     };
     balanced(pieces)
         .enumerate()

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ir::Entity;
+use protocol::shared_text::SharedText;
 use rayon::prelude::*;
 use syntax::container::Part;
 
@@ -11,9 +12,13 @@ use super::directives::Directives;
 
 /// Analyses each part. A partial snapshot takes the `target` lines of the last whole one before
 /// it, or else of the first.
-pub(super) fn read(text: &str, parts: Vec<Part>, directives: &Arc<Directives>) -> Vec<Module> {
+pub(super) fn read(
+    text: &SharedText,
+    parts: Vec<Part>,
+    directives: &Arc<Directives>,
+) -> Vec<Module> {
     let read = |part: &Part, inherited| {
-        Module::new(&text[part.range], part, inherited, directives.clone())
+        Module::new(&text.slice(part.range), part, inherited, directives.clone())
     };
     let whole: Vec<Option<Module>> = parts
         .par_iter()

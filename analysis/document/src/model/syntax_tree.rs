@@ -41,7 +41,7 @@ impl Item {
     /// The root of the item's rowan tree. The first call parses the item, so a rule should call
     /// this only once it has something to report.
     pub fn syntax(&self) -> SyntaxNode {
-        SyntaxNode::new_root(self.tree.get_or_build(|| self.parse().green()))
+        SyntaxNode::new_root(self.derived().tree.get_or_build(|| self.parse().green()))
     }
 
     /// The innermost `N` that holds `range`. This leads from the IR to the tree, since each
@@ -53,7 +53,10 @@ impl Item {
     /// The ranges of the comments that lie wholly in `range`. They outlive the tree, since every
     /// fix of a file needs them after every edit.
     pub fn comment_ranges(&self, range: TextRange) -> impl Iterator<Item = TextRange> {
-        let all = self.comments.get_or_init(|| self.comments().map(|it| it.text_range()).collect());
+        let all = self
+            .derived()
+            .comments
+            .get_or_init(|| self.comments().map(|it| it.text_range()).collect());
         let first = all.partition_point(|comment| comment.start() < range.start());
         all[first..].iter().copied().take_while(move |comment| comment.end() <= range.end())
     }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use ir::lower::Environment;
 use ir::{Body, Conduct, Key, Namespace};
 use itertools::Itertools;
+use protocol::shared_text::SharedText;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use syntax::{Piece, TextRange, TextSize};
@@ -40,8 +41,15 @@ impl Module {
             self.environment = Arc::new(environment);
         }
 
-        let added =
-            module::lower(&window.text, &window.pieces, |index| ids[index], &self.environment);
+        // Each item gets a text of its own, or else a small one would keep its large neighbour's.
+        let lower = |(piece, &id): (&Piece, &ItemId)| {
+            let text = SharedText::from(window.text[piece.range].to_owned());
+            Entry {
+                item: Arc::new(Item::lower(id, text, *piece, &self.environment)),
+                results: None,
+            }
+        };
+        let added: Vec<Entry> = module::balanced(&window.pieces).zip(&ids).map(lower).collect();
         let (old, new) =
             (|| removed.iter().map(|item| &**item), || added.iter().map(|entry| &*entry.item));
         changed.extend(differing(old(), new(), interface));

@@ -59,9 +59,11 @@ pub fn parse(text: &str) -> Document {
 
 /// [`parse`], for a text whose release is known.
 pub fn parse_for(text: &str, release: Option<Release>) -> Document {
-    Document::new(text, Arc::new(Options { release, ..Options::default() }), |_| {
-        Box::new(ValidityOnly)
-    })
+    Document::new(
+        text.to_owned().into(),
+        Arc::new(Options { release, ..Options::default() }),
+        |_| Box::new(ValidityOnly),
+    )
 }
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {

@@ -76,6 +76,17 @@ impl LlvmFindings {
         may_differ
     }
 
+    /// Takes in the errors in a function that was just edited. The next verification replaces them.
+    pub fn record_errors(&mut self, document: &Document, mut errors: Vec<Diagnostic>) -> bool {
+        self.verifier.retain(|tracked| document.locate(tracked).is_some());
+        let shown = self.merge(document, Vec::new());
+        errors.retain(|error| {
+            !shown.iter().any(|it| it.is_rejection() && it.range.intersect(error.range).is_some())
+        });
+        self.verifier.extend(errors.iter().map(|error| document.track(error.clone())));
+        !errors.is_empty()
+    }
+
     /// Forgets the functions that are gone, and queues the candidates whose stamp is new.
     pub fn plan(
         &mut self,

@@ -16,11 +16,15 @@ pub use gaps::Gap;
 pub use incremental::{Candidate, FunctionQueue, LlvmFindings};
 use itertools::Itertools;
 use protocol::request::{Failure, Llvm};
+use protocol::shared_text::SharedText;
 use rayon::prelude::*;
 pub use verification::Verification;
 
-use crate::llvm_lints::{self, SkippedRule};
+use crate::llvm_lints::{self, LlvmLints, SkippedRule};
 use crate::llvm_verifier;
+
+/// The size from which a pool of threads is cheap beside the work.
+const LARGE: usize = 4 << 20;
 
 /// What both engines found in one text.
 pub struct CheckResult {
@@ -38,25 +42,64 @@ pub struct CheckResult {
 /// Checks a file's bytes with the selected rules. Without `llvm`, only our own engine runs.
 pub fn run(bytes: &[u8], options: Arc<Options>, llvm: Option<&dyn Llvm>) -> CheckResult {
     let Some(llvm) = llvm else {
-        let (document, own) = analyse(bytes, options);
+        let (document, own) = analyse(document::decode(bytes).into_owned().into(), options);
         return CheckResult::new(document, own, Verification::default());
     };
-    let mut result = verify(bytes, options, llvm);
+    // The third stage needs nothing of the second, which takes longest in a large file.
+    let mut lints = Vec::new();
+    let mut result =
+        verify_and(bytes, options, llvm, |document| lints = lint_functions(document, llvm));
     if verification::allows_llvm_lints(result.failure.as_ref()) {
-        result.lint_functions(llvm);
+        result.add_lints(lints);
     }
     result
 }
 
 /// Runs the first two stages, which find every error.
 pub fn verify(bytes: &[u8], options: Arc<Options>, llvm: &dyn Llvm) -> CheckResult {
+    verify_and(bytes, options, llvm, |_| {})
+}
+
+fn verify_and(
+    bytes: &[u8],
+    options: Arc<Options>,
+    llvm: &dyn Llvm,
+    meanwhile: impl FnOnce(&Document) + Send,
+) -> CheckResult {
     let mut own = Vec::new();
-    let (document, response) = llvm_verifier::verify_while(bytes, llvm, || {
+    let (document, response) = llvm_verifier::verify_while(bytes, llvm, |text| {
         let document;
-        (document, own) = analyse(bytes, options);
+        (document, own) = beside_llvm(text.len(), || analyse(text, options));
+        meanwhile(&document);
         document
     });
     CheckResult::new(document, own, response.into())
+}
+
+/// Runs `work` on one core fewer while LLVM reads a large text, since LLVM is the slower.
+fn beside_llvm<T: Send>(size: usize, work: impl FnOnce() -> T + Send) -> T {
+    let pool = || {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads((rayon::current_num_threads() - 1).max(1))
+            .build()
+            .ok()
+    };
+    match (size >= LARGE).then(pool).flatten() {
+        Some(pool) => pool.install(work),
+        None => work(),
+    }
+}
+
+fn lint_functions(document: &Document, llvm: &dyn Llvm) -> Vec<Result<LlvmLints, Failure>> {
+    // The largest go first, so that no core is left alone with one at the end.
+    let functions =
+        llvm_lints::functions(document).sorted_by_key(|function| Reverse(function.len()));
+    let mut results: Vec<_> = functions
+        .par_bridge()
+        .map(|function| (function, llvm_lints::run(document, function, llvm)))
+        .collect();
+    results.sort_by_key(|(function, _)| function.start());
+    results.into_iter().map(|(_, result)| result).collect()
 }
 
 /// Whether `rule` reports anything in a document that LLVM accepts. Stops at the first diagnostic.
@@ -68,8 +111,8 @@ pub fn reports(document: &Document, rule: &Rule, llvm: &dyn Llvm) -> bool {
         })
 }
 
-fn analyse(bytes: &[u8], options: Arc<Options>) -> (Document, Vec<Diagnostic>) {
-    let document = crate::analyse(&document::decode(bytes), options);
+fn analyse(text: SharedText, options: Arc<Options>) -> (Document, Vec<Diagnostic>) {
+    let document = crate::analyse_owned(text, options);
     let diagnostics = crate::diagnostics(&document);
     (document, diagnostics)
 }
@@ -101,17 +144,8 @@ impl CheckResult {
         }
     }
 
-    fn lint_functions(&mut self, llvm: &dyn Llvm) {
-        let document = &self.document;
-        // The largest go first, so that no core is left alone with one at the end.
-        let functions =
-            llvm_lints::functions(document).sorted_by_key(|function| Reverse(function.len()));
-        let mut results: Vec<_> = functions
-            .par_bridge()
-            .map(|function| (function, llvm_lints::run(document, function, llvm)))
-            .collect();
-        results.sort_by_key(|(function, _)| function.start());
-        for (_, result) in results {
+    fn add_lints(&mut self, results: Vec<Result<LlvmLints, Failure>>) {
+        for result in results {
             match result {
                 Ok(lints) => {
                     self.diagnostics.extend(lints.diagnostics);

@@ -6,6 +6,7 @@ use std::thread;
 
 use document::{Diagnostic, Document, Module, Report};
 use protocol::request::{Failure, Llvm};
+use protocol::shared_text::SharedText;
 use protocol::verify::{Verify, VerifyResult};
 
 use super::diagnostics::{LlvmDiagnostic, LlvmDiagnostics};
@@ -25,13 +26,8 @@ const THREADED_SIZE: usize = 256 << 10;
 /// Verifies each module of a document whose text is exact, as an editor's is.
 /// A crash of LLVM is one of the diagnostics; a failure means that the file was not verified.
 pub fn verify_document(document: &Document, llvm: &dyn Llvm) -> Result<LlvmDiagnostics, Failure> {
-    let verify_module = |module: &Module, llvm: &dyn Llvm| {
-        Verify::send_pieces(
-            module.items().map(|item| item.item().text()),
-            module.range().len().into(),
-            llvm,
-        )
-    };
+    let verify_module =
+        |module: &Module, llvm: &dyn Llvm| Verify::send_shared(module.shared_text(), llvm);
     verify_modules(document, llvm, verify_module, |module| module.text().into_bytes().into())
 }
 
@@ -39,12 +35,23 @@ pub fn verify_document(document: &Document, llvm: &dyn Llvm) -> Result<LlvmDiagn
 pub fn verify_while(
     bytes: &[u8],
     llvm: &dyn Llvm,
-    analyse: impl FnOnce() -> Document,
+    analyse: impl FnOnce(SharedText) -> Document + Send,
 ) -> (Document, Result<LlvmDiagnostics, Failure>) {
-    let (document, mut whole) = thread::scope(|scope| {
-        let request = (bytes.len() >= THREADED_SIZE).then(|| scope.spawn(|| verify(bytes, llvm)));
-        (analyse(), request.and_then(|request| request.join().ok()))
-    });
+    let decoded = document::decode(bytes);
+    let (is_exact, text) =
+        (matches!(decoded, Cow::Borrowed(_)), SharedText::from(decoded.into_owned()));
+    let (document, mut whole) = if bytes.len() < THREADED_SIZE {
+        (analyse(text), None)
+    } else {
+        let sent = text.clone();
+        let send = move || {
+            if is_exact { Verify::send_shared(vec![sent], llvm) } else { verify(bytes, llvm) }
+        };
+        thread::scope(|scope| {
+            let request = scope.spawn(send);
+            (analyse(text), request.join().ok())
+        })
+    };
     let verify_module = |module: &Module, reader: &dyn Llvm| {
         let part = module_bytes(bytes, module);
         let is_as_sent = matches!(part, Cow::Borrowed(part) if part.len() == bytes.len())

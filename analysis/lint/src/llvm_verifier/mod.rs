@@ -7,9 +7,11 @@ mod driver;
 mod duplicates;
 mod machine_ir;
 mod messages;
+mod one_function;
 mod requests;
 mod snapshot;
 mod translated;
 
 pub use diagnostics::LlvmDiagnostics;
 pub use driver::{verify_document, verify_while};
+pub use one_function::verify_function;

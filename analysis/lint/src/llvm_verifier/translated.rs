@@ -50,7 +50,7 @@ fn old_forms(module: &Module) -> impl Iterator<Item = Change> {
 
 impl Llvm for Translated<'_> {
     fn exchange(&self, request: EncodedRequest) -> Result<Arc<[u8]>, Failure> {
-        let translation = self.translate(request::decode(&request.payload)?)?;
+        let translation = self.translate(request::decode(&request.payload())?)?;
         let text = ModuleText(translation.bytes.as_slice().into());
         let original = |offset: u32| translation.original_offset(offset.into()).into();
         let response = if request.name == Verify::NAME {

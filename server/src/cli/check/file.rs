@@ -236,11 +236,12 @@ impl FileResult {
 
 impl Summarized {
     fn of(source: &Source, document: &Document) -> Option<Self> {
-        let (summary, text) = (Summary::of(document, Encoding::Characters)?, document.text());
+        let (summary, text) =
+            (Summary::of(document, Encoding::Characters)?, document.shared_text());
         Some(Self {
             summary,
             digest: digest(&text),
-            text: source.is_stdin.then(|| text.into_bytes()),
+            text: source.is_stdin.then(|| text.as_bytes().into()),
         })
     }
 }

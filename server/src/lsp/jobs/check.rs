@@ -4,9 +4,10 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use lint::check::{Candidate, FunctionQueue, Verification};
+use lint::llvm_verifier::verify_function;
 use protocol::request::Failure;
 use tokio::sync::mpsc::Receiver;
-use tokio::time::timeout;
+use tokio::time::sleep;
 
 use crate::lsp::memory;
 use crate::lsp::state::{Busy, CheckState, LlvmState, OpenFile, Session, Snapshot};
@@ -16,6 +17,8 @@ use crate::workers::Priority;
 // bounds.
 const MIN_PAUSE: Duration = Duration::from_millis(50);
 const MAX_PAUSE: Duration = Duration::from_secs(10);
+/// Where the pause is longer than the least, the edited function is verified alone after this one.
+const FUNCTION_PAUSE: Duration = Duration::from_millis(10);
 /// About what `llvm-as` takes for a byte. A verification that was cached, or cut short by a
 /// half-typed line, says little about the next one.
 const COST_PER_BYTE: Duration = Duration::from_nanos(30);
@@ -28,26 +31,32 @@ pub(super) async fn keep_checking(
     file: Weak<OpenFile>,
     mut edits: Receiver<Busy>,
 ) {
-    let mut next = edits.recv().await;
-    while let Some(mut busy) = next {
-        let Some(pause) = file.upgrade().map(|file| pause(&file)) else { return };
-        while let Ok(Some(newer)) = timeout(pause, edits.recv()).await {
-            busy = newer;
-        }
-        let Some(file) = file.upgrade() else { return };
+    while let Some(_busy) = edits.recv().await
+        && let Some(file) = file.upgrade()
+    {
         let revision = file.revision();
         let snapshot = Snapshot::for_job(session.clone(), file, revision, Priority::Background);
-        check(&snapshot).await;
-        if snapshot.file.check.lock().findings.has_unconfirmed() {
-            if let Ok(newer) = timeout(UNCONFIRMED_TIMEOUT, edits.recv()).await {
-                next = newer;
-                continue;
-            }
-            update(&snapshot, |check| check.findings.drop_unconfirmed());
-        }
-        drop((snapshot, busy));
-        next = edits.recv().await;
+        snapshot.revision.superseded.run_until_cancelled(check_after_pauses(&snapshot)).await;
     }
+}
+
+async fn check_after_pauses(snapshot: &Snapshot) {
+    let pause = pause(&snapshot.file);
+    if pause > MIN_PAUSE {
+        sleep(FUNCTION_PAUSE).await;
+        step(snapshot, verify_edited_function).await;
+    }
+    sleep(pause).await;
+    check(snapshot).await;
+    if snapshot.file.check.lock().findings.has_unconfirmed() {
+        sleep(UNCONFIRMED_TIMEOUT).await;
+        update(snapshot, |check| check.findings.drop_unconfirmed());
+    }
+}
+
+fn verify_edited_function(snapshot: &Snapshot) {
+    let errors = verify_function(&snapshot.document, snapshot.file.cursor(), snapshot.llvm());
+    update(snapshot, |check| check.findings.record_errors(&snapshot.document, errors));
 }
 
 fn pause(file: &OpenFile) -> Duration {

@@ -78,7 +78,7 @@ impl OpenFile {
     pub fn open(session: &Session, item: lsp::TextDocumentItem) -> Option<(Arc<Self>, JobWakeups)> {
         let settings = session.settings();
         let (config, options) = settings.resolve(session, &item.uri, Choices::default());
-        let analyse = || lint::analyse(&item.text, Arc::new(options));
+        let analyse = || lint::analyse_owned(item.text, Arc::new(options));
         let document = catch_panic(session, &item.uri, analyse)?;
         let revision = Revision::new(document, item.version, config, settings);
         let ((publisher, publish), (checker, check)) = (Wakeup::new(), Wakeup::new());

@@ -20,7 +20,7 @@ type Response = Result<Arc<[u8]>, Failure>;
 
 impl Job<'_> {
     pub fn respond(&self, request: EncodedRequest) -> Response {
-        let payload = &request.payload;
+        let payload = &request.payload();
         match request.name {
             Verify::NAME => self.infallible(payload, verify::verify),
             LocateFailures::NAME => self.infallible(payload, verify::locate_failures),

@@ -14,7 +14,7 @@ rule! {
     ///
     /// The object is an `alloca`, or what `malloc` returns for a constant size. Once its address goes anywhere else,
     /// all of it counts as written. Compilers copy padding and unused halves around, so a load counts only if it names a field of a
-    /// named struct, or its value is computed with.
+    /// named struct, or its value is computed with. Nor does one count that may be a union's, behind a test of its tag.
     ///
     /// ```llvm,bad
     /// %point = type { i32, i32 }
@@ -86,7 +86,17 @@ fn check(analysis: &ConstantAnalysis, report: &mut Report) {
             .filter(|it| matches!(it.written_type(), Type::Named(_)));
         let counts = fates[value] == Fate::ComputedWith
             || field.is_some() && ![Fate::Unused, Fate::Speculated].contains(&fates[value]);
-        if counts && !is_masked[value] {
+        // A union's unwritten member is read only after a test of its tag, which never passes.
+        let (body, block) = (analysis.body, analysis.body[id].block);
+        let is_tag = |(_, other): &(_, Access)| {
+            body[other.instruction].block != block && analysis.precedes(other.instruction, id)
+        };
+        let is_reached = || {
+            body.last_unavoidable_block()
+                .is_some_and(|last| body.dominators().dominates(block, last))
+                || field.is_some() && !objects[&maker].loads.iter().any(is_tag)
+        };
+        if counts && !is_masked[value] && is_reached() {
             let (start, name) = (analysis.describe(load), analysis.object_name(base));
             let bytes = format!("bytes {} to {}", part.start, part.end - 1);
             let message = format!(

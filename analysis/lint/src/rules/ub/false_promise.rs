@@ -71,7 +71,8 @@ fn check(analysis: &ConstantAnalysis, report: &mut Report) {
             &analysis.body[access.instruction],
             access.known.base().and_then(|it| of_read(analysis, it, &own)),
         );
-        deed.filter(|_| load.opcode == Opcode::Load)
+        // C++ libraries call a function constant though it tests the guard of a static.
+        deed.filter(|_| load.opcode == Opcode::Load && load.atomic().is_none())
             .into_iter()
             .for_each(|deed| add(access.pointer.range, load, deed));
     }

@@ -53,6 +53,21 @@ define i64 @filled_elsewhere() {
   ret i64 %second
 }
 
+define i64 @reads_behind_a_tag(i64 %given) {
+entry:
+  %option = alloca %pair
+  store i64 %given, ptr %option
+  %tag = load i64, ptr %option
+  %has = icmp ne i64 %tag, 0
+  br i1 %has, label %some, label %none
+some:
+  %field = getelementptr %pair, ptr %option, i32 0, i32 1
+  %payload = load i64, ptr %field
+  ret i64 %payload
+none:
+  ret i64 0
+}
+
 define { i64, i64 } @returns_an_unused_half() {
   %option = alloca [16 x i8], align 8
   store i64 0, ptr %option

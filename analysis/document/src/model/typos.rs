@@ -1,0 +1,47 @@
+//! Finds the names that are one slip away from a word, without reading them all.
+//!
+//! Two such words are equal once at most one letter is dropped from each.
+
+use std::hash::BuildHasher;
+
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+
+/// A longer name is generated, and nobody has typed it.
+const LONGEST_NAME: usize = 64;
+/// Names that differ only in a number have many neighbours.
+const MOST_NEIGHBOURS: usize = 16;
+
+/// The hashes of each name's variants, sorted, with the name's position.
+#[derive(Debug)]
+pub(super) struct TypoIndex(Vec<(u32, u32)>);
+
+impl TypoIndex {
+    pub fn new(names: &[String]) -> Self {
+        let entries = names
+            .iter()
+            .zip(0..)
+            .flat_map(|(name, position)| variants(name).map(move |it| (it, position)));
+        Self(entries.sorted_unstable().collect())
+    }
+
+    /// The positions of the names that may be near `word`, in order.
+    pub fn candidates(&self, word: &str) -> impl Iterator<Item = usize> {
+        let matching = |variant: u32| {
+            let rest = &self.0[self.0.partition_point(|entry| entry.0 < variant)..];
+            rest.iter().take_while(move |entry| entry.0 == variant).take(MOST_NEIGHBOURS)
+        };
+        variants(word).flat_map(matching).map(|entry| entry.1 as usize).sorted_unstable().dedup()
+    }
+}
+
+fn variants(word: &str) -> impl Iterator<Item = u32> {
+    let bytes = if word.len() <= LONGEST_NAME { word.as_bytes() } else { &[] };
+    (1..=bytes.len()).map(move |dropped| {
+        let mut buffer = [0; LONGEST_NAME];
+        let rest = bytes.get(dropped + 1..).unwrap_or_default();
+        buffer[..dropped].copy_from_slice(&bytes[..dropped]);
+        buffer[dropped..dropped + rest.len()].copy_from_slice(rest);
+        FxBuildHasher.hash_one(&buffer[..dropped + rest.len()]) as u32
+    })
+}

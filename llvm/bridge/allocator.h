@@ -1,0 +1,8 @@
+// The functions of `src/allocator.rs`.
+#pragma once
+
+namespace irlens {
+
+void link_allocator();
+
+} // namespace irlens
