@@ -1,10 +1,12 @@
 //! Work follows the size of the input. Allocations are counted, since times would differ from run to run.
 
+extern crate irlens_lint as lint;
+
 use std::alloc::System;
 use std::sync::Arc;
 
 use document::Options;
-use irlens_lint as lint;
+
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 use testing::shapes;
 

@@ -12,7 +12,7 @@ use document::{Applicability, Diagnostic, Document, Elsewhere, Encoding, Severit
 use syntax::{TextRange, lines};
 
 use super::inert;
-use super::located::{LocatedDiagnostic, Locator};
+use super::located::{LocatedDiagnostic, location};
 
 /// How many bytes of a line are shown on either side of a range, and of the range itself.
 const CONTEXT_BYTES: usize = 200;
@@ -56,10 +56,9 @@ fn render_each(
     let (name, text) = (super::name(path), document.shared_text());
     let text = with_line_feeds(&text);
     let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
-    let locator = Locator::new(text.as_bytes(), document);
     let mut output = Vec::new();
     for (index, diagnostic) in diagnostics.iter().enumerate() {
-        let start = locator.location(diagnostic.range.start());
+        let start = location(document, diagnostic.range.start());
         let origin =
             Origin::path(&name).line(start.row as usize).char_column(start.column as usize);
         let source = places.get(index).copied().flatten().map(|place| {

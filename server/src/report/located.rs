@@ -74,8 +74,6 @@ pub(crate) struct Edit {
     pub span: Span,
 }
 
-pub(super) struct Locator<'a>(&'a Document, Encoding);
-
 /// Locates diagnostics. `bytes` are the document's, and give the line ends for the fixes' text.
 pub(crate) fn locate(
     bytes: &[u8],
@@ -86,8 +84,10 @@ pub(crate) fn locate(
         return Vec::new();
     }
     let line_end = LineEnd::of(bytes);
-    let locator = Locator::new(bytes, document);
-    let span = |range| locator.span(range);
+    let span = |range: TextRange| Span {
+        start: location(document, range.start()),
+        end: location(document, range.end()),
+    };
     let related = |related: &document::Related| Related {
         message: related.message.clone(),
         filename: None,
@@ -145,19 +145,8 @@ pub(crate) fn add_context(
     }
 }
 
-impl<'a> Locator<'a> {
-    pub fn new(bytes: &[u8], document: &'a Document) -> Self {
-        // Counting characters walks the line, which may be the whole file.
-        Self(document, if bytes.is_ascii() { Encoding::Utf8 } else { Encoding::Characters })
-    }
-
-    pub fn location(&self, offset: TextSize) -> Location {
-        self.0.position(offset, self.1).into()
-    }
-
-    fn span(&self, range: TextRange) -> Span {
-        Span { start: self.location(range.start()), end: self.location(range.end()) }
-    }
+pub(super) fn location(document: &Document, offset: TextSize) -> Location {
+    document.position(offset, Encoding::Characters).into()
 }
 
 impl From<Position> for Location {

@@ -12,6 +12,7 @@ use syntax::{Piece, Problem, SyntaxKind, TextRange, TextSize, lines};
 
 use super::findings::Results;
 use super::release::Evidence;
+use super::surplus::Surplus;
 use super::syntax_tree::CachedTree;
 
 /// An item's identity. It stays the same while the item is edited, and ids grow along a module's
@@ -49,6 +50,7 @@ pub struct Item {
 pub(super) struct Derived {
     newlines: OnceLock<Box<[TextSize]>>,
     pub comments: OnceLock<Box<[TextRange]>>,
+    pub surpluses: OnceLock<Box<[Surplus]>>,
     pub tree: CachedTree,
 }
 

@@ -15,6 +15,7 @@ mod release;
 mod sequence;
 mod splitting;
 pub mod suppression;
+mod surplus;
 mod symbols;
 mod syntax_tree;
 mod test;

@@ -8,18 +8,19 @@ use crate::{Encoding, Position};
 impl Document {
     pub fn position(&self, offset: TextSize, encoding: Encoding) -> Position {
         let line = self.line_of(offset);
-        let before = TextRange::new(self.line_start(line), offset);
-        // Counting characters walks the line, which may be very long.
-        let is_ascii = || {
-            let item = self.parts[self.part_index(offset)].item_at(offset);
-            item.is_ascii && item.start <= before.start()
-        };
-        let column = if encoding == Encoding::Utf8 || is_ascii() {
-            before.len().into()
-        } else {
-            encoding.length(&self.slice(before))
-        };
-        Position { line, column }
+        let start = self.line_start(line);
+        let surplus = self.surplus_before(offset, encoding) - self.surplus_before(start, encoding);
+        Position { line, column: u32::from(offset - start) - surplus }
+    }
+
+    fn surplus_before(&self, offset: TextSize, encoding: Encoding) -> u32 {
+        let part = &self.parts[self.part_index(offset)];
+        if part.items.extent().surplus.over(encoding) == 0 {
+            return part.start.surplus.over(encoding);
+        }
+        let (start, entry) = part.items.seek(|start| part.start.bytes + start.bytes <= offset);
+        let start = part.start + start;
+        (start.surplus + entry.item.surplus_before(offset - start.bytes)).over(encoding)
     }
 
     /// A position past the end of its line, or of the text, means that end.

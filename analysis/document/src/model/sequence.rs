@@ -8,6 +8,7 @@ use syntax::TextSize;
 
 use super::findings::{TIERS, Tier};
 use super::item::{Entry, ItemId};
+use super::surplus::Surplus;
 
 /// An edit copies one chunk and the list of chunks. This balances the two for 100,000 items.
 const CHUNK: usize = 256;
@@ -18,6 +19,7 @@ pub(super) struct Extent {
     pub items: usize,
     pub bytes: TextSize,
     pub lines: u32,
+    pub surplus: Surplus,
 }
 
 /// A module's entries, of which there is always at least one.
@@ -44,6 +46,7 @@ impl Add for Extent {
             items: self.items + other.items,
             bytes: self.bytes + other.bytes,
             lines: self.lines + other.lines,
+            surplus: self.surplus + other.surplus,
         }
     }
 }
@@ -63,6 +66,7 @@ impl Chunk {
             items: 1,
             bytes: TextSize::of(entry.item.text()),
             lines: entry.item.newline_count,
+            surplus: entry.item.surplus_before(TextSize::of(entry.item.text())),
         };
         let mut chunk = Self {
             starts: running_totals(entries.iter().map(extent)),

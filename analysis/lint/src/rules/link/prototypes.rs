@@ -81,12 +81,11 @@ impl Side<'_> {
             || ["byval", "sret"].iter().any(|name| passed.attribute(name).is_some())
     }
 
-    fn has_struct(self) -> bool {
-        self.prototype
-            .parameters
-            .iter()
-            .chain([&self.prototype.result])
-            .any(|it| self.is_struct(it))
+    /// How many structs are passed as values, and how many in memory.
+    fn struct_counts(self) -> [usize; 2] {
+        let all = || self.prototype.parameters.iter().chain([&self.prototype.result]);
+        let values = all().filter(|it| self.summary.shape(it.shape).is_aggregate).count();
+        [values, all().filter(|it| self.is_struct(it)).count() - values]
     }
 }
 
@@ -121,7 +120,7 @@ fn parameter_types(ours: Side, theirs: Side) -> Option<Difference> {
     let first = one.iter().zip(other).position(differs).filter(|_| one.len() == other.len());
     let Some(index) = first else {
         let clauses = [one, other].map(|it| format!("takes {}", counted(it.len(), "argument")));
-        let is_of_struct = ours.has_struct() != theirs.has_struct();
+        let is_of_struct = ours.struct_counts() != theirs.struct_counts();
         return Some(Difference { is_of_struct, ..plain(clauses) });
     };
     let is_of_struct = ours.is_struct(&one[index]) || theirs.is_struct(&other[index]);
