@@ -85,6 +85,8 @@ pub enum SystemCall<'a> {
     Rename(&'a [u8], &'a [u8]),
     /// Gives the bytes of an environment variable, or an error.
     Variable(&'a [u8]),
+    /// Gives the path of the current folder.
+    Folder,
     /// Gives the nanoseconds since 1970.
     Time,
 }

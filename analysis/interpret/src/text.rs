@@ -29,7 +29,8 @@ impl Shape {
             Value::List(members) => {
                 let (open, close) = self.brackets();
                 let mut members = self.members().zip(members.iter()).map(|((_, s), v)| s.show(v));
-                return format!("{open}{}{close}", members.join(", "));
+                let space = if open == '{' { " " } else { "" };
+                return format!("{open}{space}{}{space}{close}", members.join(", "));
             }
             _ if !value.is_defined() => return show_undef(value, self.width()),
             _ => value.bits().unwrap_or_default(),
@@ -67,6 +68,7 @@ impl Shape {
         let wrong = || format!("`{text}` is not a `{self}`");
         let (open, close) = self.brackets();
         let inner = text.strip_prefix(open).and_then(|rest| rest.strip_suffix(close));
+        let inner = inner.or(self.lanes().map(|_| text));
         let mut depth = 0;
         let is_separator = |letter| {
             depth += i32::from("<[{".contains(letter)) - i32::from(">]}".contains(letter));

@@ -66,17 +66,29 @@ pub struct Pointer {
     pub(crate) generation: u32,
     /// The pointer argument that it is based on, if that made promises, or else 0.
     pub(crate) grant: u32,
-    /// The pointer was made from an integer, so it may be used for any object, and `object` is only
-    /// the likeliest.
-    pub(crate) is_exposed: bool,
+    pub(crate) source: Source,
+}
+
+/// It fills a word, since padding would make each copy of a pointer slower.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(u32)]
+pub(crate) enum Source {
+    Object,
+    /// The pointer may be used for any object, and its `object` is only the likeliest.
+    Integer,
 }
 
 impl Pointer {
     pub const NULL: Self =
-        Self { address: 0, object: 0, generation: 0, grant: 0, is_exposed: false };
+        Self { address: 0, object: 0, generation: 0, grant: 0, source: Source::Object };
 
     pub fn offset(self, bytes: u64) -> Self {
         Self { address: self.address.wrapping_add(bytes), ..self }
+    }
+
+    /// Whether it was made from an integer.
+    pub(crate) fn is_exposed(self) -> bool {
+        self.source == Source::Integer
     }
 
     pub fn is_null(self) -> bool {
@@ -244,7 +256,7 @@ impl Value {
     pub(crate) fn pointer(&self) -> Pointer {
         match self {
             Self::Pointer(pointer) => *pointer,
-            _ => Pointer { is_exposed: true, ..Pointer::NULL.offset(self.low_bits()) },
+            _ => Pointer { source: Source::Integer, ..Pointer::NULL.offset(self.low_bits()) },
         }
     }
 

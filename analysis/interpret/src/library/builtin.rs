@@ -85,6 +85,8 @@ impl Builtin {
     pub fn check(&self, name: &str, call: &Call, program: &Program) -> Fallible<()> {
         let fits = |(letter, shape): (u8, &Shape)| match (letter, &shape.kind) {
             (b'p', Kind::Pointer { .. }) | (b'v', Kind::Void) => true,
+            // Every target passes a pointer as it does an integer of its size, and Rust relies on that.
+            (b'p', Kind::Integer(bits)) => *bits == width(b'z', program),
             (b'f', Kind::Float(kind)) => *kind == FloatKind::Float,
             (b'd', Kind::Float(kind)) => *kind == FloatKind::Double,
             (b'L', Kind::Float(kind)) => kind.bits() >= 64,

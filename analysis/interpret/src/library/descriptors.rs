@@ -2,9 +2,10 @@
 
 use super::builtin::Table;
 use super::streams::position;
-use super::{EINVAL, Effect, Library};
-use crate::fault::Fallible;
+use super::{EINVAL, ERANGE, Effect, Library};
+use crate::fault::{Fallible, not_modelled};
 use crate::host::{OpenMode, SystemCall};
+use crate::value::Pointer;
 
 /// The most that one `read` gives.
 const MAX_READ: u64 = 1 << 20;
@@ -45,6 +46,16 @@ pub(super) const FUNCTIONS: Table = &[
     }),
     ("lseek", "l:ili", |it| it.seek_file()),
     ("lseek64", "q:iqi", |it| it.seek_file()),
+    ("getcwd", "p:pz", |it| match it.system_bytes(SystemCall::Folder)? {
+        None => Ok(Pointer::NULL.into()),
+        Some(_) if it.pointer(0).is_null() => Err(not_modelled("`getcwd` with no buffer")),
+        Some(path) if path.len() as u64 >= it.unsigned(1) => {
+            it.set_errno(ERANGE).map(|()| Pointer::NULL.into())
+        }
+        Some(path) => {
+            it.write_truncated(it.pointer(0), it.unsigned(1), &path).map(|()| it.pointer(0).into())
+        }
+    }),
     ("isatty", "i:i", |it| it.number(0)),
     ("remove unlink", "i:p", |it| {
         it.string(0).and_then(|path| it.forward(SystemCall::Remove(&path)))

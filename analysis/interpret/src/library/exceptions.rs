@@ -8,6 +8,8 @@ use crate::value::{Pointer, Value, sign_extend};
 
 pub(super) const FUNCTIONS: Table = &[
     ("_Unwind_RaiseException", "i:p", |it| Ok(Effect::Raise(it.pointer(0)))),
+    // No machine code is on the stack, so a backtrace is empty.
+    ("_Unwind_Backtrace", "i:pp", |it| it.number(END_OF_STACK)),
     ("_Unwind_DeleteException", "v:p", |it| {
         const FOREIGN_EXCEPTION_CAUGHT: u64 = 1;
         let function = it.memory.read_pointer(it.pointer(0).offset(8))?;
@@ -74,6 +76,8 @@ pub(super) const FUNCTIONS: Table = &[
     ("__cxa_guard_abort", "v:p", |_| Ok(().into())),
 ];
 
+/// What the unwinder returns when it runs out of calls.
+pub(crate) const END_OF_STACK: u64 = 5;
 /// The depth to which a class's bases are followed, which only a cycle passes.
 const MAX_BASE_DEPTH: usize = 16;
 

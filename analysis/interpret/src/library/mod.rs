@@ -19,6 +19,7 @@ mod strings;
 mod system;
 
 pub(crate) use builtin::Builtin;
+pub(crate) use exceptions::END_OF_STACK;
 use rustc_hash::FxHashMap;
 
 use crate::fault::{Fallible, FaultKind, Outcome, not_modelled};
@@ -151,7 +152,7 @@ impl Library<'_> {
     }
 
     fn pointer(&self, index: usize) -> Pointer {
-        self.arguments[index].pointer()
+        self.memory.resolve(self.arguments[index].pointer())
     }
 
     fn unsigned(&self, index: usize) -> u64 {
@@ -224,7 +225,7 @@ impl Library<'_> {
 
     /// Asks the host. An error sets `errno`, and gives `None`.
     fn system(&mut self, call: SystemCall) -> Fallible<Option<SystemReply>> {
-        if !matches!(call, SystemCall::Variable(_) | SystemCall::Time) {
+        if !matches!(call, SystemCall::Variable(_) | SystemCall::Folder | SystemCall::Time) {
             self.memory.check_side_effect()?;
         }
         match self.host.system(call) {

@@ -26,6 +26,10 @@ impl<'p> Machine<'p> {
         self.memory.at = at;
         let result = match &*code.steps[step].action {
             Action::Nothing | Action::Phi(..) => Value::Void,
+            Action::NewScope => {
+                self.earlier.scoped.clear();
+                Value::Void
+            }
             Action::Compute(computation, slots) => {
                 let values: SmallVec<[_; 4]> = slots.iter().map(|&slot| self.get(slot)).collect();
                 self.compute(computation, &values, host)?
@@ -114,6 +118,9 @@ impl<'p> Machine<'p> {
         let (code, base) = (self.frame().code, self.frame().base);
         let edge = &code.edges[edge as usize];
         let values: SmallVec<[_; 8]> = edge.moves.iter().map(|it| self.get(it.1).clone()).collect();
+        if edge.ends_scopes {
+            self.earlier.scoped.clear();
+        }
         let first = edge.target as usize - edge.moves.len();
         for ((step, &(register, _)), mut value) in (first..).zip(&edge.moves).zip(values) {
             if let Action::Phi(shape, flags) = &*code.steps[step].action
@@ -163,16 +170,12 @@ impl<'p> Machine<'p> {
         Ok(if let Value::Bits(count) = self.get(slot) { *count } else { u64::MAX })
     }
 
-    fn load(&mut self, operand: &MemoryOperand) -> Fallible<Value> {
-        self.memory.load(self.pointer(operand.address)?, &operand.shape, operand.alignment)
-    }
-
-    fn store(&mut self, operand: &MemoryOperand, value: &Value) -> Fallible<()> {
-        self.memory.store(self.pointer(operand.address)?, &operand.shape, operand.alignment, value)
-    }
-
     /// With one thread, even a `weak` exchange fails only if the values differ.
-    fn compare_exchange(&mut self, operand: &MemoryOperand, values: [Slot; 2]) -> Fallible<Value> {
+    fn compare_exchange(
+        &mut self,
+        operand: &'p MemoryOperand,
+        values: [Slot; 2],
+    ) -> Fallible<Value> {
         let (old, [expected, new]) = (self.load(operand)?, values.map(|it| self.get(it).clone()));
         require_defined(&old, "the value in memory that `cmpxchg` compares")?;
         require_defined(&expected, "the value that `cmpxchg` expects")?;

@@ -127,7 +127,7 @@ impl Machine<'_> {
                 }
                 "nonnull" => !pointer.is_null(),
                 "separate_storage" => {
-                    pointer.is_exposed || !pointer.is_in_object_of(value(1).pointer())
+                    pointer.is_exposed() || !pointer.is_in_object_of(value(1).pointer())
                 }
                 "dereferenceable" => {
                     let action = || format!("{} promises {}", what(), crate::fault::bytes(number));

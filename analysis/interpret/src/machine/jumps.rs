@@ -6,14 +6,13 @@ use super::calls::broken;
 use super::{Frame, Machine};
 use crate::fault::{Fallible, FaultKind, not_modelled, require_defined};
 use crate::host::Host;
+use crate::library::END_OF_STACK;
 use crate::program::code::{Action, EdgeId, LandingPad};
 use crate::value::{Pointer, Value};
 
 /// The personality functions whose choice of a handler is known.
 const PERSONALITIES: [&str; 3] =
     ["__gxx_personality_v0", "__gcc_personality_v0", "rust_eh_personality"];
-/// What `_Unwind_RaiseException` returns if no handler is found.
-const END_OF_STACK: u64 = 5;
 /// The selector of a filter, which is negative.
 const FILTERED: u64 = u32::MAX as u64;
 

@@ -1,5 +1,6 @@
 //! One run of a program: its stack of calls, and the steps that it takes.
 
+mod accesses;
 mod calls;
 mod execute;
 mod intrinsics;
@@ -49,6 +50,7 @@ pub struct Machine<'p> {
     registers: Vec<Value>,
     /// The arguments of the running variadic calls.
     areas: Vec<Area>,
+    earlier: accesses::Earlier<'p>,
     library: library::State,
     builtins: FxHashMap<SymbolId, Builtin>,
     /// Which `norecurse` functions are running, by symbol.
@@ -101,6 +103,7 @@ impl<'p> Machine<'p> {
             frames: Vec::new(),
             registers: Vec::new(),
             areas: Vec::new(),
+            earlier: Default::default(),
             library: library::State::default(),
             builtins: FxHashMap::default(),
             running: Vec::new(),

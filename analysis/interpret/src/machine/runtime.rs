@@ -61,7 +61,14 @@ impl<'p> Machine<'p> {
                 }
                 let effect = self.call_builtin(symbol, Some(call), arguments, host)?;
                 self.memory.release(mark, true);
-                effect
+                match effect {
+                    Effect::Return(Value::Pointer(it))
+                        if !call.interface.signature.result.is_pointer() =>
+                    {
+                        Effect::Return(Value::Bits(it.address))
+                    }
+                    effect => effect,
+                }
             }
         };
         self.perform(effect, host)

@@ -104,28 +104,31 @@ impl Running<'_> {
             Shortcut::Offset { base, flags, width, offset } => {
                 let mut walk = Walk::new(self.pointer(base)?, width.into(), flags, self.memory);
                 walk.advance(i128::from(offset), width.into(), 1).ok()?;
-                return self.give(index, walk.finish().into());
+                return self.give_pointer(index, walk.finish());
             }
             Shortcut::Index { base, index: slot, flags, widths: [width, own], size, field } => {
                 let mut walk = Walk::new(self.pointer(base)?, width.into(), flags, self.memory);
                 walk.advance(i128::from(self.bits(slot)?), own.into(), size.into()).ok()?;
                 walk.advance(i128::from(field), width.into(), 1).ok()?;
-                return self.give(index, walk.finish().into());
+                return self.give_pointer(index, walk.finish());
             }
-            Shortcut::Copy(slot) => {
-                return self
-                    .give(index, Some(self.get(slot)).filter(|it| it.is_defined())?.clone());
+            Shortcut::Copy(slot) if self.get(slot).is_defined() => {
+                self.copy(step.result, slot);
+                return Some(index + 1);
             }
+            Shortcut::Copy(_) => return None,
             Shortcut::Select([condition, first, second]) => {
                 let chosen = if self.bits(condition)? == 1 { first } else { second };
-                return self.give(index, self.get(chosen).clone());
+                self.copy(step.result, chosen);
+                return Some(index + 1);
             }
             Shortcut::Member(list, member) => {
-                return self.give(index, self.get(list).lane(member as usize).clone());
+                self.registers[step.result as usize] = self.get(list).lane(member as usize).clone();
+                return Some(index + 1);
             }
             Shortcut::Allocate { size, alignment, is_dormant } => {
                 let object = self.allocate(index, size.into(), alignment.into(), is_dormant)?;
-                return self.give(index, object.into());
+                return self.give_pointer(index, object);
             }
             Shortcut::Lifetime(starts, object) => {
                 self.memory.set_alive(self.pointer(object)?, starts, self.code.locate(index));
@@ -144,24 +147,42 @@ impl Running<'_> {
                 return self.follow(switch(&Value::Bits(self.bits(*value)?), cases, *default));
             }
         };
-        self.give(index, Value::Bits(bits))
+        self.set_bits(step.result, bits);
+        Some(index + 1)
     }
 
     #[inline(always)]
-    fn give(&mut self, step: usize, value: Value) -> Option<usize> {
-        self.set(self.code.steps[step].result, value);
+    fn give_pointer(&mut self, step: usize, pointer: Pointer) -> Option<usize> {
+        self.set_pointer(self.code.steps[step].result, pointer);
         Some(step + 1)
     }
 
     /// A register mostly holds the same kind of value as before, which needs no drop.
     #[inline(always)]
-    fn set(&mut self, register: u32, value: Value) {
-        match (&mut self.registers[register as usize], &value) {
-            (Value::Bits(old), Value::Bits(new)) => *old = *new,
-            (Value::Pointer(old), Value::Pointer(new)) => *old = *new,
-            (old, _) => return *old = value,
+    fn set_bits(&mut self, register: u32, bits: u64) {
+        match &mut self.registers[register as usize] {
+            Value::Bits(old) => *old = bits,
+            old @ Value::Void => std::mem::forget(std::mem::replace(old, Value::Bits(bits))),
+            old => replace(old, Value::Bits(bits)),
         }
-        std::mem::forget(value);
+    }
+
+    #[inline(always)]
+    fn set_pointer(&mut self, register: u32, pointer: Pointer) {
+        match &mut self.registers[register as usize] {
+            Value::Pointer(old) => *old = pointer,
+            old @ Value::Void => std::mem::forget(std::mem::replace(old, pointer.into())),
+            old => replace(old, pointer.into()),
+        }
+    }
+
+    #[inline(always)]
+    fn copy(&mut self, register: u32, source: Slot) {
+        match *self.get(source) {
+            Value::Bits(bits) => self.set_bits(register, bits),
+            Value::Pointer(pointer) => self.set_pointer(register, pointer),
+            ref value => self.registers[register as usize] = value.clone(),
+        }
     }
 
     #[inline(always)]
@@ -206,22 +227,31 @@ impl Running<'_> {
     #[inline(always)]
     fn load<const N: usize>(&mut self, step: usize, from: Address) -> Option<u64> {
         self.memory.at = self.code.locate(step);
-        self.memory.load_word::<N>(self.pointer(from.slot)?, from.alignment.into())
+        self.memory.load_word::<N>(self.pointer(from.slot)?, from.alignment.into(), from.tag)
     }
 
     #[inline(always)]
     fn load_pointer<const N: usize>(&mut self, step: usize, from: Address) -> Option<usize> {
         self.memory.at = self.code.locate(step);
-        let pointer =
-            self.memory.load_pointer::<N>(self.pointer(from.slot)?, from.alignment.into())?;
-        self.give(step, pointer.into())
+        let pointer = self.memory.load_pointer::<N>(
+            self.pointer(from.slot)?,
+            from.alignment.into(),
+            from.tag,
+        )?;
+        self.give_pointer(step, pointer)
     }
 
     #[inline(always)]
     fn store<const N: usize>(&mut self, step: usize, to: Address, value: Slot) -> Option<usize> {
         self.memory.at = self.code.locate(step);
         let (word, pointer) = (self.word(value)?, self.pointer(value));
-        self.memory.store_word::<N>(self.pointer(to.slot)?, to.alignment.into(), word, pointer)?;
+        self.memory.store_word::<N>(
+            self.pointer(to.slot)?,
+            to.alignment.into(),
+            to.tag,
+            word,
+            pointer,
+        )?;
         Some(step + 1)
     }
 
@@ -245,14 +275,15 @@ impl Running<'_> {
     fn follow(&mut self, edge: EdgeId) -> Option<usize> {
         let edge = Some(&self.code.edges[edge as usize]).filter(|edge| edge.is_plain)?;
         for &(register, source) in &edge.moves {
-            match *self.get(source) {
-                Value::Bits(bits) => self.set(register, Value::Bits(bits)),
-                Value::Pointer(pointer) => self.set(register, pointer.into()),
-                ref value => self.registers[register as usize] = value.clone(),
-            }
+            self.copy(register, source);
         }
         Some(edge.target as usize)
     }
+}
+
+#[cold]
+fn replace(old: &mut Value, new: Value) {
+    *old = new;
 }
 
 /// The processor rounds as IEEE 754 says, and so as the soft floats do. Only its NaNs differ.

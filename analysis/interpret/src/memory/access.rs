@@ -68,7 +68,9 @@ impl Memory {
             && !matches!(object.kind, ObjectKind::Function(_))
         {
             let span = Span { slot, offset, poison: None };
-            if pointer.grant | object.watchers == 0 && object.birth >= self.effects_since {
+            if pointer.grant | object.watchers == 0
+                && object.birth >= self.effects_since[access as usize]
+            {
                 return Ok(span);
             }
             return self.check_promises(pointer, span, size, access);
@@ -84,7 +86,9 @@ impl Memory {
         size: u64,
         access: Access,
     ) -> Fallible<Span> {
-        self.check_effects(span.slot, access)?;
+        if self.objects[span.slot].birth < self.effects_since[access as usize] {
+            self.check_effects(span.slot, access)?;
+        }
         let poison = self.check_grants(pointer, span.range(size), access)?;
         Ok(Span { poison, ..span })
     }
@@ -307,7 +311,7 @@ fn stray(pointer: Pointer, action: &str) -> Box<Fault> {
         _ if pointer.object != 0 => {
             FaultKind::UseAfterFree.fault(format!("{action} of an object that died long ago"))
         }
-        offset if !pointer.is_exposed || offset < FIRST_PAGE => {
+        offset if !pointer.is_exposed() || offset < FIRST_PAGE => {
             FaultKind::Null.fault(format!("{action} at offset {offset} from a null pointer"))
         }
         address => {

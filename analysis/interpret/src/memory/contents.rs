@@ -5,6 +5,10 @@ use std::rc::Rc;
 
 use crate::value::{Location, Pointer, Poison, Value};
 
+/// A type of `!tbaa`, by its number.
+pub(crate) type TypeTag = u16;
+pub(crate) const UNTYPED: TypeTag = 0;
+
 /// The mask of a byte that has no defined bit.
 const UNDEFINED: u8 = u8::MAX;
 
@@ -18,6 +22,8 @@ pub(super) struct Contents {
     origins: Vec<Origin>,
     /// The pointer in each pointer-sized word, or null. Empty until the object holds a pointer.
     pointers: Vec<Pointer>,
+    /// The type that each byte was stored as. Empty until a store has one.
+    tags: Vec<TypeTag>,
     /// The logarithm of the size of a word.
     word_shift: u32,
 }
@@ -48,6 +54,7 @@ impl Contents {
         self.undef.resize(size, UNDEFINED);
         self.origins.clear();
         self.pointers.clear();
+        self.tags.clear();
         self.word_shift = word_shift;
     }
 
@@ -84,13 +91,13 @@ impl Contents {
         let range = offset..offset + bytes.len();
         self.bytes[range.clone()].copy_from_slice(bytes);
         self.undef[range.clone()].fill(0);
-        self.forget_pointers(range);
+        self.forget(range);
     }
 
     pub fn fill(&mut self, range: Range<usize>, byte: u8) {
         self.bytes[range.clone()].fill(byte);
         self.undef[range.clone()].fill(0);
-        self.forget_pointers(range);
+        self.forget(range);
     }
 
     /// Writes bytes whose bits in `undef` come from `origin`.
@@ -109,7 +116,7 @@ impl Contents {
         let number = self.number(origin);
         self.bytes[range.clone()].fill(number);
         self.undef[range.clone()].fill(UNDEFINED);
-        self.forget_pointers(range);
+        self.forget(range);
     }
 
     /// Why the byte has no defined bit, if that is so. `made` is where the object was.
@@ -174,7 +181,27 @@ impl Contents {
     }
 
     #[inline(always)]
-    fn forget_pointers(&mut self, range: Range<usize>) {
+    pub fn tags(&self, range: Range<usize>) -> &[TypeTag] {
+        self.tags.get(range).unwrap_or_default()
+    }
+
+    /// Notes the type of the bytes that have just been written.
+    #[inline(always)]
+    pub fn set_tag(&mut self, range: Range<usize>, tag: TypeTag) {
+        if tag != UNTYPED {
+            if self.tags.is_empty() {
+                self.tags.resize(self.bytes.len(), UNTYPED);
+            }
+            self.tags[range].fill(tag);
+        }
+    }
+
+    /// Drops what is known of bytes that are being overwritten.
+    #[inline(always)]
+    fn forget(&mut self, range: Range<usize>) {
+        if let Some(tags) = self.tags.get_mut(range.clone()) {
+            tags.fill(UNTYPED);
+        }
         if !self.pointers.is_empty() && !range.is_empty() {
             let words = range.start >> self.word_shift..=(range.end - 1) >> self.word_shift;
             self.pointers[words].iter_mut().for_each(|pointer| pointer.object = 0);

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::Memory;
 use super::access::Access;
 use super::grants::GrantMark;
-use super::object::{Object, ObjectKind};
+use super::object::{Allocator, Object, ObjectKind};
 use crate::fault::{Fallible, Fault, FaultKind};
 use crate::value::{Location, Pointer, Value};
 
@@ -20,6 +20,8 @@ pub(crate) struct Effects {
     allowed: MemoryEffects,
     may_free: bool,
     since: u64,
+    /// The memory's `effects_since` before the promise.
+    outer: [u64; 2],
     /// The slots of the objects that the arguments point into, or `None` if one is not known.
     arguments: Option<SmallVec<[u32; 4]>>,
 }
@@ -32,6 +34,14 @@ pub(crate) struct PromiseMark {
 }
 
 impl Effects {
+    fn permits(&self, kind: MemoryKind, access: Access) -> bool {
+        match self.allowed.on(kind) {
+            ModRef::None => false,
+            ModRef::Read => access == Access::Read,
+            ModRef::Write | ModRef::ReadWrite => true,
+        }
+    }
+
     fn broken(&self, action: &str, promise: &str) -> Box<Fault> {
         let message = format!("{action} during a call that promises `{promise}`");
         FaultKind::BrokenPromise.fault(message).note(self.at, "the promise is made here")
@@ -47,9 +57,9 @@ impl Memory {
     /// Ends the promises that were made after `mark`, by a call that has returned or else unwound.
     #[inline]
     pub(crate) fn release(&mut self, mark: PromiseMark, has_returned: bool) {
-        if self.effects.len() > mark.effects {
+        if let Some(outermost) = self.effects.get(mark.effects) {
+            self.effects_since = outermost.outer;
             self.effects.truncate(mark.effects);
-            self.effects_since = self.effects.last().map_or(0, |effects| effects.since);
         }
         self.end_grants(mark.grants, has_returned);
     }
@@ -61,14 +71,20 @@ impl Memory {
         arguments: &[Value],
     ) {
         let slot = |argument: &Value| match argument {
-            Value::Pointer(pointer) => Some((!pointer.is_exposed).then_some(pointer.object)),
+            Value::Pointer(pointer) => Some((!pointer.is_exposed()).then_some(pointer.object)),
             Value::List(_) => Some(None),
             _ => None,
         };
         let arguments = arguments.iter().filter_map(slot).collect();
         self.clock += 1;
-        self.effects_since = self.clock;
-        self.effects.push(Effects { at, allowed, may_free, since: self.clock, arguments });
+        let (since, outer) = (self.clock, self.effects_since);
+        let effects = Effects { at, allowed, may_free, since, outer, arguments };
+        for access in [Access::Read, Access::Write] {
+            if !effects.permits(MemoryKind::Other, access) {
+                self.effects_since[access as usize] = since;
+            }
+        }
+        self.effects.push(effects);
     }
 
     /// The promises that cover an object. What a call makes for itself is its own to use.
@@ -79,18 +95,13 @@ impl Memory {
 
     pub(super) fn check_effects(&self, slot: usize, access: Access) -> Fallible<()> {
         let object = &self.objects[slot];
-        let permits = |effects: &Effects, kind| match effects.allowed.on(kind) {
-            ModRef::None => false,
-            ModRef::Read => access == Access::Read,
-            ModRef::Write | ModRef::ReadWrite => true,
-        };
         let is_argument = |effects: &Effects| {
             effects.arguments.as_ref().is_none_or(|slots| slots.contains(&(slot as u32)))
         };
         let broken = self.effects_on(object).find(|effects| {
-            !(permits(effects, MemoryKind::Other)
-                || permits(effects, MemoryKind::Argument) && is_argument(effects)
-                || permits(effects, MemoryKind::Errno) && object.kind == ObjectKind::Errno)
+            !(effects.permits(MemoryKind::Other, access)
+                || effects.permits(MemoryKind::Argument, access) && is_argument(effects)
+                || effects.permits(MemoryKind::Errno, access) && object.kind == ObjectKind::Errno)
         });
         let Some(effects) = broken.filter(|_| !object.is_constant) else { return Ok(()) };
         let action = format!("this {} {}", access.verb(), object.describe());
@@ -108,7 +119,9 @@ impl Memory {
     }
 
     pub(super) fn check_may_free(&self, pointer: Pointer, object: &Object) -> Fallible<()> {
-        match self.effects_on(object).find(|effects| !effects.may_free) {
+        // LLVM itself marks `fclose` as `nofree`.
+        let is_counted = object.kind != ObjectKind::Heap(Allocator::Stream);
+        match self.effects_on(object).find(|effects| !effects.may_free && is_counted) {
             Some(effects) => Err(object.explain(effects.broken("this frees an object", "nofree"))),
             None => self.grants.check_free(pointer),
         }

@@ -13,7 +13,7 @@ use super::access::Access;
 use super::contents::Origin;
 use super::object::State;
 use crate::fault::{Fallible, Fault, FaultKind};
-use crate::value::{Location, Pointer, Poison};
+use crate::value::{Location, Pointer, Poison, Source};
 
 /// How many grants are remembered. A pointer whose grant is forgotten may do anything.
 const REMEMBERED: usize = 1 << 14;
@@ -203,7 +203,7 @@ impl Memory {
     ) -> Pointer {
         let is_full = self.grants.active.len() > REMEMBERED / 2
             || self.grants.last > UNKNOWN - REMEMBERED as u32;
-        if is_full || pointer.is_exposed || self.object(pointer).is_none() {
+        if is_full || pointer.is_exposed() || self.object(pointer).is_none() {
             return pointer;
         }
         let grants = &mut self.grants;
@@ -213,7 +213,7 @@ impl Memory {
         let spent = grants.lineage(pointer.grant).take_while(is_spent).last();
         pointer.grant = spent.map_or(pointer.grant, |grant| grant.pointer.grant);
         if pointer.grant != 0 && grants.get(pointer.grant).is_none() {
-            return Pointer { grant: 0, is_exposed: true, ..pointer };
+            return Pointer { grant: 0, source: Source::Integer, ..pointer };
         }
         let parent = grants.lineage(pointer.grant).find(|grant| grant.is_active);
         let inherited = terms.set & INHERITED | parent.map_or(EnumSet::new(), |it| it.inherited);
@@ -302,7 +302,7 @@ impl Memory {
         if object.watchers == 0 {
             return Ok(None);
         }
-        let grant = if pointer.is_exposed { UNKNOWN } else { pointer.grant };
+        let grant = if pointer.is_exposed() { UNKNOWN } else { pointer.grant };
         let now = Record { time: self.grants.last, grant, at: self.at };
         let (mut poison, mut checked) = (None, [NO_RECORD; 2]);
         for group in range.start / GROUP..range.end.div_ceil(GROUP) {

@@ -46,7 +46,7 @@ impl Memory {
     }
 
     /// The slot of a pointer's object, and as many of the next `size` offsets as it has.
-    fn readable(&self, pointer: Pointer, size: u64) -> Option<(usize, Range<usize>)> {
+    pub(super) fn readable(&self, pointer: Pointer, size: u64) -> Option<(usize, Range<usize>)> {
         let pointer = self.resolve(pointer);
         let object = self.object(pointer).filter(|object| object.state == State::Alive)?;
         let (start, length) = (pointer.address.checked_sub(object.address)?, object.contents.len());

@@ -12,6 +12,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 pub(crate) use access::check_disjoint;
 use contents::Contents;
+pub(crate) use contents::{TypeTag, UNTYPED};
 use effects::Effects;
 pub(crate) use effects::PromiseMark;
 use grants::Grants;
@@ -22,7 +23,7 @@ use object::State;
 pub(crate) use object::{Allocator, Object, ObjectKind, Site, site};
 
 use crate::fault::{Fallible, FaultKind, bytes};
-use crate::value::{Location, Pointer};
+use crate::value::{Location, Pointer, Source};
 
 /// How many dead objects are remembered for reports, of the stack and of the heap.
 const REMEMBERED: [usize; 2] = [1 << 10, 1 << 16];
@@ -54,8 +55,8 @@ pub struct Memory {
     clock: u64,
     grants: Grants,
     effects: Vec<Effects>,
-    /// The objects that were born before this time are subject to `effects`.
-    effects_since: u64,
+    /// Reads, and writes, of the objects that were born before this time are subject to `effects`.
+    effects_since: [u64; 2],
     /// The instruction that is running.
     pub(crate) at: Location,
     /// Room for a copy within one object.
@@ -108,7 +109,7 @@ impl Memory {
             clock: 0,
             grants: Grants::default(),
             effects: Vec::new(),
-            effects_since: 0,
+            effects_since: [0; 2],
             at: Location::OUTSIDE,
             spare: Contents::default(),
         }
@@ -219,7 +220,7 @@ impl Memory {
     #[inline]
     pub(crate) fn bounds(&self, pointer: Pointer) -> Option<&Object> {
         let is_sized = |object: &&Object| !matches!(object.state, State::Unknown(_));
-        self.object(pointer).filter(is_sized).filter(|_| !pointer.is_exposed)
+        self.object(pointer).filter(is_sized).filter(|_| !pointer.is_exposed())
     }
 
     pub(crate) fn is_function(&self, pointer: Pointer) -> bool {
@@ -238,13 +239,13 @@ impl Memory {
         let slot = on_stack.or_else(|| Some(self.addresses.range(..=address).next_back()?.1));
         let slot = slot.copied().filter(|&slot| object(slot).reaches(address)).unwrap_or(0);
         let generation = object(slot).generation;
-        Pointer { address, object: slot, generation, grant: 0, is_exposed: true }
+        Pointer { address, object: slot, generation, grant: 0, source: Source::Integer }
     }
 
     /// The same pointer, with the object that it is in now if it was made from an integer.
     pub(crate) fn resolve(&self, pointer: Pointer) -> Pointer {
         let holds = |it: &Object| it.reaches(pointer.address) && it.state != State::Dead;
-        if !pointer.is_exposed || self.object(pointer).is_some_and(holds) {
+        if !pointer.is_exposed() || self.object(pointer).is_some_and(holds) {
             return pointer;
         }
         Some(self.pointer_to(pointer.address)).filter(|it| it.object != 0).unwrap_or(pointer)
@@ -286,7 +287,7 @@ impl Memory {
     fn dead_object_at(&self, pointer: Pointer) -> Option<&Object> {
         let dead = self.vacated.iter().flat_map(|slots| slots.iter().rev());
         let mut dead = dead.map(|&slot| &self.objects[slot as usize]);
-        dead.find(|object| object.reaches(pointer.address)).filter(|_| pointer.is_exposed)
+        dead.find(|object| object.reaches(pointer.address)).filter(|_| pointer.is_exposed())
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::Memory;
 use super::access::{Access, Span};
-use super::contents::{Contents, Origin};
+use super::contents::{Contents, Origin, TypeTag, UNTYPED};
 use crate::bits;
 use crate::fault::Fallible;
 use crate::shape::{Kind, Shape};
@@ -69,11 +69,45 @@ impl Memory {
         self.encode(slot, (to.address - self.objects[slot].address) as usize, shape, value);
     }
 
+    /// The types that `size` bytes, which have just been read, were stored as.
+    pub(crate) fn tags(&self, from: Pointer, size: u64) -> &[TypeTag] {
+        self.readable(from, size)
+            .map_or(&[], |(slot, range)| self.objects[slot].contents.tags(range))
+    }
+
+    /// Notes the type of `size` bytes that have just been stored.
+    pub(crate) fn set_tag(&mut self, to: Pointer, size: u64, tag: TypeTag) {
+        if let Some((slot, range)) = self.readable(to, size) {
+            self.objects[slot].contents.set_tag(range, tag);
+        }
+    }
+
+    /// The slot and the offset of `N` bytes, unless reading them as `tag` needs a closer look.
+    #[inline(always)]
+    fn find_word<const N: usize>(
+        &mut self,
+        from: Pointer,
+        alignment: u64,
+        tag: TypeTag,
+    ) -> Option<(usize, usize)> {
+        let span = self.check(from, [N as u64, alignment], Access::Read).ok()?;
+        let Span { slot, offset, poison: None } = span else { return None };
+        let is_alike =
+            |stored: &[TypeTag]| stored.is_empty() || stored == [tag; N] || stored == [UNTYPED; N];
+        (tag == UNTYPED || is_alike(self.objects[slot].contents.tags(offset..offset + N)))
+            .then_some((slot, offset))
+    }
+
     /// Loads `N` defined bytes, or gives up.
     #[inline(always)]
-    pub(crate) fn load_word<const N: usize>(&mut self, from: Pointer, align: u64) -> Option<u64> {
-        let span = self.check(from, [N as u64, align], Access::Read).ok()?;
-        self.word::<N>(span.slot, span.offset).filter(|_| span.poison.is_none())
+    pub(crate) fn load_word<const N: usize>(
+        &mut self,
+        from: Pointer,
+        alignment: u64,
+        tag: TypeTag,
+    ) -> Option<u64> {
+        let (slot, offset) = self.find_word::<N>(from, alignment, tag)?;
+        self.word::<N>(slot, offset)
     }
 
     /// Loads a defined pointer of the usual size, which is `N`, or gives up.
@@ -82,9 +116,9 @@ impl Memory {
         &mut self,
         from: Pointer,
         alignment: u64,
+        tag: TypeTag,
     ) -> Option<Pointer> {
-        let span = self.check(from, [N as u64, alignment], Access::Read).ok()?;
-        let Span { slot, offset, poison: None } = span else { return None };
+        let (slot, offset) = self.find_word::<N>(from, alignment, tag)?;
         self.objects[slot].contents.pointer(offset).or_else(|| {
             let pointer = self.pointer_to(self.word::<N>(slot, offset)?);
             self.objects[slot].contents.set_pointer(offset, pointer);
@@ -98,6 +132,7 @@ impl Memory {
         &mut self,
         to: Pointer,
         alignment: u64,
+        tag: TypeTag,
         word: u64,
         pointer: Option<Pointer>,
     ) -> Option<()> {
@@ -105,6 +140,7 @@ impl Memory {
         let word = self.ordered::<N>(word);
         let contents = &mut self.objects[span.slot].contents;
         contents.set_word::<N>(span.offset, word);
+        contents.set_tag(span.range(N as u64), tag);
         if let Some(pointer) = pointer {
             contents.set_pointer(span.offset, pointer);
         }

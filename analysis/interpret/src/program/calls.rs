@@ -50,6 +50,12 @@ impl<'a> Decoder<'a> {
         });
         Ok(match callee {
             Callee::Computation(it) if is_bare => Action::Compute(it, self.slots(operands)?),
+            _ if is_bare
+                && self.has_scopes
+                && intrinsic == Some("llvm.experimental.noalias.scope.decl") =>
+            {
+                Action::NewScope
+            }
             Callee::Intrinsic(Intrinsic::Nothing) if is_bare => Action::Nothing,
             callee => Action::Call(Call {
                 callee,

@@ -8,6 +8,7 @@ use ir::{CallingConvention, Clause, Flags};
 use itertools::Itertools;
 
 use super::SymbolId;
+use super::aliasing::Aliasing;
 use super::promises::{Contract, Promises};
 use super::shortcuts::Shortcut;
 use crate::fault::Fault;
@@ -68,12 +69,16 @@ pub(crate) struct Edge {
     pub target: u32,
     /// The register and the incoming value of each `phi`.
     pub moves: Vec<(u32, Slot)>,
-    /// No move reads what an earlier one writes, and no `phi` has flags.
+    /// No move reads what an earlier one writes, no `phi` has flags, and no scopes end.
     pub is_plain: bool,
+    /// It leads back in a function whose accesses have scopes.
+    pub ends_scopes: bool,
 }
 
 pub(crate) enum Action {
     Nothing,
+    /// `llvm.experimental.noalias.scope.decl`
+    NewScope,
     Compute(Computation, Box<[Slot]>),
     /// `is_dormant` says that the object waits for its `llvm.lifetime.start`.
     Allocate {
@@ -107,6 +112,7 @@ pub(crate) struct MemoryOperand {
     pub address: Slot,
     pub shape: Shape,
     pub alignment: u64,
+    pub aliasing: Aliasing,
 }
 
 pub(crate) struct LandingPad {

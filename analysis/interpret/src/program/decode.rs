@@ -20,6 +20,8 @@ pub(super) struct Decoder<'a> {
     /// The location of the instruction that is being decoded.
     pub at: Location,
     pub flushes_subnormals: bool,
+    /// Some load or store has an `!alias.scope`.
+    pub has_scopes: bool,
     constants: Vec<Value>,
     edges: Vec<Edge>,
     edge_ids: FxHashMap<(BlockId, BlockId), EdgeId>,
@@ -39,6 +41,10 @@ pub(super) fn function(program: &Program, id: SymbolId) -> Fallible<Code> {
         body,
         at: symbol.location,
         flushes_subnormals: flushes_subnormals(scope, function),
+        has_scopes: body
+            .instructions
+            .iter()
+            .any(|it| it.address().and(it.attachment(ir::AttachmentKind::AliasScope)).is_some()),
         constants: Vec::new(),
         edges: Vec::new(),
         edge_ids: FxHashMap::default(),
@@ -132,6 +138,9 @@ impl<'a> Decoder<'a> {
 
     /// Moves each edge's target past the `phi`s. One that is not modelled stays, to stop the run.
     fn finish_edges(&mut self, actions: &[Action]) {
+        if self.has_scopes {
+            self.mark_back_edges();
+        }
         for edge in &mut self.edges {
             let phis = actions[edge.target as usize..].iter().map_while(|action| match action {
                 Action::Phi(_, flags) => Some(flags),
@@ -145,7 +154,16 @@ impl<'a> Decoder<'a> {
             let is_overwritten = |&(own, source): &(u32, Slot)| {
                 source.as_register().is_some_and(|source| (first..own).contains(&source))
             };
-            edge.is_plain = !has_flags && !edge.moves.iter().any(is_overwritten);
+            edge.is_plain =
+                !has_flags && !edge.ends_scopes && !edge.moves.iter().any(is_overwritten);
+        }
+    }
+
+    fn mark_back_edges(&mut self) {
+        let ranks: FxHashMap<_, usize> =
+            self.body.dominators().reverse_postorder().iter().zip(0..).collect();
+        for ((from, to), &edge) in &self.edge_ids {
+            self.edges[edge as usize].ends_scopes = ranks.get(to) <= ranks.get(from);
         }
     }
 
@@ -263,6 +281,7 @@ impl<'a> Decoder<'a> {
         let is_plain = matches!(access.opcode, Opcode::Load | Opcode::Store);
         let own = if is_plain { shape.alignment } else { shape.store_size };
         let alignment = access.alignment.filter(|it| it.is_power_of_two()).unwrap_or(own);
-        Ok(MemoryOperand { address: self.slot(address)?, shape, alignment })
+        let aliasing = self.scope.aliasing(access, self.has_scopes);
+        Ok(MemoryOperand { address: self.slot(address)?, shape, alignment, aliasing })
     }
 }

@@ -65,12 +65,22 @@ impl Program {
     /// Links modules that LLVM accepts. The first one's target is the program's.
     pub fn new(modules: &[&Module], layout: DataLayout) -> Result<Self, LinkError> {
         let triple = modules.first().and_then(|module| module.target_triple());
+        Self::for_target(modules, layout, triple.unwrap_or_else(|| Triple::new("")))
+    }
+
+    /// [`Self::new`], for a target that the modules need not name.
+    pub fn for_target(
+        modules: &[&Module],
+        layout: DataLayout,
+        triple: Triple,
+    ) -> Result<Self, LinkError> {
         let mut program = Self {
             modules: Vec::new(),
-            triple: triple.unwrap_or_else(|| Triple::new("")),
+            triple,
             symbols: Vec::new(),
             memory: Memory::new(&layout),
             layout,
+            types: Default::default(),
             constructors: Vec::new(),
             destructors: Vec::new(),
         };

@@ -1,5 +1,6 @@
 //! Modules linked into a program, and each function decoded into the form that runs.
 
+pub(crate) mod aliasing;
 mod calls;
 pub(crate) mod code;
 mod constants;
@@ -33,6 +34,7 @@ pub struct Program {
     symbols: Vec<Symbol>,
     /// The globals, as each run finds them.
     pub(crate) memory: Memory,
+    pub(crate) types: RefCell<aliasing::TypeTree>,
     /// The functions to call before `main`, and after it, in order.
     pub(crate) constructors: Vec<Pointer>,
     pub(crate) destructors: Vec<Pointer>,

@@ -204,6 +204,7 @@ impl Promises {
             && self.defined.is_none()
             && self.terms.is_empty()
             && self.copied.is_none()
+            && !self.is_returned
     }
 
     /// Turns a value that breaks a promise into poison, or fails if that is undefined.

@@ -19,7 +19,7 @@ const MAX_WIDTH: u32 = 1 << 23;
 #[derive(Clone, Copy)]
 pub(super) struct Scope<'a> {
     pub program: &'a Program,
-    index: usize,
+    pub index: usize,
     module: &'a Module,
     /// How many aliases are being followed.
     pub alias_depth: usize,

@@ -6,6 +6,7 @@
 use ir::{Flags, FloatKind, FloatPredicate, IntegerPredicate, Opcode};
 
 use super::code::{Action, Call, Callee, Edge, EdgeId, Intrinsic, MemoryOperand, Slot};
+use crate::memory::TypeTag;
 use crate::semantics::address::{self, Step};
 use crate::semantics::{Computation, Operator, Rearrangement, float, integer};
 use crate::shape::{Kind, Shape};
@@ -93,7 +94,8 @@ pub(crate) struct Operands {
 #[derive(Clone, Copy)]
 pub(crate) struct Address {
     pub slot: Slot,
-    pub alignment: u32,
+    pub alignment: u16,
+    pub tag: TypeTag,
 }
 
 #[derive(Clone, Copy)]
@@ -112,7 +114,7 @@ pub(super) fn choose(
 ) -> Shortcut {
     let edge = |id: EdgeId| &edges[id as usize];
     let is_plain = |id: &EdgeId| edge(*id).is_plain;
-    let is_bare = |id: &EdgeId| edge(*id).moves.is_empty();
+    let is_bare = |id: &EdgeId| is_plain(id) && edge(*id).moves.is_empty();
     let shortcut = match action {
         Action::Nothing => Some(Shortcut::Nothing),
         Action::Compute(computation, slots) => compute(computation, slots, constants),
@@ -148,9 +150,13 @@ fn narrow(shape: &Shape) -> Option<u8> {
 }
 
 fn access(memory: &MemoryOperand, stored: Option<Slot>, word_size: u64) -> Option<Shortcut> {
-    let address = Address { slot: memory.address, alignment: memory.alignment.try_into().ok()? };
+    let address = Address {
+        slot: memory.address,
+        alignment: memory.alignment.try_into().ok()?,
+        tag: memory.aliasing.tag,
+    };
     let is_pointer = memory.shape.is_pointer();
-    if is_pointer && memory.shape.store_size != word_size {
+    if is_pointer && memory.shape.store_size != word_size || !memory.aliasing.is_simple() {
         return None;
     }
     Some(match (narrow(&memory.shape)?, stored) {

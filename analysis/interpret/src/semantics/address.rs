@@ -75,7 +75,7 @@ impl<'a> Walk<'a> {
             match self.memory.bounds(self.pointer) {
                 Some(object) => require(object.reaches(start) && object.reaches(end), OUTSIDE)?,
                 None => {
-                    let is_null = self.pointer.object == 0 && !self.pointer.is_exposed;
+                    let is_null = self.pointer.object == 0 && !self.pointer.is_exposed();
                     require(!is_null || start == end, "it is `inbounds`, and its base is null")?;
                 }
             }

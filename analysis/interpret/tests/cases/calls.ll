@@ -1,0 +1,183 @@
+; Calls, jumps and unwinding.
+
+;--- a null function
+define i32 @main() {
+  %f = load ptr, ptr @cell
+  call void %f() ; stops: null-access
+  ret i32 0
+}
+@cell = global ptr null
+
+;--- endless recursion
+define i32 @main() {
+  %r = call i32 @main() ; stops: stack-overflow
+  ret i32 %r
+}
+
+;--- musttail takes no stack
+define i32 @main() {
+  %r = call i32 @count(i32 300000)
+  ret i32 %r ; returns: 7
+}
+define i32 @count(i32 %n) {
+  %done = icmp eq i32 %n, 0
+  br i1 %done, label %end, label %more
+more:
+  %less = sub i32 %n, 1
+  %r = musttail call i32 @count(i32 %less)
+  ret i32 %r
+end:
+  ret i32 7
+}
+
+;--- sret on one side
+define i32 @main() {
+  %p = alloca i32
+  call void @f(ptr sret(i32) %p) ; stops: call-mismatch sret
+  ret i32 0
+}
+define void @f(ptr %p) { ; note
+  ret void
+}
+
+;--- va_arg
+define i64 @main() {
+  %r = call i64 (...) @second(double 1.0, i64 2)
+  ret i64 %r ; returns: 2
+}
+define i64 @second(...) {
+  %list = alloca [32 x i8], align 8
+  call void @llvm.va_start(ptr %list)
+  %first = va_arg ptr %list, double
+  %r = va_arg ptr %list, i64
+  ret i64 %r
+}
+
+;--- va_arg of another type
+define i64 @main() {
+  %r = call i64 (...) @second(double 1.0, i32 2) ; note
+  ret i64 %r
+}
+define i64 @second(...) {
+  %list = alloca [32 x i8], align 8
+  call void @llvm.va_start(ptr %list)
+  %first = va_arg ptr %list, double
+  %r = va_arg ptr %list, i64 ; stops: call-mismatch i32
+  ret i64 %r
+}
+
+;--- constructors run by priority
+define i32 @main() {
+  %r = load i32, ptr @cell
+  ret i32 %r ; returns: 6
+}
+@cell = global i32 0
+@llvm.global_ctors = appending global [2 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 2, ptr @late, ptr null }, { i32, ptr, ptr } { i32 1, ptr @early, ptr null }]
+define void @early() {
+  store i32 5, ptr @cell
+  ret void
+}
+define void @late() {
+  %old = atomicrmw add ptr @cell, i32 1 monotonic
+  ret void
+}
+
+;--- indirectbr
+define i32 @main() {
+  indirectbr ptr blockaddress(@main, %two), [label %one] ; stops: invalid-jump
+one:
+  br label %two
+two:
+  ret i32 0
+}
+
+;--- longjmp into a call that has returned
+define i32 @main() {
+  call void @set()
+  call void @longjmp(ptr @buffer, i32 1) ; stops: invalid-jump
+  unreachable
+}
+@buffer = global [25 x i64] zeroinitializer
+define void @set() {
+  %r = call i32 @setjmp(ptr @buffer)
+  ret void
+}
+declare i32 @setjmp(ptr)
+declare void @longjmp(ptr, i32)
+
+;--- unwinding through nounwind
+define i32 @main() personality ptr @__gxx_personality_v0 {
+  invoke void @throw() to label %end unwind label %pad
+pad:
+  %e = landingpad { ptr, i32 } catch ptr null
+  br label %end
+end:
+  ret i32 0
+}
+define void @throw() nounwind { ; note
+  %e = call ptr @__cxa_allocate_exception(i64 4)
+  call void @__cxa_throw(ptr %e, ptr @_ZTIi, ptr null) ; stops: broken-promise nounwind
+  unreachable
+}
+@_ZTIi = external constant ptr
+declare ptr @__cxa_allocate_exception(i64)
+declare void @__cxa_throw(ptr, ptr, ptr)
+declare i32 @__gxx_personality_v0(...)
+
+;--- an exception that nothing catches
+define i32 @main() {
+  call void @throw()
+  ret i32 0
+}
+define void @throw() {
+  %e = call ptr @__cxa_allocate_exception(i64 4)
+  call void @__cxa_throw(ptr %e, ptr @_ZTIi, ptr null) ; stops: abort @_ZTIi
+  unreachable
+}
+@_ZTIi = external constant ptr
+declare ptr @__cxa_allocate_exception(i64)
+declare void @__cxa_throw(ptr, ptr, ptr)
+declare i32 @__gxx_personality_v0(...)
+
+;--- assembly
+define i32 @main() {
+  call void asm "nop", ""() ; stops: not-modelled assembly
+  ret i32 0
+}
+
+;--- a target's intrinsic
+define i32 @main() {
+  %r = call i64 @llvm.x86.rdtsc() ; stops: not-modelled llvm.x86.rdtsc
+  ret i32 0
+}
+
+;--- threads
+define i32 @main() {
+  %r = call i32 @pthread_create(ptr null, ptr null, ptr null, ptr null) ; stops: not-modelled pthread_create
+  ret i32 0
+}
+declare i32 @pthread_create(ptr, ptr, ptr, ptr)
+
+;--- another convention
+define i32 @main() {
+  call coldcc void @f() ; stops: call-mismatch coldcc
+  ret i32 0
+}
+define void @f() { ; note
+  ret void
+}
+
+;--- a C function of another type
+define i32 @main() {
+  %r = call i32 @floor(i32 1) ; stops: call-mismatch double
+  ret i32 %r
+}
+declare i32 @floor(i32) ; note
+
+;--- an argument that does not fit its format
+define i32 @main() {
+  %r = call i32 (ptr, ...) @printf(ptr @format, i32 1) ; stops: call-mismatch %ld i64
+  ret i32 %r
+}
+@format = constant [4 x i8] c"%ld\00"
+declare i32 @printf(ptr, ...)
