@@ -45,6 +45,7 @@ fn respond(name: &[u8], payload: Vec<u8>) -> Option<Vec<u8>> {
         tools::list_passes,
         tools::list_processors,
         tools::list_targets,
+        tools::moment,
         tools::optimize,
         tools::remarks,
         tools::rewrite,

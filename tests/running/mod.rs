@@ -1,1 +1,7 @@
-//! Running IR: on the JIT, checked, and in the debugger.
+//! `irlens run --checked`, the stack of a crash, and the debugger.
+
+mod checked;
+mod crashes;
+mod debugger;
+mod real;
+mod real_programs;

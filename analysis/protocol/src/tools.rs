@@ -111,6 +111,8 @@ pass_requests! {
     Trace -> Steps;
     /// The pass that made each instruction.
     Blame -> Vec<FunctionBlame>;
+    /// The module once passes have run on a function so many times.
+    MomentAfter(usize) -> Moment;
     /// The optimization remarks for an input that has line tags.
     Remarks -> Vec<Remark>;
 }
@@ -139,6 +141,18 @@ pub struct Steps {
 
 impl Steps {
     pub const MAX_BYTES: usize = 64 << 20;
+}
+
+/// A module in the middle of a pipeline.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Moment {
+    /// How many times the whole pipeline runs a pass on a function.
+    pub count: usize,
+    pub text: String,
+    /// The pass that has just run.
+    pub pass: String,
+    /// The function that it ran on, unless it works on the whole module.
+    pub function: Option<String>,
 }
 
 /// What one pass did to one function.
@@ -269,10 +283,10 @@ impl Request for Compile {
     }
 }
 
-/// Calls the input's function on this machine.
+/// Links the inputs, which have line tags, and calls the first one's function on this machine.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Run {
-    pub input: Input,
+    pub inputs: Vec<Input>,
     pub call: Call,
 }
 
@@ -291,7 +305,18 @@ pub struct Execution {
     pub stdout: ByteBuf,
     pub stderr: ByteBuf,
     pub termination: Termination,
+    /// It means something only after a crash.
+    pub site: CrashSite,
     pub machine: Machine,
+}
+
+/// Where a program crashed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CrashSite {
+    /// The line tags of the instruction, and of the calls that led to it.
+    pub stack: Vec<u32>,
+    /// The instruction is the last `ret` that ran, and the crash came after it.
+    pub is_after_return: bool,
 }
 
 impl Execution {
@@ -315,7 +340,10 @@ impl Request for Run {
     type Response = Result<Execution, String>;
 
     fn time_limit(&self) -> Duration {
-        self.input.time_limit().saturating_add(self.call.time_limit)
+        self.inputs
+            .iter()
+            .map(Input::time_limit)
+            .fold(self.call.time_limit, Duration::saturating_add)
     }
 }
 

@@ -1,18 +1,14 @@
-//! Compiles a module or a function, and runs it.
+//! Compiles a module or a function.
 
 use document::text::escaped;
-use ir::Triple;
 use protocol::request::Llvm;
-use protocol::tools::{Call, Code, Compile, Emit, Execution, Input, OBJECT_FLAG, Relocation, Run};
+use protocol::tools::{Code, Compile, Emit, Input, OBJECT_FLAG, Relocation};
 
 use crate::error::Error;
 use crate::generated_text::GeneratedText;
 use crate::input::ToolInput;
 use crate::run_line::left_out;
 use crate::{assembly, overrides};
-
-/// The default time limit for a program that the user runs, in seconds.
-pub const RUN_TIME_LIMIT: u32 = 10;
 
 /// The back end's effort where neither the user nor a RUN line names one.
 pub const DEFAULT_LEVEL: u8 = 2;
@@ -99,15 +95,4 @@ fn notes(input: &ToolInput, request: &Compile, code: &Code) -> Vec<String> {
     let kind = kind.filter(|_| is_object && request.emit != Emit::Obj);
     let notes = overrides::note(input, &code.machine).into_iter().chain(input.caveats());
     notes.chain(kind).chain(code.warnings.iter().cloned()).collect()
-}
-
-/// Calls the input's function on this machine, whatever the module's target.
-pub fn run(input: &ToolInput, call: Call, llvm: &dyn Llvm) -> Result<Compiled<Execution>, Error> {
-    let input = &input.for_linked();
-    let execution = input.relocate_error(llvm.send(&Run { input: input.for_request(), call })?)?;
-    let architecture = Triple::architecture_name;
-    let host = &execution.machine.triple;
-    let foreign = input.target.triple.iter().filter(|own| architecture(own) != architecture(host));
-    let notes = foreign.map(|own| format!("the module is for `{own}`, but ran as `{host}`"));
-    Ok(Compiled { notes: notes.chain(input.caveats()).collect(), product: execution })
 }

@@ -188,11 +188,11 @@ impl PassRunner<'_> {
         Ok(self.llvm.send(&Assemble(self.input.for_request_with(module.into())))??)
     }
 
-    fn pass_run(&self, input: Input) -> PassRun {
+    pub(crate) fn pass_run(&self, input: Input) -> PassRun {
         PassRun { input, pipeline: self.pipeline.clone(), remove_optnone: self.remove_optnone }
     }
 
-    fn send<T, R>(&self, request: R) -> Result<PassOutput<T>, Error>
+    pub(crate) fn send<T, R>(&self, request: R) -> Result<PassOutput<T>, Error>
     where
         R: Request<Response = Result<(T, PassReport), String>>,
     {

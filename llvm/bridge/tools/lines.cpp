@@ -83,14 +83,14 @@ static void locateLoops(Function &function, rust::Vec<VectorizedLoop> &vectorize
   }
 }
 
-void locate_instructions(Module &module, rust::Str tag) {
+static void locateModule(Module &module, rust::Str tag, DICompileUnit::DebugEmissionKind kind) {
   StripDebugInfo(module);
   if (!module.getModuleFlag("Debug Info Version"))
     module.addModuleFlag(Module::Warning, "Debug Info Version", DEBUG_METADATA_VERSION);
   DIBuilder builder(module);
   DIFile *file = builder.createFile("input", "");
   builder.createCompileUnit(DISourceLanguageName(dwarf::DW_LANG_C), file, "", true, "", 0, "",
-                            DICompileUnit::NoDebug);
+                            kind);
   DISubroutineType *type = builder.createSubroutineType(builder.getOrCreateTypeArray({}));
   for (Function &function : module) {
     if (function.isDeclaration())
@@ -101,6 +101,18 @@ void locate_instructions(Module &module, rust::Str tag) {
     locateInstructions(function, module.getContext().getMDKindID(view(tag)));
   }
   builder.finalize();
+}
+
+void locate_instructions(Module &module, rust::Str tag) {
+  locateModule(module, tag, DICompileUnit::NoDebug);
+}
+
+void locate_for_running(Module &module, rust::Str tag) {
+  locateModule(module, tag, DICompileUnit::LineTablesOnly);
+  // The unwinder needs a table for every function on the stack of a crash.
+  for (Function &function : module)
+    if (!function.isDeclaration())
+      function.setUWTableKind(UWTableKind::Async);
 }
 
 rust::Vec<VectorizedLoop> locate_loops(Module &module) {

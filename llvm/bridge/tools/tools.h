@@ -8,6 +8,7 @@
 #include <llvm/IR/ValueHandle.h>
 
 namespace llvm {
+class ExecutionEngine;
 struct SlotMapping;
 } // namespace llvm
 
@@ -16,6 +17,8 @@ namespace irlens {
 struct FunctionBlame;
 struct InstructionSpan;
 struct Layout;
+struct LineRow;
+struct Moment;
 struct Steps;
 struct VectorizedLoop;
 
@@ -36,6 +39,10 @@ struct StepObserver : Observer {
 
 struct BlameObserver : Observer {
   virtual rust::Vec<FunctionBlame> finish() = 0;
+};
+
+struct MomentObserver : Observer {
+  virtual Moment finish() = 0;
 };
 
 /// How each global looked to the rest of the module before passes ran.
@@ -84,6 +91,7 @@ void isolate_for_running(llvm::Function &function);
 
 // lines.cpp
 void locate_instructions(llvm::Module &module, rust::Str tag);
+void locate_for_running(llvm::Module &module, rust::Str tag);
 rust::Vec<VectorizedLoop> locate_loops(llvm::Module &module);
 
 // numbering.cpp
@@ -98,5 +106,10 @@ std::unique_ptr<BlameObserver> observe_blame(llvm::Module &module, llvm::Functio
 rust::String run_passes(llvm::Module &module, llvm::TargetMachine *machine,
                         rust::Slice<const rust::String> elements, Observer *observer);
 rust::String print_pass_names();
+
+// running.cpp
+void note_returns(llvm::Function &entry, uint64_t address);
+rust::Vec<LineRow> compile_with_lines(llvm::ExecutionEngine &engine);
+std::unique_ptr<MomentObserver> observe_moment(llvm::Module &module, size_t wanted);
 
 } // namespace irlens

@@ -37,6 +37,20 @@ mod generated {
         after: String,
     }
 
+    /// From this address on, the code is that of this line. An end has no code.
+    struct LineRow {
+        address: u64,
+        line: u32,
+        is_end: bool,
+    }
+
+    struct Moment {
+        count: usize,
+        text: String,
+        pass: String,
+        function: String,
+    }
+
     struct FunctionBlame {
         function: String,
         instructions: Vec<InstructionBlame>,
@@ -55,6 +69,8 @@ mod generated {
     unsafe extern "C++" {
         include!("tools/tools.h");
 
+        #[namespace = "llvm"]
+        type ExecutionEngine;
         #[namespace = "llvm"]
         type Function = crate::bridge::Function;
         #[namespace = "llvm"]
@@ -196,5 +212,29 @@ mod generated {
 
         /// What `opt --print-passes` prints.
         fn print_pass_names() -> String;
+
+        /// `locate_instructions`, such that the machine code has tables of its lines and its frames.
+        fn locate_for_running(module: Pin<&mut Module>, tag: &str);
+
+        /// Makes each `ret` of the entry, and of a function that has a stack to overwrite, first
+        /// store its line as a `u64` at `address`.
+        fn note_returns(entry: Pin<&mut Function>, address: u64);
+
+        /// Compiles the engine's module, and gives its table of lines.
+        fn compile_with_lines(engine: Pin<&mut ExecutionEngine>) -> Vec<LineRow>;
+
+        type MomentObserver;
+
+        /// Counts the runs of a pass on a function, and prints the module after run `wanted`.
+        ///
+        /// # Safety
+        ///
+        /// The module outlives the observer.
+        unsafe fn observe_moment(
+            module: Pin<&mut Module>,
+            wanted: usize,
+        ) -> UniquePtr<MomentObserver>;
+        fn as_observer(self: Pin<&mut MomentObserver>) -> *mut Observer;
+        fn finish(self: Pin<&mut MomentObserver>) -> Moment;
     }
 }

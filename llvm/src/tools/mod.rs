@@ -14,7 +14,7 @@ mod warnings;
 
 pub(crate) use compile::{assemble, compile};
 pub(crate) use lists::{list_passes, list_processors, list_targets};
-pub(crate) use passes::{blame, optimize, trace};
+pub(crate) use passes::{blame, moment, optimize, trace};
 pub(crate) use remarks::remarks;
 pub(crate) use rewrite::rewrite;
 pub(crate) use run::run;

@@ -12,8 +12,8 @@ use inkwell::targets::{RelocMode, TargetMachine};
 use inkwell::values::FunctionValue;
 use protocol::pipeline::{Pipeline, Stage, prints, stem};
 use protocol::tools::{
-    Blame, FunctionBlame, InstructionBlame, MAX_ROUNDS, Optimize, PassReport, PassRun, Step, Steps,
-    Trace,
+    Blame, FunctionBlame, InstructionBlame, MAX_ROUNDS, Moment, MomentAfter, Optimize, PassReport,
+    PassRun, Step, Steps, Trace,
 };
 use protocol::wording;
 
@@ -76,6 +76,18 @@ pub(crate) fn blame(Blame(run): Blame) -> Response<Vec<FunctionBlame>> {
         instructions: instructions.into_iter().map(instruction).collect(),
     };
     Ok((observer.pin_mut().finish().into_iter().map(convert).collect(), session.report))
+}
+
+pub(crate) fn moment(MomentAfter(run, wanted): MomentAfter) -> Response<Moment> {
+    let context = Context::create();
+    let mut session = Session::load(&context, &run)?;
+    // SAFETY: the session is dropped last.
+    let mut observer = unsafe { ffi::observe_moment(session.module.as_cxx(), wanted) };
+    session.observer = observer.pin_mut().as_observer();
+    session.run(RemarkFilter::None)?;
+    let ffi::Moment { count, text, pass, function } = observer.pin_mut().finish();
+    let function = Some(function).filter(|function| !function.is_empty());
+    Ok((Moment { count, text, pass, function }, session.report))
 }
 
 /// One run of a pipeline over one module.

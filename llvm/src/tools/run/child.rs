@@ -61,7 +61,7 @@ pub(super) fn watch(
 }
 
 /// Zeros that parent and child both see. They are never freed: the worker is about to end.
-fn shared_words(count: usize) -> io::Result<&'static mut [u64]> {
+pub(super) fn shared_words(count: usize) -> io::Result<&'static mut [u64]> {
     let (access, kind) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_SHARED | libc::MAP_ANON);
     // SAFETY: the mapping is new, aligned to a page and as long as the slice.
     unsafe {
@@ -84,9 +84,7 @@ fn set_up_child(call: &Call, input: &PipeReader, [output, errors]: [&PipeWriter;
         for descriptor in 3..MAX_DESCRIPTORS {
             libc::close(descriptor);
         }
-        for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGPIPE] {
-            libc::signal(signal, libc::SIG_DFL);
-        }
+        libc::signal(libc::SIGPIPE, libc::SIG_DFL);
         libc::setvbuf(stdout, null_mut(), libc::_IONBF, 0);
     }
 }

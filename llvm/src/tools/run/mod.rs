@@ -2,9 +2,12 @@
 
 mod caller;
 mod child;
+mod stack;
 mod values;
 
 use std::ffi::{CStr, c_char};
+use std::mem::ManuallyDrop;
+use std::pin::Pin;
 use std::ptr::null_mut;
 
 use inkwell::OptimizationLevel;
@@ -13,9 +16,10 @@ use inkwell::execution_engine::ExecutionEngine;
 use inkwell::module::{Linkage, Module};
 use inkwell::targets::TargetMachine;
 use llvm_sys::execution_engine::LLVMExecutionEngineGetErrMsg;
+use llvm_sys::linker::LLVMLinkModules2;
 use llvm_sys::support::LLVMLoadLibraryPermanently;
 use protocol::target::{Target, TargetChoice};
-use protocol::tools::{Execution, Run, Termination};
+use protocol::tools::{Execution, LINE_TAG, Run, Termination};
 
 use super::ffi;
 use super::guards::guarded;
@@ -29,13 +33,25 @@ use crate::target::{self, Settings};
 const LIBRARIES: [&CStr; 4] =
     [c"libm.so.6", c"libgcc_s.so.1", c"libatomic.so.1", c"libstdc++.so.6"];
 
-pub(crate) fn run(Run { input, call }: Run) -> Result<Execution, String> {
+pub(crate) fn run(Run { inputs, call }: Run) -> Result<Execution, String> {
     let context = Context::create();
-    let (module, machine) =
-        target::read_for_code(&host(), Settings::default(), |it| load(&context, &input, it))?;
-    let function = prepare(&module, &input)?.ok_or("no function was named")?;
+    let read =
+        |input| target::read_for_code(&host(), Settings::default(), |it| load(&context, input, it));
+    let (input, others) = inputs.split_first().ok_or("no module was given")?;
+    let (module, machine) = read(input)?;
+    let function = prepare(&module, input)?.ok_or("no function was named")?;
+    // Linking replaces a weak definition, and renames a private one that is in another's way.
+    let replaceable = Some(name(function))
+        .filter(|_| !matches!(function.get_linkage(), Linkage::Private | Linkage::Internal));
+    for other in others {
+        link(&context, &module, read(other)?.0)?;
+    }
+    let function = replaceable.and_then(|name| module.get_function(&name)).unwrap_or(function);
     let is_main = name(function) == "main";
     ffi::isolate_for_running(function.as_cxx());
+    ffi::locate_for_running(module.as_cxx(), LINE_TAG);
+    let mut record = stack::Record::new().map_err(|error| format!("cannot map memory: {error}"))?;
+    ffi::note_returns(function.as_cxx(), record.return_address());
     let arguments = if is_main {
         caller::Arguments::Command(&input.name, &call.arguments)
     } else {
@@ -59,9 +75,10 @@ pub(crate) fn run(Run { input, call }: Run) -> Result<Execution, String> {
     let (compiled, messages) =
         messages::collect(&context, RemarkFilter::None, || guarded(|| jit(&module)));
     warnings(&messages)?;
-    let (engine, entry) = compiled?;
+    let Compiled { engine, entry, rows } = compiled?;
 
     let watched = child::watch(&call, result.words(), |slots| {
+        record.arm();
         engine.run_static_constructors();
         entry(slots.as_mut_ptr());
         engine.run_static_destructors();
@@ -77,7 +94,16 @@ pub(crate) fn run(Run { input, call }: Run) -> Result<Execution, String> {
     };
     // The worker ends after this response, and freeing the code would only take time.
     std::mem::forget(engine);
-    Ok(Execution { stdout: stdout.into(), stderr: stderr.into(), termination, machine: described })
+    let (stdout, stderr, site) = (stdout.into(), stderr.into(), record.site(&rows));
+    Ok(Execution { stdout, stderr, termination, site, machine: described })
+}
+
+fn link<'c>(context: &'c Context, module: &Module<'c>, other: Module<'c>) -> Result<(), String> {
+    // SAFETY: both modules are live, and linking frees the second.
+    let link =
+        || unsafe { LLVMLinkModules2(module.as_mut_ptr(), ManuallyDrop::new(other).as_mut_ptr()) };
+    let (_, messages) = messages::collect(context, RemarkFilter::None, link);
+    warnings(&messages).map(drop).map_err(|error| format!("cannot link the modules: {error}"))
 }
 
 fn host() -> Target {
@@ -98,9 +124,18 @@ fn define_startup_symbols(module: &Module) {
     }
 }
 
-fn jit<'c>(module: &Module<'c>) -> Result<(ExecutionEngine<'c>, extern "C" fn(*mut u64)), String> {
+struct Compiled<'c> {
+    engine: ExecutionEngine<'c>,
+    entry: extern "C" fn(*mut u64),
+    rows: Vec<ffi::LineRow>,
+}
+
+fn jit<'c>(module: &Module<'c>) -> Result<Compiled<'c>, String> {
     let engine = module.create_jit_execution_engine(OptimizationLevel::Default);
     let engine = engine.map_err(|error| error.to_string())?;
+    // SAFETY: the handle is a pointer to the C++ object, which never moves.
+    let rows =
+        ffi::compile_with_lines(unsafe { Pin::new_unchecked(&mut *engine.as_mut_ptr().cast()) });
     let address = engine.get_function_address(caller::NAME).map_err(|error| error.to_string());
     let mut error: *mut c_char = null_mut();
     // SAFETY: the engine is live, and sets `error` to a string when it returns true.
@@ -115,5 +150,6 @@ fn jit<'c>(module: &Module<'c>) -> Result<(ExecutionEngine<'c>, extern "C" fn(*m
         });
     }
     // SAFETY: `caller::add` gave the function this type.
-    Ok((engine, unsafe { std::mem::transmute::<usize, extern "C" fn(*mut u64)>(address?) }))
+    let entry = unsafe { std::mem::transmute::<usize, extern "C" fn(*mut u64)>(address?) };
+    Ok(Compiled { engine, entry, rows })
 }

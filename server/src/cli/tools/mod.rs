@@ -1,6 +1,7 @@
 //! The commands that hand a whole module to LLVM, and the lists that go with them.
 
 mod cfg;
+mod checked_run;
 mod compile;
 mod lists;
 mod opt;
@@ -30,8 +31,10 @@ pub(super) enum Command {
     Opt(opt::Args),
     /// Compile to assembly, an object file or bitcode
     Compile(compile::Args),
-    /// Run a function on this machine
+    /// Run a program or a function, with or without checks for undefined behaviour
     Run(run::Args),
+    /// Start a debug adapter on standard input and output
+    Debug,
     /// Print a function's control-flow graph
     Cfg(cfg::Args),
     /// Shrink a file while it keeps a warning, a crash or some other behaviour
@@ -49,6 +52,7 @@ pub(super) fn run(command: Command) -> Result<Status> {
         Command::Opt(args) => opt::run(&args),
         Command::Compile(args) => compile::run(&args),
         Command::Run(args) => run::run(args),
+        Command::Debug => crate::dap::serve(llvm()).map(|()| Status::Success),
         Command::Cfg(args) => cfg::run(&args),
         Command::Reduce(args) => reduce::run(args),
         Command::ReduceProbe(args) => reduce::probe(&args),

@@ -44,7 +44,7 @@ impl Job<'_> {
                 self.with_input(payload, |it: &mut Rewrite| &mut it.0.input, Some(passes::rewrite))
             }
             Blame::NAME => self.with_input(payload, |it: &mut Blame| &mut it.0.input, None),
-            Run::NAME => self.with_input(payload, |it: &mut Run| &mut it.input, None),
+            Run::NAME => self.with_input(payload, |it: &mut Run| &mut it.inputs[0], None),
             _ => self.linked.exchange(request),
         }
     }
