@@ -77,6 +77,31 @@ void add(Region &region, const MachineInstr &instruction, double weight) {
     addFolded(region.spills, function, stores, weight);
 }
 
+/// Gives `line` to the moves that have none yet.
+void place(Moves &moves, unsigned line) {
+  while (moves.lines.size() < moves.plain + moves.folded)
+    moves.lines.push_back(line);
+}
+
+/// A spill serves the instruction before it, and a reload the one after it. A move in a block
+/// without tags, such as a split edge, goes to the last instruction of the IR's block.
+void add(Region &region, const MachineBasicBlock &block, double weight) {
+  unsigned last = 0;
+  for (const MachineInstr &instruction : block) {
+    add(region, instruction, weight);
+    if (unsigned line = instruction.isMetaInstruction() ? 0 : lineOf(instruction)) {
+      last = line;
+      place(region.reloads, line);
+    }
+    if (last)
+      place(region.spills, last);
+  }
+  if (const BasicBlock *source = block.getBasicBlock(); !last && source && !source->empty())
+    last = source->back().getDebugLoc() ? source->back().getDebugLoc().getLine() : 0;
+  place(region.spills, last);
+  place(region.reloads, last);
+}
+
 rust::Vec<Region> regions(MachineFunction &function) {
   Profile profile(function);
   rust::Vec<Region> result;
@@ -85,8 +110,7 @@ rust::Vec<Region> regions(MachineFunction &function) {
     region.parent = source.parent;
     region.frequency = source.frequency;
     for (auto [block, weight] : source.blocks)
-      for (const MachineInstr &instruction : *block)
-        add(region, instruction, weight);
+      add(region, *block, weight);
     result.push_back(std::move(region));
   }
   return result;

@@ -45,6 +45,8 @@ mod ffi {
         run: f64,
         /// The 32-bit words of each plain move, by the letters that start its register's name.
         words: Vec<NamedCount>,
+        /// For each move, the tag of the instruction that it serves.
+        lines: Vec<u32>,
     }
 
     struct NamedCount {
@@ -147,6 +149,8 @@ impl From<ffi::Region> for Region {
             reloads_run: reloads.run,
             spilled_words: sum_by_name(spills.words),
             reloaded_words: sum_by_name(reloads.words),
+            spill_lines: spills.lines,
+            reload_lines: reloads.lines,
         }
     }
 }

@@ -43,18 +43,47 @@ pub struct Fold {
     pub is_comment: bool,
 }
 
-/// The symbols of a document. Numbered metadata is left out: debug info has a hundred nodes for each function.
-pub fn symbols(document: &Document) -> Vec<Symbol> {
+/// The symbols that touch `window`, and one that stands for the text on each side of it. Numbered
+/// metadata is left out: debug info has a hundred nodes for each function.
+pub fn symbols(document: &Document, window: TextRange) -> Vec<Symbol> {
     let of_module = |module: &Module| {
-        let children = module.items().filter_map(with_blocks).collect();
+        let children = items(module, window).filter_map(|it| with_blocks(it, window)).collect();
         let Some(title) = module.title().filter(|title| !title.is_empty()) else { return children };
         let banner = banner(document, module);
-        let (name, detail, range) = (title.into(), String::new(), banner.cover(module.range()));
+        // A range holds its end too, so the next part's banner must lie beyond it.
+        let last = document.line_of(module.range().end() - TextSize::new(1));
+        let range = banner.cover(line(document, last));
+        let (name, detail) = (title.into(), String::new());
         vec![Symbol { name, detail, kind: OutlineKind::Part, range, name_range: banner, children }]
     };
-    let mut symbols = Vec::from_iter(document.parts().flat_map(of_module));
-    symbols.extend(machine_functions(document));
-    symbols
+    let parts = document.parts().filter(|part| touches(part.range(), window));
+    let mut symbols = Vec::from_iter(parts.flat_map(of_module));
+    symbols.extend(machine_functions(document).into_iter().filter(|it| touches(it.range, window)));
+    let rest = |side: &str, offset| Symbol {
+        name: format!("… more {side}"),
+        detail: "in a large file, search the workspace's symbols".into(),
+        kind: OutlineKind::Part,
+        range: TextRange::empty(offset),
+        name_range: TextRange::empty(offset),
+        children: Vec::new(),
+    };
+    let above = (window.start() > 0.into()).then(|| rest("above", 0.into()));
+    let below = (window.end() < document.end()).then(|| rest("below", document.end()));
+    above.into_iter().chain(symbols).chain(below).collect()
+}
+
+fn touches(range: TextRange, window: TextRange) -> bool {
+    range.intersect(window).is_some()
+}
+
+fn items(module: &Module, window: TextRange) -> impl Iterator<Item = PlacedItem<'_>> {
+    module.items_from(window.start()).take_while(move |item| item.start <= window.end())
+}
+
+/// A line, without its end.
+fn line(document: &Document, line: u32) -> TextRange {
+    let whole = document.lines_around(TextRange::empty(document.line_start(line)));
+    TextRange::at(whole.start(), TextSize::of(syntax::lines::first(&document.slice(whole))))
 }
 
 fn machine_functions(document: &Document) -> Vec<Symbol> {
@@ -83,9 +112,10 @@ fn banner(document: &Document, module: &Module) -> TextRange {
     TextRange::new(document.line_start(document.line_of(end)), end)
 }
 
-fn with_blocks(item: PlacedItem) -> Option<Symbol> {
+fn with_blocks(item: PlacedItem, window: TextRange) -> Option<Symbol> {
     let symbol = symbol(item)?;
     let blocks = item.body().into_iter().flat_map(|body| body.blocks.iter());
+    let blocks = blocks.filter(|block| touches(block.range + item.start, window));
     let children = blocks.filter(|block| !block.name.is_implicit()).map(|block| Symbol {
         name: item.text()[block.name.range].into(),
         detail: String::new(),
@@ -132,9 +162,10 @@ pub fn symbol(item: PlacedItem) -> Option<Symbol> {
     Some(Symbol { name, detail, kind, range, name_range, children: Vec::new() })
 }
 
-/// The ranges that can be folded. The larger kinds come first, for an editor that takes only so many.
-pub fn folds(document: &Document) -> Vec<Fold> {
-    let items = || document.modules().flat_map(Module::items);
+/// The ranges in `window` that can be folded. The larger kinds come first, for an editor that takes
+/// only so many.
+pub fn folds(document: &Document, window: TextRange) -> Vec<Fold> {
+    let items = || crate::items_in(document, window).map(|(_, item)| item);
     let titled = document.parts().filter(|part| part.title().is_some());
     let parts = titled.map(|module| banner(document, module).cover(module.range()));
     let inner = items().flat_map(|item| {
@@ -155,7 +186,11 @@ pub fn folds(document: &Document) -> Vec<Fold> {
     let machine = machine_functions(document).into_iter().flat_map(|function| {
         [function.range].into_iter().chain(function.children.into_iter().map(|block| block.range))
     });
-    let code = parts.chain(document.modules().flat_map(sections)).chain(entities).chain(inner);
+    let modules = document.modules().filter(|module| touches(module.range(), window));
+    let code = parts
+        .chain(modules.flat_map(|module| sections(module, window)))
+        .chain(entities)
+        .chain(inner);
     // An editor takes one fold for each first line, and so a block of checks goes before its comment.
     let comments =
         crate::check_lines::blocks(document).into_iter().chain(items().flat_map(comments));
@@ -166,7 +201,7 @@ pub fn folds(document: &Document) -> Vec<Fold> {
         let (first_line, last_line) = (document.line_of(range.start()), document.line_of(last));
         (first_line < last_line).then_some(Fold { first_line, last_line, is_comment })
     };
-    all.filter_map(fold).collect()
+    all.filter(|&(range, _)| touches(range, window)).filter_map(fold).collect()
 }
 
 /// The ranges of blocks, and of the instructions that have a case on each line.
@@ -179,9 +214,8 @@ fn within(body: &Body) -> impl Iterator<Item = TextRange> {
 }
 
 /// The runs of types, of globals, of declarations, of attribute groups or of metadata.
-fn sections(module: &Module) -> Vec<TextRange> {
-    let runs = module
-        .items()
+fn sections(module: &Module, window: TextRange) -> Vec<TextRange> {
+    let runs = items(module, window)
         .chunk_by(|item| (std::mem::discriminant(&item.entity), item.body().map(|_| item.id)));
     let span = |(_, mut run): (_, itertools::Group<_, _, _>)| {
         let [first, last]: [PlacedItem; 2] = [run.next()?, run.last()?];

@@ -83,6 +83,10 @@ pub struct Region {
     /// The 32-bit words that are spilled, by the letters that their registers' names start with.
     pub spilled_words: BTreeMap<String, u32>,
     pub reloaded_words: BTreeMap<String, u32>,
+    /// For each spill, the tag of the nearest instruction at or before it in its block, or 0.
+    pub spill_lines: Vec<u32>,
+    /// For each reload, the tag of the nearest instruction at or after it in its block, or 0.
+    pub reload_lines: Vec<u32>,
 }
 
 /// Spills and reloads, counted as in the allocator's remarks. A folded one is an operand of
@@ -116,6 +120,17 @@ pub struct Resources {
 impl Allocation {
     pub fn spill_counts(&self) -> SpillCounts {
         self.regions.iter().map(|region| region.spill_counts).sum()
+    }
+
+    /// The spills in two or three words.
+    pub fn brief(&self) -> String {
+        let counts = self.spill_counts();
+        let (count, noun) = match (&self.resources, &self.ptxas) {
+            (Some(resources), _) => (resources.sgpr_spills + resources.vgpr_spills, "spill"),
+            (_, Some(counts)) => (counts.spill_store_bytes, "spilled byte"),
+            _ => (counts.spills + counts.folded_spills, "spill"),
+        };
+        if count == 0 { "no spills".into() } else { counted(count, noun) }
     }
 }
 

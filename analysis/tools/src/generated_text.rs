@@ -20,7 +20,7 @@ impl From<String> for GeneratedText {
 }
 
 impl GeneratedText {
-    pub(crate) fn push(&mut self, line: &str, source: Option<u32>, mark: Option<&'static str>) {
+    pub fn push(&mut self, line: &str, source: Option<u32>, mark: Option<&'static str>) {
         self.marks.extend(mark.map(|mark| (self.source_lines.len() as u32, mark)));
         self.source_lines.push(source);
         self.text.push_str(line);

@@ -59,7 +59,7 @@ pub struct EditedModule {
 }
 
 impl<T> PassOutput<T> {
-    fn map<U>(self, change: impl FnOnce(T) -> U) -> PassOutput<U> {
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> PassOutput<U> {
         let Self { product, notes, optnone, printed } = self;
         PassOutput { product: change(product), notes, optnone, printed }
     }

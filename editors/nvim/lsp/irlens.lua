@@ -6,6 +6,10 @@ local LEVELS = { vim.log.levels.ERROR, vim.log.levels.WARN }
 
 ---@type table<string, fun(argument: irlens.Place)>
 local own_commands = {
+  ["irlens.pickTool"] = pickers.tool,
+  ["irlens.passes.compare"] = pickers.two_pipelines,
+  ["irlens.assembly.compare"] = pickers.two_targets,
+  ["irlens.assembly.withSource"] = pickers.with_source,
   ["irlens.pickPasses"] = pickers.passes,
   ["irlens.pickCompileTarget"] = pickers.compile_target,
   ["irlens.pickArguments"] = pickers.arguments,
@@ -22,6 +26,11 @@ end
 -- The lens and the action fill the quickfix list too.
 commands["irlens.runTest"] = function(command)
   require("irlens.tests").run(vim.uri_to_bufnr(command.arguments[1].uri --[[@as string]]))
+end
+
+-- The choice is kept for the next server.
+commands["irlens.setRunLine"] = function(command)
+  server.execute(command.command, command.arguments[1] --[[@as irlens.Place]])
 end
 
 -- The server sends only the kinds of token that are listed.
@@ -44,7 +53,10 @@ return {
   commands = commands,
   handlers = {
     ["irlens/show"] = function(_, shown)
-      require("irlens.windows").show(shown)
+      require("irlens.windows").show(server.without_nulls(shown))
+    end,
+    ["irlens/outdated"] = function(_, outdated)
+      require("irlens.view").outdate(outdated.source)
     end,
     ["irlens/status"] = function(_, status)
       require("irlens.status").update(server.without_nulls(status))

@@ -9,7 +9,9 @@ if vim.fn.has("nvim-0.11") == 0 then
 end
 
 vim.api.nvim_create_user_command("Irlens", function(call)
-  require("irlens.command").run(call.fargs, call.bang)
+  -- The server splits the arguments of `run`, as they may be in quotes.
+  local typed = call.args:match("^run%s+(.*)")
+  require("irlens.command").run(typed and { "run", typed } or call.fargs, call.bang)
 end, {
   nargs = "+",
   bang = true,
@@ -58,6 +60,32 @@ vim.api.nvim_create_autocmd("LspAttach", {
     local client = vim.lsp.get_client_by_id(event.data.client_id)
     if client and client.name == "irlens" then
       require("irlens.decorations").enable(event.buf)
+      require("irlens.server").repeat_choices(event.buf)
+      require("irlens.viewport").report()
+    end
+  end,
+})
+
+vim.api.nvim_create_autocmd("LspDetach", {
+  group = group,
+  callback = function(event)
+    if vim.b[event.buf].irlens_status then
+      require("irlens.view").outdate(vim.uri_from_bufnr(event.buf))
+    end
+  end,
+})
+
+vim.api.nvim_create_autocmd("WinScrolled", {
+  group = group,
+  callback = function()
+    if vim.b.irlens_status then
+      require("irlens.viewport").report()
+    end
+    for window, change in pairs(vim.v.event) do
+      local id = tonumber(window) --[[@as integer?]]
+      if id and change.width ~= 0 and package.loaded["irlens.view"] then
+        require("irlens.view").resized(id)
+      end
     end
   end,
 })

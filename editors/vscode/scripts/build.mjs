@@ -17,6 +17,8 @@ if (process.argv.includes("--tests")) {
     platform: "node",
     external: ["vscode"],
   });
-  await build({ ...product, entryPoints: ["webview/graph.ts", "webview/graph.css"] });
+  const pages = ["graph", "pressure", "steps"];
+  const entryPoints = pages.flatMap((page) => [`webview/${page}.ts`, `webview/${page}.css`]);
+  await build({ ...product, entryPoints });
   copyFileSync("../../docs/irlens.schema.json", "dist/irlens.schema.json");
 }

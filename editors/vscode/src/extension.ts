@@ -1,15 +1,11 @@
 import * as vscode from "vscode";
 import { registerBitcode } from "./bitcode";
 import { registerCommands } from "./commands";
-import { decorateViews } from "./decorations";
-import { GraphPanel } from "./graph";
-import { report } from "./messages";
-import type { Shown } from "./protocol";
+import { Display } from "./display";
 import { Server } from "./server";
 import { StatusItem } from "./status";
-import { Steps } from "./steps";
 import { Tests } from "./testing";
-import { showDiff, Views } from "./views";
+import { reportViewport } from "./viewport";
 
 const READ_AT_START = [
   "irlens.server.path",
@@ -23,32 +19,16 @@ let running: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const server = (running = new Server(context));
-  const views = new Views(server);
-  const steps = new Steps();
-  const status = new StatusItem(server);
-  const graph = new GraphPanel(server, context.extensionUri);
-  const show = (shown: Shown): Promise<void> => {
-    switch (shown.kind) {
-      case "view":
-        return views.show(shown);
-      case "diff":
-        return showDiff(shown, shown.source);
-      case "steps":
-        return steps.show(shown);
-    }
-  };
+  const display = new Display(server, context.extensionUri);
   context.subscriptions.push(
     server.log,
-    views,
-    steps,
-    status,
-    graph,
+    display,
+    new StatusItem(server),
     new Tests(server),
-    decorateViews(views),
-    registerCommands(server, views, graph),
+    registerCommands(server, display),
     registerBitcode(server),
-    server.onShow((shown) => show(shown).catch(report)),
-    status.onRetarget((uri) => views.renew(uri)),
+    reportViewport(server),
+    vscode.commands.registerCommand("irlens.steps.close", () => display.pictures.close("steps")),
     vscode.commands.registerCommand("irlens.server.restart", () => server.restart()),
     vscode.commands.registerCommand("irlens.server.showLog", () => server.log.show()),
     vscode.workspace.onDidChangeConfiguration((change) => {

@@ -1,4 +1,4 @@
-/** Asks the user for passes, targets and releases. Each gives `undefined` when dismissed. */
+/** Asks the user for tools, passes, targets and releases. Each gives `undefined` when dismissed. */
 import * as vscode from "vscode";
 import * as protocol from "./protocol";
 import type { Server } from "./server";
@@ -16,22 +16,27 @@ export async function pickPasses(
   title: string,
 ): Promise<string | undefined> {
   const known = passItems(await server.request(protocol.passes, { uri }));
+  const last = lastPipeline ? [{ label: lastPipeline, description: "last used" }] : [];
   const picker = vscode.window.createQuickPick();
   picker.title = title;
   picker.placeholder = "A pass, or a pipeline in opt's syntax such as sroa,instcombine";
-  picker.items = known;
+  picker.items = [...last, ...known];
   picker.onDidChangeValue((value) => {
     const label = value.trim();
-    const isNew = label && !known.some((item) => item.label === label);
-    picker.items = isNew ? [...known, { label, description: "as typed", alwaysShow: true }] : known;
-    // While a known name is half typed, Enter takes that name and not the fragment.
-    const best =
-      known.find((item) => item.kind === undefined && item.label === label) ??
-      known.find((item) => item.kind === undefined && item.label.startsWith(label));
-    picker.activeItems = best ? [best] : picker.items.slice(-1);
+    const best = completion(known, label);
+    const typed = { label, description: "as typed", alwaysShow: true };
+    const isNew = label && best?.label !== label;
+    // A choice arrives as an index, maybe into the last list, so no item changes its place.
+    const hidden = last.map(() => ({ label: "", kind: vscode.QuickPickItemKind.Separator }));
+    picker.items = [...(label ? hidden : last), ...known, ...(isNew ? [typed] : [])];
+    picker.activeItems = label ? [best ?? typed] : picker.items.slice(0, 1);
   });
   const chosen = await new Promise<string | undefined>((resolve) => {
-    picker.onDidAccept(() => resolve(picker.selectedItems[0]?.label));
+    picker.onDidAccept(() => {
+      const typed = picker.value.trim();
+      const selected = picker.selectedItems.find(({ kind }) => kind === undefined);
+      resolve(selected?.label ?? completion(known, typed)?.label ?? typed);
+    });
     picker.onDidHide(() => resolve(undefined));
     picker.show();
   });
@@ -40,10 +45,45 @@ export async function pickPasses(
   return chosen;
 }
 
+/** What Enter takes: the name that is typed, or else a single pass whose name is half typed. */
+function completion(
+  known: vscode.QuickPickItem[],
+  typed: string,
+): vscode.QuickPickItem | undefined {
+  const names = known.filter(({ kind }) => kind === undefined);
+  return (
+    names.find(({ label }) => label === typed) ??
+    names.find(({ label }) => label.startsWith(typed) && !label.includes(","))
+  );
+}
+
+/** Offers all that can be done at a place, apart from fixes. */
+export async function pickTool(
+  server: Server,
+  place: protocol.Place,
+): Promise<protocol.Tool | undefined> {
+  const tools = await server.request(protocol.tools, place);
+  const items = tools.flatMap(
+    (tool, index): (vscode.QuickPickItem & { tool?: protocol.Tool })[] => {
+      const item = {
+        label: withoutIcons(tool.title),
+        description: tool.disabled ?? undefined,
+        tool,
+      };
+      const heading = { label: tool.group, kind: vscode.QuickPickItemKind.Separator };
+      return tool.group === tools[index - 1]?.group ? [item] : [heading, item];
+    },
+  );
+  return (await vscode.window.showQuickPick(items, { placeHolder: "Tool" }))?.tool;
+}
+
+/** A picker draws `$(name)` as an icon. */
+function withoutIcons(text: string): string {
+  return text.replaceAll("$(", "$ (");
+}
+
 function passItems(passes: protocol.Pass[]): vscode.QuickPickItem[] {
-  const items: vscode.QuickPickItem[] = lastPipeline
-    ? [{ label: lastPipeline, description: "last used" }]
-    : [];
+  const items: vscode.QuickPickItem[] = [];
   passes.forEach(({ name, description, kind }, index) => {
     if (kind !== passes[index - 1]?.kind) {
       items.push({
@@ -109,7 +149,7 @@ export async function pickRunLine(server: Server, uri: string): Promise<number |
   const lines = await server.request(protocol.runLines, { uri });
   const items = lines.map(({ runLine, command }) => ({
     label: `RUN line ${String(runLine)}`,
-    description: command.replaceAll("$(", "$ ("),
+    description: withoutIcons(command),
     runLine,
   }));
   const usual = { label: "The first that fits", runLine: null };

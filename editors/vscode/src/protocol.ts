@@ -1,7 +1,7 @@
 /** What the server and the extension say to each other, beyond standard LSP. */
 import { NotificationType, RequestType } from "vscode-languageclient/node";
-import type { Position, Range } from "vscode-languageclient/node";
-import type { Graph } from "./graph-messages";
+import type { Command, Position, Range } from "vscode-languageclient/node";
+import type { Graph, Step } from "./page-messages";
 
 export type { Range };
 
@@ -25,24 +25,59 @@ export interface Target {
   cpu?: string;
 }
 
-export interface Step {
-  title: string;
-  before: string;
-  after: string;
+/** The kind of a view, and the URIs of its pages. */
+export type Outline =
+  | { kind: "view"; uri: string }
+  | { kind: "diff"; title: string; before: string; after: string }
+  | { kind: "steps"; uri: string; title: string; steps: Step[] };
+
+/** With `apart`, the view stands next to the last one. */
+export type Shown = Outline & { source: string; apart: boolean };
+
+/** What makes a live view. The rest of it is the server's own. */
+export interface Recipe {
+  source: string;
 }
 
-export type Shown = { source: string } & (
-  | { kind: "view"; uri: string; live: boolean }
-  | ({ kind: "diff" } & Step)
-  | { kind: "steps"; title: string; steps: Step[] }
-);
+export interface ContentParams {
+  uri: string;
+  /** From the last content. With it, a server that has just started can make the view. */
+  recipe?: Recipe | null;
+  /** A place in the recipe's source, whose function is wanted in place of the view's own. */
+  position?: Position;
+}
 
 export interface Content {
+  /** The page's URI from now on, which changes with its function's name. */
+  uri: string;
   text: string;
   source: string;
+  function: string | null;
   /** For each line, the line of the source that it comes from. */
   sourceLines: (number | null)[];
   marks: [line: number, kind: string][];
+  /** A `Graph`, a `Chart`, or the `Origins` of assembly. */
+  data: unknown;
+  /** Comes with a view's first page. */
+  outline?: Outline;
+  /** Absent from a view that never changes. */
+  recipe: Recipe | null;
+  /** Why the content is that of an earlier text. */
+  failure: string | null;
+  caveat: string | null;
+}
+
+/** Where lines of IR were compiled from. */
+export interface Origins {
+  files: string[];
+  lines: [irLine: number, file: number, sourceLine: number][];
+}
+
+/** An entry of the picker of tools. */
+export interface Tool extends Command {
+  group: string;
+  /** Why it cannot be chosen now. */
+  disabled: string | null;
 }
 
 export interface Status {
@@ -100,9 +135,15 @@ export interface TestFunctions {
 }
 
 export const show = new NotificationType<Shown>("irlens/show");
+export const outdated = new NotificationType<{ source: string }>("irlens/outdated");
 export const status = new NotificationType<Status>("irlens/status");
-export const content = new RequestType<{ uri: string }, Content, void>(
+export const content = new RequestType<ContentParams, Content, void>(
   "workspace/textDocumentContent",
+);
+export const tools = new RequestType<Place, Tool[], void>("irlens/tools");
+/** The response says whether the part of the file that the server sends has moved. */
+export const viewport = new RequestType<{ uri: string; line: number }, boolean, void>(
+  "irlens/viewport",
 );
 export const passes = new RequestType<{ uri: string }, Pass[], void>("irlens/passes");
 export const targets = new RequestType<object, BackEnd[], void>("irlens/targets");
@@ -120,6 +161,10 @@ export const disassemble = new RequestType<{ path: string }, { text: string }, v
 
 /** The commands that the server's actions and lenses may leave to the extension. */
 export const ownCommands = [
+  "irlens.pickTool",
+  "irlens.passes.compare",
+  "irlens.assembly.compare",
+  "irlens.assembly.withSource",
   "irlens.pickPasses",
   "irlens.pickCompileTarget",
   "irlens.pickArguments",

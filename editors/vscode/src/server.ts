@@ -4,6 +4,7 @@ import {
   ExecuteCommandRequest,
   LanguageClient,
   RevealOutputChannelOn,
+  State,
   type LanguageClientOptions,
   type RequestParam,
   type RequestType,
@@ -19,6 +20,9 @@ export const BITCODE_SCHEME = "irlens-bitcode";
 const DOCUMENTS = ["file", "untitled", BITCODE_SCHEME].flatMap((scheme) =>
   ["llvm", "llvm-mir"].map((language) => ({ scheme, language })),
 );
+
+/** The commands whose effect a server forgets when it ends. */
+const CHOICES = ["irlens.setTarget", "irlens.setRelease", "irlens.setRunLine"];
 
 const OWN_CAPABILITIES: StaticFeature = {
   fillClientCapabilities(capabilities) {
@@ -44,13 +48,25 @@ export class Server {
   private readonly shown = new vscode.EventEmitter<protocol.Shown>();
   private readonly status = new vscode.EventEmitter<protocol.Status>();
   private readonly failure = new vscode.EventEmitter<string | undefined>();
+  private readonly outdated = new vscode.EventEmitter<string>();
+  private readonly opened = new vscode.EventEmitter<void>();
+  /** Fires with a document's URI when its text, target, release or RUN line changes. */
+  readonly onOutdated = this.outdated.event;
+  /** Fires when the server has been given a document. */
+  readonly onOpen = this.opened.event;
   readonly onShow = this.shown.event;
   readonly onStatus = this.status.event;
   /** Fires at each start, with the reason if it failed. */
   readonly onStart = this.failure.event;
   private client: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
+  /** For each document, the last argument of each of the commands that make a choice. */
+  private readonly choices = new Map<string, Map<string, unknown>>();
 
-  constructor(private readonly context: vscode.ExtensionContext) {}
+  constructor(private readonly context: vscode.ExtensionContext) {
+    context.subscriptions.push(
+      vscode.workspace.onDidCloseTextDocument(({ uri }) => this.choices.delete(uri.toString())),
+    );
+  }
 
   restart(): void {
     this.client = this.stop().then(() => this.start());
@@ -82,6 +98,11 @@ export class Server {
         command,
         arguments: args,
       })) as { message?: unknown } | null;
+      if (CHOICES.includes(command)) {
+        const { uri } = args[0] as protocol.Place;
+        const choices = this.choices.get(uri) ?? new Map<string, unknown>();
+        this.choices.set(uri, choices.set(command, args[0]));
+      }
       if (typeof result?.message === "string") {
         inform(result.message);
       }
@@ -97,7 +118,15 @@ export class Server {
       client.registerFeature(OWN_CAPABILITIES);
       client.onNotification(protocol.show, (shown) => this.shown.fire(shown));
       client.onNotification(protocol.status, (status) => this.status.fire(status));
-      this.failure.fire(undefined);
+      client.onNotification(protocol.outdated, ({ source }) =>
+        this.outdated.fire(vscode.Uri.parse(source).toString()),
+      );
+      // The client starts the server again after a crash, too.
+      client.onDidChangeState(({ newState }) => {
+        if (newState === State.Starting) {
+          this.failure.fire(undefined);
+        }
+      });
       await client.start();
       return client;
     } catch (error) {
@@ -115,6 +144,13 @@ export class Server {
       initializationOptions: () => ({ ...settings(), ...permissions() }),
       middleware: {
         executeCommand: (command, args: unknown[]) => this.execute(command, ...args),
+        didOpen: async (document, next) => {
+          await next(document);
+          this.choices.get(document.uri.toString())?.forEach((argument, command) => {
+            void this.execute(command, argument);
+          });
+          this.opened.fire();
+        },
         workspace: { configuration: () => [settings()] },
       },
     };

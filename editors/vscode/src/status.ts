@@ -21,9 +21,6 @@ export class StatusItem implements vscode.Disposable {
     vscode.StatusBarAlignment.Right,
     99,
   );
-  private readonly retargeted = new vscode.EventEmitter<string>();
-  /** Fires with a document's URI when its target or its release changes. */
-  readonly onRetarget = this.retargeted.event;
   private readonly statuses = new Map<string, Status>();
   private readonly subscriptions: vscode.Disposable;
   private failure: string | undefined;
@@ -51,12 +48,7 @@ export class StatusItem implements vscode.Disposable {
   }
 
   private update(status: Status): void {
-    const uri = vscode.Uri.parse(status.uri).toString();
-    const before = this.statuses.get(uri);
-    this.statuses.set(uri, status);
-    if (before && (target(before) !== target(status) || before.release !== status.release)) {
-      this.retargeted.fire(uri);
-    }
+    this.statuses.set(vscode.Uri.parse(status.uri).toString(), status);
     this.draw();
   }
 

@@ -1,133 +1,117 @@
 /** Generated text, as read-only `irlens:` documents that follow their source. */
 import * as vscode from "vscode";
-import { describe } from "./messages";
-import * as protocol from "./protocol";
+import { LiveView } from "./live";
+import { report } from "./messages";
+import type { Outline } from "./protocol";
 import type { Server } from "./server";
 
 export const VIEW_SCHEME = "irlens";
-const FOLLOW_DELAY_MS = 300;
 
-export interface View extends protocol.Content {
-  /** Why the text is out of date, if it is. */
-  failure?: string;
-}
+/** Views have languages of their own, which wrap long lines. */
+const LANGUAGES: Record<string, string> = { s: "irlens-assembly", ll: "irlens-ir" };
 
-export class Views implements vscode.TextDocumentContentProvider, vscode.Disposable {
+export class Views
+  implements vscode.TextDocumentContentProvider, vscode.FileDecorationProvider, vscode.Disposable
+{
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
-  private readonly fetched = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
-  readonly onDidFetch = this.fetched.event;
-  private readonly views = new Map<string, View>();
-  private readonly live = new Map<string, NodeJS.Timeout | undefined>();
+  readonly onDidChangeFileDecorations = this.changed.event;
+  private readonly views = new Map<string, LiveView>();
   private readonly subscriptions: vscode.Disposable;
 
   constructor(private readonly server: Server) {
     this.subscriptions = vscode.Disposable.from(
       vscode.workspace.registerTextDocumentContentProvider(VIEW_SCHEME, this),
-      vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-        if (contentChanges.length > 0) {
-          this.renew(document.uri.toString());
-        }
-      }),
+      vscode.window.registerFileDecorationProvider(this),
+      vscode.window.onDidChangeVisibleTextEditors(() => this.views.forEach((view) => view.wake())),
       vscode.workspace.onDidCloseTextDocument((document) => this.forget(document)),
     );
   }
 
   dispose(): void {
     this.subscriptions.dispose();
+    this.views.forEach((view) => view.dispose());
   }
 
-  get(uri: vscode.Uri): View | undefined {
+  get(uri: vscode.Uri): LiveView | undefined {
     return this.views.get(uri.toString());
   }
 
-  async provideTextDocumentContent(
-    uri: vscode.Uri,
-    token: vscode.CancellationToken,
-  ): Promise<string> {
+  async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
+    const { content, failure } = this.get(uri) ?? (await this.track(uri));
+    const heading = failure ? `; OUT OF DATE: ${failure}\n` : "";
+    return heading + (content?.text ?? "");
+  }
+
+  provideFileDecoration(uri: vscode.Uri): vscode.FileDecoration | undefined {
+    const view = this.get(uri);
+    const color = view?.failure ? new vscode.ThemeColor("list.warningForeground") : undefined;
+    const badge = view?.isBehind ? "…" : "!";
+    return view?.notice ? { badge, tooltip: view.notice, color } : undefined;
+  }
+
+  /** Opens a text or a diff in a tab of its own. The focus stays where it is. */
+  async show(outline: Outline, viewColumn: vscode.ViewColumn): Promise<void> {
+    const options = { viewColumn, preserveFocus: true, preview: false };
+    if (outline.kind === "diff") {
+      const sides = await Promise.all([this.open(outline.before), this.open(outline.after)]);
+      const uris = sides.map((side) => side.uri);
+      await vscode.commands.executeCommand("vscode.diff", ...uris, outline.title, options);
+    } else {
+      await vscode.window.showTextDocument(await this.open(outline.uri), options);
+    }
+  }
+
+  private async open(name: string): Promise<vscode.TextDocument> {
+    const uri = vscode.Uri.parse(name);
+    await (this.get(uri)?.fetch() ?? this.track(uri));
+    const document = await vscode.workspace.openTextDocument(uri);
+    const language = LANGUAGES[uri.path.split(".").at(-1) ?? ""] ?? "irlens-text";
+    return vscode.languages.setTextDocumentLanguage(document, language);
+  }
+
+  private async track(uri: vscode.Uri): Promise<LiveView> {
     const key = uri.toString();
-    let view: View;
-    try {
-      view = await this.server.request(protocol.content, { uri: key }, token);
-      view.source = vscode.Uri.parse(view.source).toString();
-    } catch (error) {
-      // The last good text stays, as after a restart of the server.
-      const last = this.views.get(key);
-      if (!last || token.isCancellationRequested) {
-        return last?.text ?? describe(error);
-      }
-      view = { ...last, failure: describe(error) };
-    }
+    const isVisible = (): boolean =>
+      vscode.window.tabGroups.all.some(({ activeTab }) => activeTab && shows(activeTab, key));
+    const view = new LiveView(this.server, key, isVisible);
+    await view.fetch();
+    this.views.get(key)?.dispose();
     this.views.set(key, view);
-    this.fetched.fire();
-    return view.text;
-  }
-
-  /** Opens a view beside its source, which keeps the focus. */
-  async show(shown: { uri: string; source: string; live: boolean }): Promise<void> {
-    const uri = vscode.Uri.parse(shown.uri);
-    if (this.get(uri)) {
+    view.onDidChange(() => {
       this.changed.fire(uri);
-    }
-    let document = await vscode.workspace.openTextDocument(uri);
-    if (/\.(s|ptx)$/.test(uri.path)) {
-      document = await vscode.languages.setTextDocumentLanguage(document, "irlens-assembly");
-    }
-    if (shown.live) {
-      this.live.set(uri.toString(), undefined);
-    }
-    await vscode.window.showTextDocument(document, beside(shown.source));
-  }
-
-  /** Makes the live views of a source again, once its changes pause. */
-  renew(source: string): void {
-    for (const [key, timer] of this.live) {
-      if (this.views.get(key)?.source === source) {
-        clearTimeout(timer);
-        this.live.set(
-          key,
-          setTimeout(() => this.renewIfShown(key), FOLLOW_DELAY_MS),
-        );
+      const { current } = view;
+      if (current?.outline && current.uri !== key) {
+        this.retitle(key, current.outline).catch(report);
       }
-    }
+    });
+    return view;
   }
 
-  private renewIfShown(key: string): void {
-    const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-    if (
-      tabs.some(({ input }) => input instanceof vscode.TabInputText && input.uri.toString() === key)
-    ) {
-      this.changed.fire(vscode.Uri.parse(key));
+  /** A tab's title is fixed, so after a rename another tab takes its place. */
+  private async retitle(key: string, outline: Outline): Promise<void> {
+    for (const { activeTab, viewColumn } of vscode.window.tabGroups.all) {
+      if (activeTab && shows(activeTab, key)) {
+        await this.show(outline, viewColumn);
+        const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+        const old = tabs.filter((tab) => tab.group.viewColumn === viewColumn && shows(tab, key));
+        await vscode.window.tabGroups.close(old, true);
+      }
     }
   }
 
   private forget(document: vscode.TextDocument): void {
     // A change of language is reported as closing, too.
     if (document.isClosed) {
+      this.get(document.uri)?.dispose();
       this.views.delete(document.uri.toString());
-      this.live.delete(document.uri.toString());
     }
   }
 }
 
-export async function showDiff(step: protocol.Step, source: string): Promise<void> {
-  const sides = [step.before, step.after].map((uri) => vscode.Uri.parse(uri));
-  await vscode.commands.executeCommand("vscode.diff", ...sides, step.title, beside(source));
-}
-
-export function editorOf(uri: string): vscode.TextEditor | undefined {
-  const key = vscode.Uri.parse(uri).toString();
-  const editors = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors];
-  return editors.find((editor) => editor?.document.uri.toString() === key);
-}
-
-function beside(source: string): vscode.TextDocumentShowOptions {
-  const groups = vscode.window.tabGroups.all;
-  const column = editorOf(source)?.viewColumn;
-  const other = column && groups.find((group) => group.viewColumn > column);
-  return {
-    viewColumn: other?.viewColumn ?? vscode.ViewColumn.Beside,
-    preserveFocus: true,
-    preview: true,
-  };
+function shows({ input }: vscode.Tab, key: string): boolean {
+  if (input instanceof vscode.TabInputTextDiff) {
+    return [input.original, input.modified].some((uri) => uri.toString() === key);
+  }
+  return input instanceof vscode.TabInputText && input.uri.toString() === key;
 }

@@ -1,6 +1,7 @@
 /** Turns a graph into SVG elements. Text from the file is only ever an element's text. */
-import type { Block, Edge, Graph } from "../src/graph-messages";
+import type { Block, Edge, Graph } from "../src/page-messages";
 import { layOut, type Layout, type Point, type Size } from "./layout";
+import { svg } from "./page";
 
 export interface Drawing extends Size {
   elements: SVGElement[];
@@ -77,7 +78,7 @@ function box(
   const lines = withInstructions ? excerpt(block.lines) : [];
   const width = Math.max(...[`${name}   ${notes}`, ...lines].map(measure)) + 2 * PADDING;
   const height = (lines.length + 1) * LINE_HEIGHT + (lines.length > 0 ? 2 : 1) * PADDING;
-  const group = element("g", {
+  const group = svg("g", {
     class: block.reachable ? "block" : "block unreachable",
     role: "button",
     tabindex: 0,
@@ -85,19 +86,19 @@ function box(
   });
   const baseline = LINE_HEIGHT;
   group.append(
-    element("title", {}, block.pressureText ?? block.name),
-    element("rect", { class: "paper", width, height, rx: 4 }),
-    element("rect", {
+    svg("title", {}, block.pressureText ?? block.name),
+    svg("rect", { class: "paper", width, height, rx: 4 }),
+    svg("rect", {
       class: "heat",
       width,
       height,
       rx: 4,
       "fill-opacity": HOTTEST * Math.min(1, block.load ?? 0) ** 1.5,
     }),
-    element("text", { class: "name", x: PADDING, y: baseline }, name),
-    element("text", { class: "notes", x: width - PADDING, y: baseline }, notes),
+    svg("text", { class: "name", x: PADDING, y: baseline }, name),
+    svg("text", { class: "notes", x: width - PADDING, y: baseline }, notes),
     ...lines.map((line, index) =>
-      element("text", { x: PADDING, y: baseline + PADDING / 2 + (index + 1) * LINE_HEIGHT }, line),
+      svg("text", { x: PADDING, y: baseline + PADDING / 2 + (index + 1) * LINE_HEIGHT }, line),
     ),
   );
   return { element: group, width, height };
@@ -114,10 +115,10 @@ function excerpt(lines: string[]): string[] {
 }
 
 function arrow(edge: Edge, route?: Layout["routes"][number]): SVGElement {
-  const group = element("g", { class: edge.back ? "edge back" : "edge" });
-  group.append(element("path", { d: route?.path ?? "" }));
+  const group = svg("g", { class: edge.back ? "edge back" : "edge" });
+  group.append(svg("path", { d: route?.path ?? "" }));
   if (route?.label) {
-    group.append(element("text", { ...route.label }, edge.label ?? ""));
+    group.append(svg("text", { ...route.label }, edge.label ?? ""));
   }
   return group;
 }
@@ -133,13 +134,4 @@ function textMeasure(): (text: string) => number {
 
 function shorten(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
-}
-
-function element(tag: string, attributes: Record<string, string | number>, text = ""): SVGElement {
-  const created = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) {
-    created.setAttribute(name, String(value));
-  }
-  created.textContent = text;
-  return created;
 }

@@ -1,14 +1,14 @@
 /** The graph's page: it draws what the extension sends, pans, zooms and reports clicks. */
 import { select } from "d3-selection";
 import { zoom, zoomTransform, zoomIdentity, type D3ZoomEvent } from "d3-zoom";
-import type { FromPage, Graph, ToPage } from "../src/graph-messages";
+import type { Graph, ToPage } from "../src/page-messages";
 import { draw, type Drawing } from "./drawing";
+import { attempt, part, send, start } from "./page";
 
 const MARGIN = 16;
 /** A new graph is not shrunk further than this, as its text could not be read. */
 const LEGIBLE_SCALE = 0.6;
 
-const extension = acquireVsCodeApi();
 const canvas = part("canvas");
 const instructions = part("instructions") as HTMLInputElement;
 const camera = zoom<HTMLElement, unknown>()
@@ -21,39 +21,38 @@ const camera = zoom<HTMLElement, unknown>()
 let graph: Graph | undefined;
 let drawing: Drawing | undefined;
 let current = -1;
-
-function part(id: string): HTMLElement {
-  const found = document.getElementById(id);
-  if (!found) {
-    throw new Error(`the page has no #${id}`);
-  }
-  return found;
-}
-
-function send(message: FromPage): void {
-  extension.postMessage(message);
-}
+/** Counts the layouts begun, so that a slow one does not cover a later one. */
+let turns = 0;
+let needsFit = false;
 
 async function redraw(keepView: boolean): Promise<void> {
   if (!graph) {
     return;
   }
   const { blocks, function: name } = graph;
-  drawing = await draw(graph, current, instructions.checked);
+  needsFit ||= !keepView;
+  const turn = ++turns;
+  const drawn = await draw(graph, current, instructions.checked);
+  if (turn !== turns) {
+    return;
+  }
+  drawing = drawn;
   const { size } = drawing.boxes;
   part("scene").replaceChildren(...drawing.elements);
   part("title").textContent =
     size < blocks.length ? `${name}: ${size} of ${blocks.length} blocks` : name;
   part("legend").hidden = !blocks.some((block) => block.load);
   for (const [block, { element }] of drawing.boxes) {
-    element.addEventListener("click", () => send({ kind: "jump", block }));
+    const jump = (): void => send({ kind: "jump", line: 0, ...blocks[block]?.range.start });
+    element.addEventListener("click", jump);
     element.addEventListener("keydown", ({ key }) => {
       if (key === "Enter") {
-        send({ kind: "jump", block });
+        jump();
       }
     });
   }
-  if (!keepView) {
+  if (needsFit) {
+    needsFit = false;
     fit(LEGIBLE_SCALE);
   }
   markCurrent();
@@ -90,31 +89,24 @@ function markCurrent(): void {
 }
 
 async function receive(message: ToPage): Promise<void> {
-  if (message.kind === "notice") {
-    part("title").textContent = message.text;
+  if (message.kind !== "content" && message.kind !== "cursor") {
     return;
   }
-  current = message.current;
-  if (message.kind === "graph") {
-    const isSameFunction = graph?.function === message.graph.function;
-    graph = message.graph;
-    await redraw(isSameFunction);
-  } else if (current >= 0 && !drawing?.boxes.has(current)) {
+  const name = graph?.function;
+  graph = message.kind === "content" ? (message.data as Graph) : graph;
+  const line = message.line ?? -1;
+  const blocks = graph?.blocks ?? [];
+  current = blocks.findLastIndex(({ range }) => range.start.line <= line && line <= range.end.line);
+  if (message.kind === "content") {
+    await redraw(name === graph?.function);
+  } else if (current >= 0 && drawing && !drawing.boxes.has(current)) {
     await redraw(false);
   } else {
     markCurrent();
   }
 }
 
-function showFailure(error: unknown): void {
-  part("title").textContent = `The graph could not be drawn: ${String(error)}`;
-}
-
 select(canvas).call(camera).on("dblclick.zoom", null);
 part("fit").addEventListener("click", () => fit(0));
-instructions.addEventListener("change", () => void redraw(false).catch(showFailure));
-window.addEventListener(
-  "message",
-  ({ data }: MessageEvent<ToPage>) => void receive(data).catch(showFailure),
-);
-send({ kind: "ready" });
+instructions.addEventListener("change", () => attempt(() => redraw(false)));
+start(receive);

@@ -97,10 +97,10 @@ fn could_recur(body: &Body, instruction: &Instruction) -> bool {
 }
 
 fn of_loop(body: &Body, facts: &LoopFacts) -> Option<Hint> {
-    let own = facts.trip_count.as_ref()?.brief.as_ref().map(|brief| shortened(brief, LONGEST));
+    let own = facts.trip_count.as_ref()?.brief.clone();
     let promoted = facts.after_sroa_and_loop_rotate.as_ref().filter(|count| count.exact.is_some());
     let promoted = promoted.and_then(|count| count.brief.as_ref());
-    let promoted = promoted.map(|brief| shortened(brief, LONGEST) + " after sroa and loop-rotate");
+    let promoted = promoted.map(|brief| format!("{brief} after sroa and loop-rotate"));
     let label = promoted.or(own).unwrap_or_else(|| "trip count unknown".into());
     Some(Hint { offset: body[facts.block].name.range.end(), label, details: facts.lines() })
 }

@@ -14,6 +14,8 @@ use super::scev::quote;
 use super::{Fact, Names, ranges};
 
 const LONGEST_TEST: usize = 100;
+/// The longest formula that can be read at a glance. A count of 64 bits fits.
+const LONGEST_BRIEF: usize = 20;
 
 /// A trip is one run of the header, so there is one more of them than of backedges taken.
 #[derive(Clone, Debug, Serialize)]
@@ -62,7 +64,10 @@ impl AssumedTrips {
 impl TripCount {
     pub(super) fn new(names: Names, count: LoopCount) -> Self {
         let notation = |count: &Option<Expression>| Some(count.as_ref()?.notation(names));
-        let brief = |count: &Option<Expression>| Some(trips(&count.as_ref()?.brief(names)));
+        let brief = |count: &Option<Expression>| {
+            let formula = count.as_ref()?.brief(names);
+            (formula.chars().count() <= LONGEST_BRIEF).then(|| trips(&formula))
+        };
         let most = useful_maximum(&count);
         let bound = brief(&count.symbolic_max).or(most.as_deref().map(trips));
         let zero_stands_for = zero_stands_for(names, &count);
@@ -70,6 +75,9 @@ impl TripCount {
             Some(all) => format!("{exact} (0 means {all})"),
             None => exact,
         });
+        let exact = exact.or_else(|| Some(dependence(names, count.exact.as_ref()?)));
+        let bound = bound.map(|bound| format!("≤ {bound}"));
+        let bound = bound.or_else(|| count.symbolic_max.as_ref().map(|_| "bounded trips".into()));
         Self {
             exact: notation(&count.exact),
             zero_stands_for: zero_stands_for.and(count.max.clone()),
@@ -78,7 +86,7 @@ impl TripCount {
             description: describe(names, &count, most),
             reasons: reasons(names, &count.uncountable_exits),
             assumed: count.assumed.as_ref().map(|assumed| AssumedTrips::new(names, assumed)),
-            brief: exact.or(bound.map(|bound| format!("≤ {bound}"))),
+            brief: exact.or(bound),
             maximum: count.max,
         }
     }
@@ -96,6 +104,28 @@ impl TripCount {
 
 fn trips(count: &str) -> String {
     if count == "1" { "1 trip".into() } else { format!("{count} trips") }
+}
+
+/// What a long formula comes to, as in "trips depend on %n".
+fn dependence(names: Names, count: &Expression) -> String {
+    let (mut pending, mut values) = (vec![count], Vec::new());
+    while let Some(expression) = pending.pop() {
+        match expression {
+            Expression::Value(subject) => values.extend(names.subject(*subject)),
+            Expression::Cast { operand, .. } => pending.push(operand),
+            Expression::Operation { operands, .. } | Expression::Recurrence { operands, .. } => {
+                pending.extend(operands)
+            }
+            Expression::Text(_) | Expression::Elided => {}
+        }
+    }
+    let values = values.into_iter().sorted().dedup();
+    let values = values.map(|value| shortened(&names.value(value), LONGEST_BRIEF)).collect_vec();
+    match values.len() {
+        0 => "trip count known".into(),
+        1 | 2 => format!("trips depend on {}", listed(&values, "and")),
+        count => format!("trips depend on {count} values"),
+    }
 }
 
 /// A maximum that is only the size of the counter's type says nothing.

@@ -5,6 +5,8 @@
 mod addresses;
 mod advice;
 mod analysis;
+mod chart;
+mod chart_text;
 mod divergence;
 mod estimate;
 mod gpu_spills;
@@ -18,6 +20,8 @@ mod suspects;
 mod unoptimized;
 
 pub use analysis::{CompileResult, SpillAnalysis};
+pub use chart::PressureChart;
+pub use chart_text::ChartLine;
 pub use estimate::Pressure;
 pub use registers::{Class, Demand, Registers};
 pub use report::PressureReport;

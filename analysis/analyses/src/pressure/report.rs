@@ -89,6 +89,16 @@ impl PressureReport {
             let verdict = if has_body { "too large to follow" } else { "it has no body" };
             return Self { verdict: verdict.into(), ..Self::default() };
         };
+        Self::of(document, &analysis, rule, llvm)
+    }
+
+    pub(super) fn of(
+        document: &Document,
+        analysis: &SpillAnalysis,
+        rule: &'static Rule,
+        llvm: &dyn Llvm,
+    ) -> Self {
+        let context = analysis.context;
         let row = |offset: TextSize| {
             document.position(context.item.start + offset, Encoding::Utf8).line + 1
         };
@@ -97,18 +107,16 @@ impl PressureReport {
         let mut report = Self {
             target: analysis.target().into(),
             verdict: analysis.summary(),
-            classes: peaks(&analysis, &row),
-            compiled: analysis.allocation().map(|allocation| figures(&analysis, allocation, &row)),
+            classes: peaks(analysis, &row),
+            compiled: analysis.allocation().map(|allocation| figures(analysis, allocation, &row)),
             after_o2: None,
             warnings: warnings.into_diagnostics().map(|warning| warning.message).collect(),
-            lines: lines(&analysis, &row),
+            lines: lines(analysis, &row),
         };
         if let CompileResult::Unoptimized(_) = analysis.outcome {
             match CompileResult::after_optimizing(context, llvm).unwrap_or_else(CompileResult::from)
             {
-                CompileResult::Compiled(it) => {
-                    report.after_o2 = Some(figures(&analysis, &it, &row))
-                }
+                CompileResult::Compiled(it) => report.after_o2 = Some(figures(analysis, &it, &row)),
                 CompileResult::Unknown(reason) => {
                     report.verdict += &format!("; after `default<O2>`, {reason}")
                 }
@@ -116,6 +124,18 @@ impl PressureReport {
             }
         }
         report
+    }
+
+    /// What the allocator did, in the function and in its loops.
+    pub(super) fn sentences(&self) -> Vec<String> {
+        let verdict = format!("Spills: {}", self.verdict.trim_start_matches("spills are "));
+        let optimized = (self.after_o2.iter())
+            .map(|it| format!("After `default<O2>`: {} on {}", it.summary, self.target));
+        let loops = self.compiled.iter().chain(&self.after_o2).flat_map(|it| &it.loops);
+        let loops = loops
+            .map(|it| format!("  in the loop {} (line {}): {}", it.header, it.row, it.traffic));
+        let warnings = self.warnings.iter().map(|warning| format!("Warning: {warning}"));
+        std::iter::once(verdict).chain(optimized).chain(loops).chain(warnings).collect()
     }
 
     fn chart(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -206,20 +226,7 @@ fn lines(analysis: &SpillAnalysis, row: &dyn Fn(TextSize) -> u32) -> Vec<LinePre
 impl fmt::Display for PressureReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const NAMED: usize = 8;
-        writeln!(f, "Spills: {}", self.verdict.trim_start_matches("spills are "))?;
-        if let Some(figures) = &self.after_o2 {
-            writeln!(f, "After `default<O2>`: {} on {}", figures.summary, self.target)?;
-        }
-        for figures in self.compiled.iter().chain(&self.after_o2).flat_map(|it| &it.loops) {
-            writeln!(
-                f,
-                "  in the loop {} (line {}): {}",
-                figures.header, figures.row, figures.traffic
-            )?;
-        }
-        for warning in &self.warnings {
-            writeln!(f, "Warning: {warning}")?;
-        }
+        self.sentences().iter().try_for_each(|sentence| writeln!(f, "{sentence}"))?;
         let used = self.classes.iter().filter(|class| class.peak > 0).collect_vec();
         if used.is_empty() {
             return Ok(());

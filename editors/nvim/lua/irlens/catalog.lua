@@ -6,6 +6,7 @@ local M = {}
 ---@class irlens.Entry
 ---@field name string What to pass to a command.
 ---@field description string?
+---@field tool lsp.Command?
 
 ---@param place irlens.Place
 ---@param method string

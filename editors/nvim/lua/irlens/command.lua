@@ -130,8 +130,39 @@ local function find_pass(place)
   )
 end
 
+--- A subcommand that takes two words, or else asks for them.
+---@param command string
+---@param argument fun(word: string): table
+---@param ask fun(place: irlens.Place)
+---@param complete fun(place: irlens.Place): irlens.Entry[]
+---@return irlens.Subcommand
+local function two(command, argument, ask, complete)
+  return {
+    run = function(place, arguments)
+      if #arguments == 0 then
+        ask(place)
+      elseif #arguments == 2 then
+        pickers.side_by_side(command, place, argument(arguments[1]), argument(arguments[2]))
+      else
+        server.notify("name two to compare, or none to pick them")
+      end
+    end,
+    complete = complete,
+  }
+end
+
 ---@type table<string, irlens.Subcommand>
 local subcommands = {
+  tools = { run = pickers.tool },
+  source = { run = pickers.with_source },
+  upgrade = plain("irlens.upgrade"),
+  pipelines = two("irlens.runPasses", function(word)
+    return { passes = word }
+  end, pickers.two_pipelines, catalog.passes),
+  targets = two("irlens.compile", function(word)
+    local triple, cpu = unpack(vim.split(word, ":"))
+    return { triple = triple, cpu = cpu }
+  end, pickers.two_targets, catalog.targets),
   opt = passes("preview"),
   diff = passes("diff"),
   apply = passes("apply"),
@@ -173,7 +204,7 @@ local subcommands = {
   cancel = { run = server.cancel },
   run = {
     run = function(place, arguments)
-      server.execute("irlens.run", place, { arguments = arguments })
+      server.execute("irlens.run", place, { line = table.concat(arguments, " ") })
     end,
   },
   cfg = {

@@ -52,18 +52,85 @@ function M.compile_target(place)
 end
 
 ---@param place irlens.Place
+---@param chosen fun(passes: string)
+local function pipeline(place, chosen)
+  pick("Passes", vim.list_extend({ TYPED }, catalog.passes(place)), function(entry)
+    if entry ~= TYPED then
+      return chosen(entry.name)
+    end
+    vim.ui.input({ prompt = "Pipeline: " }, function(passes)
+      if passes and passes ~= "" then
+        chosen(passes)
+      end
+    end)
+  end)
+end
+
+---@param place irlens.Place
 ---@param mode string?
 function M.passes(place, mode)
-  local function run(passes)
-    if passes and passes ~= "" then
-      server.execute("irlens.runPasses", place, { passes = passes, mode = mode or "review" })
-    end
+  pipeline(place, function(passes)
+    server.execute("irlens.runPasses", place, { passes = passes, mode = mode or "review" })
+  end)
+end
+
+--- Shows the results of a command for two arguments side by side.
+---@param name string
+---@param place irlens.Place
+---@param first table
+---@param second table
+function M.side_by_side(name, place, first, second)
+  server.execute(name, place, first, nil, function()
+    server.execute(name, place, vim.tbl_extend("force", second, { apart = true }))
+  end)
+end
+
+---@param place irlens.Place
+function M.two_pipelines(place)
+  pipeline(place, function(first)
+    pipeline(place, function(second)
+      M.side_by_side("irlens.runPasses", place, { passes = first }, { passes = second })
+    end)
+  end)
+end
+
+---@param place irlens.Place
+function M.two_targets(place)
+  M.target(place, function(first)
+    M.target(place, function(second)
+      M.side_by_side("irlens.compile", place, first, second)
+    end)
+  end)
+end
+
+--- Offers all that can be done at a place, apart from fixes.
+---@param place irlens.Place
+function M.tool(place)
+  local buffer = vim.uri_to_bufnr(place.uri)
+  local client = assert(server.client(buffer))
+  local position = place.position or { line = 0, character = 0 }
+  local tools, failure =
+    server.ask(client, "irlens/tools", { uri = place.uri, position = position })
+  if not tools then
+    return server.notify(failure or "")
   end
-  pick("Passes", vim.list_extend({ TYPED }, catalog.passes(place)), function(entry)
-    if entry == TYPED then
-      vim.ui.input({ prompt = "Pipeline: " }, run)
+  local entries = vim.tbl_map(function(tool)
+    return { name = tool.title, description = tool.disabled, tool = tool }
+  end, tools)
+  pick("Tool", entries, function(entry)
+    if entry.description then
+      server.notify(entry.description)
     else
-      run(entry.name)
+      client:exec_cmd(assert(entry.tool), { bufnr = buffer }, server.report)
+    end
+  end)
+end
+
+---@param place irlens.Place
+function M.with_source(place)
+  server.execute("irlens.compile", place, nil, nil, function()
+    if not require("irlens.windows").show_source(vim.uri_to_bufnr(place.uri)) then
+      server.notify("no debug info here names a source file in the workspace or in sourceRoots")
     end
   end)
 end
@@ -72,8 +139,7 @@ end
 function M.arguments(place)
   vim.ui.input({ prompt = "Arguments: " }, function(line)
     if line then
-      local arguments = vim.split(line, ",?%s+", { trimempty = true })
-      server.execute("irlens.run", place, { arguments = arguments })
+      server.execute("irlens.run", place, { line = line })
     end
   end)
 end

@@ -7,6 +7,8 @@ local M = {}
 ---@field position lsp.Position?
 
 local TIMEOUT_MS = 10000
+--- The commands whose effect a server forgets when it ends.
+local CHOICES = { "irlens.setTarget", "irlens.setRelease", "irlens.setRunLine" }
 
 --- The one on PATH, or else the one built in the checkout that holds this plugin.
 ---@return string
@@ -73,14 +75,33 @@ end
 ---@param place irlens.Place
 ---@param more table?
 ---@param source integer? The buffer whose server runs it, if not the place's.
-function M.execute(name, place, more, source)
-  source = source or vim.uri_to_bufnr(place.uri)
-  local client = M.client(source)
+---@param done fun()? Runs if the command succeeds.
+function M.execute(name, place, more, source, done)
+  local buffer = source or vim.uri_to_bufnr(place.uri)
+  local client = M.client(buffer)
   if not client then
     return M.notify("the server is not attached to this buffer; see :checkhealth irlens")
   end
-  local params = { command = name, arguments = { vim.tbl_extend("force", place, more or {}) } }
-  client:request("workspace/executeCommand", params, M.report, source)
+  local argument = vim.tbl_extend("force", place, more or {})
+  local params = { command = name, arguments = { argument } }
+  client:request("workspace/executeCommand", params, function(failure, result)
+    M.report(failure, result)
+    if not failure and vim.list_contains(CHOICES, name) and vim.api.nvim_buf_is_valid(buffer) then
+      local choices = vim.b[buffer].irlens_choices or {}
+      vim.b[buffer].irlens_choices = vim.tbl_extend("force", choices, { [name] = argument })
+    end
+    if done and not failure then
+      done()
+    end
+  end, buffer)
+end
+
+--- Tells a server that has just been given a buffer what the user has chosen for it.
+---@param buffer integer
+function M.repeat_choices(buffer)
+  for name, argument in pairs(vim.b[buffer].irlens_choices or {}) do
+    M.execute(name, argument, { uri = vim.uri_from_bufnr(buffer) }, buffer)
+  end
 end
 
 --- Cancels every command that is still running.

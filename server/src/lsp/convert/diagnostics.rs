@@ -9,6 +9,7 @@ use tower_lsp_server::ls_types::{
 };
 
 use super::capabilities::{Capabilities, has};
+use super::markdown::unmarked;
 use super::positions;
 
 const SOURCE: &str = "irlens";
@@ -16,7 +17,7 @@ const SOURCE: &str = "irlens";
 /// A message about a whole document.
 pub fn notice(message: String) -> lsp::Diagnostic {
     let (severity, source) = (Some(DiagnosticSeverity::INFORMATION), Some(SOURCE.into()));
-    lsp::Diagnostic { severity, source, message, ..Default::default() }
+    lsp::Diagnostic { severity, source, message: unmarked(&message), ..Default::default() }
 }
 
 /// Converts a diagnostic of the document at `uri`.
@@ -44,14 +45,15 @@ pub fn convert(
     let notes = notes.collect_vec();
     let related = linked.iter().map(|related| lsp::DiagnosticRelatedInformation {
         location: lsp::Location::new(uri.clone(), range(related.range)),
-        message: related.message.clone(),
+        message: unmarked(&related.message),
     });
     let elsewhere = linked_elsewhere.iter().filter_map(|it| {
         let location = excerpt_location(&it.path, &it.excerpt)?;
-        Some(lsp::DiagnosticRelatedInformation { location, message: it.message.clone() })
+        Some(lsp::DiagnosticRelatedInformation { location, message: unmarked(&it.message) })
     });
     let related = related.chain(elsewhere).collect_vec();
     let help = diagnostic.help.as_ref().map(|help| format!("help: {help}"));
+    let lines = [&diagnostic.message].into_iter().chain(&diagnostic.label);
     let rule = diagnostic.rule.name;
     let is_dead_code = diagnostic.rule.has(document::Tag::Unnecessary);
     lsp::Diagnostic {
@@ -63,12 +65,7 @@ pub fn convert(
         }),
         code: Some(lsp::NumberOrString::String(rule.into())),
         source: Some(SOURCE.into()),
-        message: [&diagnostic.message]
-            .into_iter()
-            .chain(&diagnostic.label)
-            .chain(&notes)
-            .chain(&help)
-            .join("\n"),
+        message: unmarked(&lines.chain(&notes).chain(&help).join("\n")),
         related_information: (!related.is_empty()).then_some(related),
         tags: (is_dead_code && takes_tags(client)).then(|| vec![lsp::DiagnosticTag::UNNECESSARY]),
         ..Default::default()

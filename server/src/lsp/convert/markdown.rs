@@ -23,9 +23,20 @@ impl MarkupFormat {
     }
 }
 
-/// Breaks the links in a notification. It is plain text otherwise, and a link can run a command.
-pub fn unlink(text: &str) -> String {
-    text.replace("](", "] (")
+/// A message for a place that takes no Markdown: code stands in quotation marks, not backticks.
+/// Links are broken, as a notification shows them, and a link can run a command.
+pub fn unmarked(message: &str) -> String {
+    let quote = |line: &str| {
+        let (mut text, mut rest) = (String::new(), line);
+        while let Some((before, tail)) = rest.split_once('`')
+            && let Some((code, after)) = tail.split_once('`')
+        {
+            text.extend([before, "‘", code, "’"]);
+            rest = after;
+        }
+        text + rest
+    };
+    message.split_inclusive('\n').map(quote).collect::<String>().replace("](", "] (")
 }
 
 fn plain(markdown: &str) -> String {

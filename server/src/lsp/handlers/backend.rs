@@ -16,7 +16,7 @@ use super::features::{
     editing, {self},
 };
 use super::routes::{Route, Routes};
-use super::{actions, capabilities, commands, dispatch, hover, lenses};
+use super::{actions, capabilities, commands, dispatch, hover, lenses, views};
 use crate::lsp::convert::capabilities::Capabilities;
 use crate::lsp::jobs;
 use crate::lsp::jobs::{publish, settings};
@@ -56,7 +56,10 @@ impl Backend {
 
     /// Takes a snapshot, and notes where the user is, for background work to start there.
     fn snapshot_at(&self, uri: &lsp::Uri, position: lsp::Position) -> Option<Snapshot> {
-        self.snapshot(uri).inspect(|snapshot| snapshot.file.set_cursor(snapshot.offset(position)))
+        let snapshot = self.snapshot(uri)?;
+        snapshot.file.set_cursor(snapshot.offset(position));
+        snapshot.look_at(position.line, false);
+        Some(snapshot)
     }
 
     fn required_snapshot(&self, uri: &lsp::Uri) -> Result<Snapshot> {
@@ -85,6 +88,12 @@ impl Backend {
                 }
             }
         }
+    }
+
+    async fn run_command(&self, name: &str, arguments: Vec<Value>) -> Result<Value> {
+        let error = || Error::invalid_params(format!("there is no command `{name}`"));
+        let route = self.routes.find_command(name).ok_or_else(error)?;
+        self.run_route(route, arguments.into_iter().next().unwrap_or_default()).await
     }
 
     /// Responds when no background work is left.
@@ -147,6 +156,8 @@ impl LanguageServer for Backend {
     async fn did_change(&self, params: lsp::DidChangeTextDocumentParams) {
         if let Some(file) = self.session.file(&params.text_document.uri) {
             file.edit(&self.session, params.text_document.version, &params.content_changes);
+            let snapshot = Snapshot::new(self.context(), file);
+            snapshot.look_at(snapshot.document.line_of(snapshot.file.cursor()), false);
         }
     }
 
@@ -154,7 +165,7 @@ impl LanguageServer for Backend {
         let (snapshot, _busy) =
             (self.snapshot(&params.text_document.uri), self.session.tasks.token());
         let renew = |snapshot: &Snapshot, ()| {
-            snapshot.renew_view_files();
+            snapshot.renew_view_files(views::make);
             Ok(Some(()))
         };
         let _ = dispatch::read(snapshot, (), renew).await;
@@ -162,6 +173,7 @@ impl LanguageServer for Backend {
 
     async fn did_close(&self, params: lsp::DidCloseTextDocumentParams) {
         self.session.close(&params.text_document.uri);
+        self.context().outdate_views(&params.text_document.uri);
     }
 
     async fn did_change_configuration(&self, params: lsp::DidChangeConfigurationParams) {
@@ -251,7 +263,7 @@ impl LanguageServer for Backend {
         params: lsp::InlayHintParams,
     ) -> Result<Option<Vec<lsp::InlayHint>>> {
         let hints = |snapshot: &Snapshot, range| {
-            let range = snapshot.text_range(range);
+            let range = snapshot.in_view(snapshot.text_range(range));
             Ok(Some(
                 features::ALL
                     .iter()
@@ -263,11 +275,13 @@ impl LanguageServer for Backend {
     }
 
     async fn execute_command(&self, params: lsp::ExecuteCommandParams) -> Result<Option<Value>> {
-        let error = || Error::invalid_params(format!("there is no command `{}`", params.command));
-        let route = self.routes.find_command(&params.command).ok_or_else(error)?;
-        self.run_route(route, params.arguments.into_iter().next().unwrap_or_default())
-            .await
-            .map(Some)
+        let result = self.run_command(&params.command, params.arguments).await?;
+        if params.command == actions::CHOOSE_COMMAND && !result.is_null() {
+            let chosen: lsp::Command = parse(Some(&result))?;
+            let arguments = chosen.arguments.unwrap_or_default();
+            return self.run_command(&chosen.command, arguments).await.map(Some);
+        }
+        Ok(Some(result))
     }
 
     async fn goto_definition(
@@ -304,7 +318,8 @@ impl LanguageServer for Backend {
         params: lsp::DocumentHighlightParams,
     ) -> Result<Option<Vec<lsp::DocumentHighlight>>> {
         let uri = &params.text_document_position_params.text_document.uri;
-        dispatch::read(self.snapshot(uri), params, editing::highlights).await
+        let snapshot = self.snapshot_at(uri, params.text_document_position_params.position);
+        dispatch::read(snapshot, params, editing::highlights).await
     }
 
     async fn document_symbol(

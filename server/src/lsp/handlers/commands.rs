@@ -3,20 +3,22 @@
 use anyhow::Result;
 use protocol::target::TargetChoice;
 use serde::Deserialize;
-use serde_json::Value;
-use tower_lsp_server::ls_types::Uri;
 
 use super::routes::Routes;
-use super::{actions, features};
+use super::{actions, features, views};
 use crate::config::ReleaseSetting;
-use crate::lsp::state::{RequestContext, Snapshot};
+use crate::lsp::state::Snapshot;
 
 pub fn routes() -> Routes {
     let mut routes = Routes::default();
     routes.command(actions::APPLY_COMMAND, actions::apply);
     routes.command("irlens.setTarget", set_target);
     routes.command("irlens.setRelease", set_release);
-    routes.global("workspace/textDocumentContent", content);
+    routes
+        .request("irlens/viewport", |snapshot, Viewport { line }| Ok(snapshot.look_at(line, true)));
+    routes.global("workspace/textDocumentContent", views::content);
+    routes.command(actions::CHOOSE_COMMAND, actions::choose);
+    routes.request("irlens/tools", actions::tools);
     for feature in features::ALL {
         feature.routes(&mut routes);
     }
@@ -24,12 +26,9 @@ pub fn routes() -> Routes {
 }
 
 #[derive(Deserialize)]
-struct ContentParams {
-    uri: Uri,
-}
-
-fn content(context: &RequestContext, params: ContentParams) -> Result<Value> {
-    context.view_content(&params.uri)
+struct Viewport {
+    /// The line in the middle of the screen.
+    line: u32,
 }
 
 /// Sets a document's target. A choice that names nothing goes back to the settings and the file.

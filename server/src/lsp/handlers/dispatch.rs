@@ -56,7 +56,7 @@ fn to_rpc_error(error: &anyhow::Error) -> Error {
     } else {
         REQUEST_FAILED
     };
-    Error { code, message: markdown::unlink(&format!("{error:#}")).into(), data: None }
+    Error { code, message: markdown::unmarked(&format!("{error:#}")).into(), data: None }
 }
 
 impl AsRef<RequestContext> for RequestContext {

@@ -1,15 +1,17 @@
 //! The interface of a feature, and the things that a feature contributes.
 
 use anyhow::Result;
-use document::{Diagnostic, Edit};
+use document::{Context, Diagnostic, Edit};
+use serde::Serialize;
 use syntax::{TextRange, TextSize};
+use tools::Scope;
 use tower_lsp_server::ls_types::{
     CodeActionKind, {self as lsp},
 };
 
 use super::routes::Routes;
 use crate::lsp::convert::capabilities::Capabilities;
-use crate::lsp::state::Snapshot;
+use crate::lsp::state::{Product, Recipe, Snapshot};
 
 /// A family of things that the server offers.
 ///
@@ -29,12 +31,18 @@ pub trait Feature: Sync {
         Vec::new()
     }
 
+    /// The lenses that are not a function's.
     fn lenses(&self, _snapshot: &Snapshot) -> Vec<Lens> {
         Vec::new()
     }
 
-    /// Gives its text to a lens that was listed without a command, now that it is in view.
-    fn resolve_lens(&self, _snapshot: &Snapshot, _range: TextRange) -> Option<lsp::Command> {
+    /// A few words for the one lens of a function that is in view.
+    fn lens_part(&self, _snapshot: &Snapshot, _function: &Context) -> Option<lsp::Command> {
+        None
+    }
+
+    /// Makes a live view from its recipe, if the view is this feature's.
+    fn view(&self, _: &Snapshot, _: &Recipe, _: &Scope) -> Option<Result<Product>> {
         None
     }
 
@@ -52,14 +60,26 @@ pub struct Section {
 
 pub struct Lens {
     pub range: TextRange,
-    /// The lens's command. If there is none, the feature resolves the lens when it comes into view.
-    pub command: Option<lsp::Command>,
+    pub command: lsp::Command,
 }
 
 pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.irlens");
 
+/// Where an action is offered. The light bulb has the first two, and the picker all the rest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub enum Shelf {
+    Fixes,
+    #[serde(rename = "This line")]
+    Line,
+    Views,
+    Passes,
+    Tools,
+    Rewrites,
+}
+
 /// A code action.
 pub struct Action {
+    pub(super) shelf: Shelf,
     pub(super) title: String,
     pub(super) kind: CodeActionKind,
     pub(super) effect: Effect,
@@ -100,6 +120,10 @@ impl Action {
         Self { fixes: Some(diagnostic), ..self }
     }
 
+    pub fn on(self, shelf: Shelf) -> Self {
+        Self { shelf, ..self }
+    }
+
     pub fn preferred(self, is_preferred: bool) -> Self {
         Self { is_preferred, ..self }
     }
@@ -109,6 +133,11 @@ impl Action {
     }
 
     fn new(title: String, kind: CodeActionKind, effect: Effect) -> Self {
-        Self { title, kind, effect, fixes: None, is_preferred: false, disabled_reason: None }
+        let shelf = match effect {
+            _ if kind == CodeActionKind::QUICKFIX => Shelf::Fixes,
+            Effect::Command(_) => Shelf::Tools,
+            _ => Shelf::Rewrites,
+        };
+        Self { shelf, title, kind, effect, fixes: None, is_preferred: false, disabled_reason: None }
     }
 }

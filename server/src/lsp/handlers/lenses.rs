@@ -1,37 +1,53 @@
-//! Code lenses: listed at once, and given their text when they come into view.
+//! Code lenses. A function has one, which gets its text when it comes into view.
 
 use anyhow::{Result, ensure};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use tower_lsp_server::ls_types as lsp;
 
-use super::features;
 use super::routes::Stale;
+use super::{actions, features};
+use crate::lsp::convert::markdown;
 use crate::lsp::state::Snapshot;
 
-/// What finds the feature and the version of an unresolved lens.
+/// The version that a function's lens was listed for.
 #[derive(Serialize, Deserialize)]
 pub struct LensId {
     pub uri: lsp::Uri,
     version: i32,
-    feature: usize,
 }
 
 pub fn list(snapshot: &Snapshot) -> Vec<lsp::CodeLens> {
-    let lenses = features::ALL.iter().enumerate().flat_map(|(feature, source)| {
-        let id = LensId { uri: snapshot.uri.clone(), version: snapshot.version, feature };
-        source.lenses(snapshot).into_iter().map(move |lens| lsp::CodeLens {
-            range: snapshot.range(lens.range),
-            data: lens.command.is_none().then(|| serde_json::json!(id)),
-            command: lens.command,
-        })
+    let of_file = features::ALL.iter().flat_map(|feature| feature.lenses(snapshot));
+    let of_file = of_file.map(|lens| lsp::CodeLens {
+        range: snapshot.range(lens.range),
+        command: Some(lens.command),
+        data: None,
     });
-    lenses.collect()
+    let wanted = &snapshot.context.settings().code_lens;
+    let id = LensId { uri: snapshot.uri.clone(), version: snapshot.version };
+    let items = ide::items_in(&snapshot.document, snapshot.window()).map(|(_, item)| item);
+    let functions = items.filter(|item| (wanted.tools || wanted.pressure) && item.body().is_some());
+    let of_functions = functions.filter_map(|item| {
+        let range = snapshot.range(item.definition?.range + item.start);
+        Some(lsp::CodeLens { range, command: None, data: Some(serde_json::json!(id)) })
+    });
+    of_file.chain(of_functions).collect()
 }
 
+/// Joins what each feature has to say of the function. A click opens the picker of tools.
 pub fn resolve(snapshot: &Snapshot, id: &LensId, lens: lsp::CodeLens) -> Result<lsp::CodeLens> {
     ensure!(id.version == snapshot.version, Stale);
-    let range = snapshot.text_range(lens.range);
-    let feature = features::ALL.get(id.feature);
-    let command = feature.and_then(|feature| feature.resolve_lens(snapshot, range));
-    Ok(lsp::CodeLens { command: Some(command.unwrap_or_default()), ..lens })
+    let context = snapshot.document.context_at(snapshot.offset(lens.range.start));
+    let part =
+        |feature: &&dyn super::feature::Feature| feature.lens_part(snapshot, context.as_ref()?);
+    let mut parts = Vec::from_iter(features::ALL.iter().filter_map(part));
+    if snapshot.context.settings().code_lens.tools {
+        parts.push(actions::picker(snapshot, lens.range.start, "Tools…".into()));
+    }
+    let title = markdown::unmarked(&parts.iter().map(|part| &part.title).join(" · "));
+    Ok(lsp::CodeLens {
+        command: Some(lsp::Command { title, ..parts.pop().unwrap_or_default() }),
+        ..lens
+    })
 }

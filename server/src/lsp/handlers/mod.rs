@@ -10,5 +10,6 @@ mod features;
 mod hover;
 mod lenses;
 mod routes;
+mod views;
 
 pub use backend::service;

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
+use document::Diagnostic;
 use lint::check::{Candidate, FunctionQueue, Verification};
 use lint::llvm_verifier::verify_function;
 use protocol::request::Failure;
@@ -66,6 +67,7 @@ fn pause(file: &OpenFile) -> Duration {
 
 async fn check(snapshot: &Snapshot) {
     set_state(snapshot, LlvmState::Working);
+    let before = gains(snapshot);
     let state = run_stages(snapshot).await.unwrap_or_else(|| {
         // A step panicked, or else this version is superseded and no update of it counts.
         update(snapshot, |check| {
@@ -78,6 +80,15 @@ async fn check(snapshot: &Snapshot) {
     });
     update(snapshot, |check| check.findings.drop_outdated());
     set_state(snapshot, state);
+    if gains(snapshot) != before {
+        snapshot.context.session.editor.refresh();
+    }
+}
+
+/// The findings with figures, which inlay hints show too.
+fn gains(snapshot: &Snapshot) -> Vec<Diagnostic> {
+    let findings = snapshot.file.check.lock().findings.merge(&snapshot.document, Vec::new());
+    findings.into_iter().filter(|found| !found.metrics.is_empty()).collect()
 }
 
 async fn run_stages(snapshot: &Snapshot) -> Option<LlvmState> {

@@ -1,4 +1,4 @@
-//! Gets a version's diagnostics to the editor.
+//! Gets a version's diagnostics to the editor, and tells it that its views are behind.
 
 use std::sync::{Arc, Weak};
 
@@ -17,12 +17,19 @@ pub(super) async fn keep_publishing(
     file: Weak<OpenFile>,
     mut changes: Receiver<Busy>,
 ) {
+    let mut announced = Weak::new();
     while let Some(_busy) = changes.recv().await
         && let Some(file) = file.upgrade()
     {
         let context =
             RequestContext::new(session.clone(), Priority::Interactive, CancellationToken::new());
-        let _ = tokio::task::spawn_blocking(move || push(&Snapshot::new(context, file))).await;
+        let snapshot = Snapshot::new(context, file);
+        let revision = Arc::downgrade(&snapshot.revision);
+        if !revision.ptr_eq(&announced) {
+            snapshot.context.outdate_views(&snapshot.uri);
+        }
+        announced = revision;
+        let _ = tokio::task::spawn_blocking(move || push(&snapshot)).await;
     }
 }
 

@@ -103,7 +103,7 @@ impl RequestContext {
             properties: Default::default(),
         };
         let actions = Some(choices.iter().map(button).collect());
-        let (typ, message) = (lsp::MessageType::INFO, markdown::unlink(&message.into()));
+        let (typ, message) = (lsp::MessageType::INFO, markdown::unmarked(&message.into()));
         let params = lsp::ShowMessageRequestParams { typ, message, actions };
         let chosen = self.session.editor.ask_user(params)?;
         choices.iter().position(|&choice| choice == chosen.title)

@@ -87,7 +87,7 @@ impl Editor {
             MessageType::WARNING => tracing::warn!("{message}"),
             _ => tracing::info!("{message}"),
         }
-        let message = markdown::unlink(&message);
+        let message = markdown::unmarked(&message);
         self.notify("window/showMessage", ShowMessageParams { typ, message });
     }
 
@@ -149,6 +149,12 @@ impl Editor {
     pub fn refresh_diagnostics(&self) {
         if self.capabilities().pulls_diagnostics() {
             self.request_detached::<request::WorkspaceDiagnosticRefresh>(());
+        }
+    }
+
+    pub fn refresh_tokens(&self) {
+        if has!(self.capabilities().workspace, semantic_tokens.refresh_support) {
+            self.request_detached::<request::SemanticTokensRefresh>(());
         }
     }
 

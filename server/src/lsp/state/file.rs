@@ -24,6 +24,7 @@ use super::session::Session;
 use super::settings::{Choices, Settings};
 use super::status::{FileStatus, LlvmState};
 use super::wakeup::{Busy, Wakeup};
+use super::window::Focus;
 use crate::config::Config;
 use crate::lsp::convert::positions::text_range;
 
@@ -34,6 +35,7 @@ pub struct OpenFile {
     /// The status that the editor was last sent.
     pub status: Mutex<Option<FileStatus>>,
     pub tokens: Mutex<Option<lsp::SemanticTokens>>,
+    pub focus: Mutex<Focus>,
     pub publisher: Wakeup,
     checker: Wakeup,
     revision: Mutex<Arc<Revision>>,
@@ -88,6 +90,7 @@ impl OpenFile {
             check: Mutex::default(),
             status: Mutex::default(),
             tokens: Mutex::default(),
+            focus: Mutex::default(),
             publisher,
             checker,
             revision: Mutex::new(revision),

@@ -16,6 +16,7 @@ mod status;
 mod view_files;
 mod views;
 mod wakeup;
+mod window;
 
 pub use context::RequestContext;
 pub use deferred::DeferredResult;
@@ -26,5 +27,5 @@ pub use session::Session;
 pub use settings::Settings;
 pub use snapshot::Snapshot;
 pub use status::LlvmState;
-pub use views::{MAX_STEPS, Step};
+pub use views::{Change, ContentParams, Page, Product, Recipe, Tool};
 pub use wakeup::{Busy, Wakeup};

@@ -36,7 +36,7 @@ impl ProgressTokens {
 
 impl Progress {
     pub fn begin(session: Arc<Session>, title: &str, cancel: CancellationToken) -> Self {
-        let title = markdown::unlink(title);
+        let title = markdown::unmarked(title);
         let number = session.progress_tokens.count.fetch_add(1, Ordering::Relaxed);
         let token = ProgressToken::String(format!("irlens/{number}"));
         let params = WorkDoneProgressCreateParams { token: token.clone() };
@@ -52,7 +52,7 @@ impl Progress {
     }
 
     pub fn report(&self, message: &str) {
-        self.send(json!({"kind": "report", "message": markdown::unlink(message)}));
+        self.send(json!({"kind": "report", "message": markdown::unmarked(message)}));
     }
 
     fn send(&self, value: Value) {

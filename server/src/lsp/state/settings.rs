@@ -67,6 +67,7 @@ pub struct InlayHints {
     pub implicit_numbers: bool,
     pub source_lines: bool,
     pub pressure: bool,
+    pub merges: bool,
 }
 
 impl Default for CodeLenses {
@@ -84,6 +85,7 @@ impl Default for InlayHints {
             implicit_numbers: true,
             source_lines: true,
             pressure: false,
+            merges: true,
         }
     }
 }

@@ -36,6 +36,13 @@ pub struct Client {
     pub settings: Value,
     /// Whether a question to the user is answered with its first button, or dismissed.
     pub accepts: bool,
+    /// The words in the button to press, in place of the first.
+    pub prefers: Option<String>,
+    /// Whether messages and titles stay as they are sent. Otherwise their ‘code’ becomes `code`, as
+    /// the command line writes it.
+    pub is_verbatim: bool,
+    /// The size of all that the server has sent.
+    pub bytes_received: usize,
     process: Child,
     input: Option<ChildStdin>,
     output: Receiver<Value>,
@@ -60,7 +67,8 @@ impl Launch {
 
     /// Behaves as our own editors do: it shows `irlens:` documents and has pickers.
     pub fn rich(self) -> Self {
-        let commands = ["pickPasses", "pickCompileTarget", "pickArguments", "showGraph"];
+        let commands =
+            ["pickTool", "pickPasses", "pickCompileTarget", "pickArguments", "showGraph"];
         let commands = commands.map(|name| format!("irlens.{name}"));
         let irlens = json!({"views": true, "status": true, "commands": commands});
         self.capabilities(json!({"experimental": {"irlens": irlens}}))
@@ -107,6 +115,9 @@ impl Launch {
             received: Vec::new(),
             settings: self.settings,
             accepts: false,
+            prefers: None,
+            is_verbatim: false,
+            bytes_received: 0,
             input: process.stdin.take(),
             process,
             output,
@@ -335,7 +346,12 @@ impl Client {
     }
 
     fn receive(&mut self) {
-        let message = self.output.recv_timeout(HANG_TIMEOUT).expect("the server went silent");
+        let mut message = self.output.recv_timeout(HANG_TIMEOUT).expect("the server went silent");
+        self.bytes_received += message.to_string().len();
+        let buttons = message["params"]["actions"].as_array().cloned().unwrap_or_default();
+        if !self.is_verbatim {
+            restore_backticks(&mut message);
+        }
         let Some(method) = message["method"].as_str() else {
             self.responses.insert(message["id"].to_string(), message);
             return;
@@ -346,7 +362,13 @@ impl Client {
                 json!({"applied": true})
             }
             "workspace/configuration" => json!([self.settings]),
-            "window/showMessageRequest" if self.accepts => message["params"]["actions"][0].clone(),
+            "window/showMessageRequest" => {
+                let is_wanted = |button: &Value| match &self.prefers {
+                    Some(words) => button["title"].as_str().unwrap().contains(words),
+                    None => self.accepts,
+                };
+                buttons.into_iter().find(is_wanted).unwrap_or_default()
+            }
             "window/showDocument" => json!({"success": true}),
             _ => Value::Null,
         };
@@ -382,6 +404,25 @@ fn read_message(reader: &mut impl BufRead) -> Option<Value> {
     let mut body = Vec::new();
     reader.take(length).read_to_end(&mut body).ok()?;
     serde_json::from_slice(&body).ok()
+}
+
+fn restore_backticks(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(restore_backticks),
+        Value::Object(members) => {
+            for (key, member) in
+                members.iter_mut().filter(|(key, _)| *key != "data" && *key != "arguments")
+            {
+                match member {
+                    Value::String(text) if ["message", "title", "reason"].contains(&&key[..]) => {
+                        *text = text.replace(['‘', '’'], "`");
+                    }
+                    _ => restore_backticks(member),
+                }
+            }
+        }
+        _ => {}
+    }
 }
 
 fn merge(base: &mut Value, more: Value) {

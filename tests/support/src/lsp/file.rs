@@ -166,10 +166,19 @@ impl File<'_> {
         })
     }
 
-    /// The code actions at the cursor, once nothing is pending.
+    /// Every code action at the cursor, the picker's too, once nothing is pending.
     pub fn actions(&mut self) -> Vec<Value> {
-        let range = self.range(self.cursor..self.cursor);
-        let params = json!({"range": range, "context": {"diagnostics": []}});
+        self.actions_in(json!({"diagnostics": [], "only": ["quickfix", "refactor", "source"]}))
+    }
+
+    /// The titles in the light bulb.
+    pub fn light_bulb(&mut self) -> Vec<String> {
+        let actions = self.actions_in(json!({"diagnostics": []}));
+        actions.iter().map(|action| action["title"].as_str().unwrap().into()).collect()
+    }
+
+    fn actions_in(&mut self, context: Value) -> Vec<Value> {
+        let params = json!({"range": self.range(self.cursor..self.cursor), "context": context});
         array(self.settle(|file| file.request("codeAction", params.clone())))
     }
 

@@ -7,12 +7,14 @@ use document::Module;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use syntax::TextRange;
-use tools::dump::{Change, Dump, Query};
+use tools::Scope;
+use tools::dump::{self, Dump, Query};
 use tower_lsp_server::ls_types::CodeActionKind;
 
-use crate::lsp::handlers::feature::{Action, Feature, Lens};
+use crate::lsp::convert::markdown;
+use crate::lsp::handlers::feature::{Action, Feature, Lens, Shelf};
 use crate::lsp::handlers::routes::{self, FilePosition, Routes};
-use crate::lsp::state::{MAX_STEPS, Snapshot, Step};
+use crate::lsp::state::{Change, Product, Recipe, Snapshot, Tool};
 
 const SHOW: &str = "irlens.showDump";
 const FIND: &str = "irlens.findInDump";
@@ -34,12 +36,17 @@ impl Feature for Dumps {
         let commands = [(TIMELINE, SHOW), ("Find the pass that first made this line", FIND)];
         let action = |(title, name)| {
             Action::command(CodeActionKind::REFACTOR, routes::command(title, name, at()))
+                .on(Shelf::Line)
         };
         commands.into_iter().filter(|_| is_dump(snapshot)).map(action).collect()
     }
 
+    fn view(&self, snapshot: &Snapshot, recipe: &Recipe, _: &Scope) -> Option<Result<Product>> {
+        (recipe.tool == Tool::Dump).then(|| timeline(snapshot))
+    }
+
     fn lenses(&self, snapshot: &Snapshot) -> Vec<Lens> {
-        let command = Some(routes::command(TIMELINE, SHOW, json!({"uri": snapshot.uri})));
+        let command = routes::command(TIMELINE, SHOW, json!({"uri": snapshot.uri}));
         let is_shown = is_dump(snapshot) && snapshot.context.settings().code_lens.tools;
         Vec::from_iter(is_shown.then_some(Lens { range: TextRange::default(), command }))
     }
@@ -50,6 +57,11 @@ fn is_dump(snapshot: &Snapshot) -> bool {
 }
 
 fn show(snapshot: &Snapshot, _: IgnoredAny) -> Result<()> {
+    let scope = Scope::Module(Default::default());
+    snapshot.show_live((Tool::Dump, ()), &scope, timeline(snapshot)?, false)
+}
+
+fn timeline(snapshot: &Snapshot) -> Result<Product> {
     let text = snapshot.document.text();
     let dump = Dump::read(text.as_bytes(), Query::default())?;
     ensure!(!dump.snapshots.is_empty(), "this file is no pass dump");
@@ -58,26 +70,20 @@ fn show(snapshot: &Snapshot, _: IgnoredAny) -> Result<()> {
         numbered.flat_map(|(it, number)| it.changes.iter().map(move |it| (number, it))),
     );
     ensure!(!changes.is_empty(), "no snapshot differs from the one before it");
-    if changes.len() > MAX_STEPS {
-        let count = changes.len();
-        snapshot
-            .context
-            .inform(format!("Showing {MAX_STEPS} of {count} changes; `irlens dump` has all"));
-    }
-    let step = |(number, change): (usize, &Change)| {
-        let view = |side, bytes: &Range<u64>| {
-            let code =
-                String::from_utf8_lossy(&text.as_bytes()[bytes.start as usize..bytes.end as usize]);
-            snapshot.view(&format!("{number}.{side}-{}.ll", change.name), code.into_owned())
-        };
-        Step {
-            title: format!("{number}: {}", dump.snapshots[change.maker].pass()),
-            before: view("before", &change.before),
-            after: view("after", &change.after),
-        }
+    let code = |bytes: &Range<u64>| {
+        String::from_utf8_lossy(&text.as_bytes()[bytes.start as usize..bytes.end as usize])
     };
-    snapshot
-        .show_steps("The dump's changes", changes.into_iter().take(MAX_STEPS).map(step).collect())
+    let step = |(number, change): (usize, &dump::Change)| {
+        let [before, after] =
+            ["before", "after"].map(|side| format!("{number}.{side}-{}.ll", change.name));
+        let title = format!("{number}: {}", dump.snapshots[change.maker].pass());
+        Change::of_ir(title, [&before, &after], &code(&change.before), code(&change.after).into())
+    };
+    Ok(Product::steps(
+        &snapshot.context,
+        "The dump's changes".into(),
+        changes.into_iter().map(step),
+    ))
 }
 
 fn find(snapshot: &Snapshot, at: FilePosition) -> Result<Value> {
@@ -92,5 +98,5 @@ fn find(snapshot: &Snapshot, at: FilePosition) -> Result<Value> {
         context.as_ref().and_then(|it| Some(it.item.name()?.get(1..)?.trim_matches('"')));
     let dump = Dump::read(document.text().as_bytes(), Query { function, text: Some(code) })?;
     let found = dump.found.as_ref().context("this line is in no snapshot of a pass dump")?;
-    Ok(json!({"message": found.describe(&dump), "line": found.line - 1}))
+    Ok(json!({"message": markdown::unmarked(&found.describe(&dump)), "line": found.line - 1}))
 }

@@ -1,17 +1,27 @@
 //! Bringing old IR and fragments up to date.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 use document::{Edit, decode};
+use serde::de::IgnoredAny;
 use syntax::{Release, TextRange};
 use tower_lsp_server::ls_types::CodeActionKind;
 use upgrade::fragment;
 
 use crate::lsp::handlers::feature::{Action, Feature};
+use crate::lsp::handlers::routes::Routes;
 use crate::lsp::state::Snapshot;
 
 pub struct Upgrade;
 
 impl Feature for Upgrade {
+    fn routes(&self, routes: &mut Routes) {
+        routes.command("irlens.upgrade", |snapshot, _: IgnoredAny| {
+            let module = snapshot.document.modules().next().context("the file holds no IR")?;
+            let release = module.release().judge().clamp(Release::OPAQUE_POINTERS, Release::LATEST);
+            snapshot.apply(&format!("Upgrade to {release}"), convert(snapshot, release)?)
+        });
+    }
+
     fn actions(&self, snapshot: &Snapshot, range: TextRange) -> Vec<Action> {
         let Some(context) = snapshot.document.context_at(range.start()) else { return Vec::new() };
         let shown = snapshot.shown_diagnostics();
@@ -70,7 +80,7 @@ fn convert(snapshot: &Snapshot, release: Release) -> Result<Vec<Edit>> {
     if let Some(refusal) = upgraded.losses.refusal(release) {
         bail!(refusal);
     }
-    ensure!(upgraded.bytes != old.as_bytes(), "what is left cannot be upgraded");
+    ensure!(upgraded.bytes != old.as_bytes(), "there is nothing that can be upgraded");
     let notices = upgraded
         .notices
         .iter()

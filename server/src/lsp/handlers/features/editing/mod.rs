@@ -16,6 +16,7 @@ pub use changes::{format, format_range, prepare_rename, rename};
 pub use completion::{completion, signature_help};
 pub use hierarchy::{incoming_calls, outgoing_calls, prepare_call_hierarchy};
 pub use navigation::{declaration, definition, highlights, references, type_definition};
+pub use sources::origins;
 pub use structure::{folding_ranges, outline, selection_ranges};
 use syntax::{TextRange, TextSize};
 pub use tokens::{tokens, tokens_delta, tokens_in_range};

@@ -4,8 +4,12 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use ide::debug_info::{SourceFile, SourceLocation};
-use syntax::lines;
+use analyses::source::SourcePlace;
+use ide::debug_info::{SourceFile, SourceLocation, attached};
+use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
+use syntax::{TextRange, lines};
+use tools::Scope;
 use tower_lsp_server::ls_types as lsp;
 
 use crate::lsp::state::Snapshot;
@@ -13,6 +17,8 @@ use crate::lsp::state::Snapshot;
 /// How far into a file a line is looked for.
 const MAX_BYTES_READ: u64 = 16 << 20;
 const MAX_LINE_LENGTH: usize = 200;
+/// The most instructions of a view that are linked to their source.
+const MAX_ORIGINS: usize = 20_000;
 
 /// Where a source file was compiled, or else where it has moved: beside the IR, in the workspace or
 /// under a root.
@@ -67,6 +73,44 @@ pub fn location(snapshot: &Snapshot, place: &SourceLocation) -> Option<lsp::Loca
         .and_then(|line| Some(snapshot.context.encoding().length(line.get(..bytes as usize)?)));
     let position = lsp::Position::new(place.line.checked_sub(1)?, before.unwrap_or(bytes));
     Some(lsp::Location::new(uri, lsp::Range::new(position, position)))
+}
+
+/// The source files behind a function or a module, and `[IR line, file's index, source line]` for
+/// each instruction that has a place in one of them. Lines count from 0.
+pub fn origins(snapshot: &Snapshot, scope: &Scope) -> Value {
+    let document = &snapshot.document;
+    let range = match *scope {
+        Scope::Module(offset) => document.module_at(offset).map(|module| module.range()),
+        _ => tools::find_function(document, scope)
+            .ok()
+            .map(|it| it.item.entity_range + it.item.start),
+    };
+    let items = ide::items_in(document, range.unwrap_or_default());
+    let items = items.filter(|(_, item)| {
+        range.is_some_and(|it| it.contains(item.start + item.entity_range.start()))
+    });
+    let located = items.flat_map(|(module, item)| {
+        let function = item.item().function().filter(|function| function.body.is_some());
+        let header = function.map(|it| (it.header_range, &it.symbol.attachments[..]));
+        let code = item.item().body().into_iter().flat_map(|body| body.instructions.iter());
+        let all = header.into_iter().chain(code.map(|it| (it.range, &it.attachments[..])));
+        all.filter_map(move |(range, attachments): (TextRange, _)| {
+            Some((module, range.start() + item.start, attached(attachments)?))
+        })
+    });
+    let (mut files, mut indices, mut lines) = (Vec::new(), FxHashMap::default(), Vec::new());
+    for (module, offset, key) in located.take(MAX_ORIGINS) {
+        let Some(SourcePlace { location, .. }) = SourcePlace::of_node(module, key) else {
+            continue;
+        };
+        let index = *indices.entry(location.file.path()).or_insert_with(|| {
+            files.push(lsp::Uri::from_file_path(find(snapshot, &location.file)?)?);
+            Some(files.len() - 1)
+        });
+        lines
+            .extend(index.map(|index| json!([document.line_of(offset), index, location.line - 1])));
+    }
+    if files.is_empty() { Value::Null } else { json!({"files": files, "lines": lines}) }
 }
 
 /// The language tag for a fenced block of `file`.

@@ -44,7 +44,7 @@ pub fn outline(
     snapshot: &Snapshot,
     _params: lsp::DocumentSymbolParams,
 ) -> Result<Option<lsp::DocumentSymbolResponse>> {
-    let symbols = outline::symbols(&snapshot.document).into_iter();
+    let symbols = outline::symbols(&snapshot.document, snapshot.window()).into_iter();
     let client = &snapshot.context.capabilities().text_document;
     if has!(client, document_symbol.hierarchical_document_symbol_support) {
         return Ok(Some(symbols.map(|symbol| nested(snapshot, symbol)).collect::<Vec<_>>().into()));
@@ -106,7 +106,7 @@ pub fn folding_ranges(
         ..Default::default()
     };
     // The longest stay, so that a limit costs the blocks before it costs their functions.
-    let folds = outline::folds(&snapshot.document).into_iter().enumerate();
+    let folds = outline::folds(&snapshot.document, snapshot.window()).into_iter().enumerate();
     let kept = folds.k_largest_by_key(limit, |(index, fold)| {
         (fold.last_line - fold.first_line, Reverse(*index))
     });

@@ -65,7 +65,7 @@ pub fn tokens_in_range(
     snapshot: &Snapshot,
     params: lsp::SemanticTokensRangeParams,
 ) -> Result<Option<lsp::SemanticTokensRangeResult>> {
-    let data = encode(snapshot, snapshot.text_range(params.range));
+    let data = encode(snapshot, snapshot.in_view(snapshot.text_range(params.range)));
     Ok(Some(lsp::SemanticTokens { result_id: None, data }.into()))
 }
 
@@ -90,10 +90,12 @@ pub fn tokens_delta(
     }))
 }
 
-/// The tokens, and those that were sent before them.
+/// The tokens of the window, and those that were sent before them.
 fn whole(snapshot: &Snapshot) -> (lsp::SemanticTokens, Option<lsp::SemanticTokens>) {
-    let data = encode(snapshot, TextRange::up_to(snapshot.document.end()));
-    let new = lsp::SemanticTokens { result_id: Some(snapshot.version.to_string()), data };
+    let window = snapshot.window();
+    let data = encode(snapshot, window);
+    let new =
+        lsp::SemanticTokens { result_id: Some(format!("{} {window:?}", snapshot.version)), data };
     let old = snapshot.file.tokens.lock().replace(new.clone());
     (new, old)
 }

@@ -7,7 +7,7 @@ use document::Edit;
 use syntax::{TextRange, TextSize, lines};
 use tower_lsp_server::ls_types::CodeActionKind;
 
-use crate::lsp::handlers::feature::Action;
+use crate::lsp::handlers::feature::{Action, Shelf};
 use crate::lsp::jobs::deferred;
 use crate::lsp::state::Snapshot;
 
@@ -29,7 +29,7 @@ pub fn list(snapshot: &Snapshot, offset: TextSize) -> Option<Vec<Action>> {
             Ok(edits) => Action::edit(title, KIND, edits),
             Err(reason) => Action::edit(title, KIND, Vec::new()).disabled(Some(reason)),
         };
-        actions.extend(offers.flatten().into_iter().flatten().map(action));
+        actions.extend(offers.flatten().into_iter().flatten().map(|it| action(it).on(Shelf::Line)));
     }
     if function.header_range.contains(inside) && body.instructions.iter().any(edits::lacks_flags) {
         let title = "Add every flag that LLVM can prove in this function";

@@ -4,12 +4,15 @@ mod coalescing;
 mod layout;
 mod pressure;
 
+use anyhow::Result;
+use document::Context;
 use syntax::{TextRange, TextSize};
+use tools::Scope;
 use tower_lsp_server::ls_types as lsp;
 
-use crate::lsp::handlers::feature::{Action, Feature, Lens, Section};
+use crate::lsp::handlers::feature::{Action, Feature, Section, Shelf};
 use crate::lsp::handlers::routes::Routes;
-use crate::lsp::state::Snapshot;
+use crate::lsp::state::{Product, Recipe, Snapshot, Tool};
 
 pub struct Performance;
 
@@ -26,18 +29,19 @@ impl Feature for Performance {
     }
 
     fn actions(&self, snapshot: &Snapshot, range: TextRange) -> Vec<Action> {
-        Vec::from_iter(coalescing::whole_struct(snapshot, range))
+        let rewrite = coalescing::whole_struct(snapshot, range).map(|it| it.on(Shelf::Line));
+        rewrite.into_iter().chain(pressure::action(snapshot, range)).collect()
     }
 
-    fn lenses(&self, snapshot: &Snapshot) -> Vec<Lens> {
-        pressure::lenses(snapshot)
+    fn lens_part(&self, snapshot: &Snapshot, function: &Context) -> Option<lsp::Command> {
+        pressure::lens_part(snapshot, function)
     }
 
-    fn resolve_lens(&self, snapshot: &Snapshot, range: TextRange) -> Option<lsp::Command> {
-        pressure::resolve_lens(snapshot, range)
+    fn view(&self, snapshot: &Snapshot, recipe: &Recipe, scope: &Scope) -> Option<Result<Product>> {
+        (recipe.tool == Tool::Pressure).then(|| pressure::view(snapshot, scope))
     }
 
     fn inlay_hints(&self, snapshot: &Snapshot, range: TextRange) -> Vec<lsp::InlayHint> {
-        pressure::inlay_hints(snapshot, range)
+        [coalescing::inlay_hints(snapshot, range), pressure::inlay_hints(snapshot, range)].concat()
     }
 }

@@ -1,22 +1,28 @@
 //! Lenses, hover, hints and a view for register pressure and spills.
 
 use analyses::operations::headline;
-use analyses::pressure::{CompileResult, Pressure, PressureReport, SpillAnalysis};
-use anyhow::{Context as _, Result};
+use analyses::pressure::{Class, CompileResult, Pressure, PressureChart, SpillAnalysis};
+use anyhow::{Context as _, Result, ensure};
 use document::Context;
+use document::wording::shortened;
 use ir::{Body, InstructionId, ValueId};
 use itertools::Itertools;
 use lint::rules::SPILL_PRESSURE;
+use protocol::request::Failure;
+use serde_json::json;
 use syntax::{TextRange, TextSize};
+use tools::{GeneratedText, Scope};
 use tower_lsp_server::ls_types as lsp;
 
 use crate::lsp::convert::markdown::{code, escape, message};
-use crate::lsp::handlers::feature::{Lens, Section};
+use crate::lsp::handlers::feature::{Action, Section, Shelf};
 use crate::lsp::handlers::routes::{self, FilePosition};
 use crate::lsp::jobs::deferred;
-use crate::lsp::state::Snapshot;
+use crate::lsp::state::{Page, Product, Snapshot, Tool};
 
 pub(super) const SHOW_COMMAND: &str = "irlens.showPressure";
+/// The columns of the chart in text, for an editor that does not say how many it has.
+const CHART_WIDTH: usize = 78;
 const MAX_NAMES: usize = 12;
 const MAX_LOOPS: usize = 8;
 
@@ -35,46 +41,59 @@ fn pending() -> CompileResult {
     CompileResult::Unknown("LLVM is still compiling".into())
 }
 
-pub(super) fn lenses(snapshot: &Snapshot) -> Vec<Lens> {
-    if !snapshot.context.settings().code_lens.pressure {
-        return Vec::new();
-    }
-    let items = snapshot.document.modules().flat_map(|module| module.items());
-    let names = items
-        .filter(|it| it.body().is_some())
-        .filter_map(|it| Some(it.definition?.range + it.start));
-    names.map(|range| Lens { range, command: None }).collect()
+fn show_command(snapshot: &Snapshot, title: String, function: &Context) -> lsp::Command {
+    let position = snapshot.position(function.item.start + function.item.entity_range.start());
+    routes::command(title, SHOW_COMMAND, FilePosition { uri: snapshot.uri.clone(), position })
 }
 
-pub(super) fn resolve_lens(snapshot: &Snapshot, range: TextRange) -> Option<lsp::Command> {
-    let context = snapshot.document.context_at(range.start())?;
-    let title =
-        match SpillAnalysis::new(&context, outcome(snapshot, &context).unwrap_or_else(pending)) {
-            None => "too large for an estimate of register pressure".into(),
-            Some(analysis) => match &analysis.outcome {
-                CompileResult::Compiled(_) => {
-                    format!("peak pressure {} · {}", analysis.peak(), analysis.summary())
-                }
-                CompileResult::Unoptimized(reason) => {
-                    format!("not optimized ({reason}) · show spills after default<O2>")
-                }
-                CompileResult::Unknown(_) => {
-                    format!("estimated peak {} · {}", analysis.peak(), analysis.summary())
-                }
-            },
-        };
-    let at = FilePosition { uri: snapshot.uri.clone(), position: snapshot.position(range.start()) };
-    Some(routes::command(title.replace('`', ""), SHOW_COMMAND, at))
+pub(super) fn action(snapshot: &Snapshot, range: TextRange) -> Option<Action> {
+    let context =
+        snapshot.document.context_at(range.start()).filter(|it| it.item.body().is_some())?;
+    let title = format!("Show the register pressure of {}", shortened(context.item.name()?, 48));
+    let command = show_command(snapshot, title, &context);
+    Some(Action::command(lsp::CodeActionKind::REFACTOR, command).on(Shelf::Views))
+}
+
+/// The fullest class at its peak, and the spills, as in "20/16 vector, 8 spills".
+pub(super) fn lens_part(snapshot: &Snapshot, function: &Context) -> Option<lsp::Command> {
+    snapshot.context.settings().code_lens.pressure.then_some(())?;
+    let analysis =
+        SpillAnalysis::new(function, outcome(snapshot, function).unwrap_or_else(pending))?;
+    let pressure = &analysis.pressure;
+    let peak = pressure.peak(function.item.body()?.instructions.ids());
+    let class = pressure.fullest(peak);
+    let peak = share(&pressure.registers.classes[class], peak[class]);
+    let title = match &analysis.outcome {
+        CompileResult::Compiled(allocation) => format!("{peak}, {}", allocation.brief()),
+        CompileResult::Unoptimized(_) => "not optimized".into(),
+        CompileResult::Unknown(_) => format!("about {peak}"),
+    };
+    Some(show_command(snapshot, title, function))
 }
 
 pub(super) fn show(snapshot: &Snapshot, at: FilePosition) -> Result<()> {
-    let context = snapshot.document.context_at(snapshot.offset(at.position));
-    let context =
-        context.filter(|it| it.item.body().is_some()).context("there is no function here")?;
-    let _progress = snapshot.context.progress("Allocating registers");
-    let report = PressureReport::new(&snapshot.document, &context, SPILL_PRESSURE, snapshot.llvm());
-    let text = format!("{}\n\n{report}", context.item.name().unwrap_or_default());
-    snapshot.show(&snapshot.view("pressure.txt", text))
+    let scope = Scope::FunctionAt(snapshot.offset(at.position));
+    let progress = snapshot.context.progress("Allocating registers");
+    let product = view(snapshot, &scope)?;
+    drop(progress);
+    snapshot.show_live((Tool::Pressure, ()), &scope, product, false)
+}
+
+pub(super) fn view(snapshot: &Snapshot, scope: &Scope) -> Result<Product> {
+    let (document, context) =
+        (&snapshot.document, tools::find_function(&snapshot.document, scope)?);
+    let chart = PressureChart::new(document, &context, SPILL_PRESSURE, snapshot.llvm());
+    ensure!(!snapshot.context.is_cancelled(), Failure::Cancelled);
+    let chart = chart.context("the function is too large to follow")?;
+    let (name, data) = (format!("{}.pressure", chart.function), json!(chart));
+    let text = move |width| {
+        let mut text = GeneratedText::default();
+        chart.lines(width).iter().for_each(|line| text.push(&line.text, line.source, line.mark));
+        text
+    };
+    let page = Page::new(&name, text(CHART_WIDTH)).with_data(data).fitted_by(text);
+    let caveat = "the function has errors, so values may be missing";
+    Ok(Product::from(page).with_caveat((!context.item.is_valid()).then(|| caveat.into())))
 }
 
 pub(super) fn hover(snapshot: &Snapshot, offset: TextSize) -> Option<Section> {
@@ -157,14 +176,19 @@ pub(super) fn inlay_hints(snapshot: &Snapshot, range: TextRange) -> Vec<lsp::Inl
     hints
 }
 
+/// A class's use, as in "9/15 general".
+fn share(class: &Class, count: u32) -> String {
+    match class.available {
+        Some(available) => format!("{count}/{available} {}", class.abbreviation()),
+        None => format!("{count} {}", class.abbreviation()),
+    }
+}
+
 /// A hint such as "live: 9/15 general, 20/16 vector".
 fn hint(position: lsp::Position, pressure: &Pressure, id: InstructionId) -> lsp::InlayHint {
     let demand = pressure.after(id);
     let used = pressure.registers.classes.iter().zip(demand).filter(|&(_, count)| count > 0);
-    let counts = used.map(|(class, count)| match class.available {
-        Some(available) => format!("{count}/{available} {}", class.abbreviation()),
-        None => format!("{count} {}", class.abbreviation()),
-    });
+    let counts = used.map(|(class, count)| share(class, count));
     let counts = Some(counts.format(", ").to_string()).filter(|counts| !counts.is_empty());
     lsp::InlayHint {
         position,

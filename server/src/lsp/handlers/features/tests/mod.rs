@@ -11,7 +11,7 @@ use serde_json::json;
 use syntax::TextRange;
 use tower_lsp_server::ls_types::{self as lsp, CodeActionKind};
 
-use crate::lsp::handlers::feature::{Action, Feature, Lens};
+use crate::lsp::handlers::feature::{Action, Feature, Lens, Shelf};
 use crate::lsp::handlers::routes::{self, Routes};
 use crate::lsp::state::{Snapshot, UNTRUSTED};
 
@@ -33,15 +33,15 @@ impl Feature for Tests {
     }
 
     fn actions(&self, snapshot: &Snapshot, range: TextRange) -> Vec<Action> {
-        let mut actions = run_lines::actions(snapshot, range);
         let line = snapshot.document.lines_around(range);
-        let is_directive = || syntax::lit::keyword_in(&snapshot.document.slice(line)).is_some();
-        if snapshot.document.is_lit_test() && is_directive() {
-            let untrusted = (!snapshot.context.is_trusted()).then_some(UNTRUSTED);
-            let action = |it| Action::command(CodeActionKind::REFACTOR, it).disabled(untrusted);
-            actions.extend(commands(snapshot).into_iter().map(action));
-        }
-        actions
+        let is_directive = syntax::lit::keyword_in(&snapshot.document.slice(line)).is_some();
+        let shelf = if is_directive { Shelf::Line } else { Shelf::Tools };
+        let untrusted = (!snapshot.context.is_trusted()).then_some(UNTRUSTED);
+        let action =
+            |it| Action::command(CodeActionKind::REFACTOR, it).disabled(untrusted).on(shelf);
+        let commands = commands(snapshot).into_iter().filter(|_| snapshot.document.is_lit_test());
+        let of_line = run_lines::actions(snapshot, range).into_iter();
+        of_line.map(|action| action.on(Shelf::Line)).chain(commands.map(action)).collect()
     }
 
     fn lenses(&self, snapshot: &Snapshot) -> Vec<Lens> {
@@ -50,7 +50,7 @@ impl Feature for Tests {
             return Vec::new();
         };
         let range = TextRange::empty(first.range.start());
-        commands(snapshot).into_iter().map(|it| Lens { range, command: Some(it) }).collect()
+        commands(snapshot).into_iter().map(|it| Lens { range, command: it }).collect()
     }
 }
 

@@ -2,38 +2,49 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, bail};
 use ir::Triple;
-use parking_lot::Mutex;
 use protocol::target::TargetChoice;
 use protocol::tools::{Call, Emit, Relocation};
-use serde::Deserialize;
+use regex::Regex;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tools::{AssemblyStyle, CodeOptions, Compiled, GeneratedText, Program, Scope, ToolInput};
+use tools::{AssemblyStyle, CodeOptions, Compiled, Program, Scope, ToolInput};
 
 use super::{RunLineParams, ScopeParams, show_notes, stem, tool_input};
-use crate::lsp::state::Snapshot;
+use crate::lsp::handlers::features::editing;
+use crate::lsp::state::{Page, Product, Snapshot, Tool};
 use crate::{files, report};
 
-#[derive(Clone, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Deserialize)]
 pub(super) struct CompileParams {
     #[serde(flatten)]
     scope: ScopeParams,
     #[serde(flatten)]
+    code: CodeParams,
+    #[serde(default)]
+    emit: Emit,
+    output: Option<PathBuf>,
+    /// Whether the view opens next to the last one.
+    #[serde(default)]
+    apart: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct CodeParams {
+    #[serde(flatten)]
     target: TargetChoice,
     #[serde(flatten)]
     run: RunLineParams,
-    #[serde(default)]
-    emit: Emit,
     /// The optimization level: 0 to 3, as a number or a string.
     level: Option<Value>,
     relocation_model: Option<Relocation>,
     #[serde(default)]
     raw: bool,
-    output: Option<PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -43,10 +54,12 @@ pub(super) struct RunParams {
     scope: ScopeParams,
     #[serde(default)]
     arguments: Vec<String>,
+    /// The arguments as a user typed them, in place of `arguments`.
+    line: Option<String>,
     time_limit: Option<u32>,
 }
 
-impl CompileParams {
+impl CodeParams {
     fn options(&self) -> Result<CodeOptions> {
         let level = match self.level.as_ref().map(|level| level.to_string().replace(['"', 'O'], ""))
         {
@@ -62,54 +75,47 @@ impl CompileParams {
         self.run.tool_input(snapshot, scope, Program::Llc, &self.target)
     }
 
-    fn view(&self, snapshot: &Snapshot, input: &ToolInput) -> Result<Compiled<GeneratedText>> {
+    fn assembly(
+        &self,
+        snapshot: &Snapshot,
+        scope: &Scope,
+        input: &ToolInput,
+    ) -> Result<Compiled<Product>> {
         // An editor that cannot link the lines gets them quoted.
         let is_linked = snapshot.context.capabilities().extensions.views;
         let style = AssemblyStyle { is_raw: self.raw, quotes_source: !is_linked };
-        Ok(tools::assembly_view(input, self.options()?, style, snapshot.llvm())?)
+        let Compiled { product, notes } =
+            tools::assembly_view(input, self.options()?, style, snapshot.llvm())?;
+        let page = Page::new(&self.view_name(&stem(snapshot, input)), product);
+        let origins = if is_linked { editing::origins(snapshot, scope) } else { Value::Null };
+        Ok(Compiled { product: page.with_data(origins).into(), notes })
+    }
+
+    fn view_name(&self, stem: &str) -> String {
+        let TargetChoice { triple, cpu, .. } = &self.target;
+        let architecture = triple.as_deref().map(Triple::architecture_name);
+        let line = self.run.run_line.map(|line| format!("run-{line}"));
+        let words = [Some(stem), architecture, cpu.as_deref(), line.as_deref(), Some("s")];
+        words.into_iter().flatten().collect::<Vec<_>>().join(".")
     }
 }
 
 pub(super) fn compile(snapshot: &Snapshot, params: CompileParams) -> Result<Value> {
     let scope = params.scope.scope(snapshot);
-    let input = params.tool_input(snapshot, &scope)?;
+    let input = params.code.tool_input(snapshot, &scope)?;
     let progress = snapshot.context.progress("Compiling");
     if params.emit != Emit::Asm || params.output.is_some() {
         return write(snapshot, &input, &params);
     }
-    let Compiled { product, notes } = params.view(snapshot, &input)?;
+    let Compiled { product, notes } = params.code.assembly(snapshot, &scope, &input)?;
     drop(progress);
     show_notes(&snapshot.context, &notes);
-
-    let TargetChoice { triple, cpu, .. } = &params.target;
-    let architecture = triple.as_deref().map(Triple::architecture_name);
-    let stem = stem(snapshot, &input);
-    let line = params.run.run_line.map(|line| format!("run-{line}"));
-    let name = [Some(stem.as_str()), architecture, cpu.as_deref(), line.as_deref(), Some("s")];
-    let name = name.into_iter().flatten().collect::<Vec<_>>().join(".");
-    // A position would not follow the function through edits.
-    let scope = input.function().map_or(scope, |name| Scope::Function(name.into()));
-    let (first, latest) = (Mutex::new(Some(product)), Mutex::new(String::new()));
-    let follow = move |snapshot: &Snapshot| {
-        let again = || params.view(snapshot, &params.tool_input(snapshot, &scope)?);
-        match first.lock().take().map_or_else(|| again().map(|new| new.product), Ok) {
-            Ok(view) => {
-                latest.lock().clone_from(&view.text);
-                Ok(view)
-            }
-            Err(error) if snapshot.context.is_cancelled() => Err(error),
-            Err(error) => Ok(out_of_date(&latest.lock(), &error)),
-        }
-    };
-    snapshot.show(&snapshot.live_view(&name, follow)?)?;
+    snapshot.show_live((Tool::Assembly, params.code), &scope, product, params.apart)?;
     Ok(Value::Null)
 }
 
-/// The last assembly, marked as out of date. It stays in view while the file is broken.
-fn out_of_date(latest: &str, error: &anyhow::Error) -> GeneratedText {
-    let (title, code) = latest.split_once('\n').unwrap_or_default();
-    let reason = error.to_string().replace('\n', ": ");
-    format!("{title}; OUT OF DATE: {reason}\n{code}").into()
+pub(super) fn view(snapshot: &Snapshot, params: &CodeParams, scope: &Scope) -> Result<Product> {
+    Ok(params.assembly(snapshot, scope, &params.tool_input(snapshot, scope)?)?.product)
 }
 
 fn write(snapshot: &Snapshot, input: &ToolInput, params: &CompileParams) -> Result<Value> {
@@ -120,7 +126,7 @@ fn write(snapshot: &Snapshot, input: &ToolInput, params: &CompileParams) -> Resu
     if snapshot.path().is_some_and(is_input) {
         bail!("the result would overwrite {}", path.display());
     }
-    let code = tools::compile(input, params.emit, params.options()?, snapshot.llvm())?;
+    let code = tools::compile(input, params.emit, params.code.options()?, snapshot.llvm())?;
     files::write(&path, &code.product)
         .with_context(|| format!("cannot write {}", path.display()))?;
     show_notes(
@@ -139,8 +145,9 @@ pub(super) fn run(snapshot: &Snapshot, params: RunParams) -> Result<Value> {
     let input = tool_input(snapshot, &snapshot.document, &scope)?;
     let function = input.function().unwrap_or_default();
     let seconds = params.time_limit.unwrap_or(tools::RUN_TIME_LIMIT);
+    let typed = params.line.map(|line| split_arguments(&line).context("a quote is not closed"));
     let call = Call {
-        arguments: params.arguments,
+        arguments: typed.transpose()?.unwrap_or(params.arguments),
         stdin: Default::default(),
         folder: snapshot.path().and_then(|path| Some(path.parent()?.to_str()?.into())),
         time_limit: Duration::from_secs(seconds.into()),
@@ -161,6 +168,14 @@ pub(super) fn run(snapshot: &Snapshot, params: RunParams) -> Result<Value> {
     }
     show_notes(&snapshot.context, &notes);
     Ok(json!({"output": output, "ending": ending}))
+}
+
+/// Splits a line as a shell does. A comma after an argument is dropped, as in `3, "two words"`.
+pub(super) fn split_arguments(line: &str) -> Option<Vec<String>> {
+    static COMMA: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"("(?:\\.|[^"\\])*"|'[^']*'|\\.)|,(\s)"#).expect("it is valid")
+    });
+    shlex::split(&COMMA.replace_all(line, "$1$2"))
 }
 
 fn extension(emit: Emit) -> &'static str {

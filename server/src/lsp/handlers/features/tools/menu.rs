@@ -1,8 +1,9 @@
-//! The code actions and lenses that lead to the tools.
+//! The actions that lead to the tools.
 //!
 //! An editor with pickers gets a short list. Any other gets every choice as an action of its own.
 
 use document::{Group, PlacedItem, Severity};
+use ide::debug_info::attached;
 use serde_json::{Value, json};
 use syntax::{TextRange, lines};
 use tools::Scope;
@@ -10,14 +11,19 @@ use tower_lsp_server::ls_types::{
     CodeActionKind, {self as lsp},
 };
 
+use super::code::split_arguments;
 use super::{COMPILE, REDUCE, RUN, RUN_PASSES, SHOW_CFG, ScopeParams, passes};
-use crate::lsp::handlers::feature::{Action, Lens};
+use crate::lsp::handlers::feature::{Action, Shelf};
 use crate::lsp::handlers::routes;
 use crate::lsp::state::{Snapshot, UNTRUSTED};
 
 const PICK_PASSES: &str = "irlens.pickPasses";
 const PICK_TARGET: &str = "irlens.pickCompileTarget";
 const PICK_ARGUMENTS: &str = "irlens.pickArguments";
+const COMPARE_PASSES: &str = "irlens.passes.compare";
+const COMPARE_TARGETS: &str = "irlens.assembly.compare";
+const DEBUG: &str = "irlens.debug";
+const WITH_SOURCE: &str = "irlens.assembly.withSource";
 const SHOW_GRAPH: &str = "irlens.showGraph";
 
 /// The targets on offer to an editor that cannot ask the user for one.
@@ -52,49 +58,23 @@ pub(super) fn actions(snapshot: &Snapshot, range: TextRange) -> Vec<Action> {
     } else {
         CommandMenu::for_module(snapshot, context.module.range())
     };
-    let mut commands = Vec::new();
+    let on = |shelf| move |command| Action::command(CodeActionKind::REFACTOR, command).on(shelf);
+    if context.module.is_partial() {
+        return Vec::from_iter(menu.graph().map(on(Shelf::Views)));
+    }
     let mut actions = Vec::new();
-    if !context.module.is_partial() {
-        let attributes = menu.function.and(item.function()).map_or(&[][..], |f| &f.attributes);
-        if context.attributes(attributes).any(|attribute| attribute.is("optnone")) {
-            actions.extend(menu.optnone_actions(item));
-        }
-        actions.extend(menu.passes());
-        commands.extend([menu.pass_inspections(), menu.compiling(), menu.reducing(range)].concat());
-        commands.extend(menu.running());
+    let attributes = menu.function.and(item.function()).map_or(&[][..], |f| &f.attributes);
+    if context.attributes(attributes).any(|attribute| attribute.is("optnone")) {
+        actions.extend(menu.optnone_actions(item));
     }
-    commands.extend(menu.graph(format!("Show the control-flow graph of {}", menu.noun)));
+    actions.extend(menu.pass_inspections().into_iter().map(on(Shelf::Passes)).chain(menu.passes()));
+    let mut actions = Vec::from_iter(actions.into_iter().map(|action| action.on(Shelf::Passes)));
+    actions.extend(menu.assembly().into_iter().chain(menu.graph()).map(on(Shelf::Views)));
     let untrusted = (!snapshot.context.is_trusted()).then_some(UNTRUSTED);
-    actions.extend(commands.into_iter().map(|command| {
-        let runs = [RUN, PICK_ARGUMENTS].contains(&command.command.as_str());
-        Action::command(CodeActionKind::REFACTOR, command).disabled(untrusted.filter(|_| runs))
-    }));
+    actions.extend(menu.running().into_iter().map(|run| on(Shelf::Tools)(run).disabled(untrusted)));
     actions
-}
-
-pub(super) fn lenses(snapshot: &Snapshot) -> Vec<Lens> {
-    if !snapshot.context.settings().code_lens.tools {
-        return Vec::new();
-    }
-    let modules = snapshot.document.modules().filter(|module| !module.is_partial());
-    let functions = modules.flat_map(|module| module.items()).filter(|item| item.body().is_some());
-    let lenses = functions.flat_map(|item| {
-        let menu = CommandMenu::for_function(snapshot, item);
-        let optimize = if menu.has(PICK_PASSES) {
-            menu.command("Optimize…", PICK_PASSES, json!({}))
-        } else {
-            menu.command("Optimize", RUN_PASSES, json!({"passes": FULL_PIPELINE}))
-        };
-        let run = (item.name() == Some("@main")).then(|| menu.command("Run", RUN, json!({})));
-        let assembly = menu.command("Assembly", COMPILE, json!({}));
-        let graph = menu.graph("Graph".into()).filter(|_| menu.has(SHOW_GRAPH));
-        let range = TextRange::empty(item.start + item.entity_range.start());
-        [run, Some(optimize), Some(assembly), graph]
-            .into_iter()
-            .flatten()
-            .map(move |command| Lens { range, command: Some(command) })
-    });
-    lenses.collect()
+        .extend([menu.writing(), menu.reducing(range)].concat().into_iter().map(on(Shelf::Tools)));
+    actions
 }
 
 impl<'a> CommandMenu<'a> {
@@ -148,10 +128,12 @@ impl<'a> CommandMenu<'a> {
         };
         let pipelines: Vec<_> = passes::favourites(self.snapshot).map(|entry| entry.name).collect();
         if self.has(PICK_PASSES) {
-            let other =
-                self.command(format!("Run other passes on {noun}…"), PICK_PASSES, json!({}));
+            let other = self.command(format!("Run passes on {noun}…"), PICK_PASSES, json!({}));
             let reviews = pipelines.iter().map(|passes| show("Run", passes, "review"));
-            return reviews.chain([rewrite(other)]).collect();
+            let title = format!("Compare two pipelines on {noun}…");
+            let compare =
+                self.has(COMPARE_PASSES).then(|| self.command(title, COMPARE_PASSES, json!({})));
+            return compare.into_iter().chain([other]).map(rewrite).chain(reviews).collect();
         }
         let apply = |passes: &String| {
             let title = format!("Apply {} to {noun}", short(passes));
@@ -180,7 +162,7 @@ impl<'a> CommandMenu<'a> {
         commands
     }
 
-    fn compiling(&self) -> Vec<lsp::Command> {
+    fn assembly(&self) -> Vec<lsp::Command> {
         let noun = &self.noun;
         let mut commands =
             vec![self.command(format!("Show the assembly of {noun}"), COMPILE, json!({}))];
@@ -196,13 +178,24 @@ impl<'a> CommandMenu<'a> {
                 self.command(title, COMPILE, json!({"triple": triple, "cpu": cpu}))
             }));
         }
-        if self.function.is_none() {
-            commands.push(self.command("Write an object file", COMPILE, json!({"emit": "obj"})));
-            if !self.snapshot.is_read_only() {
-                commands.push(self.command("Write bitcode", COMPILE, json!({"emit": "bitcode"})));
-            }
+        let attachments =
+            self.function.and_then(|it| Some(&it.item().function()?.symbol.attachments));
+        if self.has(WITH_SOURCE) && attachments.is_some_and(|it| attached(it).is_some()) {
+            let title = format!("Show the source, IR and assembly of {noun}");
+            commands.push(self.command(title, WITH_SOURCE, json!({})));
+        }
+        if self.has(COMPARE_TARGETS) {
+            let title = format!("Compare the assembly of {noun} for two targets…");
+            commands.push(self.command(title, COMPARE_TARGETS, json!({})));
         }
         commands
+    }
+
+    fn writing(&self) -> Vec<lsp::Command> {
+        let bitcode = (!self.snapshot.is_read_only()).then_some(("Write bitcode", "bitcode"));
+        let kinds = [("Write an object file", "obj")].into_iter().chain(bitcode);
+        let kinds = kinds.filter(|_| self.function.is_none());
+        kinds.map(|(title, emit)| self.command(title, COMPILE, json!({"emit": emit}))).collect()
     }
 
     fn running(&self) -> Vec<lsp::Command> {
@@ -226,10 +219,19 @@ impl<'a> CommandMenu<'a> {
                 json!({}),
             ));
         }
+        if self.has(DEBUG) {
+            let is_main = item.name() == Some("@main");
+            let parameters =
+                item.function().filter(|_| !is_main).map_or(&[][..], |it| &it.parameters);
+            let labels = Vec::from_iter(parameters.iter().map(|it| short(&item.text()[it.range])));
+            let argument = json!({"function": item.name(), "parameters": labels});
+            commands.push(self.command(format!("Debug {}", self.noun), DEBUG, argument));
+        }
         commands
     }
 
-    fn graph(&self, title: String) -> Option<lsp::Command> {
+    fn graph(&self) -> Option<lsp::Command> {
+        let title = format!("Show the control-flow graph of {}", self.noun);
         let name = if self.has(SHOW_GRAPH) { SHOW_GRAPH } else { SHOW_CFG };
         self.function.map(|_| self.command(title, name, json!({})))
     }
@@ -254,7 +256,7 @@ fn example_arguments(item: PlacedItem<'_>) -> impl Iterator<Item = Vec<String>> 
     let above = &item.item().text()[..item.entity_range.start().into()];
     let examples = lines::split(above)
         .filter_map(|line| line.trim_start_matches([';', ' ']).strip_prefix("arguments:"));
-    examples.take(MAX_EXAMPLES).map(|words| words.split_whitespace().map(Into::into).collect())
+    examples.take(MAX_EXAMPLES).filter_map(split_arguments)
 }
 
 fn short(name: &str) -> String {

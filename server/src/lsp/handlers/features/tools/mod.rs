@@ -22,9 +22,9 @@ use tools::{Program, Scope, ToolChoice, ToolInput};
 use tower_lsp_server::ls_types as lsp;
 
 use crate::files;
-use crate::lsp::handlers::feature::{Action, Feature, Lens};
+use crate::lsp::handlers::feature::{Action, Feature};
 use crate::lsp::handlers::routes::Routes;
-use crate::lsp::state::{RequestContext, Snapshot};
+use crate::lsp::state::{Product, Recipe, RequestContext, Snapshot, Tool};
 
 pub(super) const RUN_PASSES: &str = "irlens.runPasses";
 pub(super) const COMPILE: &str = "irlens.compile";
@@ -55,8 +55,13 @@ impl Feature for Tools {
         menu::actions(snapshot, range)
     }
 
-    fn lenses(&self, snapshot: &Snapshot) -> Vec<Lens> {
-        menu::lenses(snapshot)
+    fn view(&self, snapshot: &Snapshot, recipe: &Recipe, scope: &Scope) -> Option<Result<Product>> {
+        Some(match recipe.tool {
+            Tool::Assembly => recipe.params().and_then(|it| code::view(snapshot, &it, scope)),
+            Tool::Graph => recipe.params().and_then(|it| graph::view(snapshot, it, scope)),
+            Tool::Passes => recipe.params().and_then(|it| passes::view(snapshot, &it, scope)),
+            _ => return None,
+        })
     }
 }
 

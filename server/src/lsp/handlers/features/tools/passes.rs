@@ -1,28 +1,39 @@
 //! Running passes, and the views of their work.
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use document::Edit;
 use protocol::pipeline::Pipeline;
+use protocol::tools::{Remark, Step};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tools::catalog::CatalogEntry;
 use tools::passes::of_lit_test;
 use tools::remarks::RemarkFilter;
-use tools::{PassOutput, PassRunner, Program, Scope, ToolInput, catalog};
+use tools::{EditedModule, PassOutput, PassRunner, Program, Scope, ToolInput, catalog};
 use tower_lsp_server::ls_types::Uri;
 
 use super::{RunLineParams, ScopeParams, show_notes, stem, tool_input};
-use crate::lsp::state::{MAX_STEPS, RequestContext, Snapshot, Step};
+use crate::lsp::convert::markdown;
+use crate::lsp::state::{Change, Page, Product, RequestContext, Snapshot, Tool};
 use crate::report;
 
 /// The most pipelines to take from a lit test, which can have hundreds of RUN lines.
 const MAX_OWN_PIPELINES: usize = 8;
 
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Deserialize)]
 pub(super) struct Params {
     #[serde(flatten)]
     scope: ScopeParams,
+    #[serde(flatten)]
+    passes: PassParams,
+    /// Whether the view opens next to the last one.
+    #[serde(default)]
+    apart: bool,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct PassParams {
     #[serde(flatten)]
     run: RunLineParams,
     /// The pipeline, or else that of the RUN line.
@@ -47,6 +58,8 @@ enum Mode {
     Steps,
     Remarks,
     Blame,
+    /// What passes such as `print<loops>` write.
+    Printed,
 }
 
 #[derive(Deserialize)]
@@ -64,41 +77,77 @@ pub(super) struct ListParams {
 /// One run of a pipeline, for one request.
 struct PassJob<'a> {
     snapshot: &'a Snapshot,
-    params: &'a Params,
+    params: &'a PassParams,
     input: ToolInput,
+}
+
+/// What came of a run, as a view.
+struct Outcome {
+    product: Product,
+    /// Whether the view has nothing to show.
+    is_empty: bool,
+    /// The module's new text, for a diff.
+    module: Option<Vec<u8>>,
 }
 
 impl Params {
     pub fn new(scope: ScopeParams, passes: String) -> Self {
-        let (run, passes) = (RunLineParams::default(), Some(passes));
-        let (mode, remarks) = Default::default();
-        Self { scope, run, passes, mode, remove_optnone: false, remarks }
+        let passes = PassParams { passes: Some(passes), ..PassParams::default() };
+        Self { scope, passes, apart: false }
     }
 }
 
-pub(super) fn run(snapshot: &Snapshot, params: Params) -> Result<()> {
-    let job = PassJob::new(snapshot, &params)?;
-    let optnone = match params.mode {
-        Mode::Preview => job.preview(),
-        Mode::Diff | Mode::Review | Mode::Apply => job.change(),
-        Mode::Steps => job.steps(),
-        Mode::Remarks => job.remarks(),
-        Mode::Blame => job.blame(),
-    }?;
-    let is_agreed = |reason| snapshot.context.choose(reason, &["Run without optnone"]).is_some();
-    if optnone.is_some_and(is_agreed) {
-        run(snapshot, Params { remove_optnone: true, ..params })
-    } else {
-        Ok(())
+pub(super) fn run(snapshot: &Snapshot, mut params: Params) -> Result<()> {
+    let mode = match (params.passes.mode, snapshot.require_applicable()) {
+        (Mode::Apply, Err(error)) => return Err(error),
+        (Mode::Review, Err(_)) => Mode::Diff,
+        (mode, _) => mode,
+    };
+    let scope = params.scope.scope(snapshot);
+    let job = PassJob::new(snapshot, &params.passes, &scope)?;
+    let progress = snapshot.context.progress(&format!("Running {}", job.passes()));
+    let PassOutput { product: outcome, notes, optnone, printed } = job.outcome(mode)?;
+    drop(progress);
+    show_notes(&snapshot.context, &notes);
+    let show = |mode, product| {
+        let recipe = (Tool::Passes, PassParams { mode, ..params.passes.clone() });
+        snapshot.show_live(recipe, &scope, product, params.apart)
+    };
+    if !printed.is_empty() && mode != Mode::Printed {
+        show(Mode::Printed, job.printed(printed))?;
     }
+    match mode {
+        _ if outcome.is_empty && optnone.is_none() => job.say_empty(mode),
+        _ if outcome.is_empty => {}
+        Mode::Apply => {}
+        Mode::Review => show(Mode::Diff, outcome.product)?,
+        _ => show(mode, outcome.product)?,
+    }
+    let is_agreed = || snapshot.context.choose(format!("Apply {}?", job.title()), &["Apply"]);
+    if let Some(module) = outcome.module.filter(|_| !outcome.is_empty)
+        && (mode == Mode::Apply || mode == Mode::Review && is_agreed().is_some())
+    {
+        snapshot.apply(&job.title(), edits(snapshot, &job.input, &module))?;
+        // The text has changed, so this request cannot run again.
+        show_notes(&snapshot.context, optnone.as_slice());
+    } else if let Some(reason) = optnone
+        && snapshot.context.choose(reason, &["Run without optnone"]).is_some()
+    {
+        params.passes.remove_optnone = true;
+        run(snapshot, params)?;
+    }
+    Ok(())
 }
 
-/// Each method that shows a view returns what there is to say of `optnone`.
+pub(super) fn view(snapshot: &Snapshot, params: &PassParams, scope: &Scope) -> Result<Product> {
+    let output = PassJob::new(snapshot, params, scope)?.outcome(params.mode)?;
+    Ok(output.product.product.with_caveat(output.optnone))
+}
+
 impl<'a> PassJob<'a> {
-    fn new(snapshot: &'a Snapshot, params: &'a Params) -> Result<Self> {
-        let (scope, program) =
-            (params.scope.scope(snapshot), Program::Opt(params.passes.as_deref()));
-        let input = params.run.tool_input(snapshot, &scope, program, &Default::default())?;
+    fn new(snapshot: &'a Snapshot, params: &'a PassParams, scope: &Scope) -> Result<Self> {
+        let program = Program::Opt(params.passes.as_deref());
+        let input = params.run.tool_input(snapshot, scope, program, &Default::default())?;
         Ok(Self { snapshot, params, input })
     }
 
@@ -106,20 +155,15 @@ impl<'a> PassJob<'a> {
         self.params.passes.as_deref().or(self.input.own_passes()).unwrap_or("opt")
     }
 
-    fn run<T>(
-        &self,
-        work: impl FnOnce(&PassRunner) -> Result<PassOutput<T>, tools::Error>,
-    ) -> Result<(T, Option<String>)> {
+    fn runner(&self) -> Result<PassRunner<'_>> {
         let Self { snapshot, params, input } = self;
         let pipeline = input.pipeline(params.passes.as_deref(), snapshot.config().pipelines())?;
-        let _progress = snapshot.context.progress(&format!("Running {}", self.passes()));
-        let (remove_optnone, llvm) = (params.remove_optnone, snapshot.llvm());
-        let output = work(&PassRunner { input, pipeline, remove_optnone, llvm })?;
-        show_notes(&snapshot.context, &output.notes);
-        if !output.printed.is_empty() {
-            snapshot.show(&snapshot.view(&self.name("txt"), output.printed))?;
-        }
-        Ok((output.product, output.optnone))
+        Ok(PassRunner {
+            input,
+            pipeline,
+            remove_optnone: params.remove_optnone,
+            llvm: snapshot.llvm(),
+        })
     }
 
     fn name(&self, extension: &str) -> String {
@@ -130,96 +174,69 @@ impl<'a> PassJob<'a> {
         format!("{} on {}", self.passes(), self.input.function().unwrap_or("the module"))
     }
 
-    /// A view from whose lines [`find`] can start.
-    fn result(&self, text: String) -> Uri {
-        let data = json!({"params": self.params, "version": self.snapshot.version});
-        self.snapshot.view_with_data(&self.name("ll"), text.into(), data)
-    }
-
-    fn say_unchanged(&self, optnone: Option<&String>) {
-        if optnone.is_none() {
-            self.snapshot.context.inform(format!("{} changes nothing", self.title()));
+    fn say_empty(&self, mode: Mode) {
+        let (context, title) = (&self.snapshot.context, self.title());
+        match mode {
+            // A test of an analysis has `-disable-output`, and what it prints is in view already.
+            Mode::Preview => {}
+            Mode::Remarks => context.inform(format!("{title} makes no remark")),
+            Mode::Printed => context.inform(format!("{title} prints nothing")),
+            _ => context.inform(format!("{title} changes nothing")),
         }
     }
 
-    fn preview(&self) -> Result<Option<String>> {
-        let (text, optnone) = self.run(|passes| passes.preview())?;
-        // A test of an analysis has `-disable-output`, and what it prints is in view already.
-        if !text.is_empty() {
-            self.snapshot.show(&self.result(text))?;
-        }
-        Ok(optnone)
-    }
-
-    fn change(&self) -> Result<Option<String>> {
-        let (snapshot, mode) = (self.snapshot, self.params.mode);
-        let mode = match snapshot.require_applicable() {
-            Err(error) if mode == Mode::Apply => return Err(error),
-            Err(_) => Mode::Diff,
-            Ok(()) => mode,
-        };
-        let (applied, optnone) =
-            self.run(|it| if mode == Mode::Diff { it.diff() } else { it.apply() })?;
-        if !applied.is_changed {
-            self.say_unchanged(optnone.as_ref());
-            return Ok(optnone);
-        }
-        if mode != Mode::Apply {
-            let name = format!("{}.ll", stem(snapshot, &self.input));
-            let before = snapshot.view(&name, self.input.excerpt());
-            snapshot.show_diff(&self.title(), &before, &self.result(applied.excerpt))?;
-        }
-        let is_agreed = || snapshot.context.choose(format!("Apply {}?", self.title()), &["Apply"]);
-        if mode == Mode::Apply || mode == Mode::Review && is_agreed().is_some() {
-            snapshot.apply(&self.title(), edits(snapshot, &self.input, &applied.bytes))?;
-            // The text has changed, so this request cannot run again.
-            show_notes(&snapshot.context, optnone.as_slice());
-            return Ok(None);
-        }
-        Ok(optnone)
-    }
-
-    fn steps(&self) -> Result<Option<String>> {
-        let (steps, optnone) = self.run(|passes| passes.steps())?;
-        let snapshot = self.snapshot;
-        if steps.is_empty() {
-            self.say_unchanged(optnone.as_ref());
-            return Ok(optnone);
-        } else if steps.len() > MAX_STEPS {
-            let count = steps.len();
-            snapshot
-                .context
-                .inform(format!("Showing {MAX_STEPS} of {count} steps; try a single function"));
-        }
-        let step = |(index, step): (usize, protocol::tools::Step)| {
-            let name = |side| format!("{}.{side}-{}.ll", index + 1, step.pass);
-            Step {
-                title: report::tools::step_title(index, &step),
-                before: snapshot.view(&name("before"), step.before),
-                after: snapshot.view(&name("after"), step.after),
+    fn outcome(&self, mode: Mode) -> Result<PassOutput<Outcome>> {
+        let runner = self.runner()?;
+        let text = |text: String| Outcome::new(text.is_empty(), Page::new(&self.name("ll"), text));
+        Ok(match mode {
+            Mode::Preview => runner.preview()?.map(text),
+            Mode::Diff => runner.diff()?.map(|edited| self.diff(edited)),
+            Mode::Review | Mode::Apply => runner.apply()?.map(|edited| self.diff(edited)),
+            Mode::Steps => runner.steps()?.map(|steps| self.steps(steps)),
+            Mode::Remarks => runner.remarks()?.map(|remarks| self.remarks(remarks)),
+            Mode::Blame => runner.blame()?.map(|blamed| {
+                Outcome::new(false, Page::new(&self.name("blame.ll"), blamed.annotated()))
+            }),
+            Mode::Printed => {
+                let output = runner.preview()?;
+                let printed = output.printed.clone();
+                output.map(|_| Outcome::new(printed.is_empty(), self.printed(printed)))
             }
+        })
+    }
+
+    fn printed(&self, text: String) -> Product {
+        Page::new(&self.name("txt"), text).into()
+    }
+
+    fn diff(&self, EditedModule { bytes, excerpt, is_changed, .. }: EditedModule) -> Outcome {
+        let names = [&format!("{}.ll", stem(self.snapshot, &self.input))[..], &self.name("ll")];
+        let change = Change::of_ir(self.title(), names, &self.input.excerpt(), excerpt);
+        let product = Product::diff(&self.snapshot.context, change);
+        Outcome { product, is_empty: !is_changed, module: Some(bytes) }
+    }
+
+    fn steps(&self, steps: Vec<Step>) -> Outcome {
+        let change = |(index, step): (usize, Step)| {
+            let [before, after] =
+                ["before", "after"].map(|side| format!("{}.{side}-{}.ll", index + 1, step.pass));
+            let title = report::tools::step_title(index, &step);
+            Change::of_ir(title, [&before, &after], &step.before, step.after)
         };
-        let steps = steps.into_iter().take(MAX_STEPS).enumerate().map(step).collect();
-        snapshot.show_steps(&self.title(), steps)?;
-        Ok(optnone)
+        let (is_empty, changes) = (steps.is_empty(), steps.into_iter().enumerate().map(change));
+        Outcome::new(is_empty, Product::steps(&self.snapshot.context, self.title(), changes))
     }
 
-    fn remarks(&self) -> Result<Option<String>> {
-        let (mut remarks, optnone) = self.run(|passes| passes.remarks())?;
+    fn remarks(&self, mut remarks: Vec<Remark>) -> Outcome {
         remarks.retain(|remark| self.params.remarks.keeps(remark));
-        if !remarks.is_empty() {
-            let view = tools::remarks::annotate(&self.input, &remarks);
-            self.snapshot.show(&self.snapshot.view(&self.name("remarks.ll"), view))?;
-        } else if optnone.is_none() {
-            self.snapshot.context.inform(format!("{} makes no remark", self.title()));
-        }
-        Ok(optnone)
+        let text = tools::remarks::annotate(&self.input, &remarks);
+        Outcome::new(remarks.is_empty(), Page::new(&self.name("remarks.ll"), text))
     }
+}
 
-    fn blame(&self) -> Result<Option<String>> {
-        let (blamed, optnone) = self.run(|passes| passes.blame())?;
-        self.snapshot.show(&self.result(blamed.annotated()))?;
-        Ok(optnone)
+impl Outcome {
+    fn new(is_empty: bool, product: impl Into<Product>) -> Self {
+        Self { product: product.into(), is_empty, module: None }
     }
 }
 
@@ -231,14 +248,14 @@ fn edits(snapshot: &Snapshot, input: &ToolInput, bytes: &[u8]) -> Vec<Edit> {
 
 /// The edits that apply the passes.
 pub(super) fn applied(snapshot: &Snapshot, params: &Params) -> Result<Vec<Edit>> {
-    let job = PassJob::new(snapshot, params)?;
-    let (applied, optnone) = job.run(|passes| passes.apply())?;
-    show_notes(&snapshot.context, optnone.as_slice());
-    if !applied.is_changed {
-        job.say_unchanged(optnone.as_ref());
-        return Ok(Vec::new());
+    let job = PassJob::new(snapshot, &params.passes, &params.scope.scope(snapshot))?;
+    let _progress = snapshot.context.progress(&format!("Running {}", job.passes()));
+    let PassOutput { product, notes, optnone, .. } = job.runner()?.apply()?;
+    show_notes(&snapshot.context, &[&notes, optnone.as_slice()].concat());
+    if !product.is_changed && optnone.is_none() {
+        job.say_empty(Mode::Apply);
     }
-    Ok(edits(snapshot, &job.input, &applied.bytes))
+    Ok(edits(snapshot, &job.input, &product.bytes))
 }
 
 pub(super) fn without_optnone(snapshot: &Snapshot, scope: &Scope) -> Result<Vec<Edit>> {
@@ -253,12 +270,10 @@ pub(super) fn find(
     context: &RequestContext,
     FindParams { uri, line }: FindParams,
 ) -> Result<Value> {
-    let (source, text, data) = context.view(&uri)?;
-    let params = Params::deserialize(&data["params"]).ok();
-    let params = params.context("this works on a line of the preview of some passes")?;
-    let snapshot = context.snapshot(&source).filter(|now| data["version"] == now.version);
-    let snapshot = snapshot.context("the file has changed since; run the passes again")?;
-    let (blamed, _) = PassJob::new(&snapshot, &params)?.run(|passes| passes.blame_in(text))?;
+    let (text, snapshot, recipe, scope) = context.view_origin(&uri)?;
+    ensure!(recipe.tool == Tool::Passes, "this works on a line of the result of some passes");
+    let params = recipe.params()?;
+    let blamed = PassJob::new(&snapshot, &params, &scope)?.runner()?.blame_in(text)?.product;
     let origin = blamed.origins.get(&line).context("there is no instruction on this line")?;
     let made = match &origin.pass {
         Some(pass) => format!("`{pass}` made this instruction"),
@@ -266,6 +281,7 @@ pub(super) fn find(
             .into(),
     };
     let message = Vec::from_iter([made].into_iter().chain(tools::added_flags(origin))).join("; ");
+    let message = markdown::unmarked(&message);
     Ok(match &origin.pass {
         Some(pass) => json!({"pass": pass, "message": message}),
         None => json!({"message": message}),
