@@ -1,5 +1,6 @@
 //! Navigation, rename, completion, hover, tokens, formatting and refactorings, through the server.
 
+mod beginners;
 mod completion;
 mod everywhere;
 mod format;

@@ -23,37 +23,40 @@ done:
 }
 ";
 
-/// The command of the first function's lens.
-fn lens(client: &mut Client, text: &str) -> Value {
-    let mut file = client.open(text);
-    let commands = file.lenses().into_iter().map(|lens| lens["command"].clone());
-    let command = commands.into_iter().find(|command| command["command"] == "irlens.showPressure");
-    file.close();
-    command.unwrap()
+/// What the first function's lens says of its registers.
+fn title(client: &mut Client, text: &str) -> String {
+    let lens = client.open(text).lenses().swap_remove(0);
+    lens["command"]["title"].as_str().unwrap().trim_end_matches(" · Tools…").into()
 }
 
-fn title(client: &mut Client, text: &str) -> String {
-    lens(client, text)["title"].as_str().unwrap().into()
+/// The hover on the name of the text's first function.
+fn details(client: &mut Client, text: &str) -> String {
+    let mut file = client.open(text);
+    let start = text.find("define").unwrap();
+    file.cursor = start + text[start..].find('@').unwrap() + 1;
+    file.hover().replace(['\\', '`'], "")
 }
 
 #[test]
 fn a_lens_gives_the_peak_and_the_spills() {
     let client = &mut Client::start();
+    assert_eq!(title(client, SUM), "4/15 general, no spills");
     assert_has(
-        &title(client, SUM),
+        &details(client, SUM),
         &["4 of 15 general-purpose registers, 2 of 16 vector registers", "no spills on x86-64"],
     );
-    assert_has(&title(client, &case("mm4x2")), &["spills", "reload"]);
+    assert_has(&title(client, &case("mm4x4")), &["25/15 general, 19 spills"]);
     let wide = SUM.replace("%n) {", "%n) \"target-cpu\"=\"skylake-avx512\" {");
-    assert_has(&title(client, &wide), &["2 of 32 vector registers", "skylake-avx512"]);
+    assert_has(&details(client, &wide), &["2 of 32 vector registers", "skylake-avx512"]);
+    assert_has(&title(client, &case("gpu-wg256")), &["GPR, 2 spills"]);
     assert_has(
-        &title(client, &case("gpu-wg256")),
-        &["SGPRs", "VGPRs", "0 VGPR spills, 2 SGPR spills", "occupancy"],
+        &details(client, &case("gpu-wg256")),
+        &["0 VGPR spills, 2 SGPR spills", "occupancy"],
     );
 }
 
 #[test]
-fn a_lens_says_why_spills_are_not_known() {
+fn where_spills_are_not_known_the_lens_estimates_and_hover_says_why() {
     let client = &mut Client::start();
     let on = |triple| SUM.replace("x86_64-unknown-linux-gnu", triple);
     let with = |extra| format!("{X86}{}", accumulators(2, "i64", extra));
@@ -68,23 +71,19 @@ fn a_lens_says_why_spills_are_not_known() {
         (with("%broken = add i32 %i"), "has errors"),
     ];
     for (text, reason) in texts {
-        assert_has(&title(client, &text), &["estimated peak", "spills are not known", reason]);
+        assert!(title(client, &text).starts_with("about "));
+        assert_has(&details(client, &text), &["spills are not known", reason]);
     }
     let client = &mut Client::launch().without_llvm().start();
-    assert_has(&title(client, SUM), &["estimated peak 4 of 15", "not available"]);
+    assert_eq!(title(client, SUM), "about 4/15 general");
 }
 
 #[test]
 fn unoptimized_code_is_offered_the_figures_after_o2() {
     let mut client = Client::start();
-    let mut file = client.open(&case("mm-preopt"));
-    let mut commands = file.lenses().into_iter().map(|lens| lens["command"].clone());
-    let command = commands.find(|command| command["command"] == "irlens.showPressure").unwrap();
-    let title = command["title"].as_str().unwrap();
-    assert_has(title, &["not optimized", "default<O2>"]);
-    assert!(!title.contains("no spills"));
-    file.command("irlens.showPressure", command["arguments"][0].clone()).unwrap();
-    assert_has(&client.shown(), &["After `default<O2>`", "8 spills and 8 reloads", "█"]);
+    assert_eq!(title(&mut client, &case("mm-preopt")), "not optimized");
+    let shown = client.file("test.ll").at("define").act("register pressure").client.shown();
+    assert_has(&shown, &["After default<O2>", "8 spills and 8 reloads", "│"]);
 }
 
 #[test]

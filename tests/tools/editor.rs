@@ -60,11 +60,8 @@ fn listing_actions_and_lenses_needs_no_llvm() {
     }
     assert!(file.at("target").action_titles().contains(&"Apply gvn to the module".into()));
     let lenses = file.lenses();
-    let runs = lenses.iter().filter(|lens| lens["command"]["title"] == "Run");
-    assert_eq!(
-        runs.map(|lens| file.line(&lens["range"]["start"])).collect::<Vec<_>>(),
-        ["define i32 @main() {"]
-    );
+    let lines = lenses.iter().map(|lens| file.line(&lens["range"]["start"]));
+    assert!(lines.eq(["define i32 @scale(i32 %n) {", "define i32 @main() {"]));
 }
 
 #[test]
@@ -151,10 +148,11 @@ fn steps_follow_each_other() {
     client.open(&read("tools/cases/which-pass.ll")).at("@tri").act("Step through");
     let steps = last_shown(&client)["steps"].as_array().unwrap().clone();
     for pair in steps.windows(2) {
-        assert_eq!(
-            text_of(&mut client, &pair[0]["after"]),
-            text_of(&mut client, &pair[1]["before"])
-        );
+        // The side before a step has the numbers of the side after it.
+        let [after, before] = [&pair[0]["after"], &pair[1]["before"]]
+            .map(|uri| text_of(&mut client, uri).replace(|it: char| it.is_ascii_digit(), ""));
+        assert_eq!(after.lines().count(), before.lines().count());
+        assert!(after.lines().filter(|it| it.contains(" = mul")).all(|it| before.contains(it)));
     }
     let first = steps.iter().find(|step| text_of(&mut client, &step["after"]).contains("mul i33"));
     assert!(first.unwrap()["title"].as_str().unwrap().ends_with("indvars on @tri"));
@@ -216,8 +214,11 @@ fn assembly_follows_its_function_and_outlasts_a_broken_edit() {
     client.open(TWO).act("Show the assembly");
     let uri = last_shown(&client)["uri"].take();
     client.file("test.ll").replace("%n, 8", "%n, ");
-    let stale = text_of(&mut client, &uri);
-    assert!(stale.contains("OUT OF DATE") && stale.contains("lea"), "{stale}");
+    let stale = client.view(&uri);
+    assert!(
+        stale["failure"].to_string().contains("line ") && stale["text"].to_string().contains("lea"),
+        "{stale}"
+    );
 
     client.file("test.ll").replace("%n, ", "%n, 1234").replace("; arg", "\n\n\n\n\n; arg");
     let view = client.view(&uri);

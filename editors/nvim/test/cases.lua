@@ -1,28 +1,6 @@
 local editor = require("editor")
 
----@type { name: string, run: fun() }[]
-local cases = {}
-
----@param name string
----@param run fun()
-local function test(name, run)
-  table.insert(cases, { name = name, run = run })
-end
-
----@param actual any
----@param expected any
-local function assert_equal(actual, expected)
-  assert(
-    vim.deep_equal(actual, expected),
-    vim.inspect(actual) .. " is not " .. vim.inspect(expected)
-  )
-end
-
----@param text string
----@param pattern string
-local function assert_match(text, pattern)
-  assert(text:find(pattern), ("no %s in:\n%s"):format(pattern, text))
-end
+local test, assert_equal, assert_match = editor.test, editor.assert_equal, editor.assert_match
 
 --- Hovers twice, so that the second has nothing pending.
 ---@param place string
@@ -68,7 +46,7 @@ test("an edited test fails on its line, and passes once its checks are updated",
     return vim.fn.getqflist()[1]
   end)
   assert_equal(failure.lnum, 6)
-  assert_match(failure.text, "but the output has `%%scaled = shl i32 %%x, 4`")
+  assert_match(failure.text, "but the output has ‘%%scaled = shl i32 %%x, 4’")
   assert_equal(editor.diagnostic("test-failure").lnum, 5)
   editor.choose("Apply")
   vim.cmd("Irlens update")
@@ -223,9 +201,9 @@ end)
 test("a pipeline's steps are a list of diffs", function()
   editor.open("loop.ll", "%scaled")
   vim.cmd("Irlens steps instcombine,simplifycfg")
-  editor.window("1  .*\n  2  ")
+  editor.window("1%. instcombine.*\n.*2%. simplifycfg")
   assert(vim.wo[editor.window("%%scaled = mul")].diff)
-  editor.go("  2  ")
+  editor.go("2. ")
   assert(vim.wo[editor.window("select i1")].diff)
 end)
 
@@ -347,5 +325,3 @@ test("the help names every subcommand", function()
     assert_match(help, "%*:Irlens%-" .. name .. "%*")
   end
 end)
-
-return cases

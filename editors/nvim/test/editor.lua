@@ -1,6 +1,9 @@
 --- Does what a user does, and waits for what a user would see.
 local M = { notices = {} }
 
+---@type { name: string, run: fun() }[]
+M.cases = {}
+
 --- Only turns a hang into a failure.
 local HANG_MS = tonumber(vim.env.IRLENS_TEST_TIMEOUT_MS) or 90000
 local FIXTURES = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h:h") .. "/fixtures"
@@ -8,6 +11,27 @@ local FIXTURES = vim.fn.fnamemodify(debug.getinfo(1, "S").source:sub(2), ":p:h:h
 ---@diagnostic disable-next-line: duplicate-set-field
 vim.notify = function(message)
   table.insert(M.notices, message)
+end
+
+---@param name string
+---@param run fun()
+function M.test(name, run)
+  table.insert(M.cases, { name = name, run = run })
+end
+
+---@param actual any
+---@param expected any
+function M.assert_equal(actual, expected)
+  assert(
+    vim.deep_equal(actual, expected),
+    vim.inspect(actual) .. " is not " .. vim.inspect(expected)
+  )
+end
+
+---@param text string
+---@param pattern string
+function M.assert_match(text, pattern)
+  assert(text:find(pattern), ("no %s in:\n%s"):format(pattern, text))
 end
 
 --- Starts in a new folder that holds the fixtures.
@@ -39,6 +63,17 @@ function M.idle()
   end)
   ---@diagnostic disable-next-line: param-type-mismatch
   assert(not assert(client:request_sync("irlens/idle", nil, HANG_MS)).err)
+end
+
+function M.restart()
+  local old = vim.lsp.get_clients({ name = "irlens", bufnr = 0 })[1]
+  vim.lsp.enable("irlens", false)
+  M.await("the server's end", function()
+    return vim.lsp.get_client_by_id(old.id) == nil
+  end)
+  vim.lsp.enable("irlens")
+  vim.cmd.doautocmd("FileType")
+  M.idle()
 end
 
 ---@param name string
@@ -111,11 +146,13 @@ end
 
 --- Answers the next pickers, each with the first entry that holds the next text.
 ---@param ... string
+---@return string[][] offers What each picker has offered so far.
 function M.choose(...)
-  local answers = { ... }
+  local answers, offers = { ... }, {}
   ---@diagnostic disable-next-line: duplicate-set-field
   vim.ui.select = function(entries, options, chosen)
     local wanted, labels = table.remove(answers, 1), vim.tbl_map(options.format_item, entries)
+    table.insert(offers, labels)
     for index, label in ipairs(labels) do
       if label:find(wanted, 1, true) then
         return chosen(entries[index], index)
@@ -123,6 +160,7 @@ function M.choose(...)
     end
     error(("no %s in %s"):format(wanted, vim.inspect(labels)))
   end
+  return offers
 end
 
 return M

@@ -5,8 +5,15 @@ package.path = root .. "/test/?.lua;" .. package.path
 vim.cmd("runtime! ftdetect/irlens.lua plugin/irlens.lua")
 
 local editor = require("editor")
+-- Every other file here adds its cases.
+for _, file in ipairs(vim.fn.glob(root .. "/test/*.lua", true, true)) do
+  local name = vim.fn.fnamemodify(file, ":t:r")
+  if name ~= "run" then
+    require(name)
+  end
+end
 local failures = 0
-for _, case in ipairs(require("cases")) do
+for _, case in ipairs(editor.cases) do
   if case.name:find(arg[1] or "", 1, true) then
     local passed, failure = xpcall(function()
       editor.reset()

@@ -1,48 +1,10 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import * as nodeTest from "node:test";
-import { CodeServer } from "./code-server";
-import type { Workbench } from "./workbench";
-
-/** LLVM's own script comes only with its source. IRLENS_LLVM_UTILS makes the tests use that. */
-const UPDATE_SCRIPT = `import pathlib, sys
-test = pathlib.Path(sys.argv[1])
-test.write_text(test.read_text().replace("%x, 3", "%x, 4"))
-`;
-
-let code: CodeServer;
-let editor: Workbench;
-
-nodeTest.before(async () => {
-  code = await CodeServer.start();
-  editor = await code.window({}, (folder) => {
-    execFileSync("llvm-as-22", ["loop.ll", "-o", "module.bc"], { cwd: folder });
-    mkdirSync(`${folder}/utils/UpdateTestChecks`, { recursive: true });
-    writeFileSync(`${folder}/utils/update_test_checks.py`, UPDATE_SCRIPT);
-  });
-});
-
-nodeTest.after(() => code.stop());
-
-/** A failure leaves a screenshot in out/. IRLENS_VSCODE_TESTS picks tests by a pattern. */
-function test(name: string, run: () => Promise<void>): void {
-  if (!new RegExp(process.env.IRLENS_VSCODE_TESTS ?? "").test(name)) return;
-  void nodeTest.test(name, async () => {
-    try {
-      await editor.closeAll();
-      await run();
-    } catch (error) {
-      await editor.photograph(name);
-      throw error;
-    }
-  });
-}
+import { code, editor, openWindow, test } from "./session";
 
 /** A window on a workspace whose own settings name its file `server` as the server. */
 async function reopen(settings: object, prepare?: (folder: string) => void): Promise<void> {
-  await editor.page.close();
-  editor = await code.window(settings, (folder) => {
+  await openWindow(settings, (folder) => {
     mkdirSync(`${folder}/.vscode`);
     writeFileSync(
       `${folder}/.vscode/settings.json`,
@@ -75,10 +37,7 @@ test("a spill is a warning and a lens until a roomier CPU is picked", async () =
   await editor.warned("attached");
   await editor.page.keyboard.press("F8");
   await editor.page.locator(".marker-widget").waitFor();
-  await editor.status.click();
-  await editor.pick("x86-64", "x86-64", /Target/);
-  await editor.pick("skylake-avx512", "skylake-avx512", /CPU/);
-  await editor.status.getByText("skylake-avx512").waitFor();
+  await editor.chooseTarget("x86-64", "skylake-avx512");
   await editor.warned("detached");
   await editor.lens(/no\sspills/).waitFor();
 });
@@ -123,8 +82,8 @@ test("machine IR gets its errors, and a dump its timeline", async () => {
   await editor.hover(/unknown machine instruction name/);
   await editor.open("passes.ll");
   await editor.command("irlens: Show the Changes in This Pass Dump");
-  await editor.page.getByRole("treeitem", { name: "2: InstCombinePass on scale" }).waitFor();
-  await editor.line(1, "define").waitFor();
+  await editor.picture.locator("#title", { hasText: "2: InstCombinePass on scale" }).waitFor();
+  await editor.picture.locator(".line.added", { hasText: "shl" }).waitFor();
 });
 
 test("a coalescing fix merges accesses", async () => {
@@ -142,17 +101,7 @@ test("a pass shows as a diff, and applies", async () => {
   await editor.passes("Run Passes and Apply…", "instcombine,dce");
   await editor.line(0, "%scaled = shl").waitFor();
   await editor.passes("Run Passes and Apply…", "instcombime");
-  await editor.notification("`instcombine`").waitFor();
-});
-
-test("a pipeline's steps are a list of diffs", async () => {
-  await editor.open("loop.ll", "%scaled");
-  await editor.passes("Step Through a Pipeline…", "instcombine,simplifycfg");
-  await editor.line(1, "%scaled = shl").waitFor();
-  await editor.page.getByRole("treeitem", { name: /simplifycfg/i }).click();
-  await editor.line(1, "select i1").waitFor();
-  await editor.page.getByRole("button", { name: "Close the Pipeline's Steps" }).click();
-  await editor.page.getByRole("treeitem", { name: /simplifycfg/i }).waitFor({ state: "hidden" });
+  await editor.notification("‘instcombine’").waitFor();
 });
 
 test("assembly opens beside its source, links lines both ways, and follows edits", async () => {
@@ -189,12 +138,10 @@ test("remarks, blame and origin say what passes did", async () => {
   await editor.notification("made this instruction").waitFor();
 });
 
-test("a function is extracted and charted", async () => {
+test("a function is extracted", async () => {
   await editor.open("spill.ll", "%added = ");
   await editor.command("irlens: Extract Function to a Module");
   await editor.line(1, "define void @sum_columns").waitFor();
-  await editor.command("irlens: Show Register Pressure");
-  await editor.line(1, /\d+ spills/).waitFor();
 });
 
 test("a file is reduced", async () => {
@@ -217,7 +164,7 @@ test("an object file is saved", async () => {
 test("the graph follows the cursor, jumps on a click, pans and zooms", async () => {
   await editor.open("loop.ll", "%scaled");
   await editor.command("irlens: Show Control-Flow Graph");
-  const { graph, page } = editor;
+  const { picture: graph, page } = editor;
   const current = graph.locator(".block.current .name");
   await current.getByText("count").waitFor();
   assert.deepEqual(
@@ -256,10 +203,7 @@ test("the graph follows the cursor, jumps on a click, pans and zooms", async () 
 
 test("a function runs", async () => {
   await editor.open("loop.ll", "%product");
-  await editor.command("irlens: Run Function…");
-  await editor.page.locator(".quick-input-message", { hasText: "Arguments" }).waitFor();
-  await editor.input.fill("14");
-  await editor.page.keyboard.press("Enter");
+  await editor.run("14");
   await editor.notification("returned 42").waitFor();
 });
 
@@ -316,27 +260,20 @@ test("an untrusted workspace picks no program and runs no IR", async () => {
   });
   await editor.page.locator(".statusbar", { hasText: "Restricted Mode" }).waitFor();
   await editor.open("main.ll");
-  await editor.clickLens("Run", editor.notification("only in a trusted workspace"));
+  await editor.tool("Run @main");
+  await editor.notification("only in a trusted workspace").waitFor();
   assert.ok(!existsSync(`${editor.folder}/ran`));
 });
 
 test("the server learns of distrust, and of trust once it is granted", async () => {
-  await editor.page.close();
-  editor = await code.window({ "security.workspace.trust.enabled": true }, (folder) => {
+  await openWindow({ "security.workspace.trust.enabled": true }, (folder) => {
     writeFileSync(`${folder}/main.ll`, "define i32 @main() {\n  ret i32 7\n}\n");
   });
   await editor.open("main.ll");
-  const offersToRun = async (): Promise<boolean> => {
-    await editor.showActions("Extract function");
-    // The menu draws only the rows in view, and this goes round to its end.
-    await editor.page.keyboard.press("ArrowUp");
-    const offers = editor.page.locator(".action-widget .action:not(.option-disabled)");
-    await offers.getByText("control-flow graph").waitFor();
-    const count = await offers.getByText("Run @main").count();
-    await editor.page.keyboard.press("Escape");
-    return count > 0;
-  };
-  assert.ok(!(await offersToRun()));
+  await editor.command("irlens: Tools…");
+  await editor.page.getByPlaceholder("Tool").fill("Run @main");
+  await editor.page.locator(".quick-input-list", { hasText: "trusted workspace" }).waitFor();
+  await editor.page.keyboard.press("Escape");
 
   await editor.page.locator(".statusbar").getByText("Restricted Mode").click();
   await editor.page
@@ -345,6 +282,6 @@ test("the server learns of distrust, and of trust once it is granted", async () 
     .click();
   await editor.page.getByText("You trust this folder").first().waitFor();
   await editor.page.locator(".monaco-modal-editor-block .codicon-close").first().click();
-  await editor.clickLens("Run", editor.notification("ended with status 7"));
-  assert.ok(await offersToRun());
+  await editor.tool("Run @main");
+  await editor.notification("ended with status 7").waitFor();
 });

@@ -3,7 +3,16 @@ import { CodeServer } from "./code-server";
 import type { Workbench } from "./workbench";
 
 const THEMES = { light: "Default Light Modern", dark: "Default Dark Modern" };
-const MANUAL = ["hover-dark", "assembly-dark", "graph-light", "test-dark"];
+const MANUAL = [
+  "hover-dark",
+  "assembly-dark",
+  "graph-light",
+  "test-dark",
+  "pressure-light",
+  "steps-dark",
+  "source-light",
+  "tools-dark",
+];
 
 const SCENES: Record<string, (editor: Workbench) => Promise<void>> = {
   async fix(editor) {
@@ -42,7 +51,7 @@ const SCENES: Record<string, (editor: Workbench) => Promise<void>> = {
   async graph(editor) {
     await editor.open("loop.ll", "%scaled");
     await editor.command("irlens: Show Control-Flow Graph");
-    await editor.graph.locator(".block.current").waitFor();
+    await editor.picture.locator(".block.current").waitFor();
   },
   async spills(editor) {
     await editor.open("spill.ll", "%added = ");
@@ -50,9 +59,37 @@ const SCENES: Record<string, (editor: Workbench) => Promise<void>> = {
     await editor.linked(1, "addps");
   },
   async pressure(editor) {
-    await editor.open("spill.ll");
+    await editor.open("filter.ll", "%sum3 = ");
     await editor.command("irlens: Show Register Pressure");
-    await editor.line(1, "spills").waitFor();
+    await editor.picture.locator(".row.current").waitFor();
+  },
+  async wide(editor) {
+    await editor.open("spill.ll", "%added = ");
+    await editor.command("irlens: Show Register Pressure");
+    await editor.picture.locator(".row.current").waitFor();
+    await editor.append("%next = ", " +");
+    await editor.picture.locator("#notice", { hasText: "errors" }).waitFor();
+  },
+  async stale(editor) {
+    await editor.open("loop.ll", "%scaled");
+    await editor.command("irlens: Show Assembly");
+    await editor.append("%scaled = ", " +");
+    await editor.line(1, "OUT OF DATE").waitFor();
+  },
+  async source(editor) {
+    await editor.open("blend.ll", "%scaled");
+    await editor.command("irlens: Show Source, IR and Assembly");
+    await editor.linked(0, "int scaled");
+  },
+  async tools(editor) {
+    await editor.open("loop.ll", "%scaled");
+    await editor.command("irlens: Tools…");
+    await editor.page.getByPlaceholder("Tool").waitFor();
+  },
+  async blame(editor) {
+    await editor.open("loop.ll", "%scaled");
+    await editor.passes("Show Which Pass Made Each Instruction…", "default<O2>");
+    await editor.line(1, "define").waitFor();
   },
   async merge(editor) {
     await editor.open("fields.ll", "load i8");
@@ -70,7 +107,11 @@ const SCENES: Record<string, (editor: Workbench) => Promise<void>> = {
   async steps(editor) {
     await editor.open("loop.ll", "%scaled");
     await editor.passes("Step Through a Pipeline…", "default<O2>");
-    await editor.line(1, "define").waitFor();
+    await editor.picture
+      .getByRole("button", { name: /instcombine/ })
+      .first()
+      .click();
+    await editor.picture.locator(".line.added", { hasText: "shl" }).waitFor();
   },
 };
 
@@ -87,7 +128,8 @@ async function main(folder?: string): Promise<void> {
       });
       await editor.page.keyboard.press("Control+B");
       for (const [name, stage] of Object.entries(SCENES)) {
-        if (folder ?? MANUAL.includes(`${name}-${shade}`)) {
+        const isWanted = new RegExp(process.env.IRLENS_VSCODE_TESTS ?? "").test(`${name}-${shade}`);
+        if (isWanted && (folder ?? MANUAL.includes(`${name}-${shade}`))) {
           await editor.closeAll();
           await editor.page.setViewportSize({ width: name === "hover" ? 900 : 1280, height: 680 });
           await stage(editor).catch(async (error: unknown) => {

@@ -1,4 +1,6 @@
+/// <reference lib="dom" />
 /** Does what a user does, with keys and the mouse, and waits for what a user would see. */
+import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import * as path from "node:path";
 import type { FrameLocator, Locator, Page } from "playwright-core";
@@ -37,6 +39,9 @@ export class Workbench {
   async closeAll(): Promise<void> {
     await this.page.keyboard.press("Escape");
     await this.command("Notifications: Clear All Notifications");
+    if (await this.page.locator(".part.panel").isVisible()) {
+      await this.page.keyboard.press("Control+J");
+    }
     for (let tabs = await this.page.locator(".tab").count(); tabs > 0; tabs--) {
       // A webview takes the focus some time after it becomes active, so results go first, unvisited.
       const tab = this.page.locator(".tab").nth(tabs - 1);
@@ -125,11 +130,16 @@ export class Workbench {
 
   /** Waits until that line is highlighted as belonging to the one at the cursor. */
   async linked(group: number, text: string | RegExp): Promise<void> {
-    const top =
-      /top:\s*(\d+px)/.exec((await this.line(group, text).getAttribute("style")) ?? "")?.[1] ?? "";
-    await this.group(group)
-      .locator(`.view-overlays > [style^="top:${top};"] [class*="TextEditorDecorationType"]`)
-      .waitFor();
+    const isLinked = async (): Promise<boolean> =>
+      (await this.overlays(group, text)).some(({ border }) => border !== "0px");
+    for (const start = Date.now(); !(await isLinked()); await this.page.waitForTimeout(50)) {
+      assert.ok(Date.now() - start < HANG_MS, `${String(text)} is not linked`);
+    }
+  }
+
+  /** The colours behind a line. */
+  async colours(group: number, text: string): Promise<string[]> {
+    return (await this.overlays(group, text)).map(({ colour }) => colour);
   }
 
   /** Waits until that line has the colour of a mark. */
@@ -156,9 +166,36 @@ export class Workbench {
     return this.page.locator(".codelens-decoration", { hasText: text });
   }
 
-  /** Clicks until `outcome` shows, as a click is lost if the lenses are being drawn again. */
-  async clickLens(title: string, outcome: Locator): Promise<void> {
-    await this.retry(outcome, () => this.lens(new RegExp(title)).getByText(title).click());
+  /** Picks a tool by a click on the first lens, which is lost if the lenses are being drawn again. */
+  async tool(title: string): Promise<void> {
+    await this.retry(this.page.getByPlaceholder("Tool"), () =>
+      this.lens(/Tools…/)
+        .first()
+        .locator("a")
+        .click(),
+    );
+    await this.pick(title, title, /Tool/);
+  }
+
+  async chooseTarget(target: string, cpu: string): Promise<void> {
+    await this.status.click();
+    await this.pick(target, target, /Target/);
+    await this.pick(cpu, cpu, /CPU/);
+    await this.status.getByText(cpu).waitFor();
+  }
+
+  async run(line: string): Promise<void> {
+    await this.command("irlens: Run Function…");
+    await this.page.locator(".quick-input-message", { hasText: "Arguments" }).waitFor();
+    await this.input.fill(line);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Types at the end of the line that has `place` in the saved file. */
+  async append(place: string, text: string): Promise<void> {
+    await this.go(place);
+    await this.page.keyboard.press("End");
+    await this.page.keyboard.type(text);
   }
 
   group(index: number): Locator {
@@ -177,12 +214,27 @@ export class Workbench {
     return this.page.locator('[id="irlens.irlens.irlens.status"]');
   }
 
-  get graph(): FrameLocator {
+  get picture(): FrameLocator {
     return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
   }
 
   get input(): Locator {
     return this.page.locator(".quick-input-box input");
+  }
+
+  private async overlays(
+    group: number,
+    text: string | RegExp,
+  ): Promise<{ colour: string; border: string }[]> {
+    const style = (await this.line(group, text).getAttribute("style")) ?? "";
+    const top = /top:\s*(\d+px)/.exec(style)?.[1] ?? "";
+    return this.group(group)
+      .locator(`.view-overlays > [style^="top:${top};"] [class*="TextEditorDecorationType"]`)
+      .evaluateAll((elements) =>
+        elements
+          .map((element) => getComputedStyle(element))
+          .map((it) => ({ colour: it.backgroundColor, border: it.borderLeftWidth })),
+      );
   }
 
   /** In the first editor. Each attempt gets twice as long, so that a slow machine is not hurried. */

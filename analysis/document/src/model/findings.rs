@@ -131,6 +131,10 @@ impl Report {
         }
     }
 
+    pub fn len(&self) -> usize {
+        self.findings.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.findings.is_empty()
     }

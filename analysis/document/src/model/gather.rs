@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::findings::{Finding, Tier};
 use super::suppression::Suppressions;
-use super::{Document, Module, PlacedItem};
+use super::{Document, Module, PlacedItem, pasted};
 use crate::Diagnostic;
 
 /// The most undefined names that get a thorough search for a suggestion.
@@ -19,7 +19,9 @@ const SHOWN_REPEATS: usize = 3;
 impl Document {
     /// The findings that repeat, then at most `limit` others, errors first; and how many there are.
     pub fn item_diagnostics(&self, limit: usize) -> (Vec<Diagnostic>, usize) {
-        if let Some(diagnostic) = self.modules().next().and_then(Module::fatal) {
+        if let Some(diagnostic) =
+            self.modules().next().and_then(Module::fatal).or_else(|| self.pasted())
+        {
             return (vec![diagnostic], 1);
         }
         let mut diagnostics: Vec<_> = self.modules().flat_map(Module::repeated).collect();
@@ -36,6 +38,16 @@ impl Document {
             }
         }
         (diagnostics, total)
+    }
+
+    fn pasted(&self) -> Option<Diagnostic> {
+        let [module] = &self.parts[..] else { return None };
+        if self.end() > pasted::MAX_SIZE || self.is_lit_test() {
+            return None;
+        }
+        let mut errors = module.findings(Tier::Error);
+        let (item, first) = errors.find(|(_, finding)| finding.diagnostic.rule.name == "syntax")?;
+        pasted::diagnose(&self.text(), &module.complete(item, first, false))
     }
 
     /// Tells whether a diagnostic's rule is selected, and no comment suppresses it.

@@ -10,6 +10,7 @@ mod gather;
 mod item;
 mod module;
 mod parts;
+mod pasted;
 mod positions;
 mod release;
 mod sequence;

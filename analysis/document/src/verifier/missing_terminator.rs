@@ -1,5 +1,6 @@
-use ir::{BlockId, Body, Function, Id, Type};
+use ir::{Block, BlockId, Body, Function, Id, Type};
 
+use super::conversion::zero;
 use crate::wording::quote;
 use crate::{Context, Edit, Report};
 
@@ -61,10 +62,14 @@ pub(super) fn check(context: &Context, function: &Function, body: &Body, report:
                 "it goes on to the next block",
                 format!("br label {}", next.name.spelling(context.source())),
             ),
+            None if !function.signature.result.is_known() => continue,
             None if function.signature.result == Type::Void => {
                 ("the function returns", "ret void".into())
             }
-            None => continue,
+            None => (
+                "the function returns this",
+                format!("ret {}", result(context, function, body, block)),
+            ),
         };
         let line_end = context.item.lines_around(block.range).end();
         let following = next.map_or(body.range.end(), |next| next.name.range.end());
@@ -74,5 +79,15 @@ pub(super) fn check(context: &Context, function: &Function, body: &Body, report:
             Edit::insert(block.range.end(), format!(" {terminator}"))
         };
         diagnostic.unsafe_fix(format!("Add `{terminator}`, assuming that {assumption}"), [edit]);
+    }
+}
+
+/// The block's last result, if it has the function's type, or else zero.
+fn result(context: &Context, function: &Function, body: &Body, block: &Block) -> String {
+    let ty = &function.signature.result;
+    let last = block.instructions().next_back().and_then(|id| body[id].result);
+    match last.filter(|&value| body[value].ty == *ty) {
+        Some(value) => format!("{ty} {}", body[value].name.spelling(context.source())),
+        None => zero(ty),
     }
 }

@@ -3,9 +3,11 @@
 //! These rules never report what LLVM accepts. They see broken items too, and stay silent about
 //! whatever an earlier fault has made unknown.
 
+mod conversion;
 mod dominance;
 mod encoding;
 mod entry_block;
+mod habits;
 mod invalid_cast;
 mod invalid_constant;
 mod invalid_index;

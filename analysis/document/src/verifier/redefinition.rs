@@ -1,8 +1,9 @@
-use ir::{Body, Entity, Key, Local, Name};
+use ir::{Body, Definition, Entity, Id, InstructionId, Key, Local, Name, ValueId};
 
+use super::conversion::fresh_name;
 use crate::text::UNDECODED;
 use crate::wording::quote;
-use crate::{Context, Report};
+use crate::{Applicability, Context, Edit, Fix, Report};
 
 crate::declare_rule! {
     /// Finds a name that is defined twice.
@@ -63,6 +64,8 @@ fn module_level(context: &Context, report: &mut Report) {
 
 fn locals(context: &Context, body: &Body, report: &mut Report) {
     let mut firsts = rustc_hash::FxHashMap::<Key, (Local, &Name)>::default();
+    // Each fix reads the rest of its block.
+    let mut fixes = 0..32;
     let named = body.locals().map(|local| (local, body.name(local)));
     for (local, name) in named.filter(|(_, name)| name.is_ambiguous && name.key.number().is_none())
     {
@@ -79,6 +82,34 @@ fn locals(context: &Context, body: &Body, report: &mut Report) {
             _ => "values and blocks share their names, so give one of them another",
         };
         let message = format!("{} is defined twice", quote(spelling));
-        report.at(name.range, message).related(first.range, "first defined here").help(help);
+        let diagnostic =
+            report.at(name.range, message).related(first.range, "first defined here").help(help);
+        if let (Local::Value(_), Local::Value(value)) = (first_local, local)
+            && fixes.next().is_some()
+        {
+            diagnostic.fix = rename_again(context, body, value);
+        }
     }
+}
+
+/// Gives a value that was assigned again a name of its own, down to the end of its block or to
+/// the next such assignment.
+fn rename_again(context: &Context, body: &Body, value: ValueId) -> Option<Fix> {
+    let Definition::Instruction(id) = body[value].definition else { return None };
+    let old = &body[value].name;
+    let (written, mut edits) = (context.text(old.range), Vec::new());
+    let new = fresh_name(body, written, "next");
+    for later in (id.index() + 1..body[body[id].block].instructions.end)
+        .map(|it| &body[InstructionId::new(it)])
+    {
+        let uses = later.operands.iter().filter(|operand| context.text(operand.range) == written);
+        edits.extend(uses.map(|operand| Edit::replace(operand.range, &new)));
+        if later.result.is_some_and(|result| body[result].name.key == old.key) {
+            break;
+        }
+    }
+    edits.insert(0, Edit::replace(old.range, &new));
+    let title =
+        format!("Call it {}, assuming that only the rest of this block means it", quote(&new));
+    Some(Fix::new(Applicability::Unsafe, title, edits))
 }

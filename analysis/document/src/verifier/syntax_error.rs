@@ -3,6 +3,7 @@ use syntax::language::{self, Opcode};
 use syntax::literal::{self, Spelling};
 use syntax::{Expected, Problem, SyntaxKind, TextRange, TextSize, Token};
 
+use super::habits::{self, Line};
 use crate::wording::{nearest, quote};
 use crate::{Context, Diagnostic, Edit, Report};
 
@@ -26,6 +27,9 @@ crate::declare_rule! {
     /// ```
     "syntax", Verify, Error
 }
+
+/// The most errors of an item that are compared with the habits of C.
+const MAX_HABITS: usize = 64;
 
 pub(super) fn check(context: &Context, report: &mut Report) {
     for problem in &context.item.problems {
@@ -109,7 +113,14 @@ fn unexpected(
         .contains(syntax::lines::BREAKS);
     let starts_line = matches!(expected, Expected::Item | Expected::Instruction)
         && !context.text(after).ends_with('=');
-    if found.kind == SyntaxKind::End || is_on_later_line && !starts_line {
+    let is_unfinished = found.kind == SyntaxKind::End || is_on_later_line && !starts_line;
+    let place = if is_unfinished { after } else { found.range };
+    let is_worth_it = report.len() < MAX_HABITS && !place.is_empty();
+    let line = is_worth_it.then(|| Line::new(context, place, found.range.start(), expected));
+    if let Some(habit) = line.flatten().as_ref().and_then(habits::recognize) {
+        return habit.explain(report.at(place, ""));
+    }
+    if is_unfinished {
         let diagnostic =
             report.at(after, format!("expected {wanted} after {}", quote(context.text(after))));
         return close(context, expected, after, diagnostic);
@@ -217,23 +228,14 @@ fn spellings(expected: Expected) -> Vec<&'static str> {
 /// Advice on habits from other languages, and on the places where IR surprises people.
 fn advice(context: &Context, expected: Expected, found: Token) -> Option<&'static str> {
     let text = context.text(found.range);
-    let rest = &context.source()[found.range.start().into()..];
     let class = language::class(text);
     Some(match (expected, found.kind) {
-        _ if rest.starts_with("//") || rest.starts_with("# ") => "a comment starts with `;`",
         (Expected::Type, SyntaxKind::Integer | SyntaxKind::Float | SyntaxKind::Global) => {
             "an operand here needs its type first, as in `i32 1`"
         }
         (Expected::Type, _) if language::Flag::named(text).is_some() => {
             "this instruction does not take that flag"
         }
-        (Expected::Type, _) => match text {
-            "int" | "long" | "short" | "char" | "bool" | "u8" | "u16" | "u32" | "u64" => {
-                "integer types are `i1`, `i8`, `i32` and so on, and have no sign"
-            }
-            "f32" | "f64" => "the floating-point types are `float` and `double`",
-            _ => return None,
-        },
         (Expected::Value, SyntaxKind::Quoted) => "a string constant is written `c\"…\"`",
         (Expected::Value, _) if class == Some(language::Class::Type) => {
             "the type is written once, before the first operand"
@@ -244,8 +246,8 @@ fn advice(context: &Context, expected: Expected, found: Token) -> Option<&'stati
         (Expected::Value, _) if Opcode::named(text).is_some() => {
             "instructions do not nest: give this one a line and a name of its own"
         }
-        (Expected::Instruction, SyntaxKind::Global) => {
-            "a value inside a function is named with `%`"
+        (Expected::Instruction, _) if matches!(text, "if" | "else" | "while" | "for" | "do") => {
+            "IR has only blocks and branches, as in `br i1 %c, label %then, label %else`"
         }
         (Expected::Instruction, SyntaxKind::Local | SyntaxKind::Integer | SyntaxKind::Float) => {
             "IR has no assignment: use the value itself wherever it is needed"

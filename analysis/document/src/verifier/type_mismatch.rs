@@ -2,9 +2,10 @@ use ir::{Family, Instruction, Opcode, Operand, Operation, Term, Type};
 use rustc_hash::FxHashSet;
 use syntax::TextRange;
 
+use super::conversion::convert;
 use super::for_each_operation;
 use crate::wording::{counted, quote};
-use crate::{Context, Diagnostic, Edit, Report};
+use crate::{Applicability, Context, Diagnostic, Edit, Fix, Report};
 
 crate::declare_rule! {
     /// Finds an operand whose type is not the one written before it, or not one that its
@@ -32,9 +33,10 @@ pub(super) fn check(context: &Context, report: &mut Report) {
     let has_mismatches = names(context, report);
     for_each_operation(context, |operation| {
         if !(has_mismatches && has_mistyped_name(context, operation)) {
-            Operands { operation, report }.check();
+            Operands { context, operation, report }.check();
         }
     });
+    void_parameter(context, report);
     for instruction in context.item.body().iter().flat_map(|body| body.instructions.iter()) {
         named_void(context, instruction, report);
     }
@@ -70,6 +72,27 @@ impl<'a> Mismatch<'a> {
         })
     }
 
+    /// Writes the name's own type, where nothing else in the instruction speaks for the other.
+    fn correct_type(&self, context: &Context) -> Option<Fix> {
+        let (body, actual) = (context.item.body()?, self.actual);
+        let user = &body[body.instruction_at(self.operand.range.start())?];
+        let agrees = |operand: &Operand| match operand.value() {
+            Some(value) => body[value].ty == *actual,
+            None => matches!((&operand.term, actual), (Term::Integer(_), Type::Integer(_))),
+        };
+        let is_right = match user.opcode.family() {
+            _ if user.opcode == Opcode::Ret => context.item.function()?.signature.result == *actual,
+            Family::IntegerBinary => actual.is_integer() && user.operands.iter().all(agrees),
+            _ if user.opcode == Opcode::ICmp => user.operands.iter().all(agrees),
+            Family::FloatBinary => actual.is_float() && user.operands.iter().all(agrees),
+            Family::Cast => *actual != Type::Label && !actual.is_pointer(),
+            _ => false,
+        };
+        let edit = Edit::replace(user.operands.first()?.type_range?, actual.to_string());
+        let title = format!("Assume that {} was meant", quote(actual));
+        is_right.then(|| Fix::new(Applicability::Unsafe, title, [edit]))
+    }
+
     fn report(&self, context: &Context, report: &mut Report) {
         let Self { operand, actual, definition } = *self;
         let (name, used) = (quote(context.text(operand.range)), describe(&operand.ty));
@@ -78,6 +101,8 @@ impl<'a> Mismatch<'a> {
         if let Some(help) = conversion(actual, &operand.ty, operand.global().is_some()) {
             diagnostic.help(help);
         }
+        diagnostic.fix =
+            self.correct_type(context).or_else(|| convert(context, operand, actual, &operand.ty));
         match (definition, operand.global()) {
             (Some(definition), _) => _ = diagnostic.related(definition, "defined here"),
             (_, Some(key)) => report.relate_definition(key, "defined here"),
@@ -138,6 +163,18 @@ fn conversion(from: &Type, to: &Type, is_global: bool) -> Option<String> {
     Some(format!("convert it with {casts}, or correct the type"))
 }
 
+/// `@f(void)`
+fn void_parameter(context: &Context, report: &mut Report) {
+    let Some(function) = context.item.function().filter(|it| !it.is_broken) else { return };
+    if let ([Type::Void], [parameter]) =
+        (&function.signature.parameters[..], &function.parameters[..])
+    {
+        report
+            .at(parameter.range, "a function without parameters has `()`, with no `void` in it")
+            .unsafe_fix("Assume that it has no parameters", [Edit::delete(parameter.range)]);
+    }
+}
+
 fn named_void(context: &Context, instruction: &Instruction, report: &mut Report) {
     let (Some(body), Some(result), Type::Void) =
         (context.item.body(), instruction.result, &instruction.ty)
@@ -170,6 +207,7 @@ fn named_void(context: &Context, instruction: &Instruction, report: &mut Report)
 
 /// Checks an operation's written types, up to the first fault.
 struct Operands<'a> {
+    context: &'a Context<'a>,
     operation: &'a Operation,
     report: &'a mut Report,
 }
@@ -196,7 +234,7 @@ impl Operands<'_> {
             Opcode::Load | Opcode::AtomicRmw | Opcode::IndirectBr => {
                 self.expect(0, "a pointer", Type::is_pointer)
             }
-            Opcode::Store => self.expect(1, "the value first and then a pointer", Type::is_pointer),
+            Opcode::Store => self.store(),
             Opcode::CmpXchg => {
                 self.expect(0, "a pointer", Type::is_pointer)?;
                 self.same(2, &operands.get(1)?.ty, "the value to compare")
@@ -249,7 +287,21 @@ impl Operands<'_> {
         None
     }
 
+    fn store(&mut self) -> Option<()> {
+        let (context, operands) = (self.context, &self.operation.operands);
+        let diagnostic = self.fault(1, "the value first and then a pointer", Type::is_pointer)?;
+        if operands[0].ty.is_pointer() {
+            let [first, second] = [0, 1].map(|index| operands[index].full_range());
+            let edits = [(first, second), (second, first)]
+                .map(|(to, from)| Edit::replace(to, context.text(from)));
+            diagnostic
+                .unsafe_fix("Swap the operands, assuming that the first is the address", edits);
+        }
+        None
+    }
+
     fn branch(&mut self) -> Option<()> {
+        let context = self.context;
         let operands = &self.operation.operands;
         let is_switch = self.operation.opcode == Opcode::Switch;
         if is_switch {
@@ -258,6 +310,7 @@ impl Operands<'_> {
             && let Some(diagnostic) = self.fault(0, "an `i1` condition", |ty| *ty == Type::BOOLEAN)
         {
             diagnostic.help("compare it first, as in `icmp ne`");
+            diagnostic.fix = convert(context, &operands[0], &operands[0].ty, &Type::BOOLEAN);
             return None;
         }
         (1..operands.len()).try_for_each(|index| {

@@ -122,7 +122,8 @@ pub fn list(snapshot: &Snapshot, params: &lsp::CodeActionParams) -> lsp::CodeAct
         }
     }
     if params.context.only.is_none() && actions.len() < count {
-        let (position, title) = (params.range.start, "Tools…".to_owned());
+        let (position, title) =
+            (snapshot.position(snapshot.offset(params.range.start)), "Tools…".to_owned());
         let command = picker(snapshot, position, title.clone());
         let id = ActionId::new(snapshot, params.range, title, 0);
         actions.push((Action::command(CodeActionKind::REFACTOR, command), id));

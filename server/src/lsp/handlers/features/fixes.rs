@@ -5,7 +5,7 @@ use itertools::Itertools;
 use syntax::TextRange;
 use tower_lsp_server::ls_types::CodeActionKind;
 
-use crate::lsp::handlers::feature::{Action, FIX_ALL, Feature};
+use crate::lsp::handlers::feature::{Action, FIX_ALL, Feature, Shelf};
 use crate::lsp::state::Snapshot;
 
 pub struct Fixes;
@@ -49,7 +49,9 @@ fn suppress(snapshot: &Snapshot, diagnostic: &Diagnostic) -> Action {
     let rule = diagnostic.rule.name;
     let comment = Edit::insert(line.start(), format!("{indentation}; irlens: ignore[{rule}]\n"));
     let title = format!("Ignore `{rule}` on this line");
-    Action::edit(title, CodeActionKind::QUICKFIX, vec![comment]).fixing(diagnostic.clone())
+    Action::edit(title, CodeActionKind::QUICKFIX, vec![comment])
+        .fixing(diagnostic.clone())
+        .on(Shelf::Line)
 }
 
 fn has_safe_fix(diagnostic: &&Diagnostic) -> bool {

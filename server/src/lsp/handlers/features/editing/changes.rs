@@ -6,6 +6,7 @@ use ide::refactor::extract;
 use ide::{check_lines, format, refactor, rename};
 use ir::{Key, Namespace};
 use syntax::{TextRange, TextSize};
+use tools::Scope;
 use tower_lsp_server::ls_types::{
     CodeActionKind, {self as lsp},
 };
@@ -14,7 +15,7 @@ use super::navigation::name_at;
 use super::program;
 use crate::lsp::handlers::feature::Action;
 use crate::lsp::handlers::routes::{self, FilePosition};
-use crate::lsp::state::Snapshot;
+use crate::lsp::state::{Page, Product, Snapshot, Tool};
 
 pub const EXTRACT_COMMAND: &str = "irlens.extractFunction";
 
@@ -126,9 +127,13 @@ pub fn actions(snapshot: &Snapshot, offset: TextSize) -> Vec<Action> {
 }
 
 pub fn extract(snapshot: &Snapshot, at: FilePosition) -> Result<()> {
-    let context = snapshot.document.context_at(snapshot.offset(at.position));
-    let context = context
-        .filter(|context| context.item.body().is_some())
-        .context("the cursor is not in a function")?;
-    snapshot.show(&snapshot.view("extracted.ll", extract::function(&context)))
+    let scope = Scope::FunctionAt(snapshot.offset(at.position));
+    snapshot.show_live((Tool::Extract, ()), &scope, extracted(snapshot, &scope)?, false)
+}
+
+pub fn extracted(snapshot: &Snapshot, scope: &Scope) -> Result<Product> {
+    let context = tools::find_function(&snapshot.document, scope)?;
+    let name = format!("{}.extracted.ll", context.item.name().unwrap_or_default());
+    let caveat = (!context.item.is_valid()).then(|| "the function has errors".into());
+    Ok(Product::from(Page::new(&name, extract::function(&context))).with_caveat(caveat))
 }

@@ -12,6 +12,7 @@ mod structure;
 mod tokens;
 mod workspace;
 
+use anyhow::Result;
 pub use changes::{format, format_range, prepare_rename, rename};
 pub use completion::{completion, signature_help};
 pub use hierarchy::{incoming_calls, outgoing_calls, prepare_call_hierarchy};
@@ -20,6 +21,7 @@ pub use sources::origins;
 pub use structure::{folding_ranges, outline, selection_ranges};
 use syntax::{TextRange, TextSize};
 pub use tokens::{tokens, tokens_delta, tokens_in_range};
+use tools::Scope;
 use tower_lsp_server::ls_types::{
     OneOf, {self as lsp},
 };
@@ -28,7 +30,7 @@ pub use workspace::workspace_symbols;
 use crate::lsp::convert::capabilities::{Capabilities, has};
 use crate::lsp::handlers::feature::{Action, Feature, Section};
 use crate::lsp::handlers::routes::Routes;
-use crate::lsp::state::Snapshot;
+use crate::lsp::state::{Product, Recipe, Snapshot, Tool};
 
 pub struct Editing;
 
@@ -78,6 +80,10 @@ impl Feature for Editing {
 
     fn actions(&self, snapshot: &Snapshot, range: TextRange) -> Vec<Action> {
         changes::actions(snapshot, range.start())
+    }
+
+    fn view(&self, snapshot: &Snapshot, recipe: &Recipe, scope: &Scope) -> Option<Result<Product>> {
+        (recipe.tool == Tool::Extract).then(|| changes::extracted(snapshot, scope))
     }
 
     fn inlay_hints(&self, snapshot: &Snapshot, range: TextRange) -> Vec<lsp::InlayHint> {
