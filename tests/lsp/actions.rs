@@ -69,8 +69,9 @@ fn a_client_without_a_picker_is_asked_which_tool() {
 fn messages_have_no_backticks() {
     let mut client = Client::start();
     client.is_verbatim = true;
-    let mut file = client.open(&TEST.replace("%cuont", "%lwo"));
+    let mut file = client.open(&TEST.replace("%cuont", "%n"));
     let error = file.command("irlens.runPasses", json!({"passes": "gvm"})).unwrap_err();
+    file.replace("%n, 1\n", "%lwo, 1\n");
     let said = json!([file.diagnostics(), file.at("%lwo").light_bulb(), error]).to_string();
     assert!(said.contains("‘%lwo’") && said.contains("‘gvn’") && !said.contains('`'), "{said}");
 }

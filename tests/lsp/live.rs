@@ -12,6 +12,7 @@ define void @before() {
 
 define i32 @name0(ptr %table, i32 %n) {
 entry:
+  call void @before()
   br label %loop
 
 loop:
@@ -35,7 +36,7 @@ fn commands() -> Vec<(&'static str, Value)> {
     let passes = |mode| ("irlens.runPasses", json!({"passes": "instcombine,gvn", "mode": mode}));
     let mut commands = Vec::from(["preview", "diff", "steps", "blame"].map(passes));
     commands.extend([
-        ("irlens.runPasses", json!({"passes": "default<O2>", "mode": "remarks"})),
+        ("irlens.runPasses", json!({"passes": "inline", "mode": "remarks"})),
         ("irlens.compile", json!({})),
         ("irlens.compile", json!({"triple": "aarch64"})),
         ("irlens.showPressure", json!({})),

@@ -1,4 +1,4 @@
-use serde_json::{Value, json};
+use serde_json::json;
 use testing::{Client, llvm};
 
 use super::merging::pair;

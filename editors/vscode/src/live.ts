@@ -64,9 +64,7 @@ export class LiveView implements vscode.Disposable {
   async fetch(place?: protocol.Place): Promise<void> {
     this.stop();
     const request = (this.request = new vscode.CancellationTokenSource());
-    const own = this.content?.recipe;
-    const recipe = own && { ...own, source: place?.uri ?? own.source };
-    const params = { uri: this.uri, recipe, position: place?.position };
+    const params = { uri: this.uri, recipe: this.content?.recipe, at: place };
     let content: protocol.Content | undefined;
     let failure: string | undefined;
     try {

@@ -34,17 +34,12 @@ export type Outline =
 /** With `apart`, the view stands next to the last one. */
 export type Shown = Outline & { source: string; apart: boolean };
 
-/** What makes a live view. The rest of it is the server's own. */
-export interface Recipe {
-  source: string;
-}
-
 export interface ContentParams {
   uri: string;
   /** From the last content. With it, a server that has just started can make the view. */
-  recipe?: Recipe | null;
-  /** A place in the recipe's source, whose function is wanted in place of the view's own. */
-  position?: Position;
+  recipe?: string | null;
+  /** A place whose function is wanted instead of the view's own. */
+  at?: Place;
 }
 
 export interface Content {
@@ -60,8 +55,8 @@ export interface Content {
   data: unknown;
   /** Comes with a view's first page. */
   outline?: Outline;
-  /** Absent from a view that never changes. */
-  recipe: Recipe | null;
+  /** What makes the view again. One that never changes has none. */
+  recipe: string | null;
   /** Why the content is that of an earlier text. */
   failure: string | null;
   caveat: string | null;

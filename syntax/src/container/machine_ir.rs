@@ -17,8 +17,10 @@ pub struct Section<'a> {
 
 pub fn is_machine_ir(text: &str) -> bool {
     let is_comment = |line: &&str| line.trim().is_empty() || line.trim_start().starts_with('#');
-    let first = lines::split(text).find(|line| !is_comment(line));
-    first.is_some_and(|line| line.starts_with(DOCUMENT_START) || line.starts_with(NAME))
+    let mut lines = lines::split(text).filter(|line| !is_comment(line));
+    let is_opening = |line: &str| line.starts_with(DOCUMENT_START) || line.starts_with(NAME);
+    // A diff starts with `---` too.
+    lines.next().is_some_and(is_opening) && !lines.next().is_some_and(|it| it.starts_with("+++ "))
 }
 
 pub(super) fn parts(text: &str) -> Vec<Part> {

@@ -61,6 +61,7 @@ impl Container {
     pub fn could_change_with(self, lines: &str) -> bool {
         matches!(self, Self::SplitFile | Self::AlmostDump | Self::MachineIr)
             || lines.contains(machine_ir::DOCUMENT_START)
+            || lines.contains("+++")
             || lines.contains(dump::BANNER)
             || self == Self::Dump && lines.contains(dump::MODULE_ID)
     }

@@ -118,14 +118,12 @@ fn diff(text: &str) -> Option<Paste> {
 }
 
 fn demangled(text: &str) -> Option<Paste> {
-    let names = lines::split(text).flat_map(demangled_names);
-    let quoted = |name: &str| {
+    let names = Vec::from_iter(lines::split(text).flat_map(demangled_names));
+    names.iter().find(|(_, is_sure)| *is_sure)?;
+    let quoted = |&(name, _): &(&str, bool)| {
         Edit::replace(range_in(text, name), format!("\"{}\"", name.replace('"', "\\22")))
     };
-    let mut edits = Vec::from_iter(names.map(quoted));
-    if edits.is_empty() {
-        return None;
-    }
+    let mut edits = Vec::from_iter(names.iter().map(quoted));
     edits.extend(hidden_metadata(text).map(Edit::delete));
     let message = "this text has demangled names, as Compiler Explorer shows them";
     let title = "Put the names in quotes, assuming that nothing links against them";
@@ -143,8 +141,9 @@ fn hidden_metadata(text: &str) -> impl Iterator<Item = TextRange> {
     uses.filter_map(move |found| Some(range_in(text, found.get(1)?.as_str())))
 }
 
-/// The names on a line, without their sigils, that only C++ could have spelt.
-fn demangled_names(line: &str) -> Vec<&str> {
+/// The names on a line, without their sigils, that C++ may have spelt, and whether it surely did.
+/// On its own, `@f(…)` may be a call that lacks its `call`.
+fn demangled_names(line: &str) -> Vec<(&str, bool)> {
     static START: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#""[^"]*"|;.*|\b(define|declare|call|invoke)\b|([@$])[A-Za-z_(]"#)
             .expect("it is valid")
@@ -154,16 +153,13 @@ fn demangled_names(line: &str) -> Vec<&str> {
         next = found.get_match().end();
         is_function |= found.get(1).is_some();
         if let Some(sigil) = found.get(2) {
-            let name = name_at(&line[sigil.end()..], std::mem::take(&mut is_function));
+            let has_list = std::mem::take(&mut is_function);
+            let name = name_at(&line[sigil.end()..], has_list);
             next = next.max(sigil.end() + name.len());
             let is_special = name.contains(" for ") && name.starts_with(['v', 't', 'V', 'g']);
-            names.extend(
-                (is_special
-                    || name.contains("::")
-                    || name.ends_with([')', '>'])
-                    || name.contains(") const"))
-                .then_some(name),
-            );
+            let is_qualified = is_special || name.contains("::");
+            let has_types = name.ends_with([')', '>']) || name.contains(") const");
+            names.extend((is_qualified || has_types).then_some((name, is_qualified || has_list)));
         }
     }
     names

@@ -98,7 +98,8 @@ local function colour()
   end
 end
 
-local function changed()
+--- Paints every link again.
+function M.refresh()
   local group = vim.api.nvim_create_augroup("irlens.link", {})
   if next(links) then
     vim.api.nvim_create_autocmd("CursorMoved", { group = group, callback = follow_cursor })
@@ -135,14 +136,14 @@ function M.connect(view, source, source_lines, origins)
     add(vim.uri_to_fname(assert(origins).files[place[2] + 1]), place[1], place[3])
   end
   links[view] = link
-  changed()
+  M.refresh()
 end
 
 ---@param view integer
 function M.disconnect(view)
   if links[view] then
     links[view] = nil
-    changed()
+    M.refresh()
   end
 end
 

@@ -13,7 +13,7 @@ local M = {}
 ---@field marks [integer, string][]
 ---@field data table?
 ---@field outline irlens.Shown?
----@field recipe table? What makes the view again. A view that never changes has none.
+---@field recipe string? What makes the view again. A view that never changes has none.
 ---@field failure string? Why the content is that of an earlier text.
 ---@field caveat string?
 
@@ -213,6 +213,7 @@ function M.show(window, uri, source)
     M.load(buffer)
   end
   vim.wo[window][0].wrap, vim.wo[window][0].breakindent = true, true
+  link.refresh()
   return buffer
 end
 

@@ -57,12 +57,19 @@ pub(super) struct Liveness {
 #[derive(Deserialize)]
 pub struct ContentParams {
     uri: Uri,
-    /// The recipe that came with the view's last content.
-    recipe: Option<Recipe>,
-    /// A place in the source, whose function is wanted in place of the view's own.
-    position: Option<Position>,
+    /// The recipe that came with the view's last content. It is JSON in a string, which an editor
+    /// cannot disturb.
+    recipe: Option<String>,
+    /// A place whose function is wanted instead of the view's own.
+    at: Option<Place>,
     /// The columns that the editor has for a chart in text.
     width: Option<usize>,
+}
+
+#[derive(Deserialize)]
+struct Place {
+    uri: Uri,
+    position: Position,
 }
 
 impl Recipe {
@@ -140,11 +147,14 @@ impl RequestContext {
 
     /// A page's content, made again if its view is live and its source has changed.
     pub fn view_content(&self, params: ContentParams, make: Make) -> Result<Value> {
-        let ContentParams { uri, recipe, position, width } = params;
+        let ContentParams { uri, recipe, at, width } = params;
         let (id, index) = address(&uri).unwrap_or_default();
         let is_lost = self.session.views.find(&uri).is_err();
-        let view = match recipe.filter(|_| is_lost || position.is_some()) {
-            Some(recipe) => self.restore(id, &recipe, position, make)?,
+        let view = match recipe.filter(|_| is_lost || at.is_some()) {
+            Some(recipe) => {
+                let recipe = serde_json::from_str(&recipe).context("the recipe does not fit")?;
+                self.restore(id, recipe, at, make)?
+            }
             None => self.renew(&uri, make)?,
         };
         let (page, live) = (view.page(index)?, view.live.as_ref());
@@ -156,7 +166,7 @@ impl RequestContext {
         content["uri"] = json!(view.uri(index));
         content["title"] = json!(view.title(index));
         content["source"] = json!(view.source);
-        content["recipe"] = json!(live.map(|live| &live.recipe));
+        content["recipe"] = json!(live.map(|live| json!(live.recipe).to_string()));
         content["function"] = json!(live.and_then(|live| live.recipe.subject.function.as_ref()));
         content["failure"] = json!(live.and_then(|live| live.failure.as_ref()));
         content["caveat"] = json!(view.product.caveat.as_deref().map(markdown::unmarked));
@@ -183,24 +193,17 @@ impl RequestContext {
         self.snapshot(&recipe.source).ok_or_else(|| anyhow!("its file is not open"))
     }
 
-    /// Makes a view from the editor's recipe, for the function at `position` if there is one.
-    fn restore(
-        &self,
-        id: u64,
-        recipe: &Recipe,
-        position: Option<Position>,
-        make: Make,
-    ) -> Result<Arc<View>> {
-        let snapshot = self.source_of(recipe)?;
-        let pointed = position.map(|position| Scope::FunctionAt(snapshot.offset(position)));
-        match pointed.filter(|scope| tools::find_function(&snapshot.document, scope).is_ok()) {
-            Some(scope) => snapshot.make(recipe, &scope, make, Arc::default()),
-            None => {
-                let scope = recipe.subject.find(&snapshot.document)?;
-                let view = snapshot.make(recipe, &scope, make, Arc::default())?;
-                Ok(self.session.views.insert(id, view))
-            }
+    /// Makes a view from the editor's recipe, or a view like it of the function `at` a place.
+    fn restore(&self, id: u64, recipe: Recipe, at: Option<Place>, make: Make) -> Result<Arc<View>> {
+        if let Some(Place { uri, position }) = at {
+            let recipe = Recipe { source: uri, ..recipe };
+            let snapshot = self.source_of(&recipe)?;
+            let scope = Scope::FunctionAt(snapshot.offset(position));
+            return snapshot.make(&recipe, &scope, make, Arc::default());
         }
+        let snapshot = self.source_of(&recipe)?;
+        let scope = recipe.subject.find(&snapshot.document)?;
+        Ok(self.session.views.insert(id, snapshot.make(&recipe, &scope, make, Arc::default())?))
     }
 
     /// A view as of the newest revision. One that cannot be made keeps its product, and says why.
