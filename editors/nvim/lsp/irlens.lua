@@ -53,7 +53,10 @@ return {
   commands = commands,
   handlers = {
     ["irlens/show"] = function(_, shown)
-      require("irlens.windows").show(server.without_nulls(shown))
+      local windows = require("irlens.windows")
+      windows.in_turn(function()
+        windows.show(server.without_nulls(shown))
+      end)
     end,
     ["irlens/outdated"] = function(_, outdated)
       require("irlens.view").outdate(outdated.source)

@@ -105,6 +105,25 @@ local function open_steps(shown, source)
   walk(0)
 end
 
+--- What waits for the view that is being opened. Loading one lets other events in.
+---@type fun()[]
+local queue = {}
+
+--- Runs `task` once the views that the server has asked for so far are open.
+---@param task fun()
+function M.in_turn(task)
+  table.insert(queue, task)
+  if #queue == 1 then
+    while queue[1] do
+      local is_done, failure = pcall(queue[1])
+      table.remove(queue, 1)
+      if not is_done then
+        require("irlens.server").notify(tostring(failure))
+      end
+    end
+  end
+end
+
 --- The cursor stays in the source, unless a new tab opens.
 ---@param shown irlens.Shown
 function M.show(shown)
