@@ -154,7 +154,7 @@ test("two targets and two pipelines stand side by side", function()
     { "targets aarch64 riscv64", "// aarch64", "# riscv64" },
     { "pipelines instcombine simplifycfg", "= shl", "= select" },
   }) do
-    vim.cmd("only | Irlens " .. case[1])
+    vim.cmd("silent only | Irlens " .. case[1])
     local left = vim.fn.win_screenpos((editor.window(case[2])))
     local right = vim.fn.win_screenpos((editor.window(case[3])))
     assert(left[1] == right[1] and left[2] < right[2], vim.inspect({ left, right }))

@@ -19,6 +19,7 @@ export function registerCommands(server: Server, display: Display): vscode.Dispo
     "passes.remarks": (place) => runPasses(server, place, "remarks", "Show remarks"),
     "passes.blame": (place) => runPasses(server, place, "blame", "Show which pass made what"),
     "passes.compare": (place) => comparePipelines(server, place),
+    "function.prove": (place) => server.execute("irlens.prove", place),
     "passes.origin": () => findPass(server),
     "assembly.show": (place) => server.execute("irlens.compile", place),
     "assembly.showRaw": (place) => server.execute("irlens.compile", { ...place, raw: true }),
@@ -61,7 +62,12 @@ export function registerCommands(server: Server, display: Display): vscode.Dispo
         report(error);
       }
     });
-  return vscode.Disposable.from(...Object.entries(commands).map(register));
+  const provePasses = (): Promise<void> =>
+    server.execute("irlens.provePasses", { uri: display.activeView() });
+  return vscode.Disposable.from(
+    ...Object.entries(commands).map(register),
+    vscode.commands.registerCommand("irlens.passes.prove", provePasses),
+  );
 }
 
 /** The server's actions pass a place; menus pass a URI, or nothing. */

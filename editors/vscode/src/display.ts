@@ -37,6 +37,11 @@ export class Display implements vscode.Disposable {
     this.subscriptions.dispose();
   }
 
+  /** The URI of the view that has the focus. */
+  activeView(): string | undefined {
+    return this.pictures.active() ?? vscode.window.activeTextEditor?.document.uri.toString();
+  }
+
   /** Runs a command of the server, and gives the text that it opened. */
   async textFrom(command: string, argument: object): Promise<Content | undefined> {
     const before = this.last;

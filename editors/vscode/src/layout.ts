@@ -10,7 +10,11 @@ export function editorOf(uri: string): vscode.TextEditor | undefined {
 /** The column to the right of a source or, for a view that stands apart, the one after that. */
 export function columnBeside(source: string, isApart = false): vscode.ViewColumn {
   const own = editorOf(source)?.viewColumn ?? vscode.window.tabGroups.activeTabGroup.viewColumn;
-  return own + (isApart ? 2 : 1);
+  const column = own + (isApart ? 2 : 1);
+  const { all, activeTabGroup } = vscode.window.tabGroups;
+  // A diff takes the focus to a new column that is named by its number.
+  const isNew = column > all.length && activeTabGroup.viewColumn.valueOf() === all.length;
+  return isNew ? vscode.ViewColumn.Beside : column;
 }
 
 /** Puts the cursor at a place in a source. */

@@ -30,6 +30,10 @@ export class Pictures implements vscode.Disposable {
     this.open.forEach(({ panel }) => void panel.dispose());
   }
 
+  active(): string | undefined {
+    return [...this.open].find(({ panel }) => panel.active)?.view.uri;
+  }
+
   close(kind: PictureKind): void {
     this.open.forEach((picture) => picture.kind === kind && void picture.panel.dispose());
   }

@@ -17,13 +17,15 @@ export class Views
   readonly onDidChange = this.changed.event;
   readonly onDidChangeFileDecorations = this.changed.event;
   private readonly views = new Map<string, LiveView>();
+  /** The views whose tabs are being replaced. */
+  private readonly leaving = new Set<string>();
   private readonly subscriptions: vscode.Disposable;
 
   constructor(private readonly server: Server) {
     this.subscriptions = vscode.Disposable.from(
       vscode.workspace.registerTextDocumentContentProvider(VIEW_SCHEME, this),
       vscode.window.registerFileDecorationProvider(this),
-      vscode.window.onDidChangeVisibleTextEditors(() => this.views.forEach((view) => view.wake())),
+      vscode.window.onDidChangeVisibleTextEditors(() => this.wake()),
       vscode.workspace.onDidCloseTextDocument((document) => this.forget(document)),
     );
   }
@@ -52,14 +54,12 @@ export class Views
 
   /** Opens a text or a diff in a tab of its own. The focus stays where it is. */
   async show(outline: Outline, viewColumn: vscode.ViewColumn): Promise<void> {
-    const options = { viewColumn, preserveFocus: true, preview: false };
-    if (outline.kind === "diff") {
-      const sides = await Promise.all([this.open(outline.before), this.open(outline.after)]);
-      const uris = sides.map((side) => side.uri);
-      await vscode.commands.executeCommand("vscode.diff", ...uris, outline.title, options);
-    } else {
-      await vscode.window.showTextDocument(await this.open(outline.uri), options);
-    }
+    await reveal(outline, await this.load(outline), viewColumn);
+  }
+
+  private load(outline: Outline): Promise<vscode.Uri[]> {
+    const pages = outline.kind === "diff" ? [outline.before, outline.after] : [outline.uri];
+    return Promise.all(pages.map(async (page) => (await this.open(page)).uri));
   }
 
   private async open(name: string): Promise<vscode.TextDocument> {
@@ -80,23 +80,42 @@ export class Views
     this.views.set(key, view);
     view.onDidChange(() => {
       this.changed.fire(uri);
-      const { current } = view;
-      if (current?.outline && current.uri !== key) {
-        this.retitle(key, current.outline).catch(report);
-      }
+      this.retitle(key, view).catch(report);
     });
     return view;
   }
 
   /** A tab's title is fixed, so after a rename another tab takes its place. */
-  private async retitle(key: string, outline: Outline): Promise<void> {
-    for (const { activeTab, viewColumn } of vscode.window.tabGroups.all) {
-      if (activeTab && shows(activeTab, key)) {
-        await this.show(outline, viewColumn);
-        const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-        const old = tabs.filter((tab) => tab.group.viewColumn === viewColumn && shows(tab, key));
-        await vscode.window.tabGroups.close(old, true);
+  private async retitle(key: string, { current }: LiveView): Promise<void> {
+    const groups = (): vscode.TabGroup[] =>
+      vscode.window.tabGroups.all.filter(({ activeTab }) => activeTab && shows(activeTab, key));
+    if (
+      !current?.outline ||
+      current.uri === key ||
+      groups().length === 0 ||
+      this.leaving.has(key)
+    ) {
+      return;
+    }
+    this.leaving.add(key);
+    try {
+      const pages = await this.load(current.outline);
+      for (const group of groups()) {
+        await reveal(current.outline, pages, group.viewColumn);
+        await vscode.window.tabGroups.close(
+          group.tabs.filter((tab) => shows(tab, key)),
+          true,
+        );
       }
+    } finally {
+      this.leaving.delete(key);
+    }
+  }
+
+  private wake(): void {
+    for (const [key, view] of this.views) {
+      view.wake();
+      this.retitle(key, view).catch(report);
     }
   }
 
@@ -106,6 +125,19 @@ export class Views
       this.get(document.uri)?.dispose();
       this.views.delete(document.uri.toString());
     }
+  }
+}
+
+async function reveal(
+  outline: Outline,
+  [first, second]: vscode.Uri[],
+  viewColumn: vscode.ViewColumn,
+): Promise<void> {
+  const options = { viewColumn, preserveFocus: true, preview: false };
+  if (outline.kind === "diff") {
+    await vscode.commands.executeCommand("vscode.diff", first, second, outline.title, options);
+  } else if (first) {
+    await vscode.window.showTextDocument(first, options);
   }
 }
 

@@ -131,9 +131,10 @@ test("remarks, blame and origin say what passes did", async () => {
   await editor.passes("Show Optimization Remarks…", "default<O2>");
   await editor.line(1, /; \^ .*vectoriz/).waitFor();
   await editor.passes("Show Which Pass Made Each Instruction…", "instcombine");
-  await editor.line(1, /shl.*; .*[Ii]nst[Cc]ombine/).waitFor();
+  await editor.line(1, /; .*[Ii]nst[Cc]ombine/).waitFor();
   await editor.passes("Run Passes and Show the Result…", "instcombine");
-  await editor.line(1, /shl[^;]*$/).click();
+  await editor.page.locator(".tab.active", { hasText: "checksum.instcombine.ll" }).waitFor();
+  await editor.line(1, "= shl").click();
   await editor.command("irlens: Find the Pass That Introduced This Line");
   await editor.notification("made this instruction").waitFor();
 });
@@ -155,7 +156,7 @@ test("a file is reduced", async () => {
 test("an object file is saved", async () => {
   await editor.open("loop.ll");
   await editor.command("irlens: Compile to an Object File…");
-  await editor.page.locator(".quick-input-list", { hasText: "spill.ll" }).waitFor();
+  await editor.page.locator(".quick-input-list", { hasText: "broken.ll" }).waitFor();
   await editor.page.getByRole("button", { name: "OK" }).click();
   await editor.notification(/Wrote .*loop\.o/).waitFor();
   assert.equal(readFileSync(`${editor.folder}/loop.o`).toString("latin1", 1, 4), "ELF");

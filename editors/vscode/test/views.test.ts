@@ -21,7 +21,7 @@ test("pressure follows the target through a restart, and keeps its tab", async (
 
 test("pressure is linked to the IR both ways", async () => {
   await editor.open("loop.ll", "%scaled");
-  await editor.tool("Show the register pressure of @checksum");
+  await editor.command("irlens: Show Register Pressure");
   const { picture } = editor;
   await picture.locator(".row.current", { hasText: "%scaled = mul" }).waitFor();
   await picture.locator("#live", { hasText: /%table.*%scaled/ }).waitFor();
@@ -47,6 +47,10 @@ test("assembly, remarks and the graph follow a rename, and say when the file is 
   await editor.line(1, /OUT OF DATE.*/).waitFor({ state: "detached" });
   await editor.group(1).locator(".tab", { hasText: "remarks" }).click();
   await editor.line(1, "define i32 @cHHHhecksum").waitFor();
+  await editor
+    .group(1)
+    .locator(".tab", { hasText: /^checksum/ })
+    .waitFor({ state: "detached" });
 
   await editor.page.keyboard.press("Control+1");
   await editor.command("irlens: Show Control-Flow Graph");

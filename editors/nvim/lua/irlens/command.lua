@@ -130,6 +130,17 @@ local function find_pass(place)
   )
 end
 
+--- In the result of passes, proves those; elsewhere, the rewrite at the cursor.
+---@param place irlens.Place
+local function prove(place)
+  if view.source(0) then
+    local here = { uri = vim.api.nvim_buf_get_name(0) }
+    server.execute("irlens.provePasses", here, nil, vim.uri_to_bufnr(place.uri))
+  else
+    server.execute("irlens.prove", place)
+  end
+end
+
 --- A subcommand that takes two words, or else asks for them.
 ---@param command string
 ---@param argument fun(word: string): table
@@ -169,6 +180,7 @@ local subcommands = {
   steps = passes("steps"),
   remarks = passes("remarks"),
   blame = passes("blame"),
+  prove = { run = prove },
   origin = { run = find_pass },
   compile = compile("asm"),
   object = compile("obj"),

@@ -129,9 +129,12 @@ end
 ---@param place irlens.Place
 function M.with_source(place)
   server.execute("irlens.compile", place, nil, nil, function()
-    if not require("irlens.windows").show_source(vim.uri_to_bufnr(place.uri)) then
-      server.notify("no debug info here names a source file in the workspace or in sourceRoots")
-    end
+    local windows = require("irlens.windows")
+    windows.in_turn(function()
+      if not windows.show_source(vim.uri_to_bufnr(place.uri)) then
+        server.notify("no debug info here names a source file in the workspace or in sourceRoots")
+      end
+    end)
   end)
 end
 

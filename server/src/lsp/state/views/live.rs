@@ -30,6 +30,7 @@ pub enum Tool {
     Graph,
     Passes,
     Pressure,
+    Proof,
 }
 
 /// All that it takes to make a view from the newest text.
