@@ -6,6 +6,9 @@ local LEVELS = { vim.log.levels.ERROR, vim.log.levels.WARN }
 
 ---@type table<string, fun(argument: irlens.Place)>
 local own_commands = {
+  ["irlens.debug"] = function(argument)
+    require("irlens.dap").debug(argument --[[@as any]])
+  end,
   ["irlens.pickTool"] = pickers.tool,
   ["irlens.passes.compare"] = pickers.two_pipelines,
   ["irlens.assembly.compare"] = pickers.two_targets,

@@ -62,6 +62,9 @@ vim.api.nvim_create_autocmd("LspAttach", {
       require("irlens.decorations").enable(event.buf)
       require("irlens.server").repeat_choices(event.buf)
       require("irlens.viewport").report()
+      require("irlens.dap").setup(function()
+        return client.config.cmd[1]
+      end)
     end
   end,
 })

@@ -1,5 +1,5 @@
 // Bundles the extension into dist/ or, with --tests, its tests into out/.
-import { copyFileSync, rmSync } from "node:fs";
+import { copyFileSync, cpSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
 const shared = { bundle: true, logLevel: "warning", target: "es2022" };
@@ -21,4 +21,9 @@ if (process.argv.includes("--tests")) {
   const entryPoints = pages.flatMap((page) => [`webview/${page}.ts`, `webview/${page}.css`]);
   await build({ ...product, entryPoints });
   copyFileSync("../../docs/irlens.schema.json", "dist/irlens.schema.json");
+  // The walkthrough shows the manual's pictures.
+  const { walkthroughs } = JSON.parse(readFileSync("package.json", "utf8")).contributes;
+  for (const { media } of walkthroughs.flatMap(({ steps }) => steps)) {
+    cpSync(media.image.replace("dist/", "../../docs/"), media.image);
+  }
 }

@@ -40,6 +40,7 @@ export function registerCommands(server: Server, display: Display): vscode.Dispo
     "function.pressure": (place) => server.execute("irlens.showPressure", place),
     "function.extract": (place) => server.execute("irlens.extractFunction", place),
     "function.run": (place) => run(server, place),
+    "function.debug": (place) => runTool(server, place, "Debug "),
     "file.reduce": ({ uri }) => reduce(server, uri),
     "target.choose": ({ uri }) => chooseTarget(server, uri),
     "release.choose": ({ uri }) => chooseRelease(server, uri),
@@ -106,7 +107,7 @@ async function execute(tool?: Tool): Promise<void> {
 async function runTool(server: Server, place: Place, start: string): Promise<void> {
   const tool = (await server.request(tools, place)).find(({ title }) => title.startsWith(start));
   if (!tool) {
-    inform("This would change nothing here.");
+    inform("This does not apply to the place at the cursor.");
   }
   await execute(tool);
 }

@@ -1,7 +1,9 @@
 import * as vscode from "vscode";
 import { registerBitcode } from "./bitcode";
 import { registerCommands } from "./commands";
+import { registerDebugger } from "./debug";
 import { Display } from "./display";
+import { findExecutable } from "./executable";
 import { Server } from "./server";
 import { StatusItem } from "./status";
 import { Tests } from "./testing";
@@ -38,6 +40,7 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
   );
+  registerDebugger(context, () => findExecutable(context));
   server.restart();
 }
 

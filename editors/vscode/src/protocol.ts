@@ -156,6 +156,7 @@ export const disassemble = new RequestType<{ path: string }, { text: string }, v
 
 /** The commands that the server's actions and lenses may leave to the extension. */
 export const ownCommands = [
+  "irlens.debug",
   "irlens.pickTool",
   "irlens.passes.compare",
   "irlens.assembly.compare",

@@ -1,4 +1,5 @@
 /** Takes the manual's pictures or, given a folder, each view in both themes. */
+import { copyFileSync } from "node:fs";
 import { CodeServer } from "./code-server";
 import type { Workbench } from "./workbench";
 
@@ -12,6 +13,7 @@ const MANUAL = [
   "steps-dark",
   "source-light",
   "tools-dark",
+  "proof-dark",
 ];
 
 const SCENES: Record<string, (editor: Workbench) => Promise<void>> = {
@@ -85,6 +87,14 @@ const SCENES: Record<string, (editor: Workbench) => Promise<void>> = {
     await editor.open("loop.ll", "%scaled");
     await editor.command("irlens: Tools…");
     await editor.page.getByPlaceholder("Tool").waitFor();
+  },
+  async proof(editor) {
+    copyFileSync("../../examples/wrong-rewrite.ll", `${editor.folder}/wrong-rewrite.ll`);
+    await editor.open("wrong-rewrite.ll");
+    await editor
+      .lens(/incorrect/)
+      .first()
+      .waitFor();
   },
   async blame(editor) {
     await editor.open("loop.ll", "%scaled");
