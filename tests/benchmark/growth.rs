@@ -14,8 +14,10 @@ const MOST_TIME: f64 = 15.0;
 const MOST_MEMORY: f64 = 12.0;
 /// Shorter times count as this, since the kernel counts in hundredths of a second.
 const LEAST_SECONDS: f64 = 0.03;
+/// A command that takes longer is stopped, and is over the bound.
+const MOST_SECONDS: f64 = 10.0;
 /// The seconds after which LLVM is stopped. What irlens does with its answer is then not measured.
-const LLVM_SECONDS: &str = "5";
+const LLVM_SECONDS: &str = "3";
 
 const COMMANDS: [&str; 14] = [
     "check --no-cache a.ll",
@@ -34,22 +36,22 @@ const COMMANDS: [&str; 14] = [
     "server",
 ];
 
-/// Runs the pairs of a shape and a command whose names have `filter`. Says whether all stay in bounds.
+/// Runs the pairs of a shape and a command whose names have one of the words in `filter`. Says whether all stay in bounds.
 pub fn run(filter: &str) -> bool {
     println!("\nThe cost of ten times the input, in time and in memory:");
+    let is_wanted =
+        |shape, command| filter.split(',').any(|word| format!("{shape}: {command}").contains(word));
     let mut holds = true;
     for (shape, generate) in shapes::ALL {
         let projects = SIZES.map(|size| Project::new().with("a.ll", generate(size)));
-        for command in
-            COMMANDS.iter().filter(|command| format!("{shape} {command}").contains(filter))
-        {
+        for command in COMMANDS.iter().filter(|command| is_wanted(shape, command)) {
             let [small, large] = projects.each_ref().map(|project| match *command {
                 "server" => session(&project.read("a.ll")),
                 _ => cost(project, command),
             });
             let (time, memory) =
                 (large.0.max(LEAST_SECONDS) / small.0.max(LEAST_SECONDS), large.1 / small.1);
-            let is_over = time > MOST_TIME || memory > MOST_MEMORY;
+            let is_over = !time.is_finite() || time > MOST_TIME || memory > MOST_MEMORY;
             let mark = if is_over { "OVER" } else { "" };
             println!(
                 "  {time:5.1} {memory:5.1} {mark:4} {:6.2} s {:5.0} MB  {shape}: {command}",
@@ -75,7 +77,12 @@ fn cost(project: &Project, command: &str) -> (f64, f64) {
     let has_ended = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT | WaitIdOptions::NOHANG;
     while waitid(WaitId::Pid(pid), has_ended).unwrap().is_none() {
         megabytes = peak_megabytes(child.id()).unwrap_or(megabytes);
-        std::thread::sleep(std::time::Duration::from_millis(2));
+        if seconds(child.id()) > MOST_SECONDS {
+            child.kill().unwrap();
+            child.wait().unwrap();
+            return (f64::INFINITY, megabytes);
+        }
+        std::thread::sleep(std::time::Duration::from_millis(5));
     }
     let (seconds, mut said) = (seconds(child.id()), String::new());
     errors.rewind().and_then(|()| errors.read_to_string(&mut said)).unwrap();

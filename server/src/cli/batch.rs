@@ -84,7 +84,7 @@ fn gather<T>(
 
 /// A progress indicator that draws only on a terminal, and clears itself when dropped.
 pub(super) fn progress_bar(total: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} files");
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len}");
     ProgressBar::with_draw_target(Some(total as u64), ProgressDrawTarget::stderr())
         .with_style(style.expect("the template is well formed"))
 }

@@ -16,7 +16,7 @@ use cache::Cache;
 use document::UserLlvm;
 use futures::executor::block_on;
 use limits::Limits;
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex};
 use protocol::gpu::AssemblePtx;
 use protocol::request::{EncodedRequest, Failure, INSTALL_PROGRAMS, Llvm, Request, Reuse};
 use syntax::Release;
@@ -30,6 +30,9 @@ use crate::files;
 
 /// How long a failure to start a worker stands before the next try.
 const RESTART_DELAY: Duration = Duration::from_secs(2);
+
+/// About what it takes to start a worker, and so how long it pays to wait for one that is busy.
+const START_TIME: Duration = Duration::from_millis(40);
 
 /// A pool whose workers start when first needed, and end with its last clone or handle.
 #[derive(Clone)]
@@ -60,17 +63,31 @@ struct Shared {
     interactive: Semaphore,
     background: Semaphore,
     state: Mutex<State>,
+    /// How long a request waits for a busy worker before another is started.
+    patience: Duration,
+    released: Condvar,
     cache: Mutex<Cache>,
 }
 
 #[derive(Default)]
 struct State {
     idle: Vec<Worker>,
+    busy: usize,
     failed_start: Option<(Instant, Failure)>,
 }
 
 impl Pool {
+    /// A pool for a command, which keeps every core busy.
     pub fn new() -> Self {
+        Self::with_patience(Duration::ZERO)
+    }
+
+    /// A pool for a server, whose short requests take turns in one worker.
+    pub fn frugal() -> Self {
+        Self::with_patience(START_TIME)
+    }
+
+    fn with_patience(patience: Duration) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         Self(Arc::new(Shared {
             user_build: OnceLock::new(),
@@ -80,6 +97,8 @@ impl Pool {
             interactive: Semaphore::new(cores.max(3)),
             background: Semaphore::new(cores),
             state: Mutex::default(),
+            patience,
+            released: Condvar::new(),
             cache: Mutex::default(),
         }))
     }
@@ -218,15 +237,21 @@ impl Shared {
             return result;
         }
         let reusable = request.reuse != Reuse::Nothing;
-        let mut worker = self.worker()?;
+        let mut worker = self.worker().inspect_err(|_| self.release(None))?;
         let result = worker.exchange(request, cancellation);
         if let Some(key) = key {
             self.cache.lock().insert(key, &result);
         }
-        if reusable && worker.is_reusable() {
-            self.state.lock().idle.push(worker);
-        }
+        self.release(Some(worker).filter(|worker| reusable && worker.is_reusable()));
         result
+    }
+
+    /// Ends the turn that [`Self::worker`] began.
+    fn release(&self, worker: Option<Worker>) {
+        let mut state = self.state.lock();
+        state.busy -= 1;
+        state.idle.extend(worker);
+        self.released.notify_all();
     }
 
     fn acquire(
@@ -245,6 +270,12 @@ impl Shared {
     /// The worker that was used last, as its caches are warm, or a new one.
     fn worker(&self) -> Result<Worker, Failure> {
         let mut state = self.state.lock();
+        self.released.wait_while_for(
+            &mut state,
+            |it| it.idle.is_empty() && it.busy > 0,
+            self.patience,
+        );
+        state.busy += 1;
         while let Some(mut worker) = state.idle.pop() {
             if worker.is_alive() {
                 return Ok(worker);

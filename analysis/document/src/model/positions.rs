@@ -1,9 +1,14 @@
 //! Offsets as lines and columns, and back.
 
-use syntax::{TextRange, TextSize};
+use std::ops::Range;
+
+use syntax::{TextRange, TextSize, lines};
 
 use super::Document;
-use crate::{Encoding, Position};
+use crate::{Encoding, Excerpt, Position};
+
+/// How many bytes of its line an excerpt keeps on either side of the place.
+const CONTEXT_BYTES: usize = 160;
 
 impl Document {
     pub fn position(&self, offset: TextSize, encoding: Encoding) -> Position {
@@ -23,12 +28,28 @@ impl Document {
         (start.surplus + entry.item.surplus_before(offset - start.bytes)).over(encoding)
     }
 
+    /// The excerpt for a range that lies in one item.
+    pub fn excerpt(&self, range: TextRange, encoding: Encoding) -> Excerpt {
+        let [start, end] = [range.start(), range.end()].map(|it| self.position(it, encoding));
+        let Some(context) = self.context_at(range.start()) else {
+            return Excerpt { start, end, ..Excerpt::default() };
+        };
+        let (text, place) = (context.source(), Range::<usize>::from(range - context.item.start));
+        let first = text.floor_char_boundary(place.start.saturating_sub(CONTEXT_BYTES));
+        let before = &text[first..place.start];
+        let before = &before[lines::start(before, before.len())..];
+        let rest =
+            lines::first(&text[place.start..text.floor_char_boundary(place.end + CONTEXT_BYTES)]);
+        let marked = before.len()..before.len() + rest.len().min(place.len());
+        Excerpt { start, end, line: [before, rest].concat().into(), marked }
+    }
+
     /// A position past the end of its line, or of the text, means that end.
     pub fn offset(&self, position: Position, encoding: Encoding) -> TextSize {
         let start = self.line_start(position.line);
         let line =
             self.slice(TextRange::new(start, self.line_start(position.line.saturating_add(1))));
-        let line = syntax::lines::first(&line);
+        let line = lines::first(&line);
         let mut column = 0;
         let before = line.chars().take_while(|&character| {
             column += encoding.width(character);

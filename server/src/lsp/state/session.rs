@@ -65,7 +65,7 @@ impl Session {
             editor: Editor::new(client, outbox, tasks.clone()),
             parent: ParentWatch::default(),
             permissions: OnceLock::new(),
-            pool: Pool::new(),
+            pool: Pool::frugal(),
             tasks,
             progress_tokens: ProgressTokens::default(),
             views: Views::default(),
