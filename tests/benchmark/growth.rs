@@ -39,8 +39,9 @@ const COMMANDS: [&str; 14] = [
 /// Runs the pairs of a shape and a command whose names have one of the words in `filter`. Says whether all stay in bounds.
 pub fn run(filter: &str) -> bool {
     println!("\nThe cost of ten times the input, in time and in memory:");
-    let is_wanted =
-        |shape, command| filter.split(',').any(|word| format!("{shape}: {command}").contains(word));
+    let is_wanted = |shape: &str, command: &str| {
+        filter.split(',').any(|word| format!("{shape}: {command}").contains(word))
+    };
     let mut holds = true;
     for (shape, generate) in shapes::ALL {
         let projects = SIZES.map(|size| Project::new().with("a.ll", generate(size)));

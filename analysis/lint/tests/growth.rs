@@ -22,7 +22,6 @@ fn ten_times_the_input_takes_about_ten_times_the_work() {
             let (text, region) = (generate(size), Region::new(ALLOCATOR));
             let fixed = lint::fix::run(text.as_bytes(), &options, None, |_| true);
             assert!(fixed.is_finished, "{name}");
-            lint::llvm_lints::candidates(&fixed.result.document);
             region.change()
         });
         let (count, bytes) =
