@@ -49,6 +49,22 @@ fn assert_around(file: &mut File, line: u64) {
 }
 
 #[test]
+fn hints_are_sent_for_the_part_in_view_and_errors_for_all() {
+    let mut client = Client::launch().without_llvm().start();
+    let unused =
+        |name| format!("define void @{name}() {{\n  %unused = add i32 1, 2\n  ret void\n}}\n");
+    let padding = format!("; {}\n", "-".repeat(1000)).repeat(1100);
+    let text = format!("{}{padding}{}@g = global ptr @missing\n", unused("near"), unused("far"));
+    let mut file = client.open(&text);
+    let lines = |file: &mut File| {
+        Vec::from_iter(file.diagnostics().iter().map(|it| it["range"]["start"]["line"].clone()))
+    };
+    assert_eq!(lines(&mut file), [1, 1108]);
+    file.at("@far").request("hover", Value::Null);
+    assert_eq!(lines(&mut file), [1105, 1108]);
+}
+
+#[test]
 fn what_is_sent_follows_the_cursor_until_the_editor_reports_its_screen() {
     let refresh = json!({"workspace": {"semanticTokens": {"refreshSupport": true}}});
     let launch = Client::launch().capabilities(refresh).without_llvm();

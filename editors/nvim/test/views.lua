@@ -220,3 +220,20 @@ test("a large file gets its lenses where it is scrolled to", function()
     return #lenses < 300 and lenses[1].range.start.line > 11000
   end)
 end)
+
+test("a beginner's mistakes, and pasted text, are fixed from the light bulb", function()
+  for _, case in ipairs({
+    { "beginner.ll", "int", "is ‘i32’", "add i32 %%a, 1" },
+    { "beginner.ll", "br %next", "label %next", "br label %%next" },
+    { "beginner.ll", "ret %sum", "i32 %sum", "ret i32 %%sum" },
+    { "beginner.ll", "i64 %wide\\n", "trunc", "ret i32 %%wide.trunc" },
+    { "fenced.ll", "```", "Remove the fence", "^define[^`]*$" },
+  }) do
+    vim.cmd("silent! hide edit " .. case[1])
+    editor.idle()
+    editor.go(case[2])
+    editor.choose(case[3])
+    vim.lsp.buf.code_action()
+    editor.window(case[4])
+  end
+end)

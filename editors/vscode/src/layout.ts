@@ -14,6 +14,7 @@ export function columnBeside(source: string, isApart = false): vscode.ViewColumn
   const { all, activeTabGroup } = vscode.window.tabGroups;
   // A diff takes the focus to a new column that is named by its number.
   const isNew = column > all.length && activeTabGroup.viewColumn.valueOf() === all.length;
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- Columns are numbers from 1.
   return isNew ? vscode.ViewColumn.Beside : column;
 }
 

@@ -49,7 +49,7 @@ export class Views
     const view = this.get(uri);
     const color = view?.failure ? new vscode.ThemeColor("list.warningForeground") : undefined;
     const badge = view?.isBehind ? "…" : "!";
-    return view?.notice ? { badge, tooltip: view.notice, color } : undefined;
+    return view?.notice ? new vscode.FileDecoration(badge, view.notice, color) : undefined;
   }
 
   /** Opens a text or a diff in a tab of its own. The focus stays where it is. */
@@ -91,7 +91,7 @@ export class Views
       vscode.window.tabGroups.all.filter(({ activeTab }) => activeTab && shows(activeTab, key));
     if (
       !current?.outline ||
-      current.uri === key ||
+      vscode.Uri.parse(current.uri).toString() === key ||
       groups().length === 0 ||
       this.leaving.has(key)
     ) {

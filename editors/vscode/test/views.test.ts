@@ -99,6 +99,7 @@ test("source, IR and assembly are linked three ways", async () => {
   await editor.linked(0, "int rounded");
   const colours = await Promise.all(lines.map((text, group) => editor.colours(group, text)));
   assert.deepEqual(colours, [colours[0], colours[0], colours[0]]);
+  assert.deepEqual(await editor.notification("").allInnerTexts(), []);
   assert.notDeepEqual(colours[0], await editor.colours(0, "int old"));
 });
 
@@ -196,4 +197,21 @@ test("a large file gets lenses and breadcrumbs where it is scrolled to", async (
     .first()
     .waitFor();
   await editor.page.locator(".monaco-breadcrumb-item", { hasText: "@f3000" }).waitFor();
+});
+
+test("a beginner's mistakes, and pasted text, are fixed from the light bulb", async () => {
+  await editor.open("beginner.ll", "int");
+  for (const [place, title, fixed] of [
+    ["int", "is ‘i32’", "add i32 %a, 1"],
+    ["br %next", "label %next", "br label %next"],
+    ["ret %sum", "i32 %sum", "ret i32 %sum"],
+    ["ret i64", "trunc", "ret i32 %wide.trunc"],
+  ] as const) {
+    await editor.go(place);
+    await editor.act(title);
+    await editor.line(0, fixed).waitFor();
+  }
+  await editor.open("fenced.ll", "```");
+  await editor.act("Remove the fence");
+  await editor.line(0, "```").waitFor({ state: "detached" });
 });

@@ -132,8 +132,10 @@ export class Workbench {
   async linked(group: number, text: string | RegExp): Promise<void> {
     const isLinked = async (): Promise<boolean> =>
       (await this.overlays(group, text)).some(({ border }) => border !== "0px");
-    for (const start = Date.now(); !(await isLinked()); await this.page.waitForTimeout(50)) {
+    const start = Date.now();
+    while (!(await isLinked())) {
       assert.ok(Date.now() - start < HANG_MS, `${String(text)} is not linked`);
+      await this.page.waitForTimeout(50);
     }
   }
 

@@ -14,7 +14,7 @@ use super::scev::quote;
 use super::{Fact, Names, ranges};
 
 const LONGEST_TEST: usize = 100;
-/// The longest formula that can be read at a glance. A count of 64 bits fits.
+/// The longest name or number that can be read at a glance. A count of 64 bits fits.
 const LONGEST_BRIEF: usize = 20;
 
 /// A trip is one run of the header, so there is one more of them than of backedges taken.
@@ -65,8 +65,9 @@ impl TripCount {
     pub(super) fn new(names: Names, count: LoopCount) -> Self {
         let notation = |count: &Option<Expression>| Some(count.as_ref()?.notation(names));
         let brief = |count: &Option<Expression>| {
-            let formula = count.as_ref()?.brief(names);
-            (formula.chars().count() <= LONGEST_BRIEF).then(|| trips(&formula))
+            let is_plain =
+                |it: &&Expression| matches!(it, Expression::Value(_) | Expression::Text(_));
+            Some(trips(&shortened(&count.as_ref().filter(is_plain)?.brief(names), LONGEST_BRIEF)))
         };
         let most = useful_maximum(&count);
         let bound = brief(&count.symbolic_max).or(most.as_deref().map(trips));
@@ -106,7 +107,7 @@ fn trips(count: &str) -> String {
     if count == "1" { "1 trip".into() } else { format!("{count} trips") }
 }
 
-/// What a long formula comes to, as in "trips depend on %n".
+/// What a formula comes to, as in "trips depend on %n".
 fn dependence(names: Names, count: &Expression) -> String {
     let (mut pending, mut values) = (vec![count], Vec::new());
     while let Some(expression) = pending.pop() {

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Weak};
 
+use document::Severity;
 use itertools::Itertools;
 use tokio::sync::mpsc::Receiver;
 use tokio_util::sync::CancellationToken;
@@ -46,7 +47,11 @@ fn push(snapshot: &Snapshot) {
 
 /// What the editor shows for this version, with notices of what it does not.
 pub fn report(snapshot: &Snapshot) -> Vec<lsp::Diagnostic> {
-    let (diagnostics, left_out) = snapshot.most_severe_diagnostics();
+    let (mut diagnostics, mut left_out) = snapshot.most_severe_diagnostics();
+    let (window, count) = (snapshot.window(), diagnostics.len());
+    diagnostics.retain(|it| it.severity != Severity::Hint || window.intersect(it.range).is_some());
+    // Hints show only in the text, so those out of view are not missed.
+    left_out += if left_out > 0 { count - diagnostics.len() } else { 0 };
     let mut report = diagnostics.iter().map(|found| snapshot.diagnostic(found)).collect_vec();
     if left_out > 0 {
         report.push(notice(format!(

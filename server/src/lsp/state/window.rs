@@ -1,4 +1,5 @@
-//! The part of a large file for which the editor gets tokens, lenses, folds and an outline.
+//! The part of a large file for which the editor gets tokens, lenses, folds, hints and an
+//! outline.
 
 use document::Document;
 use syntax::{TextRange, TextSize};
@@ -50,8 +51,11 @@ impl Snapshot {
             return false;
         }
         focus.line = line;
-        self.context.session.editor.refresh();
-        self.context.session.editor.refresh_tokens();
+        let session = &self.context.session;
+        session.editor.refresh();
+        session.editor.refresh_tokens();
+        session.editor.refresh_diagnostics();
+        self.file.publisher.wake(&session.tasks);
         true
     }
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use anyhow::Result;
+use document::wording::shortened;
 use ide::outline;
 use ide::outline::{Fold, OutlineKind, Symbol};
 use itertools::Itertools;
@@ -14,6 +15,8 @@ use tower_lsp_server::ls_types::{
 use crate::lsp::convert::capabilities::has;
 use crate::lsp::state::Snapshot;
 
+/// An editor asks for the outline after every edit, and C++ names run to thousands of characters.
+const MAX_NAME_IN_LARGE_FILE: usize = 120;
 /// The most folds for a client that names no limit.
 const MAX_FOLDS: usize = 65_000;
 
@@ -56,9 +59,13 @@ pub fn outline(
 
 #[expect(deprecated, reason = "the protocol's type has no default")]
 fn nested(snapshot: &Snapshot, symbol: Symbol) -> lsp::DocumentSymbol {
+    let (name, detail) = match snapshot.is_large() && symbol.kind != OutlineKind::Part {
+        true => (shortened(&symbol.name, MAX_NAME_IN_LARGE_FILE), None),
+        false => (symbol.name, Some(symbol.detail).filter(|detail| !detail.is_empty())),
+    };
     lsp::DocumentSymbol {
-        name: symbol.name,
-        detail: Some(symbol.detail).filter(|detail| !detail.is_empty()),
+        name,
+        detail,
         kind: outline_kind(snapshot, symbol.kind),
         tags: None,
         deprecated: None,
