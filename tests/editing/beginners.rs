@@ -132,7 +132,8 @@ fn each_mistake_has_one_error_and_a_fix_that_llvm_accepts() {
             "{PRELUDE}define i32 @f({parameters}) {{\nentry:\n  %slot = alloca i64\n  {code}\n}}\n"
         )
     };
-    let tables: [(_, &dyn Fn(&str) -> String); 3] = [
+    type Surround<'a> = &'a dyn Fn(&str) -> String;
+    let tables: [(_, Surround); 3] = [
         (STATEMENTS, &|code| function(&format!("{code}\n  ret i32 0"))),
         (ENDINGS, &function),
         (MODULES, &|code| format!("{code}\n")),
@@ -141,8 +142,8 @@ fn each_mistake_has_one_error_and_a_fix_that_llvm_accepts() {
     let mut failures = Vec::new();
     for (table, module) in tables {
         for (wrong, words, right) in table {
-            assert!(llvm::error(&module(wrong)).is_some(), "LLVM accepts {wrong}");
-            assert_eq!(llvm::error(&module(right)), None, "{right}");
+            assert!(llvm::error(module(wrong)).is_some(), "LLVM accepts {wrong}");
+            assert_eq!(llvm::error(module(right)), None, "{right}");
             let outcome = fixed(&mut client, &module(wrong), words);
             if outcome != Ok(module(right)) {
                 failures.push(format!(
@@ -194,9 +195,16 @@ fn pasted_text_has_one_error_that_names_its_cause_and_a_fix_that_cleans_it() {
 }
 
 #[test]
+fn fixes_do_not_feed_each_other_inside_an_unclosed_bracket() {
+    let text = "define void @f(ptr %p) {\n  store i32 1, { ptr %p\n  ret void\n}\n";
+    let project = testing::Project::new().with("a.ll", text);
+    project.run(&["check", "--fix", "--unsafe-fixes", "--no-llvm"]).exits(1);
+}
+
+#[test]
 fn a_slip_of_the_hand_is_not_taken_for_pasted_text() {
     let mut client = Client::launch().without_llvm().start();
-    for slip in ["> ret void", "- ret void", "call void @f(i32 1)(", "; ```\n  rte void"] {
+    for slip in ["> ret void", "- ret void", "call void @f(i32 1)(", "@f()", "; ```\n  rte void"] {
         let text = format!("define void @f() {{\n{slip}\n  ret void\n}}\n");
         let said = Value::from(errors(&mut client.open(&text))).to_string();
         assert!(said.contains("syntax") && !said.contains("this text"), "{said}");

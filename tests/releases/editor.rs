@@ -44,7 +44,10 @@ fn completion_offers_only_what_the_release_reads() {
     let offered = |version: u8, line: &str| {
         let mut client = Client::launch().settings(json!({"llvmVersion": version})).start();
         let mut file = client.open(&function(line));
-        file.at(&format!("{line}$0")).request("completion", json!({})).to_string()
+        // The list of intrinsics may come late.
+        file.at(&format!("{line}$0")).request("completion", json!({}));
+        file.client.idle();
+        file.request("completion", json!({})).to_string()
     };
     for (first, line, word) in [
         (20, "%r = icmp ", "\"samesign\""),

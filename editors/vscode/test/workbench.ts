@@ -173,7 +173,7 @@ export class Workbench {
     await this.retry(this.page.getByPlaceholder("Tool"), () =>
       this.lens(/Tools…/)
         .first()
-        .locator("a")
+        .getByText("Tools…")
         .click(),
     );
     await this.pick(title, title, /Tool/);

@@ -5,12 +5,14 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use syntax::{TextRange, TextSize, lines, range_in, starts_item};
+use syntax::{TextRange, TextSize, lines, range_in};
 
 use crate::{Applicability, Diagnostic, Edit, Fix};
 
 /// The size up to which a text with a syntax error is searched for marks, after every edit.
 pub(super) const MAX_SIZE: TextSize = TextSize::new(1 << 20);
+
+const MAX_NAME_LENGTH: usize = 2048;
 
 struct Paste {
     message: &'static str,
@@ -34,6 +36,11 @@ pub(super) fn diagnose(text: &str, first: &Diagnostic) -> Option<Diagnostic> {
 
 fn paste(message: &'static str, how: Applicability, title: &str, edits: Vec<Edit>) -> Paste {
     Paste { message, fix: Fix::new(how, title, edits) }
+}
+
+#[expect(clippy::disallowed_methods, reason = "a line without its marks is in no tree")]
+fn starts_item(line: &str) -> bool {
+    syntax::starts_item(line)
 }
 
 /// Deletes the first `count` bytes of a line of `text`.
@@ -68,11 +75,13 @@ fn mail(text: &str) -> Option<Paste> {
         Vec::from_iter(all.chunk_by(|one, next| one.starts_with('>') == next.starts_with('>')));
     let is_quoted =
         |run: &[&str]| run[0].starts_with('>') && (run.len() > 1 || starts_item(&run[0][1..]));
-    let clean = |run: &&[&str]| match is_quoted(run) {
-        true => {
-            run.iter().filter_map(|line| Some(cut(text, line, QUOTE.find(line)?.len()))).collect()
+    let unquote = |line: &&str| Some(cut(text, line, QUOTE.find(line)?.len()));
+    let clean = |run: &&[&str]| {
+        if is_quoted(run) {
+            run.iter().filter_map(unquote).collect()
+        } else {
+            comment_out(text, run)
         }
-        false => comment_out(text, run),
     };
     let message = "this text was pasted from a mail, with `>` before its lines";
     let edits = || runs.iter().flat_map(clean).collect();
@@ -153,8 +162,9 @@ fn demangled_names(line: &str) -> Vec<(&str, bool)> {
         next = found.get_match().end();
         is_function |= found.get(1).is_some();
         if let Some(sigil) = found.get(2) {
+            let rest = &line[sigil.end()..];
             let has_list = std::mem::take(&mut is_function);
-            let name = name_at(&line[sigil.end()..], has_list);
+            let name = name_at(&rest[..rest.floor_char_boundary(MAX_NAME_LENGTH)], has_list);
             next = next.max(sigil.end() + name.len());
             let is_special = name.contains(" for ") && name.starts_with(['v', 't', 'V', 'g']);
             let is_qualified = is_special || name.contains("::");

@@ -56,7 +56,14 @@ pub(super) fn missing_types(line: &Line) -> Option<Habit> {
         Opcode::InsertValue => 2,
         _ => usize::MAX,
     };
-    let operands = (start..line.len()).filter(|&at| at == start || line.before(at) == ",");
+    // A comma inside brackets separates the parts of a type or of a constant.
+    let depth = |at| {
+        let count =
+            |marks: [&str; 4]| (start..at).filter(|&it| marks.contains(&line.text(it))).count();
+        count(["(", "[", "{", "<"]).abs_diff(count([")", "]", "}", ">"]))
+    };
+    let operands =
+        (start..line.len()).filter(|&at| at == start || line.before(at) == "," && depth(at) == 0);
     let bare = operands.enumerate().take(count).filter(|&(_, at)| is_bare(at));
     let typed = bare.map(|(place, at)| Some((at, wanted_type(line, opcode, place, at)?)));
     let typed = typed.collect::<Option<Vec<_>>>()?;

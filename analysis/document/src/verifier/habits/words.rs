@@ -175,11 +175,10 @@ pub(super) fn predicate(line: &Line) -> Option<Habit> {
         format!("Use `{predicate}`{assumption}"),
         [Edit::replace(range, predicate)],
     );
-    Some(habit.help(match is_float {
-        true => "a predicate that starts with `o` is false for a NaN, and one with `u` is true",
-        false => {
-            "apart from `eq` and `ne`, a predicate starts with `s` for signed or `u` for unsigned"
-        }
+    Some(habit.help(if is_float {
+        "a predicate that starts with `o` is false for a NaN, and one with `u` is true"
+    } else {
+        "apart from `eq` and `ne`, a predicate starts with `s` for signed or `u` for unsigned"
     }))
 }
 

@@ -59,9 +59,10 @@ pub fn outline(
 
 #[expect(deprecated, reason = "the protocol's type has no default")]
 fn nested(snapshot: &Snapshot, symbol: Symbol) -> lsp::DocumentSymbol {
-    let (name, detail) = match snapshot.is_large() && symbol.kind != OutlineKind::Part {
-        true => (shortened(&symbol.name, MAX_NAME_IN_LARGE_FILE), None),
-        false => (symbol.name, Some(symbol.detail).filter(|detail| !detail.is_empty())),
+    let (name, detail) = if snapshot.is_large() && symbol.kind != OutlineKind::Part {
+        (shortened(&symbol.name, MAX_NAME_IN_LARGE_FILE), None)
+    } else {
+        (symbol.name, Some(symbol.detail).filter(|detail| !detail.is_empty()))
     };
     lsp::DocumentSymbol {
         name,

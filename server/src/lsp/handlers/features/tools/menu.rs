@@ -4,6 +4,7 @@
 
 use document::{Group, PlacedItem, Severity};
 use ide::debug_info::attached;
+use ir::{Key, Namespace};
 use serde_json::{Value, json};
 use syntax::{TextRange, lines};
 use tools::Scope;
@@ -13,7 +14,7 @@ use tower_lsp_server::ls_types::{
 
 use super::code::split_arguments;
 use super::{COMPILE, REDUCE, RUN, RUN_PASSES, SHOW_CFG, ScopeParams, passes};
-use crate::lsp::handlers::feature::{Action, Shelf};
+use crate::lsp::handlers::feature::{Action, Lens, Shelf};
 use crate::lsp::handlers::routes;
 use crate::lsp::state::{Snapshot, UNTRUSTED};
 
@@ -75,6 +76,19 @@ pub(super) fn actions(snapshot: &Snapshot, range: TextRange) -> Vec<Action> {
     actions
         .extend([menu.writing(), menu.reducing(range)].concat().into_iter().map(on(Shelf::Tools)));
     actions
+}
+
+/// A program's entry point has a lens that starts the debugger at once.
+pub(super) fn debug_lens(snapshot: &Snapshot) -> Option<Lens> {
+    let module = snapshot.document.modules().next().filter(|module| !module.is_snapshot())?;
+    let main = module.lookup(Key::named(Namespace::Global, b"main"))?;
+    let is_wanted = snapshot.context.settings().code_lens.tools && snapshot.context.is_trusted();
+    let commands = CommandMenu::for_function(snapshot, main).running();
+    let debug = commands
+        .into_iter()
+        .find(|it| it.command == DEBUG && is_wanted && main.body().is_some())?;
+    let range = main.definition?.range + main.start;
+    Some(Lens { range, command: lsp::Command { title: "Debug".into(), ..debug } })
 }
 
 impl<'a> CommandMenu<'a> {

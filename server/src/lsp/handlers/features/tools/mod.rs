@@ -22,7 +22,7 @@ use tools::{Program, Scope, ToolChoice, ToolInput};
 use tower_lsp_server::ls_types as lsp;
 
 use crate::files;
-use crate::lsp::handlers::feature::{Action, Feature};
+use crate::lsp::handlers::feature::{Action, Feature, Lens};
 use crate::lsp::handlers::routes::Routes;
 use crate::lsp::state::{Product, Recipe, RequestContext, Snapshot, Tool};
 
@@ -53,6 +53,10 @@ impl Feature for Tools {
 
     fn actions(&self, snapshot: &Snapshot, range: TextRange) -> Vec<Action> {
         menu::actions(snapshot, range)
+    }
+
+    fn lenses(&self, snapshot: &Snapshot) -> Vec<Lens> {
+        Vec::from_iter(menu::debug_lens(snapshot))
     }
 
     fn view(&self, snapshot: &Snapshot, recipe: &Recipe, scope: &Scope) -> Option<Result<Product>> {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 use tools::GeneratedText;
 
-use crate::lsp::state::context::RequestContext;
+use super::context::RequestContext;
 use crate::report;
 
 /// The most steps to show.

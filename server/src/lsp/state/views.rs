@@ -1,26 +1,18 @@
 //! Generated text and pictures, shown as read-only `irlens:` documents or as temporary files.
-//!
-//! A live view has a [`Recipe`], from which it is made again for each revision of its document.
-
-mod live;
-mod product;
-mod subject;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
-use live::Liveness;
-pub use live::{ContentParams, Recipe, Tool};
 use parking_lot::Mutex;
-use product::Layout;
-pub use product::{Change, Page, Product};
 use serde_json::{Value, json};
 use tools::GeneratedText;
 use tower_lsp_server::ls_types::{self as lsp, Uri, request};
 use xxhash_rust::xxh3::Xxh3;
 
+use super::live_views::Liveness;
 use super::snapshot::Snapshot;
+use super::view_product::{Change, Layout, Page, Product};
 use crate::sized_cache::SizedCache;
 
 /// The size of all views together, past which the oldest go.
@@ -30,11 +22,11 @@ const BYTES_PER_VIEW: usize = 16 << 10;
 
 pub struct Views(Mutex<SizedCache<u64, Arc<View>>>);
 
-struct View {
-    id: u64,
-    source: Uri,
-    product: Arc<Product>,
-    live: Option<Liveness>,
+pub(super) struct View {
+    pub id: u64,
+    pub source: Uri,
+    pub product: Arc<Product>,
+    pub live: Option<Liveness>,
 }
 
 impl Snapshot {
@@ -65,7 +57,7 @@ impl Snapshot {
     }
 
     /// With `is_apart`, the view opens next to the last one, and does not cover it.
-    fn open(&self, view: &View, is_apart: bool) -> Result<()> {
+    pub(super) fn open(&self, view: &View, is_apart: bool) -> Result<()> {
         let session = &self.context.session;
         if !self.context.capabilities().extensions.views {
             let path =
@@ -101,17 +93,17 @@ impl Snapshot {
 }
 
 impl View {
-    fn page(&self, index: usize) -> Result<&Page> {
+    pub(super) fn page(&self, index: usize) -> Result<&Page> {
         self.product.pages.get(index).context("this step is no longer part of the result")
     }
 
-    fn uri(&self, page: usize) -> Uri {
+    pub(super) fn uri(&self, page: usize) -> Uri {
         let (id, name) = (self.id, &self.product.pages[page].name);
         format!("irlens:///{id:016x}/{page}/{name}").parse().expect("the name needs no escapes")
     }
 
     /// Which side of which change a page is.
-    fn title(&self, page: usize) -> Option<String> {
+    pub(super) fn title(&self, page: usize) -> Option<String> {
         let (side, title) = match &self.product.layout {
             Layout::Page => return None,
             Layout::Diff { title } => (page, title),
@@ -122,7 +114,7 @@ impl View {
     }
 
     /// The kind of view, and the URIs of its pages.
-    fn outline(&self) -> Value {
+    pub(super) fn outline(&self) -> Value {
         match &self.product.layout {
             Layout::Page => json!({"kind": "view", "uri": self.uri(0)}),
             Layout::Diff { title } => {
@@ -142,7 +134,7 @@ impl View {
     }
 
     /// The text for an editor that has no other place to say that it is out of date.
-    fn file_text(&self) -> String {
+    pub(super) fn file_text(&self) -> String {
         let text = &self.product.pages[0].generated.text;
         match self.live.as_ref().and_then(|live| live.failure.as_ref()) {
             Some(failure) => format!("OUT OF DATE: {failure}\n{text}"),
@@ -159,26 +151,26 @@ impl Default for Views {
 
 impl Views {
     /// The view that a URI names, and the index of its page.
-    fn find(&self, uri: &Uri) -> Result<(Arc<View>, usize)> {
+    pub(super) fn find(&self, uri: &Uri) -> Result<(Arc<View>, usize)> {
         let found = address(uri).and_then(|(id, page)| Some((self.0.lock().get(&id)?, page)));
         found.context("this result is no longer kept; run its command again")
     }
 
-    fn insert(&self, id: u64, view: Arc<View>) -> Arc<View> {
+    pub(super) fn insert(&self, id: u64, view: Arc<View>) -> Arc<View> {
         let bytes = view.product.pages.iter().map(Page::size).sum::<usize>() + BYTES_PER_VIEW;
         self.0.lock().insert(id, view.clone(), bytes);
         view
     }
 }
 
-fn identify<const N: usize>(parts: [&str; N]) -> u64 {
+pub(super) fn identify<const N: usize>(parts: [&str; N]) -> u64 {
     let mut hasher = Xxh3::new();
     std::hash::Hash::hash(&parts, &mut hasher);
     hasher.digest()
 }
 
 /// The view's id and the page's index in a URI.
-fn address(uri: &Uri) -> Option<(u64, usize)> {
+pub(super) fn address(uri: &Uri) -> Option<(u64, usize)> {
     let mut parts = uri.path().as_str().split('/').skip(1);
     Some((u64::from_str_radix(parts.next()?, 16).ok()?, parts.next()?.parse().ok()?))
 }

@@ -13,12 +13,13 @@ use serde_json::{Value, json};
 use tools::Scope;
 use tower_lsp_server::ls_types::{Position, Uri};
 
-use super::subject::Subject;
-use super::{Product, View, address, identify};
+use super::context::RequestContext;
+use super::file::Revision;
+use super::snapshot::Snapshot;
+use super::view_product::Product;
+use super::view_subject::Subject;
+use super::views::{View, address, identify};
 use crate::lsp::convert::markdown;
-use crate::lsp::state::context::RequestContext;
-use crate::lsp::state::file::Revision;
-use crate::lsp::state::snapshot::Snapshot;
 
 /// What makes a live view.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
