@@ -147,6 +147,9 @@ impl<'a> Proof<'a, '_, '_> {
         Err(Setback::Unknown(match (doubt, unconfirmed) {
             (Some((_, construct)), _) => Gap::Construct(construct.clone()).to_string(),
             (_, Some(reason)) => format!("the solver has a counterexample, but {reason}"),
+            _ if behaviours[1].accesses.iter().any(|it| it.ty.is_some()) => {
+                Gap::Construct("a change of `!tbaa`".into()).to_string()
+            }
             _ if behaviours[0].memory.reads_uninitialized => {
                 "it depends on whether memory that was never written is `undef` or poison".into()
             }

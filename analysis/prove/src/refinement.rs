@@ -15,15 +15,18 @@ pub(crate) struct Obligation<'a> {
     pub is_about_definedness: bool,
 }
 
-/// One thing that must hold, with the target's values in it.
+/// One thing that must hold, with the values that it compares.
 struct Goal<'a> {
     holds: Term<'a>,
-    hints: Vec<Term<'a>>,
+    hints: Vec<[Term<'a>; 2]>,
 }
 
 struct Comparison<'a, 'b> {
     world: &'b World<'a>,
+    purpose: Purpose,
     goals: Vec<Goal<'a>>,
+    /// The functions differ in a way that may be allowed.
+    excuse: Term<'a>,
 }
 
 pub(crate) fn obligations<'a>(
@@ -31,10 +34,9 @@ pub(crate) fn obligations<'a>(
     [source, target]: &mut [Behaviour<'a>; 2],
     purpose: Purpose,
 ) -> Vec<Obligation<'a>> {
-    let mut comparison = Comparison { world, goals: Vec::new() };
-    comparison.require(
-        source.returns.equals(target.returns) & source.call_count.equals(target.call_count),
-    );
+    let excuse = source.undefined | source.excused | source.exceeds | target.excused;
+    let mut comparison = Comparison { world, purpose, goals: Vec::new(), excuse };
+    comparison.require(source.returns.equals(target.returns));
     let subject = world.subject(Side::Source);
     let types = leaves(&subject.function().signature.result, subject.module.environment())
         .unwrap_or_default();
@@ -44,13 +46,14 @@ pub(crate) fn obligations<'a>(
     comparison.calls(source, target);
     if purpose == Purpose::Prove {
         comparison.calls_without_effects(source, target);
+        comparison.typed_accesses(source, target);
     }
     let (shows, memories) = (source.shows_memory, [source.final_memory, target.final_memory]);
-    comparison.memory([&mut source.memory, &mut target.memory], memories, |_, object| {
-        shows & !World::is_local(object)
+    comparison.memory([&mut source.memory, &mut target.memory], memories, |is_known, object| {
+        shows & is_known & (!World::is_local(object) | world.is_on_heap(object))
     });
 
-    let excuse = source.undefined | source.excused | source.exceeds | target.excused;
+    let excuse = comparison.excuse;
     let claim = Claim { excuse, goal: !target.undefined, hints: Vec::new() };
     let others = grouped(comparison.goals).into_iter().map(|Goal { holds, hints }| Obligation {
         claim: Claim { excuse: excuse | target.exceeds, goal: holds, hints },
@@ -69,8 +72,9 @@ impl<'a> Comparison<'a, '_> {
 
     fn value(&mut self, condition: Term<'a>, ty: &Type, old: Scalar<'a>, new: Scalar<'a>) {
         let matters = condition & !old.poison;
-        let hint =
-            if ty.is_pointer() { self.world.address(Pointer::unpack(new.bits)) } else { new.bits };
+        let number =
+            |bits| if ty.is_pointer() { self.world.address(Pointer::unpack(bits)) } else { bits };
+        let hint = [old.bits, new.bits].map(number);
         for holds in [!new.poison, new.poison | self.are_same(ty, old.bits, new.bits)] {
             self.goals.push(Goal { holds: matters.implies(holds), hints: vec![hint] });
         }
@@ -84,7 +88,17 @@ impl<'a> Comparison<'a, '_> {
         }
         let [a, b] = [old, new].map(Pointer::unpack);
         let [from, to] = [a, b].map(|it| self.world.address(it));
-        old.equals(new) | (a.object.is(0) | from.is(0)) & from.equals(to)
+        old.equals(new)
+            | (a.object.is(0) | from.is(0)) & from.equals(to)
+            | self.may_be_merged(a.object, b.object)
+    }
+
+    /// Two `alloca`s that have not been paired may still stand for each other, so they refute nothing.
+    fn may_be_merged(&self, old: Term<'a>, new: Term<'a>) -> Term<'a> {
+        let differ = World::is_local(old)
+            & (World::is_local(new) | !self.world.is_writable(new))
+            & !old.equals(new);
+        self.world.terms.truth(self.purpose == Purpose::Refute) & differ
     }
 
     /// Whether the callee is the same, and the target promises no more of it.
@@ -93,13 +107,18 @@ impl<'a> Comparison<'a, '_> {
             new.effects.on(kind).or(old.effects.on(kind)) == new.effects.on(kind)
         };
         let promises_no_more = new.promises.iter().all(|it| old.promises.contains(it))
-            && MemoryKind::ALL.iter().all(allows);
+            && MemoryKind::ALL.iter().all(allows)
+            && old.is_barrier() == new.is_barrier();
         let [from, to] = [old, new].map(|it| self.world.address(it.callee));
+        let promises_no_more = promises_no_more || self.purpose == Purpose::Refute;
         self.world.terms.truth(old.form == new.form && promises_no_more) & from.equals(to)
     }
 
     fn calls(&mut self, source: &mut Behaviour<'a>, target: &mut Behaviour<'a>) {
-        let terms = self.world.terms;
+        let (terms, first_goal) = (self.world.terms, self.goals.len());
+        let are_fixed = self.purpose == Purpose::Prove || are_calls_fixed([source, target]);
+        let same_count = source.call_count.equals(target.call_count);
+        self.require(same_count);
         for (old, new) in source.calls.iter().cartesian_product(&target.calls) {
             let (Some(before), Some(after)) = (&old.request, &new.request) else { continue };
             let (Some(first), Some(second)) = (before.index, after.index) else { continue };
@@ -117,16 +136,31 @@ impl<'a> Comparison<'a, '_> {
             for ((ty, old), (_, new)) in before.arguments.iter().zip(&after.arguments) {
                 self.value(both, ty, *old, *new);
             }
-            let pointers = before.arguments.iter().filter(|(ty, _)| ty.is_pointer());
-            let passed = pointers.map(|(_, it)| Pointer::unpack(it.bits).object).collect_vec();
+
             let memories = [before.memory, after.memory];
             self.memory([&mut source.memory, &mut target.memory], memories, |is_known, object| {
-                let is_passed = terms.any(passed.iter().map(|it| it.equals(object)));
+                let is_passed = terms.any(before.readable.iter().map(|it| it.equals(object)));
                 let reads = |kind| terms.truth(before.reads(kind));
                 both & (reads(MemoryKind::Other) & is_known
                     | reads(MemoryKind::Argument) & is_passed)
             });
         }
+        if !are_fixed {
+            self.excuse |= !terms.all(self.goals.drain(first_goal..).map(|it| it.holds));
+        }
+    }
+
+    /// The target claims a type for no access that the source does not claim it for.
+    fn typed_accesses(&mut self, source: &Behaviour<'a>, target: &Behaviour<'a>) {
+        let terms = self.world.terms;
+        let claims = target.accesses.iter().filter(|new| new.ty.is_some()).map(|new| {
+            let earlier = source
+                .accesses
+                .iter()
+                .filter(|old| old.ty == new.ty && old.is_write >= new.is_write);
+            new.reach.implies(terms.any(earlier.map(|old| old.reach & old.is_at(new))))
+        });
+        self.goals.extend(claims.map(|holds| Goal { holds, hints: Vec::new() }));
     }
 
     /// A call may be undefined for some inputs, so the target makes only those that the source makes.
@@ -148,10 +182,11 @@ impl<'a> Comparison<'a, '_> {
                         & terms.all(arguments)
                 });
             let holds = new.reach.implies(terms.any(matches));
-            self.goals.push(Goal {
-                holds,
-                hints: after.arguments.iter().map(|(_, it)| it.bits).collect(),
-            });
+            let alike = requests(source)
+                .filter(|(_, it)| it.callee == after.callee && it.form == after.form);
+            let pairs = alike.flat_map(|(_, before)| before.arguments.iter().zip(&after.arguments));
+            self.goals
+                .push(Goal { holds, hints: pairs.map(|(a, b)| [a.1.bits, b.1.bits]).collect() });
         }
     }
 
@@ -183,8 +218,9 @@ impl<'a> Comparison<'a, '_> {
                 target.observe(world, at[1], &locations),
             );
             let goals = old.iter().zip(&new).map(|(&old, &new)| Goal {
-                holds: is_seen.implies(refines(old, new)),
-                hints: vec![new.value.bits],
+                holds: is_seen
+                    .implies(refines(old, new) | self.may_be_merged(old.object(), new.object())),
+                hints: vec![[old.value.bits, new.value.bits]],
             });
             let (open, mut fixed): (Vec<_>, Vec<_>) =
                 goals.partition(|it| it.holds.has(Choices::all(Side::Source)));
@@ -192,6 +228,18 @@ impl<'a> Comparison<'a, '_> {
             self.goals.extend(open);
         }
     }
+}
+
+/// Whether any change to the calls with effects shows. One that keeps no state of its own may be
+/// moved or merged, so it must be the only one.
+fn are_calls_fixed(behaviours: [&Behaviour; 2]) -> bool {
+    let requests = behaviours.iter().flat_map(|it| it.requests()).map(|(_, request)| request);
+    let (with, without): (Vec<_>, Vec<_>) = requests.partition(|it| it.index.is_some());
+    let is_single =
+        |it: &&Behaviour| it.requests().filter(|(_, it)| it.index.is_some()).count() == 1;
+    let is_ever_pure = with.iter().any(|with| without.iter().any(|it| it.callee == with.callee));
+    let is_one_callee = behaviours.iter().all(is_single) && with[0].callee == with[1].callee;
+    !is_ever_pure && (is_one_callee || with.iter().all(|it| it.is_opaque()))
 }
 
 fn refines<'a>(old: Byte<'a>, new: Byte<'a>) -> Term<'a> {

@@ -1,15 +1,17 @@
 //! The functions that a proof is about.
 
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+
 use document::{Document, Item, Module, PlacedItem, metadata};
 use ir::{
     Attribute, AttributeKind, Body, DataLayout, Entity, Function, Instruction, InstructionId, Key,
-    MemoryEffects, MemoryKind, ModRef, Namespace, TypeSizes, Unsupported,
+    MemoryEffects, MemoryKind, ModRef, Namespace, Reference, TypeSizes, Unsupported,
 };
-use rustc_hash::FxHashSet;
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use syntax::TextRange;
 use syntax::literal::{self, Spelling};
-
-use crate::encode::leaves;
 
 /// A function with a body, and what it means there.
 #[derive(Clone, Copy)]
@@ -99,6 +101,13 @@ impl<'a> Subject<'a> {
         self.document.line_of(range.start()) + 1
     }
 
+    /// Whether only this module can name a global.
+    pub fn is_internal(self, key: Key) -> bool {
+        self.module
+            .lookup(key)
+            .is_some_and(|item| item.entity.symbol().is_some_and(|it| it.linkage.is_local()))
+    }
+
     pub(crate) fn name_of(self, key: Key) -> &'a str {
         self.module.lookup(key).and_then(|item| item.item().name()).unwrap_or("a global")
     }
@@ -144,14 +153,44 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// The function, and the items that its meaning rests on, each with the text that counts.
-    fn dependencies(self) -> Vec<(PlacedItem<'a>, &'a str)> {
-        let (mut seen, mut found) =
-            (FxHashSet::default(), vec![(self.item, self.item.item().text())]);
+    /// A number that only metadata nodes of the same content share.
+    pub(crate) fn digest(self, node: Key) -> Option<u64> {
+        let spelling = self.spelling(self.module.lookup(node)?);
+        Some(FxBuildHasher.hash_one(spelling))
+    }
+
+    /// An item and all that it rests on, spelt without its own name and the numbers of metadata and
+    /// of attribute groups.
+    fn spelling(self, root: PlacedItem<'a>) -> Vec<Cow<'a, str>> {
+        let items = self.dependencies(root);
+        let positions: FxHashMap<_, _> =
+            items.iter().enumerate().map(|(index, it)| (it.0.key(), index)).collect();
+        let is_numbered = |it: &&Reference| {
+            matches!(it.key.namespace(), Namespace::Metadata | Namespace::AttributeGroup)
+        };
+        let mut parts = Vec::new();
+        for (index, &(item, range)) in items.iter().enumerate() {
+            let (item, mut start) = (item.item(), range.start());
+            let own = item.definition.iter().filter(|it| index == 0 || is_numbered(it));
+            let names = own.chain(item.references.iter().filter(is_numbered));
+            for name in names
+                .filter(|it| range.contains_range(it.range))
+                .sorted_by_key(|it| it.range.start())
+            {
+                parts.push(item.text()[TextRange::new(start, name.range.start())].into());
+                parts.push(format!("{:?}", positions.get(&Some(name.key))).into());
+                start = name.range.end();
+            }
+            parts.push(item.text()[TextRange::new(start, range.end())].into());
+        }
+        parts
+    }
+
+    /// An item, and those that its meaning rests on, each with the range of its text that counts.
+    fn dependencies(self, root: PlacedItem<'a>) -> Vec<(PlacedItem<'a>, TextRange)> {
+        let (mut seen, mut found) = (FxHashSet::default(), vec![(root, root.entity_range)]);
         let mut next = 0;
-        while let Some(&(user, _)) = found.get(next) {
-            let counted = if next == 0 { user.entity_range } else { user.interface_range() };
-            found[next].1 = &user.item().text()[counted];
+        while let Some(&(user, counted)) = found.get(next) {
             next += 1;
             let references =
                 user.item().references.iter().filter(|it| counted.contains_range(it.range));
@@ -161,14 +200,18 @@ impl<'a> Subject<'a> {
             let is_debug_info = |item: &PlacedItem| {
                 matches!(item.entity, Entity::Metadata(_)) && metadata::is_specialized(item)
             };
-            found.extend(items.filter(|item| !is_debug_info(item)).map(|item| (item, "")));
+            found.extend(
+                items
+                    .filter(|item| !is_debug_info(item))
+                    .map(|item| (item, item.interface_range())),
+            );
         }
         found
     }
 
     /// Why the lowered form will not do for a proof, if it will not.
     fn flaw(self) -> Option<String> {
-        self.dependencies().into_iter().find_map(|(item, _)| {
+        self.dependencies(self.item).into_iter().find_map(|(item, _)| {
             let name = item.item().name().unwrap_or("an item");
             match item.unsupported {
                 Some(Unsupported::OldSyntax) => {
@@ -186,14 +229,9 @@ impl<'a> Subject<'a> {
 
 /// Why two functions cannot be compared, if they cannot.
 pub(crate) fn mismatch([source, target]: [Subject; 2]) -> Option<String> {
-    let types = |it: Subject| {
-        let signature = &it.function.signature;
-        let types = signature.parameters.iter().chain([&signature.result]);
-        Vec::from_iter(types.map(|ty| leaves(ty, it.module.environment()).ok()))
-    };
     let [old, new] = [source, target].map(|it| &it.function.signature);
     source.flaw().or_else(|| target.flaw()).or_else(|| {
-        if old != new || types(source) != types(target) {
+        if old != new {
             Some(format!("the signatures differ: `{old}` and `{new}`"))
         } else {
             (!source.layout.places_types_like(target.layout))
@@ -204,12 +242,6 @@ pub(crate) fn mismatch([source, target]: [Subject; 2]) -> Option<String> {
 
 /// Whether the functions, but for their names, and all that they rest on are spelt the same.
 pub(crate) fn are_identical(subjects: [Subject; 2]) -> bool {
-    let [old, new] = subjects.map(|subject| {
-        let (item, name) = (subject.item.item(), subject.item.definition?.range);
-        let (start, end) = (item.entity_range.start(), item.entity_range.end());
-        let own = [TextRange::new(start, name.start()), TextRange::new(name.end(), end)];
-        let others = subject.dependencies().into_iter().skip(1).map(|(_, text)| text);
-        Some(Vec::from_iter(own.map(|range| &item.text()[range]).into_iter().chain(others)))
-    });
-    old.is_some() && old == new
+    let [old, new] = subjects.map(|subject| subject.spelling(subject.item));
+    old == new
 }

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use document::listing::Listing;
 use document::{Document, Edit, Module};
 use ir::{Key, Namespace};
@@ -16,19 +16,19 @@ use tools::{PassRunner, Pipelines};
 use super::report::Report;
 use super::{Prover, Unit};
 
-/// The passes that rely on seeing every use of what is internal to a module.
-const INTERPROCEDURAL: [&str; 11] = [
+/// Parts of the names of the passes, and of their classes, that rely on seeing every use of what is
+/// internal to a module.
+const INTERPROCEDURAL: [&str; 10] = [
     "argpromotion",
+    "argumentpromotion",
     "attributor",
-    "called-value-propagation",
-    "deadargelim",
-    "function-attrs",
+    "calledvalue",
+    "deadarg",
+    "functionattrs",
     "globalopt",
     "ipsccp",
-    "openmp-opt",
-    "rpo-function-attrs",
-    "constmerge",
-    "mergefunc",
+    "merge",
+    "openmpopt",
 ];
 
 /// A module before and after a pipeline, both as LLVM prints them.
@@ -60,11 +60,16 @@ impl<'a> Optimization<'a> {
         })
     }
 
-    /// The functions that have a body before and after.
-    pub fn functions(&self) -> Vec<Key> {
+    /// The functions that have a body before and after: all of them, or the one that is `wanted`.
+    pub fn functions(&self, wanted: Option<Key>) -> Result<Vec<Key>> {
         let (before, after) = (unit(&self.before), unit(&self.after));
-        let keys = before.iter().flat_map(Unit::functions).filter_map(|it| it.item.key());
-        keys.filter(|&key| after.as_ref().is_some_and(|it| it.function(key).is_some())).collect()
+        let mut keys =
+            before.iter().flat_map(Unit::functions).filter_map(|it| it.item.key()).collect_vec();
+        keys.retain(|&key| {
+            wanted.is_none_or(|it| it == key) && after.iter().any(|it| it.function(key).is_some())
+        });
+        ensure!(!keys.is_empty(), "no function has a body both before and after the passes");
+        Ok(keys)
     }
 
     pub fn prove(&self, key: Key, prover: &Prover) -> Option<Report> {
@@ -74,7 +79,8 @@ impl<'a> Optimization<'a> {
         }
         let mut report = self.first_wrong(key, prover).unwrap_or(whole);
         let is_alone = report.pass.as_ref().is_some_and(|pass| {
-            !is_compound(pass) && !INTERPROCEDURAL.iter().any(|it| pass.starts_with(it))
+            let letters = pass.to_lowercase().replace('-', "");
+            !is_compound(pass) && !INTERPROCEDURAL.iter().any(|it| letters.contains(it))
         });
         let before = unit(&self.before)?;
         let source = before.function(key)?;
@@ -159,10 +165,8 @@ fn is_compound(element: &str) -> bool {
 
 /// Whether a function, or a global that it names, can be used only within its module.
 fn rests_on_internals(function: Subject) -> bool {
-    let named = function.item.references.iter().filter_map(|it| function.module.lookup(it.key));
-    named
-        .chain([function.item])
-        .any(|item| item.entity.symbol().is_some_and(|it| it.linkage.is_local()))
+    let named = function.item.references.iter().chain(&function.item.definition);
+    named.into_iter().any(|it| function.is_internal(it.key))
 }
 
 /// Each start of a pipeline, with the name of its last element.
@@ -180,7 +184,8 @@ fn prefixes(pipeline: &Pipeline, named: &Pipelines) -> Vec<(String, Pipeline)> {
                 });
                 for element in elements.flatten() {
                     start.push(element.clone());
-                    found.push((element, start.clone()));
+                    let name = if is_compound(&element) { &element } else { stem(&element) };
+                    found.push((name.into(), start.clone()));
                 }
             }
             Stage::Repeat { name, .. } => {

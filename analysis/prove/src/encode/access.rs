@@ -1,125 +1,50 @@
-//! `alloca`, `load`, `store` and the intrinsics on memory.
+//! `load`, `store` and the intrinsics that fill and copy memory.
 
-use ir::{
-    AttachmentKind, Entity, Flag, Instruction, InstructionId, Key, MemoryKind, ModRef, Opcode,
-    StructBodies, Type, ValueId,
-};
+use ir::{AttachmentKind, Entity, Flag, Instruction, Key, MemoryKind, ModRef, Opcode, Type};
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memory::{Change, same_object};
-use super::pointer::{OBJECT_BITS, TAG_BITS, UNKNOWN_TAG};
-use super::vector::join;
-use super::world::{Name, Object};
-use super::{Byte, Encoder, Gap, Pointer, Result, Scalar, Value, World, unmodelled};
-use crate::Subject;
+use super::pointer::UNKNOWN_TAG;
+use super::world::by_cases;
+use super::{Byte, Encoder, Gap, Pointer, Purpose, Result, Scalar, Value, World, unmodelled};
 use crate::smt::{ChoiceKind, Op, Side, Term};
 
 /// The most bytes of one load, store or constant global.
-const MAX_BYTES: u64 = 4096;
+pub(super) const MAX_BYTES: u64 = 4096;
 
-/// An access that `noalias` is checked against.
-pub(super) struct Access<'a> {
-    reach: Term<'a>,
+pub struct Access<'a> {
+    pub reach: Term<'a>,
     pointer: Pointer<'a>,
-    length: Term<'a>,
-    is_write: bool,
+    pub length: Term<'a>,
+    pub is_write: bool,
+    /// A digest of its `!tbaa`, which is the same in any module.
+    pub ty: Option<u64>,
 }
 
-/// For each `alloca` whose address may leave its function: the one that it is named by, and the
-/// alignment of the two.
-pub(super) struct Escaping(FxHashMap<(Side, InstructionId), ((Side, InstructionId), u64)>);
-
-impl Escaping {
-    /// Pairs the `alloca`s of the two functions by name, and then in order.
-    pub(super) fn new(subjects: [Subject; 2]) -> Self {
-        let [mut sources, mut targets] = subjects.map(escaping_allocas);
-        let mut found = FxHashMap::default();
-        for by_name in [true, false] {
-            sources.retain(|source| {
-                let is_alike = |it: &Alloca| {
-                    it.size == source.size
-                        && it.alignment >= source.alignment
-                        && (!by_name || it.name == source.name)
-                };
-                let Some(target) = targets.iter().position(is_alike).map(|at| targets.remove(at))
-                else {
-                    return true;
-                };
-                let shared = ((Side::Source, source.id), target.alignment);
-                found.extend([
-                    ((Side::Source, source.id), shared),
-                    ((Side::Target, target.id), shared),
-                ]);
-                false
-            });
-        }
-        for (side, alone) in [(Side::Source, sources), (Side::Target, targets)] {
-            found.extend(alone.iter().map(|it| ((side, it.id), ((side, it.id), it.alignment))));
-        }
-        Self(found)
+impl<'a> Access<'a> {
+    pub fn is_at(&self, other: &Self) -> Term<'a> {
+        let (p, q) = (self.pointer, other.pointer);
+        same_object(p.object, q.object)
+            & p.offset.equals(q.offset)
+            & self.length.equals(other.length)
     }
-}
 
-struct Alloca {
-    id: InstructionId,
-    name: Key,
-    /// The size, if it is constant.
-    size: Option<u64>,
-    alignment: u64,
-}
-
-fn alloca_alignment(subject: Subject, alloca: &Instruction) -> u64 {
-    let (sizes, ty) = (subject.sizes(), alloca.written_type());
-    alloca.alignment.or(sizes.preferred_alignment(ty)).or(sizes.alignment(ty)).unwrap_or(1).max(1)
-}
-
-fn escaping_allocas(subject: Subject) -> Vec<Alloca> {
-    use Opcode::*;
-    let body = subject.body();
-    let mut pending = Vec::new();
-    for user in body.instructions.iter() {
-        let is_lifetime = subject.callee_name(user).is_some_and(|name| {
-            ["llvm.lifetime.", "llvm.memset.", "llvm.memcpy.", "llvm.memmove."]
-                .iter()
-                .any(|it| name.starts_with(it))
-        });
-        pending.extend(match user.opcode {
-            GetElementPtr | BitCast | Select | Phi | Freeze | Load | ICmp => &[],
-            Store => &user.operands[..1],
-            _ if is_lifetime => &[],
-            _ => &user.operands[..],
-        });
+    /// Whether both happen, and one writes a byte that the other touches.
+    fn conflicts_with(&self, other: &Self) -> Term<'a> {
+        let (p, q) = (self.pointer, other.pointer);
+        let overlap =
+            (p.offset - q.offset).below(other.length) | (q.offset - p.offset).below(self.length);
+        let writes = self.reach.terms.truth(self.is_write || other.is_write);
+        writes & self.reach & other.reach & same_object(p.object, q.object) & overlap
     }
-    let mut escaping = FxHashSet::<ValueId>::default();
-    while let Some(operand) = pending.pop() {
-        if operand.value().is_some_and(|value| escaping.insert(value)) {
-            let derived = body
-                .defining(operand)
-                .filter(|it| matches!(it.opcode, GetElementPtr | BitCast | Select | Phi | Freeze));
-            pending.extend(derived.into_iter().flat_map(|it| it.operands.iter()));
-        }
-    }
-    let allocas = body.instructions.entries().filter(|(_, it)| it.opcode == Alloca);
-    let allocas = allocas.filter_map(|(id, alloca)| {
-        let name = body[alloca.result.filter(|it| escaping.contains(it))?].name.key;
-        let count = alloca.operands.first().map_or(Some(1), |it| u64::try_from(it.integer()?).ok());
-        let size = subject
-            .sizes()
-            .size(alloca.written_type())
-            .zip(count)
-            .and_then(|(a, b)| a.checked_mul(b));
-        Some(self::Alloca { id, name, size, alignment: alloca_alignment(subject, alloca) })
-    });
-    allocas.collect()
 }
 
 impl<'a> Encoder<'a, '_> {
-    fn change_memory(&mut self, change: Change<'a>) {
+    pub(super) fn change_memory(&mut self, change: Change<'a>) {
         self.state.memory = self.out.memory.change(self.state.memory, change);
     }
 
-    fn length(&self, bytes: u64) -> Term<'a> {
+    pub(super) fn length(&self, bytes: u64) -> Term<'a> {
         self.terms.number(bytes, self.world.pointer_bits)
     }
 
@@ -142,94 +67,14 @@ impl<'a> Encoder<'a, '_> {
             !variable.symbol.linkage.is_replaceable() && !variable.is_externally_initialized;
         match self.constant(value).and_then(|scalars| self.bytes_of(&value.ty, &scalars)) {
             Ok(bytes) if is_final => _ = self.out.memory.constants.insert(object, bytes.into()),
+            Err(gap @ Gap::Construct(_)) => return Err(gap),
             _ => {
                 let construct = format!("the value of `{}`", self.subject.name_of(key));
                 self.out.doubts.push((self.terms.truth(true), construct));
-                self.out.excused |= self.terms.truth(self.mode.purpose == super::Purpose::Refute);
+                self.out.excused |= self.terms.truth(self.mode.purpose == Purpose::Refute);
             }
         }
         Ok(object)
-    }
-
-    pub(super) fn alloca(
-        &mut self,
-        id: InstructionId,
-        alloca: &Instruction,
-        operands: &[Value<'a>],
-    ) -> Result<Vec<Scalar<'a>>> {
-        self.leaves(&alloca.ty)?;
-        if let Some(flag) = alloca.flags.iter().next() {
-            return unmodelled(format!("`{}`", flag.name()));
-        }
-        let mut size = self.length(self.size(alloca.written_type())?);
-        if let Some(count) = operands.first() {
-            let count = self.require_defined(count[0]);
-            let narrow = count.resize(size.width(), false);
-            let is_cut =
-                !count.resize(count.width().max(size.width()), false).fits(size.width(), false);
-            // No stack has room for this.
-            let is_huge = is_cut | narrow.overflows(&Op::Mul, size, false) | (narrow * size).sign();
-            self.out.excused |= self.state.reach & is_huge;
-            size = narrow * size;
-        }
-        let size = size.extract(0, size.width() - 1).resize(size.width(), false);
-        let run = *self.allocations.entry(id).and_modify(|runs| *runs += 1).or_default();
-        let shared = self.world.escaping.0.get(&(self.side, id)).copied();
-        let ((side, named_by), alignment) =
-            shared.unwrap_or(((self.side, id), alloca_alignment(self.subject, alloca)));
-        let object = self.local_object(
-            Name::Stack(side, named_by, run, size),
-            size,
-            alignment,
-            shared.is_none(),
-        )?;
-        let starts_it = |call: &Instruction| {
-            self.subject
-                .callee_name(call)
-                .is_some_and(|name| name.starts_with("llvm.lifetime.start"))
-                && call.arguments().last().is_some_and(|it| it.value() == alloca.result)
-        };
-        if self.body.instructions.iter().any(starts_it) {
-            self.change_memory(Change::Lifetime { object, is_live: false });
-        }
-        Ok(vec![Scalar::defined(Pointer::start_of(object, self.world).pack())])
-    }
-
-    fn local_object(
-        &self,
-        name: Name<'a>,
-        size: Term<'a>,
-        alignment: u64,
-        is_private: bool,
-    ) -> Result<Term<'a>> {
-        let object = Object {
-            name,
-            size,
-            may_be_larger: false,
-            may_be_merged: false,
-            alignment,
-            is_writable: true,
-        };
-        self.world.add(object, is_private)
-    }
-
-    /// The copy that the `byval` parameter at `index` points to.
-    pub(super) fn copy_argument(
-        &mut self,
-        index: usize,
-        from: Scalar<'a>,
-        ty: &Type,
-        alignment: Option<u64>,
-    ) -> Result<Scalar<'a>> {
-        let (from, length) =
-            (Pointer::unpack(self.require_defined(from)), self.length(self.size(ty)?));
-        let is_valid = self.is_dereferenceable(from, length);
-        self.undefined_if(!is_valid);
-        let alignment = alignment.or(self.sizes.alignment(ty)).unwrap_or(1);
-        let object = self.local_object(Name::Copy(index), length, alignment, false)?;
-        let at = Pointer { tag: from.tag, ..Pointer::start_of(object, self.world) };
-        self.change_memory(Change::Copy { at, length, from });
-        Ok(Scalar::defined(at.pack()))
     }
 
     pub(super) fn is_dereferenceable(
@@ -237,22 +82,32 @@ impl<'a> Encoder<'a, '_> {
         pointer: Pointer<'a>,
         length: Term<'a>,
     ) -> Term<'a> {
+        let is_live = self.out.memory.is_live(self.world, self.state.memory, pointer.object);
+        self.is_in_bounds(pointer, length) & (length.is(0) | is_live)
+    }
+
+    fn is_in_bounds(&self, pointer: Pointer<'a>, length: Term<'a>) -> Term<'a> {
         let size = self.world.size(pointer.object);
         let fits = length.at_most(size) & pointer.offset.at_most(size - length);
-        let is_allowed = self.terms.truth(self.subject.has_attribute("null_pointer_is_valid"))
-            | !pointer.object.is(0);
-        length.is(0)
-            | fits
-                & is_allowed
-                & self.out.memory.is_live(self.world, self.state.memory, pointer.object)
+        let has_valid_null = self.terms.truth(self.subject.has_attribute("null_pointer_is_valid"));
+        length.is(0) | fits & (has_valid_null | !pointer.object.is(0))
     }
 
     /// Checks an access to `length` bytes.
     pub(super) fn access(&mut self, pointer: Pointer<'a>, length: Term<'a>, is_write: bool) {
         let (terms, world, is_real) = (self.terms, self.world, !length.is(0));
-        let is_valid = self.is_dereferenceable(pointer, length);
-        let is_constant = !world.is_writable(pointer.object);
-        self.undefined_if(!is_valid | terms.truth(is_write) & is_real & is_constant);
+        let is_dead = is_real & !self.out.memory.is_live(world, self.state.memory, pointer.object);
+        let is_constant = is_real & !world.is_writable(pointer.object);
+        // Since LLVM 22, what is read from an `alloca` outside its lifetime is merely poison.
+        let is_spared = terms.truth(!is_write)
+            & World::is_local(pointer.object)
+            & !world.is_on_heap(pointer.object);
+        self.maybe_undefined_if(is_dead & is_spared, "a read outside an `alloca`'s lifetime");
+        self.undefined_if(
+            !self.is_in_bounds(pointer, length)
+                | is_dead & !is_spared
+                | terms.truth(is_write) & is_constant,
+        );
 
         let effects = self.subject.memory_effects();
         let forbids = |access: ModRef| {
@@ -269,7 +124,7 @@ impl<'a> Encoder<'a, '_> {
         let is_forbidden =
             is_unknown.select(argument & other, pointer.tag.is(0).select(other, argument));
         // Nothing can tell that a constant is read.
-        let is_constant_global = super::world::by_cases(pointer.object, &mut |it| {
+        let is_constant_global = by_cases(pointer.object, &mut |it| {
             terms.truth(world.object(it).is_some_and(|it| !it.is_writable))
         });
         self.undefined_if(is_shared & is_forbidden & !is_constant_global);
@@ -278,18 +133,19 @@ impl<'a> Encoder<'a, '_> {
         }
         let forbidding =
             if is_write { ["readnone", "readonly"] } else { ["readnone", "writeonly"] };
-        let access = Access { reach: self.state.reach & is_real, pointer, length, is_write };
+        let access =
+            Access { reach: self.state.reach & is_real, pointer, length, is_write, ty: None };
         for (parameter, &tag) in self.subject.function().parameters.iter().zip(&world.tags) {
             let has = |name| parameter.attributes.iter().any(|it| it.is(name));
             if forbidding.into_iter().any(has) {
                 self.undefined_if(is_real & pointer.tag.is(tag));
             }
             if has("noalias") {
-                let clashes = self.accesses.iter().map(|earlier| clash(earlier, &access, tag));
+                let clashes = self.out.accesses.iter().map(|earlier| clash(earlier, &access, tag));
                 self.out.undefined |= terms.any(clashes);
             }
         }
-        self.accesses.push(access);
+        self.out.accesses.push(access);
     }
 
     /// The address of a load or a store, once it is checked.
@@ -308,25 +164,54 @@ impl<'a> Encoder<'a, '_> {
         let pointer = Pointer::unpack(self.require_defined(pointer));
         let is_aligned =
             self.is_aligned(pointer, self.sizes.access_alignment(access, ty).unwrap_or(1));
-        if size == 0 {
-            return unmodelled("an access to no bytes");
-        }
-        self.undefined_if(!is_aligned);
+        self.undefined_if(!is_aligned & self.terms.truth(size > 0));
         self.access(pointer, self.length(size), access.opcode == Opcode::Store);
         self.doubt_aliasing_metadata(access);
+        if let Some(attachment) = access.attachment(AttachmentKind::Tbaa) {
+            let Some(ty) = attachment.node().and_then(|key| self.subject.digest(key)) else {
+                return unmodelled("this `!tbaa`");
+            };
+            self.note_type(ty);
+        }
         Ok((pointer, size))
+    }
+
+    /// Gives the last access a type. Which types may alias is not modelled, so any two may not.
+    fn note_type(&mut self, ty: u64) {
+        let Some((last, earlier)) = self.out.accesses.split_last_mut() else { return };
+        last.ty = Some(ty);
+        let others = earlier.iter().filter(|it| it.ty.is_some_and(|other| other != ty));
+        if self.side == Side::Source {
+            let clashes = self.terms.any(others.map(|it| it.conflicts_with(last)));
+            self.maybe_undefined_if(clashes, "`!tbaa`");
+        }
     }
 
     pub(super) fn doubt_aliasing_metadata(&mut self, access: &Instruction) {
         use AttachmentKind::*;
         for kind in [Tbaa, TbaaStruct, NoAlias, InvariantLoad, InvariantGroup, Captures] {
-            if access.attachment(kind).is_some() {
+            let is_checked = kind == Tbaa && access.opcode != Opcode::Call;
+            if access.attachment(kind).is_some() && !is_checked {
                 self.maybe_undefined_if(self.terms.truth(true), format!("`!{kind}`"));
             }
         }
     }
 
     pub(super) fn read(&mut self, pointer: Pointer<'a>, size: u64) -> Vec<Byte<'a>> {
+        let cases = [pointer.object, pointer.offset].map(|it| it.as_op::<3>(&Op::Ite));
+        // A load through a `select` of two pointers then looks like a `select` of two loads.
+        if let [Some([condition, a, b]), Some([same, c, d])] = cases
+            && condition == same
+            && [a, b].iter().all(|it| it.as_op::<3>(&Op::Ite).is_none())
+        {
+            let [then, otherwise] = [(a, c), (b, d)]
+                .map(|(object, offset)| self.read(Pointer { object, offset, ..pointer }, size));
+            return then
+                .into_iter()
+                .zip(otherwise)
+                .map(|(a, b)| Byte::select(condition, a, b))
+                .collect();
+        }
         let locations =
             (0..size).map(|index| (pointer.object, pointer.offset.plus(index))).collect_vec();
         self.out.memory.observe(self.world, self.state.memory, &locations)
@@ -352,7 +237,7 @@ impl<'a> Encoder<'a, '_> {
         let ty = &store.operands[0].ty;
         let (at, _) = self.address(store, pointer[0], ty)?;
         for pointer in self.pointers_in(ty, value)? {
-            self.escape(pointer);
+            self.may_escape(pointer);
             if !World::is_private(at.object).is_ones() {
                 self.lose_track(pointer, |_| true);
             }
@@ -368,7 +253,14 @@ impl<'a> Encoder<'a, '_> {
         Ok(pointers.map(|(_, scalar)| Pointer::unpack(scalar.bits)).collect())
     }
 
-    /// Notes that other functions may know a pointer's object from now on.
+    /// As [`Self::escape`], where others may just as well never learn of the pointer.
+    pub(super) fn may_escape(&mut self, pointer: Pointer<'a>) {
+        if self.mode.purpose == Purpose::Prove {
+            self.escape(pointer);
+        }
+    }
+
+    /// Notes that other functions know a pointer's object from now on.
     pub(super) fn escape(&mut self, pointer: Pointer<'a>) {
         if !World::is_local(pointer.object).is_zero() {
             let object =
@@ -377,122 +269,23 @@ impl<'a> Encoder<'a, '_> {
         }
     }
 
-    /// The parts of an aggregate, each with its offset.
-    fn parts(&self, ty: &Type) -> Result<Vec<(usize, Type)>> {
-        if let Type::Array(array) = ty {
-            let size = self.size(&array.element)?;
-            return Ok((0..array.count)
-                .map(|it| ((it * size) as usize, array.element.clone()))
-                .collect());
-        }
-        let fields = self.subject.module.environment().fields(ty);
-        let (Some(layout), Some(fields)) = (self.sizes.structure(ty), fields) else {
-            return unmodelled(format!("the layout of `{ty}`"));
-        };
-        Ok(layout.offsets.iter().map(|&it| it as usize).zip(fields.types.iter().cloned()).collect())
-    }
-
-    fn bytes_of(&mut self, ty: &Type, value: &[Scalar<'a>]) -> Result<Vec<Byte<'a>>> {
-        if ty.is_aggregate() {
-            let size = Some(self.size(ty)?).filter(|&size| size <= MAX_BYTES).ok_or(Gap::Size)?;
-            let (mut bytes, mut rest) = (Vec::new(), value);
-            for (offset, part) in self.parts(ty)? {
-                let own;
-                (own, rest) = rest.split_at(self.leaves(&part)?.len());
-                bytes.resize_with(offset, || self.out.memory.uninitialized());
-                bytes.extend(self.bytes_of(&part, own)?);
-            }
-            bytes.resize_with(size as usize, || self.out.memory.uninitialized());
-            return Ok(bytes);
-        }
-        if ty.scalar().is_pointer() {
-            let lanes = value.iter().flat_map(|&lane| {
-                let pointer = Pointer::unpack(lane.bits);
-                let bytes =
-                    self.regroup(&[Scalar { bits: self.world.address(pointer), ..lane }], 8);
-                bytes.into_iter().map(move |value| Byte { value, provenance: pointer.provenance() })
-            });
-            return Ok(lanes.collect());
-        }
-        let mut lanes = value.to_vec();
-        let width = lanes[0].bits.width();
-        if !width.is_multiple_of(8) {
-            self.require_even_poison(ty, &lanes)?;
-            let total = width * lanes.len() as u32;
-            lanes = self.regroup(&lanes, total);
-            if let padding @ 1.. = total.next_multiple_of(8) - total {
-                lanes[0].bits = self.terms.input("padding", &[], padding).concat(lanes[0].bits);
-            }
-        }
-        Ok(self.regroup(&lanes, 8).into_iter().map(Byte::plain).collect())
-    }
-
-    /// A byte is poison as a whole, which will not do for lanes that share one.
-    fn require_even_poison(&self, ty: &Type, lanes: &[Scalar]) -> Result<()> {
-        if lanes.iter().map(|it| it.poison).all_equal() {
-            return Ok(());
-        }
-        unmodelled(format!("poison in a `{ty}` in memory"))
-    }
-
-    fn value_of(&mut self, ty: &Type, bytes: &[Byte<'a>]) -> Result<Vec<Scalar<'a>>> {
-        if ty.is_aggregate() {
-            let mut value = Vec::new();
-            for (offset, part) in self.parts(ty)? {
-                let size = self.sizes.store_size(&part).ok_or(Gap::Size)? as usize;
-                value.extend(self.value_of(&part, &bytes[offset..offset + size])?);
-            }
-            return Ok(value);
-        }
-        let leaves = self.leaves(ty)?;
-        if leaves[0].is_pointer() {
-            return Ok(bytes
-                .chunks(bytes.len() / leaves.len())
-                .map(|it| self.pointer_from(it))
-                .collect());
-        }
-        self.expect_plain(bytes);
-        let (width, mut lanes) =
-            (self.world.width(&leaves[0]), bytes.iter().map(|it| it.value).collect_vec());
-        if !width.is_multiple_of(8) {
-            lanes = self.regroup(&lanes, 8 * bytes.len() as u32);
-            lanes[0].bits = lanes[0].bits.extract(0, width * leaves.len() as u32);
-            if leaves.len() > 1 && !lanes[0].poison.is_constant() {
-                return unmodelled(format!("poison in a `{ty}` in memory"));
-            }
-        }
-        Ok(self.regroup(&lanes, width))
-    }
-
-    pub(super) fn expect_plain(&mut self, bytes: &[Byte<'a>]) {
-        let has_pointer =
-            self.terms.any(bytes.iter().map(|it| !it.value.poison & !it.object().is(0)));
-        self.inexact_if(has_pointer, "reading a pointer as a number");
-    }
-
-    fn pointer_from(&mut self, bytes: &[Byte<'a>]) -> Scalar<'a> {
-        let address = self
-            .regroup(&bytes.iter().map(|it| it.value).collect_vec(), self.world.pointer_bits)[0];
-        let first = bytes[0].provenance;
-        let is_whole = self.terms.all(bytes.iter().map(|it| it.provenance.equals(first)));
-        let provenance = is_whole.select(first, first.like(0));
-        let (tag, object) =
-            (provenance.extract(OBJECT_BITS, TAG_BITS), provenance.extract(0, OBJECT_BITS));
-        let is_number = !address.poison & (!is_whole | object.is(0) & !address.bits.is(0));
-        self.inexact_if(is_number, "reading a number as a pointer");
-        self.out.memory.loaded_objects.push(object);
-        let offset = address.bits - self.world.base(object);
-        Scalar { bits: join([offset, tag.concat(object)].into_iter()), ..address }
-    }
-
     /// `llvm.memset`, `llvm.memcpy` and `llvm.memmove`
-    pub(super) fn transfer(&mut self, name: &str, arguments: &[Value<'a>]) -> Result<()> {
+    pub(super) fn transfer(
+        &mut self,
+        name: &str,
+        call: &Instruction,
+        arguments: &[Value<'a>],
+    ) -> Result<()> {
         let [to, source, length, is_volatile] = arguments else {
             return unmodelled(format!("this form of `llvm.{name}`"));
         };
         if !is_volatile[0].bits.is_zero() {
             return unmodelled(format!("a volatile `llvm.{name}`"));
         }
+        let pointers = call.arguments().iter().zip(arguments).filter(|(it, _)| it.ty.is_pointer());
+        let objects = pointers.map(|(_, it)| World::is_local(Pointer::unpack(it[0].bits).object));
+        let is_tail = self.terms.truth(call.flags.contains(Flag::Tail));
+        self.maybe_undefined_if(is_tail & self.terms.any(objects), "`tail`");
         let wide = self.require_defined(length[0]);
         let length = wide.resize(self.world.pointer_bits, false);
         self.undefined_if(!length.resize(wide.width(), false).equals(wide));
@@ -527,28 +320,6 @@ impl<'a> Encoder<'a, '_> {
         self.access(pointer, length, is_write);
         pointer
     }
-
-    /// `llvm.lifetime.start` and `llvm.lifetime.end`
-    pub(super) fn lifetime(
-        &mut self,
-        call: &Instruction,
-        pointer: Scalar<'a>,
-        is_live: bool,
-    ) -> Result<()> {
-        let operand = call.arguments().last();
-        if operand
-            .and_then(|it| self.body.defining(it))
-            .is_some_and(|it| it.opcode == Opcode::Alloca)
-        {
-            self.change_memory(Change::Lifetime {
-                object: Pointer::unpack(pointer.bits).object,
-                is_live,
-            });
-        } else if !pointer.poison.is_ones() {
-            return unmodelled("the lifetime of what is no `alloca`");
-        }
-        Ok(())
-    }
 }
 
 /// Whether two accesses break the `noalias` of the parameter with this tag.
@@ -556,10 +327,6 @@ fn clash<'a>(a: &Access<'a>, b: &Access<'a>, tag: u32) -> Term<'a> {
     let (p, q) = (a.pointer, b.pointer);
     let only =
         |p: Pointer<'a>, q: Pointer<'a>| p.tag.is(tag) & !q.tag.is(tag) & !q.tag.is(UNKNOWN_TAG);
-    let may_clash = p.tag.terms.truth(a.is_write || b.is_write) & (only(p, q) | only(q, p));
-    if may_clash.is_zero() {
-        return may_clash;
-    }
-    let overlap = (p.offset - q.offset).below(b.length) | (q.offset - p.offset).below(a.length);
-    may_clash & a.reach & b.reach & same_object(p.object, q.object) & overlap
+    let may_clash = only(p, q) | only(q, p);
+    if may_clash.is_zero() { may_clash } else { may_clash & a.conflicts_with(b) }
 }

@@ -54,6 +54,26 @@ pub(super) fn is_about_use(attribute: &Attribute) -> bool {
     ON_USES.contains(&name(attribute)) || ON_PASSING.contains(&name(attribute))
 }
 
+/// Which of some attributes change the way in which a value is passed.
+pub(super) fn passing<'a>(
+    attributes: impl IntoIterator<Item = &'a Attribute>,
+) -> Vec<&'static str> {
+    let names = attributes.into_iter().map(name);
+    names
+        .filter(|it| ON_PASSING.contains(it) || ["sret", "nest"].contains(it))
+        .sorted()
+        .dedup()
+        .collect()
+}
+
+/// All that a caller must know of how to call a function, but for its types.
+pub(super) fn convention(subject: Subject) -> (ir::CallingConvention, Vec<Vec<&'static str>>) {
+    let function = subject.function();
+    let places =
+        function.parameters.iter().map(|it| &it.attributes).chain([&function.result_attributes]);
+    (function.convention, places.map(passing).collect())
+}
+
 /// The tag of each parameter. Only those get one for which it matters what is based on them.
 pub(super) fn tags(subjects: [Subject; 2]) -> Result<Vec<u32>> {
     let tells_arguments_apart = subjects.iter().any(|subject| {
@@ -113,7 +133,7 @@ impl<'a> Encoder<'a, '_> {
         for attribute in place(self.subject).iter().filter(|it| is_promise(it)) {
             let is_checked = is_about_use(attribute) && !(is_result && attribute.is("noalias"))
                 || attribute.is("byval");
-            // The target may break `returned` where the source keeps it only by returning another value.
+
             let has_it = |subject| place(subject).iter().any(|it| it.kind == attribute.kind);
             if !is_checked && self.is_new_or_source(has_it) {
                 self.maybe_undefined_if(self.terms.truth(true), format!("`{}`", name(attribute)));
@@ -182,7 +202,8 @@ impl<'a> Encoder<'a, '_> {
             self.lose_track(pointer, |promise| {
                 promise.contains("capture") && !promise.contains("ret: address, provenance")
             });
-            self.observe_address(pointer, self.terms.truth(true));
+            self.observe_address(pointer, !self.world.is_on_heap(pointer.object));
+            self.escape(pointer);
         }
         self.return_with(&result);
         Ok(())
@@ -272,6 +293,10 @@ impl<'a> Encoder<'a, '_> {
                     (_, Some(inline)) => inline.operands(),
                     _ => return unmodelled(format!("this `!{kind}`")),
                 };
+            let ty = instruction.ty.scalar();
+            if !(kind == NoUndef || if kind == Range { ty.is_integer() } else { ty.is_pointer() }) {
+                return unmodelled(format!("`!{kind}` on `{ty}`"));
+            }
             let mut numbers = Vec::new();
             operands.iter().for_each(|it| it.walk(&mut |it| numbers.extend(it.wide_integer())));
             let first = numbers.first().and_then(|it| u64::try_from(it).ok()).unwrap_or(1);

@@ -9,11 +9,12 @@ use ir::{
 };
 use itertools::Itertools;
 
+use super::access::MAX_BYTES;
 use super::attribute::{self, INHERITED, UNCHECKED};
 use super::memory::{CallEffects, Change};
 use super::pointer::OBJECT_BITS;
 use super::{
-    Encoder, MemoryId, Pointer, Purpose, Result, Scalar, Value, World, library, unmodelled,
+    Encoder, Gap, MemoryId, Pointer, Purpose, Result, Scalar, Value, World, library, unmodelled,
 };
 use crate::smt::{ChoiceKind, Side, Term};
 use crate::subject::memory_effects;
@@ -39,6 +40,8 @@ pub struct Request<'a> {
     /// What the call's attributes promise of the callee.
     pub promises: Vec<String>,
     pub arguments: Vec<(Type, Scalar<'a>)>,
+    /// The objects that the callee may read through its arguments.
+    pub readable: Vec<Term<'a>>,
     pub memory: MemoryId,
     /// A digest of the memory that a call without effects can read.
     pub version: Term<'a>,
@@ -57,6 +60,11 @@ impl Request<'_> {
     /// Whether the callee may keep a state of its own, so that no call of it can be left out.
     pub fn is_opaque(&self) -> bool {
         self.effects.on(MemoryKind::Inaccessible) == ModRef::ReadWrite
+    }
+
+    /// Whether all memory that others know is compared at this call.
+    pub fn is_barrier(&self) -> bool {
+        self.index.is_some() && self.reads(MemoryKind::Other) && self.reads(MemoryKind::Argument)
     }
 
     pub fn reads(&self, kind: MemoryKind) -> bool {
@@ -107,12 +115,21 @@ impl<'a> Encoder<'a, '_> {
         let computed = match (intrinsic, library) {
             (Some(name), _) => self.intrinsic(name, call, &arguments)?,
             (_, Some(name)) if callee.is_some_and(|it| it.body.is_none()) => {
-                self.library(name, call, &arguments)?
+                self.library(name, id, &arguments)?
             }
             _ => None,
         };
         let result = match computed {
             Some(result) => {
+                // An allocator that is said to give no `null` is taken by LLVM never to fail.
+                if library.is_some()
+                    && site.result.iter().any(|it| it.is("nonnull") || it.is("dereferenceable"))
+                {
+                    self.inexact_if(
+                        self.world.is_memory_short(),
+                        "a `nonnull` allocation that fails",
+                    );
+                }
                 let (reach, halts) = (self.state.reach, self.terms.truth(false));
                 self.out.calls.push(Call {
                     instruction: id,
@@ -176,15 +193,8 @@ impl<'a> Encoder<'a, '_> {
                 .collect(),
         };
         let all = site.function.iter().chain(site.arguments.iter().flatten());
-        let refused = [
-            "returns_twice",
-            "convergent",
-            "strictfp",
-            "byval",
-            "inalloca",
-            "preallocated",
-            "swifterror",
-        ];
+        let refused =
+            ["returns_twice", "convergent", "strictfp", "inalloca", "preallocated", "swifterror"];
         match all.map(|it| attribute::name(it)).find(|name| refused.contains(name)) {
             Some(name) => unmodelled(format!("a call with `{name}`")),
             None => Ok(site),
@@ -199,8 +209,8 @@ impl<'a> Encoder<'a, '_> {
         values: &[Value<'a>],
     ) -> Result<Vec<Scalar<'a>>> {
         let (terms, reach) = (self.terms, self.state.reach);
-        let request = self.request(call, site, values)?;
         let pointers = self.passed_pointers(site, values, call)?;
+        let request = self.request(call, site, values, &pointers)?;
         self.check_own_promises(call, site, &request, &pointers);
 
         let key = match request.index {
@@ -231,23 +241,28 @@ impl<'a> Encoder<'a, '_> {
             self.apply_effects(index, site, &request, &pointers);
         }
         for (pointer, attributes) in &pointers {
-            if !attributes.iter().any(|it| it.is("nocapture") || it.to_string() == "captures(none)")
-            {
-                self.escape(*pointer);
+            match attributes.iter().find(|it| it.is("nocapture") || it.is("captures")) {
+                None if request.is_opaque() => self.escape(*pointer),
+                Some(limit) if limit.is("nocapture") || limit.to_string() == "captures(none)" => {}
+                _ => self.may_escape(*pointer),
             }
         }
         let always_returns =
             |has: &dyn Fn(&str) -> bool| terms.truth(has("willreturn") && has("nounwind"));
-        let halts = match self.subject.callee_name(call).as_deref() {
+        let intrinsic = self.subject.callee_name(call).filter(|name| name.starts_with("llvm."));
+        let halts = match intrinsic.as_deref() {
             Some("llvm.trap" | "llvm.ubsantrap") => terms.truth(true),
             Some("llvm.sideeffect") => terms.truth(false),
             _ => terms.input("halts", &key, 1) & !always_returns(&|name| site.has(name)),
         };
-        self.undefined_if(halts & always_returns(&|name| self.subject.has_attribute(name)));
+        self.undefined_if(
+            halts & always_returns(&|name| site.has(name) || self.subject.has_attribute(name)),
+        );
+        if request.index.is_none() {
+            self.inexact_if(halts, "whether a call without effects returns");
+        }
         self.undefined_if(!halts & terms.truth(site.has("noreturn")));
-        let has_seen_all = request.index.is_some()
-            && request.reads(MemoryKind::Other)
-            && request.reads(MemoryKind::Argument);
+        let has_seen_all = request.is_barrier();
         self.out.calls.push(Call {
             instruction: id,
             reach,
@@ -255,7 +270,8 @@ impl<'a> Encoder<'a, '_> {
             result: result.clone(),
             request: Some(request),
         });
-        self.end_if(halts, !site.has("nounwind") && !has_seen_all);
+        let may_unwind = !site.has("nounwind") && intrinsic.is_none();
+        self.end_if(halts, may_unwind && !has_seen_all);
         Ok(result)
     }
 
@@ -264,6 +280,7 @@ impl<'a> Encoder<'a, '_> {
         call: &Instruction,
         site: &Site,
         values: &[Value<'a>],
+        pointers: &[Passed<'a, '_>],
     ) -> Result<Request<'a>> {
         let (Some(details), Some(callee)) = (call.call(), call.callee()) else {
             return unmodelled("this call");
@@ -274,7 +291,13 @@ impl<'a> Encoder<'a, '_> {
             & self.terms.truth(!self.subject.has_attribute("null_pointer_is_valid"));
         self.undefined_if(is_null);
         let mut arguments = Vec::new();
-        for (operand, value) in call.arguments().iter().zip(values) {
+        for ((operand, value), attributes) in
+            call.arguments().iter().zip(values).zip(&site.arguments)
+        {
+            if let Some(ty) = copied_type(attributes) {
+                arguments.extend(self.copied_bytes(value[0], ty)?);
+                continue;
+            }
             arguments.extend(
                 self.leaves(&operand.ty)?
                     .into_iter()
@@ -293,11 +316,24 @@ impl<'a> Encoder<'a, '_> {
             effects != MemoryEffects::uniform(ModRef::None) && self.mode.purpose == Purpose::Prove;
         let seen =
             if reads && !effects.may_write() { self.state.memory } else { MemoryId::INITIAL };
-        let types = call.arguments().iter().map(|it| &it.ty).format(", ");
+        let types = arguments.iter().map(|(ty, _)| ty).join(", ");
+        let readable = pointers
+            .iter()
+            .filter(|(_, its)| !its.iter().any(|it| it.is("writeonly") || it.is("readnone")));
+        let passing = [&site.result]
+            .into_iter()
+            .chain(&site.arguments)
+            .map(|it| attribute::passing(it.iter().copied()));
         Ok(Request {
+            readable: readable.map(|(pointer, _)| pointer.object).collect(),
             index: effects.may_write().then_some(self.state.call_count),
             callee,
-            form: format!("{:?} {} ({types})", details.convention, details.signature),
+            form: format!(
+                "{:?} {} ({types}) {:?}",
+                details.convention,
+                details.signature,
+                passing.collect_vec()
+            ),
             promises: site.promises(),
             arguments,
             memory: self.state.memory,
@@ -305,6 +341,18 @@ impl<'a> Encoder<'a, '_> {
             effects,
             is_speculatable: site.has("speculatable"),
         })
+    }
+
+    /// What a callee gets for a `byval` argument: each byte, and the object that it points into.
+    fn copied_bytes(&mut self, pointer: Scalar<'a>, ty: &Type) -> Result<Vec<(Type, Scalar<'a>)>> {
+        let size = Some(self.size(ty)?).filter(|&size| size <= MAX_BYTES).ok_or(Gap::Size)?;
+        let pointer = self.range(pointer, self.length(size), false);
+        let parts = self
+            .read(pointer, size)
+            .into_iter()
+            .flat_map(|it| [it.value, Scalar { bits: it.provenance, ..it.value }]);
+        let parts = self.pick_again(&parts.collect_vec(), ChoiceKind::Passed);
+        Ok(parts.into_iter().map(|it| (Type::Integer(it.bits.width()), it)).collect())
     }
 
     fn passed_pointers<'s>(
@@ -317,6 +365,9 @@ impl<'a> Encoder<'a, '_> {
         for ((operand, value), attributes) in
             call.arguments().iter().zip(values).zip(&site.arguments)
         {
+            if copied_type(attributes).is_some() {
+                continue;
+            }
             let value = self.pick_again(value, ChoiceKind::Passed);
             found.extend(
                 self.pointers_in(&operand.ty, &value)?.into_iter().map(|it| (it, &attributes[..])),
@@ -435,11 +486,18 @@ impl<'a> Encoder<'a, '_> {
             arguments: pointers.iter().map(|(pointer, _)| pointer.object).collect(),
             written_arguments: written.map(|(pointer, _)| pointer.object).collect(),
             writes_others,
-            is_barrier: request.reads(MemoryKind::Other) && request.reads(MemoryKind::Argument),
-            may_free: !is_kept && (writes_others || may_write(MemoryKind::Argument)),
+            is_barrier: request.is_barrier(),
+            may_free: !is_kept,
         };
         self.state.memory = self.out.memory.change(self.state.memory, Change::Call(effects));
         self.state.call_count = index.plus(1);
+    }
+}
+
+fn copied_type<'a>(attributes: &[&'a Attribute]) -> Option<&'a Type> {
+    match attributes.iter().find_map(|it| it.keyword("byval"))? {
+        ir::Argument::Type(ty) => Some(ty),
+        _ => None,
     }
 }
 

@@ -125,6 +125,14 @@ impl<'a> Encoder<'a, '_> {
     ) -> Result<Option<Scalar<'a>>> {
         let (input, output) = (Format::of(from)?, Format::of(to)?);
         let floats = if matches!(name, "powi" | "ldexp") { 1 } else { operands.len() };
+        let arity = match name {
+            "fma" | "fmuladd" => 3,
+            "fadd" | "fsub" | "fmul" | "fdiv" | "frem" | "copysign" | "pow" | "atan2" => 2,
+            _ => 1 + usize::from(name.starts_with("min") || name.starts_with("max")),
+        };
+        if floats != arity {
+            return Ok(None);
+        }
         let mut operands = operands.to_vec();
         for operand in &mut operands[..floats] {
             *operand = self.flagged_operand(flags, input, *operand);

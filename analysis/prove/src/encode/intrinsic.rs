@@ -22,6 +22,36 @@ fn stem(name: &str) -> String {
     name.split('.').take_while(|part| !is_type(part)).collect::<Vec<_>>().join(".")
 }
 
+/// Whether a call has the types that its intrinsic takes today. Our verifier leaves that to LLVM.
+fn has_usual_types(stem: &str, types: &[&Type], result: &Type) -> bool {
+    use Type::{Integer, Pointer};
+    let is_integer = |ty: &Type| ty.scalar().is_integer();
+    match (stem.trim_end_matches(".inline"), types) {
+        ("trap" | "ubsantrap" | "debugtrap" | "sideeffect", _)
+        | ("assume", [Integer(1)])
+        | ("memset", [Pointer(_), Integer(8), Integer(_), Integer(1)])
+        | ("memcpy" | "memmove", [Pointer(_), Pointer(_), Integer(_), Integer(1)])
+        | ("lifetime.start" | "lifetime.end", [.., Pointer(_)]) => *result == Type::Void,
+        ("expect" | "expect.with.probability" | "annotation", &[first, ..])
+        | ("abs" | "ctlz" | "cttz", &[first, Integer(1)]) => first == result,
+        ("ptrmask", &[first, mask]) => {
+            first == result && first.scalar().is_pointer() && is_integer(mask)
+        }
+        ("powi" | "ldexp", &[first, _]) => first == result,
+        ("is.fpclass", [_, Integer(32)]) | ("fptosi.sat" | "fptoui.sat", [_]) => is_integer(result),
+        ("bswap", &[only]) => only == result && only.scalar().bits().is_some_and(|it| it % 16 == 0),
+        (_, &[a, b]) if stem.ends_with("cmp") || stem.ends_with(".with.overflow") => {
+            a == b && is_integer(a)
+        }
+        (_, [_, ..]) if stem.contains("vector.reduce.") => {
+            types.iter().all(|it| it.scalar() == result)
+        }
+        (_, &[a, b]) if stem.starts_with("x86.") => a == result && is_integer(a) && is_integer(b),
+        ("abs" | "ctlz" | "cttz" | "assume", _) => false,
+        _ => !types.is_empty() && types.iter().all(|&it| it == result) && *result != Type::Void,
+    }
+}
+
 impl<'a> Encoder<'a, '_> {
     /// The result of an intrinsic, or `None` if it is to be taken for an unknown function.
     pub(super) fn intrinsic(
@@ -33,18 +63,19 @@ impl<'a> Encoder<'a, '_> {
         let (stem, none) = (stem(name), Ok(Some(Vec::new())));
         let types: Vec<_> = call.arguments().iter().map(|it| &it.ty).collect();
         let refuse = || unmodelled(format!("`@llvm.{name}`"));
+        if !has_usual_types(&stem, &types, &call.ty) {
+            return refuse();
+        }
         let result = match (&*stem, arguments) {
             ("trap" | "ubsantrap" | "debugtrap" | "sideeffect", _) => return Ok(None),
             ("assume", [condition]) => return self.assume(call, condition[0]).and(none),
-            ("memset" | "memcpy" | "memmove" | "memset.inline" | "memcpy.inline", _) => {
-                return self.transfer(stem.trim_end_matches(".inline"), arguments).and(none);
+            ("memset" | "memcpy" | "memmove" | "memset.inline" | "memcpy.inline", [_, _, _, _]) => {
+                return self.transfer(stem.trim_end_matches(".inline"), call, arguments).and(none);
             }
             ("lifetime.start" | "lifetime.end", [.., pointer]) => {
-                return self.lifetime(call, pointer[0], stem.ends_with("start")).and(none);
+                return self.lifetime(pointer[0], stem.ends_with("start")).and(none);
             }
-            ("expect" | "expect.with.probability" | "ssa.copy" | "annotation", [value, ..]) => {
-                value.to_vec()
-            }
+            ("expect" | "expect.with.probability" | "annotation", [value, ..]) => value.to_vec(),
             ("ptrmask", [_, _]) => {
                 self.each_lane(arguments, |this, it| Ok(this.mask_pointer(it[0], it[1])))?
             }
@@ -80,7 +111,8 @@ impl<'a> Encoder<'a, '_> {
             })?,
             _ => return refuse(),
         };
-        Ok(Some(result))
+        let widths = self.leaves(&call.ty)?.into_iter().map(|leaf| self.world.width(&leaf));
+        if widths.eq(result.iter().map(|it| it.bits.width())) { Ok(Some(result)) } else { refuse() }
     }
 
     fn assume(&mut self, call: &Instruction, condition: Scalar<'a>) -> Result<()> {
@@ -152,6 +184,7 @@ impl<'a> Encoder<'a, '_> {
                 "xor" => plain(a ^ b),
                 "fadd" | "fmul" => on_floats(name)?,
                 "fminimum" | "fmaximum" => on_floats(&name[1..])?,
+                "fmin" | "fmax" => on_floats(&format!("{}num", &name[1..]))?,
                 _ => on_integers(name, &[total, lane], a.width()),
             };
             let Some(next) = next else { return Ok(None) };

@@ -47,7 +47,7 @@ pub(super) enum Change<'a> {
         length: Term<'a>,
         from: Pointer<'a>,
     },
-    /// An `alloca` comes to life, with nothing in it, or dies.
+    /// An object comes to life, with nothing in it, or dies.
     Lifetime {
         object: Term<'a>,
         is_live: bool,
@@ -113,7 +113,7 @@ impl<'a> Byte<'a> {
         self.provenance.extract(0, OBJECT_BITS)
     }
 
-    fn select(condition: Term<'a>, then: Self, otherwise: Self) -> Self {
+    pub(super) fn select(condition: Term<'a>, then: Self, otherwise: Self) -> Self {
         let provenance = condition.select(then.provenance, otherwise.provenance);
         Self { value: Scalar::select(condition, then.value, otherwise.value), provenance }
     }
@@ -234,8 +234,10 @@ impl<'a> Memory<'a> {
                 let source = (from.object, offset - at.offset + from.offset);
                 (covers(at, *length)?, self.read(world, before, source))
             }
-            Change::Lifetime { object: own, .. } => {
-                (possible(same_object(object, *own))?, self.uninitialized())
+            &Change::Lifetime { object: own, is_live } => {
+                let condition = possible(same_object(object, own))?;
+                let dead = Scalar { bits: self.terms.number(0, 8), poison: self.terms.truth(true) };
+                (condition, if is_live { self.uninitialized() } else { Byte::plain(dead) })
             }
             Change::Escape { .. } => return None,
             Change::Call(call) => {
@@ -355,7 +357,7 @@ impl<'a> Memory<'a> {
     ) -> Term<'a> {
         let (terms, mut frees) = (self.terms, Vec::new());
         let is_pinned = terms.any(self.pinned.iter().map(|&it| same_object(object, it)));
-        let may_die = world.is_on_heap(object) & !is_pinned;
+        let may_die = world.is_on_heap(object) & !is_pinned & !World::is_private(object);
         let is_live = self.fold(memory, terms.truth(true), &mut |before, change| match change {
             &Change::Lifetime { object: own, is_live } => {
                 same_object(object, own).select(terms.truth(is_live), before)

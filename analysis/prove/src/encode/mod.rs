@@ -5,7 +5,9 @@
 //! and the target more, and to refute it is the other way round.
 
 mod access;
+mod allocation;
 mod attribute;
+mod bytes;
 mod call;
 mod float;
 mod flow;
@@ -22,12 +24,13 @@ mod x86;
 
 use std::time::Instant;
 
+pub(crate) use allocation::Allocation;
 pub(crate) use call::{Call, Request};
 use ir::{Body, Instruction, InstructionId, Opcode, Operation, Type, TypeSizes};
 pub(crate) use memory::{Byte, ForeignByte, Memory, MemoryId};
 pub(crate) use pointer::Pointer;
 pub(crate) use value::{Scalar, Value, leaves};
-pub(crate) use world::World;
+pub(crate) use world::{Name, World};
 
 use crate::Subject;
 use crate::smt::{ChoiceKind, Side, Term, Terms};
@@ -92,6 +95,8 @@ pub(crate) struct Behaviour<'a> {
     pub calls: Vec<Call<'a>>,
     pub memory: Memory<'a>,
     pub steps: Vec<Step<'a>>,
+    pub accesses: Vec<access::Access<'a>>,
+    pub allocations: Vec<Allocation<'a>>,
     /// The constructs that are not modelled exactly, each with when it is reached.
     pub doubts: Vec<(Term<'a>, String)>,
 }
@@ -131,9 +136,7 @@ struct Encoder<'a, 'w> {
     sizes: TypeSizes<'a>,
     mode: Mode,
     state: State<'a>,
-    accesses: Vec<access::Access<'a>>,
-    /// How often each `alloca` has run.
-    allocations: rustc_hash::FxHashMap<InstructionId, u32>,
+
     out: Behaviour<'a>,
 }
 
@@ -151,8 +154,7 @@ pub(crate) fn encode<'a>(world: &World<'a>, side: Side, mode: Mode) -> Result<Be
         sizes: subject.sizes(),
         mode,
         state: State { reach: !no, values, memory: MemoryId::INITIAL, call_count },
-        accesses: Vec::new(),
-        allocations: Default::default(),
+
         out: Behaviour {
             undefined: no,
             excused: no,
@@ -165,6 +167,8 @@ pub(crate) fn encode<'a>(world: &World<'a>, side: Side, mode: Mode) -> Result<Be
             calls: Vec::new(),
             memory: Memory::new(terms, side, mode),
             steps: Vec::new(),
+            accesses: Vec::new(),
+            allocations: Vec::new(),
             doubts: Vec::new(),
         },
     };

@@ -187,7 +187,7 @@ impl<'a> Encoder<'a, '_> {
         if operation.opcode != Opcode::IntToPtr {
             let pointer = Pointer::unpack(value.bits);
             self.observe_address(pointer, yes);
-            self.escape(pointer);
+            self.may_escape(pointer);
             self.lose_track(pointer, |_| true);
             let bits = world.address(pointer).resize(world.width(operation.ty.scalar()), false);
             return Ok(Scalar { bits, ..value });

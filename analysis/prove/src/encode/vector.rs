@@ -3,7 +3,7 @@
 use ir::{Detail, Opcode, Operation, StructBodies, Type};
 
 use super::{Encoder, Result, Scalar, Value, unmodelled};
-use crate::smt::Term;
+use crate::smt::{ChoiceKind, Term};
 
 impl<'a> Encoder<'a, '_> {
     pub(super) fn vector(
@@ -19,7 +19,18 @@ impl<'a> Encoder<'a, '_> {
                 let index = index.bits.small().filter(|_| index.poison.is_zero());
                 index.and_then(|index| both.get(index as usize)).copied().unwrap_or(poison)
             };
-            return Ok(operands[2].iter().map(lane).collect());
+            let (mut lanes, mut used) = (Vec::new(), Vec::new());
+            for lane in operands[2].iter().map(lane) {
+                // Each copy of an `undef` lane is `undef` on its own.
+                let is_copy = self.has_undef(&[lane]) && used.contains(&lane);
+                lanes.push(if is_copy {
+                    self.pick_again(&[lane], ChoiceKind::Undef)[0]
+                } else {
+                    lane
+                });
+                used.push(lane);
+            }
+            return Ok(lanes);
         }
         let index = operands[operands.len() - 1][0];
         let position = index.bits.resize(index.bits.width().max(32), false);

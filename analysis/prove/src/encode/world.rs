@@ -10,11 +10,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::pointer::{OBJECT_BITS, TAG_BITS, UNKNOWN_TAG};
-use super::{Gap, Pointer, Result, Scalar, access, attribute, leaves, unmodelled};
+use super::{Gap, Pointer, Result, Scalar, allocation, attribute, leaves, unmodelled};
 use crate::Subject;
 use crate::smt::{Choices, Op, Side, Term, Terms};
 
-/// The bit of an object's number that says that it is on the function's stack.
+/// The bit of an object's number that says that the function itself has made it.
 const LOCAL: u64 = 1 << (OBJECT_BITS - 1);
 /// The bit that says that, besides, no pointer to it can leave the function.
 const PRIVATE: u64 = LOCAL >> 1;
@@ -28,7 +28,7 @@ pub struct World<'a> {
     /// The tag of each parameter's pointers.
     pub(super) tags: Vec<u32>,
     /// The `alloca`s whose addresses may leave the function, with their counterparts.
-    pub(super) escaping: access::Escaping,
+    pub(super) escaping: allocation::Escaping,
     null_is_valid: bool,
     known: RefCell<FxHashMap<u64, Object<'a>>>,
     numbers: RefCell<FxHashMap<Name<'a>, u64>>,
@@ -45,8 +45,8 @@ pub enum Name<'a> {
     Global(Key),
     /// The copy that a `byval` parameter points to.
     Copy(usize),
-    /// One run of an `alloca`, with its size. One that has a counterpart is named by the source's.
-    Stack(Side, InstructionId, u32, Term<'a>),
+    /// One run of an `alloca` or a `malloc`, with its size. One that has a counterpart is named by the source's.
+    Allocation(Side, InstructionId, u32, Term<'a>),
 }
 
 #[derive(Clone, Copy)]
@@ -59,6 +59,7 @@ pub struct Object<'a> {
     pub may_be_merged: bool,
     pub alignment: u64,
     pub is_writable: bool,
+    pub is_on_heap: bool,
 }
 
 impl<'a> World<'a> {
@@ -68,6 +69,17 @@ impl<'a> World<'a> {
         if layout.index_bits(0) != u64::from(pointer_bits) || !(8..=64).contains(&pointer_bits) {
             return unmodelled("this layout of pointers");
         }
+        if !subjects.map(attribute::convention).iter().all_equal() {
+            return unmodelled("a change of how arguments or results are passed");
+        }
+        let scalars = |it: Subject| {
+            let signature = &it.function().signature;
+            let types = signature.parameters.iter().chain([&signature.result]);
+            types.map(|ty| leaves(ty, it.module.environment())).collect::<Result<Vec<_>>>()
+        };
+        if scalars(subjects[0])? != scalars(subjects[1])? {
+            return unmodelled("a change of a struct in the signature");
+        }
         let has_valid_null = |it: &Subject| it.has_attribute("null_pointer_is_valid");
         let mut world = Self {
             terms,
@@ -75,7 +87,7 @@ impl<'a> World<'a> {
             pointer_bits,
             arguments: Vec::new(),
             tags: attribute::tags(subjects)?,
-            escaping: access::Escaping::new(subjects),
+            escaping: allocation::Escaping::new(subjects),
             null_is_valid: subjects.iter().any(has_valid_null),
             known: RefCell::default(),
             numbers: RefCell::default(),
@@ -113,6 +125,11 @@ impl<'a> World<'a> {
     /// The width of the term that holds a scalar.
     pub fn width(&self, leaf: &Type) -> u32 {
         leaf.bits().map_or(TAG_BITS + OBJECT_BITS + self.pointer_bits, |bits| bits as u32)
+    }
+
+    /// Whether `malloc` may fail.
+    pub(super) fn is_memory_short(&self) -> Term<'a> {
+        self.terms.input("memory is short", &[], 1)
     }
 
     pub(super) fn unknown_tag(&self) -> Term<'a> {
@@ -163,6 +180,7 @@ impl<'a> World<'a> {
             may_be_merged: symbol.unnamed_addr == Some(ir::UnnamedAddr::Global),
             alignment: 1,
             is_writable: false,
+            is_on_heap: false,
         };
         Some(match &item.entity {
             _ if symbol.linkage == Linkage::ExternWeak => unmodelled("`extern_weak`"),
@@ -250,10 +268,12 @@ impl<'a> World<'a> {
         })
     }
 
-    /// Whether a call may free the object.
-    pub(super) fn is_on_heap(&self, object: Term<'a>) -> Term<'a> {
+    /// Whether the object can be freed.
+    pub fn is_on_heap(&self, object: Term<'a>) -> Term<'a> {
         by_cases(object, &mut |object| {
-            self.terms.truth(self.object(object).is_none()) & self.terms.input("heap", &[object], 1)
+            self.object(object).map_or(self.terms.input("heap", &[object], 1), |it| {
+                self.terms.truth(it.is_on_heap)
+            })
         })
     }
 
@@ -327,7 +347,7 @@ impl<'a> World<'a> {
             if object.may_be_larger { object.size.at_most(size) } else { object.size.equals(size) },
             if bits == 0 { terms.truth(true) } else { self.base(number).extract(0, bits).is(0) },
             terms.input("writable", &[number], 1).is(u8::from(object.is_writable)),
-            !terms.input("heap", &[number], 1),
+            terms.input("heap", &[number], 1).is(u8::from(object.is_on_heap)),
         ])
     }
 

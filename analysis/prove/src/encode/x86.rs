@@ -7,7 +7,7 @@ use crate::smt::{Op, Term};
 impl<'a> Encoder<'a, '_> {
     pub(super) fn x86(&mut self, name: &str, arguments: &[Value<'a>]) -> Option<Vec<Scalar<'a>>> {
         let (operation, [left, right]) = (name.split('.').nth(2)?, arguments) else { return None };
-        if operation == "pavg" {
+        if operation == "pavg" && left[0].bits.width() == right[0].bits.width() {
             let average = |(&a, &b): (&Scalar<'a>, &Scalar<'a>)| {
                 let [x, y] = [a, b].map(|it| it.bits.resize(it.bits.width() + 1, false));
                 Scalar::from((x + y).plus(1).extract(1, a.bits.width()), &[a, b])
@@ -21,7 +21,9 @@ impl<'a> Encoder<'a, '_> {
             _ => return None,
         };
         let amounts = match form {
-            "" => self.regroup(right, 64)[..1].to_vec(),
+            "" if right.len() as u32 * right[0].bits.width() == 128 => {
+                self.regroup(right, 64)[..1].to_vec()
+            }
             "i" | "v" => right.to_vec(),
             _ => return None,
         };

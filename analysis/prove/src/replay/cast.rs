@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use interpret::Request;
+use interpret::{Machine, Request};
 use ir::{MemoryKind, Type};
 use itertools::Itertools;
 use num_bigint::BigUint;
@@ -10,7 +10,9 @@ use num_bigint::BigUint;
 use super::Stage;
 use super::difference::Expected;
 use super::run::{Answer, Datum, MAX_OBJECT_BYTES, Picks, Place, Scene, Script, Write};
-use crate::encode::{Behaviour, ForeignByte, Pointer, Scalar, UndefInputs, World, leaves};
+use crate::encode::{
+    Allocation, Behaviour, ForeignByte, Name, Pointer, Scalar, UndefInputs, World, leaves,
+};
 use crate::smt::{Choices, Model, Side, Term};
 use crate::{Counterexample, Input};
 
@@ -31,6 +33,8 @@ pub(crate) struct Cast<'a, 'b> {
     undef: UndefInputs,
     /// The objects that pointers from outside point into.
     objects: Vec<Term<'a>>,
+    /// The source's globals, as the interpreter lays them out.
+    memory: interpret::Memory,
 }
 
 /// A model, with the objects that it has.
@@ -53,7 +57,8 @@ impl<'a> Stage<'a> {
         let loaded = behaviours.iter().flat_map(|it| it.memory.loaded_objects.iter().copied());
         let is_open = |it: &Term| !it.is_constant() && !it.has(Choices::all(Side::Source));
         let objects = passed.chain(loaded).filter(is_open).unique().collect();
-        Cast { stage: self, world, behaviours, undef, objects }
+        let memory = Machine::new(&self.programs[0], Default::default()).memory;
+        Cast { stage: self, world, behaviours, undef, objects, memory }
     }
 }
 
@@ -62,15 +67,33 @@ impl<'a> Cast<'a, '_> {
         self.behaviours.iter().flat_map(|it| &it.memory.foreign)
     }
 
+    /// The objects that are not chosen among named ones.
+    fn opaque_objects(&self) -> impl Iterator<Item = Term<'a>> {
+        self.objects.iter().copied().filter(|it| !it.has_constant_case())
+    }
+
     /// What is true of any objects, and of those that the interpreter can make.
     pub fn facts(&self, roots: &[Term<'a>]) -> Term<'a> {
         let (world, terms, globals) = (self.world, self.world.terms, self.world.globals());
-        let mut facts = Vec::new();
+        let (mut facts, memory) = (Vec::new(), &self.memory);
         for &(number, key) in &globals {
             let mut programs = self.stage.programs.iter();
             let address = programs.find_map(|program| program.address(program.find(0, key)?));
             facts.extend(address.map(|it| world.base(number).is(it.address)));
-            facts.extend(world.object(number).map(|it| world.size(number).equals(it.size)));
+            let room = address.and_then(|it| memory.view(it)).map_or(0, |view| view.size);
+            let size = world.size(number);
+            facts.extend(
+                world.object(number).map(|it| size.equals(it.size) | size.at_most(size.like(room))),
+            );
+            // What only this module can name, nothing else points to or writes.
+            if self.stage.subjects.iter().any(|it| it.is_internal(key)) {
+                let written = self.foreign_bytes().filter(|it| it.call.is_some());
+                facts.extend(written.map(|it| !(it.is_written & it.location.0.equals(number))));
+                facts.extend(self.opaque_objects().map(|object| !object.equals(number)));
+            } else if world.is_writable(number).is_zero() {
+                // The model knows what a constant holds only where it is named.
+                facts.extend(self.opaque_objects().map(|object| !object.equals(number)));
+            }
         }
         for &object in &self.objects {
             let is_global = terms.any(globals.iter().map(|(number, _)| number.equals(object)));
@@ -85,11 +108,6 @@ impl<'a> Cast<'a, '_> {
                     | is_global
                     | object.below(object.like(MAX_OBJECTS)) & is_placed,
             );
-            // The model knows what a constant holds only where it is named.
-            let constants =
-                globals.iter().filter(|(number, _)| world.is_writable(*number).is_zero());
-            let is_opaque = object.as_op::<3>(&crate::smt::Op::Ite).is_none();
-            facts.extend(constants.filter(|_| is_opaque).map(|(number, _)| !number.equals(object)));
         }
         // The interpreter frees nothing for a function that it does not know.
         facts.extend(self.behaviours.iter().flat_map(|it| &it.memory.frees).map(|it| !*it));
@@ -119,10 +137,17 @@ impl<'a> Cast<'a, '_> {
             terms.all(self.foreign_bytes().filter(|it| it.call.is_some()).map(|it| !it.is_written)),
             terms.all(calls().map(|call| !call.halts)),
             objects(&|it| world.size(it).at_most(world.size(it).like(16))),
-            objects(&|it| it.is(0) | world.is_writable(it) & world.base(it).extract(0, 8).is(0)),
+            objects(&|it| {
+                it.at_most(it.like(world.globals().len() + self.objects.len() + 8))
+                    & world.base(it).extract(0, 8).is(0)
+            }),
+            objects(&|it| it.is(0) | world.is_writable(it)),
             terms.all(offsets.map(|it| it.is(0))),
             terms.all(self.foreign_bytes().map(|it| it.byte.value.bits.is(0))),
         ];
+        let stack =
+            self.behaviours.iter().flat_map(|it| &it.allocations).map(|it| world.size(it.object));
+        found.insert(0, terms.all(stack.map(|it| it.at_most(it.like(MAX_OBJECT_BYTES)))));
         if self.undef > UndefInputs::None {
             found.extend(arguments().map(|it| !it.is_undef));
         }
@@ -167,6 +192,9 @@ impl<'a> Cast<'a, '_> {
                         .chain(call.result.iter().flat_map(|it| it.terms())),
                 );
             }
+            wanted.extend(
+                behaviour.allocations.iter().flat_map(|it| [it.reach, world.size(it.object)]),
+            );
             for step in &behaviour.steps {
                 let values = step
                     .values
@@ -224,6 +252,18 @@ impl<'a> Reading<'a, '_> {
                     is_constant,
                 });
             }
+        }
+        for Allocation { object, .. } in self.cast.behaviours.iter().flat_map(|it| &it.allocations)
+        {
+            let Some(Name::Allocation(side, id, ..)) = world.object(*object).map(|it| it.name)
+            else {
+                continue;
+            };
+            let (subject, number) = (world.subject(side), model.small(*object));
+            let name = subject.body()[id]
+                .result
+                .map(|it| subject.body()[it].name.spelling(subject.item.item().text()));
+            self.places.push((number, Place::Own(number, name.unwrap_or_default().into()), 0));
         }
         let may_be_undef = self.cast.undef > UndefInputs::None;
         scene.arguments = Vec::from_iter(world.arguments.iter().map(|scalars| {
@@ -313,13 +353,29 @@ impl<'a> Reading<'a, '_> {
             let asks =
                 |test: fn(&crate::encode::Request) -> bool| call.request.as_ref().is_some_and(test);
             script.answers.entry(call.instruction).or_default().push_back(Answer {
+                allocation: behaviour
+                    .allocations
+                    .iter()
+                    .find(|it| it.instruction == call.instruction && it.reach == call.reach)
+                    .and_then(|it| {
+                        let place = self.place(model.small(it.object))?.1.clone();
+                        Some((place, model.small(self.cast.world.size(it.object))))
+                    }),
                 result: (!model.holds(call.halts)).then(|| result.collect()),
                 has_effects: asks(|it| it.index.is_some()),
-                is_opaque: asks(|it| it.is_opaque()),
-                reads_memory: asks(|it| {
-                    it.reads(MemoryKind::Other) && it.reads(MemoryKind::Argument)
-                }),
+
+                reads_arguments: asks(|it| it.reads(MemoryKind::Argument)),
+                reads_others: asks(|it| it.reads(MemoryKind::Other)),
             });
+        }
+        for Allocation { instruction, object, .. } in
+            behaviour.allocations.iter().filter(|it| model.holds(it.reach))
+        {
+            script
+                .allocas
+                .entry(*instruction)
+                .or_default()
+                .extend(self.place(model.small(*object)).map(|it| it.1.clone()));
         }
         let numbers =
             |scalars: &[Scalar<'a>]| scalars.iter().map(|it| model.number(it.bits)).collect();

@@ -5,7 +5,7 @@ use ir::{Id, InstructionId, Opcode, ValueId};
 use itertools::{EitherOrBoth, Itertools};
 
 use super::Stage;
-use super::run::{Datum, Event, Run, Scene, Seen, Snapshot};
+use super::run::{Datum, Event, Place, Run, Scene, Seen, Snapshot};
 use crate::smt::Side;
 use crate::{Counterexample, Input, Line};
 
@@ -88,8 +88,7 @@ impl Stage<'_> {
                 {
                     let mut arguments = a.arguments.iter().zip(&b.arguments);
                     if let Some(cause) = arguments.find_map(|(a, b)| self.changed_value(a, b)) {
-                        let may_be_reordered = !a.is_opaque && old.events.len() > 1;
-                        (!may_be_reordered).then(|| Difference {
+                        Some(Difference {
                             cause,
                             ..plain([calling(b), calling(a)], [at(a), at(b)])
                         })
@@ -102,8 +101,7 @@ impl Stage<'_> {
                         continue;
                     }
                 }
-                // Any other call may be one that can be moved or left out.
-                _ if !old.events.iter().chain(&new.events).all(|it| it.is_opaque) => None,
+
                 EitherOrBoth::Both(a, b) => Some(plain([calling(b), calling(a)], [at(a), at(b)])),
                 EitherOrBoth::Left(a) => Some(plain([ending(new), calling(a)], [at(a), ends[1]])),
                 EitherOrBoth::Right(b) => Some(plain([calling(b), ending(old)], [ends[0], at(b)])),
@@ -203,7 +201,11 @@ impl Stage<'_> {
         let line = |(id, value): &(InstructionId, Value)| {
             let instruction = &subject.body()[*id];
             let outcome = match (program.shape(0, &instruction.ty), &run.result) {
-                (_, Some(result)) if instruction.opcode == Opcode::Ret => result.text.clone(),
+                (_, Some(result))
+                    if instruction.opcode == Opcode::Ret && !result.scalars.is_empty() =>
+                {
+                    result.text.clone()
+                }
                 (Ok(shape), _) if !matches!(value, Value::Void) => run.places.show(&shape, value),
                 _ => String::new(),
             };
@@ -230,6 +232,11 @@ fn differs(old: &Datum, new: &Datum) -> bool {
             (bits ^ other | other_undef | undef) != *undef
         }
         (Datum::Pointer(..), Datum::Bits { .. }) => true,
+        (Datum::Pointer(a @ Place::Own(..), _), Datum::Pointer(b @ Place::Own(..), _))
+            if a != b =>
+        {
+            false
+        }
         (Datum::Bits { undef, .. }, Datum::Pointer(..)) => undef.count_ones() == 0,
         (Datum::Pointer(..), Datum::Pointer(..)) => old != new,
     }

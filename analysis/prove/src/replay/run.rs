@@ -24,8 +24,8 @@ pub(super) enum Place {
     Nowhere,
     Given(usize),
     Global(String),
-    /// An `alloca`, by the order in which the run shows them.
-    Stack(usize),
+    /// An object that the function has made, by its number in the proof and its name.
+    Own(u64, String),
 }
 
 /// A scalar, or what a byte or a word of memory holds.
@@ -55,6 +55,7 @@ pub(super) type Write = (Place, u64, Datum);
 #[derive(Clone, Default)]
 pub(super) struct Script {
     pub answers: FxHashMap<InstructionId, VecDeque<Answer>>,
+    pub allocas: FxHashMap<InstructionId, VecDeque<Place>>,
     pub picks: FxHashMap<InstructionId, VecDeque<Picks>>,
     /// Whether each use of `undef` takes a value. Otherwise its bits stay undefined.
     pub resolves_undef: bool,
@@ -73,10 +74,12 @@ pub(super) struct Picks {
 pub(super) struct Answer {
     /// The scalars of the result, unless the call does not return.
     pub result: Option<Vec<Datum>>,
+    /// The object that the call makes, with its size.
+    pub allocation: Option<(Place, u64)>,
     pub has_effects: bool,
-    /// No call of the function can be left out or moved.
-    pub is_opaque: bool,
-    pub reads_memory: bool,
+
+    pub reads_arguments: bool,
+    pub reads_others: bool,
 }
 
 /// A value as it is compared and shown.
@@ -96,7 +99,7 @@ pub(super) struct Event {
     /// How many instructions ran before.
     pub time: usize,
     pub arguments: Vec<Seen>,
-    pub is_opaque: bool,
+
     pub memory: Snapshot,
 }
 
@@ -124,6 +127,12 @@ struct Surroundings<'a> {
     run: Run,
 }
 
+impl Seen {
+    fn points_to(&self, place: &Place) -> bool {
+        self.scalars.iter().any(|it| matches!(it, Datum::Pointer(own, _) if own == place))
+    }
+}
+
 impl Places {
     fn pointer(&self, place: &Place, offset: u64, memory: &Memory) -> Pointer {
         let start = self.0.iter().find(|it| it.0 == *place).map_or(Pointer::NULL, |it| it.1);
@@ -134,26 +143,20 @@ impl Places {
 
     pub fn datum(&self, scalar: &Value) -> Datum {
         match scalar {
-            Value::Pointer(pointer) => match self.0.iter().find(|it| pointer.is_in_object_of(it.1))
-            {
-                Some((place, start)) => {
-                    Datum::Pointer(place.clone(), pointer.address.wrapping_sub(start.address))
+            Value::Pointer(pointer) => {
+                match self.0.iter().rfind(|it| pointer.is_in_object_of(it.1)) {
+                    Some((place, start)) => {
+                        Datum::Pointer(place.clone(), pointer.address.wrapping_sub(start.address))
+                    }
+                    None if pointer.is_in_object_of(Pointer::NULL) => {
+                        Datum::Pointer(Place::Nowhere, pointer.address)
+                    }
+                    None => Datum::Pointer(Place::Own(0, "the stack".into()), 0),
                 }
-                None => Datum::Pointer(Place::Nowhere, pointer.address),
-            },
+            }
             _ => scalar
                 .bits()
                 .map_or(Datum::Poison, |bits| Datum::Bits { bits, undef: scalar.undef_bits() }),
-        }
-    }
-
-    /// Gives a name to the `alloca` that a pointer is based on, if it has none yet.
-    pub fn learn(&mut self, pointer: Pointer, memory: &Memory) {
-        if let Some(view) =
-            memory.view(pointer).filter(|_| !self.0.iter().any(|it| pointer.is_in_object_of(it.1)))
-        {
-            let count = self.0.iter().filter(|it| matches!(it.0, Place::Stack(_))).count();
-            self.0.push((Place::Stack(count), view.start));
         }
     }
 
@@ -194,14 +197,13 @@ impl Places {
         }
     }
 
-    fn snapshot(&mut self, memory: &Memory, is_seen: impl Fn(&Place) -> bool) -> Snapshot {
+    fn snapshot(&self, memory: &Memory, is_seen: impl Fn(&Place) -> bool) -> Snapshot {
         let mut found = Snapshot::new();
-        for (place, start) in self.0.clone().into_iter().filter(|it| is_seen(&it.0)) {
+        for &(ref place, start) in self.0.iter().filter(|it| is_seen(&it.0)) {
             let (bytes, mut offset) = (memory.bytes(start, MAX_OBJECT_BYTES), 0);
             while let Some(&byte) = bytes.get(offset as usize) {
                 let (datum, size) = match (memory.pointer_at(start.offset(offset)), byte) {
                     (Some(pointer), _) if memory.view(pointer).is_some() => {
-                        self.learn(pointer, memory);
                         (self.datum(&Value::Pointer(pointer)), memory.word_size())
                     }
                     (_, Byte::Poison) => (Datum::Poison, 1),
@@ -223,16 +225,14 @@ impl Places {
         }
     }
 
-    fn see(&mut self, shape: &Shape, value: &Value, memory: &Memory) -> Seen {
+    fn see(&self, shape: &Shape, value: &Value) -> Seen {
         let (mut scalars, mut pending) = (Vec::new(), vec![value]);
         while let Some(part) = pending.pop() {
             match part {
-                Value::Void => continue,
+                Value::Void => {}
                 Value::List(members) => pending.extend(members.iter().rev()),
-                Value::Pointer(pointer) => self.learn(*pointer, memory),
-                _ => {}
+                _ => scalars.push(self.datum(part)),
             }
-            scalars.extend((!matches!(part, Value::List(_))).then(|| self.datum(part)));
         }
         Seen { scalars, text: self.show(shape, value), value: value.clone() }
     }
@@ -269,7 +269,7 @@ impl Stage<'_> {
         let mut arguments = Vec::new();
         for (ty, scalars) in signature.parameters.iter().zip(&scene.arguments) {
             let value = places.value(&shape(ty)?, &mut scalars.iter().cloned(), memory);
-            arguments.push(places.see(&shape(ty)?, &value, memory));
+            arguments.push(places.see(&shape(ty)?, &value));
         }
         let function =
             subject.item.key().and_then(|key| program.find(0, key)).ok_or("it has no name")?;
@@ -294,8 +294,10 @@ impl Stage<'_> {
         };
         let (outcome, mut run) = (machine.run(&mut host, steps), host.run);
         if let Outcome::Returned(value) = &outcome {
-            run.result = Some(run.places.see(&shape(&signature.result)?, value, &machine.memory));
-            run.memory = run.places.snapshot(&machine.memory, |it| !matches!(it, Place::Stack(_)));
+            let result = run.places.see(&shape(&signature.result)?, value);
+            let is_seen = |it: &Place| !matches!(it, Place::Own(..)) || result.points_to(it);
+            run.memory = run.places.snapshot(&machine.memory, is_seen);
+            run.result = Some(result);
         }
         Ok((Run { outcome, ..run }, arguments))
     }
@@ -348,33 +350,32 @@ impl Host for Surroundings<'_> {
         let instruction = own_instruction(self.program, self.subject, at)?;
         let (call, run) = (&self.subject.body()[instruction], &mut self.run);
         let answer = self.script.answers.get_mut(&instruction)?.pop_front()?;
+        if let Some((place, size)) = answer.allocation.filter(|it| it.1 <= MAX_OBJECT_BYTES) {
+            let start = memory
+                .allocate(Request { size, alignment: 16, address: None, is_constant: false })
+                .ok()?;
+            if name == "calloc" {
+                memory.set_bytes(start, &vec![Byte::Bits { bits: 0, undef: 0 }; size as usize]);
+            }
+            run.places.0.push((place, start));
+        }
         if answer.has_effects {
             let mut seen = Vec::new();
             for (operand, value) in call.arguments().iter().zip(arguments) {
-                seen.push(run.places.see(&self.program.shape(0, &operand.ty).ok()?, value, memory));
+                seen.push(run.places.see(&self.program.shape(0, &operand.ty).ok()?, value));
             }
-            let is_passed = |place: &Place| {
-                seen.iter()
-                    .flat_map(|it| &it.scalars)
-                    .any(|it| matches!(it, Datum::Pointer(own, _) if own == place))
-            };
+            let is_passed = |place: &Place| seen.iter().any(|it| it.points_to(place));
             let is_seen = |it: &Place| {
-                answer.reads_memory && (is_passed(it) || !matches!(it, Place::Stack(_)))
+                answer.reads_arguments && is_passed(it)
+                    || answer.reads_others && !matches!(it, Place::Own(..))
             };
             let (snapshot, time) = (run.places.snapshot(memory, is_seen), run.trace.len());
             run.places.write(
                 self.scene.effects.get(&(run.events.len() as u64)).map_or(&[], |it| it),
                 memory,
             );
-            let (name, is_opaque) = (name.into(), answer.is_opaque);
-            run.events.push(Event {
-                name,
-                instruction,
-                time,
-                arguments: seen,
-                is_opaque,
-                memory: snapshot,
-            });
+            let name = name.into();
+            run.events.push(Event { name, instruction, time, arguments: seen, memory: snapshot });
         }
         let shape = self.program.shape(0, &call.ty).ok()?;
         Some(answer.result.map_or(Reply::Exit, |it| {
@@ -385,6 +386,15 @@ impl Host for Surroundings<'_> {
     fn trace(&mut self, at: Location, result: &Value) {
         if let Some(id) = own_instruction(self.program, self.subject, at) {
             self.script.picks.get_mut(&id).and_then(VecDeque::pop_front);
+            if let (Some(queue), &Value::Pointer(start)) =
+                (self.script.allocas.get_mut(&id), result)
+            {
+                let is_alloca = self.subject.body()[id].opcode == ir::Opcode::Alloca;
+                self.run
+                    .places
+                    .0
+                    .extend(queue.pop_front().filter(|_| is_alloca).map(|place| (place, start)));
+            }
             self.run.trace.push((id, result.clone()));
         }
     }
@@ -396,7 +406,7 @@ impl std::fmt::Display for Place {
             Self::Nowhere => f.write_str("null"),
             Self::Given(index) => write!(f, "object{}", index + 1),
             Self::Global(name) => f.write_str(name),
-            Self::Stack(index) => write!(f, "stack{}", index + 1),
+            Self::Own(_, name) => f.write_str(name),
         }
     }
 }

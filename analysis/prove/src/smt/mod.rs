@@ -1,5 +1,6 @@
 //! Formulas over bits and floats, and the way to a solver. Nothing here knows instructions.
 
+mod invert;
 mod operators;
 mod print;
 mod search;

@@ -6,12 +6,15 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::invert::Inversion;
 use super::print::{Quantified, Quantifier};
 use super::{Answer, ChoiceKind, Choices, Model, Session, Side, SolverError, Sort, Term};
 
 const SOURCE: Choices = Choices::all(Side::Source);
 const TARGET: Choices = Choices::all(Side::Target);
 const FROZEN: Choices = Choices::of(Side::Source, ChoiceKind::Frozen);
+
+const LOOSE: Choices = Choices::of(Side::Source, ChoiceKind::Loose);
 
 const MAX_GUESSES: usize = 40;
 /// How many guesses may fit just one input, before the quantifier is left to the solver.
@@ -23,8 +26,8 @@ const MAX_CANDIDATES: usize = 16;
 pub struct Claim<'a> {
     pub excuse: Term<'a>,
     pub goal: Term<'a>,
-    /// Values of the target, which a choice of the source may have to equal.
-    pub hints: Vec<Term<'a>>,
+    /// Values of the source, each with the value of the target that it has to equal.
+    pub hints: Vec<[Term<'a>; 2]>,
 }
 
 pub enum Outcome<'a> {
@@ -57,25 +60,35 @@ impl<'a> Claim<'a> {
         !self.excuse & !self.goal
     }
 
-    /// Gives each choice the value of its counterpart in the target, if it has one.
+    /// Gives each choice the value of its counterpart in the target, or one that fits the hints.
     fn first_guess(&self) -> Guess<'a> {
-        let (mut guess, mut done) = (Guess::default(), Guess::default());
+        let choices = [self.goal, self.excuse].into_iter().flat_map(|part| part.find(SOURCE));
+        let (choices, theirs) = (choices.unique().collect_vec(), self.goal.find(TARGET));
+        let (mut guess, mut fallback, mut done) =
+            (Guess::default(), Guess::default(), Guess::default());
         let mut counts = FxHashMap::<Term, usize>::default();
-        let theirs = self.goal.find(TARGET);
-        for choice in [self.goal, self.excuse].into_iter().flat_map(|part| part.find(SOURCE)) {
-            if guess.contains_key(&choice) {
-                continue;
-            }
-            let mut earlier = |it: Term<'a>| guess.get(&it).copied().unwrap_or(it.like(0));
+        for &choice in &choices {
+            let mut earlier = |it: Term<'a>| fallback.get(&it).copied().unwrap_or(it.like(0));
             let origin = choice.origin().replace(SOURCE, &mut done, &mut earlier);
             let is_alike = |it: &Term| it.origin() == origin && self.may_be(choice, *it);
             let alike = theirs.iter().copied().filter(is_alike).collect_vec();
             let count = counts.entry(origin).or_default();
             let counterpart = alike.get(*count).or(alike.last()).copied();
             *count += 1;
-            let own = Some(origin).filter(|&it| !it.is_constant() && self.may_be(choice, it));
-            let hint = || self.hints_for(choice).find(|&it| self.may_be(choice, it));
-            guess.insert(choice, counterpart.or(own).or_else(hint).unwrap_or(choice.like(0)));
+            let value = counterpart.or(Some(origin).filter(|&it| self.may_be(choice, it)));
+            fallback.insert(choice, value.unwrap_or(choice.like(0)));
+            // One `undef` in the text says nothing of another.
+            if !origin.is_constant() && (counterpart.is_some() || !choice.has(FROZEN | LOOSE)) {
+                guess.insert(choice, fallback[&choice]);
+            }
+        }
+        let (mut inversion, mut done) = (Inversion::default(), guess.clone());
+        for [own, wanted] in self.hints.iter().filter(|[_, wanted]| !wanted.has(SOURCE)) {
+            inversion.solve(own.replace(SOURCE, &mut done, &mut |choice| choice), *wanted);
+        }
+        for choice in choices {
+            let solved = inversion.value(choice).filter(|&it| self.may_be(choice, it));
+            guess.entry(choice).or_insert(solved.unwrap_or(fallback[&choice]));
         }
         guess
     }
@@ -86,8 +99,7 @@ impl<'a> Claim<'a> {
     }
 
     fn hints_for(&self, choice: Term<'a>) -> impl Iterator<Item = Term<'a>> {
-        let hints = self.hints.iter().filter(|hint| matches!(hint.sort(), Sort::Bits(_)));
-        hints.flat_map(move |&hint| match choice.width() {
+        self.hints.iter().flat_map(move |&[_, hint]| match choice.width() {
             1 => [hint.sign(), !hint.sign()],
             _ => [hint, hint ^ hint.sign_mask()],
         })

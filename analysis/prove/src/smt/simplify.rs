@@ -1,4 +1,4 @@
-//! Local rewrites, made as each term is built. A test holds them against the solver.
+//! Local rewrites, made as each term is built.
 
 use num_bigint::BigInt;
 use num_traits::Zero;
@@ -85,6 +85,7 @@ fn binary<'a>(op: &Op, left: Term<'a>, right: Term<'a>) -> Option<Term<'a>> {
         Op::Below | Op::Less if left == right => no,
         Op::Or if left.width() == 1 => return join(left, right),
         Op::Add => return add(left, right),
+        Op::Mul | Op::UDiv | Op::SDiv | Op::URem | Op::SRem => return distribute(op, left, right),
         Op::Sub => return subtract(left, right),
         Op::Equal => return equal(left, right),
         _ => return None,
@@ -96,6 +97,21 @@ fn join<'a>(left: Term<'a>, right: Term<'a>) -> Option<Term<'a>> {
     let ([a, b], [c, d]) = (left.as_op(&Op::And)?, right.as_op(&Op::And)?);
     let orders = [(a, b, c, d), (a, b, d, c), (b, a, c, d), (b, a, d, c)];
     orders.into_iter().find(|&(a, b, c, d)| a == c && b == !d).map(|(shared, ..)| shared)
+}
+
+/// Moves a costly operation into a selection, where a constant then spares it.
+fn distribute<'a>(op: &Op, left: Term<'a>, right: Term<'a>) -> Option<Term<'a>> {
+    let cases = |term: Term<'a>| {
+        term.as_op(&Op::Ite).filter(|[_, a, b]| a.is_constant() || b.is_constant())
+    };
+    let apply = |a: Term<'a>, b| a.binary(op.clone(), b);
+    match (cases(left), cases(right)) {
+        (_, Some([condition, a, b])) => Some(condition.select(apply(left, a), apply(left, b))),
+        (Some([condition, a, b]), _) if right.is_constant() => {
+            Some(condition.select(apply(a, right), apply(b, right)))
+        }
+        _ => None,
+    }
 }
 
 /// A sum's variable part and its constant.
@@ -250,4 +266,57 @@ fn float_test<'a>(name: &str, float: Term<'a>) -> Option<Term<'a>> {
         "fp.isZero" => exponent.is(0) & is_round,
         _ => return None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+    use rustc_hash::FxHashMap;
+
+    use super::*;
+    use crate::smt::{ChoiceKind, Choices, Side, Terms};
+
+    /// A term of four bits, whose shape depends on the seed alone.
+    fn random_term<'a>(seed: u64, leaves: &[Term<'a>]) -> Term<'a> {
+        use Op::*;
+        let (random, mut made) = (&mut Rng::with_seed(seed), leaves.to_vec());
+        made.extend([0, 1, 15, random.u8(..16)].map(|it| leaves[0].like(it)));
+        for _ in 0..6 {
+            let [a, b, c] =
+                [(); 3].map(|()| made[random.usize(..made.len()).max(random.usize(..made.len()))]);
+            let op = random
+                .choice([And, Or, Xor, Add, Add, Sub, Sub, Mul, UDiv, SRem, Shl, AShr])
+                .unwrap();
+            let test = a.binary(random.choice([Equal, Equal, Below, Less]).unwrap(), b);
+            made.push(match random.u8(..10) {
+                0 => test.select(c, a),
+                1 => (!test).select(test.select(a, b), c),
+                2 => a.concat(b).extract(random.u32(..5), 4),
+                3 => a.extract(2, 2).concat(b.extract(0, 2)),
+                4 => a.extract(1, 2).resize(6, random.bool()).extract(random.u32(..3), 4),
+                5 => {
+                    (a.sign() & test | a.sign() & !c.bit(0).select(test, b.sign())).resize(4, false)
+                }
+                6 => !a,
+                _ => a.binary(op, b),
+            });
+        }
+        made[made.len() - 1]
+    }
+
+    #[test]
+    fn rewrites_keep_every_value() {
+        let terms = Terms::default();
+        let variables = [1, 2]
+            .map(|it| terms.choice((Side::Source, ChoiceKind::Frozen, it), terms.truth(false), 4));
+        for seed in 0..3000 {
+            let (open, random) = (random_term(seed, &variables), &mut Rng::with_seed(seed));
+            for _ in 0..4 {
+                let values = [(); 2].map(|()| terms.number(random.u8(..), 4));
+                let mut known = FxHashMap::from_iter(variables.into_iter().zip(values));
+                let late = open.replace(Choices::all(Side::Source), &mut known, &mut |it| it);
+                assert_eq!(late.small(), random_term(seed, &values).small(), "seed {seed}");
+            }
+        }
+    }
 }

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
+use super::Term;
 use super::print::{Printer, Quantified, is_costly};
-use super::{Op, Term};
 
 /// A running Z3.
 pub trait Solver: Send {
@@ -25,6 +25,9 @@ pub enum SolverError {
 
 /// How long after its own time limit the solver may answer.
 const GRACE: Duration = Duration::from_millis(150);
+/// Turns floats and functions into bits first, which on memory is some times faster than Z3's default.
+const BLAST: &str = "(check-sat-using (then simplify fpa2bv propagate-values solve-eqs simplify \
+    (using-params ackermannize_bv :div0_ackermann_limit 50000) (if is-qfbv qfbv smt)))";
 /// The most of a strange answer that is quoted.
 const MAX_QUOTE: usize = 100;
 
@@ -115,7 +118,7 @@ impl Session<'_> {
             "(reset)\n(set-option :timeout {})\n{}(assert {formula})\n{}\n",
             limit.as_millis().min(u32::MAX.into()),
             printer.declarations,
-            strategy(query),
+            if query.prefix.is_empty() { BLAST } else { "(check-sat)" },
         );
         match self.solver.run(&commands, limit + GRACE)?.trim() {
             "unsat" => Ok(Answer::Impossible),
@@ -125,18 +128,9 @@ impl Session<'_> {
                 let text = self.solver.run(&commands, self.time_left() + 4 * GRACE)?;
                 model(text.trim(), &wanted).map(Answer::Possible).ok_or_else(|| nonsense(&text))
             }
-            "unknown" => Err(SolverError::TimedOut),
+            "unknown" | r#"(error "tactic failed: canceled")"# => Err(SolverError::TimedOut),
             text => Err(nonsense(text)),
         }
-    }
-}
-
-fn strategy(query: &Quantified) -> &'static str {
-    let is_float = |term: &Term| matches!(term.op(), Op::Float(_));
-    if query.prefix.is_empty() && Term::walk(&[query.body], |_| true).iter().any(is_float) {
-        "(check-sat-using (then simplify fpa2bv simplify qfufbv))"
-    } else {
-        "(check-sat)"
     }
 }
 

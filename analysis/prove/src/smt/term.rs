@@ -253,6 +253,18 @@ impl<'a> Term<'a> {
         matches!(&self.node().op, Op::Constant(value) if value.count_ones() == u64::from(self.width()))
     }
 
+    /// Whether the term selects among some, of which one is a constant other than 0.
+    pub fn has_constant_case(self) -> bool {
+        let mut found = false;
+        Self::walk(&[self], |term| {
+            let cases = term.as_op::<3>(&Op::Ite);
+            found |= cases
+                .is_some_and(|[_, a, b]| [a, b].iter().any(|it| it.is_constant() && !it.is_zero()));
+            cases.is_some()
+        });
+        found
+    }
+
     pub fn choice(self) -> Option<Choice> {
         match self.node().op {
             Op::Choice(choice) => Some(choice),

@@ -153,9 +153,7 @@ impl Args {
         };
         let optimization = Optimization::run(runner, named)?;
         optimization.notes.iter().for_each(|note| terminal::note(format!("note: {note}")));
-        let mut keys = optimization.functions();
-        keys.retain(|&key| wanted.is_none_or(|it| it == key));
-        ensure!(!keys.is_empty(), "no function has a body both before and after the passes");
+        let keys = optimization.functions(wanted)?;
         self.show(source, &keys, |&key| {
             let item = module.and_then(|module| module.lookup(key));
             let line =

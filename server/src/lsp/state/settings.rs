@@ -56,6 +56,7 @@ pub struct Choices {
 pub struct CodeLenses {
     pub tools: bool,
     pub pressure: bool,
+    pub proofs: bool,
 }
 
 #[derive(PartialEq, Deserialize)]
@@ -72,7 +73,7 @@ pub struct InlayHints {
 
 impl Default for CodeLenses {
     fn default() -> Self {
-        Self { tools: true, pressure: true }
+        Self { tools: true, pressure: true, proofs: true }
     }
 }
 
