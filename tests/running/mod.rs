@@ -3,5 +3,7 @@
 mod checked;
 mod crashes;
 mod debugger;
+mod generated;
+mod generator;
 mod real;
 mod real_programs;

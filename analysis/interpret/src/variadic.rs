@@ -121,7 +121,9 @@ impl ListFormat {
         areas: &'a [Area],
         memory: &mut Memory,
     ) -> Fallible<impl Iterator<Item = &'a Argument>> {
-        let is_by_value = self.size == memory.word_size();
+        // Where the list is one pointer, C passes that. Its address does as well.
+        let is_cursor = |area: &Area| area.start.is_in_object_of(list);
+        let is_by_value = self.size == memory.word_size() && areas.iter().any(is_cursor);
         let cursor =
             if is_by_value { list } else { memory.read_pointer(list.offset(self.cursor))? };
         Ok(after(cursor, areas, memory)?.1.iter().map(|(_, argument)| argument))

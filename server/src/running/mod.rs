@@ -4,6 +4,7 @@ mod arguments;
 pub(crate) mod checked;
 pub(crate) mod passes;
 pub(crate) mod reports;
+mod standard_exceptions;
 pub(crate) mod system;
 
 use std::env::consts::{ARCH, OS};
@@ -47,7 +48,10 @@ pub(crate) struct Invocation {
 
 /// A program that is ready for the interpreter.
 pub(crate) struct Linked {
+    /// The user's units, and then any that stands in for a library.
     pub units: Vec<Unit>,
+    /// How many of the units are the user's.
+    own: usize,
     pub program: Program,
 }
 
@@ -130,7 +134,7 @@ impl Spot {
 
 impl Linked {
     /// A program that names no target is for this machine.
-    pub fn new(units: Vec<Unit>) -> Result<Self> {
+    pub fn new(mut units: Vec<Unit>) -> Result<Self> {
         let host = Triple::normalized(&format!("{ARCH}-unknown-{OS}"));
         let layouts = units.iter().map(|unit| (unit, analyses::layout::data_layout(unit.module())));
         let mut stated = layouts.filter(|(_, layout)| !layout.is_guessed());
@@ -149,10 +153,22 @@ impl Linked {
         let is_foreign = first.as_ref().is_some_and(|(_, layout)| unnamed(layout));
         let triple = units.iter().find_map(|unit| unit.module().target_triple());
         let triple = triple.unwrap_or(if is_foreign { Triple::new("") } else { host });
-        let layout = first.map(|(_, layout)| layout).or_else(|| DataLayout::of_triple(host));
+        let layout = first
+            .map(|(_, layout)| layout)
+            .or_else(|| DataLayout::of_triple(host))
+            .unwrap_or_default();
+        let own = units.len();
+        if units.iter().map(Unit::module).any(standard_exceptions::are_used_by) {
+            let text = standard_exceptions::module(layout.pointer_bits(0));
+            units.push(Unit::printed("<stdexcept>.ll".into(), text)?);
+        }
         let modules: Vec<_> = units.iter().map(Unit::module).collect();
-        let program = Program::for_target(&modules, layout.unwrap_or_default(), triple)?;
-        Ok(Self { units, program })
+        let program = Program::for_target(&modules, layout, triple)?;
+        Ok(Self { units, own, program })
+    }
+
+    pub fn own_units(&self) -> &[Unit] {
+        &self.units[..self.own]
     }
 
     pub fn spot(&self, location: Location) -> Spot {
@@ -170,6 +186,12 @@ impl Linked {
     /// A machine that is about to run the constructors, and then the function.
     pub fn start(&self, invocation: &Invocation) -> Result<Machine<'_>> {
         let (symbol, function, module) = self.entry(invocation)?;
+        let (size, limit) = (self.program.global_bytes(), invocation.options.memory_limit);
+        let [size_mib, limit_mib] = [size, limit].map(|bytes| bytes.div_ceil(1 << 20));
+        ensure!(
+            size <= limit,
+            "the globals take {size_mib} MiB, and the limit is {limit_mib} MiB; --memory-limit raises it"
+        );
         let mut machine = Machine::new(&self.program, invocation.options);
         if self.program.name(symbol) == "main" {
             let name = self.units[0].path.to_string_lossy().into_owned();

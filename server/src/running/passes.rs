@@ -208,11 +208,12 @@ impl Comparison<'_> {
         expected: &Behaviour,
     ) -> Result<Option<Culprit>> {
         let observe = |optimized: usize, next: Option<Unit>| {
-            let rest = &before.units[optimized + usize::from(next.is_some())..];
+            let rest = &before.own_units()[optimized + usize::from(next.is_some())..];
             self.observe(&Linked::new([&after.units[..optimized], next.as_slice(), rest].concat())?)
         };
         let differs = |seen: &Behaviour| !expected.is_kept_by(seen);
-        let unit = first(before.units.len(), |count| Ok(differs(&observe(count, None)?)))? - 1;
+        let unit =
+            first(before.own_units().len(), |count| Ok(differs(&observe(count, None)?)))? - 1;
         let moment = |count| self.passes.with_runner(&before.units[unit], |it| it.moment(count));
         let observe_at =
             |text| observe(unit, Some(Unit::printed(before.units[unit].path.clone(), text)?));

@@ -1,7 +1,7 @@
 // Throws through destructors, catches by base class, rethrows, and has statics with destructors.
 #include <cstdio>
-#include <exception>
 #include <memory>
+#include <stdexcept>
 #include <vector>
 
 struct Noisy {
@@ -29,12 +29,16 @@ static Noisy global(0);
     throw 17;
   if (how == 2)
     throw Both();
+  if (how == 3)
+    throw std::runtime_error("at run time");
+  if (how == 4)
+    std::vector<int>(2).at(how);
   throw "text";
 }
 
 int main() {
   std::vector<int> ways;
-  for (int how = 1; how <= 3; how++)
+  for (int how = 1; how <= 5; how++)
     ways.push_back(how);
   for (int how : ways) {
     try {

@@ -23,7 +23,7 @@ pub(super) const FUNCTIONS: Table = &[
     ("bzero explicit_bzero", "v:pz", |it| {
         it.memory.fill(it.pointer(0), it.unsigned(1), &Value::Bits(0)).map(Effect::from)
     }),
-    ("memcmp bcmp", "i:ppz", Library::compare_memory_of),
+    ("memcmp bcmp", "i:ppz", |it| it.compare_memory()),
     ("memchr", "p:piz", |it| {
         let (start, wanted, size) = (it.pointer(0), it.unsigned(1) as u8, it.unsigned(2));
         let length = it.memory.read_until(start, size, |byte| byte == wanted)?.len();
@@ -89,6 +89,25 @@ pub(super) const FUNCTIONS: Table = &[
         let (needle, start) = (it.string(1)?, it.pointer(0));
         Ok(found(start, memchr::memmem::find(it.memory.string(start)?, &needle)))
     }),
+    ("memmem", "p:pzpz", |it| {
+        let (needle, start) =
+            (it.memory.read(it.pointer(2), it.unsigned(3))?.to_vec(), it.pointer(0));
+        Ok(found(start, memchr::memmem::find(it.memory.read(start, it.unsigned(1))?, &needle)))
+    }),
+    ("strsep", "p:pp", |it| {
+        let token = it.memory.read_pointer(it.pointer(0))?;
+        if !token.is_null() {
+            let end = token.offset(it.span_of_set(token, false)?);
+            let rest = if it.memory.read(end, 1)? == [0] {
+                Pointer::NULL
+            } else {
+                it.memory.write(end, &[0]).map(|()| end.offset(1))?
+            };
+            it.memory.write_pointer(it.pointer(0), rest)?;
+        }
+        Ok(token.into())
+    }),
+    ("ffs", "i:i", |it| it.number((it.unsigned(0).trailing_zeros() + 1) % 65)),
     ("strtok", "p:pp", |it| {
         let start = Some(it.pointer(0)).filter(|start| !start.is_null()).or(it.state.token);
         let (token, rest) = it.next_token(start.unwrap_or(Pointer::NULL))?;
@@ -150,12 +169,11 @@ impl Library<'_> {
     }
 
     /// All of both ranges must be readable, but only the bytes that decide need be defined.
-    fn compare_memory_of(library: &mut Library) -> Fallible<Effect> {
-        let (size, [first, second]) =
-            (library.unsigned(2), [0, 1].map(|index| library.pointer(index)));
-        let (left, undefined) = library.memory.read_any(first, size)?;
+    fn compare_memory(&mut self) -> Fallible<Effect> {
+        let (size, [first, second]) = (self.unsigned(2), [0, 1].map(|index| self.pointer(index)));
+        let (left, undefined) = self.memory.read_any(first, size)?;
         let left = left.to_vec();
-        let (right, other) = library.memory.read_any(second, size)?;
+        let (right, other) = self.memory.read_any(second, size)?;
         let undefined = undefined.into_iter().chain(other).min_by_key(|&(index, _)| index);
         let known = undefined.as_ref().map_or(left.len(), |&(index, _)| index);
         let difference = left[..known].iter().zip(right).find(|(left, right)| left != right);
@@ -163,7 +181,7 @@ impl Library<'_> {
             (None, Some((index, byte))) => {
                 Err(undefined_use(&byte, &format_args!("byte {index} of what this compares")))
             }
-            (difference, _) => library.number(difference.unwrap_or(0)),
+            (difference, _) => self.number(difference.unwrap_or(0)),
         }
     }
 

@@ -83,6 +83,8 @@ pub(super) const FUNCTIONS: Table = &[
     }),
     ("pthread_self", "l:", |it| it.number(PROCESS_ID)),
     ("pthread_getattr_np", "i:lp", |it| it.number(ENOSYS)),
+    ("pthread_mutexattr_settype", "i:pi", |it| it.number(0)),
+    ("pthread_mutexattr_init pthread_mutexattr_destroy", "i:p", |it| it.number(0)),
     ("pthread_mutex_init", "i:pp", |it| it.number(0)),
     ("pthread_mutex_lock pthread_mutex_unlock pthread_mutex_destroy", "i:p", |it| it.number(0)),
     ("pthread_once", "i:pp", |it| {

@@ -120,6 +120,11 @@ impl Program {
         self.symbol(self.symbol(symbol).chosen).pointer
     }
 
+    /// The bytes that the globals take in each run.
+    pub fn global_bytes(&self) -> u64 {
+        self.memory.used()
+    }
+
     pub fn module(&self, index: usize) -> &Module {
         &self.modules[index].module
     }

@@ -19,9 +19,12 @@ pub(crate) fn operator(stem: &str) -> Option<(Operator, usize)> {
         "fptosi.sat" => return Some((Operator::SaturatingCast { is_signed: true }, 1)),
         "fptoui.sat" => return Some((Operator::SaturatingCast { is_signed: false }, 1)),
         "ptrmask" => return Some((Operator::PointerMask, 2)),
-        "expect" | "ssa.copy" | "annotation" | "ptr.annotation" | "arithmetic.fence" => {
-            (Identity, 1)
-        }
+        "expect"
+        | "expect.with.probability"
+        | "ssa.copy"
+        | "annotation"
+        | "ptr.annotation"
+        | "arithmetic.fence" => (Identity, 1),
         "launder.invariant.group" | "strip.invariant.group" | "threadlocal.address" => {
             (Identity, 1)
         }
