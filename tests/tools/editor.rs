@@ -249,7 +249,7 @@ fn a_run_shows_its_output_and_how_it_ended() {
     let shown = file.at("@main").act("Run @main").client.shown();
     assert!(shown.ends_with("total = 3.000000\n\n[`@main` ended with status 0]\n"), "{shown}");
     file.command("irlens.run", json!({"function": "init", "arguments": ["null", "1"]})).unwrap();
-    assert_told(&client, "`@init` crashed: segmentation fault");
+    assert_told(&client, "`@init` crashed: segmentation fault, on line ");
 }
 
 #[test]

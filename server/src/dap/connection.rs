@@ -35,7 +35,9 @@ impl Connection {
         let (sender, requests) = mpsc::channel();
         thread::spawn(move || {
             let mut input = io::stdin().lock();
-            std::iter::from_fn(|| read(&mut input).transpose()).try_for_each(|it| sender.send(it))
+            while let Some(request) = read(&mut input).transpose()
+                && sender.send(request).is_ok()
+            {}
         });
         Self { requests, sent: 0, failure: None, first_line: 1, first_column: 1 }
     }

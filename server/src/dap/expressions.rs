@@ -20,13 +20,16 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"[%@]"[^"]*"|&&|\|\||[=!<>]=|[-+\w$.%@]+|\S"#).expect("the pattern is valid")
 });
 
+/// Whether a comparison holds of two values in this order.
+type Relation = fn(Option<Ordering>) -> bool;
+
 pub(super) enum Expression {
     Local(String, Key),
     Global(String),
     Load(Option<Type>, Box<Self>),
     /// Takes the type of what it is compared with.
     Constant(String),
-    Compare(Box<[Self; 2]>, fn(Option<Ordering>) -> bool),
+    Compare(Box<[Self; 2]>, Relation),
     All(Vec<Self>),
     Any(Vec<Self>),
 }
@@ -47,21 +50,20 @@ impl Expression {
     }
 
     fn comparison(tokens: &[&str]) -> Result<Self> {
-        let test =
-            |(index, token): (usize, &&str)| -> Option<(usize, fn(Option<Ordering>) -> bool)> {
-                Some((
-                    index,
-                    match *token {
-                        "==" => |order| order.is_some_and(Ordering::is_eq),
-                        "!=" => |order| order.is_none_or(Ordering::is_ne),
-                        "<" => |order| order.is_some_and(Ordering::is_lt),
-                        "<=" => |order| order.is_some_and(Ordering::is_le),
-                        ">" => |order| order.is_some_and(Ordering::is_gt),
-                        ">=" => |order| order.is_some_and(Ordering::is_ge),
-                        _ => return None,
-                    },
-                ))
-            };
+        let test = |(index, token): (usize, &&str)| -> Option<(usize, Relation)> {
+            Some((
+                index,
+                match *token {
+                    "==" => |order| order.is_some_and(Ordering::is_eq),
+                    "!=" => |order| order.is_none_or(Ordering::is_ne),
+                    "<" => |order| order.is_some_and(Ordering::is_lt),
+                    "<=" => |order| order.is_some_and(Ordering::is_le),
+                    ">" => |order| order.is_some_and(Ordering::is_gt),
+                    ">=" => |order| order.is_some_and(Ordering::is_ge),
+                    _ => return None,
+                },
+            ))
+        };
         let Some((index, holds)) = tokens.iter().enumerate().find_map(test) else {
             return Self::term(tokens);
         };

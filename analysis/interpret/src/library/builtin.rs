@@ -87,6 +87,8 @@ impl Builtin {
             (b'p', Kind::Pointer { .. }) | (b'v', Kind::Void) => true,
             // Every target passes a pointer as it does an integer of its size, and Rust relies on that.
             (b'p', Kind::Integer(bits)) => *bits == width(b'z', program),
+            // Arm passes a `va_list` so.
+            (b'p', Kind::Array(word, 1)) => word.width() == width(b'z', program),
             (b'f', Kind::Float(kind)) => *kind == FloatKind::Float,
             (b'd', Kind::Float(kind)) => *kind == FloatKind::Double,
             (b'L', Kind::Float(kind)) => kind.bits() >= 64,

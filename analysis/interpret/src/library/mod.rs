@@ -152,7 +152,7 @@ impl Library<'_> {
     }
 
     fn pointer(&self, index: usize) -> Pointer {
-        self.memory.resolve(self.arguments[index].pointer())
+        self.memory.resolve(self.arguments[index].lane(0).pointer())
     }
 
     fn unsigned(&self, index: usize) -> u64 {

@@ -231,7 +231,7 @@ impl Library<'_> {
                     .integer("*", self.int_width())
                     .map(|bits| Some(sign_extend(bits, self.int_width())))
             }
-            None => Ok(take_number(text).map(|number| number.min(MAX_FIELD + 1) as i64)),
+            None => Ok(take_number(text).map(|number| number.min(i32::MAX as usize) as i64)),
         };
         let width = number(text)?;
         it.flags.extend(width.filter(|&width| width < 0).map(|_| b'-'));

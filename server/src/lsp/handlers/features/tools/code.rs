@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context as _, Result, bail};
 use ir::Triple;
 use protocol::target::TargetChoice;
-use protocol::tools::{Call, Emit, Relocation};
+use protocol::tools::{Call, Emit, Relocation, Termination};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -156,7 +156,11 @@ pub(super) fn run(snapshot: &Snapshot, params: RunParams) -> Result<Value> {
     let Compiled { product, mut notes } = tools::run(&input, call, snapshot.llvm())?;
     drop(progress);
 
-    let ending = report::tools::termination(function, &product.termination, seconds);
+    let mut ending = report::tools::termination(function, &product.termination, seconds);
+    if let (Termination::Crashed(_), Some(row)) = (&product.termination, product.site.stack.first())
+    {
+        ending += &format!(", on line {row}");
+    }
     let streams = [&product.stdout, &product.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     let output = streams.concat();
     if output.is_empty() {
