@@ -44,7 +44,8 @@ impl BlamedText {
     /// The text, with the pass's name as a comment after each instruction that a pass made or
     /// gave a flag.
     pub fn annotated(&self) -> String {
-        const COLUMN: usize = 64;
+        // The name of a pass then ends within half a window.
+        const COLUMN: usize = 48;
         let annotate = |(number, line): (usize, &str)| {
             let origin = self.origins.get(&number);
             let maker = origin.and_then(|origin| origin.pass.clone());

@@ -229,9 +229,8 @@ test("a beginner's mistakes, and pasted text, are fixed from the light bulb", fu
     { "beginner.ll", "i64 %wide\\n", "trunc", "ret i32 %%wide.trunc" },
     { "fenced.ll", "```", "Remove the fence", "^define[^`]*$" },
   }) do
-    vim.cmd("silent! hide edit " .. case[1])
-    editor.idle()
-    editor.go(case[2])
+    vim.bo.modified = false
+    editor.open(case[1], case[2])
     editor.choose(case[3])
     vim.lsp.buf.code_action()
     editor.window(case[4])

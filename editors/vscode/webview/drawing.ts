@@ -14,6 +14,7 @@ const MOST_BLOCKS = 300;
 const MOST_EDGES = 900;
 const MOST_LINES = 12;
 const LONGEST_LINE = 52;
+const MOST_WRAPS = 3;
 const LONGEST_LABEL = 16;
 const LINE_HEIGHT = 16;
 const PADDING = 8;
@@ -111,7 +112,14 @@ function excerpt(lines: string[]): string[] {
     hidden > 1
       ? [...lines.slice(0, MOST_LINES - 3), `⋮ ${hidden} more`, ...lines.slice(-2)]
       : lines;
-  return shown.map((line) => shorten(line.trim(), LONGEST_LINE));
+  return shown.flatMap((line) => wrapped(line.trim()));
+}
+
+/** Breaks a line between words. */
+function wrapped(text: string): string[] {
+  const piece = new RegExp(`\\S.{0,${LONGEST_LINE - 1}}(?= |$)|\\S{${LONGEST_LINE}}`, "g");
+  const pieces = shorten(text, MOST_WRAPS * LONGEST_LINE).match(piece) ?? [];
+  return pieces.map((line, index) => (index > 0 ? `    ${line}` : line));
 }
 
 function arrow(edge: Edge, route?: Layout["routes"][number]): SVGElement {

@@ -186,7 +186,9 @@ function M.load(buffer)
       callback = function()
         views[buffer] = nil
         vim.schedule(function()
-          return views[buffer] or link.disconnect(buffer)
+          if not views[buffer] then
+            link.disconnect(buffer)
+          end
         end)
       end,
     })
