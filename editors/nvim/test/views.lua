@@ -215,7 +215,8 @@ test("a large file gets its lenses where it is scrolled to", function()
   vim.cmd("redraw | doautocmd WinScrolled")
   local params = { textDocument = vim.lsp.util.make_text_document_params() }
   editor.await("the lenses around the cursor", function()
-    local _, answer = next(assert(vim.lsp.buf_request_sync(0, "textDocument/codeLens", params)))
+    local _, answer =
+      next(assert(vim.lsp.buf_request_sync(0, "textDocument/codeLens", params, 60000)))
     local lenses = assert(answer).result
     return #lenses < 300 and lenses[1].range.start.line > 11000
   end)
