@@ -100,12 +100,12 @@ export class Views
     this.leaving.add(key);
     try {
       const pages = await this.load(current.outline);
-      for (const group of groups()) {
-        await reveal(current.outline, pages, group.viewColumn);
-        await vscode.window.tabGroups.close(
-          group.tabs.filter((tab) => shows(tab, key)),
-          true,
-        );
+      for (const column of groups().map(({ viewColumn }) => viewColumn)) {
+        await reveal(current.outline, pages, column);
+        // Opening a tab can replace every object that stands for one.
+        const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+        const old = tabs.filter((tab) => tab.group.viewColumn === column && shows(tab, key));
+        await vscode.window.tabGroups.close(old, true);
       }
     } finally {
       this.leaving.delete(key);

@@ -1,6 +1,7 @@
 /** Takes the manual's pictures or, given a folder, each view in both themes. */
 import { copyFileSync } from "node:fs";
 import { CodeServer } from "./code-server";
+import { Debugger } from "./debugger";
 import type { Workbench } from "./workbench";
 
 const THEMES = { light: "Default Light Modern", dark: "Default Dark Modern" };
@@ -14,6 +15,7 @@ const MANUAL = [
   "source-light",
   "tools-dark",
   "proof-dark",
+  "debug-dark",
 ];
 
 const SCENES: Record<string, (editor: Workbench) => Promise<void>> = {
@@ -122,6 +124,10 @@ const SCENES: Record<string, (editor: Workbench) => Promise<void>> = {
       .first()
       .click();
     await editor.picture.locator(".line.added", { hasText: "shl" }).waitFor();
+  },
+  // It leaves the side bar open, so it comes last.
+  async debug(editor) {
+    await new Debugger(editor).stageFault();
   },
 };
 
