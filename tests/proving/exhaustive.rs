@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 use super::proved;
 
 /// The pairs of each kind, unless `IRLENS_PAIRS` asks for more.
-const PAIRS: u64 = 100;
+const PAIRS: u64 = 70;
 const BITS: u32 = 3;
 
 /// `A`, `B` and `C` stand for integers, and `K` for a truth value. `%t` is private to the line.

@@ -4,6 +4,8 @@
 //! [`Solver`] decide that. `replay` runs each counterexample in the interpreter. `proof` leads
 //! through these steps.
 
+#![expect(clippy::mutable_key_type, reason = "a term is hashed by its id alone")]
+
 mod encode;
 mod proof;
 mod refinement;

@@ -107,3 +107,14 @@ define half @tgt_regrouped(half %x) {
   %r = fadd half %x, 3.0
   ret half %r
 }
+
+; unknown: what `reassoc` allows
+define half @src_regrouped_with_leave(half %x) {
+  %a = fadd reassoc half %x, 1.0
+  %r = fadd reassoc half %a, 2.0
+  ret half %r
+}
+define half @tgt_regrouped_with_leave(half %x) {
+  %r = fadd reassoc half %x, 3.0
+  ret half %r
+}

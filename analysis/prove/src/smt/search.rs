@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::invert::Inversion;
 use super::print::{Quantified, Quantifier};
-use super::{Answer, ChoiceKind, Choices, Model, Session, Side, SolverError, Sort, Term};
+use super::{Answer, ChoiceKind, Choices, Model, Op, Session, Side, SolverError, Sort, Term};
 
 const SOURCE: Choices = Choices::all(Side::Source);
 const TARGET: Choices = Choices::all(Side::Target);
@@ -139,14 +139,23 @@ impl<'a> Search<'a, '_> {
         let mut wanted = [self.wanted, &fixed].concat();
         wanted.extend(candidates.iter().flat_map(|(_, terms)| terms).unique());
 
+        let open = Term::walk(&[broken], |term| term.has(SOURCE)).into_iter().map(Term::op);
+        let open_functions = open.filter(|op| matches!(op, Op::Input(_))).unique().collect_vec();
         let mut defeated = apply(broken, &first);
         let mut narrow = 0;
         for _ in 0..MAX_GUESSES {
+            let points = applications(defeated, &open_functions);
+            let arguments = points.iter().flat_map(|it| it.arguments());
+            let wanted =
+                wanted.iter().chain(&points).copied().chain(arguments).unique().collect_vec();
             let Answer::Possible(model) = session.check(self.with_facts(defeated), &wanted)? else {
                 return Ok(Outcome::Holds);
             };
             let mut values = fixed.iter().map(|&term| (term, model.value(term))).collect();
             let mended = !broken.replace(SOURCE, &mut values, &mut |choice| choice);
+            // The next guess must not rest on other values of the inputs than those that defeat the last.
+            let mended =
+                mended & mended.terms.all(points.into_iter().map(|it| as_in_model(it, &model)));
             let Some((guess, is_narrow)) = next_guess(mended, &candidates, &model, session)? else {
                 return Ok(Outcome::Fails(model));
             };
@@ -226,6 +235,21 @@ fn next_guess<'a>(
         }
     }
     Ok(None)
+}
+
+/// The uses of some functions in a formula.
+fn applications<'a>(formula: Term<'a>, functions: &[Op]) -> Vec<Term<'a>> {
+    let terms = Term::walk(&[formula], |_| !functions.is_empty());
+    terms.into_iter().filter(|term| functions.contains(&term.op())).collect()
+}
+
+/// That a function gives what it gives in a model, for the arguments that it has there.
+fn as_in_model<'a>(application: Term<'a>, model: &Model<'a>) -> Term<'a> {
+    let arguments = application.arguments().into_iter().map(|it| model.value(it)).collect_vec();
+    application
+        .terms
+        .make(application.op(), &arguments, application.sort())
+        .equals(model.value(application))
 }
 
 fn apply<'a>(formula: Term<'a>, guess: &Guess<'a>) -> Term<'a> {
