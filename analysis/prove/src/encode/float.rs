@@ -146,7 +146,15 @@ impl<'a> Encoder<'a, '_> {
             _ => {
                 self.require_default_environment()?;
                 let Some(exact) = self.compute(name, input, output, &bits) else { return Ok(None) };
-                let float = self.rewritten(name, flags, exact, &bits);
+                // Which NaN an operand is has no bearing on the number that comes out.
+                let numbers =
+                    bits[..floats].iter().map(|it| it.unpack(input.sort()).pack(it.like(-1)));
+                let float = self.rewritten(
+                    name,
+                    flags,
+                    exact,
+                    &Vec::from_iter(numbers.chain(bits[floats..].to_vec())),
+                );
                 float.pack(self.nan(float, output, input, &bits[..floats]))
             }
         };
@@ -237,7 +245,7 @@ impl<'a> Encoder<'a, '_> {
         let mut operands = operands.to_vec();
         if matches!(name, "fadd" | "fmul") {
             let (a, b) = (operands[0], operands[1]);
-            operands = vec![a & b, a | b, a.below(b).select(a, b)];
+            operands = vec![a.below(b).select(a, b), a.below(b).select(b, a)];
         }
         let other = self.terms.input(&format!("{name} {allowed:?}"), &operands, exact.width());
         self.choose(ChoiceKind::Loose, exact, 1).select(other.unpack(exact.sort()), exact)

@@ -135,7 +135,7 @@ impl<'a> Search<'a, '_> {
             )
         });
         let candidates = candidates.collect_vec();
-        let fixed = frontier(broken);
+        let (fixed, floats) = frontier(broken);
         let mut wanted = [self.wanted, &fixed].concat();
         wanted.extend(candidates.iter().flat_map(|(_, terms)| terms).unique());
 
@@ -151,7 +151,11 @@ impl<'a> Search<'a, '_> {
             let Answer::Possible(model) = session.check(self.with_facts(defeated), &wanted)? else {
                 return Ok(Outcome::Holds);
             };
-            let mut values = fixed.iter().map(|&term| (term, model.value(term))).collect();
+            let mut values = Guess::from_iter(fixed.iter().map(|&term| (term, model.value(term))));
+            for &float in &floats {
+                let arguments = float.arguments().iter().map(|it| values[it]).collect_vec();
+                values.insert(float, float.terms.make(float.op(), &arguments, float.sort()));
+            }
             let mended = !broken.replace(SOURCE, &mut values, &mut |choice| choice);
             // The next guess must not rest on other values of the inputs than those that defeat the last.
             let mended =
@@ -256,15 +260,16 @@ fn apply<'a>(formula: Term<'a>, guess: &Guess<'a>) -> Term<'a> {
     formula.replace(SOURCE, &mut guess.clone(), &mut |choice| choice.like(0))
 }
 
-/// The largest strings of bits in `formula` that do not depend on the source's choices.
-fn frontier(formula: Term<'_>) -> Vec<Term<'_>> {
-    let mut found = Vec::new();
-    if formula.has(SOURCE) {
-        Term::walk(&[formula], |term| {
-            let is_fixed = !term.has(SOURCE) && matches!(term.sort(), Sort::Bits(_));
-            found.extend(is_fixed.then_some(term));
-            !is_fixed
-        });
-    }
-    found
+/// The largest strings of bits in `formula` that do not depend on the source's choices, and the
+/// floats that are made of those alone, each after its arguments. A model has no values for floats.
+fn frontier(formula: Term<'_>) -> (Vec<Term<'_>>, Vec<Term<'_>>) {
+    let mut bits = Vec::new();
+    let roots = Vec::from_iter(formula.has(SOURCE).then_some(formula));
+    let mut floats = Term::walk(&roots, |term| {
+        let is_fixed = !term.has(SOURCE) && matches!(term.sort(), Sort::Bits(_));
+        bits.extend(is_fixed.then_some(term));
+        !is_fixed
+    });
+    floats.retain(|term| !term.has(SOURCE));
+    (bits, floats)
 }
