@@ -163,6 +163,8 @@ impl Stage<'_> {
                 None => format!(", because of line {line}: {reason}"),
             }
         });
+        // Two NaNs are spelt alike.
+        let because = because.or_else(|| (deed == instead).then(|| ", but with other bits".into()));
         let [old, new] = [Side::Source, Side::Target].map(|side| self.title(side));
         let mut lines = [Side::Source, Side::Target]
             .map(|side| self.lines(side, runs[side as usize], difference.ends[side as usize]));
