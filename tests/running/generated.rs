@@ -10,6 +10,8 @@ use testing::llvm;
 use super::generator;
 
 const FUNCTIONS: usize = 40;
+/// A function with undefined behaviour may loop for ever once it is optimized.
+const MAX_STEPS: u64 = 100_000;
 
 /// Notes whether the result is one of several that the Language Reference allows.
 #[derive(Default)]
@@ -33,7 +35,7 @@ fn interpreted(text: &str, trace: bool) -> Vec<Result<u64, String>> {
         let (mut machine, mut watch) =
             (Machine::new(&program, Options { trace, ..Options::default() }), Watch::default());
         machine.start(program.named(&format!("f{index}")).unwrap(), Vec::new());
-        match machine.run(&mut watch, u64::MAX) {
+        match machine.run(&mut watch, MAX_STEPS) {
             Outcome::NotModelled(fault) => panic!("@f{index}: {}", fault.message),
             Outcome::Returned(Value::Bits(hash)) if !watch.had_choice || !trace => Ok(hash),
             outcome => Err(format!("{outcome:?}")),
