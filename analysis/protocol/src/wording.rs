@@ -18,6 +18,7 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .filter(|&candidate| {
             candidate != word && candidate.len().abs_diff(word.len()) <= max_distance
         })
+        .filter(|candidate| unshared_letters(word, candidate) <= 2 * max_distance)
         .map(|candidate| {
             let differs_in_case = candidate.eq_ignore_ascii_case(word);
             (if differs_in_case { 0 } else { strsim::osa_distance(word, candidate) }, candidate)
@@ -25,6 +26,15 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .filter(|&(distance, _)| distance <= max_distance && distance < word.len())
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, candidate)| candidate)
+}
+
+/// A quick lower bound of the letters that only one of two words has. An edit adds at most two.
+fn unshared_letters(left: &str, right: &str) -> usize {
+    let bucket = |letter: char| letter.to_ascii_lowercase() as usize % 64;
+    let mut surplus = [0_i16; 64];
+    left.chars().for_each(|letter| surplus[bucket(letter)] += 1);
+    right.chars().for_each(|letter| surplus[bucket(letter)] -= 1);
+    surplus.iter().map(|count| usize::from(count.unsigned_abs())).sum()
 }
 
 /// `1 file`, `2 files`, `3 fixes`.

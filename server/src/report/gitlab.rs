@@ -1,5 +1,7 @@
 //! `gitlab`: a Code Quality report.
 
+use std::path::Path;
+
 use document::Severity;
 use serde_json::{Value, json};
 
@@ -8,24 +10,26 @@ use super::{FileReport, LocatedDiagnostic, json};
 
 pub(super) fn render(files: &[FileReport]) -> String {
     let repository = Repository::of(files);
-    json::text(&files.iter().flat_map(|file| issues(&repository, file)).collect::<Vec<_>>())
+    let issues = files.iter().flat_map(|file| {
+        file.diagnostics.iter().map(|diagnostic| issue(&repository, &file.path, diagnostic))
+    });
+    json::text(&json::Array(issues))
 }
 
-fn issues(repository: &Repository, file: &FileReport) -> Vec<Value> {
-    let path = repository.path(&file.path);
-    let path = path.to_string_lossy();
-    let issue = |diagnostic @ LocatedDiagnostic { rule, severity, message, span, .. }: &LocatedDiagnostic| {
-        json!({
-            "check_name": rule.name,
-            "description": message,
-            "fingerprint": diagnostic.fingerprint(repository, &file.path),
-            "severity": match severity {
-                Severity::Error => "critical",
-                Severity::Warning => "major",
-                Severity::Hint => "info",
-            },
-            "location": { "path": path, "lines": { "begin": span.start.row, "end": span.last_row() } },
-        })
-    };
-    file.diagnostics.iter().map(issue).collect()
+fn issue(repository: &Repository, path: &Path, diagnostic: &LocatedDiagnostic) -> Value {
+    let LocatedDiagnostic { rule, severity, message, span, .. } = diagnostic;
+    json!({
+        "check_name": rule.name,
+        "description": message,
+        "fingerprint": diagnostic.fingerprint(repository, path),
+        "severity": match severity {
+            Severity::Error => "critical",
+            Severity::Warning => "major",
+            Severity::Hint => "info",
+        },
+        "location": {
+            "path": repository.path(path).to_string_lossy(),
+            "lines": { "begin": span.start.row, "end": span.last_row() },
+        },
+    })
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use analyses::profile::SourceLine;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use super::FileReport;
@@ -46,7 +46,7 @@ pub(super) fn render(files: &[FileReport]) -> String {
             metrics: diagnostic.metrics.iter().map(metric).collect(),
         })
     });
-    text(&records.collect::<Vec<_>>())
+    text(&Array(records))
 }
 
 fn metric(&(ref name, hundredths): &(String, i64)) -> (String, Value) {
@@ -55,6 +55,15 @@ fn metric(&(ref name, hundredths): &(String, i64)) -> (String, Value) {
         name.into(),
         if is_whole { (hundredths / 100).into() } else { (hundredths as f64 / 100.0).into() },
     )
+}
+
+/// An array whose elements are made one at a time, as they are written.
+pub(super) struct Array<Elements>(pub Elements);
+
+impl<Elements: Iterator<Item: Serialize> + Clone> Serialize for Array<Elements> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
 }
 
 /// `value` as indented JSON, with a last newline.

@@ -7,6 +7,7 @@ use document::{Applicability, Rule, Severity};
 use itertools::Itertools;
 use lint::rules;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::located::{Fix, Span};
@@ -19,44 +20,57 @@ const ESCAPED: &AsciiSet =
 /// The name under which a log gives the repository's root.
 const ROOT: &str = "%SRCROOT%";
 
+#[derive(Serialize)]
+struct Log<Results> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    version: &'static str,
+    runs: [Run<Results>; 1],
+}
+
+#[derive(Serialize)]
+struct Run<Results> {
+    #[serde(flatten)]
+    settings: Value,
+    results: Results,
+}
+
 pub(super) fn render(files: &[FileReport], is_complete: bool) -> String {
     // Code scanning expects the same rules from each run, whatever it found.
-    let rules = rules::all().sorted_by_key(|rule| rule.name).collect_vec();
-    let repository = Repository::of(files);
+    let rules = &rules::all().sorted_by_key(|rule| rule.name).collect_vec();
+    let repository = &Repository::of(files);
     let roots = repository.root.iter().map(|root| (ROOT, json!({ "uri": uri(&root.join("")) })));
-    let (mut results, mut notifications) = (Vec::new(), Vec::new());
-    for file in files {
-        let artifact = artifact(&repository, &file.path);
-        results.extend(
-            file.diagnostics
-                .iter()
-                .map(|diagnostic| result(&repository, &file.path, &artifact, diagnostic, &rules)),
-        );
-        notifications.extend(file.failures.iter().map(|failure| {
+    let results = files.iter().flat_map(|file| {
+        let artifact = artifact(repository, &file.path);
+        file.diagnostics.iter().map(move |it| result(repository, &file.path, &artifact, it, rules))
+    });
+    let notifications = files.iter().flat_map(|file| {
+        file.failures.iter().map(|failure| {
+            let artifact = artifact(repository, &file.path);
             let location = json!({ "physicalLocation": { "artifactLocation": artifact } });
             json!({ "level": "error", "message": message(failure), "locations": [location] })
-        }));
-    }
-    json::text(&json!({
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [{
-            "tool": { "driver": {
-                "name": "irlens",
-                "version": env!("CARGO_PKG_VERSION"),
-                "rules": rules.iter().copied().map(descriptor).collect_vec(),
-            } },
-            "invocations": [{
-                "executionSuccessful": is_complete,
-                "toolExecutionNotifications": notifications,
-            }],
-            "originalUriBaseIds": Value::from_iter(roots),
-            "defaultEncoding": "utf-8",
-            "newlineSequences": ["\r\n", "\n", "\r"],
-            "columnKind": "unicodeCodePoints",
-            "results": results,
+        })
+    });
+    let settings = json!({
+        "tool": { "driver": {
+            "name": "irlens",
+            "version": env!("CARGO_PKG_VERSION"),
+            "rules": rules.iter().copied().map(descriptor).collect_vec(),
+        } },
+        "invocations": [{
+            "executionSuccessful": is_complete,
+            "toolExecutionNotifications": notifications.collect_vec(),
         }],
-    }))
+        "originalUriBaseIds": Value::from_iter(roots),
+        "defaultEncoding": "utf-8",
+        "newlineSequences": ["\r\n", "\n", "\r"],
+        "columnKind": "unicodeCodePoints",
+    });
+    json::text(&Log {
+        schema: "https://json.schemastore.org/sarif-2.1.0.json",
+        version: "2.1.0",
+        runs: [Run { settings, results: json::Array(results) }],
+    })
 }
 
 fn descriptor(rule: &Rule) -> Value {

@@ -111,13 +111,13 @@ fn attributes(Defined { module, item, .. }: &Defined) -> Vec<String> {
     };
     let parameters = (1..)
         .zip(&function.parameters)
-        .map(|(number, it)| (format!(" on argument {number}"), &it.attributes));
+        .map(|(number, it)| (format!(" on argument {number}"), &*it.attributes));
     let own = [
-        (String::new(), &function.attributes),
-        (" on the result".into(), &function.result_attributes),
+        (String::new(), &*function.attributes),
+        (" on the result".into(), &*function.result_attributes),
     ];
     let is_keyword = |it: &&Attribute| matches!(it.kind, AttributeKind::Keyword(..));
-    let spell = |(place, attributes): (String, &Box<[Attribute]>)| {
+    let spell = |(place, attributes): (String, &[Attribute])| {
         context
             .attributes(attributes)
             .filter(is_keyword)

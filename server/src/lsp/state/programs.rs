@@ -17,7 +17,10 @@ use crate::files::{self, Stamp};
 
 /// The summaries of the modules that are not open.
 #[derive(Default)]
-pub struct SavedSummaries(Mutex<FxHashMap<PathBuf, (Stamp, Option<Arc<Summary>>)>>);
+pub struct SavedSummaries(Mutex<FxHashMap<PathBuf, Saved>>);
+
+/// A file that cannot be read has no summary.
+type Saved = (Stamp, Option<Arc<Summary>>);
 
 /// A module of a program.
 #[derive(Clone)]
