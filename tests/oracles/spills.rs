@@ -1,4 +1,4 @@
-//! The spills in each function's lens, against what `llc` makes of the whole module.
+//! The spills in each function's hover, against what `llc` makes of the whole module.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use testing::{Client, llvm};
 
 use crate::Tally;
 
-/// What a lens calls each count, and what the allocator's remark does.
+/// What irlens calls each count, and what the allocator's remark does.
 const COUNTS: [(&str, &str); 4] = [
     ("spill", "NumSpills"),
     ("folded spill", "NumFoldedSpills"),
@@ -22,14 +22,17 @@ pub fn compare(text: &str) -> Tally {
     let Some(expected) = remarks(text) else { return tally };
     let mut client = Client::launch().settings(json!({"ignore": ["perf"]})).start();
     let mut file = client.open(text);
-    for lens in file.lenses().iter().filter(|it| it["command"]["command"] == "irlens.showPressure")
-    {
-        let name = file.slice(&lens["range"]).trim_matches(['@', '"']);
-        let title = lens["command"]["title"].as_str().unwrap();
-        let expected = expected.get(name).copied().unwrap_or_default();
-        let agrees = title.starts_with("peak pressure")
-            && COUNTS.map(|(noun, _)| count_of(noun, title)) == expected;
-        tally.add((!agrees).then(|| format!("{name}: {title}, but llc has {expected:?}")));
+    for lens in file.lenses() {
+        if !lens["command"]["title"].as_str().is_some_and(|title| title.contains("spill")) {
+            continue;
+        }
+        let name = file.slice(&lens["range"]).trim_matches(['@', '"']).to_owned();
+        let expected = expected.get(&name).copied().unwrap_or_default();
+        file.cursor = file.offset(&lens["range"]["start"]) + 1;
+        let hover = file.hover();
+        let whole = hover.split("in the loop").next().unwrap();
+        let agrees = COUNTS.map(|(noun, _)| count_of(noun, whole)) == expected;
+        tally.add((!agrees).then(|| format!("{name}: {whole}, but llc has {expected:?}")));
     }
     tally
 }
@@ -50,7 +53,7 @@ fn remarks(text: &str) -> Option<BTreeMap<String, Counts>> {
     Some(whole.map(counts).collect())
 }
 
-/// The number before `noun` in a lens or a message.
+/// The number before `noun` in a hover or a message.
 pub fn count_of(noun: &str, text: &str) -> Option<u32> {
     let mut places =
         text.match_indices(&format!(" {noun}")).map(|(at, _)| at).collect::<Vec<_>>().into_iter();

@@ -1,4 +1,4 @@
-//! The lenses and the hints against what `llc` makes of the whole module.
+//! The hovers and the hints against what `llc` makes of the whole module.
 
 use oracles::{coalescing, spills};
 use testing::read;
@@ -6,7 +6,7 @@ use testing::read;
 use super::case;
 
 #[test]
-fn lenses_give_the_counts_of_llc() {
+fn hovers_give_the_counts_of_llc() {
     for text in [case("mm4x2"), case("mm4x4"), read("examples/spills.ll")] {
         let tally = spills::compare(&text);
         assert!(tally.agreed > 0 && tally.differences.is_empty(), "{tally:#?}");

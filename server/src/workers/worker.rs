@@ -97,6 +97,8 @@ impl Worker {
         channel.set_nonblocking(true)?;
         let mut command = Command::new(path);
         command.arg(limits.memory.to_string()).current_dir(scratch).stdin(OwnedFd::from(far_end));
+        // What mimalloc reserves counts toward the limit on memory, and LLVM allocates before `main`.
+        command.env("MIMALLOC_ARENA_RESERVE", "64MiB");
         Ok(Self { process: Process::spawn(command)?, channel, limits, is_reusable: true })
     }
 
