@@ -234,7 +234,6 @@ fn compile() {
 fn run() {
     let exceptions = after_assembling(&[
         ("bad-gc", exits(2, "unsupported GC")),
-        ("gcov-writes", exits(2, "LLVM crashed on `@f`")),
         ("isel-callconv", exits(0, "but ran as")),
         ("isel-foreign-intrinsic", exits(2, "has no instruction for")),
         ("isel-scalable", exits(2, "cannot be given")),

@@ -22,6 +22,11 @@ use super::limits::{
 };
 use crate::process::Process;
 
+/// mimalloc's arenas count toward the limit on memory and never shrink, so they are small and hold
+/// no large block. The worker cannot set this itself, as LLVM allocates before `main`.
+const ALLOCATOR_OPTIONS: [(&str, &str); 2] =
+    [("MIMALLOC_ARENA_RESERVE", "64MiB"), ("MIMALLOC_ARENA_MAX_OBJECT_SIZE", "16MiB")];
+
 const EXECUTABLE: &str = "irlens-llvm";
 /// The version and a hash of the sources, from `build.rs`. A worker must greet with the same.
 const BUILD: &str = env!("IRLENS_BUILD");
@@ -97,8 +102,7 @@ impl Worker {
         channel.set_nonblocking(true)?;
         let mut command = Command::new(path);
         command.arg(limits.memory.to_string()).current_dir(scratch).stdin(OwnedFd::from(far_end));
-        // What mimalloc reserves counts toward the limit on memory, and LLVM allocates before `main`.
-        command.env("MIMALLOC_ARENA_RESERVE", "64MiB");
+        command.envs(ALLOCATOR_OPTIONS);
         Ok(Self { process: Process::spawn(command)?, channel, limits, is_reusable: true })
     }
 
