@@ -9,7 +9,7 @@ export class Debugger {
 
   constructor(private readonly editor: Workbench) {}
 
-  /** Sets a breakpoint in an example, and debugs `@main` from the lens above it, which is the last. */
+  /** Sets a breakpoint in an example, and debugs `@main` from the lens above it. */
   async start(file: string, place: string): Promise<void> {
     const { editor } = this;
     copyFileSync(path.join("../../examples", file), path.join(editor.folder, file));
@@ -18,15 +18,10 @@ export class Debugger {
     await editor.page.keyboard.press("F9");
     await editor.page.locator(".codicon-debug-breakpoint").first().waitFor();
     await editor.go("define i32 @main");
-    const lenses = editor.lens(/Tools…/);
-    await lenses.nth(1).waitFor();
-    const boxes = await Promise.all((await lenses.all()).map((lens) => lens.boundingBox()));
-    const heights = boxes.map((box) => box?.y ?? 0);
-    await lenses
-      .nth(heights.indexOf(Math.max(...heights)))
-      .locator("a")
-      .click();
-    await editor.pick("Debug @main", "Debug @main", /Tool/);
+    // A click is lost if the lenses are being drawn again.
+    await editor.retry(editor.page.locator(".debug-toolbar"), () =>
+      editor.lens(/Debug/).getByText("Debug", { exact: true }).click(),
+    );
   }
 
   /** The scene of the manual's picture. */

@@ -139,14 +139,8 @@ test("the light bulb is short, a function has one lens, and hints are a few word
   await editor.showActions("Tools…");
   assert.ok((await editor.page.locator(".action-widget .monaco-list-row.action").count()) <= 5);
   await editor.page.keyboard.press("Escape");
-  assert.equal(
-    await editor
-      .lens(/Tools…/)
-      .first()
-      .locator("a")
-      .count(),
-    1,
-  );
+  const lens = editor.lens(/Tools…/).first();
+  assert.equal(await lens.evaluate((lenses) => lenses.querySelectorAll("a").length), 1);
   await editor.open("stride.ll");
   await editor.line(0, /^loop:.*trips depend on %first and %limit/).waitFor();
   await editor.open("fields.ll");

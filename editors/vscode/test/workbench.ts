@@ -240,7 +240,7 @@ export class Workbench {
   }
 
   /** In the first editor. Each attempt gets twice as long, so that a slow machine is not hurried. */
-  private async retry(wanted: Locator, attempt: () => Promise<void>): Promise<void> {
+  async retry(wanted: Locator, attempt: () => Promise<void>): Promise<void> {
     for (let timeout = FIRST_RETRY_MS; ; timeout *= 2) {
       await this.page.keyboard.press("Escape");
       await this.page.keyboard.press("Control+1");
