@@ -1,6 +1,6 @@
 //! Text to tokens. It knows how items start, since an unclosed string stops there.
 
-use logos::{Lexer, Logos};
+use logos::Logos;
 use memchr::{memchr3, memmem};
 
 use crate::{SyntaxKind, TextRange, TextSize, lines};
@@ -13,14 +13,44 @@ pub struct Token {
 
 /// The tokens of `text`, which hold each of its bytes exactly once.
 pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
-    let mut lexer = Lexeme::lexer(text);
-    std::iter::from_fn(move || {
-        let kind = lexer.next()?.map_or(SyntaxKind::Stray, |Lexeme::Of(kind)| kind);
-        let span = lexer.span();
+    let mut lexer = Lexer::new(text);
+    std::iter::from_fn(move || lexer.next())
+}
+
+pub(crate) struct Lexer<'a>(logos::Lexer<'a, Lexeme>);
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self(Lexeme::lexer(text))
+    }
+
+    #[inline]
+    fn next(&mut self) -> Option<Token> {
+        let kind = self.0.next()?.map_or(SyntaxKind::Stray, |Lexeme::Of(kind)| kind);
+        let span = self.0.span();
         let range =
             TextRange::new(TextSize::new(span.start as u32), TextSize::new(span.end as u32));
         Some(Token { kind, range })
-    })
+    }
+
+    /// The next token, but for one space before it, which costs less to skip than to lex.
+    #[inline]
+    pub fn next_after_space(&mut self) -> Option<Token> {
+        if self.0.source().as_bytes().get(self.0.span().end) == Some(&b' ') {
+            self.skip(1);
+        }
+        self.next()
+    }
+
+    #[inline]
+    pub fn next_significant(&mut self) -> Option<Token> {
+        std::iter::from_fn(|| self.next_after_space()).find(|token| !token.kind.is_trivia())
+    }
+
+    #[inline]
+    pub fn skip(&mut self, bytes: usize) {
+        self.0.bump(bytes);
+    }
 }
 
 /// The range of each comment in `text`.
@@ -83,16 +113,16 @@ enum Lexeme {
     Of(SyntaxKind),
 }
 
-fn line_comment(lexer: &mut Lexer<Lexeme>) -> SyntaxKind {
+fn line_comment(lexer: &mut logos::Lexer<Lexeme>) -> SyntaxKind {
     skip_line(lexer);
     SyntaxKind::Comment
 }
 
-fn skip_line(lexer: &mut Lexer<Lexeme>) {
+fn skip_line(lexer: &mut logos::Lexer<Lexeme>) {
     lexer.bump(lines::first(lexer.remainder()).len());
 }
 
-fn block_comment(lexer: &mut Lexer<Lexeme>) -> SyntaxKind {
+fn block_comment(lexer: &mut logos::Lexer<Lexeme>) -> SyntaxKind {
     if !lexer.extras.comments_never_close
         && let Some(length) = memmem::find(lexer.remainder().as_bytes(), b"*/")
     {
@@ -104,7 +134,7 @@ fn block_comment(lexer: &mut Lexer<Lexeme>) -> SyntaxKind {
     SyntaxKind::UnclosedComment
 }
 
-fn string_or_label(lexer: &mut Lexer<Lexeme>) -> SyntaxKind {
+fn string_or_label(lexer: &mut logos::Lexer<Lexeme>) -> SyntaxKind {
     let kind = quoted(lexer, SyntaxKind::Quoted);
     if kind == SyntaxKind::Quoted && lexer.remainder().starts_with(':') {
         lexer.bump(1);
@@ -113,7 +143,7 @@ fn string_or_label(lexer: &mut Lexer<Lexeme>) -> SyntaxKind {
     kind
 }
 
-fn quoted(lexer: &mut Lexer<Lexeme>, kind: SyntaxKind) -> SyntaxKind {
+fn quoted(lexer: &mut logos::Lexer<Lexeme>, kind: SyntaxKind) -> SyntaxKind {
     if let Some(length) = quoted_length(lexer.remainder()) {
         lexer.bump(length + 1);
         return kind;
@@ -150,8 +180,21 @@ pub fn starts_item(line: &str) -> bool {
 }
 
 pub(crate) fn significant(text: &str) -> impl Iterator<Item = Token> {
-    tokens(text).filter(|token| !token.kind.is_trivia())
+    let mut lexer = Lexer::new(text);
+    std::iter::from_fn(move || lexer.next_significant())
 }
+
+/// The words that start an item wherever they stand.
+pub(crate) const ITEM_KEYWORDS: &[&str] = &[
+    "define",
+    "declare",
+    "source_filename",
+    "deplibs",
+    "attributes",
+    "target",
+    "module",
+    "uselistorder",
+];
 
 /// Whether `first` and the tokens after it can only be the start of an item.
 pub(crate) fn opens(text: &str, first: Token, mut next: impl FnMut() -> Option<Token>) -> bool {

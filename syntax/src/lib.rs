@@ -26,6 +26,7 @@ mod parser;
 mod problem;
 pub mod release;
 mod retired;
+mod skim;
 mod slice;
 mod split;
 mod tree;

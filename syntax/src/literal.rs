@@ -46,6 +46,7 @@ pub enum Spelling<'a> {
 }
 
 /// Reads any name token, with its sigil or, for a label, its colon.
+#[inline]
 pub fn name(token: &str) -> Spelling<'_> {
     let bare = match token.strip_suffix(':') {
         Some(label) => label,
@@ -53,6 +54,9 @@ pub fn name(token: &str) -> Spelling<'_> {
     };
     match bare.as_bytes().first() {
         Some(b'"') => Spelling::Text(unescape(unquote(bare))),
+        Some(b'0'..=b'9') if let Ok(number) = bare.parse::<u32>() => {
+            Spelling::Number(number.into())
+        }
         Some(b'0'..=b'9') if bare.bytes().all(|byte| byte.is_ascii_digit()) => {
             let number = bare.parse::<u64>();
             if token.starts_with('!') {

@@ -1,10 +1,10 @@
 //! The cursor that the grammar drives.
 
 use crate::SyntaxKind::{self, *};
-use crate::language::{Class, class};
-
 use crate::flat::{Element, Tree};
-use crate::{Expected, OldForm, Problem, TextRange, TextSize, Token, retired_word, tokens};
+use crate::language::{Class, class};
+use crate::lexer::Lexer;
+use crate::{Expected, OldForm, Problem, TextRange, TextSize, Token, retired_word};
 
 /// How deep nodes may nest. Every walk over a tree recurses, and at this depth the deepest of them
 /// fits a 2 MB stack in an unoptimized build. Compiler output stays under 50.
@@ -44,7 +44,8 @@ impl<'a> Parser<'a> {
     fn new(text: &'a str) -> Self {
         let mut problems = Vec::new();
         let mut significant = Vec::with_capacity(text.len() / 4 + 2);
-        for token in tokens(text) {
+        let mut lexer = Lexer::new(text);
+        while let Some(token) = lexer.next_after_space() {
             match token.kind {
                 Whitespace | Comment => {}
                 OddSpace => problems.push(Problem::Lookalike(token)),
@@ -95,6 +96,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The current token if it is a bare word, or else nothing.
+    #[inline]
     pub fn word(&self) -> &'a str {
         if self.at(Word) { self.nth_text(0) } else { "" }
     }
@@ -118,6 +120,7 @@ impl<'a> Parser<'a> {
         self.bump_as(self.current());
     }
 
+    #[inline]
     pub fn bump_as(&mut self, kind: SyntaxKind) {
         assert!(!self.at(End), "the grammar went past the end of the text");
         let range = self.tokens[self.position].range;
@@ -234,7 +237,11 @@ impl<'a> Parser<'a> {
         let outer = std::mem::replace(&mut self.tallest, wrapped);
         let mut element =
             Element { kind, is_broken: false, descendants: 0, range: TextRange::default() };
-        self.tree.elements.insert(index, element);
+        if index == self.tree.elements.len() {
+            self.tree.elements.push(element);
+        } else {
+            self.tree.elements.insert(index, element);
+        }
         self.depth += 1;
         let result = inside(self);
         self.depth -= 1;

@@ -2,7 +2,8 @@
 
 use crate::SyntaxKind::*;
 use crate::language::{Class, class};
-use crate::lexer::{opens, significant, starts_item};
+use crate::lexer::{opens, starts_item};
+use crate::skim::skim;
 use crate::{TextRange, TextSize, Token, lines, tokens};
 
 /// An item's text: its entity, the comments above it, and the rest of its last line.
@@ -21,13 +22,16 @@ pub struct Piece {
 
 /// Splits `text` into pieces that cover it. There is always at least one.
 pub fn split(text: &str) -> Vec<Piece> {
+    split_tokens(text, skim(text))
+}
+
+pub(crate) fn split_tokens(text: &str, mut stream: impl Iterator<Item = Token>) -> Vec<Piece> {
     let start =
         |offset| Piece { range: TextRange::new(offset, TextSize::of(text)), ..Piece::default() };
     let mut pieces = Vec::new();
     let mut piece = start(TextSize::new(0));
     let mut previous: Option<Token> = None;
     let mut depth = 0_u32;
-    let mut stream = significant(text);
     let mut ahead = [stream.next(), stream.next(), stream.next()];
     let mut first = ahead[0];
     while let Some(token) = ahead[0] {
@@ -106,6 +110,9 @@ fn begins_unnamed_global(text: &str, token: Token, previous: Option<Token>) -> b
 fn line_end(text: &str, previous: Token, token: Token) -> Option<TextSize> {
     let start = previous.range.end();
     let gap = &text[TextRange::new(start, token.range.start())];
+    if gap.starts_with('\n') {
+        return Some(start + TextSize::of('\n'));
+    }
     tokens(gap).filter(|trivia| trivia.kind == Whitespace).find_map(|space| {
         let newline = lines::ends(gap[space.range].as_bytes()).next()?;
         Some(start + space.range.start() + TextSize::new(newline as u32 + 1))

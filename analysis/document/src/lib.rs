@@ -25,7 +25,7 @@ pub use model::{
 };
 pub use options::{Options, UserLlvm};
 pub use rule::{Group, Rule, RuleSet, Severity, Tag};
-pub use text::{Encoding, Position, decode};
+pub use text::{Content, Encoding, Position, decode};
 pub use text_edit::Edit;
 pub use thresholds::Thresholds;
 pub use verifier::{parse, parse_for};

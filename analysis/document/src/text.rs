@@ -1,7 +1,9 @@
 //! Bytes as text, and offsets as lines and columns.
 
 use std::borrow::Cow;
+use std::ops::Deref;
 
+use protocol::shared_text::SharedText;
 use serde::{Deserialize, Serialize};
 use syntax::{lines, literal};
 
@@ -20,6 +22,40 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
         text.extend(chunk.invalid().iter().map(|_| UNDECODED));
     }
     text.into()
+}
+
+/// A file's bytes and their [`decode`]d text, which are one and the same if they are UTF-8.
+#[derive(Clone, Debug, Default)]
+pub struct Content {
+    pub text: SharedText,
+    /// The bytes, if they are not those of the text.
+    original: Option<Vec<u8>>,
+}
+
+impl Content {
+    pub fn is_utf8(&self) -> bool {
+        self.original.is_none()
+    }
+}
+
+impl From<Vec<u8>> for Content {
+    fn from(bytes: Vec<u8>) -> Self {
+        match String::from_utf8(bytes) {
+            Ok(text) => Self { text: text.into(), original: None },
+            Err(error) => Self {
+                text: decode(error.as_bytes()).into_owned().into(),
+                original: Some(error.into_bytes()),
+            },
+        }
+    }
+}
+
+impl Deref for Content {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        self.original.as_deref().unwrap_or(self.text.as_bytes())
+    }
 }
 
 /// IR as text, with `\E9` for each byte that is not UTF-8. In a string or a name that is exact.

@@ -21,7 +21,7 @@ pub fn refusal(document: &Document) -> Option<FormatError> {
         return Some(FormatError::NotIr);
     }
     let is_foreign =
-        |item: PlacedItem| !item.problems.is_empty() && item.parse().entity().is_none();
+        |item: PlacedItem| !item.problems().is_empty() && item.parse().entity().is_none();
     if document.parts().next().and_then(|part| part.items().next()).is_some_and(is_foreign) {
         return Some(FormatError::NotIr);
     }
@@ -57,7 +57,7 @@ fn surroundings(document: &Document, module: &Module, item: PlacedItem) -> Surro
         ends_file: item.range().end() == document.end(),
         stands_apart: previous.is_some_and(|previous| previous.body().or(item.body()).is_some()),
         shares_line: previous.is_some_and(|previous| {
-            !previous.problems.is_empty() && !previous.text().ends_with(syntax::lines::BREAKS)
+            !previous.problems().is_empty() && !previous.text().ends_with(syntax::lines::BREAKS)
         }),
     }
 }

@@ -7,6 +7,7 @@ use enumset::EnumSet;
 use itertools::Itertools;
 use num_bigint::BigInt;
 use syntax::{TextRange, literal};
+use thin_vec::ThinVec;
 
 use crate::keywords::keywords;
 use crate::{Captures, FloatClass, Key, MemoryEffects, Type};
@@ -23,9 +24,15 @@ pub enum AttributeKind {
     /// `captures(none)`.
     Keyword(&'static str, Argument),
     /// `"key"="value"`
-    Text(Box<str>, Box<str>),
+    Text(Box<TextAttribute>),
     /// `#0`, which stands for the members of an [`crate::Entity::AttributeGroup`].
     Group(Key),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TextAttribute {
+    pub key: Box<str>,
+    pub value: Box<str>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,7 +48,7 @@ pub enum Argument {
     Captures(Captures),
     Denormals(Denormals),
     /// The byte offsets of `initializes`.
-    Initializes(Box<[Range<i64>]>),
+    Initializes(ThinVec<Range<i64>>),
     /// The positions of the parameters that `allocsize` names.
     AllocSize {
         size: u32,
@@ -113,7 +120,7 @@ impl Attribute {
     /// The attribute's value, if it is the string attribute with this key.
     pub fn text(&self, wanted: &str) -> Option<&str> {
         match &self.kind {
-            AttributeKind::Text(key, value) if **key == *wanted => Some(value),
+            AttributeKind::Text(text) if *text.key == *wanted => Some(&text.value),
             _ => None,
         }
     }
@@ -146,8 +153,9 @@ impl fmt::Display for Attribute {
             AttributeKind::Keyword(name, Argument::None) => f.write_str(name),
             AttributeKind::Keyword("align", bytes) => write!(f, "align {bytes}"),
             AttributeKind::Keyword(name, argument) => write!(f, "{name}({argument})"),
-            AttributeKind::Text(key, value) => {
-                let [key, value] = [key, value].map(|text| literal::escape(text.as_bytes()));
+            AttributeKind::Text(text) => {
+                let [key, value] =
+                    [&text.key, &text.value].map(|it| literal::escape(it.as_bytes()));
                 write!(f, "\"{key}\"=\"{value}\"")
             }
             AttributeKind::Group(key) => write!(f, "#{}", key.number().unwrap_or_default()),

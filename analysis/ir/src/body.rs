@@ -26,10 +26,11 @@ pub struct Body {
     pub has_known_flow: bool,
     /// No syntax error has hidden a parameter or an implicit number.
     pub has_known_names: bool,
-    pub(crate) names: FxHashMap<Key, Local>,
-    pub(crate) graph: OnceLock<Graph>,
-    pub(crate) dominators: OnceLock<Dominators>,
-    pub(crate) loops: OnceLock<Loops>,
+    /// Lowering leaves it set only if some name is ambiguous. Most bodies are never asked.
+    pub(crate) names: OnceLock<FxHashMap<Key, Local>>,
+    pub(crate) graph: OnceLock<Box<Graph>>,
+    pub(crate) dominators: OnceLock<Box<Dominators>>,
+    pub(crate) loops: OnceLock<Box<Loops>>,
     pub(crate) conduct: OnceLock<Conduct>,
 }
 
@@ -120,15 +121,15 @@ impl Body {
             let targets = self.terminator(block).into_iter().flat_map(|last| last.targets());
             targets.filter_map(Operand::block)
         };
-        self.graph.get_or_init(|| Graph::new(self.blocks.ids().map(successors)))
+        self.graph.get_or_init(|| Graph::new(self.blocks.ids().map(successors)).into())
     }
 
     pub fn dominators(&self) -> &Dominators {
-        self.dominators.get_or_init(|| Dominators::new(self.graph()))
+        self.dominators.get_or_init(|| Dominators::new(self.graph()).into())
     }
 
     pub fn loops(&self) -> &Loops {
-        self.loops.get_or_init(|| Loops::new(self.graph(), self.dominators()))
+        self.loops.get_or_init(|| Loops::new(self.graph(), self.dominators()).into())
     }
 
     pub fn conduct(&self) -> Conduct {
@@ -136,7 +137,8 @@ impl Body {
     }
 
     pub fn find(&self, key: Key) -> Option<Local> {
-        self.names.get(&key).copied()
+        let names = || self.locals().map(|local| (self.name(local).key, local)).collect();
+        self.names.get_or_init(names).get(&key).copied()
     }
 
     pub fn name(&self, local: Local) -> &Name {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use enumset::EnumSet;
 use syntax::TextRange;
+use thin_vec::ThinVec;
 
 use crate::keywords::keywords;
 use crate::{
@@ -20,24 +21,24 @@ pub enum Entity {
     /// A named type. The module's [`crate::lower::Environment`] has what it stands for.
     Type,
     Comdat(ComdatKind),
-    AttributeGroup(Box<[Attribute]>),
+    AttributeGroup(ThinVec<Attribute>),
     /// A numbered node, with the values that it wraps. For its fields, parse the item again.
-    Metadata(Box<[Operand]>),
+    Metadata(ThinVec<Operand>),
     NamedMetadata,
     /// `target triple`. The module's [`crate::lower::Environment`] has the one that holds.
     Triple,
     /// `target datalayout`. The module's [`crate::lower::Environment`] has the one that holds.
     DataLayout,
-    SourceFilename(Box<[u8]>),
+    SourceFilename(ThinVec<u8>),
     /// One line of the module's assembly.
-    ModuleAsm(Box<[u8]>),
+    ModuleAsm(ThinVec<u8>),
     Summary,
     /// A use-list order, comments alone, or text that could not be read.
     Other,
 }
 
 /// The ways in which an item depends on others without a plain reference to their names.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct HiddenUses {
     /// The item has a `blockaddress` or a summary entry, which deleting code can break.
     pub refers_to_blocks: bool,

@@ -4,6 +4,7 @@ use std::ops::{Deref, Range};
 
 use enumset::EnumSet;
 use syntax::TextRange;
+use thin_vec::ThinVec;
 
 use crate::keywords::keywords;
 use crate::{
@@ -12,10 +13,11 @@ use crate::{
 };
 
 // These make up most of a document's memory, so their rare parts are boxed.
-const _: () = assert!(size_of::<Operand>() <= 80);
-const _: () = assert!(size_of::<Operation>() <= 112);
-const _: () = assert!(size_of::<Instruction>() <= 152);
+const _: () = assert!(size_of::<Operand>() <= 56);
+const _: () = assert!(size_of::<Operation>() <= 104);
+const _: () = assert!(size_of::<Instruction>() <= 144);
 const _: () = assert!(size_of::<Attachment>() <= 32);
+const _: () = assert!(size_of::<crate::Attribute>() <= 40);
 
 #[derive(Clone, Debug)]
 pub struct Instruction {
@@ -61,12 +63,12 @@ pub enum Detail {
     FloatPredicate(FloatPredicate),
     Atomic(Box<Atomic>),
     /// The indices of an `extractvalue` or an `insertvalue`.
-    Indices(Box<[(u64, TextRange)]>),
+    Indices(ThinVec<(u64, TextRange)>),
     Call(Box<Call>),
     /// The offsets from the result of a constant `getelementptr` that may be accessed through it.
     InRange(Box<Range<i128>>),
     /// The kind of each operand of a `landingpad`.
-    Clauses(Box<[Clause]>),
+    Clauses(ThinVec<Clause>),
     /// The labels of a `catchswitch` are its handlers and then, unless it unwinds to the caller,
     /// the block that it unwinds to.
     CatchSwitch {

@@ -1,5 +1,7 @@
 //! Names as numbers.
 
+use std::num::NonZeroU64;
+
 use syntax::literal::{self, Spelling};
 use syntax::{SyntaxKind, TextRange};
 use xxhash_rust::xxh3::xxh3_64;
@@ -57,7 +59,7 @@ impl Namespace {
 ///
 /// A key holds a number, or 60 bits of a hash, so that threads need no shared table to make one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Key(u64);
+pub struct Key(NonZeroU64);
 
 /// A name where it is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +72,12 @@ const NUMBERED: u64 = 1 << 60;
 const NAMESPACE_SHIFT: u32 = 61;
 
 impl Key {
+    /// Namespaces count from 1, so that an `Option<Key>` takes no more room.
+    fn new(namespace: Namespace, bits: u64) -> Self {
+        let key = NonZeroU64::new((namespace as u64 + 1) << NAMESPACE_SHIFT | bits);
+        Self(key.expect("the namespace is not 0"))
+    }
+
     /// The key of a name token, which has its sigil or its colon.
     pub fn of_token(namespace: Namespace, token: &str) -> Self {
         match literal::name(token) {
@@ -80,11 +88,11 @@ impl Key {
 
     /// The key of a name without sigil, quotes or escapes.
     pub fn named(namespace: Namespace, name: &[u8]) -> Self {
-        Self((namespace as u64) << NAMESPACE_SHIFT | (xxh3_64(name) % NUMBERED))
+        Self::new(namespace, xxh3_64(name) % NUMBERED)
     }
 
     pub fn numbered(namespace: Namespace, number: u64) -> Self {
-        Self((namespace as u64) << NAMESPACE_SHIFT | NUMBERED | (number % NUMBERED))
+        Self::new(namespace, NUMBERED | (number % NUMBERED))
     }
 
     /// The key of `@""`, and of an old global with no name. LLVM gives each the next number.
@@ -93,10 +101,10 @@ impl Key {
     }
 
     pub fn number(self) -> Option<u64> {
-        (self.0 & NUMBERED != 0).then_some(self.0 % NUMBERED)
+        (self.0.get() & NUMBERED != 0).then_some(self.0.get() % NUMBERED)
     }
 
     pub fn namespace(self) -> Namespace {
-        Namespace::ALL[(self.0 >> NAMESPACE_SHIFT) as usize]
+        Namespace::ALL[(self.0.get() >> NAMESPACE_SHIFT) as usize - 1]
     }
 }

@@ -35,7 +35,7 @@ mod unsupported;
 pub use atomic::{Atomic, AtomicOperation, AtomicOrdering, SyncScope};
 pub use attribute::{
     AllocKind, Argument, Attribute, AttributeKind, DenormalMode, Denormals, IntegerRange,
-    UnwindTable,
+    TextAttribute, UnwindTable,
 };
 pub use body::{Block, Body, DebugRecord, Definition, Local, Name, Value};
 pub use call::{AsmFlag, Bundle, Call, CallArgument, InlineAsm};

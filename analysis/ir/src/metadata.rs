@@ -1,6 +1,7 @@
 //! Metadata as an operand or an attachment.
 
 use syntax::{TextRange, TextSize, literal};
+use thin_vec::ThinVec;
 
 use crate::keywords::keywords;
 use crate::{Key, Operand};
@@ -10,15 +11,15 @@ pub enum Metadata {
     /// `!7`
     Node(Key),
     /// `!"text"`
-    String(Box<[u8]>),
+    String(ThinVec<u8>),
     /// `null`, in a tuple.
     Null,
     /// `metadata i32 %x`
     Value(Box<Operand>),
     /// `!{…}`, written in place.
-    Tuple(Box<[Operand]>),
+    Tuple(ThinVec<Operand>),
     /// A node such as `!DIArgList(…)`, written in place. Only the values that it wraps are kept.
-    DebugInfo(Box<[Operand]>),
+    DebugInfo(ThinVec<Operand>),
 }
 
 /// `!dbg !7`

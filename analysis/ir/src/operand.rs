@@ -10,7 +10,8 @@ use crate::{BlockId, FloatKind, InlineAsm, Key, Metadata, Operation, Reference, 
 pub struct Operand {
     /// The type that is written, or else the one that the operand's position implies.
     pub ty: Type,
-    pub type_range: Option<TextRange>,
+    /// Empty if no type is written.
+    pub(crate) type_range: TextRange,
     /// The range of the value, without its type.
     pub range: TextRange,
     pub term: Term,
@@ -24,8 +25,8 @@ pub enum Term {
     /// A `%name` that nothing in the function defines.
     Undefined,
     /// An integer as written, before it is cut to the type's width.
-    Integer(i128),
-    /// An integer as written, which does not fit an `i128`.
+    Integer(i64),
+    /// An integer as written, which does not fit an `i64`.
     WideInteger(Box<BigInt>),
     /// An integer with so many digits that it is not read. Its item is [`crate::Unsupported`].
     UnsupportedInteger,
@@ -33,7 +34,7 @@ pub enum Term {
     /// A float of any type that is written as a `double`, in decimal or in hexadecimal.
     Float(f64),
     /// `0xH…`, `0xK…` and the like, which spell this type's bits.
-    FloatBits(FloatKind, u128),
+    FloatBits(FloatKind, Box<u128>),
     /// A float in a spelling of LLVM 23, whose value depends on its type: see [`FloatKind::parse`].
     FloatText(Box<str>),
     Null,
@@ -81,9 +82,14 @@ keywords! {
 }
 
 impl Operand {
+    /// The range of the type, if it is written.
+    pub fn type_range(&self) -> Option<TextRange> {
+        Some(self.type_range).filter(|range| !range.is_empty())
+    }
+
     /// The range from the type, if it is written, to the end of the value.
     pub fn full_range(&self) -> TextRange {
-        self.type_range.map_or(self.range, |ty| ty.cover(self.range))
+        self.type_range().map_or(self.range, |ty| ty.cover(self.range))
     }
 
     pub fn value(&self) -> Option<ValueId> {
@@ -111,7 +117,8 @@ impl Operand {
     pub fn integer(&self) -> Option<i128> {
         let Type::Integer(bits @ 1..) = *self.ty.scalar() else { return None };
         let written = match &self.term {
-            Term::Integer(integer) => *integer,
+            Term::Integer(integer) => i128::from(*integer),
+            Term::WideInteger(integer) => i128::try_from(&**integer).ok()?,
             Term::Boolean(boolean) => i128::from(*boolean),
             Term::Zero => 0,
             Term::Aggregate(AggregateKind::Vector | AggregateKind::Splat, lanes) => {
@@ -141,7 +148,7 @@ impl Operand {
         let Type::Float(kind) = self.ty else { return None };
         match self.term {
             Term::Float(value) => kind.encode(value),
-            Term::FloatBits(written, bits) if written == kind => Some(bits),
+            Term::FloatBits(written, ref bits) if written == kind => Some(**bits),
             Term::FloatText(ref text) => kind.parse(text).ok(),
             Term::Zero => Some(0),
             _ => None,

@@ -40,7 +40,7 @@ pub fn run(
     let options = Arc::new(Options { rules, renumbers_after_fixes: true, ..options.clone() });
     let mut fixed = fix_safely(
         bytes,
-        |bytes| check::run(bytes, Arc::clone(&options), llvm),
+        |bytes| check::run(&bytes.to_vec().into(), Arc::clone(&options), llvm),
         |found| selected.contains(found.rule) && found.fix.as_ref().is_some_and(&wanted),
     );
     fixed.result.diagnostics.retain(|diagnostic| selected.contains(diagnostic.rule));
@@ -130,7 +130,7 @@ mod tests {
     fn fixed_with(text: &str, old: &str, new: fn(&str) -> String) -> Fixed {
         let options = Arc::new(Options { rules: rules::default_set(), ..Options::default() });
         let check = |bytes: &[u8]| {
-            let mut result = check::run(bytes, Arc::clone(&options), None);
+            let mut result = check::run(&bytes.to_vec().into(), Arc::clone(&options), None);
             let text = str::from_utf8(bytes).unwrap();
             for (at, _) in text.match_indices(old) {
                 let range = TextRange::at(TextSize::new(at as u32), TextSize::of(old));

@@ -213,7 +213,7 @@ impl<'a> Subject<'a> {
     fn flaw(self) -> Option<String> {
         self.dependencies(self.item).into_iter().find_map(|(item, _)| {
             let name = item.item().name().unwrap_or("an item");
-            match item.unsupported {
+            match item.unsupported() {
                 Some(Unsupported::OldSyntax) => {
                     Some(format!("`{name}` is in old syntax, which `irlens upgrade` rewrites"))
                 }

@@ -134,7 +134,7 @@ pub(super) fn forwards_through_pointer(item: &Item) -> bool {
     let forwards = |call: Call| {
         call.is_forwarding && call.node.syntax().child(SyntaxKind::TypedPointerType).is_some()
     };
-    item.is_old && calls(item, |call| call.flags.contains(Flag::MustTail)).any(forwards)
+    item.is_old() && calls(item, |call| call.flags.contains(Flag::MustTail)).any(forwards)
 }
 
 fn is_function(context: &Context, ty: &ast::Type) -> bool {

@@ -38,7 +38,7 @@ fn is_obsolete(context: &Context) -> bool {
     let is_tuple = |key| context.lookup(key).is_some_and(|node| !is_specialized(node));
     let names_tuple = || item.references.iter().any(|reference| is_tuple(reference.key));
     let has_form = |wanted: &dyn Fn(OldForm, TextRange) -> bool| {
-        item.is_old && item.parse().old_forms.iter().any(|&(form, range)| wanted(form, range))
+        item.is_old() && item.parse().old_forms.iter().any(|&(form, range)| wanted(form, range))
     };
     match (&item.entity, item.body()) {
         (Entity::NamedMetadata, _) => is_debug_name(item) && names_tuple(),

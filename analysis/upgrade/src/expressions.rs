@@ -157,7 +157,7 @@ impl Expander<'_> {
         let mut whole =
             edited(text, operand.range, replacements(members, &constants.collect_vec()));
         let type_of = |operand: &Operand| {
-            operand.type_range.map_or_else(|| operand.ty.to_string(), |range| text[range].into())
+            operand.type_range().map_or_else(|| operand.ty.to_string(), |range| text[range].into())
         };
         for (index, (member, value)) in
             members.iter().zip(values).enumerate().filter(|(_, (_, value))| value.starts_with('%'))
@@ -188,10 +188,10 @@ impl Expander<'_> {
         let is_binary =
             matches!(operation.opcode.family(), Family::IntegerBinary | Family::FloatBinary)
                 || matches!(operation.opcode, Opcode::ICmp | Opcode::FCmp);
-        if let (true, [Operand { type_range: Some(ty), .. }, _], [left, right]) =
-            (is_binary, &*operation.operands, values)
+        if let (true, [first, _], [left, right]) = (is_binary, &*operation.operands, values)
+            && let Some(ty) = first.type_range()
         {
-            return format!("{head} {} {left}, {right}", &self.code[*ty]);
+            return format!("{head} {} {left}, {right}", &self.code[ty]);
         }
         let parts = node.children().map(|child| (child.kind(), child.text_range()));
         let (in_ranges, parts): (Vec<_>, Vec<_>) =

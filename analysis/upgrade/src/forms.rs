@@ -11,7 +11,7 @@ use crate::calls;
 use crate::change::{Change, free_name, is_personality, line_break};
 
 pub(super) fn predates_explicit_types(item: &Item) -> bool {
-    item.is_old && item.parse().old_forms.iter().any(|(form, _)| form.predates_explicit_types())
+    item.is_old() && item.parse().old_forms.iter().any(|(form, _)| form.predates_explicit_types())
 }
 
 pub(super) fn changes(context: &Context) -> Vec<Change> {

@@ -67,10 +67,10 @@ fn constructors(context: &Context, table: &Operand) -> Option<Change> {
     let is_typed = context.module.evidence().is_typed() && *function == Type::Pointer(0);
     let (function, data) =
         if is_typed { ("void ()*".into(), "i8*") } else { (function.to_string(), "ptr") };
-    let (entry, range) = (format!("{{ i32, {function}, {data} }}"), table.type_range?);
+    let (entry, range) = (format!("{{ i32, {function}, {data} }}"), table.type_range()?);
     let mut edits = vec![Edit::replace(range, format!("[{} x {entry}]", array.count))];
     for element in table.parts() {
-        edits.push(Edit::replace(element.type_range?, &entry));
+        edits.push(Edit::replace(element.type_range()?, &entry));
         if let Term::Aggregate(_, fields) = &element.term {
             edits.push(Edit::insert(fields.last()?.range.end(), format!(", {data} null")));
         }

@@ -61,7 +61,7 @@ impl AddressSpaceMap {
 pub(super) fn make_opaque(module: &Module) -> Step {
     let spaces = AddressSpaceMap::of(module);
     let step = Step::of(module, |context| {
-        if context.item.is_old || spaces != AddressSpaceMap::Identity {
+        if context.item.is_old() || spaces != AddressSpaceMap::Identity {
             edits(context, spaces)
         } else {
             Vec::new()

@@ -110,7 +110,7 @@ pub(crate) fn translate(
 /// Whether a module has old forms that LLVM 22 cannot read. It does read typed pointers.
 pub fn is_needed(module: &Module) -> bool {
     let [required @ .., _] = UPGRADE;
-    (globals::has_old_layout(module) || module.items().any(|item| item.is_old))
+    (globals::has_old_layout(module) || module.items().any(|item| item.is_old()))
         && (required.iter().any(|step| !step(module, Release::LINKED).edits.is_empty())
             || pointers::renumbers_address_spaces(module))
 }
@@ -124,7 +124,7 @@ pub fn is_newer(module: &Module) -> bool {
 pub fn changes(context: &Context, release: Release) -> Vec<Change> {
     let mut changes = globals::changes(context);
     changes.extend(forms::numbers_as_labels(context));
-    if context.item.is_old {
+    if context.item.is_old() {
         changes.extend(forms::changes(context));
         changes.extend(expressions::changes(context));
         changes.extend(calls::changes(context));
@@ -149,7 +149,7 @@ fn rewrite_old_forms(module: &Module, to: Release) -> Step {
     for item in module.items() {
         let context = Context::new(module, item);
         let mut changes = changes(&context, to.min(Release::LINKED));
-        if is_rejected && item.is_old {
+        if is_rejected && item.is_old() {
             changes.extend(calls::pointer_types(&context, false));
         }
         for change in Edit::compatible(changes, |change| {

@@ -119,10 +119,10 @@ fn compare_module(
     };
     let sources = [read(&inputs[0])?, read(&inputs[1])?];
     if let [Some(old), Some(new)] = &sources
-        && old.bytes == new.bytes
+        && *old.bytes == *new.bytes
         && old.options == new.options
     {
-        let document = document::parse(&document::decode(&new.bytes));
+        let document = document::parse(&new.bytes.text);
         let unchanged =
             document.modules().flat_map(|it| it.items()).filter(|it| it.body().is_some()).count();
         return Ok((Comparison { unchanged, ..Comparison::default() }, Vec::new()));

@@ -23,7 +23,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Status> {
     args.rewrite.run(["format", "formatted"], |source| {
-        let document = document::parse(&document::decode(&source.bytes));
+        let document = document::parse(&source.bytes.text);
         let edits = format::edits(&document, TextRange::up_to(document.end()));
         let mut rewritten =
             Rewritten { bytes: Edit::apply_to_file(&source.bytes, &edits), ..Rewritten::default() };
@@ -48,7 +48,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
 
 fn skipped(source: &Source, document: &Document) -> Option<String> {
     let items = document.modules().flat_map(|module| module.items());
-    let mut broken = items.filter(|item| !item.problems.is_empty());
+    let mut broken = items.filter(|item| !item.problems().is_empty());
     let first = broken.next()?;
     let line = document.line_of(first.start + first.entity_range.start()) + 1;
     let (name, items) = (report::name(&source.path), counted(broken.count() + 1, "item"));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use document::wording::counted;
-use document::{Diagnostic, Document, Options};
+use document::{Content, Diagnostic, Document, Options};
 use protocol::request::Llvm;
 use syntax::container::machine_ir::is_machine_ir;
 
@@ -69,7 +69,7 @@ pub(super) struct Source {
     pub is_stdin: bool,
     /// Whether the file is bitcode, in which case `bytes` hold the text that LLVM prints for it.
     pub is_bitcode: bool,
-    pub bytes: Vec<u8>,
+    pub bytes: Content,
     pub config: Arc<Config>,
     pub options: Arc<Options>,
 }
@@ -165,7 +165,14 @@ impl Source {
         };
         let (path, is_stdin, config) =
             (input.file.path.clone(), input.file.is_stdin, input.config.clone());
-        Ok(Self { path, is_stdin, is_bitcode, bytes, config, options: options.into() })
+        Ok(Self {
+            path,
+            is_stdin,
+            is_bitcode,
+            bytes: bytes.into(),
+            config,
+            options: options.into(),
+        })
     }
 
     /// Reads the file, unless it was met in a folder and is not IR; see [`note_skipped`].
@@ -189,7 +196,7 @@ impl Source {
             !source.is_bitcode
         } else if input.file.has_machine_ir_name() {
             // Rust's compiler has an IR of the same name.
-            !is_machine_ir(&document::decode(&source.bytes))
+            !is_machine_ir(&source.bytes.text)
         } else {
             files::is_flex(&source.bytes)
         };
@@ -198,18 +205,18 @@ impl Source {
 
     /// Gives the file new content, unless something else has since it was read.
     pub fn overwrite(&self, bytes: &[u8]) -> Result<()> {
-        if bytes == self.bytes {
+        if *bytes == *self.bytes {
             return Ok(());
         }
         ensure!(self.path.is_file(), "it is not a regular file");
         let current = files::read(&self.path).context("cannot read it again")?;
         // It may have been reached by a second name, and be done already.
-        ensure!(current == self.bytes || current == bytes, "it changed while irlens worked on it");
+        ensure!(current == *self.bytes || current == bytes, "it changed while irlens worked on it");
         files::write(&self.path, bytes).context("cannot write it")
     }
 
     pub fn document(&self) -> Document {
-        lint::analyse(&document::decode(&self.bytes), self.options.clone())
+        lint::analyse_owned(self.bytes.text.clone(), self.options.clone())
     }
 
     /// Diagnostics of `document` as `irlens check` shows them, for [`terminal::report`].

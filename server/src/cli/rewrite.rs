@@ -98,7 +98,7 @@ impl RewriteArgs {
         }
         let mut rewritten = rewrite(source)?;
         let new = std::mem::take(&mut rewritten.bytes);
-        let changed = new != source.bytes;
+        let changed = new != *source.bytes;
         match (self.diff, self.check) {
             (true, _) => rewritten.bytes = report::diff::unified(&source.path, &source.bytes, &new),
             (_, true) if changed => {

@@ -38,12 +38,12 @@ fn file(source: &Source) -> Result<Rewritten> {
         latest.0,
         release.0
     );
-    ensure!(!is_machine_ir(&document::decode(&source.bytes)), "machine IR is not upgraded");
+    ensure!(!is_machine_ir(&source.bytes.text), "machine IR is not upgraded");
     let upgraded = upgrade::convert(&source.bytes, release);
     let name = report::name(&source.path);
     if let Some(refusal) = upgraded.losses.refusal(release) {
         let report = format!("{name}: left as it is: {refusal}\n");
-        return Ok(Rewritten { report, bytes: source.bytes.clone(), status: Status::Findings });
+        return Ok(Rewritten { report, bytes: source.bytes.to_vec(), status: Status::Findings });
     }
     let notices = upgraded
         .notices
@@ -53,7 +53,7 @@ fn file(source: &Source) -> Result<Rewritten> {
     notices.for_each(|notice: String| terminal::warn(format!("{name}: {notice}")));
     let options = Options { release: Some(release), ..Options::clone(&source.options) };
     let CheckResult { document, diagnostics: mut errors, failure, .. } =
-        check::verify(&upgraded.bytes, options.into(), llvm());
+        check::verify(&upgraded.bytes.clone().into(), options.into(), llvm());
     let unread = input::unread_part(&document, "upgraded");
     let mut status =
         unread.map(|reason| terminal::fail(format!("{name}: {reason}"))).unwrap_or_default();

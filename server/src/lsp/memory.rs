@@ -5,7 +5,7 @@ const LARGE: usize = 1 << 20;
 
 /// Returns freed memory to the system.
 ///
-/// The allocator keeps what is freed for a while, and the next copy of a large text, made on
+/// The allocator keeps some of what is freed, and the next copy of a large text, made on
 /// another thread, would come on top of it.
 pub fn release_after(bytes_dropped: usize) {
     if bytes_dropped >= LARGE {
@@ -13,8 +13,10 @@ pub fn release_after(bytes_dropped: usize) {
     }
 }
 
-/// Does without huge pages. Each thread would touch some of its own, which adds a fifth to the server's memory.
-pub fn use_small_pages() {
+/// Trades a little speed for memory, as the server stays for hours.
+pub fn be_frugal() {
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
+    // Each thread would touch some huge pages of its own, which adds a fifth to the memory.
     #[cfg(target_os = "linux")]
     let _ = rustix::thread::disable_transparent_huge_pages(true);
 }

@@ -20,7 +20,7 @@ const STACK_SIZE: usize = 8 << 20;
 
 /// Serves on standard input and output until the client leaves.
 pub fn serve(client_process: Option<u32>) -> ExitCode {
-    memory::use_small_pages();
+    memory::be_frugal();
     log::start();
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .worker_threads(1)

@@ -33,12 +33,17 @@ pub(crate) struct Element {
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
     pub(crate) tree: &'a Tree<'a>,
-    pub(crate) index: usize,
+    element: &'a Element,
 }
 
 impl Tree<'_> {
     pub fn root(&self) -> Node<'_> {
-        Node { tree: self, index: 0 }
+        Node { tree: self, element: &self.elements[0] }
+    }
+
+    /// Every node and token, each before its children.
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        self.elements.iter().map(|element| Node { tree: self, element })
     }
 
     /// The item's function, global or other entity.
@@ -48,48 +53,64 @@ impl Tree<'_> {
 }
 
 impl<'a> Node<'a> {
-    fn element(self) -> &'a Element {
-        &self.tree.elements[self.index]
+    /// The elements after the node's own.
+    #[inline]
+    fn following(self) -> &'a [Element] {
+        let index = self.tree.elements.element_offset(self.element);
+        index.map_or(&[], |index| &self.tree.elements[index + 1..])
+    }
+
+    #[inline]
+    fn inside(self) -> &'a [Element] {
+        &self.following()[..self.element.descendants as usize]
+    }
+
+    /// Whether the node is the last token of its tree.
+    pub(crate) fn is_last(self) -> bool {
+        self.following().is_empty()
     }
 
     pub fn kind(self) -> SyntaxKind {
-        self.element().kind
+        self.element.kind
     }
 
     /// The range from the node's first token to its last.
     pub fn range(self) -> TextRange {
-        self.element().range
+        self.element.range
     }
 
+    #[inline]
     pub fn text(self) -> &'a str {
         &self.tree.text[self.range()]
     }
 
     /// Whether a syntax error cut the node short.
     pub fn is_broken(self) -> bool {
-        self.element().is_broken
+        self.element.is_broken
     }
 
+    #[inline]
     pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
-        let (mut index, last) = (self.index + 1, self.index + self.element().descendants as usize);
+        let (inside, mut index) = (self.inside(), 0);
         std::iter::from_fn(move || {
-            let child = (index <= last).then_some(Node { index, ..self })?;
-            index += child.element().descendants as usize + 1;
-            Some(child)
+            let element = inside.get(index)?;
+            index += element.descendants as usize + 1;
+            Some(Node { element, ..self })
         })
     }
 
     /// Everything inside, each node before its children.
+    #[inline]
     pub fn descendants(self) -> impl DoubleEndedIterator<Item = Node<'a>> + Clone {
-        let first = self.index + 1;
-        (first..first + self.element().descendants as usize)
-            .map(move |index| Node { index, ..self })
+        self.inside().iter().map(move |element| Node { element, ..self })
     }
 
+    #[inline]
     pub fn children_of(self, kind: SyntaxKind) -> impl Iterator<Item = Node<'a>> + Clone {
         self.children().filter(move |child| child.kind() == kind)
     }
 
+    #[inline]
     pub fn child(self, kind: SyntaxKind) -> Option<Node<'a>> {
         self.children_of(kind).next()
     }

@@ -138,7 +138,7 @@ impl<'a> Layout<'a> {
     }
 
     fn ends_entity(&self) -> bool {
-        self.previous.is_some_and(|token| token.index + 1 == token.tree.elements.len())
+        self.previous.is_some_and(Node::is_last)
     }
 
     /// The space before a comment that shares its line with what precedes it.

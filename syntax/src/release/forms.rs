@@ -125,14 +125,25 @@ impl FormUse<'_> {
 /// Visits each use of a form that a release from 15 on added, and of the few earlier ones that
 /// irlens writes.
 pub fn visit_forms<'a>(tree: &'a Tree, visit: &mut impl FnMut(FormUse<'a>)) {
-    let nodes = std::iter::once(tree.root()).chain(tree.root().descendants());
-    for owner in nodes.filter(|node| !node.kind().is_token()) {
+    for owner in tree.nodes().filter(|node| !node.kind().is_token()) {
         for node in owner.children() {
-            if let Some((form, release)) = form_of(node, owner) {
+            if !may_be_form(node.kind()) {
+                debug_assert!(form_of(node, owner).is_none());
+            } else if let Some((form, release)) = form_of(node, owner) {
                 visit(FormUse { form, release, node, owner });
             }
         }
     }
+}
+
+/// Whether [`form_of`] has a case for this kind. Most nodes are ruled out so.
+#[inline]
+fn may_be_form(kind: SyntaxKind) -> bool {
+    matches!(kind, Global | Float | Keyword | Opcode | Flag | Predicate | Convention)
+        || matches!(kind, ConstantName | Enumerator | UnknownWord | Name | TargetDefinition)
+        || matches!(kind, ModuleAsm | DebugRecord | AddressSpace | InRange | Property | Attribute)
+        || matches!(kind, PrimitiveType | PointerType | VectorType | TargetType | Operand)
+        || matches!(kind, SplatConstant | MetadataString | SpecializedNode | Field)
 }
 
 fn form_of(node: Node, owner: Node) -> Option<(Form, Release)> {
@@ -204,7 +215,7 @@ fn unknown() -> Option<(Form, Release)> {
 
 fn field(node: Node, owner: Node) -> Option<(Form, Release)> {
     let (class, label) = (owner.children().next()?.text(), node.children().next()?.text());
-    match table::first_with_field(class, label.trim_end_matches(':'))? {
+    match table::first_with_field(class, label.strip_suffix(':').unwrap_or(label))? {
         Release::UNKNOWN => NodeClass::named(class).and(unknown()),
         release => Some((Form::Field, release)),
     }

@@ -136,7 +136,7 @@ impl<'s, 'a> Writer<'s, 'a> {
     }
 
     fn typed(&self, operand: &Operand) -> Typed {
-        let written = operand.type_range.filter(|_| self.has_typed_pointers);
+        let written = operand.type_range().filter(|_| self.has_typed_pointers);
         let ty =
             written.map_or_else(|| operand.ty.to_string(), |it| self.cx.context.text(it).into());
         Typed { ty, name: (self.spell)(operand) }

@@ -14,7 +14,6 @@ use itertools::Itertools;
 use protocol::coalescing::{Cost, MeasureTrials, TRIAL_PREFIX};
 use protocol::request::{Failure, Llvm};
 use rustc_hash::FxHashSet;
-use syntax::literal;
 
 use super::CoalesceContext;
 use super::access::is_barrier;
@@ -206,8 +205,8 @@ impl<'s, 'a> Trial<'s, 'a> {
     fn attributes(&self) -> String {
         let all = self.cx.context.attributes(&self.cx.function.attributes);
         let kept = all.filter_map(|attribute| match &attribute.kind {
-            AttributeKind::Text(key, value) if TARGET_ATTRIBUTES.contains(&&**key) => {
-                Some(format!(" \"{key}\"=\"{}\"", literal::escape(value.as_bytes())))
+            AttributeKind::Text(text) if TARGET_ATTRIBUTES.contains(&&*text.key) => {
+                Some(format!(" {attribute}"))
             }
             AttributeKind::Keyword(word @ ("optsize" | "minsize"), _) => Some(format!(" {word}")),
             _ => None,

@@ -118,7 +118,7 @@ fn struct_at(context: &Context, offset: TextSize) -> Option<(TextRange, Type)> {
             let instruction = &body[body.instruction_at(offset)?];
             let written = instruction.written.iter().map(|written| (written.range, &written.ty));
             let operands =
-                instruction.operands.iter().filter_map(|it| Some((it.type_range?, &it.ty)));
+                instruction.operands.iter().filter_map(|it| Some((it.type_range()?, &it.ty)));
             let (range, ty) = written.chain(operands).find(|(range, _)| range.contains(offset))?;
             matches!(ty, Type::Struct(_)).then(|| (range, ty.clone()))
         }

@@ -24,7 +24,7 @@ const SMALL_GPU_FUNCTION: usize = 16;
 /// The general-purpose registers that a call preserves on the targets that have the fewest.
 const PRESERVED: u32 = 4;
 /// RISC-V has the narrowest immediates of the targets that are modelled.
-const SMALLEST_HOISTED: u128 = 1 << 11;
+const SMALLEST_HOISTED: u64 = 1 << 11;
 
 /// Whether a function is worth compiling. It is not where it plainly cannot earn a warning.
 pub fn could_spill(context: &Context, body: &Body) -> bool {
@@ -84,7 +84,7 @@ fn is_hoisted(operand: &Operand) -> bool {
     match operand.term {
         Term::Integer(value) => value.unsigned_abs() >= SMALLEST_HOISTED,
         Term::Float(_) | Term::FloatBits(..) | Term::FloatText(_) | Term::Global(_) => true,
-        Term::Aggregate(..) | Term::Expression(_) => true,
+        Term::WideInteger(_) | Term::Aggregate(..) | Term::Expression(_) => true,
         _ => false,
     }
 }

@@ -161,7 +161,7 @@ impl<'a> SliceBuilder<'a> {
             entities: Default::default(),
             tail: String::new(),
             initializer_budget: INITIALIZER_BUDGET,
-            is_old: function.is_old,
+            is_old: function.is_old(),
         };
         start(&mut slice);
         slice.add_named_metadata(function.key());
@@ -183,7 +183,7 @@ impl<'a> SliceBuilder<'a> {
             .and_then(|item| excerpt::of(self.module, item, extent, &mut self.initializer_budget));
         let text = match (excerpt, key.namespace()) {
             (Some(excerpt), _) => {
-                self.is_old |= placed.is_some_and(|item| item.is_old);
+                self.is_old |= placed.is_some_and(|item| item.is_old());
                 self.writer.untagged(&excerpt)
             }
             (None, Namespace::Type) => return Err(SliceError::BrokenType(name)),

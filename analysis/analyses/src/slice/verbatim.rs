@@ -24,7 +24,7 @@ pub fn verbatim(context: &Context) -> Option<(String, TextSize)> {
     let inspects =
         inspects.into_iter().any(|name| INSPECTING.iter().any(|it| name.starts_with(it)));
     let depends_on_bodies =
-        function.hidden_uses.refers_to_blocks || function.hidden_uses.orders_uses;
+        function.hidden_uses().refers_to_blocks || function.hidden_uses().orders_uses;
     if function.body().is_none() || !function.is_valid() || inspects || depends_on_bodies {
         return None;
     }

@@ -59,7 +59,7 @@ pub fn print(source: &[u8]) -> (Vec<u8>, BTreeSet<Unsupported>) {
         }
     }
     let items = document.modules().flat_map(|module| module.items());
-    (printed, items.filter_map(|item| item.unsupported).collect())
+    (printed, items.filter_map(|item| item.unsupported()).collect())
 }
 
 /// The first difference between LLVM's printings of two modules.

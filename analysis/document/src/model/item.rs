@@ -1,7 +1,7 @@
 //! One top-level entity, with the comments above it.
 
 use std::ops::Deref;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use ir::lower::Environment;
 use ir::{Body, Entity, Function, HiddenUses, Key, Reference, Unsupported, lower};
@@ -30,19 +30,31 @@ pub struct Item {
     pub definition: Option<Reference>,
     /// The uses of module-level names, in the order of the text.
     pub references: Box<[Reference]>,
-    pub problems: Box<[Problem]>,
-    /// Whether the item has [`Tree::old_forms`].
-    pub is_old: bool,
     pub evidence: Evidence,
-    pub hidden_uses: HiddenUses,
-    /// What `entity` leaves out of the text.
-    pub unsupported: Option<Unsupported>,
     pub(super) text: SharedText,
     pub(super) is_anchor: bool,
-    pub(super) affects_lowering: bool,
-    pub(super) is_ascii: bool,
     pub(super) newline_count: u32,
+    rare: Option<Box<Rare>>,
     derived: OnceBox<Derived>,
+}
+
+/// What few items have.
+#[derive(Debug, Default, PartialEq)]
+struct Rare {
+    problems: Vec<Problem>,
+    is_old: bool,
+    affects_lowering: bool,
+    hidden_uses: HiddenUses,
+    unsupported: Option<Unsupported>,
+    has_wide_characters: bool,
+}
+
+static NOTHING_RARE: LazyLock<Rare> = LazyLock::new(Rare::default);
+
+impl Rare {
+    fn if_any(self) -> Option<Box<Self>> {
+        (self != *NOTHING_RARE).then(|| Box::new(self))
+    }
 }
 
 /// What is worked out from an item's text on demand. Most items are never asked.
@@ -55,7 +67,7 @@ pub(super) struct Derived {
 }
 
 // A module with debug info has one for each of its metadata nodes.
-const _: () = assert!(size_of::<Item>() <= 176);
+const _: () = assert!(size_of::<Item>() <= 112);
 
 /// An item, and what the rules found in it.
 #[derive(Clone, Debug)]
@@ -83,19 +95,29 @@ impl Item {
         let tree = syntax::parse(&text);
         let definition = lower::definition(&tree);
         let (entity, unsupported) = lower::entity(&tree, environment);
-        Self {
-            evidence: Evidence::of(&tree, &entity),
-            entity,
-            unsupported,
-            entity_range: tree.entity().map_or_else(TextRange::default, |entity| entity.range()),
-            definition,
-            references: lower::references(&tree, definition),
+        let evidence = Evidence::of(&tree, &entity);
+        let entity_range = tree.entity().map_or_else(TextRange::default, |entity| entity.range());
+        let references = lower::references(&tree, definition);
+        let rare = Rare {
             is_old: !tree.old_forms.is_empty(),
             hidden_uses: lower::hidden_uses(&tree),
-            problems: tree.problems.into(),
-            is_anchor: piece.is_anchor,
+            unsupported,
             affects_lowering: piece.affects_lowering,
-            ..Self::verbatim(id, text.clone())
+            has_wide_characters: !text.is_ascii(),
+            problems: tree.problems,
+        };
+        Self {
+            id,
+            entity,
+            entity_range,
+            definition,
+            references,
+            evidence,
+            is_anchor: piece.is_anchor,
+            newline_count: lines::ends(text.as_bytes()).count() as u32,
+            rare: rare.if_any(),
+            derived: OnceBox::new(),
+            text,
         }
     }
 
@@ -103,7 +125,7 @@ impl Item {
     pub(super) fn lower_again(&self, environment: &Environment) -> Self {
         let piece = Piece {
             is_anchor: self.is_anchor,
-            affects_lowering: self.affects_lowering,
+            affects_lowering: self.affects_lowering(),
             ..Piece::default()
         };
         Self::lower(self.id, self.text.clone(), piece, environment)
@@ -117,18 +139,43 @@ impl Item {
             entity_range: TextRange::default(),
             definition: None,
             references: Box::default(),
-            problems: Box::default(),
-            is_old: false,
             evidence: Evidence::default(),
-            hidden_uses: HiddenUses::default(),
-            unsupported: None,
             is_anchor: false,
-            affects_lowering: false,
-            is_ascii: text.is_ascii(),
+            rare: Rare { has_wide_characters: !text.is_ascii(), ..Rare::default() }.if_any(),
             newline_count: lines::ends(text.as_bytes()).count() as u32,
             derived: OnceBox::new(),
             text,
         }
+    }
+
+    fn rare(&self) -> &Rare {
+        self.rare.as_deref().unwrap_or(&NOTHING_RARE)
+    }
+
+    pub fn problems(&self) -> &[Problem] {
+        &self.rare().problems
+    }
+
+    /// Whether the item has [`Tree::old_forms`].
+    pub fn is_old(&self) -> bool {
+        self.rare().is_old
+    }
+
+    pub fn hidden_uses(&self) -> &HiddenUses {
+        &self.rare().hidden_uses
+    }
+
+    /// What `entity` leaves out of the text.
+    pub fn unsupported(&self) -> Option<Unsupported> {
+        self.rare().unsupported
+    }
+
+    pub(super) fn affects_lowering(&self) -> bool {
+        self.rare().affects_lowering
+    }
+
+    pub(super) fn is_ascii(&self) -> bool {
+        !self.rare().has_wide_characters
     }
 
     pub(super) fn derived(&self) -> &Derived {

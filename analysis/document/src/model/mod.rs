@@ -142,7 +142,7 @@ impl Document {
     /// Whether some of it is past the limit on nesting, and so has not been read.
     pub fn nests_too_deeply(&self) -> bool {
         let items = self.modules().flat_map(Module::items);
-        let mut problems = items.flat_map(|item| &item.item().problems);
+        let mut problems = items.flat_map(|item| item.item().problems());
         problems.any(|problem| matches!(problem, syntax::Problem::TooDeep(_)))
     }
 

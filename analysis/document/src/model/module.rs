@@ -13,7 +13,7 @@ use syntax::container::Part;
 use syntax::{Piece, Release, TextRange, TextSize};
 
 use super::directives::Directives;
-use super::findings;
+use super::findings::{self, Results};
 use super::item::{Entry, Item, ItemId, PlacedItem};
 use super::release::{EvidenceCounts, FileRelease, ReleaseSource};
 use super::sequence::{Extent, Sequence};
@@ -67,6 +67,7 @@ impl Module {
                 results: None,
             }]
         };
+        drop(pieces);
         let items = || entries.iter().map(|entry| &*entry.item);
         let mut uses = Uses::default();
         let (symbols, _) = rayon::join(
@@ -101,18 +102,33 @@ impl Module {
             is_partial: part.is_partial,
         };
         module.release = module.find_release();
-        module.check((0..pieces.len()).collect());
+        if part.is_ir {
+            let results = module.new_results(module.items.par_iter());
+            module.record(results);
+        }
         module
     }
 
     /// Runs the rules on the items at these indices.
     pub(super) fn check(&mut self, indices: Vec<usize>) {
-        let changed = balanced(&indices).filter_map(|&index| {
-            let item = self.place(self.items.get(index));
-            let results = findings::check(self, item);
-            (results.is_some() || item.entry.results.is_some()).then_some((index, results))
+        let results = self.new_results(balanced(&indices).map(|&index| self.items.get(index)));
+        self.record(results);
+    }
+
+    /// What the rules find now, by index, for the items that have or had any results.
+    fn new_results<'a>(
+        &'a self,
+        entries: impl ParallelIterator<Item = (Extent, &'a Entry)>,
+    ) -> Vec<(usize, Option<Arc<Results>>)> {
+        let changed = entries.filter_map(|(start, entry)| {
+            let results = findings::check(self, self.place((start, entry)));
+            (results.is_some() || entry.results.is_some()).then_some((start.items, results))
         });
-        for (index, results) in changed.collect::<Vec<_>>() {
+        changed.collect()
+    }
+
+    fn record(&mut self, results: Vec<(usize, Option<Arc<Results>>)>) {
+        for (index, results) in results {
             Arc::make_mut(&mut self.items).update(index, |entry| entry.results = results);
         }
     }
@@ -230,11 +246,13 @@ impl Module {
 }
 
 fn lower(text: &SharedText, pieces: &[Piece], environment: &Environment) -> Vec<Entry> {
-    let lower = |(index, piece): (usize, &Piece)| {
-        let id = ItemId((index as u64 + 1) * ID_SPACING);
-        Item::lower(id, text.slice(piece.range), *piece, environment)
+    // One thread cuts the text, or else all would contend for its reference count.
+    let texts = Vec::from_iter(pieces.iter().map(|piece| text.slice(piece.range)));
+    let lower = |(index, (piece, text)): (usize, (&Piece, SharedText))| {
+        Item::lower(ItemId((index as u64 + 1) * ID_SPACING), text, *piece, environment)
     };
     balanced(pieces)
+        .zip(texts)
         .enumerate()
         .map(lower)
         .map(|item| Entry { item: Arc::new(item), results: None })

@@ -4,10 +4,12 @@
 use std::ops::{Add, Range};
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use syntax::TextSize;
 
 use super::findings::{TIERS, Tier};
 use super::item::{Entry, ItemId};
+use super::module::balanced;
 use super::surplus::Surplus;
 
 /// An edit copies one chunk and the list of chunks. This balances the two for 100,000 items.
@@ -181,6 +183,12 @@ impl Sequence {
 
     pub fn iter(&self) -> impl Iterator<Item = (Extent, &Entry)> {
         self.onwards(|_| false)
+    }
+
+    pub fn par_iter(&self) -> impl ParallelIterator<Item = (Extent, &Entry)> {
+        self.chunks.par_iter().enumerate().with_max_len(1).flat_map(move |(number, chunk)| {
+            balanced(&chunk.entries).enumerate().map(move |(index, _)| self.at(number, index))
+        })
     }
 
     fn in_chunk(&self, chunk: usize, skipped: usize) -> impl Iterator<Item = (Extent, &Entry)> {

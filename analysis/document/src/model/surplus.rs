@@ -50,7 +50,7 @@ impl Add for Surplus {
 
 impl Item {
     pub(super) fn surplus_before(&self, offset: TextSize) -> Surplus {
-        if self.is_ascii {
+        if self.is_ascii() {
             return Surplus::default();
         }
         let bytes = self.text().as_bytes();

@@ -102,12 +102,12 @@ impl Uses {
         for (item, change) in removed.map(|item| (item, -1)).chain(added.map(|item| (item, 1))) {
             let named = item.references.iter().map(|reference| reference.key);
             let globals = named.filter(|key| key.namespace() == Namespace::Global);
-            for key in globals.chain(item.hidden_uses.globals.iter().copied()) {
+            for key in globals.chain(item.hidden_uses().globals.iter().copied()) {
                 *changes.entry(key).or_default() += change;
             }
-            self.pinning_items += change * isize::from(item.hidden_uses.refers_to_blocks);
-            self.ordering_items += change * isize::from(item.hidden_uses.orders_uses);
-            self.assembly_items += change * isize::from(item.hidden_uses.has_assembly);
+            self.pinning_items += change * isize::from(item.hidden_uses().refers_to_blocks);
+            self.ordering_items += change * isize::from(item.hidden_uses().orders_uses);
+            self.assembly_items += change * isize::from(item.hidden_uses().has_assembly);
         }
         let changes = changes.into_iter().filter(|&(_, change)| change != 0);
         let flipped =

@@ -50,13 +50,11 @@ impl Item {
         self.syntax().covering(range)
     }
 
-    /// The ranges of the comments that lie wholly in `range`. They outlive the tree, since every
-    /// fix of a file needs them after every edit.
+    /// The ranges of the comments that lie wholly in `range`. Every fix of a file needs them after
+    /// every edit, so they are kept.
+    #[expect(clippy::disallowed_methods, reason = "a tree would cost ten times as much")]
     pub fn comment_ranges(&self, range: TextRange) -> impl Iterator<Item = TextRange> {
-        let all = self
-            .derived()
-            .comments
-            .get_or_init(|| self.comments().map(|it| it.text_range()).collect());
+        let all = self.derived().comments.get_or_init(|| syntax::comments(self.text()).collect());
         let first = all.partition_point(|comment| comment.start() < range.start());
         all[first..].iter().copied().take_while(move |comment| comment.end() <= range.end())
     }

@@ -32,7 +32,7 @@ impl Module {
         let removed: Vec<Arc<Item>> =
             window.old.clone().map(|index| self.items.get(index).1.item.clone()).collect();
         let mut changed = FxHashSet::default();
-        if removed.iter().any(|item| item.affects_lowering)
+        if removed.iter().any(|item| item.affects_lowering())
             || window.pieces.iter().any(|piece| piece.affects_lowering)
         {
             let environment = self.environment_with(&window);
@@ -125,7 +125,7 @@ impl Module {
     fn trim(&self, Window { old, text, mut pieces }: Window) -> Window {
         let same = |&(index, piece): &(usize, &Piece)| {
             let item = &self.items.get(index).1.item;
-            (item.text(), item.is_anchor, item.affects_lowering)
+            (item.text(), item.is_anchor, item.affects_lowering())
                 == (&text[piece.range], piece.is_anchor, piece.affects_lowering)
         };
         let leading = old.clone().zip(&pieces).take_while(same).count();
@@ -157,7 +157,7 @@ impl Module {
             let entries = self.items.onwards(move |start| start.items <= indices.start);
             let entries = entries.filter(move |(start, _)| indices.contains(&start.items));
             entries
-                .filter(|(_, entry)| entry.item.affects_lowering)
+                .filter(|(_, entry)| entry.item.affects_lowering())
                 .map(|(_, entry)| entry.item.text())
         };
         let new = window

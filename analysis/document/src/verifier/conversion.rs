@@ -68,7 +68,7 @@ pub(super) fn convert(context: &Context, operand: &Operand, from: &Type, to: &Ty
     ];
     edits.extend(
         operand
-            .type_range
+            .type_range()
             .filter(|_| operand.ty != *to)
             .map(|it| Edit::replace(it, to.to_string())),
     );

@@ -23,7 +23,7 @@ const BYTE_ORDER_MARK: char = '\u{feff}';
 const ZERO_WIDTH: [char; 5] = [BYTE_ORDER_MARK, '\u{200b}', '\u{200c}', '\u{200d}', '\u{2060}'];
 
 pub(super) fn check(context: &Context, report: &mut Report) {
-    for problem in &context.item.problems {
+    for problem in context.item.problems() {
         let &Problem::Lookalike(Token { kind, range }) = problem else { continue };
         let text = context.text(range);
         let (message, action, plain) = match kind {
@@ -58,7 +58,7 @@ pub(super) fn check(context: &Context, report: &mut Report) {
 pub(crate) fn is_not_text(context: &Context, report: &mut Report) -> bool {
     let Some(Problem::Unexpected { found, .. }) = context
         .item
-        .problems
+        .problems()
         .iter()
         .find(|it| !matches!(it, Problem::Lookalike(_) | Problem::UnknownWord { .. }))
     else {

@@ -83,7 +83,7 @@ fn constant(context: &Context, operand: &Operand, report: &mut Report) {
 /// Whether the type is at fault and not the constant, as in `add float %n, 1` where `%n` is an
 /// integer.
 fn follows_mistyped_name(context: &Context, constant: &Operand) -> bool {
-    let Some(body) = context.item.body().filter(|_| constant.type_range.is_none()) else {
+    let Some(body) = context.item.body().filter(|_| constant.type_range().is_none()) else {
         return false;
     };
     body.instruction_at(constant.range.start()).is_some_and(|id| {
@@ -95,7 +95,7 @@ fn follows_mistyped_name(context: &Context, constant: &Operand) -> bool {
 fn advise(context: &Context, operand: &Operand, diagnostic: &mut Diagnostic) {
     let (help, replacement) = match (&operand.term, &operand.ty) {
         (&Term::Integer(value), &Type::Float(kind)) => {
-            let is_exact = value as f64 as i128 == value
+            let is_exact = value as f64 as i128 == value.into()
                 && nearest_float(value as f64, kind) == Some(value as f64);
             (
                 "a floating-point constant needs a decimal point",
@@ -108,11 +108,14 @@ fn advise(context: &Context, operand: &Operand, diagnostic: &mut Diagnostic) {
         (Term::Integer(0) | Term::Null, ty) if ty.is_aggregate() || ty.vector().is_some() => {
             ("all zeros are written `zeroinitializer`", Some("zeroinitializer".into()))
         }
-        (Term::Integer(_) | Term::Float(_) | Term::Boolean(_), Type::Vector(vector)) => {
+        (
+            Term::Integer(_) | Term::WideInteger(_) | Term::Float(_) | Term::Boolean(_),
+            Type::Vector(vector),
+        ) => {
             let splat = format!("splat ({} {})", vector.element, context.text(operand.range));
             ("one value for every lane is written with `splat`", Some(splat))
         }
-        (Term::Integer(_), Type::Pointer(_)) => {
+        (Term::Integer(_) | Term::WideInteger(_), Type::Pointer(_)) => {
             ("make a pointer from a number with `inttoptr`", None)
         }
         (&Term::Boolean(value), Type::Integer(_)) => {
@@ -262,7 +265,7 @@ fn aggregate(
             quote(&operand.ty),
             quote(ty)
         );
-        report.at(element.type_range.unwrap_or(element.range), message);
+        report.at(element.type_range().unwrap_or(element.range), message);
     }
 }
 
@@ -279,7 +282,8 @@ fn length(operand: &Operand, actual: usize, unit: &str, report: &mut Report) {
     let diagnostic = report.at(operand.range, message);
     if matches!(operand.term, Term::Bytes(_)) {
         diagnostic.help("an escape such as `\\0A` is one byte, `\\n` is two, and no NUL is added");
-        let edit = operand.type_range.map(|range| Edit::replace(range, format!("[{actual} x i8]")));
+        let edit =
+            operand.type_range().map(|range| Edit::replace(range, format!("[{actual} x i8]")));
         diagnostic
             .unsafe_fix(format!("Use `[{actual} x i8]`, assuming that the string is right"), edit);
         diagnostic.fix.take_if(|fix| fix.edits.is_empty());

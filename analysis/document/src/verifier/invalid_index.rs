@@ -78,7 +78,7 @@ fn field_number(index: &Operand, report: &mut Report) -> Option<i128> {
     let number = index.integer()?;
     if *index.ty.scalar() != Type::Integer(32) {
         let edit =
-            Edit::replace(index.type_range?, index.ty.with_scalar(Type::Integer(32)).to_string());
+            Edit::replace(index.type_range()?, index.ty.with_scalar(Type::Integer(32)).to_string());
         let message = format!("a struct's field is chosen by an `i32`, not {}", quote(&index.ty));
         report.at(edit.range, message).safe_fix("Use `i32`", [edit]);
         return None;

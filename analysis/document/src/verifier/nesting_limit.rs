@@ -11,7 +11,7 @@ crate::declare_rule! {
 }
 
 pub(super) fn check(context: &Context, report: &mut Report) {
-    for problem in &context.item.problems {
+    for problem in context.item.problems() {
         if let &Problem::TooDeep(range) = problem {
             report.at(
                 range,

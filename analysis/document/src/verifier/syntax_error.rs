@@ -32,7 +32,7 @@ crate::declare_rule! {
 const MAX_HABITS: usize = 64;
 
 pub(super) fn check(context: &Context, report: &mut Report) {
-    for problem in &context.item.problems {
+    for problem in context.item.problems() {
         let &Problem::Unexpected { expected, found, after } = problem else { continue };
         match found.kind {
             SyntaxKind::UnclosedQuote => {
@@ -63,7 +63,7 @@ pub fn later_words(context: &Context) -> impl Iterator<Item = TextRange> {
 }
 
 fn unknown(context: &Context) -> impl Iterator<Item = (Expected, Token)> {
-    context.item.item().problems.iter().filter_map(|problem| match *problem {
+    context.item.item().problems().iter().filter_map(|problem| match *problem {
         Problem::UnknownWord { expected, found } => Some((expected, found)),
         _ => None,
     })
@@ -78,6 +78,10 @@ fn may_be_later(context: &Context, (expected, found): (Expected, Token)) -> bool
 
 /// LLVM's lexer refuses a NUL byte in any name but a metadata list's. Each name is one error.
 fn nul_in_names(context: &Context, report: &mut Report) {
+    // A NUL is either there as it is, or escaped.
+    if memchr::memchr2(0, b'\\', context.source().as_bytes()).is_none() {
+        return;
+    }
     let has_nul = |&range: &TextRange| {
         let name = context.text(range);
         name.ends_with(['"', ':'])

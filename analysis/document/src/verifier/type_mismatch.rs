@@ -78,7 +78,10 @@ impl<'a> Mismatch<'a> {
         let user = &body[body.instruction_at(self.operand.range.start())?];
         let agrees = |operand: &Operand| match operand.value() {
             Some(value) => body[value].ty == *actual,
-            None => matches!((&operand.term, actual), (Term::Integer(_), Type::Integer(_))),
+            None => matches!(
+                (&operand.term, actual),
+                (Term::Integer(_) | Term::WideInteger(_), Type::Integer(_))
+            ),
         };
         let is_right = match user.opcode.family() {
             _ if user.opcode == Opcode::Ret => context.item.function()?.signature.result == *actual,
@@ -88,7 +91,7 @@ impl<'a> Mismatch<'a> {
             Family::Cast => *actual != Type::Label && !actual.is_pointer(),
             _ => false,
         };
-        let edit = Edit::replace(user.operands.first()?.type_range?, actual.to_string());
+        let edit = Edit::replace(user.operands.first()?.type_range()?, actual.to_string());
         let title = format!("Assume that {} was meant", quote(actual));
         is_right.then(|| Fix::new(Applicability::Unsafe, title, [edit]))
     }
@@ -387,7 +390,7 @@ impl Operands<'_> {
 }
 
 fn type_range(operand: &Operand) -> TextRange {
-    operand.type_range.unwrap_or(operand.range)
+    operand.type_range().unwrap_or(operand.range)
 }
 
 /// The same operation on the other kind of number.

@@ -62,7 +62,7 @@ fn by_name<T>(uses: Vec<T>, key: impl Fn(&T) -> Key) -> Vec<Vec<T>> {
 
 fn needs_definition(context: &Context, reference: &Reference) -> bool {
     let was_skipped =
-        || !context.item.problems.is_empty() && is_in_skipped_text(context, reference.range);
+        || !context.item.problems().is_empty() && is_in_skipped_text(context, reference.range);
     let is_needed = match (reference.key.namespace(), literal::name(context.text(reference.range)))
     {
         (Namespace::AttributeGroup | Namespace::Summary, _) => false,

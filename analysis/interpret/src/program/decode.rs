@@ -92,9 +92,9 @@ fn interface<'a>(scope: Scope<'a>, function: &'a Function) -> Fallible<Interface
 
 fn flushes_subnormals<'a>(scope: Scope<'a>, function: &'a Function) -> bool {
     scope.attributes(&function.attributes).any(|attribute| match &attribute.kind {
-        AttributeKind::Text(key, modes) => {
-            key.starts_with("denormal-fp-math")
-                && (modes.contains("sign") || modes.contains("zero"))
+        AttributeKind::Text(text) => {
+            text.key.starts_with("denormal-fp-math")
+                && (text.value.contains("sign") || text.value.contains("zero"))
         }
         _ => attribute.is("denormal_fpenv"),
     })

@@ -119,7 +119,7 @@ impl<'a> Scope<'a> {
                 }
                 (_, Argument::FloatClasses(classes)) => it.excluded |= *classes,
                 (_, Argument::Initializes(ranges)) => {
-                    it.terms.initializes = Some(ranges.clone().into())
+                    it.terms.initializes = Some(ranges[..].into())
                 }
                 _ => it.terms.set.extend(term(name, argument)),
             }

@@ -33,7 +33,7 @@ impl<'a> Scope<'a> {
     pub fn require_valid(&self, item: PlacedItem) -> Fallible<()> {
         use Unsupported::{DebugInfoArgument, OldSyntax, UseListOrder};
         let name = item.name().unwrap_or_default();
-        match item.unsupported {
+        match item.unsupported() {
             _ if !item.is_valid() => {
                 Err(FaultKind::NotModelled.fault(format!("`{name}` has errors")))
             }

@@ -4,7 +4,10 @@ use syntax::flat::{self, Node};
 use syntax::{SyntaxKind, language};
 
 use super::{Scope, exactly, strings};
-use crate::{Argument, Attribute, AttributeKind, CallingConvention, Key, Namespace, Unsupported};
+use crate::{
+    Argument, Attribute, AttributeKind, CallingConvention, Key, Namespace, TextAttribute,
+    Unsupported,
+};
 
 impl Scope<'_> {
     pub(super) fn attributes(self, owner: Node) -> Box<[Attribute]> {
@@ -35,7 +38,8 @@ impl Scope<'_> {
             }
             SyntaxKind::Quoted => {
                 let mut strings = strings(*node).map(|bytes| self.utf8(bytes));
-                AttributeKind::Text(strings.next()?, strings.next().unwrap_or_default())
+                let (key, value) = (strings.next()?, strings.next().unwrap_or_default());
+                AttributeKind::Text(TextAttribute { key, value }.into())
             }
             _ => {
                 let info = language::attribute(first.text())?;

@@ -1,5 +1,6 @@
 //! Function bodies, in two passes: names first, since a use may come before its definition.
 
+use rustc_hash::FxHashMap;
 use syntax::flat::{self, Node, View};
 use syntax::{SyntaxKind, TextRange};
 
@@ -20,7 +21,13 @@ pub(super) fn lower(scope: Scope, function: flat::Function, parameters: &[Type])
         has_known_names: !function.is_broken(),
         ..Body::default()
     };
-    let mut names = Names { body, next_number: 0, results: Vec::new() };
+    let mut names = Names {
+        body,
+        locals: FxHashMap::default(),
+        is_ambiguous: false,
+        next_number: 0,
+        results: Vec::new(),
+    };
     names.reserve(function, parameters.len());
     for (index, (parameter, ty)) in function.parameters().zip(parameters).enumerate() {
         let implicit_range = TextRange::empty(parameter.range().end());
@@ -33,12 +40,16 @@ pub(super) fn lower(scope: Scope, function: flat::Function, parameters: &[Type])
     }
     function.blocks().for_each(|block| names.declare_block(scope, block));
 
-    let Names { mut body, results, .. } = names;
+    let Names { mut body, locals, is_ambiguous, results, .. } = names;
+    body.names = locals.into();
     body.instructions = Table::with_capacity(results.len());
     for (id, block) in function.blocks().enumerate() {
         lower_block(scope, &mut body, BlockId::new(id), block, &results);
     }
     body.has_known_flow &= body.blocks.ids().all(|block| has_known_edges(&body, block));
+    if !is_ambiguous {
+        body.names.take();
+    }
     Some(body)
 }
 
@@ -71,8 +82,12 @@ fn lower_block(
         if let Some(value) = result {
             body.values[value].ty = operation.ty.clone();
             // Of two definitions, later uses most likely mean the later one.
-            if body[value].name.is_ambiguous && !body[value].name.is_implicit() {
-                body.names.insert(body[value].name.key, Local::Value(value));
+            let name = body[value].name;
+            if name.is_ambiguous
+                && !name.is_implicit()
+                && let Some(names) = body.names.get_mut()
+            {
+                names.insert(name.key, Local::Value(value));
             }
         }
         let (range, is_broken) = (node.range(), node.is_broken());
@@ -89,6 +104,9 @@ fn lower_block(
 
 struct Names {
     body: Body,
+    locals: FxHashMap<Key, Local>,
+    /// Some name has two definitions.
+    is_ambiguous: bool,
     next_number: u64,
     /// The result of each instruction.
     results: Vec<Option<ValueId>>,
@@ -104,7 +122,7 @@ impl Names {
         self.body
             .records
             .reserve_exact(lines().filter(|line| line.kind() == SyntaxKind::DebugRecord).count());
-        self.body.names.reserve(named + blocks);
+        self.locals.reserve(named + blocks);
     }
 
     fn declare_block(&mut self, scope: Scope, block: flat::Block) {
@@ -165,13 +183,14 @@ impl Names {
 
     fn bind(&mut self, local: Local) {
         let key = self.body.name(local).key;
-        let earlier = *self.body.names.entry(key).or_insert(local);
+        let earlier = *self.locals.entry(key).or_insert(local);
         if earlier == local {
             return;
         }
+        self.is_ambiguous = true;
         // Whoever wrote the number overlooked that something else had taken it.
         if self.body.name(earlier).is_implicit() {
-            self.body.names.insert(key, local);
+            self.locals.insert(key, local);
         }
         for local in [earlier, local] {
             match local {

@@ -43,7 +43,7 @@ impl Scope<'_> {
     fn entity(self, node: Node) -> Entity {
         let string = || strings(node).next().unwrap_or_default();
         match node.kind() {
-            SyntaxKind::MetadataDefinition => Entity::Metadata(self.wrapped(node)),
+            SyntaxKind::MetadataDefinition => Entity::Metadata(self.wrapped(node).into()),
             SyntaxKind::Function => Entity::Function(self.function(flat::Function(node)).into()),
             SyntaxKind::Variable => Entity::Variable(self.variable(node).into()),
             SyntaxKind::Alias => Entity::Alias(self.alias(node).into()),
@@ -56,13 +56,13 @@ impl Scope<'_> {
                 let kind = words(node, SyntaxKind::Keyword).find_map(ComdatKind::named);
                 Entity::Comdat(kind.unwrap_or(ComdatKind::Any))
             }
-            SyntaxKind::AttributeGroup => Entity::AttributeGroup(self.attributes(node)),
+            SyntaxKind::AttributeGroup => Entity::AttributeGroup(self.attributes(node).into()),
             SyntaxKind::NamedMetadata => Entity::NamedMetadata,
             SyntaxKind::TargetDefinition => {
                 self.require(str::from_utf8(&string()).ok(), Unsupported::Encoding);
                 if node.has_word("triple") { Entity::Triple } else { Entity::DataLayout }
             }
-            SyntaxKind::SourceFilename => Entity::SourceFilename(string()),
+            SyntaxKind::SourceFilename => Entity::SourceFilename(string().into()),
             SyntaxKind::ModuleAsm => {
                 Entity::ModuleAsm(Vec::from_iter(strings(node)).join(&b'\n').into())
             }

@@ -27,7 +27,8 @@ impl Scope<'_> {
 
     fn integer(self, token: &str) -> Term {
         if let Some(integer) = literal::integer(token) {
-            return Term::Integer(integer);
+            let wide = |_| Term::WideInteger(Box::new(integer.into()));
+            return integer.try_into().map_or_else(wide, Term::Integer);
         }
         let wide = self.require(wide_integer(token), Unsupported::Literal);
         wide.map_or(Term::UnsupportedInteger, |wide| Term::WideInteger(wide.into()))
@@ -47,7 +48,7 @@ impl Scope<'_> {
             }
         };
         let bits = self.require(float_bits(kind, &token[3..]), Unsupported::Literal);
-        Term::FloatBits(kind, bits.unwrap_or_default())
+        Term::FloatBits(kind, bits.unwrap_or_default().into())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Metadata operands and attachments.
 
-use syntax::SyntaxKind;
 use syntax::flat::{self, Node, View};
+use syntax::{SyntaxKind, TextRange};
 
 use super::{Scope, exactly, strings};
 use crate::metadata::AttachedValue;
@@ -14,12 +14,12 @@ impl Scope<'_> {
                 Metadata::Node(Key::of_token(Namespace::Metadata, node.text()))
             }
             SyntaxKind::MetadataString => {
-                Metadata::String(strings(node).next().unwrap_or_default())
+                Metadata::String(strings(node).next().unwrap_or_default().into())
             }
             SyntaxKind::MetadataTuple => {
-                Metadata::Tuple(exactly(node.children().filter_map(|it| self.tuple_element(it))))
+                Metadata::Tuple(node.children().filter_map(|it| self.tuple_element(it)).collect())
             }
-            SyntaxKind::SpecializedNode => Metadata::DebugInfo(self.wrapped(node)),
+            SyntaxKind::SpecializedNode => Metadata::DebugInfo(self.wrapped(node).into()),
             _ => Metadata::Null,
         }
     }
@@ -30,7 +30,7 @@ impl Scope<'_> {
         }
         node.kind().is_value().then(|| Operand {
             ty: Type::Metadata,
-            type_range: None,
+            type_range: TextRange::default(),
             range: node.range(),
             term: Term::Metadata(self.metadata(node)),
         })

@@ -58,9 +58,16 @@ impl<'a> Scope<'a> {
 }
 
 /// Collects into an allocation of just the right size. Most lists here are short and of unknown
-/// length, and the spare room of a `Vec` would be a fifth of a document's memory.
-fn exactly<T>(values: impl Iterator<Item = T>) -> Box<[T]> {
-    values.collect::<smallvec::SmallVec<[T; 8]>>().into_boxed_slice()
+/// length. To shrink a `Vec` is not enough, since the allocator keeps up to half of a block spare.
+fn exactly<T>(mut values: impl Iterator<Item = T>) -> Box<[T]> {
+    let Some(first) = values.next() else { return Box::default() };
+    let Some(second) = values.next() else { return Box::new([first]) };
+    let mut rest = smallvec::SmallVec::<[T; 14]>::new();
+    values.for_each(|value| rest.push(value));
+    let mut all = Vec::with_capacity(2 + rest.len());
+    all.extend([first, second]);
+    all.extend(rest);
+    all.into()
 }
 
 /// The bytes of each of a node's own strings.

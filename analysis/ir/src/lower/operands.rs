@@ -23,7 +23,8 @@ impl Scope<'_> {
             }
             _ => (TextRange::empty(node.range().end()), Term::Missing),
         };
-        Operand { ty: self.ty(ty), type_range: ty.map(|ty| ty.range()), range, term }
+        let type_range = ty.map(|ty| ty.range()).unwrap_or_default();
+        Operand { ty: self.ty(ty), type_range, range, term }
     }
 
     fn operands(self, owner: Node) -> Box<[Operand]> {

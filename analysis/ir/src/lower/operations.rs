@@ -72,7 +72,7 @@ impl Scope<'_> {
 
     fn imply_types(self, node: flat::Operation, operation: &mut Operation) {
         for index in 0..operation.operands.len() {
-            if operation.operands[index].type_range.is_some() {
+            if operation.operands[index].type_range().is_some() {
                 continue;
             }
             operation.operands[index].ty = match operation.opcode {

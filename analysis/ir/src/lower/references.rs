@@ -20,13 +20,19 @@ pub fn definition(tree: &Tree) -> Option<Reference> {
 
 /// The names that an item uses, in the order of the text, with those in text that recovery skipped.
 pub fn references(tree: &Tree, definition: Option<Reference>) -> Box<[Reference]> {
-    let references = tree.root().descendants().filter_map(|node| match node.kind() {
-        SyntaxKind::NamedType => Some(reference(Namespace::Type, node)),
-        SyntaxKind::Comdat if node.child(SyntaxKind::LeftParen).is_none() => {
+    use SyntaxKind::*;
+    // In a use, a `Local` names a value or a block, and a `MetadataName` a kind of node.
+    let names = tree.nodes().filter(|node| {
+        matches!(
+            node.kind(),
+            Global | ComdatName | GroupId | SummaryId | MetadataId | NamedType | Comdat
+        )
+    });
+    let references = names.filter_map(|node| match node.kind() {
+        NamedType => Some(reference(Namespace::Type, node)),
+        Comdat if node.child(LeftParen).is_none() => {
             Some(Reference { key: symbols::comdat(tree.entity()?, node)?, range: node.range() })
         }
-        // In a use, these name a value or a block, and a kind of node or of attachment.
-        SyntaxKind::Local | SyntaxKind::MetadataName => None,
         kind => Some(reference(Namespace::of_token(kind)?, node)),
     });
     exactly(references.filter(|&reference| Some(reference) != definition))

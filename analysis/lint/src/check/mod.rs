@@ -11,7 +11,7 @@ mod verification;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use document::{Diagnostic, Document, Options, Rule};
+use document::{Content, Diagnostic, Document, Options, Rule};
 pub use gaps::Gap;
 pub use incremental::{Candidate, FunctionQueue, LlvmFindings};
 use itertools::Itertools;
@@ -40,9 +40,9 @@ pub struct CheckResult {
 }
 
 /// Checks a file's bytes with the selected rules. Without `llvm`, only our own engine runs.
-pub fn run(bytes: &[u8], options: Arc<Options>, llvm: Option<&dyn Llvm>) -> CheckResult {
+pub fn run(bytes: &Content, options: Arc<Options>, llvm: Option<&dyn Llvm>) -> CheckResult {
     let Some(llvm) = llvm else {
-        let (document, own) = analyse(document::decode(bytes).into_owned().into(), options);
+        let (document, own) = analyse(bytes.text.clone(), options);
         return CheckResult::new(document, own, Verification::default());
     };
     // The third stage needs nothing of the second, which takes longest in a large file.
@@ -56,12 +56,12 @@ pub fn run(bytes: &[u8], options: Arc<Options>, llvm: Option<&dyn Llvm>) -> Chec
 }
 
 /// Runs the first two stages, which find every error.
-pub fn verify(bytes: &[u8], options: Arc<Options>, llvm: &dyn Llvm) -> CheckResult {
+pub fn verify(bytes: &Content, options: Arc<Options>, llvm: &dyn Llvm) -> CheckResult {
     verify_and(bytes, options, llvm, |_| {})
 }
 
 fn verify_and(
-    bytes: &[u8],
+    bytes: &Content,
     options: Arc<Options>,
     llvm: &dyn Llvm,
     meanwhile: impl FnOnce(&Document) + Send,

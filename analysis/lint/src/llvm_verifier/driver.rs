@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::thread;
 
-use document::{Diagnostic, Document, Module, Report};
+use document::{Content, Diagnostic, Document, Module, Report};
 use protocol::request::{Failure, Llvm};
 use protocol::shared_text::SharedText;
 use protocol::verify::{Verify, VerifyResult};
@@ -33,19 +33,21 @@ pub fn verify_document(document: &Document, llvm: &dyn Llvm) -> Result<LlvmDiagn
 
 /// Verifies the document that `analyse` makes of `bytes`. LLVM reads a large file meanwhile.
 pub fn verify_while(
-    bytes: &[u8],
+    bytes: &Content,
     llvm: &dyn Llvm,
     analyse: impl FnOnce(SharedText) -> Document + Send,
 ) -> (Document, Result<LlvmDiagnostics, Failure>) {
-    let decoded = document::decode(bytes);
-    let (is_exact, text) =
-        (matches!(decoded, Cow::Borrowed(_)), SharedText::from(decoded.into_owned()));
+    let text = bytes.text.clone();
     let (document, mut whole) = if bytes.len() < THREADED_SIZE {
         (analyse(text), None)
     } else {
         let sent = text.clone();
         let send = move || {
-            if is_exact { Verify::send_shared(vec![sent], llvm) } else { verify(bytes, llvm) }
+            if bytes.is_utf8() {
+                Verify::send_shared(vec![sent], llvm)
+            } else {
+                verify(bytes, llvm)
+            }
         };
         thread::scope(|scope| {
             let request = scope.spawn(send);

@@ -136,8 +136,7 @@ impl<'a> Checker<'a> {
             return Ok(stored);
         }
         let source = Source::if_ir(input, bytes, options, self.llvm)?;
-        let module = source
-            .and_then(|it| Summarized::of(&it, &document::parse(&document::decode(&it.bytes))));
+        let module = source.and_then(|it| Summarized::of(&it, &document::parse(&it.bytes.text)));
         entry.inspect(|(cache, key)| cache.put(*key, &module));
         Ok(module)
     }

@@ -148,10 +148,7 @@ fn locate(
     let bytes = module.text.map_or_else(|| input.read(), Ok)?;
     let source = Source::if_ir(input, bytes, input.options(&checker.overrides), checker.llvm)?;
     let source = source.context("it is no longer IR")?;
-    ensure!(
-        digest(&document::decode(&source.bytes)) == module.digest,
-        "it changed while irlens worked on it"
-    );
+    ensure!(digest(&source.bytes.text) == module.digest, "it changed while irlens worked on it");
     let document = source.document();
     Ok(checker.locate(&source, &document, &link::select(&document, findings.to_vec())))
 }

@@ -95,7 +95,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     }
     if args.apply && !source.is_stdin {
         anyhow::ensure!(!source.is_bitcode, "--apply edits text, and this file is bitcode");
-        if bytes != source.bytes {
+        if bytes != *source.bytes {
             source.overwrite(&bytes)?;
         }
     } else if (args.diff || args.steps) && args.output.is_none() {
@@ -162,7 +162,7 @@ fn applied(
     let new = if applied.is_changed {
         with_module(&source.bytes, passes.input, &applied.bytes)
     } else if args.diff || is_in_place {
-        source.bytes.clone()
+        source.bytes.to_vec()
     } else {
         with_module(&source.bytes, passes.input, passes.input.bytes())
     };

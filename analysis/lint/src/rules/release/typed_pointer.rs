@@ -23,7 +23,7 @@ fn check(context: &Context, report: &mut Report) {
     let release = context.module.release();
     let is_due = !release.is_set() || release.number >= Release::OPAQUE_POINTERS;
     let forms =
-        if context.item.is_old && is_due { context.item.parse().old_forms } else { Vec::new() };
+        if context.item.is_old() && is_due { context.item.parse().old_forms } else { Vec::new() };
     if let Some(&(_, range)) = forms.iter().find(|(form, _)| *form == OldForm::TypedPointer) {
         report
             .repeated(range, "LLVM reads every typed pointer as `ptr`")

@@ -73,7 +73,7 @@ fn escapes(text: &str, start: TextSize) -> Vec<(TextRange, u8)> {
 }
 
 fn repair(context: &Context, string: &Operand, escapes: &[(TextRange, u8)]) -> Option<Vec<Edit>> {
-    let (Term::Bytes(bytes), Some(ty)) = (&string.term, string.type_range) else { return None };
+    let (Term::Bytes(bytes), Some(ty)) = (&string.term, string.type_range()) else { return None };
     let saved: usize = escapes.iter().map(|(range, _)| usize::from(range.len()) - 1).sum();
     let length = Edit::replace(ty, format!("[{} x i8]", bytes.len() - saved));
     let edits = escapes.iter().map(|&(range, byte)| Edit::replace(range, literal::escape(&[byte])));

@@ -40,7 +40,7 @@ fn check(context: &Context, report: &mut Report) {
 fn truncated(context: &Context, operand: &Operand) -> Option<BigInt> {
     let Type::Integer(bits @ 1..) = operand.ty else { return None };
     let written: BigInt = match operand.term {
-        Term::Integer(value) if bits >= 128 || value >> bits == 0 || value >> (bits - 1) == -1 => {
+        Term::Integer(value) if bits >= 64 || value >> bits == 0 || value >> (bits - 1) == -1 => {
             return None;
         }
         Term::Integer(value) => value.into(),

@@ -57,7 +57,7 @@ fn check(analysis: &ConstantAnalysis, report: &mut Report) {
         // The verifier allows `sret` on fixed arguments alone.
         let mut variadic = wanted.parameters.len()..site.instruction.arguments().len();
         if !site.instruction.flags.contains(Flag::MustTail)
-            && !analysis.context.item.is_old
+            && !analysis.context.item.is_old()
             && !variadic.any(|index| site.has(index, "sret"))
         {
             let edit = Edit::replace(written.range, wanted.to_string());

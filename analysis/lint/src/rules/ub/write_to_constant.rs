@@ -59,7 +59,7 @@ fn check(analysis: &ConstantAnalysis, report: &mut Report) {
             // Before LLVM 7, address space 4 was the flat one.
             _ if is_amdgpu
                 && let Type::Pointer(space @ (4 | 6)) = access.pointer.ty
-                && !analysis.context.item.is_old =>
+                && !analysis.context.item.is_old() =>
             {
                 report.at(
                     range,

@@ -35,7 +35,7 @@ impl Feature for Upgrade {
                 convert(it, release)
             }));
         } else if is_writable
-            && (context.item.is_old
+            && (context.item.is_old()
                 || upgrade::has_old_layout(context.module)
                 || shown.iter().any(|found| found.rule.has(document::Tag::OldSyntax)))
         {
