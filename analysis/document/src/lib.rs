@@ -2,6 +2,7 @@
 //! verifier's findings in them.
 
 mod diagnostic;
+pub mod diff;
 pub mod edit;
 mod excerpt;
 pub mod listing;

@@ -1,7 +1,6 @@
 //! Changes to a text.
 
 use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
 
 use syntax::lines::{self, LineEnd};
 use syntax::{TextRange, TextSize};
@@ -28,17 +27,11 @@ impl Edit {
         Self::replace(range, "")
     }
 
-    /// The edits, of whole lines, that turn `old` into `new`. After a second, they get coarser.
+    /// The edits, of whole lines, that turn `old` into `new`.
     pub fn between(old: &str, new: &str) -> Vec<Self> {
         let [before, after] = [old, new].map(|text| Vec::from_iter(lines::with_ends(text)));
-        let deadline = Instant::now() + Duration::from_secs(1);
         let mut offset = TextSize::default();
-        let changes = similar::capture_diff_slices_deadline(
-            similar::Algorithm::Myers,
-            &before,
-            &after,
-            Some(deadline),
-        );
+        let changes = crate::diff::changes(similar::Algorithm::Myers, &before, &after);
         let edits = changes.iter().filter_map(|change| {
             let range = TextRange::at(
                 offset,

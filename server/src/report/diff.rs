@@ -2,15 +2,14 @@
 
 use std::fmt::Write;
 use std::path::Path;
-use std::time::Duration;
 
 use annotate_snippets::renderer::{AnsiColor, Style};
-use similar::{Algorithm, TextDiff};
+use similar::udiff::UnifiedHunkHeader;
+use similar::{Algorithm, group_diff_ops};
 
 use super::inert;
 
-/// The time after which a diff is still right, only longer than it need be.
-const DIFF_TIMEOUT: Duration = Duration::from_secs(2);
+const CONTEXT_LINES: usize = 3;
 
 /// The diff of one file, which is empty when nothing differs.
 pub(crate) fn unified(path: &Path, old: &[u8], new: &[u8]) -> Vec<u8> {
@@ -28,11 +27,10 @@ pub(crate) fn between([old_name, new_name]: [&str; 2], old: &[u8], new: &[u8]) -
     // The crate would also end a line at a lone carriage return, where `patch` does not.
     let [old, new] =
         [old, new].map(|text| Vec::from_iter(text.split_inclusive(|&byte| byte == b'\n')));
-    let mut method = TextDiff::configure();
-    method.algorithm(Algorithm::Patience).timeout(DIFF_TIMEOUT);
-    for hunk in method.diff_slices(&old, &new).unified_diff().iter_hunks() {
-        patch.extend(format!("{}\n", hunk.header()).bytes());
-        for change in hunk.iter_changes() {
+    let changes = document::diff::changes(Algorithm::Patience, &old, &new);
+    for hunk in group_diff_ops(changes, CONTEXT_LINES) {
+        patch.extend(format!("{}\n", UnifiedHunkHeader::new(&hunk)).bytes());
+        for change in hunk.iter().flat_map(|changes| changes.iter_changes(&old, &new)) {
             patch.extend(change.tag().to_string().bytes().chain(change.value().iter().copied()));
             if !patch.ends_with(b"\n") {
                 patch.extend(b"\n\\ No newline at end of file\n");
