@@ -41,7 +41,7 @@ fn blocks(count: usize) -> String {
         )
     };
     format!(
-        "define i32 @f(i32 %v0) {{\n  %c = icmp eq i32 %v0, 0\n  br label %b0\n{}b{count}:\n  ret i32 %v{count}\n}}\n",
+        "define i32 @f(i32 %v0) {{\n  %c = icmp ne i32 %v0, 0\n  br label %b0\n{}b{count}:\n  ret i32 %v{count}\n}}\n",
         repeat(count, block)
     )
 }
