@@ -15,6 +15,7 @@ mod rule;
 pub mod text;
 mod text_edit;
 mod thresholds;
+mod typos;
 pub mod verifier;
 pub mod wording;
 

@@ -92,11 +92,14 @@ fn findings(count: usize) -> String {
 }
 
 fn typos(count: usize) -> String {
-    let pair = |n| {
-        let name = format!("{:x}", (n as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1 << 63);
-        format!("@value_{name} = global i8 0\n@p{n} = global ptr @vaule_{name}\n")
-    };
-    repeat(count / 2, pair) + SMALL_FUNCTION
+    let name = |n| format!("{:x}", (n as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1 << 63);
+    let globals = repeat(count / 4, |n| {
+        format!("@value_{0} = global i8 0\n@p{n} = global ptr @vaule_{0}\n", name(n))
+    });
+    let locals = repeat(count / 4, |n| {
+        format!("  %value_{0} = load i8, ptr %p\n  store i8 %vaule_{0}, ptr %q\n", name(n))
+    });
+    format!("{globals}{SMALL_FUNCTION}define void @g(ptr %p, ptr %q) {{\n{locals}  ret void\n}}\n")
 }
 
 fn debug_info(count: usize) -> String {

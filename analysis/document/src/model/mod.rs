@@ -21,7 +21,6 @@ mod symbols;
 mod syntax_tree;
 mod test;
 mod tracking;
-mod typos;
 mod update;
 
 use std::sync::Arc;

@@ -6,8 +6,7 @@ use ir::{Key, Namespace};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::item::{Item, ItemId};
-use super::typos::TypoIndex;
-use crate::wording::nearest;
+use crate::typos::Speller;
 
 /// How many suggestions are remembered. Each one that a user types past leaves an entry.
 const REMEMBERED: usize = 1024;
@@ -17,8 +16,7 @@ const REMEMBERED: usize = 1024;
 pub(super) struct Symbols {
     /// The first item that defines each.
     pub definitions: FxHashMap<Key, ItemId>,
-    spellings: OnceLock<Vec<String>>,
-    index: OnceLock<TypoIndex>,
+    speller: OnceLock<Speller>,
     suggestions: Mutex<FxHashMap<String, Option<String>>>,
 }
 
@@ -36,8 +34,7 @@ impl Symbols {
         Arc::new(Self { definitions, ..Self::default() })
     }
 
-    /// The defined name, of the same sigil, that `name` is likely a typo for. Only a `thorough`
-    /// search, which reads every name, finds one that is more than a slip away.
+    /// [`Speller::suggest`], among the defined names.
     pub fn suggest<'a>(
         &self,
         name: &str,
@@ -45,25 +42,16 @@ impl Symbols {
         thorough: bool,
     ) -> Option<String> {
         let named = items.filter(|item| item.key().is_some_and(|key| key.number().is_none()));
-        let spellings = std::cell::LazyCell::new(|| {
-            self.spellings.get_or_init(|| named.filter_map(Item::name).map(String::from).collect())
-        });
+        let speller = self.speller.get_or_init(|| Speller::new(named.filter_map(Item::name)));
         if !thorough {
-            let index = self.index.get_or_init(|| TypoIndex::new(&spellings));
-            return among(name, index.candidates(name).map(|position| &spellings[position]));
+            return speller.suggest(name, false);
         }
         let mut suggestions = self.suggestions.lock().ok()?;
         if suggestions.len() > REMEMBERED {
             suggestions.clear();
         }
-        suggestions.entry(name.into()).or_insert_with(|| among(name, spellings.iter())).clone()
+        suggestions.entry(name.into()).or_insert_with(|| speller.suggest(name, true)).clone()
     }
-}
-
-fn among<'a>(name: &str, spellings: impl Iterator<Item = &'a String>) -> Option<String> {
-    let (sigil, bare) = name.split_at_checked(1)?;
-    let near = nearest(bare, spellings.filter_map(|spelling| spelling.strip_prefix(sigil)))?;
-    Some(format!("{sigil}{near}"))
 }
 
 /// How often each global is referred to, and how many items have hidden uses.

@@ -1,9 +1,12 @@
+use std::cell::LazyCell;
+
 use ir::{Body, Key, Local, Namespace, Operand, Reference, Term, Type};
 use itertools::Itertools;
 use syntax::TextRange;
 use syntax::literal::{self, Spelling};
 
-use crate::wording::{nearest, quote};
+use crate::typos::Speller;
+use crate::wording::quote;
 use crate::{Context, Diagnostic, Report};
 
 crate::declare_rule! {
@@ -25,9 +28,8 @@ crate::declare_rule! {
     "undefined-name", Verify, Error [MissingName]
 }
 
-/// The most undefined locals that get a suggestion, since each one reads every name in the
-/// function.
-const SUGGESTIONS: usize = 32;
+/// The most undefined locals that get a thorough search for a suggestion.
+const THOROUGH_SEARCHES: usize = 32;
 
 pub(super) fn check(context: &Context, report: &mut Report) {
     let missing = context
@@ -45,8 +47,11 @@ pub(super) fn check(context: &Context, report: &mut Report) {
         locals.extend(matches!(operand.term, Term::Undefined).then_some(operand))
     });
     let key = |operand: &&Operand| Key::of_token(Namespace::Local, context.text(operand.range));
+    let [values, labels] =
+        [false, true].map(|labels| LazyCell::new(move || speller(context, labels)));
     for (index, uses) in by_name(locals, key).into_iter().enumerate() {
-        local(context, &uses, index < SUGGESTIONS, report);
+        let names = if uses[0].ty == Type::Label { &labels } else { &values };
+        local(context, &uses, |typo| names.suggest(typo, index < THOROUGH_SEARCHES), report);
     }
 }
 
@@ -114,7 +119,12 @@ fn module_level(context: &Context, uses: &[&Reference], report: &mut Report) {
     }
 }
 
-fn local(context: &Context, uses: &[&Operand], suggests: bool, report: &mut Report) {
+fn local(
+    context: &Context,
+    uses: &[&Operand],
+    suggest: impl FnOnce(&str) -> Option<String>,
+    report: &mut Report,
+) {
     let (first, name) = (uses[0], context.text(uses[0].range));
     let Some(body) = context.item.body() else {
         report.at(
@@ -137,18 +147,19 @@ fn local(context: &Context, uses: &[&Operand], suggests: bool, report: &mut Repo
         diagnostic.help("unnamed parameters, blocks and results all take numbers from one count");
     } else if !is_label && context.lookup(Key::of_token(Namespace::Global, name)).is_some() {
         diagnostic.suggest(&name.replacen('%', "@", 1));
-    } else if let Some(near) = suggests.then(|| near_local(context, body, name, is_label)).flatten()
-    {
+    } else if let Some(near) = suggest(name) {
         diagnostic.suggest(&near);
     }
 }
 
-fn near_local(context: &Context, body: &Body, name: &str, is_label: bool) -> Option<String> {
-    let alike = body.locals().filter(|local| matches!(local, Local::Block(_)) == is_label);
-    let named = alike.map(|local| body.name(local)).filter(|name| name.key.number().is_none());
-    let spellings: Vec<_> = named.map(|name| name.spelling(context.source())).collect();
-    nearest(&name[1..], spellings.iter().map(|spelling| &spelling[1..]))
-        .map(|near| format!("%{near}"))
+/// The names of the function's labels, or else of its values.
+fn speller(context: &Context, labels: bool) -> Speller {
+    let names = context.item.body().into_iter().flat_map(|body| {
+        let alike = body.locals().filter(|local| matches!(local, Local::Block(_)) == labels);
+        alike.map(|local| body.name(local))
+    });
+    let named = names.filter(|name| name.key.number().is_none());
+    Speller::new(named.map(|name| name.spelling(context.source())))
 }
 
 fn relate_others(diagnostic: &mut Diagnostic, uses: impl Iterator<Item = TextRange>) {
