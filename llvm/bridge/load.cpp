@@ -39,6 +39,24 @@ std::unique_ptr<Module> parseText(StringRef text, LLVMContext &context, SMDiagno
   return failed ? nullptr : std::move(module);
 }
 
+DenseMap<const GlobalValue *, unsigned> globalNumbers(StringRef text, const SlotMapping &slots) {
+  DenseMap<const GlobalValue *, unsigned> numbers;
+  // LLVM's table cannot be walked, and its gaps may be billions long. But each run of numbers
+  // starts at 0 or at one that is written.
+  auto addRun = [&](unsigned number) {
+    for (; number < slots.GlobalValues.getNext(); ++number) {
+      const GlobalValue *global = slots.GlobalValues.get(number);
+      if (!global || !numbers.try_emplace(global, number).second)
+        return;
+    }
+  };
+  addRun(0);
+  for (StringRef rest = text.split('@').second; !rest.empty(); rest = rest.split('@').second)
+    if (uint64_t number; !rest.consumeInteger(10, number))
+      addRun(number);
+  return numbers;
+}
+
 rust::String describe(const SMDiagnostic &error) {
   int line = error.getLineNo();
   std::string place = line > 0 ? "line " + std::to_string(line) + ": " : "";

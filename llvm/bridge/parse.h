@@ -17,6 +17,10 @@ std::unique_ptr<llvm::Module> parseText(llvm::StringRef text, llvm::LLVMContext 
                                         llvm::SlotMapping *slots = nullptr,
                                         llvm::AsmParserContext *locations = nullptr);
 
+/// The number of each global without a name, in the module that was parsed from `text`.
+llvm::DenseMap<const llvm::GlobalValue *, unsigned> globalNumbers(llvm::StringRef text,
+                                                                  const llvm::SlotMapping &slots);
+
 /// The parser's error, with its line.
 rust::String describe(const llvm::SMDiagnostic &error);
 

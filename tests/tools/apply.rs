@@ -165,6 +165,18 @@ fn unnamed_values_and_blocks_are_numbered_again() {
 }
 
 #[test]
+fn globals_keep_their_numbers_across_a_gap_of_billions() {
+    let text = "@4000000000 = global i8 1
+@\"\" = global i8 2
+define ptr @f() {
+  %p = getelementptr i8, ptr @4000000001, i64 0
+  ret ptr %p
+}
+";
+    assert!(applied(text, "-p instsimplify").contains("ret ptr @4000000001"));
+}
+
+#[test]
 fn removing_optnone_from_one_function_leaves_the_shared_group() {
     let text = read("cases/loops-optnone.ll");
     let new = applied(&text, "-p mem2reg --function tri --remove-optnone");

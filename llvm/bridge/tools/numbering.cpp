@@ -1,4 +1,4 @@
-// `analysis/tools/src/apply/printed.rs` reads what `Numbering` prints.
+// `analysis/tools/src/apply/renumbering.rs` reads what `Numbering` prints.
 #include "convert.h"
 #include "parse.h"
 #include "tools.h"
@@ -29,14 +29,11 @@ struct LifetimeSizes final : AssemblyAnnotationWriter {
   StringRef comment;
 };
 
-static void nameNumbered(SlotMapping &slots, Module &module, StringRef prefix) {
-  // Numbers may have gaps, and `NumberedValues` cannot be walked.
-  size_t left = count_if(module.global_values(), [](GlobalValue &g) { return !g.hasName(); });
-  for (unsigned number = 0; left > 0 && number < slots.GlobalValues.getNext(); ++number)
-    if (GlobalValue *global = slots.GlobalValues.get(number)) {
-      global->setName(prefix + Twine(number));
-      --left;
-    }
+static void nameNumbered(StringRef text, SlotMapping &slots, Module &module, StringRef prefix) {
+  auto numbers = globalNumbers(text, slots);
+  for (GlobalValue &global : module.global_values())
+    if (auto found = numbers.find(&global); found != numbers.end())
+      global.setName(prefix + Twine(found->second));
   for (auto [number, type] : slots.Types)
     if (auto *structure = dyn_cast<StructType>(type); structure && !structure->isLiteral())
       structure->setName((prefix + Twine(number)).str());
@@ -74,7 +71,7 @@ Module *Numbering::load(LLVMContext &context, Bytes text, const Layout &layout, 
   }
   Module *module = releaseIfValid(std::move(parsed), error);
   if (module) {
-    nameNumbered(slots, *module, view(prefix));
+    nameNumbered(view(text), slots, *module, view(prefix));
     collectNodes(slots, *module);
   }
   return module;

@@ -1,4 +1,5 @@
 #include "locator.h"
+#include "parse.h"
 
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/Constants.h>
@@ -9,9 +10,6 @@
 using namespace llvm;
 
 namespace irlens {
-
-/// Numbers may have gaps, and LLVM's table of them can only be asked one by one.
-constexpr unsigned MAX_GLOBAL_NUMBER = 1 << 22;
 
 template <typename Print> static std::string textOf(Print print) {
   std::string text;
@@ -25,8 +23,9 @@ static StringRef definedName(StringRef line) {
   return line.starts_with("!") || line.starts_with("$") ? line.split(" = ").first : line;
 }
 
-Locator::Locator(const Module &module, const SlotMapping &slots, const Spans &spans)
-    : module(module), slots(slots), spans(spans), tracker(&module) {
+Locator::Locator(const Module &module, StringRef text, const SlotMapping &slots, const Spans &spans)
+    : module(module), slots(slots), spans(spans), tracker(&module),
+      globalNumbers(irlens::globalNumbers(text, slots)) {
   addGlobals();
   addNodes();
 }
@@ -85,10 +84,6 @@ std::string Locator::operandText(const MDNode &node) {
 }
 
 void Locator::addGlobals() {
-  unsigned numbers = std::min(slots.GlobalValues.getNext(), MAX_GLOBAL_NUMBER);
-  for (unsigned number = 0; number < numbers; ++number)
-    if (const GlobalValue *global = slots.GlobalValues.get(number))
-      globalNumbers[global] = number;
   for (const GlobalValue &global : module.global_values())
     printed[operandText(global, true)] = of(global);
   for (const auto &comdat : module.getComdatSymbolTable()) {

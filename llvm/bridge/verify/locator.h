@@ -31,7 +31,8 @@ Spans findSpans(const llvm::Module &module, llvm::StringRef text,
 /// Recognizes what the verifier prints. Its numbers are not the user's, and change with the module.
 class Locator {
 public:
-  Locator(const llvm::Module &module, const llvm::SlotMapping &slots, const Spans &spans);
+  Locator(const llvm::Module &module, llvm::StringRef text, const llvm::SlotMapping &slots,
+          const Spans &spans);
 
   Location of(const llvm::Instruction &instruction) const;
   Location of(const llvm::GlobalValue &global) const;

@@ -64,8 +64,9 @@ private:
 
 class Transcript {
 public:
-  Transcript(Module &module, const SlotMapping &slots, const Spans &spans, bool probing)
-      : module(module), slots(slots), spans(spans), probing(probing) {
+  Transcript(Module &module, StringRef source, const SlotMapping &slots, const Spans &spans,
+             bool probing)
+      : module(module), source(source), slots(slots), spans(spans), probing(probing) {
     for (Function &function : module) {
       tag(function);
       for (Instruction &instruction : instructions(function))
@@ -116,7 +117,7 @@ private:
     if (lines.size() >= MAX_LINES)
       return;
     if (!locator)
-      locator.emplace(module, slots, spans);
+      locator.emplace(module, source, slots, spans);
     TranscriptLine written{};
     written.text = toRust(line.take_front(MAX_LINE_LENGTH));
     if (auto number = tagNumber(line.rsplit(TAG).second))
@@ -150,6 +151,7 @@ private:
   }
 
   Module &module;
+  StringRef source;
   const SlotMapping &slots;
   const Spans &spans;
   /// The locator, which is made for the first line, as most transcripts have none.
@@ -178,11 +180,11 @@ Transcripts transcribe_verifier(LLVMContext &context, Bytes text) {
   if (hasCurrentDebugInfo(*module)) {
     // `opt` and LTO merge types, which turns on one more check.
     context.enableDebugTypeODRUniquing();
-    transcripts.written = Transcript(*module, slots, spans, /*probing=*/false).record();
+    transcripts.written = Transcript(*module, view(text), slots, spans, /*probing=*/false).record();
     context.disableDebugTypeODRUniquing();
   }
   StripDebugInfo(*module);
-  transcripts.stripped = Transcript(*module, slots, spans, /*probing=*/true).record();
+  transcripts.stripped = Transcript(*module, view(text), slots, spans, /*probing=*/true).record();
   return transcripts;
 }
 
