@@ -1,8 +1,9 @@
 //! The two fronts of irlens, the command line and the language server, and what they share.
 //!
 //! Imports go one way: `cli`, then `lsp` and `dap`, then `lit`, `proving`, `reduce` and `running`,
-//! then `report` and `workers`, then `config`, then `disk_cache`, `files`, `process` and `sized_cache`.
+//! then `report` and `workers`, then `config`, then `allocator`, `disk_cache`, `files`, `process` and `sized_cache`.
 
+pub mod allocator;
 pub mod cli;
 mod config;
 mod dap;

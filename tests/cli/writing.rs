@@ -13,6 +13,15 @@ fn extended_attributes_stay() {
 }
 
 #[test]
+fn running_out_of_memory_is_an_error_that_leaves_the_file() {
+    let text = format!("{LOOSE}!0 = !{{{}!0}}\n", "!0,".repeat(1_500_000));
+    let project = Project::new().with("a.ll", &text);
+    let run = project.shell("ulimit -d 100000; RAYON_NUM_THREADS=1 exec \"$0\" format");
+    assert_eq!((run.status, &*run.stderr), (Some(2), "irlens: error: out of memory\n"));
+    assert!(project.read("a.ll") == text);
+}
+
+#[test]
 fn a_kill_while_writing_leaves_no_temporary_file() {
     let text: String = (0..2000).map(|n| LOOSE.replace("@a", &format!("@a{n}"))).collect();
     let project = Project::new().with("a.ll", &text);

@@ -1,10 +1,9 @@
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+use irlens::allocator::Allocator;
 
-/// What mimalloc reserves at a time. Its own 1 GiB would count toward a `ulimit` long before it is used.
-const ARENA_KIBIBYTES: std::ffi::c_long = 128 << 10;
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator;
 
 fn main() -> std::process::ExitCode {
-    mimalloc::option_set(mimalloc::sys::mi_option_arena_reserve, ARENA_KIBIBYTES);
+    Allocator::configure();
     irlens::cli::main()
 }
