@@ -167,7 +167,7 @@ fn unnamed_values_and_blocks_are_numbered_again() {
 #[test]
 fn globals_keep_their_numbers_across_a_gap_of_billions() {
     let text = "@4000000000 = global i8 1
-@\"\" = global i8 2
+@4000000001 = global i8 2
 define ptr @f() {
   %p = getelementptr i8, ptr @4000000001, i64 0
   ret ptr %p
