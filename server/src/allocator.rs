@@ -5,23 +5,22 @@
 use std::alloc::{GlobalAlloc, Layout};
 use std::ffi::c_long;
 use std::io::Write;
+use std::sync::Once;
 
 use mimalloc::MiMalloc;
+use mimalloc::sys::mi_option_arena_reserve;
 
 /// What mimalloc reserves at a time. Its own 1 GiB would count toward a `ulimit` long before it is used.
 const ARENA_KIBIBYTES: c_long = 128 << 10;
 
 pub struct Allocator;
 
-impl Allocator {
-    pub fn configure() {
-        mimalloc::option_set(mimalloc::sys::mi_option_arena_reserve, ARENA_KIBIBYTES);
-    }
-}
-
 // SAFETY: Each method hands its arguments to mimalloc, and returns what that does.
 unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // The first allocation comes before `main`.
+        static CONFIGURED: Once = Once::new();
+        CONFIGURED.call_once(|| mimalloc::option_set(mi_option_arena_reserve, ARENA_KIBIBYTES));
         or_exit(unsafe { MiMalloc.alloc(layout) })
     }
 

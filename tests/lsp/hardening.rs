@@ -19,6 +19,15 @@ fn workers(client: &Client) -> Vec<Pid> {
     children.split_whitespace().filter_map(|id| Pid::from_raw(id.parse().ok()?)).collect()
 }
 
+#[test]
+fn the_server_reserves_little_of_a_limit_on_memory() {
+    let client = Client::launch().env("RAYON_NUM_THREADS", "2").start();
+    let status = fs::read_to_string(format!("/proc/{}/status", client.process_id())).unwrap();
+    let data = status.lines().find_map(|line| line.strip_prefix("VmData:")).unwrap();
+    let kibibytes: u64 = data.trim_end_matches("kB").trim().parse().unwrap();
+    assert!(kibibytes < 512 << 10, "{data}");
+}
+
 /// Fails unless each process ends after `act`.
 fn assert_end(processes: &[Pid], act: impl FnOnce()) {
     assert!(!processes.is_empty());

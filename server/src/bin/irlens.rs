@@ -4,6 +4,5 @@ use irlens::allocator::Allocator;
 static ALLOCATOR: Allocator = Allocator;
 
 fn main() -> std::process::ExitCode {
-    Allocator::configure();
     irlens::cli::main()
 }
