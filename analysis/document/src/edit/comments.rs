@@ -8,12 +8,11 @@ use syntax::{NodeExt, SyntaxKind, SyntaxToken, TextRange, TextSize, generated, l
 use crate::{Context, Edit, Item, Module};
 
 /// The comment that follows `offset` on its line, with only spaces between.
-pub fn trailing_comment(item: &Item, offset: TextSize) -> Option<SyntaxToken> {
-    let mut rest = successors(item.syntax().token_at(offset), SyntaxToken::next_token);
-    let is_gap = |token: &SyntaxToken| {
-        token.kind() == SyntaxKind::Whitespace && !token.text().contains(lines::BREAKS)
-    };
-    rest.find(|token| !is_gap(token)).filter(|token| token.kind() == SyntaxKind::Comment)
+pub fn trailing_comment(item: &Item, offset: TextSize) -> Option<TextRange> {
+    let comment = item.comment_ranges(TextRange::new(offset, TextSize::of(item.text()))).next()?;
+    let gap = &item.text()[TextRange::new(offset, comment.start())];
+    // LLVM reads a NUL byte as a space.
+    gap.trim_start_matches([' ', '\t', '\0']).is_empty().then_some(comment)
 }
 
 /// The comment that has a line of its own and is the last thing before the code at `offset`.

@@ -10,10 +10,8 @@ use crate::{Edit, Item};
 /// Deletes `range`, and its lines if no other code is on them, or else the spaces after it.
 pub fn statement(item: &Item, range: TextRange) -> Edit {
     let lines = item.own_lines(range).or_else(|| {
-        let rest = TextRange::new(range.end(), TextSize::of(item.text()));
-        let comment = item.comment_ranges(rest).next()?;
-        let is_trailing = token(item, range).range.end() == comment.start();
-        item.own_lines(range.cover(comment)).filter(|_| is_trailing)
+        let comment = super::trailing_comment(item, range.end())?;
+        item.own_lines(range.cover(comment))
     });
     lines.map_or_else(|| token(item, range), Edit::delete)
 }

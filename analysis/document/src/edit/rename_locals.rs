@@ -184,8 +184,8 @@ fn definition(item: &Item, body: &Body, local: Local, new: &str) -> Option<Edit>
 fn label(item: &Item, range: TextRange, new: String) -> Edit {
     let list = super::trailing_comment(item, range.end());
     let gap = list
-        .filter(|comment| lists_predecessors(comment.text()))
-        .map(|list| TextRange::new(range.end(), list.text_range().start()));
+        .filter(|&comment| lists_predecessors(&item.text()[comment]))
+        .map(|list| TextRange::new(range.end(), list.start()));
     match gap.filter(|&gap| item.text()[gap] == label_padding(&item.text()[range])) {
         Some(gap) => Edit::replace(range.cover(gap), format!("{new}{}", label_padding(&new))),
         None => Edit::replace(range, new),
