@@ -21,13 +21,8 @@ pub(super) fn lower(scope: Scope, function: flat::Function, parameters: &[Type])
         has_known_names: !function.is_broken(),
         ..Body::default()
     };
-    let mut names = Names {
-        body,
-        locals: FxHashMap::default(),
-        is_ambiguous: false,
-        next_number: 0,
-        results: Vec::new(),
-    };
+    let mut names =
+        Names { body, locals: FxHashMap::default(), next_number: 0, results: Vec::new() };
     names.reserve(function, parameters.len());
     for (index, (parameter, ty)) in function.parameters().zip(parameters).enumerate() {
         let implicit_range = TextRange::empty(parameter.range().end());
@@ -40,7 +35,8 @@ pub(super) fn lower(scope: Scope, function: flat::Function, parameters: &[Type])
     }
     function.blocks().for_each(|block| names.declare_block(scope, block));
 
-    let Names { mut body, locals, is_ambiguous, results, .. } = names;
+    let Names { mut body, locals, results, .. } = names;
+    let is_ambiguous = locals.len() < body.values.len() + body.blocks.len();
     body.names = locals.into();
     body.instructions = Table::with_capacity(results.len());
     for (id, block) in function.blocks().enumerate() {
@@ -105,8 +101,6 @@ fn lower_block(
 struct Names {
     body: Body,
     locals: FxHashMap<Key, Local>,
-    /// Some name has two definitions.
-    is_ambiguous: bool,
     next_number: u64,
     /// The result of each instruction.
     results: Vec<Option<ValueId>>,
@@ -187,7 +181,6 @@ impl Names {
         if earlier == local {
             return;
         }
-        self.is_ambiguous = true;
         // Whoever wrote the number overlooked that something else had taken it.
         if self.body.name(earlier).is_implicit() {
             self.locals.insert(key, local);
