@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
+use document::Content;
 use interpret::Options;
 use protocol::bitcode::{Disassemble, is_bitcode};
 use protocol::request::Llvm;
@@ -78,7 +79,8 @@ impl Launch {
     fn unit(&self, path: &Path, bytes: Vec<u8>, llvm: &dyn Llvm) -> Result<Unit> {
         let path = self.locate(path);
         if !is_bitcode(&bytes) {
-            let document = document::parse(&document::decode(&bytes));
+            let bytes = Content::from(bytes);
+            let document = document::parse(&bytes.text);
             return Unit::new(path, bytes, document);
         }
         let text =

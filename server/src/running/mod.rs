@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 use analyses::source::{SourcePlace, function_name};
 use anyhow::{Context as _, Result, ensure};
-use document::{Context, Document, Module};
+use document::{Content, Context, Document, Module};
 use interpret::{Location, Machine, Options, Program, Shape, SymbolId};
 use ir::{DataLayout, Triple};
 use syntax::{TextRange, TextSize};
@@ -24,7 +24,7 @@ use crate::report;
 #[derive(Clone)]
 pub(crate) struct Unit {
     pub path: PathBuf,
-    pub bytes: Vec<u8>,
+    pub bytes: Content,
     pub document: Document,
     /// Where the module starts, in a file that has several.
     start: TextSize,
@@ -56,7 +56,7 @@ pub(crate) struct Linked {
 }
 
 impl Unit {
-    pub fn new(path: PathBuf, bytes: Vec<u8>, document: Document) -> Result<Self> {
+    pub fn new(path: PathBuf, bytes: Content, document: Document) -> Result<Self> {
         let first = document.modules().next().map(|module| module.range().start());
         let start = first.with_context(|| format!("{} holds no IR", report::name(&path)))?;
         Ok(Self { path, bytes, document, start })
@@ -65,7 +65,7 @@ impl Unit {
     /// A module that LLVM has printed.
     pub fn printed(path: PathBuf, text: String) -> Result<Self> {
         let document = document::parse(&text);
-        Self::new(path, text.into(), document)
+        Self::new(path, text.into_bytes().into(), document)
     }
 
     pub fn module(&self) -> &Module {

@@ -118,11 +118,11 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let mut input = InputArgs { file, target: TargetFlags::default(), config };
     let (source, document) = input.load()?;
     let pipeline = passes.map(|passes| source.config.pipelines().expand(&passes)).transpose()?;
-    let mut units = vec![Unit::new(source.path, source.bytes.to_vec(), document)?];
+    let mut units = vec![Unit::new(source.path, source.bytes, document)?];
     for file in with {
         input.file = file;
         let (source, document) = input.load()?;
-        units.push(Unit::new(source.path, source.bytes.to_vec(), document)?);
+        units.push(Unit::new(source.path, source.bytes, document)?);
     }
     running::lead_with(&function, &mut units)?;
     let default_seconds = if checks.is_on() { CHECKED_TIME_LIMIT } else { tools::RUN_TIME_LIMIT };
