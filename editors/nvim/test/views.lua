@@ -161,6 +161,24 @@ test("two targets and two pipelines stand side by side", function()
   end
 end)
 
+test("a lens shows though the screen is drawn between two lists of lenses", function()
+  editor.open("loop.ll")
+  editor.lens("no spills")
+  editor.idle()
+  local drawing = vim.api.nvim_create_autocmd("LspRequest", {
+    callback = vim.schedule_wrap(function()
+      vim.cmd.redraw()
+    end),
+  })
+  -- LLVM's answer is cached by now, so that no refresh comes to the rescue.
+  for _ = 1, 10 do
+    vim.cmd.bwipeout()
+    editor.open("loop.ll")
+    editor.lens("no spills")
+  end
+  vim.api.nvim_del_autocmd(drawing)
+end)
+
 test("the light bulb is short, and its last entry leads to every tool", function()
   editor.open("loop.ll", "%added")
   editor.lens("general, no spills · Tools…")
