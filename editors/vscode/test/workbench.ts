@@ -27,7 +27,8 @@ export class Workbench {
   async show(file: string): Promise<void> {
     this.file = file;
     await this.page.keyboard.press("Control+P");
-    await this.pick(file);
+    // A bare name is looked up in a cached list, which may lack a file that was just written.
+    await this.pick(path.join(this.folder, file), file);
     await this.page.locator(".tab.active", { hasText: file }).waitFor();
   }
 
@@ -165,7 +166,7 @@ export class Workbench {
   }
 
   lens(text: RegExp): Locator {
-    return this.page.locator(".codelens-decoration", { hasText: text });
+    return this.page.locator(".codelens-decoration:visible", { hasText: text });
   }
 
   /** Picks a tool by a click on the first lens, which is lost if the lenses are being drawn again. */
