@@ -35,9 +35,7 @@ function M.assert_match(text, pattern)
 end
 
 --- Starts in a new folder that holds the fixtures.
-function M.reset()
-  vim.cmd("silent! tabonly! | silent! only! | silent! %bwipeout!")
-  M.notices, vim.v.errmsg = {}, ""
+function M.enter_fixtures()
   local folder = vim.fn.tempname()
   vim.system({ "cp", "-R", FIXTURES, folder }):wait()
   vim.fn.chdir(folder)
