@@ -45,6 +45,7 @@ pub struct Module {
     is_snapshot: bool,
     is_partial: bool,
     target: Arc<Target>,
+    target_triple: Option<Triple>,
 }
 
 impl Module {
@@ -83,13 +84,15 @@ impl Module {
         evidence.update(std::iter::empty(), items());
         let test = directives.context_of(part);
         let (triple, gpu) = (environment.triple.as_deref(), evidence.total().gpu);
+        let target = Arc::new(directives.target(triple, gpu, test.followed()));
         let mut module = Self {
             start: Extent::default(),
             is_ir: part.is_ir,
             items: Arc::new(Sequence::new(entries)),
             symbols,
             uses,
-            target: Arc::new(directives.target(triple, gpu, test.followed())),
+            target_triple: target.triple.as_deref().map(Triple::normalized),
+            target,
             test,
             evidence,
             release: FileRelease { number: Release::LINKED, source: ReleaseSource::Default },
@@ -172,7 +175,7 @@ impl Module {
 
     /// The parts of the target's triple, wherever they stand in it.
     pub fn target_triple(&self) -> Option<Triple> {
-        self.target.triple.as_deref().map(Triple::normalized)
+        self.target_triple
     }
 
     pub fn architecture(&self) -> Architecture {
