@@ -203,6 +203,7 @@ pub(crate) fn opens(text: &str, first: Token, mut next: impl FnMut() -> Option<T
     match first.kind {
         Global | ComdatName | MetadataId | MetadataName | SummaryId => next().0 == Equals,
         Local => next().0 == Equals && next().1 == "type",
+        // Each of these words is in `ITEM_KEYWORDS` too.
         Word => match &text.as_bytes()[std::ops::Range::from(first.range)] {
             b"define" | b"declare" | b"source_filename" | b"deplibs" => true,
             b"attributes" => next().0 == GroupId,

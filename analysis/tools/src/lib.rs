@@ -6,7 +6,6 @@ mod blame;
 pub mod catalog;
 pub mod compare;
 mod compile;
-mod diff;
 pub mod dump;
 mod error;
 mod generated_text;

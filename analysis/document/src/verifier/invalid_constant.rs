@@ -184,13 +184,17 @@ fn float(context: &Context, operand: &Operand, value: f64, kind: FloatKind, repo
                 FloatKind::Quad => "0xL",
                 _ => "0xM",
             };
-            report.at(
+            let name = kind.name();
+            let diagnostic = report.at(
                 operand.range,
-                format!(
-                    "a constant of type `{}` is written as its bits, after `{prefix}`",
-                    kind.name()
-                ),
+                format!("a constant of type `{name}` is written as its bits, after `{prefix}`"),
             );
+            if !context.text(operand.range).starts_with("0x") {
+                diagnostic.help(
+                    "LLVM reads a decimal of this type from release 23 on; \
+                     if the file is for that, pass `--llvm-version 23`",
+                );
+            }
         }
     }
 }

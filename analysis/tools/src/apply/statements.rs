@@ -2,18 +2,15 @@
 //! user wrote it, and every comment stays.
 
 use std::ops::Range;
-use std::time::Instant;
 
-use document::Edit;
 use document::edit::replacement::{authored_comments, ends_line, replace_code, trailing_comments};
+use document::{Edit, diff};
 use ir::{Key, Namespace, Reference, lower};
 use rustc_hash::{FxHashMap, FxHashSet};
-use similar::DiffOp;
+use similar::{Algorithm, DiffOp};
 use syntax::ast::{self, AstNode};
 use syntax::generated::is_predecessor_list;
 use syntax::{NodeExt, SyntaxKind, SyntaxNode, TextRange, TextSize, lines};
-
-use crate::diff;
 
 /// Edits to a function, in its own offsets.
 #[derive(Default)]
@@ -61,10 +58,9 @@ pub(super) fn merge(old: &str, before: &str, after: &str, outdated: &FxHashSet<K
         root: &root,
         written: &written,
         new_references: &lower::references(&after_tree, None),
-        deadline: diff::deadline(),
         merged: Merged::default(),
     };
-    for change in diff::changes(&printed, &wanted, editor.deadline) {
+    for change in diff::changes(Algorithm::Myers, &printed, &wanted) {
         if !matches!(change, DiffOp::Equal { .. }) {
             editor.change(change.old_range(), &after[change.new_range()]);
         }
@@ -155,7 +151,6 @@ struct Editor<'a> {
     written: &'a [Statement<'a>],
     /// The module-level names in the function that the new statements come from.
     new_references: &'a [Reference],
-    deadline: Instant,
     merged: Merged,
 }
 
@@ -166,7 +161,7 @@ impl Editor<'_> {
         let old = &self.written[indices.clone()];
         let [from, to] = [old, new].map(|side| side.iter().map(|s| s.identity).collect::<Vec<_>>());
         let mut next = indices.start;
-        for change in diff::changes(&from, &to, self.deadline) {
+        for change in diff::changes(Algorithm::Myers, &from, &to) {
             let (old, new) = (&old[change.old_range()], &new[change.new_range()]);
             next += old.len();
             if matches!(change, DiffOp::Equal { .. }) {

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
+use document::diff;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
-use similar::DiffTag;
+use similar::{Algorithm, DiffTag};
 use syntax::SyntaxKind;
-
-use crate::diff;
 
 struct Line<'a> {
     text: &'a str,
@@ -46,7 +45,7 @@ fn partners<'l, 'a>(old: &[Line], new: &'l [Line<'a>]) -> Vec<Option<&'l Line<'a
     let (old_keys, new_keys) =
         (old.iter().map(|it| &*it.key).collect_vec(), new.iter().map(|it| &*it.key).collect_vec());
     let mut partners = vec![None; old.len()];
-    for change in diff::changes(&old_keys, &new_keys, diff::deadline()) {
+    for change in diff::changes(Algorithm::Myers, &old_keys, &new_keys) {
         let (tag, olds, news) = change.as_tag_tuple();
         if tag == DiffTag::Equal {
             olds.zip(&new[news]).for_each(|(index, line)| partners[index] = Some(line));
