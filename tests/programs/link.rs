@@ -7,6 +7,11 @@ use testing::Project;
 use super::{AREA, MAIN, disagreeing};
 
 const X86: &str = "target triple = \"x86_64-unknown-linux-gnu\"\n";
+const COMDAT: &str = "$g = comdat any\n@g = global i32 0, comdat";
+/// A virtual table, as clang writes it for Windows.
+const ALIAS_IN_COMDAT: &str = "$g = comdat largest
+@0 = private constant [2 x ptr] zeroinitializer, comdat($g)
+@g = alias ptr, getelementptr (ptr, ptr @0, i32 1)";
 
 /// The rules that report something when `user` is linked with `owner`.
 fn linked(user: &str, owner: &str) -> Vec<String> {
@@ -111,6 +116,32 @@ fn disagreements_are_found() {
             "warning global-mismatch",
         ),
         (
+            "@g = external global [4 x i8]\ndefine void @f(i64 %i) {\n  %p = getelementptr i8, ptr @g, i64 %i\n  store i8 0, ptr %p\n  ret void\n}",
+            "@g = constant [4 x i8] zeroinitializer".into(),
+            "warning global-mismatch",
+        ),
+        (
+            "@g = external global i32\ndefine void @f() {\n  call void @llvm.memset.p0.i64(ptr @g, i8 0, i64 4, i1 0)\n  ret void\n}",
+            "@g = constant i32 0".into(),
+            "warning global-mismatch",
+        ),
+        (
+            "declare void @f(ptr) memory(none)",
+            "define void @f(ptr %p) {\n  store i8 0, ptr %p\n  ret void\n}".into(),
+            mismatch,
+        ),
+        (
+            "define weak void @f(i64) {\n  ret void\n}\n@table = global ptr @f",
+            format!("define void @f(double) {body}"),
+            mismatch,
+        ),
+        (COMDAT, "@g = global i32 0".into(), "warning duplicate-definition"),
+        (
+            "$g = comdat nodeduplicate\n@g = global i32 0, comdat",
+            "$g = comdat nodeduplicate\n@g = global i32 0, comdat".into(),
+            "warning duplicate-definition",
+        ),
+        (
             "target datalayout = \"E\"",
             "target datalayout = \"e\"".into(),
             "warning target-mismatch",
@@ -126,7 +157,10 @@ fn what_links_and_works_is_left_alone() {
     let body = "{\n  ret void\n}";
     let cases = [
         (format!("define linkonce_odr void @f() {body}"), format!("define weak void @f() {body}")),
-        (format!("$f = comdat any\ndefine void @f() comdat {body}"), format!("define void @f() {body}")),
+        (COMDAT.into(), COMDAT.into()),
+        (ALIAS_IN_COMDAT.into(), ALIAS_IN_COMDAT.into()),
+        ("@g = external global i8\ndefine void @f(i64 %i) {\n  %p = getelementptr i8, ptr @g, i64 %i\n  store i8 0, ptr %p\n  ret void\n}".into(), "@g = global [9 x i8] zeroinitializer".into()),
+        ("declare void @f(ptr byval(i8)) memory(none)".into(), "define void @f(ptr byval(i8) %p) {\n  store i8 0, ptr %p\n  ret void\n}".into()),
         ("%a = type { i64, ptr }\ndeclare void @f(%a)".into(), format!("define void @f(i64, ptr) {body}")),
         ("%a = type opaque\n@g = external global %a".into(), "@g = global i64 0".into()),
         ("@g = external global [0 x i32]".into(), "@g = constant [4 x i32] zeroinitializer".into()),
@@ -138,6 +172,49 @@ fn what_links_and_works_is_left_alone() {
     ];
     for (user, owner) in cases {
         assert_eq!(linked(&user, &owner), [""; 0], "{user}");
+    }
+}
+
+#[test]
+fn the_red_zone_of_a_variable_is_no_part_of_it() {
+    let project = Project::new().with("owner.c", "int right = 1, wrong = 2;").with(
+        "user.c",
+        "extern int right; extern long wrong; long f(void) { return right + wrong; }",
+    );
+    project.execute("clang-22 -fsanitize=address -S -emit-llvm owner.c user.c").exits(0);
+    let found = project.check(&["--link", "--no-llvm", "--select=link"]).json();
+    assert_eq!(found.as_array().unwrap().len(), 1, "{found}");
+    assert!(found[0]["message"].as_str().unwrap().contains("`@wrong` is `i64`"), "{found}");
+}
+
+#[test]
+fn rustc_may_spell_the_registers_of_a_struct_in_its_own_way() {
+    // The architecture, rustc's result and parameters, clang's, and whether they agree.
+    let cases = [
+        ("x86_64", ["double", "double"], ["<2 x float>", "<2 x float>"], true),
+        ("x86_64", ["{ i64, i64 }", "{ i64, i64 }, i8"], ["{ ptr, i8 }", "ptr, i8, i8"], true),
+        ("x86_64", ["void", "{ i64, i64 }, i64"], ["void", "ptr, i8, i32"], false),
+        ("x86_64", ["void", "{ i64, i64 }"], ["void", "i64, double"], false),
+        ("x86_64", ["void", "{ i64, i64 }"], ["void", "i64"], false),
+        ("x86_64", ["void", "ptr"], ["void", "ptr byval([24 x i8])"], false),
+        ("x86_64", ["void", "i8 signext"], ["void", "i8 zeroext"], false),
+        ("x86_64", ["i64", ""], ["i32", ""], false),
+        ("aarch64", ["i64", "[2 x i64]"], ["i24", "[2 x ptr]"], true),
+        ("aarch64", ["i32", ""], ["i64", ""], false),
+        ("i686", ["void", "ptr byval([12 x i8])"], ["void", "float, double"], true),
+        ("i686", ["void", "ptr byval([12 x i8])"], ["void", "float, float"], false),
+        ("wasm32", ["void", "ptr"], ["void", "ptr byval([8 x i8])"], true),
+    ];
+    for (architecture, rust, clang, agree) in cases {
+        let triple = format!("target triple = \"{architecture}\"\n");
+        let ident = "!llvm.ident = !{!0}\n!0 = !{!\"rustc version 1.91.0\"}";
+        let body = "{\n  unreachable\n}";
+        let project = Project::new()
+            .with("c.ll", format!("{triple}define {} @f({}) {body}", clang[0], clang[1]))
+            .with("rust.ll", format!("{triple}declare {} @f({})\n{ident}", rust[0], rust[1]));
+        let found =
+            project.check(&["--link", "--no-llvm", "--select=verify,link"]).exits(0).places();
+        assert_eq!(found.is_empty(), agree, "{architecture} {rust:?}");
     }
 }
 

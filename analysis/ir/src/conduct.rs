@@ -23,7 +23,7 @@ impl Conduct {
         let blocks = std::iter::successors(Some(last), |&block| body.dominators().parent(block));
         let instructions = blocks.flat_map(|block| body[block].instructions()).map(|id| &body[id]);
         let stores = instructions.filter(|it| it.opcode == Opcode::Store);
-        for base in stores.filter_map(|store| base(body, store.address()?)) {
+        for base in stores.filter_map(|store| Some(body.base_of(store.address()?))) {
             match base.value().map(|value| body[value].definition) {
                 Some(Definition::Parameter(index @ ..32)) => {
                     conduct.written_parameters |= 1 << index
@@ -57,15 +57,16 @@ impl Body {
             above.find(|&block| dominators.dominates(block, other)).unwrap_or(BlockId::ENTRY)
         })
     }
-}
 
-fn base<'a>(body: &'a Body, pointer: &'a Operand) -> Option<&'a Operand> {
-    let step = |pointer: &&'a Operand| {
-        let operation = match &pointer.term {
-            Term::Expression(operation) => operation,
-            _ => &body.defining(pointer)?.operation,
+    /// What a pointer is made from by `getelementptr`.
+    pub fn base_of<'a>(&'a self, pointer: &'a Operand) -> &'a Operand {
+        let step = |pointer: &&'a Operand| {
+            let operation = match &pointer.term {
+                Term::Expression(operation) => operation,
+                _ => &self.defining(pointer)?.operation,
+            };
+            operation.operands.first().filter(|_| operation.opcode == Opcode::GetElementPtr)
         };
-        operation.operands.first().filter(|_| operation.opcode == Opcode::GetElementPtr)
-    };
-    std::iter::successors(Some(pointer), step).take(MAX_STEPS).last()
+        std::iter::successors(Some(pointer), step).take(MAX_STEPS).last().unwrap_or(pointer)
+    }
 }

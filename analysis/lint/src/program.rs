@@ -65,6 +65,13 @@ impl<'a> Program<'a> {
             Some((declared, first(Binding::Strong).or_else(|| first(Binding::Weak))?))
         })
     }
+
+    /// Each weak definition that its own module uses, with the strong one that takes its place.
+    pub fn overridden(&self) -> impl Iterator<Item = (Linked<'a>, Linked<'a>)> {
+        let weak =
+            self.symbols().filter(|it| it.symbol.binding == Binding::Weak && it.symbol.is_used);
+        weak.filter_map(|weak| Some((weak, self.definitions(weak.symbol, Binding::Strong).next()?)))
+    }
 }
 
 impl Linked<'_> {

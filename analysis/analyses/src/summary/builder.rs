@@ -1,7 +1,10 @@
 //! Makes a module's summary.
 
 use document::{Context, Document, Encoding, Module, PlacedItem};
-use ir::{Body, Entity, Instruction, Key, Linkage, MemoryKind, Namespace, Opcode, Term};
+use ir::{
+    Body, ComdatKind, Entity, Instruction, Key, Linkage, MemoryKind, Namespace, Opcode, Operand,
+    Term, Type,
+};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -9,9 +12,12 @@ use super::shape::Shapes;
 use super::{
     Binding, Call, Content, Function, Offsets, Prototype, Summary, Symbol, TargetLine, Variable,
 };
+use crate::operations::intrinsic;
 
 /// The most ways to call one function without a prototype that are kept.
 const MOST_CALLS: usize = 16;
+/// The least alignment of a global that AddressSanitizer has padded.
+const RED_ZONE_ALIGNMENT: u64 = 32;
 
 /// What a module's code does with one global that it only declares.
 #[derive(Default)]
@@ -19,6 +25,7 @@ struct Uses {
     is_called: bool,
     calls: Vec<Call>,
     store: Option<Offsets>,
+    is_stored_whole: bool,
 }
 
 struct Builder<'a> {
@@ -40,18 +47,22 @@ impl Summary {
             body.instructions.iter().for_each(|it| _ = builder.note_use(item, body, it));
         }
         let symbols = module.items().filter_map(|item| builder.symbol(item)).collect();
-        let constructors = Key::named(Namespace::Global, b"llvm.global_ctors");
         Some(Self {
             triple: builder.line(module.triple(), |it| matches!(it, Entity::Triple)),
             data_layout: builder.line(module.data_layout(), |it| matches!(it, Entity::DataLayout)),
             symbols,
-            has_constructors: module.lookup(constructors).is_some(),
+            has_constructors: builder.has_global("llvm.global_ctors"),
+            is_from_rustc: module.compilers().any(|it| it.starts_with("rustc ")),
             shapes: builder.shapes.all,
         })
     }
 }
 
 impl Builder<'_> {
+    fn has_global(&self, name: &str) -> bool {
+        self.module.definer(Key::named(Namespace::Global, name.as_bytes())).is_some()
+    }
+
     fn line(&self, value: Option<&str>, is_it: fn(&Entity) -> bool) -> Option<TargetLine> {
         let value = value.filter(|value| !value.is_empty())?.into();
         let item = self.module.items().find(|item| is_it(&item.entity))?;
@@ -61,14 +72,11 @@ impl Builder<'_> {
     }
 
     fn note_use(&mut self, item: PlacedItem, body: &Body, instruction: &Instruction) -> Option<()> {
-        if instruction.opcode == Opcode::Store {
-            let address = instruction.address()?;
-            let base = match &address.term {
-                Term::Expression(step) => step.operands.first()?,
-                _ => address,
-            };
-            let uses = self.uses.get_mut(&base.global()?)?;
+        if let Some(address) = written_address(&Context::new(self.module, item), instruction) {
+            let uses = self.uses.get_mut(&body.base_of(address).global()?)?;
             uses.store.get_or_insert((address.range + item.start).into());
+            uses.is_stored_whole |=
+                instruction.opcode == Opcode::Store && address.global().is_some();
             return Some(());
         }
         let callee = instruction.callee()?;
@@ -106,7 +114,7 @@ impl Builder<'_> {
             Linkage::Internal => Binding::Internal,
             Linkage::ExternWeak => Binding::Optional,
             _ if self.uses.contains_key(&definition.key) => Binding::Declared,
-            Linkage::External if symbol.comdat.is_none() => Binding::Strong,
+            Linkage::External => Binding::Strong,
             _ => Binding::Weak,
         };
         let (range, uses) = (definition.range + item.start, self.uses.remove(&definition.key));
@@ -114,6 +122,7 @@ impl Builder<'_> {
         Some(Symbol {
             name: name.into(),
             binding,
+            is_in_comdat: is_in_comdat(&context, &item.entity),
             is_used: !context.is_unused(),
             place: range.into(),
             excerpt: uses.is_none().then(|| self.document.excerpt(range, self.encoding).into()),
@@ -125,34 +134,49 @@ impl Builder<'_> {
         match entity {
             Entity::Function(function) if !function.is_broken => {
                 let attributes = || context.attributes(&function.attributes);
-                let mut effects = attributes().filter_map(ir::Attribute::memory_effects);
-                let promised = (
-                    effects.all(|it| {
-                        [MemoryKind::Other, MemoryKind::Errno]
-                            .iter()
-                            .any(|&kind| it.on(kind).may_write())
-                    }),
-                    !attributes().any(|attribute| attribute.is("noreturn")),
-                );
-                let done = function.body.as_ref().map(Body::conduct);
-                let (writes_global, returns) =
-                    done.map_or(promised, |it| (it.writes_global, it.always_returns));
+                let may_write = |kinds: &[MemoryKind]| {
+                    let mut effects = attributes().filter_map(ir::Attribute::memory_effects);
+                    effects.all(|it| kinds.iter().any(|&kind| it.on(kind).may_write()))
+                };
                 let prototype = Prototype::of_function(function, &mut self.shapes);
+                let (writes_global, writes_argument, returns) = match &function.body {
+                    Some(body) => {
+                        let conduct = body.conduct();
+                        let writes_argument =
+                            prototype.parameters.iter().enumerate().any(|(index, it)| {
+                                conduct.writes_parameter(index) && it.attribute("byval").is_none()
+                            });
+                        (conduct.writes_global, writes_argument, conduct.always_returns)
+                    }
+                    None => (
+                        may_write(&[MemoryKind::Other, MemoryKind::Errno]),
+                        may_write(&[MemoryKind::Argument]),
+                        !attributes().any(|attribute| attribute.is("noreturn")),
+                    ),
+                };
                 let Uses { is_called, calls, .. } = uses;
-                Content::Function(Function { prototype, is_called, calls, writes_global, returns })
+                Content::Function(Function {
+                    prototype,
+                    is_called,
+                    calls,
+                    writes_global,
+                    writes_argument,
+                    returns,
+                })
             }
             Entity::Variable(variable) => Content::Variable(Variable {
-                shape: self.shapes.of(&variable.ty),
+                shape: self.shapes.of(self.without_red_zone(variable)),
                 alignment: variable.alignment,
                 is_constant: variable.is_constant,
                 is_thread_local: variable.symbol.thread_mode.is_some(),
                 store: uses.store,
+                is_stored_whole: uses.is_stored_whole,
             }),
             Entity::Alias(alias) if !alias.is_ifunc => {
                 let target = alias.target.as_ref().and_then(|it| context.global(it));
                 match target.map(|item| &item.entity) {
                     Some(entity @ Entity::Function(function))
-                        if alias.ty == ir::Type::Function(function.signature.clone()) =>
+                        if alias.ty == Type::Function(function.signature.clone()) =>
                     {
                         self.content(context, entity, uses)
                     }
@@ -165,4 +189,42 @@ impl Builder<'_> {
             _ => Content::Unknown,
         }
     }
+
+    /// AddressSanitizer puts a variable in a struct, with bytes after it that must not be touched.
+    fn without_red_zone<'v>(&self, variable: &'v ir::Variable) -> &'v Type {
+        if let Type::Struct(fields) = &variable.ty
+            && let [own, Type::Array(zone)] = &fields.types[..]
+            && zone.element == Type::Integer(8)
+            && variable.alignment >= Some(RED_ZONE_ALIGNMENT)
+            && self.has_global("asan.module_ctor")
+        {
+            own
+        } else {
+            &variable.ty
+        }
+    }
+}
+
+fn written_address<'i>(context: &Context, instruction: &'i Instruction) -> Option<&'i Operand> {
+    if matches!(instruction.opcode, Opcode::Store | Opcode::AtomicRmw) {
+        return instruction.address();
+    }
+    let stem = intrinsic(context, instruction)?.split('.').next()?;
+    instruction.arguments().first().filter(|_| matches!(stem, "memset" | "memcpy" | "memmove"))
+}
+
+/// An alias is in the comdat of the object that it points into.
+fn is_in_comdat(context: &Context, entity: &Entity) -> bool {
+    let object = match entity {
+        Entity::Alias(alias) => alias.target.as_ref().and_then(|target| {
+            let base = match &target.term {
+                Term::Expression(step) => step.operands.first()?,
+                _ => target,
+            };
+            Some(&context.global(base)?.entity)
+        }),
+        _ => Some(entity),
+    };
+    let comdat = object.and_then(|object| context.lookup(object.symbol()?.comdat?));
+    comdat.is_some_and(|it| !matches!(it.entity, Entity::Comdat(ComdatKind::NoDeduplicate)))
 }

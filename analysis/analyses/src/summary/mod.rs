@@ -10,7 +10,7 @@ use document::Excerpt;
 use ir::{Key, Namespace};
 pub use prototype::{AbiAttribute, Passed, Prototype};
 use serde::{Deserialize, Serialize};
-pub use shape::{Form, Shape, ShapeId};
+pub use shape::{Form, Shape, ShapeId, Word};
 use syntax::TextRange;
 
 /// It outlives its document, and is far smaller.
@@ -22,6 +22,7 @@ pub struct Summary {
     pub symbols: Vec<Symbol>,
     /// Whether code runs before `main`, which may fill what others take for constant.
     pub has_constructors: bool,
+    pub is_from_rustc: bool,
     shapes: Vec<Shape>,
 }
 
@@ -38,6 +39,8 @@ pub struct Symbol {
     /// The name as written, with its `@`.
     pub name: Box<str>,
     pub binding: Binding,
+    /// Whether it is in a comdat of which the linker keeps one copy.
+    pub is_in_comdat: bool,
     pub is_used: bool,
     pub place: Offsets,
     /// The line of a definition.
@@ -72,6 +75,8 @@ pub struct Function {
     pub calls: Vec<Call>,
     /// For a definition, whether it is sure to write a global. For a declaration, whether it may.
     pub writes_global: bool,
+    /// The same, for what a pointer argument points to.
+    pub writes_argument: bool,
     /// For a definition, whether it is sure to return. For a declaration, whether it may.
     pub returns: bool,
 }
@@ -89,8 +94,10 @@ pub struct Variable {
     pub alignment: Option<u64>,
     pub is_constant: bool,
     pub is_thread_local: bool,
-    /// The first store to it in this module.
+    /// The first write to any part of it in this module.
     pub store: Option<Offsets>,
+    /// Whether some write goes to its own address.
+    pub is_stored_whole: bool,
 }
 
 /// A range in the module's document.

@@ -2,7 +2,7 @@
 
 use document::Module;
 use document::wording::shortened;
-use ir::{StructBodies, Type, TypeSizes};
+use ir::{FloatKind, StructBodies, Type, TypeSizes};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -23,12 +23,20 @@ pub struct Shape {
     pub text: Box<str>,
     /// The scalars and vectors in it, each followed by a comma. An opaque struct hides them.
     pub leaves: Option<Box<str>>,
+    /// The register of each leaf, if each fits an ordinary one.
+    pub words: Option<Box<[Word]>>,
     pub size: Option<u64>,
     pub alignment: Option<u64>,
     pub form: Form,
     pub is_aggregate: bool,
     /// Whether it is, or ends in, an array of no stated length.
     pub is_open: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Word {
+    Integer,
+    Float,
 }
 
 /// What a type is made of, within its arrays.
@@ -39,6 +47,12 @@ pub enum Form {
     LiteralStruct,
     /// Bytes or a packed struct, which compilers shape after an initializer and not after a type.
     Raw,
+}
+
+struct Leaves {
+    text: String,
+    words: Vec<Option<Word>>,
+    budget: usize,
 }
 
 /// The shapes of one module, each made once.
@@ -59,14 +73,15 @@ impl<'a> Shapes<'a> {
         if let Some(&id) = self.ids.get(ty) {
             return id;
         }
-        let (mut leaves, mut budget) = (String::new(), MOST_PARTS);
-        let is_known = self.add_leaves(ty, &mut leaves, &mut budget).is_some();
+        let mut leaves = Leaves { text: String::new(), words: Vec::new(), budget: MOST_PARTS };
+        let is_known = self.add_leaves(ty, &mut leaves).is_some();
         let last = std::iter::successors(Some(ty), |ty| self.fields(ty)?.last());
         let last = last.take(MOST_PARTS).last();
         let id = ShapeId(self.all.len() as u32);
         self.all.push(Shape {
             text: shortened(&ty.to_string(), LONGEST_TEXT).into(),
-            leaves: is_known.then(|| leaves.into()),
+            leaves: is_known.then(|| leaves.text.into()),
+            words: is_known.then(|| leaves.words.into_iter().collect()).flatten(),
             size: self.sizes.size(ty),
             alignment: self.sizes.alignment(ty),
             form: form(ty),
@@ -81,29 +96,47 @@ impl<'a> Shapes<'a> {
         Some(&self.module.environment().fields(ty)?.types)
     }
 
-    fn add_leaves(&self, ty: &Type, leaves: &mut String, budget: &mut usize) -> Option<()> {
-        *budget = budget.checked_sub(1)?;
+    fn add_leaves(&self, ty: &Type, leaves: &mut Leaves) -> Option<()> {
+        leaves.budget = leaves.budget.checked_sub(1)?;
         match ty {
             Type::Unknown => return None,
             Type::Void => {}
             Type::Struct(_) | Type::Named(_) => {
                 for field in self.fields(ty)? {
-                    self.add_leaves(field, leaves, budget)?;
+                    self.add_leaves(field, leaves)?;
                 }
             }
             Type::Array(array) if array.count <= SHORT_ARRAY => {
                 for _ in 0..array.count {
-                    self.add_leaves(&array.element, leaves, budget)?;
+                    self.add_leaves(&array.element, leaves)?;
                 }
             }
             Type::Array(array) => {
-                leaves.push_str(&format!("{} x (", array.count));
-                self.add_leaves(&array.element, leaves, budget)?;
-                leaves.push_str("),");
+                leaves.text.push_str(&format!("{} x (", array.count));
+                self.add_leaves(&array.element, leaves)?;
+                leaves.text.push_str("),");
+                leaves.words.push(None);
             }
-            _ => leaves.push_str(&format!("{ty},")),
+            _ => {
+                leaves.text.push_str(&format!("{ty},"));
+                leaves.words.push(self.word(ty));
+            }
         }
         Some(())
+    }
+
+    fn word(&self, ty: &Type) -> Option<Word> {
+        match ty {
+            Type::Pointer(0) => Some(Word::Integer),
+            Type::Integer(_) if ty.bits()? <= self.sizes.data.pointer_bits(0) => {
+                Some(Word::Integer)
+            }
+            Type::Float(FloatKind::Float | FloatKind::Double) => Some(Word::Float),
+            Type::Vector(vector) if vector.element.is_float() && ty.bits()? == 64 => {
+                Some(Word::Float)
+            }
+            _ => None,
+        }
     }
 }
 

@@ -212,7 +212,8 @@ impl Module {
     /// The release that the text itself shows, whatever the user has set.
     pub fn inferred_release(&self) -> FileRelease {
         // A test keeps the ident of the compiler that it was once reduced from.
-        let ident = self.ident().filter(|_| !self.directives.is_lit_test());
+        let latest = self.compilers().filter_map(|it| Release::of_ident(&it)).max();
+        let ident = latest.filter(|_| !self.directives.is_lit_test());
         self.evidence().infer(ident)
     }
 
@@ -225,11 +226,10 @@ impl Module {
         }
     }
 
-    /// The latest release among the compilers in `!llvm.ident`.
-    fn ident(&self) -> Option<Release> {
-        let list = self.lookup(Key::named(Namespace::Metadata, b"llvm.ident"))?.item();
-        let nodes =
-            list.references.iter().map(|it| it.key).unique().filter_map(|it| self.lookup(it));
-        nodes.filter_map(|node| Release::of_ident(&node.first_string()?)).max()
+    /// The compilers that `!llvm.ident` names.
+    pub fn compilers(&self) -> impl Iterator<Item = String> {
+        let list = self.lookup(Key::named(Namespace::Metadata, b"llvm.ident"));
+        let keys = list.into_iter().flat_map(|list| &list.item().references).map(|it| it.key);
+        keys.unique().filter_map(|key| self.lookup(key)?.first_string())
     }
 }

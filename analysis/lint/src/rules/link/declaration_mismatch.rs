@@ -14,7 +14,8 @@ rule! {
     /// or never returns, where it plainly does. A linker checks none of this.
     ///
     /// A declaration with `(...)` alone is C's function without a prototype, so its calls are compared instead. An
-    /// extension that only the giving side makes does no harm, and is a hint.
+    /// extension that only the giving side makes does no harm, and is a hint. A weak definition is compared with the strong one
+    /// that replaces it.
     ///
     /// ```llvm,bad
     /// ;--- main.ll
@@ -60,6 +61,9 @@ fn check(program: &Program, report: &mut LinkReport) {
             (Content::Function(ours), Content::Function(theirs)) => match () {
                 () if theirs.writes_global && !ours.writes_global => {
                     ("promises to write no global", "writes one")
+                }
+                () if theirs.writes_argument && !ours.writes_argument => {
+                    ("promises not to write through its arguments", "does")
                 }
                 () if theirs.returns && !ours.returns => ("is `noreturn`", "always returns"),
                 () => continue,

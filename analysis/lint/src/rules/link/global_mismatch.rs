@@ -87,7 +87,7 @@ fn difference(
 fn is_placeholder(declared: Linked, variable: &Variable) -> bool {
     let shape = declared.member.summary.shape(variable.shape);
     shape.size.is_none_or(|size| size == 0)
-        || &*shape.text == "i8" && variable.store.is_none()
+        || &*shape.text == "i8" && !variable.is_stored_whole
         || ["@_ZT", "@\"??_"].iter().any(|start| declared.symbol.name.starts_with(start))
 }
 

@@ -1,6 +1,7 @@
 //! Modules of one program that disagree. Each finding shows both places.
 
 mod prototypes;
+mod rust_abi;
 
 mod declaration_mismatch;
 mod duplicate_definition;

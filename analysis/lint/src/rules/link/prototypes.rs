@@ -1,10 +1,11 @@
 //! How a declaration, or a call without a prototype, differs from its definition.
 
-use analyses::summary::{Content, Offsets, Passed, Prototype, Summary};
+use analyses::summary::{Content, Offsets, Passed, Prototype, Shape, Summary};
 use document::wording::{counted, quote};
 use ir::CallingConvention;
 use itertools::Itertools;
 
+use super::rust_abi;
 use crate::program::{Linked, Program};
 
 pub(super) struct Mismatch<'a> {
@@ -34,7 +35,7 @@ pub(super) struct Difference {
 
 pub(super) fn mismatches<'a>(program: &Program<'a>) -> Vec<Mismatch<'a>> {
     let mut found = Vec::new();
-    for (declared, defined) in program.resolved() {
+    for (declared, defined) in program.resolved().chain(program.overridden()) {
         let (Content::Function(ours), Content::Function(theirs)) =
             (&declared.symbol.content, &defined.symbol.content)
         else {
@@ -66,25 +67,29 @@ pub(super) fn mismatches<'a>(program: &Program<'a>) -> Vec<Mismatch<'a>> {
     found
 }
 
-impl Side<'_> {
+impl<'a> Side<'a> {
     pub fn text(self) -> String {
         self.prototype.text(self.summary)
     }
 
-    /// The scalars that `passed` come to. A back end passes a struct as its fields, one by one.
-    fn leaves(self, passed: &[Passed]) -> Option<String> {
-        passed.iter().map(|it| self.summary.shape(it.shape).leaves.as_deref()).collect()
+    pub fn shape(self, passed: &Passed) -> &'a Shape {
+        self.summary.shape(passed.shape)
     }
 
-    fn is_struct(self, passed: &Passed) -> bool {
-        self.summary.shape(passed.shape).is_aggregate
+    /// The scalars that `passed` come to. A back end passes a struct as its fields, one by one.
+    fn leaves(self, passed: &[Passed]) -> Option<String> {
+        passed.iter().map(|it| self.shape(it).leaves.as_deref()).collect()
+    }
+
+    pub fn is_struct(self, passed: &Passed) -> bool {
+        self.shape(passed).is_aggregate
             || ["byval", "sret"].iter().any(|name| passed.attribute(name).is_some())
     }
 
     /// How many structs are passed as values, and how many in memory.
     fn struct_counts(self) -> [usize; 2] {
         let all = || self.prototype.parameters.iter().chain([&self.prototype.result]);
-        let values = all().filter(|it| self.summary.shape(it.shape).is_aggregate).count();
+        let values = all().filter(|it| self.shape(it).is_aggregate).count();
         [values, all().filter(|it| self.is_struct(it)).count() - values]
     }
 }
@@ -97,6 +102,9 @@ fn difference(ours: Side, theirs: Side) -> Option<Difference> {
     if one.is_variadic != other.is_variadic {
         let words = |it: &Prototype| if it.is_variadic { "is variadic" } else { "is not variadic" };
         return Some(plain([one, other].map(|it| words(it).into())));
+    }
+    if rust_abi::agree(ours, theirs) {
+        return attributes(ours, theirs).filter(|it| !it.is_of_struct);
     }
     parameter_types(ours, theirs)
         .or_else(|| result_type(ours, theirs))

@@ -9,7 +9,8 @@ rule! {
     ///
     /// LLVM passes a struct as its fields, one by one. C's ABI is the front end's job: clang packs a small struct
     /// into integers or vectors, passes a large one `byval` or by address, and returns a large one through `sret`.
-    /// The rules differ by target, so the help gives the type that the definition has.
+    /// The rules differ by target, so the help gives the type that the definition has. rustc has other types for
+    /// the same registers, and those are fine.
     ///
     /// ```llvm,bad
     /// ;--- main.ll
