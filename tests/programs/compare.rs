@@ -78,6 +78,40 @@ fn what_a_function_refers_to_is_part_of_it() {
 }
 
 #[test]
+fn a_change_behind_a_name_counts_and_a_shift_of_suffixes_does_not() {
+    let module = |inner: &str, used: &str, names: [&str; 2], byte: u8| {
+        let [first, second] = names;
+        let text = format!(
+            "%inner = type {{ {inner} }}\n%outer = type {{ %inner, i8 }}
+@{first} = internal global i8 1\n@{second} = internal global i8 2
+define ptr @f(ptr %p) {{
+  store ptr @{used}, ptr %p
+  store ptr @text, ptr %p
+  %field = getelementptr %outer, ptr %p, i32 0, i32 1
+  ret ptr %field
+}}
+@text = private constant [1 x i8] c\""
+        );
+        [text.as_bytes(), &[byte, b'"']].concat()
+    };
+    let old = module("i32", "g.1", ["g.1", "g.2"], 0xE9);
+    for (new, changed) in [
+        (module("i64", "g.1", ["g.1", "g.2"], 0xE9), 1),
+        (module("i32", "g.2", ["g.1", "g.2"], 0xE9), 1),
+        (module("i32", "g.1", ["g.1", "g.2"], 0xE8), 1),
+        (module("i32", "g.2", ["g.2", "g.3"], 0xE9), 0),
+        (module("i32", "g.2", ["g.2", "g.1"], 0xE9), 0),
+    ] {
+        let project = Project::new().with("old.ll", &old).with("new.ll", &new);
+        let json =
+            project.run(&["compare", "old.ll", "new.ll", "--output-format=json"]).exits(0).json();
+        let functions = json["functions"].as_array().unwrap();
+        assert_eq!(functions.len(), changed, "{}", new.escape_ascii());
+        assert!(functions.iter().all(|it| it["diff"] != ""), "{json}");
+    }
+}
+
+#[test]
 fn machine_code_is_compared() {
     let spills = std::fs::read_to_string(testing::repository_path("examples/spills.ll")).unwrap();
     let project =

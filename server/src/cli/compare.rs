@@ -128,9 +128,9 @@ fn compare_module(
         return Ok((Comparison { unchanged, ..Comparison::default() }, Vec::new()));
     }
     let [old, new] = sources.map(|source| source.map(Build::new));
-    let [old_document, new_document] =
-        [&old, &new].map(|build| Some(&build.as_ref()?.checked.document));
-    let (changed, unchanged) = compare::functions(old_document, new_document);
+    let [old_build, new_build] = [&old, &new]
+        .map(|build| build.as_ref().map(|it| (&it.checked.document, &*it.source.bytes)));
+    let (changed, unchanged) = compare::functions(old_build, new_build);
     let before = Build::profile(old.as_ref(), changed.iter().flat_map(|it| &it.old), bar)?;
     let after = Build::profile(new.as_ref(), changed.iter().flat_map(|it| &it.new), bar)?;
     let filename = name.to_string_lossy().into_owned();

@@ -4,44 +4,72 @@
 //! they are used, so that their numbers and their order do not count.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 
 use analyses::demangle::demangle;
+use document::text::{UNDECODED, escaped};
 use document::wording::shortened;
-use document::{Item, Module};
+use document::{Module, PlacedItem};
 use ir::{Entity, Key, Linkage, Namespace};
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 use syntax::flat::{Attachment, Node};
 use syntax::{SyntaxKind, TextRange, literal};
 
 /// Metadata and constants can be cyclic, so they are followed only this far.
 const MAX_DEPTH: u8 = 6;
+/// Structs nest deeper, and through typed pointers they can be cyclic too.
+const MAX_STRUCT_DEPTH: u8 = 64;
 /// What is longer is cut, and told apart by a hash.
 const LONGEST_INLINE: usize = 48;
 
+pub struct Canonical {
+    pub text: String,
+    /// Each use of a symbol or a type in the function, in order.
+    pub names: Vec<Key>,
+}
+
 pub struct Canonicalizer<'a> {
     module: &'a Module,
+    /// The file's own bytes, which need not be UTF-8.
+    bytes: &'a [u8],
+    /// The names that keep their suffixes.
+    whole_names: FxHashSet<Key>,
     inlined: FxHashMap<(Key, u8), String>,
+    names: Vec<Key>,
 }
 
 impl<'a> Canonicalizer<'a> {
-    pub fn new(module: &'a Module) -> Self {
-        Self { module, inlined: FxHashMap::default() }
+    pub fn new(module: &'a Module, bytes: &'a [u8]) -> Self {
+        let (whole_names, inlined, names) = Default::default();
+        Self { module, bytes, whole_names, inlined, names }
+    }
+
+    pub fn with_whole_names(self, whole_names: FxHashSet<Key>) -> Self {
+        Self { whole_names, ..self }
     }
 
     /// The function, and after it the definitions of the structs that it names.
-    pub fn function(&mut self, function: &Item) -> String {
-        let types = function.references.iter().filter(|it| it.key.namespace() == Namespace::Type);
-        let types =
-            types.unique_by(|it| it.key).filter_map(|it| self.module.lookup(it.key)).collect_vec();
-        let items = std::iter::once(function).chain(types.iter().map(|it| it.item()));
-        let texts = items.map(|item| self.entity(item, false, MAX_DEPTH)).collect_vec();
+    pub fn function(&mut self, function: PlacedItem) -> Canonical {
+        let mut texts = vec![self.entity(function, false, MAX_DEPTH)];
+        let names = std::mem::take(&mut self.names);
+        let types = names.iter().filter(|key| key.namespace() == Namespace::Type).unique();
+        for item in types.filter_map(|&key| self.module.lookup(key)) {
+            texts.push(self.entity(item, false, MAX_STRUCT_DEPTH));
+        }
         let lines = texts.iter().flat_map(|text| syntax::lines::split(text)).map(str::trim_end);
-        lines.filter(|line| !line.is_empty()).flat_map(|line| [line, "\n"]).collect()
+        let text = lines.filter(|line| !line.is_empty()).flat_map(|line| [line, "\n"]).collect();
+        Canonical { text, names }
+    }
+
+    /// The text of what a name stands for.
+    pub fn definition(&mut self, key: Key) -> Option<String> {
+        let depth = if key.namespace() == Namespace::Type { MAX_STRUCT_DEPTH } else { MAX_DEPTH };
+        Some(self.entity(self.module.lookup(key)?, false, depth))
     }
 
     /// An entity's text or, with `is_inlined`, what follows its `=`.
-    fn entity(&mut self, item: &Item, is_inlined: bool, depth: u8) -> String {
+    fn entity(&mut self, item: PlacedItem, is_inlined: bool, depth: u8) -> String {
         let tree = item.parse();
         let Some(entity) = tree.entity() else { return String::new() };
         let equals = entity.child(SyntaxKind::Equals).filter(|_| is_inlined);
@@ -73,8 +101,13 @@ impl<'a> Canonicalizer<'a> {
         text
     }
 
-    fn token(&mut self, item: &Item, node: Node, depth: u8) -> Option<String> {
+    fn token(&mut self, item: PlacedItem, node: Node, depth: u8) -> Option<String> {
         let written = Some(node.text()).filter(|_| node.kind().is_token())?;
+        if written.contains(UNDECODED) {
+            return Some(
+                escaped(&self.bytes[Range::<usize>::from(node.range() + item.start)]).into(),
+            );
+        }
         let key =
             Namespace::of_token(node.kind()).map(|namespace| Key::of_token(namespace, written));
         let is_use = || {
@@ -90,19 +123,31 @@ impl<'a> Canonicalizer<'a> {
             Entity::AttributeGroup(members) if !members.is_empty() => members.iter().join(" "),
             Entity::Metadata(_) if named.id == item.id => "!self".into(),
             Entity::Metadata(_) if document::metadata::is_specialized(&named) => "!debug".into(),
-            Entity::Metadata(_) => self.inline(&named, depth),
+            Entity::Metadata(_) => self.inline(named, depth),
             Entity::Variable(it) if it.is_constant && it.symbol.linkage == Linkage::Private => {
-                format!("@({})", self.inline(&named, depth))
+                format!("@({})", self.inline(named, depth))
             }
-            Entity::Type => without_suffix(written),
-            _ => demangle(written).map_or_else(
-                || without_suffix(written),
-                |it| format!("@{}", literal::print_name(it.as_bytes())),
-            ),
+            Entity::Type if matches!(item.entity, Entity::Type) && named.id != item.id => {
+                self.inline(named, depth)
+            }
+            _ => self.name(item, key?, written),
         })
     }
 
-    fn inline(&mut self, item: &Item, depth: u8) -> String {
+    fn name(&mut self, user: PlacedItem, key: Key, written: &str) -> String {
+        if user.function().is_some() && user.key() != Some(key) {
+            self.names.push(key);
+        }
+        if self.whole_names.contains(&key) {
+            return written.into();
+        }
+        match demangle(written).filter(|_| key.namespace() == Namespace::Global) {
+            Some(plain) => format!("@{}", literal::print_name(plain.as_bytes())),
+            None => without_suffix(written),
+        }
+    }
+
+    fn inline(&mut self, item: PlacedItem, depth: u8) -> String {
         let Some(key) = item.key().zip(depth.checked_sub(1)) else { return "…".into() };
         if !self.inlined.contains_key(&key) {
             let whole = self.entity(item, true, key.1).replace('\n', " ");

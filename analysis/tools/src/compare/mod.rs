@@ -2,11 +2,12 @@
 
 mod canonical;
 mod renumbering;
+mod suffixes;
 
 use std::hash::Hash;
 
 use analyses::source::function_name;
-use canonical::Canonicalizer;
+use canonical::{Canonical, Canonicalizer};
 use document::{Context, Document, Module, PlacedItem};
 use ir::{Attribute, AttributeKind, Body};
 use itertools::{EitherOrBoth, Itertools};
@@ -32,19 +33,23 @@ pub struct Version {
     pub instructions: usize,
 }
 
+/// One build's document, and the bytes that it was read from.
+pub type Build<'a> = (&'a Document, &'a [u8]);
+
 struct Defined<'a> {
     module: &'a Module,
+    bytes: &'a [u8],
     item: PlacedItem<'a>,
     name: String,
-    text: String,
+    canonical: Canonical,
 }
 
 /// The functions that differ, and the number of those that do not.
-pub fn functions(old: Option<&Document>, new: Option<&Document>) -> (Vec<ChangedFunction>, usize) {
+pub fn functions(old: Option<Build>, new: Option<Build>) -> (Vec<ChangedFunction>, usize) {
     let (mut old, mut new) = rayon::join(|| definitions(old), || definitions(new));
     // Rust's instances of one generic function differ only in a hash, which any change may alter.
     let mut pairs = take_pairs(&mut old, &mut new, |it| it.item.key());
-    pairs.extend(take_pairs(&mut old, &mut new, |it| it.text.clone()));
+    pairs.extend(take_pairs(&mut old, &mut new, |it| it.canonical.text.clone()));
     pairs.extend(take_pairs(&mut old, &mut new, |it| canonical::without_suffix(&it.name)));
     pairs.extend(
         old.into_iter().map(EitherOrBoth::Left).chain(new.into_iter().map(EitherOrBoth::Right)),
@@ -55,16 +60,17 @@ pub fn functions(old: Option<&Document>, new: Option<&Document>) -> (Vec<Changed
     (changed, unchanged)
 }
 
-fn definitions(document: Option<&Document>) -> Vec<Defined<'_>> {
+fn definitions(build: Option<Build<'_>>) -> Vec<Defined<'_>> {
+    let Some((document, bytes)) = build else { return Vec::new() };
     let of_module = |module| {
-        let mut canonicalizer = Canonicalizer::new(module);
+        let mut canonicalizer = Canonicalizer::new(module, bytes);
         module.items().filter(|item| item.body().is_some()).map(move |item| {
-            let (name, text) =
-                (function_name(&item).unwrap_or_default(), canonicalizer.function(&item));
-            Defined { module, item, name, text }
+            let (name, canonical) =
+                (function_name(&item).unwrap_or_default(), canonicalizer.function(item));
+            Defined { module, bytes, item, name, canonical }
         })
     };
-    document.into_iter().flat_map(Document::modules).flat_map(of_module).collect()
+    document.modules().flat_map(of_module).collect()
 }
 
 /// Takes the functions with equal keys out of both lists, in pairs.
@@ -87,22 +93,37 @@ fn take_pairs<'a, K: Eq + Hash>(
 fn change(mut pair: EitherOrBoth<Defined>) -> Option<ChangedFunction> {
     let mut lost_attributes = Vec::new();
     if let EitherOrBoth::Both(old, new) = &mut pair {
-        if old.text != new.text {
-            old.text = renumber_like(&old.text, &new.text);
-        }
-        if old.text == new.text {
-            return None;
+        if align(old, new) {
+            let exchanged = suffixes::exchanged(old, new);
+            if exchanged.is_empty() {
+                return None;
+            }
+            for side in [&mut *old, &mut *new] {
+                let canonicalizer = Canonicalizer::new(side.module, side.bytes);
+                side.canonical =
+                    canonicalizer.with_whole_names(exchanged.clone()).function(side.item);
+            }
+            align(old, new);
         }
         let kept = attributes(new);
         lost_attributes.extend(attributes(old).into_iter().filter(|it| !kept.contains(it)));
     }
     let name = pair.as_ref().reduce(|_, new| new).name.clone();
-    let version = |Defined { item, text, .. }| {
+    let version = |Defined { item, canonical, .. }| {
         let instructions = item.body().map_or(0, |body: &Body| body.instructions.len());
-        Version { start: item.start, text, instructions }
+        Version { start: item.start, text: canonical.text, instructions }
     };
     let (old, new) = pair.map_any(version, version).left_and_right();
     Some(ChangedFunction { name, old, new, lost_attributes })
+}
+
+/// Gives the old text the new one's numbers, and says whether they are then equal.
+fn align(old: &mut Defined, new: &Defined) -> bool {
+    let (old, new) = (&mut old.canonical.text, &new.canonical.text);
+    if old != new {
+        *old = renumber_like(old, new);
+    }
+    old == new
 }
 
 fn attributes(Defined { module, item, .. }: &Defined) -> Vec<String> {
