@@ -70,6 +70,35 @@ fn a_deleted_function_is_a_change() {
 }
 
 #[test]
+fn what_a_loop_pass_did_is_not_put_down_to_the_next_pass() {
+    let counting = "define i32 @f() {\nentry:\n  br label %loop\nloop:\n  %i = phi i32 [ 0, %entry ], [ %n, %loop ]
+  %n = add i32 %i, 1\n  %more = icmp ult i32 %n, 9\n  br i1 %more, label %loop, label %exit\nexit:\n  ret i32 %n\n}\n";
+    let project = Project::new().with("a.ll", counting);
+    let line = "opt-22 a.ll -disable-output -passes='loop(indvars),sroa,simplifycfg' -print-after-all 2> log";
+    project.shell(line).exits(0);
+    let maker = |pass: &str| {
+        let list = dump(&project, &[]);
+        let line = list.lines().find(|line| line.contains(pass)).unwrap();
+        let diff = dump(&project, &["--diff", line.split_whitespace().next().unwrap()]);
+        diff.lines().nth(1).unwrap().to_owned()
+    };
+    assert_eq!(maker("SROAPass"), "+++ @f after SROAPass on f or a loop pass");
+    assert_eq!(maker("SimplifyCFGPass"), "+++ @f after SimplifyCFGPass on f");
+}
+
+#[test]
+fn slot_indexes_are_no_change() {
+    let project = Project::new().with("a.ll", MODULE);
+    project.shell("llc-22 a.ll -o /dev/null -print-after-all 2> log").exits(0);
+    let list = dump(&project, &["--function=scale"]);
+    let line = |pass| list.lines().find(|line| line.contains(pass)).unwrap();
+    assert!(!line("(slotindexes)").contains(" * "), "{list}");
+    let number = line("(register-coalescer)").split_whitespace().next().unwrap();
+    let diff = dump(&project, &["--diff", number]);
+    assert!(diff.contains("COPY") && !diff.contains("B\t"), "{diff}");
+}
+
+#[test]
 fn machine_code_is_followed_through_a_pipe() {
     let project = Project::new().with("a.ll", MODULE);
     let line = "llc-22 a.ll -o /dev/null -print-after-all 2>&1 | $0 dump - --find 'PUSH64r'";

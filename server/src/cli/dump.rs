@@ -116,7 +116,8 @@ impl Log {
     fn diff(&self, snapshot: &Snapshot) -> Result<()> {
         for change in &snapshot.changes {
             let (before, after) = (self.bytes(&change.before)?, self.bytes(&change.after)?);
-            let (name, pass) = (&change.name, self.dump.snapshots[change.maker].pass());
+            let [before, after] = [before, after].map(|it| dump::without_slot_indexes(&it));
+            let (name, pass) = (&change.name, self.dump.name(change.maker));
             let names = ["before", "after"].map(|side| format!("{name} {side} {pass}"));
             let [old, new] = names.each_ref().map(|name| inert::line(name));
             terminal::print_patch(&report::diff::between([&old, &new], &before, &after))?;

@@ -11,6 +11,7 @@ pub use extract::standalone;
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 use syntax::container::banner_title;
+pub use units::without_slot_indexes;
 use units::{Unit, Units};
 
 #[derive(Debug, Default)]
@@ -44,8 +45,16 @@ pub struct Change {
     pub name: String,
     pub before: Range<u64>,
     pub after: Range<u64>,
-    /// The index of the snapshot whose pass made the change.
-    pub maker: usize,
+    pub maker: Maker,
+}
+
+/// The pass that made a change.
+#[derive(Clone, Copy, Debug)]
+pub struct Maker {
+    /// The index of its snapshot.
+    snapshot: usize,
+    /// Whether loop passes ran too since the function was last shown. Their snapshots show only a part of it.
+    follows_loop_passes: bool,
 }
 
 #[derive(Debug)]
@@ -53,8 +62,8 @@ pub struct Found {
     pub snapshot: usize,
     pub line: u64,
     pub text: String,
-    /// The index of the snapshot whose pass made the line, unless the log starts with it.
-    pub maker: Option<usize>,
+    /// What made the line, unless the log starts with it.
+    pub maker: Option<Maker>,
     unit: String,
 }
 
@@ -71,6 +80,8 @@ struct Version {
     hash: u64,
     bytes: Range<u64>,
     snapshot: usize,
+    /// Whether a snapshot of one of its loops has come since.
+    precedes_loop: bool,
 }
 
 /// The most of a line that is looked at. The rest of a longer one passes as further lines.
@@ -105,6 +116,11 @@ impl Dump {
         Ok(dump)
     }
 
+    pub fn name(&self, maker: Maker) -> String {
+        let doubt = if maker.follows_loop_passes { " or a loop pass" } else { "" };
+        format!("{}{doubt}", self.snapshots[maker.snapshot].pass())
+    }
+
     /// Compares the last snapshot with what came before.
     fn finish(&mut self, units: Option<Units>, query: Query) {
         let Some((units, index)) = units.zip(self.snapshots.len().checked_sub(1)) else { return };
@@ -115,12 +131,21 @@ impl Dump {
             (units.end.max(snapshot.bytes.start), units.is_whole);
         // A snapshot from before a pass shows the work of the pass before that.
         let is_early = snapshot.title.starts_with("Before");
-        let maker = |earlier: usize| if is_early { earlier } else { index };
+        let maker = |earlier, follows_loop_passes| Maker {
+            snapshot: if is_early { earlier } else { index },
+            follows_loop_passes,
+        };
         for unit in units.all.into_iter().filter(|unit| query.wants(unit)) {
-            let Unit { name, hash, bytes, function } = unit;
-            let owner = function.and_then(|name| Some(self.latest.get(&name)?.snapshot));
-            let version = Version { hash, bytes: bytes.clone(), snapshot: index };
+            let Unit { name, hash, bytes, function, is_loop } = unit;
+            let owner = function.and_then(|name| self.latest.get_mut(&name)).map(|owner| {
+                owner.precedes_loop |= is_loop;
+                owner.snapshot
+            });
+            let version =
+                Version { hash, bytes: bytes.clone(), snapshot: index, precedes_loop: false };
             let earlier = self.latest.insert(name.clone(), version);
+            let follows_loop = earlier.as_ref().is_some_and(|it| it.precedes_loop);
+            let maker = |since| maker(since, follows_loop);
             let since = earlier.as_ref().map(|it| it.snapshot).or(owner).or(last_whole);
             if let Some(found) = self.found.as_mut().filter(|found| found.unit == name) {
                 found.maker = since.map(maker);
@@ -147,7 +172,7 @@ impl Dump {
                     name,
                     before: bytes,
                     after: 0..0,
-                    maker: maker(snapshot),
+                    maker: maker(snapshot, false),
                 },
             ));
         }
@@ -180,7 +205,7 @@ impl Found {
         let place = format!("snapshot {}, line {}", self.snapshot + 1, self.line);
         match self.maker {
             Some(maker) => {
-                format!("{} made `{}` ({place})", dump.snapshots[maker].pass(), self.text)
+                format!("{} made `{}` ({place})", dump.name(maker), self.text)
             }
             None => format!("`{}` is there from the start of the log ({place})", self.text),
         }

@@ -11,6 +11,7 @@ pub(super) struct Unit {
     pub name: String,
     /// The function that a loop or a machine function belongs to.
     pub function: Option<String>,
+    pub is_loop: bool,
     pub hash: u64,
     pub bytes: Range<u64>,
 }
@@ -32,6 +33,9 @@ pub(super) struct Units {
 
 const MODULE_ID: &[u8] = b"; ModuleID";
 const GLOBALS: &str = "globals";
+const MACHINE_CODE: &str = "# Machine code for function ";
+/// A loop goes on to the end of its snapshot, so no line closes it.
+const LOOP_END: &str = "\0";
 
 impl Units {
     pub fn new(title: &str) -> Self {
@@ -60,7 +64,7 @@ impl Units {
         if unit.name.starts_with('@') {
             self.end = bytes.end;
         }
-        (unit.hash, unit.bytes.end) = (hash(unit.hash, line), bytes.end);
+        (unit.hash, unit.bytes.end) = (hash(unit.hash, without_slot_index(line)), bytes.end);
         Some(unit)
     }
 
@@ -76,13 +80,12 @@ impl Units {
             let name = &text[text.find('@')?..];
             let end = name.strip_prefix("@\"").map_or(name.find('('), |it| Some(it.find('"')? + 3));
             (name[..end?].into(), None, "}")
-        } else if let Some(rest) = text.strip_prefix("# Machine code for function ") {
+        } else if let Some(rest) = text.strip_prefix(MACHINE_CODE) {
             let name = rest.rsplit_once(':')?.0;
             (format!("machine code of @{name}"), Some(format!("@{name}")), "# End machine code")
         } else if text.starts_with("; Preheader:") || text.starts_with("; Loop:") {
             let function = self.subject.split_once(" in function ").map(|(_, it)| format!("@{it}"));
-            // A loop goes on to the end of its snapshot.
-            (self.subject.clone(), function, "\0")
+            (self.subject.clone(), function, LOOP_END)
         } else if text.starts_with('@') {
             if self.all.last().is_some_and(|unit| unit.name == GLOBALS) {
                 return Some(());
@@ -94,10 +97,23 @@ impl Units {
                 text.starts_with("; Function Attrs:").then(|| (self::hash(0, line), bytes.clone()));
             return None;
         };
-        self.all.push(Unit { name, function, hash, bytes: start });
+        self.all.push(Unit { name, function, is_loop: closing == LOOP_END, hash, bytes: start });
         self.closing = Some(closing.as_bytes());
         Some(())
     }
+}
+
+/// A unit without the `16B` that some passes print before each machine instruction.
+pub fn without_slot_indexes(unit: &[u8]) -> Vec<u8> {
+    if !unit.starts_with(MACHINE_CODE.as_bytes()) {
+        return unit.into();
+    }
+    unit.split_inclusive(|&byte| byte == b'\n').flat_map(without_slot_index).copied().collect()
+}
+
+fn without_slot_index(line: &[u8]) -> &[u8] {
+    let digits = line.iter().take_while(|byte| byte.is_ascii_digit()).count();
+    line[digits..].strip_prefix(if digits > 0 { &b"B\t"[..] } else { b"\t" }).unwrap_or(line)
 }
 
 /// Adds a line to a hash. The numbers of metadata and of attribute groups are left out, since they

@@ -71,13 +71,14 @@ fn timeline(snapshot: &Snapshot) -> Result<Product> {
     );
     ensure!(!changes.is_empty(), "no snapshot differs from the one before it");
     let code = |bytes: &Range<u64>| {
-        String::from_utf8_lossy(&text.as_bytes()[bytes.start as usize..bytes.end as usize])
+        let unit = &text.as_bytes()[bytes.start as usize..bytes.end as usize];
+        String::from_utf8_lossy(&dump::without_slot_indexes(unit)).into_owned()
     };
     let step = |(number, change): (usize, &dump::Change)| {
         let [before, after] =
             ["before", "after"].map(|side| format!("{number}.{side}-{}.ll", change.name));
-        let title = format!("{number}: {}", dump.snapshots[change.maker].pass());
-        Change::of_ir(title, [&before, &after], &code(&change.before), code(&change.after).into())
+        let title = format!("{number}: {}", dump.name(change.maker));
+        Change::of_ir(title, [&before, &after], &code(&change.before), code(&change.after))
     };
     Ok(Product::steps(
         &snapshot.context,
