@@ -25,6 +25,15 @@ fn with_scripts(project: Project) -> Project {
 }
 
 #[test]
+fn a_test_runs_in_a_folder_whose_name_a_shell_would_split() {
+    let project = Project::new().with("Ann's files/a.ll", SCALE).with("Ann's files/b.ll", stale());
+    let run = project.run(&["test", "--output-format=concise"]).exits(1);
+    run.says("1 passed, 1 failed").prints("Ann's files/b.ll:").prints("but the output has");
+    let project = Project::new().with("a b.ll", with_runs("opt < %s", ""));
+    project.run(&["test"]).exits(1).prints("No such file or directory");
+}
+
+#[test]
 fn a_suite_gets_lits_verdicts_and_each_failure_its_line() {
     let checked = |checks: &str| with_runs("opt -S %s | FileCheck %s", &format!("{checks}{ADD}"));
     let project = Project::new()

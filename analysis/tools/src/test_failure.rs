@@ -127,7 +127,10 @@ fn of_command(run_line: TextRange, output: &str) -> Diagnostic {
     let is_complaint = |line: &&str| COMPLAINTS.iter().any(|words| line.contains(words));
     let mut said =
         said[said.iter().position(is_complaint).unwrap_or(0)..].iter().copied().peekable();
-    let status = output.lines().find(|line| !line.trim().is_empty()).unwrap_or("no output");
+    // Where lit itself fails, Python names the cause last.
+    let mut all = output.lines().filter(|line| !line.trim().is_empty());
+    let status = if output.contains("\nTraceback (") { all.next_back() } else { all.next() };
+    let status = status.unwrap_or("no output");
     let first = said.next().unwrap_or(status).trim();
     let message = format!("this RUN line fails: {}", shortened(first, MAX_QUOTE_LENGTH));
     let mut diagnostic = Diagnostic::new(&RULE, run_line, message);

@@ -65,8 +65,9 @@ pub(super) fn configure(tests: &[TestFile], settings: &Value, folder: &Path) -> 
     {
         let home = folder.join(number.to_string());
         fs::create_dir(&home)?;
-        let mirror =
-            own.map(|index| mirror(&tests[index], &folder.join(format!("{number}-source"))));
+        let members = indices.iter().map(|&index| &tests[index]);
+        let mirror = (own.is_some() || needs_quotes(root))
+            .then(|| mirror(members, &folder.join(format!("{number}-source"))));
         let mirror = mirror.transpose().context("cannot make a copy of the test")?;
         let extensions = indices.iter().filter_map(|&index| tests[index].path.extension());
         let mut settings = settings.clone();
@@ -94,21 +95,35 @@ pub(super) fn configure(tests: &[TestFile], settings: &Value, folder: &Path) -> 
     Ok(entries)
 }
 
-/// Makes `copy` a stand-in for the test's suite, in which only the test itself is no link. So `%S` and
-/// each `lit.local.cfg` work as they do in place. Returns `copy`.
-pub(super) fn mirror(test: &TestFile, copy: &Path) -> io::Result<PathBuf> {
-    let root = suite_root(&test.path);
-    let (mut real, mut here) = (root.to_owned(), copy.to_owned());
-    for next in test.path.strip_prefix(root).map_err(io::Error::other)? {
-        fs::create_dir(&here)?;
-        for entry in fs::read_dir(&real).into_iter().flatten().flatten() {
-            if entry.file_name() != next {
-                symlink(entry.path(), here.join(entry.file_name()))?;
+/// lit puts a path in place of `%s` as it is, and then reads the line as a shell would.
+fn needs_quotes(path: &Path) -> bool {
+    path.to_string_lossy().contains(|it: char| it.is_whitespace() || "'\"\\|&;<>*?%".contains(it))
+}
+
+/// Makes `copy` a stand-in for the suite of `tests`, in which only they themselves are no links. So `%S`
+/// and each `lit.local.cfg` work as they do in place. Returns `copy`.
+pub(super) fn mirror<'a>(
+    tests: impl IntoIterator<Item = &'a TestFile>,
+    copy: &Path,
+) -> io::Result<PathBuf> {
+    for test in tests {
+        let root = suite_root(&test.path);
+        let (mut real, mut here) = (root.to_owned(), copy.to_owned());
+        for next in test.path.strip_prefix(root).map_err(io::Error::other)? {
+            if !here.exists() {
+                fs::create_dir(&here)?;
+                for entry in fs::read_dir(&real).into_iter().flatten().flatten() {
+                    symlink(entry.path(), here.join(entry.file_name()))?;
+                }
+            }
+            real.push(next);
+            here.push(next);
+            // A write must not go through a link, to the user's own file.
+            if here.is_symlink() {
+                fs::remove_file(&here)?;
             }
         }
-        real.push(next);
-        here.push(next);
+        fs::write(here, test.content.clone().map_or_else(|| fs::read(&test.path), Ok)?)?;
     }
-    fs::write(here, test.content.as_deref().unwrap_or_default())?;
     Ok(copy.into())
 }

@@ -45,7 +45,7 @@ impl Update<'_> {
         let script = self.find(&name, path)?;
         let folder = tempfile::Builder::new().prefix("irlens-").tempdir()?;
         let test = TestFile { path: path.into(), content: Some(bytes.into()), is_narrowed: false };
-        let root = suite::mirror(&test, &folder.path().join("source"))?;
+        let root = suite::mirror([&test], &folder.path().join("source"))?;
         let copy = root.join(path.strip_prefix(suite_root(path))?);
         let log = self.execute(&script, &copy, folder.path())?;
         let log = log.replace(&*copy.to_string_lossy(), &path.to_string_lossy());
