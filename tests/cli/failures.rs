@@ -41,6 +41,7 @@ fn files_and_folders_that_may_not_be_read_or_written() {
         .says("secret.ll: cannot read it: Permission denied")
         .says("closed: Permission denied")
         .says("frozen.ll: not fixed: cannot write it: Permission denied");
+    project.run(&["check", "--no-llvm", "--fix", "frozen.ll"]).exits(2);
     assert_eq!(project.read("frozen.ll"), FIXABLE);
 }
 

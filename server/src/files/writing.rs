@@ -20,6 +20,8 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     match fs::metadata(path) {
         // A device or a pipe, such as `/dev/null`, must not be replaced.
         Ok(old) if !old.is_file() => fs::write(path, bytes),
+        // The superuser could open it all the same.
+        Ok(old) if old.permissions().readonly() => Err(rustix::io::Errno::ACCESS.into()),
         Ok(old) => {
             // Renaming would get past a read-only file's protection.
             File::options().write(true).open(path)?;
