@@ -33,6 +33,44 @@ fn clangs_output_goes_down_to_each_release() {
 }
 
 #[test]
+fn output_for_other_systems_goes_down_too() {
+    let source = "struct S { static int n; }; S s; int f() { return S::n; }";
+    let down = |flags: &str, release: u8| {
+        let project = testing::Project::new().with("a.cpp", source);
+        let text =
+            project.execute(&format!("clang-22 -S -emit-llvm {flags} a.cpp -o -")).exits(0).stdout;
+        let text = on(&text, &format!("upgrade --llvm-version={release}")).exits(0).stdout;
+        assert_eq!(complaint(19, &text), None, "{flags}");
+        text
+    };
+    down("--target=aarch64-linux-gnu", 19);
+    assert!(!down("--target=aarch64-windows-msvc", 18).contains("\"reserved\""));
+    assert!(!down("-flto=thin", 18).contains("importType"));
+    let apple = down("--target=arm64-apple-macos15 -gdwarf-5", 16);
+    assert!(
+        apple.contains("nameTableKind: Default") && !apple.contains("DW_TAG_variable"),
+        "{apple}"
+    );
+}
+
+#[test]
+fn the_end_of_a_coroutine_gets_its_earlier_type() {
+    let text =
+        function("call void @llvm.coro.end(ptr %p, i1 false, token none)\n  %1 = add i32 %i, 1")
+            + "declare void @llvm.coro.end(ptr, i1, token)\n";
+    let down = |release: u8| on(&text, &format!("upgrade --llvm-version={release}")).exits(0);
+    let earlier = down(19).stdout;
+    assert_eq!(
+        (complaint(19, &earlier), findings(&earlier, "--select=verify --llvm-version=19")),
+        (None, Vec::new())
+    );
+    assert_eq!(complaint(22, &on(&earlier, "upgrade").exits(0).stdout), None);
+    down(17)
+        .prints("call i1 @llvm.coro.end(ptr %p, i1 false)")
+        .prints("declare i1 @llvm.coro.end(ptr, i1)");
+}
+
+#[test]
 fn going_up_and_down_again_keeps_the_module() {
     let text = compiled();
     let up = on(&text, "upgrade --llvm-version=24").exits(0).stdout;

@@ -2,6 +2,7 @@
 
 mod calls;
 mod change;
+mod coroutines;
 mod debug_info;
 pub mod downgrade;
 mod expressions;

@@ -11,8 +11,8 @@ use syntax::Release;
 use crate::change::Change;
 use crate::step::Step;
 use crate::{
-    Translation, calls, debug_info, downgrade, expressions, forms, globals, later, local_entities,
-    pointers, tbaa,
+    Translation, calls, coroutines, debug_info, downgrade, expressions, forms, globals, later,
+    local_entities, pointers, tbaa,
 };
 
 /// The most rounds. No input needs nearly as many: this guards against fixes that undo each other.
@@ -22,9 +22,10 @@ const MAX_ROUNDS: usize = 24;
 type Steps<'a> = &'a [fn(&Module, Release) -> Step];
 
 /// Each round makes the first of these steps that has edits.
-const UPGRADE: [fn(&Module, Release) -> Step; 5] = [
+const UPGRADE: [fn(&Module, Release) -> Step; 6] = [
     |module, _| debug_info::drop_obsolete(module),
     rewrite_old_forms,
+    coroutines::drop_result_of_end,
     |module, _| globals::number(module),
     |module, _| tbaa::add_roots(module),
     |module, _| pointers::make_opaque(module),
@@ -51,12 +52,12 @@ pub fn text(text: &str) -> String {
 
 /// Rewrites every module of a file for the release `to`, from whichever the text shows.
 pub fn convert(bytes: &[u8], to: Release) -> Translation {
-    translate(bytes, None, to, &[UPGRADE, RESPELL].concat())
+    translate(bytes, None, to, &[&UPGRADE[..], &RESPELL].concat())
 }
 
 /// Rewrites a text of the release `from` for the linked LLVM.
 pub fn for_linked(bytes: &[u8], from: Release) -> Translation {
-    translate(bytes, Some(from), Release::LINKED, &[UPGRADE, RESPELL].concat())
+    translate(bytes, Some(from), Release::LINKED, &[&UPGRADE[..], &RESPELL].concat())
 }
 
 /// Rewrites what LLVM 22 or irlens added to a text of the release `to`, and leaves its old forms.
@@ -110,7 +111,9 @@ pub(crate) fn translate(
 /// Whether a module has old forms that LLVM 22 cannot read. It does read typed pointers.
 pub fn is_needed(module: &Module) -> bool {
     let [required @ .., _] = UPGRADE;
-    (globals::has_old_layout(module) || module.items().any(|item| item.is_old()))
+    (globals::has_old_layout(module)
+        || coroutines::has_old_end(module)
+        || module.items().any(|item| item.is_old()))
         && (required.iter().any(|step| !step(module, Release::LINKED).edits.is_empty())
             || pointers::renumbers_address_spaces(module))
 }
@@ -124,6 +127,7 @@ pub fn is_newer(module: &Module) -> bool {
 pub fn changes(context: &Context, release: Release) -> Vec<Change> {
     let mut changes = globals::changes(context);
     changes.extend(forms::numbers_as_labels(context));
+    changes.extend(coroutines::changes(context));
     if context.item.is_old() {
         changes.extend(forms::changes(context));
         changes.extend(expressions::changes(context));

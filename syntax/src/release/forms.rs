@@ -33,8 +33,10 @@ pub enum Form {
     DebugRecord,
     /// A class of metadata node.
     NodeClass,
-    /// A field of a metadata node.
+    /// A field of a metadata node or of a summary.
     Field,
+    /// A field or a string attribute, for its value.
+    Value,
     /// A loop hint that lacks its `i1`.
     LoopHint,
     /// Module assembly with properties, or with several strings.
@@ -112,11 +114,12 @@ impl FormUse<'_> {
             Form::VectorAtomic => format!("this atomic `{opcode}` of a vector"),
             Form::DebugRecord => "debug records".into(),
             Form::Field => format!("the field `{word}`"),
+            Form::Value => format!("`{}`", self.node.text()),
             Form::LoopHint => "loop hints without an `i1`".into(),
             Form::ModuleAsm => "`module asm` with properties or several strings".into(),
             Form::Triple => "`amdgpu` triples".into(),
             Form::DataLayout => "these flags in a data layout".into(),
-            Form::IntrinsicSignature => format!("`{word}` with these parameters"),
+            Form::IntrinsicSignature => format!("`{word}` with this type"),
             _ => format!("`{word}`"),
         }
     }
@@ -151,13 +154,17 @@ fn form_of(node: Node, owner: Node) -> Option<(Form, Release)> {
     let since = |form, release| Some((form, Release(release)));
     let first = || node.children().next();
     match node.kind() {
-        Field if owner.kind() == SpecializedNode => field(node, owner),
+        Field if owner.kind() == SpecializedNode => {
+            field(node, owner).or_else(|| value(owner, node))
+        }
+        Field => Some((Form::Field, table::first_with_summary_field(first()?.text())?)),
         SpecializedNode => match word(Form::NodeClass, first()?) {
             None if NodeClass::named(first()?.text()).is_none() => unknown(),
             found => found,
         },
         PointerType => Some((Form::OpaquePointer, Release::OPAQUE_POINTERS)),
         PrimitiveType if is_byte_type(node.text()) => since(Form::ByteType, 23),
+        Attribute if first()?.kind() == Quoted => value(node, node),
         Attribute => Some((Form::Attribute, attribute(node)?)),
         SyntaxKind::Flag => {
             let (opcode, flag) =
@@ -179,7 +186,7 @@ fn form_of(node: Node, owner: Node) -> Option<(Form, Release)> {
         }
         Name if owner.kind() == Function => {
             let parameters = flat::Function(owner).parameters().map(|it| it.0);
-            Some((Form::IntrinsicSignature, signature(node.text(), parameters)?))
+            Some((Form::IntrinsicSignature, signature(node.text(), owner, parameters)?))
         }
         SplatConstant => since(Form::Splat, 18),
         InRange if node.child(Integer).is_some() => since(Form::InRange, 19),
@@ -219,6 +226,13 @@ fn field(node: Node, owner: Node) -> Option<(Form, Release)> {
         Release::UNKNOWN => NodeClass::named(class).and(unknown()),
         release => Some((Form::Field, release)),
     }
+}
+
+/// `holder` starts with a class or a key, and `node` ends with the value.
+fn value(holder: Node, node: Node) -> Option<(Form, Release)> {
+    let value =
+        node.descendants().next_back().filter(|it| matches!(it.kind(), Enumerator | Quoted))?;
+    Some((Form::Value, table::first_with_value(holder.children().next()?.text(), value.text())?.0))
 }
 
 fn is_byte_type(name: &str) -> bool {
@@ -263,17 +277,25 @@ fn call(callee: Node, owner: Node) -> Option<(Form, Release)> {
         return None;
     }
     let arguments = owner.child(ArgumentList)?.children_of(Operand);
-    Some((Form::IntrinsicSignature, signature(callee.text(), arguments)?))
+    Some((Form::IntrinsicSignature, signature(callee.text(), owner, arguments)?))
 }
 
-/// The release in which an intrinsic got these parameters or arguments, if they have changed.
-fn signature<'a>(token: &str, mut parameters: impl Iterator<Item = Node<'a>>) -> Option<Release> {
+/// The release in which an intrinsic got the type that `owner` declares or calls it with, if that has changed.
+fn signature<'a>(
+    token: &str,
+    owner: Node,
+    mut parameters: impl Iterator<Item = Node<'a>>,
+) -> Option<Release> {
     let name = literal::intrinsic(token)?;
     let is = |stems: &[&str]| stems.iter().any(|stem| name["llvm.".len()..].starts_with(stem));
     if is(&["lifetime."]) {
         (parameters.count() == 1).then_some(Release(22))
     } else if is(&["masked.load", "masked.store", "masked.gather", "masked.scatter"]) {
         (parameters.count() == 3).then_some(Release(22))
+    } else if is(&["coro.end"]) && owner.first::<flat::Type>()?.text() == "void" {
+        Some(Release::VOID_COROUTINE_END)
+    } else if name == "llvm.coro.end" {
+        (parameters.count() == 3).then_some(Release::COROUTINE_RESULTS)
     } else if is(&["amdgcn.make.buffer.rsrc"]) {
         let size = parameters.nth(2)?.first::<flat::Type>()?.text();
         name.strip_suffix(size)?.ends_with('.').then_some(Release(24))

@@ -10,7 +10,7 @@ use std::str::FromStr;
 pub use forms::{Form, FormUse, is_new_float, loop_hint, visit_forms};
 pub use table::{
     earlier_intrinsic_name, first_with_field, first_with_flag, first_with_intrinsic,
-    first_with_memory_kind, first_without_expression,
+    first_with_memory_kind, first_with_value, first_without_expression,
 };
 pub use targets::{Gpu, split_amdgpu_triple};
 
@@ -31,6 +31,10 @@ impl Release {
     pub const NUMBERING_GAPS: Self = Self(18);
     /// The first release that declares an intrinsic which a module calls without declaring it.
     pub const IMPLICIT_INTRINSICS: Self = Self(18);
+    /// The first release in which `llvm.coro.end` takes a token for the coroutine's results.
+    pub const COROUTINE_RESULTS: Self = Self(18);
+    /// The first release in which `llvm.coro.end` returns nothing.
+    pub const VOID_COROUTINE_END: Self = Self(22);
     /// The first release that rounds a decimal to its type.
     pub const ROUNDED_DECIMALS: Self = Self(23);
 

@@ -73,6 +73,15 @@ const FIELDS: &[(u8, &str, &str)] = &[
     (24, "!DILocation", "irlayers"),
 ];
 
+/// Values, each with its class of node or its string attribute, and with what stood for it before.
+const VALUES: &[(u8, &str, &str, &str)] = &[
+    (17, "!DICompileUnit", "Apple", "Default"),
+    (18, "!DIDerivedType", "DW_TAG_variable", "DW_TAG_member"),
+    (19, "!DIDerivedType", "DW_TAG_template_alias", "DW_TAG_typedef"),
+    (19, "\"frame-pointer\"", "\"reserved\"", "\"non-leaf\""),
+    (22, "\"frame-pointer\"", "\"non-leaf-no-reserve\"", "\"non-leaf\""),
+];
+
 /// The intrinsics for all targets, after `llvm.` and without the types that overload them. After a
 /// `=` stands the name that one had before.
 const INTRINSICS: &[(u8, &str)] = &[
@@ -197,6 +206,21 @@ pub fn first_with_field(class: &str, field: &str) -> Option<Release> {
     });
     let Some(late) = TABLE.get(field) else { return Some(Release::UNKNOWN) };
     late.iter().find(|(owner, _)| *owner == class).map(|&(_, release)| release)
+}
+
+/// The first release with a value in a class of node or a string attribute, and the value to write before it.
+pub fn first_with_value(holder: &str, value: &str) -> Option<(Release, &'static str)> {
+    let &(release, .., earlier) = VALUES.iter().find(|row| row.2 == value && row.1 == holder)?;
+    Some((Release(release), earlier))
+}
+
+/// The first release with a field of a module summary, if that is 15 or later.
+pub(super) fn first_with_summary_field(label: &str) -> Option<Release> {
+    Some(Release(match label {
+        "tail:" => 18,
+        "importType:" => 19,
+        _ => return None,
+    }))
 }
 
 /// An intrinsic's row: the start of its name that the row is for, its release and its earlier name.

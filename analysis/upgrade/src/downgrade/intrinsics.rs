@@ -5,7 +5,7 @@ use document::edit::deletion;
 use ir::{Id, Key, Namespace};
 use syntax::flat::{self, Node};
 use syntax::release::earlier_intrinsic_name;
-use syntax::{SyntaxKind, literal};
+use syntax::{Release, SyntaxKind, literal};
 
 use super::respelling::{Respeller, Spelling};
 use crate::change::{free_name, line_break};
@@ -38,6 +38,12 @@ impl Respeller<'_> {
         if stem.starts_with("lifetime.") {
             return Spelling::exact([insert(0, "i64", "-1")?]);
         }
+        if stem.starts_with("coro.end") {
+            let token = entries
+                .get(2)
+                .filter(|_| stem == "coro.end" && self.to < Release::COROUTINE_RESULTS);
+            return self.coroutine_end(owner, token.copied(), is_call);
+        }
         if let Some(access) = stem.strip_prefix("masked.") {
             let pointer = usize::from(access.starts_with('s'));
             let mut attributes = entries.get(pointer)?.children_of(SyntaxKind::Attribute);
@@ -49,6 +55,25 @@ impl Respeller<'_> {
             );
         }
         self.buffer_resource(name, owner, *entries.get(2)?)
+    }
+
+    /// `llvm.coro.end` returned an `i1`, and earlier still took no `token` for the coroutine's results.
+    fn coroutine_end(&self, owner: Node, token: Option<Node>, is_call: bool) -> Option<Spelling> {
+        let mut edits = Vec::new();
+        if let Some(void) = owner.first::<flat::Type>().filter(|it| it.text() == "void") {
+            edits.push(Edit::replace(void.range(), "i1"));
+            if is_call {
+                let start = owner.range().start();
+                let index = self.context.item.body()?.instruction_at(start)?.index();
+                let name = free_name(self.context, &format!("end.{index}"), &mut 0);
+                edits.insert(0, Edit::insert(start, format!("{name} = ")));
+            }
+        }
+        if let Some(token) = token {
+            (!is_call || token.descendants().next_back()?.text() == "none").then_some(())?;
+            edits.push(deletion::element(&self.context.item, token.range()));
+        }
+        Spelling::exact(edits)
     }
 
     /// `llvm.amdgcn.make.buffer.rsrc` took only an `i64` for its `size`, and had no suffix for it.
