@@ -31,4 +31,4 @@ macro_rules! cases {
     )*};
 }
 
-cases!(values undef floats loops memory calls);
+cases!(values undef floats loops memory globals calls attributes metadata);

@@ -113,6 +113,17 @@ fn the_same_text_is_not_the_same_function_where_what_it_names_differs() {
 }
 
 #[test]
+fn an_internal_global_may_be_renamed() {
+    let module =
+        |name| format!("@{name} = internal global i8 0\ndefine ptr @f() {{\nret ptr @{name}\n}}\n");
+    let project = Project::new().with("old.ll", module("a")).with("new.ll", module("b"));
+    assert_eq!(
+        reports(&project, &["old.ll", "new.ll"])[0]["reason"],
+        "whether `@a` and `@b` are one object is not modelled"
+    );
+}
+
+#[test]
 fn the_bound_on_loops_is_the_users() {
     let body = "br label %l\nl:\n%i = phi i8 [ 0, %0 ], [ %j, %l ]\n%j = add i8 %i, 1\n\
                 %c = icmp ult i8 %i, 20\nbr i1 %c, label %l, label %e\ne:\nret i8 %i";

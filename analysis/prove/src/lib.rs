@@ -7,6 +7,7 @@
 #![expect(clippy::mutable_key_type, reason = "a term is hashed by its id alone")]
 
 mod encode;
+mod merging;
 mod proof;
 mod refinement;
 mod repair;

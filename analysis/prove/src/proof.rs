@@ -9,7 +9,7 @@ use crate::encode::{Behaviour, Gap, Mode, Purpose, UndefInputs, World, encode};
 use crate::refinement::{Obligation, obligations};
 use crate::replay::Stage;
 use crate::smt::{Answer, Claim, Model, Outcome, Search, Session, Side, SolverError, Term, Terms};
-use crate::{Counterexample, Options, Subject, Verdict, subject};
+use crate::{Counterexample, Options, Subject, Verdict, merging, subject};
 
 /// How far loops are unrolled at first. Most mistakes show by then.
 const FIRST_UNROLL: u32 = 2;
@@ -115,7 +115,13 @@ impl<'a> Proof<'a, '_, '_> {
                 gap => Setback::Unknown(gap.to_string()),
             })
         };
-        Ok([side(Side::Source)?, side(Side::Target)?])
+        let mut behaviours = [side(Side::Source)?, side(Side::Target)?];
+        if let Some(construct) = merging::find(self.world, &behaviours) {
+            let (terms, source) = (self.world.terms, &mut behaviours[0]);
+            source.doubts.push((terms.truth(true), construct));
+            source.excused |= terms.truth(purpose == Purpose::Refute);
+        }
+        Ok(behaviours)
     }
 
     fn failure(&self, error: SolverError) -> Setback {
@@ -144,8 +150,9 @@ impl<'a> Proof<'a, '_, '_> {
         let unconfirmed =
             if undef == UndefInputs::All { None } else { self.refute(undef, unroll)? };
         let doubt = doubts.iter().find(|(is_reached, _)| model.holds(*is_reached));
-        Err(Setback::Unknown(match (doubt, unconfirmed) {
-            (Some((_, construct)), _) => Gap::Construct(construct.clone()).to_string(),
+        let construct = added_promise(&behaviours).or(doubt.map(|it| it.1.clone()));
+        Err(Setback::Unknown(match (construct, unconfirmed) {
+            (Some(construct), _) => Gap::Construct(construct).to_string(),
             (_, Some(reason)) => format!("the solver has a counterexample, but {reason}"),
             _ if behaviours[1].accesses.iter().any(|it| it.ty.is_some()) => {
                 Gap::Construct("a change of `!tbaa`".into()).to_string()
@@ -217,6 +224,16 @@ impl<'a> Proof<'a, '_, '_> {
         }
         failure.map_or(Ok(unconfirmed), |error| Err(self.failure(error)))
     }
+}
+
+/// Names a promise that the target makes of a callee, and that none of the source's calls of it makes.
+fn added_promise<'a>([source, target]: &[Behaviour<'a>; 2]) -> Option<String> {
+    target.requests().find_map(|(_, new)| {
+        let old = source.requests().filter(|(_, old)| old.callee == new.callee).collect_vec();
+        let is_added = |promise: &_| old.iter().all(|(_, old)| !old.promises.contains(promise));
+        let promise = new.promises.iter().find(|it| !old.is_empty() && is_added(it))?;
+        Some(format!("a new `{}` on a call", promise.text))
+    })
 }
 
 /// A counterexample that meets as many of the preferences as is quickly done, the first first.

@@ -150,7 +150,7 @@ impl<'a> Comparison<'a, '_> {
         }
     }
 
-    /// The target claims a type for no access that the source does not claim it for.
+    /// The target claims a type only where the source does, or where no other claim can clash with it.
     fn typed_accesses(&mut self, source: &Behaviour<'a>, target: &Behaviour<'a>) {
         let terms = self.world.terms;
         let claims = target.accesses.iter().filter(|new| new.ty.is_some()).map(|new| {
@@ -158,7 +158,14 @@ impl<'a> Comparison<'a, '_> {
                 .accesses
                 .iter()
                 .filter(|old| old.ty == new.ty && old.is_write >= new.is_write);
-            new.reach.implies(terms.any(earlier.map(|old| old.reach & old.is_at(new))))
+            let is_kept = terms.any(earlier.map(|old| old.reach & old.is_at(new)));
+            let is_private = World::is_private(new.pointer.object);
+            let rivals =
+                target.accesses.iter().filter(|it| it.ty.is_some() && !is_private.is_zero());
+            let clashes = rivals.map(|other| {
+                other.conflicts_with(new) & !(terms.truth(other.ty == new.ty) & other.is_at(new))
+            });
+            new.reach.implies(is_kept | is_private & !terms.any(clashes))
         });
         self.goals.extend(claims.map(|holds| Goal { holds, hints: Vec::new() }));
     }

@@ -45,6 +45,11 @@ fn bare_name(item: &Item) -> Option<String> {
     })
 }
 
+/// Whether an attribute of a function says all that the one called `name` does.
+pub(crate) fn implies(attribute: &Attribute, name: &str) -> bool {
+    attribute.is(name) || name == "mustprogress" && attribute.is("willreturn")
+}
+
 /// What all of some attributes allow.
 pub(crate) fn memory_effects<'a>(attributes: impl Iterator<Item = &'a Attribute>) -> MemoryEffects {
     let both = |a: MemoryEffects, b: MemoryEffects| {
@@ -129,11 +134,14 @@ impl<'a> Subject<'a> {
     }
 
     pub(crate) fn has_attribute(self, name: &str) -> bool {
-        self.attributes(&self.function.attributes).any(|attribute| attribute.is(name))
+        self.attributes(&self.function.attributes).any(|attribute| implies(attribute, name))
     }
 
-    pub(crate) fn forbids_builtins(self) -> bool {
-        self.attributes(&self.function.attributes).any(|it| it.text("no-builtins").is_some())
+    /// Whether a call of `name` in this function is never one of the library's function.
+    pub(crate) fn forbids_builtin(self, name: &str) -> bool {
+        let key = format!("no-builtin-{name}");
+        self.attributes(&self.function.attributes)
+            .any(|it| it.text("no-builtins").or(it.text(&key)).is_some())
     }
 
     pub(crate) fn memory_effects(self) -> MemoryEffects {

@@ -1,23 +1,23 @@
 //! `load`, `store` and the intrinsics that fill and copy memory.
 
-use ir::{AttachmentKind, Entity, Flag, Instruction, Key, MemoryKind, ModRef, Opcode, Type};
+use ir::{Entity, Flag, Instruction, Key, MemoryKind, ModRef, Opcode, Type};
 use itertools::Itertools;
 
 use super::memory::{Change, same_object};
 use super::pointer::UNKNOWN_TAG;
 use super::world::by_cases;
 use super::{Byte, Encoder, Gap, Pointer, Purpose, Result, Scalar, Value, World, unmodelled};
-use crate::smt::{ChoiceKind, Op, Side, Term};
+use crate::smt::{ChoiceKind, Op, Term};
 
 /// The most bytes of one load, store or constant global.
 pub(super) const MAX_BYTES: u64 = 4096;
 
 pub struct Access<'a> {
     pub reach: Term<'a>,
-    pointer: Pointer<'a>,
+    pub pointer: Pointer<'a>,
     pub length: Term<'a>,
     pub is_write: bool,
-    /// A digest of its `!tbaa`, which is the same in any module.
+    /// A digest of its `!tbaa` or `!tbaa.struct`, which is the same in any module.
     pub ty: Option<u64>,
 }
 
@@ -30,7 +30,7 @@ impl<'a> Access<'a> {
     }
 
     /// Whether both happen, and one writes a byte that the other touches.
-    fn conflicts_with(&self, other: &Self) -> Term<'a> {
+    pub fn conflicts_with(&self, other: &Self) -> Term<'a> {
         let (p, q) = (self.pointer, other.pointer);
         let overlap =
             (p.offset - q.offset).below(other.length) | (q.offset - p.offset).below(self.length);
@@ -166,35 +166,8 @@ impl<'a> Encoder<'a, '_> {
             self.is_aligned(pointer, self.sizes.access_alignment(access, ty).unwrap_or(1));
         self.undefined_if(!is_aligned & self.terms.truth(size > 0));
         self.access(pointer, self.length(size), access.opcode == Opcode::Store);
-        self.doubt_aliasing_metadata(access);
-        if let Some(attachment) = access.attachment(AttachmentKind::Tbaa) {
-            let Some(ty) = attachment.node().and_then(|key| self.subject.digest(key)) else {
-                return unmodelled("this `!tbaa`");
-            };
-            self.note_type(ty);
-        }
+        self.note_type(access)?;
         Ok((pointer, size))
-    }
-
-    /// Gives the last access a type. Which types may alias is not modelled, so any two may not.
-    fn note_type(&mut self, ty: u64) {
-        let Some((last, earlier)) = self.out.accesses.split_last_mut() else { return };
-        last.ty = Some(ty);
-        let others = earlier.iter().filter(|it| it.ty.is_some_and(|other| other != ty));
-        if self.side == Side::Source {
-            let clashes = self.terms.any(others.map(|it| it.conflicts_with(last)));
-            self.maybe_undefined_if(clashes, "`!tbaa`");
-        }
-    }
-
-    pub(super) fn doubt_aliasing_metadata(&mut self, access: &Instruction) {
-        use AttachmentKind::*;
-        for kind in [Tbaa, TbaaStruct, NoAlias, InvariantLoad, InvariantGroup, Captures] {
-            let is_checked = kind == Tbaa && access.opcode != Opcode::Call;
-            if access.attachment(kind).is_some() && !is_checked {
-                self.maybe_undefined_if(self.terms.truth(true), format!("`!{kind}`"));
-            }
-        }
     }
 
     pub(super) fn read(&mut self, pointer: Pointer<'a>, size: u64) -> Vec<Byte<'a>> {
@@ -238,7 +211,9 @@ impl<'a> Encoder<'a, '_> {
         let (at, _) = self.address(store, pointer[0], ty)?;
         for pointer in self.pointers_in(ty, value)? {
             self.may_escape(pointer);
-            if !World::is_private(at.object).is_ones() {
+            if World::is_private(at.object).is_ones() {
+                self.kept_pointers.push(pointer);
+            } else {
                 self.lose_track(pointer, |_| true);
             }
         }
@@ -282,10 +257,6 @@ impl<'a> Encoder<'a, '_> {
         if !is_volatile[0].bits.is_zero() {
             return unmodelled(format!("a volatile `llvm.{name}`"));
         }
-        let pointers = call.arguments().iter().zip(arguments).filter(|(it, _)| it.ty.is_pointer());
-        let objects = pointers.map(|(_, it)| World::is_local(Pointer::unpack(it[0].bits).object));
-        let is_tail = self.terms.truth(call.flags.contains(Flag::Tail));
-        self.maybe_undefined_if(is_tail & self.terms.any(objects), "`tail`");
         let wide = self.require_defined(length[0]);
         let length = wide.resize(self.world.pointer_bits, false);
         self.undefined_if(!length.resize(wide.width(), false).equals(wide));
@@ -302,8 +273,13 @@ impl<'a> Encoder<'a, '_> {
                 same_object(at.object, from.object) & overlaps & !at.offset.equals(from.offset),
             );
         }
+        if !World::is_private(from.object).is_zero() && !World::is_private(at.object).is_ones() {
+            for pointer in self.kept_pointers.clone() {
+                self.lose_track(pointer, |_| true);
+            }
+        }
         self.change_memory(Change::Copy { at, length, from });
-        Ok(())
+        self.note_fields(call, at, length)
     }
 
     /// Checks an access to a range, whose pointer may be anything if the range is empty.

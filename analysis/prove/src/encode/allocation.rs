@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memory::Change;
 use super::world::{Name, Object};
-use super::{Byte, Encoder, Pointer, Result, Scalar, Value, unmodelled};
+use super::{Byte, Encoder, Pointer, Result, Scalar, Value, library, unmodelled};
 use crate::Subject;
 use crate::smt::{ChoiceKind, Op, Side, Term};
 
@@ -75,7 +75,7 @@ fn escaping_allocas(subject: Subject) -> Vec<Alloca> {
     let mut pending = Vec::new();
     for user in body.instructions.iter() {
         let keeps_nothing = subject.callee_name(user).is_some_and(|name| {
-            name == "free" && !subject.forbids_builtins()
+            name == "free" && library::is_builtin(subject, user)
                 || ["llvm.lifetime.", "llvm.memset.", "llvm.memcpy.", "llvm.memmove."]
                     .iter()
                     .any(|it| name.starts_with(it))

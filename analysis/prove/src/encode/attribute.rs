@@ -1,10 +1,10 @@
-//! What attributes and metadata promise, and the function's entry and return.
+//! What attributes promise, and the function's entry and return.
 
-use ir::{Argument, AttachmentKind, Attribute, AttributeKind, Entity, Instruction, Operand, Type};
+use ir::{Argument, Attribute, AttributeKind, FunctionConstant, Type};
 use itertools::Itertools;
 
 use super::pointer::UNKNOWN_TAG;
-use super::{Encoder, Gap, Pointer, Result, Scalar, UndefInputs, Value, unmodelled};
+use super::{Encoder, Gap, Pointer, Result, Scalar, UndefInputs, Value, hint, unmodelled};
 use crate::Subject;
 use crate::smt::{ChoiceKind, Side, Term};
 
@@ -24,11 +24,20 @@ const ON_USES: [&str; 7] =
 /// The attributes that say how a value is passed.
 const ON_PASSING: [&str; 5] = ["zeroext", "signext", "noext", "inreg", "immarg"];
 /// What a function promises of itself, and keeps if all that it calls promises the same.
-pub(super) const INHERITED: [&str; 6] =
-    ["nounwind", "willreturn", "nofree", "nosync", "norecurse", "nocallback"];
-/// What a function promises of itself that is not modelled.
-pub(super) const UNCHECKED: [&str; 4] =
-    ["speculatable", "nocreateundeforpoison", "allockind", "allocsize"];
+pub(super) const INHERITED: [&str; 7] =
+    ["nounwind", "willreturn", "mustprogress", "nofree", "nosync", "norecurse", "nocallback"];
+/// The attributes of a function that are modelled, or refused, wherever they bear on what it does.
+const HANDLED: [&str; 9] = [
+    "align",
+    "builtin",
+    "nobuiltin",
+    "noreturn",
+    "convergent",
+    "returns_twice",
+    "null_pointer_is_valid",
+    "strictfp",
+    "denormal_fpenv",
+];
 
 pub(super) fn name(attribute: &Attribute) -> &'static str {
     match attribute.kind {
@@ -46,7 +55,34 @@ pub(super) fn integer(attribute: &Attribute, name: &str) -> Option<u64> {
 
 /// Whether an attribute of a parameter or a result is more than [`Encoder::apply_attributes`] sees.
 pub(super) fn is_promise(attribute: &Attribute) -> bool {
-    !name(attribute).is_empty() && !ON_VALUES.contains(&name(attribute))
+    !ON_VALUES.contains(&name(attribute))
+}
+
+/// Whether an attribute of a function is in [`HANDLED`], or turns off functions of the library.
+pub(super) fn is_handled(attribute: &Attribute) -> bool {
+    let is_about_builtins =
+        matches!(&attribute.kind, AttributeKind::Text(it) if it.key.starts_with("no-builtin"));
+    is_about_builtins || HANDLED.contains(&name(attribute))
+}
+
+/// Whether an attribute of a function may promise something that nothing checks.
+pub(super) fn is_unchecked(attribute: &Attribute) -> bool {
+    !hint::is_attribute(attribute)
+        && !is_handled(attribute)
+        && !INHERITED.contains(&name(attribute))
+        && attribute.memory_effects().is_none()
+}
+
+pub(super) fn is_extension(attribute: &Attribute) -> bool {
+    ["zeroext", "signext", "noext"].contains(&name(attribute))
+}
+
+/// An attribute's keyword, or all of a string attribute.
+pub(super) fn label(attribute: &Attribute) -> String {
+    match attribute.kind {
+        AttributeKind::Keyword(name, _) => format!("`{name}`"),
+        _ => format!("`{attribute}`"),
+    }
 }
 
 /// Whether a promise only says what is done through a pointer, or how a value is passed.
@@ -107,14 +143,16 @@ impl<'a> Encoder<'a, '_> {
     }
 
     pub(super) fn enter_function(&mut self) -> Result<()> {
-        let (function, yes) = (self.subject.function(), self.terms.truth(true));
+        let function = self.subject.function();
+        if function.constants.iter().any(|(role, _)| *role == FunctionConstant::Prologue) {
+            return unmodelled("`prologue`");
+        }
         for attribute in self.subject.attributes(&function.attributes) {
             if ["naked", "presplitcoroutine"].contains(&name(attribute)) {
                 return unmodelled(format!("`{attribute}`"));
             }
-            let word = name(attribute);
-            if UNCHECKED.contains(&word) && self.is_new_or_source(|it| it.has_attribute(word)) {
-                self.maybe_undefined_if(yes, format!("`{word}`"));
+            if is_unchecked(attribute) && self.is_in_doubt(attribute) {
+                self.maybe_undefined_if(self.terms.truth(true), label(attribute));
             }
         }
         for (index, parameter) in function.parameters.iter().enumerate() {
@@ -124,6 +162,22 @@ impl<'a> Encoder<'a, '_> {
         }
         self.doubt_promises(|it| &it.function().result_attributes);
         Ok(())
+    }
+
+    /// Whether an unchecked attribute of the function may bear on the verdict.
+    fn is_in_doubt(&self, attribute: &Attribute) -> bool {
+        match (&attribute.kind, self.side) {
+            // Of the strings that LLVM knows, only those that relax floating point allow a rewrite.
+            (AttributeKind::Text(text), Side::Source) => {
+                let mut operands = self.body.instructions.iter().flat_map(|it| &it.operands);
+                text.key.ends_with("-fp-math")
+                    && &*text.value == "true"
+                    && operands.any(|it| matches!(it.ty.scalar(), Type::Float(_)))
+            }
+            _ => self.is_new_or_source(|it| {
+                it.attributes(&it.function().attributes).any(|it| it.kind == attribute.kind)
+            }),
+        }
     }
 
     /// Notes the attributes at one place of the header that nothing checks.
@@ -136,7 +190,7 @@ impl<'a> Encoder<'a, '_> {
 
             let has_it = |subject| place(subject).iter().any(|it| it.kind == attribute.kind);
             if !is_checked && self.is_new_or_source(has_it) {
-                self.maybe_undefined_if(self.terms.truth(true), format!("`{}`", name(attribute)));
+                self.maybe_undefined_if(self.terms.truth(true), label(attribute));
             }
         }
     }
@@ -276,57 +330,8 @@ impl<'a> Encoder<'a, '_> {
         let is_null = self.terms.truth(may_be_null) & self.world.is_null(pointer);
         self.undefined_if(!is_valid & !is_null);
     }
-
-    /// As [`Self::apply_attributes`], for the metadata of a load or a call.
-    pub(super) fn apply_metadata(
-        &mut self,
-        instruction: &Instruction,
-        mut value: Vec<Scalar<'a>>,
-    ) -> Result<Vec<Scalar<'a>>> {
-        use AttachmentKind::*;
-        for kind in [Range, NonNull, Align, NoUndef, Dereferenceable, DereferenceableOrNull] {
-            let Some(attachment) = instruction.attachment(kind) else { continue };
-            let node = attachment.node().and_then(|key| self.subject.module.lookup(key));
-            let operands: &[Operand] =
-                match (node.map(|it| &it.item().entity), attachment.inline_node()) {
-                    (Some(Entity::Metadata(operands)), _) => operands,
-                    (_, Some(inline)) => inline.operands(),
-                    _ => return unmodelled(format!("this `!{kind}`")),
-                };
-            let ty = instruction.ty.scalar();
-            if !(kind == NoUndef || if kind == Range { ty.is_integer() } else { ty.is_pointer() }) {
-                return unmodelled(format!("`!{kind}` on `{ty}`"));
-            }
-            let mut numbers = Vec::new();
-            operands.iter().for_each(|it| it.walk(&mut |it| numbers.extend(it.wide_integer())));
-            let first = numbers.first().and_then(|it| u64::try_from(it).ok()).unwrap_or(1);
-            for scalar in &mut value {
-                let bits = scalar.bits;
-                match kind {
-                    Range => {
-                        let ranges = numbers.iter().map(|it| bits.like(it.clone())).tuples();
-                        scalar.poison |= !self
-                            .terms
-                            .any(ranges.map(|(start, end)| is_in_range(bits, start, end)));
-                    }
-                    NonNull => scalar.poison |= self.is_null(Pointer::unpack(bits)),
-                    Align => scalar.poison |= !self.is_aligned(Pointer::unpack(bits), first),
-                    NoUndef => *scalar = Scalar::defined(self.require_defined(*scalar)),
-                    _ => self.require_dereferenceable(scalar, first, kind == DereferenceableOrNull),
-                }
-            }
-        }
-        let text = self.subject.item.item().text();
-        for attachment in &instruction.attachments {
-            let name = &text[attachment.name_range()];
-            if ["!fpmath", "!callees", "!nofpclass"].contains(&name) {
-                self.maybe_undefined_if(self.terms.truth(true), format!("`{name}`"));
-            }
-        }
-        Ok(value)
-    }
 }
 
-fn is_in_range<'a>(value: Term<'a>, start: Term<'a>, end: Term<'a>) -> Term<'a> {
+pub(super) fn is_in_range<'a>(value: Term<'a>, start: Term<'a>, end: Term<'a>) -> Term<'a> {
     (value - start).below(end - start)
 }

@@ -102,6 +102,9 @@ impl<'a> Encoder<'a, '_> {
         let has_pointer =
             self.terms.any(bytes.iter().map(|it| !it.value.poison & !it.object().is(0)));
         self.inexact_if(has_pointer, "reading a pointer as a number");
+        for provenance in bytes.iter().map(|it| it.provenance).unique() {
+            self.lose_track(Pointer::unpack(provenance.concat(self.length(0))), |_| true);
+        }
     }
 
     fn pointer_from(&mut self, bytes: &[Byte<'a>]) -> Scalar<'a> {

@@ -10,9 +10,10 @@ use ir::{
 use itertools::Itertools;
 
 use super::access::MAX_BYTES;
-use super::attribute::{self, INHERITED, UNCHECKED};
+use super::attribute::{self, INHERITED};
 use super::memory::{CallEffects, Change};
 use super::pointer::OBJECT_BITS;
+use super::site::{Promise, Site, is_fast_math};
 use super::{
     Encoder, Gap, MemoryId, Pointer, Purpose, Result, Scalar, Value, World, library, unmodelled,
 };
@@ -38,7 +39,7 @@ pub struct Request<'a> {
     /// The convention and the types, which must be the same.
     pub form: String,
     /// What the call's attributes promise of the callee.
-    pub promises: Vec<String>,
+    pub promises: Vec<Promise>,
     pub arguments: Vec<(Type, Scalar<'a>)>,
     /// The objects that the callee may read through its arguments.
     pub readable: Vec<Term<'a>>,
@@ -47,13 +48,6 @@ pub struct Request<'a> {
     pub version: Term<'a>,
     pub effects: MemoryEffects,
     pub is_speculatable: bool,
-}
-
-/// A call's attributes, with those of the callee.
-struct Site<'a> {
-    function: Vec<&'a Attribute>,
-    result: Vec<&'a Attribute>,
-    arguments: Vec<Vec<&'a Attribute>>,
 }
 
 impl Request<'_> {
@@ -72,25 +66,6 @@ impl Request<'_> {
     }
 }
 
-impl Site<'_> {
-    fn has(&self, name: &str) -> bool {
-        self.function.iter().any(|it| it.is(name))
-    }
-
-    fn promises(&self) -> Vec<String> {
-        let of_function =
-            INHERITED.iter().chain(&UNCHECKED).filter(|it| self.has(it)).map(|it| it.to_string());
-        let places = [&self.result].into_iter().chain(&self.arguments).enumerate();
-        let of_values = places.flat_map(|(place, attributes)| {
-            attributes
-                .iter()
-                .filter(|it| attribute::is_promise(it))
-                .map(move |it| format!("{place} {it}"))
-        });
-        of_function.chain(of_values).collect()
-    }
-}
-
 impl<'a> Encoder<'a, '_> {
     /// Runs a call, and returns its arguments and its result.
     pub(super) fn call(
@@ -100,19 +75,19 @@ impl<'a> Encoder<'a, '_> {
     ) -> Result<(Vec<Value<'a>>, Vec<Scalar<'a>>)> {
         let name = self.subject.callee_name(call);
         let intrinsic = name.as_deref().and_then(|name| name.strip_prefix("llvm."));
-        if intrinsic.is_some_and(super::intrinsic::is_inert) {
-            return Ok((Vec::new(), Vec::new()));
-        }
         let callee = self.subject.callee(call);
         let site = self.site(call, callee, intrinsic)?;
+        let is_inert = intrinsic.is_some_and(super::intrinsic::is_inert);
         let mut arguments = Vec::new();
-        for (operand, attributes) in call.arguments().iter().zip(&site.arguments) {
+        for (operand, attributes) in
+            call.arguments().iter().zip(&site.arguments).filter(|_| !is_inert)
+        {
             let value = self.operand(operand)?.to_vec();
             arguments.push(Value::new(self.apply_attributes(&operand.ty, value, attributes)?));
         }
-        let is_builtin = !site.has("nobuiltin") && !self.subject.forbids_builtins();
-        let library = name.as_deref().filter(|name| is_builtin && library::is_known_to_llvm(name));
+        let library = name.as_deref().filter(|_| library::is_builtin(self.subject, call));
         let computed = match (intrinsic, library) {
+            _ if is_inert => Some(Vec::new()),
             (Some(name), _) => self.intrinsic(name, call, &arguments)?,
             (_, Some(name)) if callee.is_some_and(|it| it.body.is_none()) => {
                 self.library(name, id, &arguments)?
@@ -121,6 +96,7 @@ impl<'a> Encoder<'a, '_> {
         };
         let result = match computed {
             Some(result) => {
+                self.check_contract(name.as_deref().unwrap_or_default(), call, &site, &arguments);
                 // An allocator that is said to give no `null` is taken by LLVM never to fail.
                 if library.is_some()
                     && site.result.iter().any(|it| it.is("nonnull") || it.is("dereferenceable"))
@@ -147,58 +123,18 @@ impl<'a> Encoder<'a, '_> {
                     (_, Some(Function { body: Some(_), .. }), Some(name)) => {
                         self.inexact(format!("what `@{name}` does"))
                     }
+                    (_, _, Some(name)) if self.is_builtin_on_other_side(name) => {
+                        self.inexact(format!("whether `@{name}` is the library's"))
+                    }
                     (_, None, _) => self.inexact("an indirect call"),
                     _ => {}
                 }
-                self.unknown_call(id, call, &site, &arguments)?
+                let result = self.unknown_call(id, call, &site, &arguments)?;
+                self.apply_flags(call, &arguments, result)?
             }
         };
-        self.doubt_aliasing_metadata(call);
         let result = self.apply_attributes(&call.ty, result, &site.result)?;
         Ok((arguments, self.apply_metadata(call, result)?))
-    }
-
-    fn site(
-        &mut self,
-        instruction: &'a Instruction,
-        callee: Option<&'a Function>,
-        intrinsic: Option<&str>,
-    ) -> Result<Site<'a>> {
-        let Some(call) = instruction.call() else { return unmodelled("this call") };
-        if !call.bundles.is_empty() && intrinsic != Some("assume") {
-            return unmodelled("an operand bundle");
-        }
-        if let Some(callee) = callee {
-            if callee.signature != call.signature {
-                return unmodelled("a call with another signature than its callee's");
-            }
-            self.undefined_if(self.terms.truth(callee.convention != call.convention));
-        }
-        let subject = self.subject;
-        let both = |own: &'a [Attribute], callee: Option<&'a [Attribute]>| {
-            subject
-                .attributes(own)
-                .chain(subject.attributes(callee.unwrap_or_default()))
-                .collect_vec()
-        };
-        let parameter = |index: usize| Some(&*callee?.parameters.get(index)?.attributes);
-        let site = Site {
-            function: both(&call.attributes, callee.map(|it| &*it.attributes)),
-            result: both(&call.result_attributes, callee.map(|it| &*it.result_attributes)),
-            arguments: call
-                .arguments
-                .iter()
-                .enumerate()
-                .map(|(index, it)| both(&it.attributes, parameter(index)))
-                .collect(),
-        };
-        let all = site.function.iter().chain(site.arguments.iter().flatten());
-        let refused =
-            ["returns_twice", "convergent", "strictfp", "inalloca", "preallocated", "swifterror"];
-        match all.map(|it| attribute::name(it)).find(|name| refused.contains(name)) {
-            Some(name) => unmodelled(format!("a call with `{name}`")),
-            None => Ok(site),
-        }
     }
 
     fn unknown_call(
@@ -253,8 +189,13 @@ impl<'a> Encoder<'a, '_> {
         let halts = match intrinsic.as_deref() {
             Some("llvm.trap" | "llvm.ubsantrap") => terms.truth(true),
             Some("llvm.sideeffect") => terms.truth(false),
-            _ => terms.input("halts", &key, 1) & !always_returns(&|name| site.has(name)),
+            _ => terms.input("halts", &key, 1),
         };
+        let is_sure_to_return =
+            always_returns(&|name| site.has(name)) & terms.truth(!halts.is_ones());
+        // The target may drop this promise, but need not keep one that the source breaks.
+        self.undefined_if(halts & is_sure_to_return & terms.truth(self.side == Side::Source));
+        let halts = halts & !is_sure_to_return;
         self.undefined_if(
             halts & always_returns(&|name| site.has(name) || self.subject.has_attribute(name)),
         );
@@ -334,7 +275,7 @@ impl<'a> Encoder<'a, '_> {
                 details.signature,
                 passing.collect_vec()
             ),
-            promises: site.promises(),
+            promises: site.promises(call, library::is_builtin(self.subject, call)),
             arguments,
             memory: self.state.memory,
             version: self.out.memory.version(seen),
@@ -347,10 +288,9 @@ impl<'a> Encoder<'a, '_> {
     fn copied_bytes(&mut self, pointer: Scalar<'a>, ty: &Type) -> Result<Vec<(Type, Scalar<'a>)>> {
         let size = Some(self.size(ty)?).filter(|&size| size <= MAX_BYTES).ok_or(Gap::Size)?;
         let pointer = self.range(pointer, self.length(size), false);
-        let parts = self
-            .read(pointer, size)
-            .into_iter()
-            .flat_map(|it| [it.value, Scalar { bits: it.provenance, ..it.value }]);
+        let bytes = self.read(pointer, size);
+        let parts =
+            bytes.into_iter().flat_map(|it| [it.value, Scalar { bits: it.provenance, ..it.value }]);
         let parts = self.pick_again(&parts.collect_vec(), ChoiceKind::Passed);
         Ok(parts.into_iter().map(|it| (Type::Integer(it.bits.width()), it)).collect())
     }
@@ -431,11 +371,16 @@ impl<'a> Encoder<'a, '_> {
         let unchecked = unchecked.filter(|it| {
             attribute::is_promise(it) && !attribute::is_about_use(it) && !it.is("returned")
         });
-        let allocates = site.function.iter().filter(|it| it.is("allockind") || it.is("allocsize"));
+        let keywords = site.function.iter().filter(|it| !attribute::name(it).is_empty());
+        let of_function =
+            keywords.filter(|it| attribute::is_unchecked(it) && !it.is("speculatable"));
         for attribute in
-            unchecked.chain(allocates).chain(site.result.iter().filter(|it| it.is("noalias")))
+            unchecked.chain(of_function).chain(site.result.iter().filter(|it| it.is("noalias")))
         {
-            self.inexact(format!("`{}` on a call", attribute::name(attribute)));
+            self.inexact(format!("{} on a call", attribute::label(attribute)));
+        }
+        if let Some(flag) = call.flags.iter().find(|it| is_fast_math(*it)) {
+            self.inexact(format!("`{}` on a call", flag.name()));
         }
     }
 

@@ -1,9 +1,9 @@
 //! Floating point, in the default environment. A float is its bits, so a NaN has its payload.
 
-use ir::{Detail, Flag, Flags, FloatKind, FloatPredicate, Opcode, Operation, Type};
+use ir::{Detail, Flag, Flags, FloatKind, FloatPredicate, Instruction, Opcode, Operation, Type};
 use num_bigint::BigInt;
 
-use super::{Encoder, Purpose, Result, Scalar, unmodelled};
+use super::{Encoder, Purpose, Result, Scalar, Value, unmodelled};
 use crate::smt::{ChoiceKind, Side, Sort, Term};
 
 /// The flags that allow another computation, and so another result.
@@ -312,6 +312,30 @@ impl<'a> Encoder<'a, '_> {
         let nearest =
             format.is_nan(bits).select(integer.like(0), bits.sign().select(least, !least));
         fits.select(integer, nearest)
+    }
+
+    /// The result of a call that is not modelled, under the call's flags.
+    pub(super) fn apply_flags(
+        &mut self,
+        call: &Instruction,
+        arguments: &[Value<'a>],
+        result: Vec<Scalar<'a>>,
+    ) -> Result<Vec<Scalar<'a>>> {
+        if ![Flag::Nnan, Flag::Ninf, Flag::Nsz].into_iter().any(|it| has(call.flags, it)) {
+            return Ok(result);
+        }
+        let mut broken = self.terms.truth(false);
+        for (operand, value) in call.arguments().iter().zip(arguments) {
+            for (leaf, scalar) in self.leaves(&operand.ty)?.iter().zip(value.iter()) {
+                if let Type::Float(_) = leaf {
+                    broken |= promised(call.flags, Format::of(leaf)?, *scalar).poison;
+                }
+            }
+        }
+        let lanes = self.leaves(&call.ty)?.into_iter().zip(result).map(|(leaf, scalar)| {
+            Ok(self.flagged_result(call.flags, Format::of(&leaf)?, scalar).poison_if(broken))
+        });
+        lanes.collect()
     }
 
     fn flagged_operand(&mut self, flags: Flags, format: Format, value: Scalar<'a>) -> Scalar<'a> {

@@ -62,6 +62,7 @@ impl<'a> Encoder<'a, '_> {
         for id in self.body[block].instructions() {
             self.check_limits()?;
             let instruction = &self.body[id];
+            self.doubt_metadata(instruction);
             if instruction.opcode.is_terminator() {
                 for (target, condition) in self.terminator(instruction)? {
                     self.take_edge(block, target, condition, pending)?;

@@ -171,6 +171,11 @@ impl<'a> Encoder<'a, '_> {
         let name = stem.rsplit('.').next().unwrap_or_default();
         let mut lanes = arguments.iter().flat_map(|it| it.iter().copied());
         let Some(mut total) = lanes.next() else { return Ok(None) };
+        if let (Type::Float(_), [only]) = (&call.ty, arguments)
+            && only.len() == 1
+        {
+            total = self.flagged_result(call.flags, self.format(&call.ty)?, total);
+        }
         for lane in lanes {
             let (a, b) = (total.bits, lane.bits);
             let mut on_floats =

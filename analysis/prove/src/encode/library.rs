@@ -1,11 +1,12 @@
 //! The C library, whose functions LLVM knows by name.
 
-use ir::{InstructionId, MemoryEffects, ModRef, Type};
+use ir::{Instruction, InstructionId, MemoryEffects, ModRef, Type};
 use itertools::Itertools;
 
 use super::intrinsic::on_integers;
 use super::world::by_cases;
 use super::{Encoder, Result, Scalar, Value};
+use crate::Subject;
 use crate::smt::{ChoiceKind, Side};
 
 /// The most bytes that `memcmp` and `strlen` are modelled for.
@@ -27,8 +28,25 @@ const OTHERS: &str = "abort access aligned_alloc atexit atof atoi atol atoll bcm
     setbuf setitimer setvbuf siprintf snprintf sprintf sscanf stat statvfs system times tmpfile toascii uname \
     ungetc unlink unsetenv utime utimes valloc vec_calloc vec_free vec_malloc vec_realloc vfprintf vfscanf vprintf vscanf vsnprintf vsprintf vsscanf write";
 
+/// Whether LLVM may take a call for one of the library's function of that name.
+pub(super) fn is_builtin(subject: Subject, call: &Instruction) -> bool {
+    let (Some(name), Some(details)) = (subject.callee_name(call), call.call()) else {
+        return false;
+    };
+    let declared = subject.callee(call).map_or(&[][..], |it| &it.attributes);
+    let has = |word| {
+        subject
+            .attributes(&details.attributes)
+            .chain(subject.attributes(declared))
+            .any(|it| it.is(word))
+    };
+    is_known_to_llvm(&name)
+        && !subject.forbids_builtin(&name)
+        && (has("builtin") || !has("nobuiltin"))
+}
+
 /// Whether LLVM may know more of a function than its declaration says.
-pub(super) fn is_known_to_llvm(name: &str) -> bool {
+fn is_known_to_llvm(name: &str) -> bool {
     let plain = name.trim_end_matches("_unlocked").trim_end_matches("64");
     let is_math =
         |it: &str| name.strip_prefix(it).is_some_and(|rest| matches!(rest, "" | "f" | "l"));
@@ -38,6 +56,14 @@ pub(super) fn is_known_to_llvm(name: &str) -> bool {
 }
 
 impl<'a> Encoder<'a, '_> {
+    /// Whether the other function of the pair calls `name` as the library's.
+    pub(super) fn is_builtin_on_other_side(&self, name: &str) -> bool {
+        let other =
+            self.world.subject(if self.side == Side::Source { Side::Target } else { Side::Source });
+        let mut calls = other.body().instructions.iter();
+        calls.any(|it| other.callee_name(it).as_deref() == Some(name) && is_builtin(other, it))
+    }
+
     /// The result of a function of the library, if it is modelled.
     pub(super) fn library(
         &mut self,

@@ -143,6 +143,11 @@ impl<'a> Memory<'a> {
         self.terms.choice((self.side, kind, self.choices), origin, width)
     }
 
+    /// The bytes of a constant global that the function names.
+    pub fn constant(&self, object: Term<'a>) -> Option<&[Byte<'a>]> {
+        self.constants.get(&object).map(|bytes| &**bytes)
+    }
+
     pub(super) fn choice_count(&self) -> u32 {
         self.choices
     }

@@ -9,14 +9,19 @@ mod allocation;
 mod attribute;
 mod bytes;
 mod call;
+mod contract;
 mod float;
 mod flow;
+mod hint;
 mod integer;
 mod intrinsic;
 mod library;
 mod memory;
+mod metadata;
 mod operand;
 mod pointer;
+mod site;
+mod tbaa;
 mod value;
 mod vector;
 mod world;
@@ -136,7 +141,10 @@ struct Encoder<'a, 'w> {
     sizes: TypeSizes<'a>,
     mode: Mode,
     state: State<'a>,
-
+    /// How many stretches of padding have been copied.
+    paddings: u32,
+    /// The pointers that have been stored in private objects, which a copy may still let out.
+    kept_pointers: Vec<Pointer<'a>>,
     out: Behaviour<'a>,
 }
 
@@ -154,7 +162,8 @@ pub(crate) fn encode<'a>(world: &World<'a>, side: Side, mode: Mode) -> Result<Be
         sizes: subject.sizes(),
         mode,
         state: State { reach: !no, values, memory: MemoryId::INITIAL, call_count },
-
+        paddings: 0,
+        kept_pointers: Vec::new(),
         out: Behaviour {
             undefined: no,
             excused: no,

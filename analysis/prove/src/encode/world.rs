@@ -5,7 +5,7 @@
 
 use std::cell::RefCell;
 
-use ir::{Entity, InstructionId, Key, Linkage, Type};
+use ir::{AttachmentKind, Entity, InstructionId, Key, Linkage, Type};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -184,6 +184,9 @@ impl<'a> World<'a> {
         };
         Some(match &item.entity {
             _ if symbol.linkage == Linkage::ExternWeak => unmodelled("`extern_weak`"),
+            _ if symbol.attachments.iter().any(|it| it.is(AttachmentKind::AbsoluteSymbol)) => {
+                unmodelled("`!absolute_symbol`")
+            }
             Entity::Function(function) => {
                 let written =
                     function.attributes.iter().find_map(|it| attribute::integer(it, "align"));
