@@ -184,3 +184,17 @@ fn passes_that_keep_the_behaviour_add_no_report_and_no_effect() {
     let run = project.run(&["run", "--checked", "--passes", "default<O2>", "a.ll"]).exits(0);
     assert_eq!([run.stdout, run.stderr, project.read("log")], ["a\n", "", "once"]);
 }
+
+#[test]
+fn buffered_output_is_lost_at_a_quick_exit_and_shown_before_a_report() {
+    let main = |end: &str| {
+        format!(
+            "declare i32 @putchar(i32)\ndeclare void @_exit(i32)\n\
+             define void @main() {{\ncall i32 @putchar(i32 33)\n{end}\n}}\n"
+        )
+    };
+    assert_eq!(run(&main("call void @_exit(i32 0)\nret void"), "--checked").exits(0).stdout, "");
+    run(&main("unreachable"), "--checked").exits(1).prints("!");
+    let spin = main("br label %again\nagain:\nbr label %again");
+    run(&spin, "--checked --time-limit 0").exits(2).prints("!");
+}

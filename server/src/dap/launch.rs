@@ -40,7 +40,8 @@ impl Launch {
     pub fn invocation(&self) -> Invocation {
         let name = self.function.as_deref().unwrap_or("main");
         let function = format!("@{}", name.strip_prefix('@').unwrap_or(name));
-        Invocation { function, arguments: self.args.clone(), options: Options::default() }
+        let options = Options { is_interactive: true, ..Options::default() };
+        Invocation { function, arguments: self.args.clone(), options }
     }
 
     pub fn load(&self, llvm: &dyn Llvm) -> Result<Linked> {

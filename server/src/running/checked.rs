@@ -22,8 +22,13 @@ pub(crate) fn finish<H: Host>(
     let start = Instant::now();
     loop {
         let outcome = machine.run(host, STRIDE);
+        let is_paused = matches!(outcome, Outcome::Paused);
+        let is_late = is_paused && start.elapsed() > limit;
+        if is_late {
+            machine.flush_printed(host);
+        }
         tend(host);
-        if !matches!(outcome, Outcome::Paused) || start.elapsed() > limit {
+        if is_late || !is_paused {
             return outcome;
         }
     }

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 // Keeps the compiler from working a call out by itself.
 #define HIDDEN(value) (*(volatile __typeof__((value) + 0) *)&(__typeof__((value) + 0)){value})
@@ -34,6 +35,15 @@ static void numbers(void) {
     long integer = strtol(texts[index], &integer_end, 0);
     double real = strtod(texts[index], &real_end);
     printf("%ld '%s' %g '%s' %d\n", integer, integer_end, real, real_end, errno);
+  }
+  const char *edges[] = {"1e-310", "-1e-40", "0x1p-1074", "0x1.8p-1074", "nan(1)", "-NaN(0x2f)x", "nan(a_b)", "nan(1", "nan(+1)", "nan"};
+  for (int index = 0; index < 10; index++) {
+    char *end;
+    errno = 0;
+    union { double real; unsigned long bits; } read = {strtod(edges[index], &end)};
+    printf("%lx '%s' %d ", read.bits, end, errno);
+    float narrow = strtof(edges[index], NULL);
+    printf("%g %d\n", narrow, errno);
   }
   int number, taken;
   float real;
@@ -87,6 +97,35 @@ static void files(void) {
   printf("%d\n", fopen("scratch.txt", "r") == NULL && errno == ENOENT);
 }
 
+static void show_size(void) {
+  FILE *file = fopen("buffered.txt", "a");
+  printf("%ld ", ftell(file));
+  fclose(file);
+}
+
+static void buffers(void) {
+  FILE *file = fopen("buffered.txt", "w");
+  fputs("abc", file), show_size();
+  printf("%ld ", ftell(file));
+  fflush(NULL), show_size();
+  for (int count = 0; count < 500; count++)
+    fputs("0123456789", file);
+  show_size(), fclose(file), show_size();
+  for (int mode = 0; mode < 3; mode++) {
+    file = fopen("buffered.txt", "a+");
+    setvbuf(file, NULL, mode, 0);
+    printf("%ld ", ftell(file));
+    fputs("one\ntwo", file), show_size();
+    printf("%ld ", ftell(file));
+    fclose(file);
+  }
+  file = fopen("buffered.txt", "r");
+  int written = fputc('x', file);
+  printf("%d %d %d\n", written, ferror(file), errno);
+  fclose(file), remove("buffered.txt");
+  write(1, "overtakes\n", 10);
+}
+
 struct Large {
   long numbers[3];
 };
@@ -117,7 +156,7 @@ static void farewell(void) { puts("farewell"); }
 [[gnu::constructor]] static void greet(void) { atexit(farewell); }
 
 int main(void) {
-  formats(), numbers(), strings(), files();
+  formats(), numbers(), strings(), files(), buffers();
   variadic("%d %g %s\n", (struct Large){{1, 2, 3}}, 0.25L, 4, 5.5, "six");
   switch (setjmp(place)) {
   case 0:

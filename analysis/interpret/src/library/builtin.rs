@@ -3,7 +3,7 @@
 use ir::{FloatKind, System};
 use itertools::Itertools;
 
-use super::{Effect, Library, characters, descriptors, exceptions, heap, math, numbers};
+use super::{Effect, Library, buffering, characters, descriptors, exceptions, heap, math, numbers};
 use super::{printing, process, scanning, sorting, streams, strings, system};
 use crate::fault::{Fallible, FaultKind};
 use crate::program::Program;
@@ -15,11 +15,12 @@ pub(super) type Run = fn(&mut Library) -> Fallible<Effect>;
 /// Names that are parted by spaces, their signature, and what they do.
 pub(super) type Table = &'static [(&'static str, &'static str, Run)];
 
-const TABLES: [Table; 12] = [
+const TABLES: &[Table] = &[
     heap::FUNCTIONS,
     strings::FUNCTIONS,
     printing::FUNCTIONS,
     streams::FUNCTIONS,
+    buffering::FUNCTIONS,
     scanning::FUNCTIONS,
     numbers::FUNCTIONS,
     characters::FUNCTIONS,

@@ -2,10 +2,11 @@
 
 use std::cmp::Ordering;
 
-use ir::{FloatError, FloatKind};
+use ir::{FloatClass, FloatError, FloatKind};
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
+use super::numbers::parse_integer;
 use crate::semantics::float;
 
 /// A magnitude: the significand times two to the power of the exponent.
@@ -112,10 +113,16 @@ pub(super) fn parse(kind: FloatKind, text: &[u8]) -> Option<Parsed> {
     let signed = |magnitude: f64| if text[0] == b'-' { -magnitude } else { magnitude };
     let of_double =
         |value: f64| float::convert(FloatKind::Double, kind, signed(value).to_bits().into());
-    for (word, value) in [("infinity", f64::INFINITY), ("inf", f64::INFINITY), ("nan", f64::NAN)] {
+    let sign = if text.starts_with(b"-") { "-" } else { "" };
+    if let Some(rest) = text[start..].strip_prefix(b"nan") {
+        let (payload, length) = nan_payload(rest).unwrap_or_default();
+        let bits = kind.parse(&format!("{sign}nan({payload:#x})")).ok()?;
+        return Some(Parsed { bits, length: start + "nan".len() + length, is_out_of_range: false });
+    }
+    for word in ["infinity", "inf"] {
         if text[start..].starts_with(word.as_bytes()) {
             return Some(Parsed {
-                bits: of_double(value),
+                bits: of_double(f64::INFINITY),
                 length: start + word.len(),
                 is_out_of_range: false,
             });
@@ -125,15 +132,27 @@ pub(super) fn parse(kind: FloatKind, text: &[u8]) -> Option<Parsed> {
         text[start..].strip_prefix(b"0x").and_then(|rest| Numeral::read(rest, 16, b'p'));
     let (prefix, mark) = if hexadecimal.is_some() { ("0x", 'p') } else { ("", 'e') };
     let numeral = hexadecimal.or_else(|| Numeral::read(&text[start..], 10, b'e'))?;
-    let sign = if text[0] == b'-' { "-" } else { "" };
     let literal =
         format!("{sign}{prefix}0{}.{}0{mark}{}", numeral.whole, numeral.fraction, numeral.exponent);
     let (bits, is_out_of_range) = match kind.parse(&literal) {
-        Ok(bits) => (bits, false),
+        Ok(bits) => {
+            use FloatClass::{NegativeSubnormal, PositiveSubnormal};
+            let is_tiny = matches!(float::class(kind, bits), NegativeSubnormal | PositiveSubnormal);
+            (bits, is_tiny && float::underflows(kind, &literal))
+        }
         Err(FloatError::Overflow) => (of_double(f64::INFINITY), true),
         Err(_) => (of_double(0.0), true),
     };
     Some(Parsed { bits, length: start + prefix.len() + numeral.length, is_out_of_range })
+}
+
+/// The payload in the parentheses after `nan`, which is zero unless it is a number, and their length.
+fn nan_payload(text: &[u8]) -> Option<(u64, usize)> {
+    let rest = text.strip_prefix(b"(")?;
+    let end = rest.iter().position(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_')?;
+    let number = parse_integer(&rest[..end], 0).filter(|&(_, length)| length == end);
+    let payload = number.map_or(0, |(number, _)| number.try_into().unwrap_or(u64::MAX));
+    (rest[end] == b')').then_some((payload, end + 2))
 }
 
 struct Numeral<'a> {

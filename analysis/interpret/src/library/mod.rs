@@ -2,6 +2,7 @@
 //!
 //! Each function reaches memory through the same checks as an instruction does.
 
+mod buffering;
 mod builtin;
 mod characters;
 mod descriptors;
@@ -42,6 +43,8 @@ pub(crate) struct State {
     statics: FxHashMap<Vec<u8>, Pointer>,
     /// The open streams, by the address of their `FILE`.
     streams: FxHashMap<u64, streams::Stream>,
+    /// Whether standard output is flushed after each line.
+    is_interactive: bool,
     /// The functions that `exit` calls, last first, each with its argument.
     handlers: Vec<(Pointer, Pointer)>,
     exceptions: exceptions::Exceptions,
@@ -103,6 +106,10 @@ pub(crate) enum Continuation {
 }
 
 impl State {
+    pub fn new(is_interactive: bool) -> Self {
+        Self { is_interactive, ..Self::default() }
+    }
+
     /// The addresses that only the library may still hold.
     pub fn roots(&self) -> impl Iterator<Item = u64> {
         let handlers = self.handlers.iter().map(|(_, argument)| argument);
@@ -140,10 +147,10 @@ impl Library<'_> {
             continuation => (continuation, Value::Void),
         };
         match continuation {
-            Continuation::Finish => Ok(Effect::Finish(Outcome::Returned(result))),
+            Continuation::Finish => self.finish(Outcome::Returned(result)),
             Continuation::Start(start) => self.start(start),
             Continuation::Entry { is_main } => self.end_entry(is_main, result),
-            Continuation::Exit(outcome) => Ok(self.exit(outcome)),
+            Continuation::Exit(outcome) => self.exit(outcome),
             Continuation::Sort(sort) => self.sort(sort, &result),
             Continuation::Search(search) => self.search(search, &result),
             Continuation::FreeException(object) => self.free_exception(object),

@@ -124,7 +124,12 @@ impl Library<'_> {
 
     fn read_float(&mut self) -> Fallible<Effect> {
         let kind = self.call.and_then(|call| call.interface.signature.result.float());
-        let (start, text) = self.numeral()?;
+        let (start, mut text) = self.numeral()?;
+        if text.to_ascii_lowercase().ends_with(b"nan") {
+            let ends = |byte: u8| !byte.is_ascii_alphanumeric() && !b"+-(_".contains(&byte);
+            let length = self.memory.read_until(start, u64::MAX, ends)?.len();
+            text = self.memory.read(start, length as u64 + 1)?.to_vec();
+        }
         let parsed = float_text::parse(kind.unwrap_or(FloatKind::Double), &text);
         self.report_end(start, parsed.as_ref().map(|parsed| parsed.length))?;
         if parsed.as_ref().is_some_and(|parsed| parsed.is_out_of_range) {

@@ -8,7 +8,7 @@ use crate::memory::ObjectKind;
 use crate::value::{Pointer, Value};
 
 pub(super) const FUNCTIONS: Table = &[
-    ("exit", "v:i", |it| Ok(it.exit(Outcome::Exited(it.signed(0) as i32)))),
+    ("exit", "v:i", |it| it.exit(Outcome::Exited(it.signed(0) as i32))),
     ("_exit _Exit quick_exit", "v:i", |it| {
         Ok(Effect::Finish(Outcome::Exited(it.signed(0) as i32)))
     }),
@@ -118,21 +118,22 @@ impl Library<'_> {
 
     pub(super) fn end_entry(&mut self, is_main: bool, result: Value) -> Fallible<Effect> {
         if !is_main {
-            return Ok(self.exit(Outcome::Returned(result)));
+            return self.exit(Outcome::Returned(result));
         }
         require_defined(&result, "the status that `main` returns")?;
-        Ok(self.exit(Outcome::Exited(result.low_bits() as i32)))
+        self.exit(Outcome::Exited(result.low_bits() as i32))
     }
 
-    pub(super) fn exit(&mut self, outcome: Outcome) -> Effect {
-        match self.state.handlers.pop() {
-            Some((function, argument)) => Effect::Call {
-                function,
-                arguments: vec![argument.into()],
-                then: Continuation::Exit(outcome),
-            },
-            None => Effect::Finish(outcome),
-        }
+    pub(super) fn exit(&mut self, outcome: Outcome) -> Fallible<Effect> {
+        let Some((function, argument)) = self.state.handlers.pop() else {
+            return self.finish(outcome);
+        };
+        let (arguments, then) = (vec![argument.into()], Continuation::Exit(outcome));
+        Ok(Effect::Call { function, arguments, then })
+    }
+
+    pub(super) fn finish(&mut self, outcome: Outcome) -> Fallible<Effect> {
+        self.flush_all().map(|_| Effect::Finish(outcome))
     }
 
     fn register(&mut self, argument: Pointer) -> Fallible<Effect> {

@@ -1,8 +1,9 @@
-//! `<stdio.h>`, but for its formats. Output goes to the host at once, so nothing is lost in a crash.
+//! `<stdio.h>`, but for its formats and the buffering of its output.
 
 use std::collections::VecDeque;
 use std::io::SeekFrom;
 
+use super::buffering::Buffering;
 use super::builtin::Table;
 use super::strings::error_text;
 use super::{EINVAL, Effect, Library};
@@ -66,29 +67,31 @@ pub(super) const FUNCTIONS: Table = &[
         it.memory.write(it.pointer(0), &bytes)?;
         it.number((bytes.len() as u64).checked_div(it.unsigned(1)).unwrap_or(0))
     }),
-    ("fopen fopen64", "p:pp", |it| it.open_named().and_then(|file| it.new_stream(file))),
+    ("fopen fopen64", "p:pp", |it| it.open_named().and_then(|opened| it.new_stream(opened))),
     ("tmpfile tmpfile64", "p:", |it| {
-        it.system_number(SystemCall::OpenTemporary).and_then(|file| it.new_stream(file))
+        let file = it.system_number(SystemCall::OpenTemporary)?;
+        it.new_stream(file.map(|file| Stream::new(file, true)))
     }),
-    ("fdopen", "p:ip", |it| it.new_stream(Some(it.unsigned(0)))),
+    ("fdopen", "p:ip", |it| {
+        let opened = it.open_mode()?.map(|mode| it.stream_on(it.unsigned(0), mode));
+        it.new_stream(opened)
+    }),
     ("freopen freopen64", "p:ppp", |it| {
         let stream = it.stream(2)?;
+        it.flush(stream)?;
         it.system(SystemCall::Close(it.state.streams[&stream].file))?;
-        let Some(file) = it.open_named()? else { return Ok(Pointer::NULL.into()) };
-        it.state.streams.insert(stream, Stream::new(file));
+        let Some(opened) = it.open_named()? else { return Ok(Pointer::NULL.into()) };
+        it.state.streams.insert(stream, opened);
         Ok(it.pointer(2).into())
     }),
     ("fclose", "i:p", |it| {
         let stream = it.stream(0)?;
+        let is_written = it.flush(stream)?;
         let file = it.state.streams.remove(&stream).map_or(-1, |stream| stream.file);
         it.memory.free(it.pointer(0), Allocator::Stream, it.site)?;
-        it.forward(SystemCall::Close(file))
+        let is_closed = it.system(SystemCall::Close(file))?.is_some();
+        it.number(if is_written && is_closed { 0 } else { EOF })
     }),
-    ("fflush", "i:p", |it| {
-        if it.pointer(0).is_null() { it.number(0) } else { it.stream(0).and_then(|_| it.number(0)) }
-    }),
-    ("setvbuf", "i:ppiz", |it| it.stream(0).and_then(|_| it.number(0))),
-    ("setbuf", "v:pp", |it| it.stream(0).map(|_| ().into())),
     ("flockfile funlockfile", "v:p", |it| it.stream(0).map(|_| ().into())),
     ("fileno", "i:p", |it| it.number(it.state.streams[&it.stream(0)?].file)),
     ("feof", "i:p", |it| it.number(it.state.streams[&it.stream(0)?].is_at_end)),
@@ -111,16 +114,21 @@ pub(super) const FUNCTIONS: Table = &[
 
 #[derive(Clone, Default)]
 pub(super) struct Stream {
-    file: i32,
+    pub file: i32,
     /// What has been read from the file and not yet by the program.
-    unread: VecDeque<u8>,
+    pub unread: VecDeque<u8>,
+    /// What has been written by the program and not yet to the file.
+    pub unwritten: Vec<u8>,
+    pub buffering: Buffering,
+    pub is_writable: bool,
+    is_appending: bool,
     is_at_end: bool,
-    has_failed: bool,
+    pub has_failed: bool,
 }
 
 impl Stream {
-    fn new(file: u64) -> Self {
-        Self { file: file as i32, ..Self::default() }
+    fn new(file: u64, is_writable: bool) -> Self {
+        Self { file: file as i32, is_writable, ..Self::default() }
     }
 }
 
@@ -141,24 +149,30 @@ impl Library<'_> {
             return Ok(known);
         }
         let site = std::mem::replace(&mut self.site, crate::memory::site(crate::Location::OUTSIDE));
-        let object = self.add_stream(file.into())?;
+        let buffering = match file {
+            1 if self.state.is_interactive => Buffering::Line,
+            2 => Buffering::None,
+            _ => Buffering::default(),
+        };
+        let object =
+            self.add_stream(Stream { buffering, ..Stream::new(file.into(), file != 0) })?;
         self.site = site;
         self.state.statics.insert(vec![file], object);
         Ok(object)
     }
 
-    fn add_stream(&mut self, file: u64) -> Fallible<Pointer> {
+    fn add_stream(&mut self, stream: Stream) -> Fallible<Pointer> {
         let object = self.heap_object(Allocator::Stream, [FILE_SIZE, 1], true)?;
-        self.state.streams.insert(object.address, Stream::new(file));
+        self.state.streams.insert(object.address, stream);
         Ok(object)
     }
 
-    fn new_stream(&mut self, file: Option<u64>) -> Fallible<Effect> {
-        file.map_or(Ok(Pointer::NULL), |file| self.add_stream(file)).map(Effect::from)
+    fn new_stream(&mut self, opened: Option<Stream>) -> Fallible<Effect> {
+        opened.map_or(Ok(Pointer::NULL), |stream| self.add_stream(stream)).map(Effect::from)
     }
 
     /// The open stream that an argument is.
-    fn stream(&self, argument: usize) -> Fallible<u64> {
+    pub(super) fn stream(&self, argument: usize) -> Fallible<u64> {
         self.open_stream(self.pointer(argument))
     }
 
@@ -187,22 +201,37 @@ impl Library<'_> {
         self.open_stream(object)
     }
 
-    fn stream_mut(&mut self, stream: u64) -> &mut Stream {
-        self.state.streams.entry(stream).or_insert_with(|| Stream::new(u64::MAX))
+    pub(super) fn stream_mut(&mut self, stream: u64) -> &mut Stream {
+        self.state.streams.entry(stream).or_insert_with(|| Stream::new(u64::MAX, false))
     }
 
-    fn open_named(&mut self) -> Fallible<Option<u64>> {
-        let (path, letters) = (self.string(0)?, self.string(1)?);
+    /// The mode that the second argument spells.
+    fn open_mode(&mut self) -> Fallible<Option<OpenMode>> {
+        let letters = self.string(1)?;
         let (is_both, exclusive) = (letters.contains(&b'+'), letters.contains(&b'x'));
         let writing =
             OpenMode { read: is_both, write: true, create: true, exclusive, ..OpenMode::default() };
-        let mode = match letters.first() {
-            Some(b'r') => OpenMode { read: true, write: is_both, ..OpenMode::default() },
-            Some(b'w') => OpenMode { truncate: true, ..writing },
-            Some(b'a') => OpenMode { append: true, ..writing },
-            _ => return self.set_errno(EINVAL).map(|()| None),
-        };
-        self.system_number(SystemCall::Open(&path, mode))
+        Ok(match letters.first() {
+            Some(b'r') => Some(OpenMode { read: true, write: is_both, ..OpenMode::default() }),
+            Some(b'w') => Some(OpenMode { truncate: true, ..writing }),
+            Some(b'a') => Some(OpenMode { append: true, ..writing }),
+            _ => self.set_errno(EINVAL).map(|()| None)?,
+        })
+    }
+
+    fn open_named(&mut self) -> Fallible<Option<Stream>> {
+        let path = self.string(0)?;
+        let Some(mode) = self.open_mode()? else { return Ok(None) };
+        let file = self.system_number(SystemCall::Open(&path, mode))?;
+        Ok(file.map(|file| self.stream_on(file, mode)))
+    }
+
+    fn stream_on(&mut self, file: u64, mode: OpenMode) -> Stream {
+        if mode.append && !mode.read {
+            // A pipe has no end to go to, which is no error.
+            self.host.system(SystemCall::Seek(file as i32, SeekFrom::End(0)));
+        }
+        Stream { is_appending: mode.append, ..Stream::new(file, mode.write) }
     }
 
     /// Bytes to be written to a file. Writing a struct's padding is common and harmless, so those
@@ -213,17 +242,6 @@ impl Library<'_> {
         }
         let bits = |byte| if let crate::Byte::Bits { bits, .. } = byte { bits } else { 0 };
         Ok(self.memory.bytes(from, size).into_iter().map(bits).collect())
-    }
-
-    /// Writes to a stream, and says whether that worked.
-    pub(super) fn put(&mut self, stream: u64, bytes: &[u8]) -> Fallible<bool> {
-        if !self.stream_mut(stream).unread.is_empty() {
-            self.seek(stream, SeekFrom::Current(0))?;
-        }
-        let file = self.stream_mut(stream).file;
-        let is_written = self.system(SystemCall::Write(file, bytes))?.is_some();
-        self.stream_mut(stream).has_failed |= !is_written;
-        Ok(is_written)
     }
 
     fn put_and_return(&mut self, stream: u64, bytes: &[u8], result: i64) -> Fallible<Effect> {
@@ -239,6 +257,7 @@ impl Library<'_> {
     pub(super) fn get(&mut self, stream: u64) -> Fallible<Option<u8>> {
         let Stream { file, ref unread, is_at_end, .. } = *self.stream_mut(stream);
         if unread.is_empty() && !is_at_end {
+            self.flush(stream)?;
             let bytes = self.system_bytes(SystemCall::Read(file, READ_SIZE))?;
             let stream = self.stream_mut(stream);
             stream.has_failed |= bytes.is_none();
@@ -287,7 +306,10 @@ impl Library<'_> {
         self.number(if line.is_empty() { EOF.into() } else { line.len() as i64 })
     }
 
-    fn seek(&mut self, stream: u64, position: SeekFrom) -> Fallible<Option<u64>> {
+    pub(super) fn seek(&mut self, stream: u64, position: SeekFrom) -> Fallible<Option<u64>> {
+        if !self.flush(stream)? {
+            return Ok(None);
+        }
         let Stream { file, ref unread, .. } = *self.stream_mut(stream);
         let position = match position {
             SeekFrom::Current(offset) => {
@@ -313,8 +335,10 @@ impl Library<'_> {
 
     fn tell(&mut self) -> Fallible<Effect> {
         let stream = &self.state.streams[&self.stream(0)?];
-        let (file, unread) = (stream.file, stream.unread.len() as i64);
-        let reached = self.system_number(SystemCall::Seek(file, SeekFrom::Current(0)))?;
-        self.number(reached.map_or(-1, |reached| reached as i64 - unread))
+        let ahead = stream.unwritten.len() as i64 - stream.unread.len() as i64;
+        let is_at_end = stream.is_appending && !stream.unwritten.is_empty();
+        let start = if is_at_end { SeekFrom::End(0) } else { SeekFrom::Current(0) };
+        let reached = self.system_number(SystemCall::Seek(stream.file, start))?;
+        self.number(reached.map_or(-1, |reached| reached as i64 + ahead))
     }
 }

@@ -31,11 +31,19 @@ pub struct Options {
     pub memory_limit: u64,
     /// Without the C library, a variable that is only declared is merely uninitialized.
     pub has_library: bool,
+    /// Flushes standard output after each line, as on a terminal.
+    pub is_interactive: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { trace: false, stack_limit: 8 << 20, memory_limit: 1 << 30, has_library: true }
+        Self {
+            trace: false,
+            stack_limit: 8 << 20,
+            memory_limit: 1 << 30,
+            has_library: true,
+            is_interactive: false,
+        }
     }
 }
 
@@ -104,7 +112,7 @@ impl<'p> Machine<'p> {
             registers: Vec::new(),
             areas: Vec::new(),
             earlier: Default::default(),
-            library: library::State::default(),
+            library: library::State::new(options.is_interactive),
             builtins: FxHashMap::default(),
             running: Vec::new(),
             landing: Value::Void,
@@ -146,8 +154,15 @@ impl<'p> Machine<'p> {
         if let Err(mut fault) = self.advance(host, self.steps.saturating_add(steps)) {
             fault.stack = self.stack().collect();
             self.outcome = Some(fault.into());
+            self.flush_printed(host);
         }
         self.outcome.clone().unwrap_or(Outcome::Paused)
+    }
+
+    /// Gives the host what waits in the buffers of standard output and error, for a run that is
+    /// given up.
+    pub fn flush_printed(&mut self, host: &mut dyn Host) {
+        self.library(host, &[], None).flush_printed();
     }
 
     fn advance(&mut self, host: &mut dyn Host, end: u64) -> Fallible<()> {

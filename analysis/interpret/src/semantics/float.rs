@@ -6,7 +6,9 @@ use ir::{Flag, Flags, FloatClass, FloatKind, FloatPredicate};
 use num_traits::{One, ToPrimitive};
 use rustc_apfloat::{Float, Round};
 
-pub(crate) use super::float_formats::{class, convert, decompose, is_nan, is_negative, show};
+pub(crate) use super::float_formats::{
+    class, convert, decompose, is_nan, is_negative, show, underflows,
+};
 use super::float_formats::{default_nan, negate, order, square_root, to_integer, with_format};
 use super::{Context, Exact, Failure, Lane};
 use crate::host::ChoiceKind;

@@ -6,7 +6,7 @@ use ir::{FloatClass, FloatKind};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
 use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended};
-use rustc_apfloat::{Float, FloatConvert};
+use rustc_apfloat::{Float, FloatConvert, Round, Status};
 
 /// Evaluates `$body` with `$format` as the type of `rustc_apfloat` for a [`FloatKind`].
 macro_rules! with_format {
@@ -160,6 +160,12 @@ pub(super) fn negate(kind: FloatKind, bits: u128) -> u128 {
 
 pub(super) fn default_nan(kind: FloatKind) -> u128 {
     with_format!(kind, F => F::NAN.to_bits())
+}
+
+/// Whether a literal is too small for a normal number, and must be rounded.
+pub(crate) fn underflows(kind: FloatKind, literal: &str) -> bool {
+    with_format!(kind, F => F::from_str_r(literal, Round::NearestTiesToEven)
+        .is_ok_and(|read| read.status.contains(Status::UNDERFLOW)))
 }
 
 pub(crate) fn is_nan(kind: FloatKind, bits: u128) -> bool {

@@ -147,6 +147,7 @@ impl CheckFlags {
         let (default, bytes) = (Options::default(), |mebibytes| u64::from(mebibytes) << 20);
         Options {
             trace: self.trace,
+            is_interactive: self.trace || std::io::IsTerminal::is_terminal(&std::io::stdout()),
             stack_limit: self.stack_limit.map_or(default.stack_limit, bytes),
             memory_limit: self.memory_limit.map_or(default.memory_limit, bytes),
             ..default
