@@ -7,7 +7,7 @@ use super::{Frame, Machine, matching};
 use crate::fault::{Fallible, Fault, FaultKind, require_defined};
 use crate::host::Host;
 use crate::library::{Continuation, Effect};
-use crate::memory::{Term, Terms};
+use crate::memory::{PromiseMark, Term, Terms};
 use crate::program::SymbolId;
 use crate::program::code::{Call, Callee, Code, Interface};
 use crate::semantics::float;
@@ -17,6 +17,16 @@ use crate::variadic::{Argument, ListFormat};
 
 pub(super) fn broken(message: &str, at: Location) -> Box<Fault> {
     FaultKind::BrokenPromise.fault(message).note(at, "the promise is made here")
+}
+
+fn check_returned(result: &Value, argument: &Value, promised: Location) -> Fallible<()> {
+    if let (Value::List(results), Value::List(arguments)) = (result, argument) {
+        let mut pairs = results.iter().zip(arguments.iter());
+        return pairs.try_for_each(|(result, argument)| check_returned(result, argument, promised));
+    } else if result.is_defined() && argument.is_defined() && result.compare(argument).is_ne() {
+        return Err(broken("the result is not the argument that is `returned`", promised));
+    }
+    Ok(())
 }
 
 impl<'p> Machine<'p> {
@@ -45,14 +55,16 @@ impl<'p> Machine<'p> {
                 return self.finish_call(value, host);
             }
             Callee::Intrinsic(intrinsic) => {
-                let arguments: SmallVec<[_; 4]> = self.registers.drain(base..).collect();
+                let mut arguments: SmallVec<[_; 4]> = self.registers.drain(base..).collect();
+                let mark = self.make_promises(call, &mut arguments);
                 let value = self.intrinsic(intrinsic, call, &arguments)?;
+                self.memory.release(mark, true);
                 return self.finish_call(value, host);
             }
         };
         if !self.program.is_defined(symbol) {
-            let arguments: SmallVec<[_; 4]> = self.registers.drain(base..).collect();
-            return self.call_declared(symbol, call, &arguments, host);
+            let mut arguments: SmallVec<[_; 4]> = self.registers.drain(base..).collect();
+            return self.call_declared(symbol, call, &mut arguments, host);
         }
         let code = self.program.code(symbol)?;
         if call.matched.get() != Some(symbol) {
@@ -60,6 +72,22 @@ impl<'p> Machine<'p> {
             call.matched.set(Some(symbol));
         }
         self.enter(code, base, Some(call), None)
+    }
+
+    /// Holds an intrinsic or a function of the library to the call's promises about memory, until
+    /// the mark is released.
+    #[inline]
+    pub(super) fn make_promises(&mut self, call: &Call, arguments: &mut [Value]) -> PromiseMark {
+        let (mark, at) = (self.memory.promise_mark(), self.memory.at);
+        for (index, terms) in &call.lent {
+            if let Value::Pointer(pointer) = &mut arguments[*index] {
+                *pointer = self.memory.grant(*pointer, terms.clone(), (at, *index));
+            }
+        }
+        if let Some(effects) = call.interface.contract.effects() {
+            self.memory.promise_effects(at, effects, arguments);
+        }
+        mark
     }
 
     pub(super) fn function_at(&self, pointer: Pointer) -> Fallible<SymbolId> {
@@ -293,14 +321,8 @@ impl<'p> Machine<'p> {
             (at, &"the result"),
             &self.memory,
         )?;
-        if interface.has_promises
-            && let Some(index) = interface.arguments.iter().position(|it| it.is_returned)
-            && let argument = &self.registers[base + index]
-            && value.is_defined()
-            && argument.is_defined()
-            && value.compare(argument).is_ne()
-        {
-            return Err(broken("the result is not the argument that is `returned`", code.location));
+        if let Some(index) = interface.returned {
+            check_returned(&value, &self.registers[base + index], code.location)?;
         }
         if self.options.trace {
             host.trace(at, &Value::Void);
@@ -329,6 +351,9 @@ impl<'p> Machine<'p> {
             (at, &"the result of this call"),
             &self.memory,
         )?;
+        if let Some(index) = call.interface.returned {
+            check_returned(&value, self.get(call.arguments[index]), at)?;
+        }
         self.complete(value, call.edges.map(|[normal, _]| normal), host);
         Ok(())
     }

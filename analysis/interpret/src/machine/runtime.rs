@@ -47,7 +47,7 @@ impl<'p> Machine<'p> {
         &mut self,
         symbol: SymbolId,
         call: &Call,
-        arguments: &[Value],
+        arguments: &mut [Value],
         host: &mut dyn Host,
     ) -> Fallible<()> {
         let (name, at) = (self.program.name(symbol), self.memory.at);
@@ -55,10 +55,7 @@ impl<'p> Machine<'p> {
             Some(Reply::Return(value)) => Effect::Return(value),
             Some(Reply::Exit) => Effect::Finish(Outcome::Exited(0)),
             None => {
-                let mark = self.memory.promise_mark();
-                if let Some(effects) = call.interface.contract.effects() {
-                    self.memory.promise_effects(at, effects, arguments);
-                }
+                let mark = self.make_promises(call, arguments);
                 let effect = self.call_builtin(symbol, Some(call), arguments, host)?;
                 self.memory.release(mark, true);
                 match effect {

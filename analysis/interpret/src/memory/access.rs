@@ -87,7 +87,7 @@ impl Memory {
         access: Access,
     ) -> Fallible<Span> {
         if self.objects[span.slot].birth < self.effects_since[access as usize] {
-            self.check_effects(span.slot, access)?;
+            self.check_effects(span.slot, access, access.verb())?;
         }
         let poison = self.check_grants(pointer, span.range(size), access)?;
         Ok(Span { poison, ..span })

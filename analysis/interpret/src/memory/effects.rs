@@ -93,7 +93,7 @@ impl Memory {
         innermost.take_while(move |effects| object.birth < effects.since)
     }
 
-    pub(super) fn check_effects(&self, slot: usize, access: Access) -> Fallible<()> {
+    pub(super) fn check_effects(&self, slot: usize, access: Access, verb: &str) -> Fallible<()> {
         let object = &self.objects[slot];
         let is_argument = |effects: &Effects| {
             effects.arguments.as_ref().is_none_or(|slots| slots.contains(&(slot as u32)))
@@ -104,7 +104,7 @@ impl Memory {
                 || effects.permits(MemoryKind::Errno, access) && object.kind == ObjectKind::Errno)
         });
         let Some(effects) = broken.filter(|_| !object.is_constant) else { return Ok(()) };
-        let action = format!("this {} {}", access.verb(), object.describe());
+        let action = format!("this {verb} {}", object.describe());
         Err(object.explain(effects.broken(&action, &format!("memory({})", effects.allowed))))
     }
 
@@ -118,12 +118,15 @@ impl Memory {
         })
     }
 
-    pub(super) fn check_may_free(&self, pointer: Pointer, object: &Object) -> Fallible<()> {
+    /// Freeing an object also counts as a write to it.
+    pub(super) fn check_may_free(&self, pointer: Pointer) -> Fallible<()> {
+        let (slot, object) = (pointer.object as usize, &self.objects[pointer.object as usize]);
         // LLVM itself marks `fclose` as `nofree`.
         let is_counted = object.kind != ObjectKind::Heap(Allocator::Stream);
-        match self.effects_on(object).find(|effects| !effects.may_free && is_counted) {
-            Some(effects) => Err(object.explain(effects.broken("this frees an object", "nofree"))),
-            None => self.grants.check_free(pointer),
+        if let Some(effects) = self.effects_on(object).find(|it| !it.may_free && is_counted) {
+            return Err(object.explain(effects.broken("this frees an object", "nofree")));
         }
+        self.check_effects(slot, Access::Write, "frees")?;
+        self.grants.check_free(pointer)
     }
 }

@@ -96,6 +96,15 @@ impl Terms {
         self.set.is_empty() && self.initializes.is_none()
     }
 
+    /// The terms that limit the call's own accesses, and leave nothing behind when it ends.
+    pub fn on_accesses(&self) -> Self {
+        use Term::*;
+        Self {
+            set: self.set & (NoAlias | ReadOnly | ReadNone | WriteOnly | NoFree),
+            initializes: None,
+        }
+    }
+
     fn watches(&self) -> bool {
         !self.set.is_disjoint(WATCHING) || self.initializes.is_some()
     }
@@ -173,7 +182,8 @@ impl Grants {
 
     pub fn check_free(&self, pointer: Pointer) -> Fallible<()> {
         let running = self.running(pointer, Access::Write)?;
-        running.map_or(Ok(()), |grant| self.forbid(grant, Term::NoFree.into(), "frees memory"))
+        let forbidding = Term::NoFree | Term::ReadOnly | Term::ReadNone;
+        running.map_or(Ok(()), |grant| self.forbid(grant, forbidding, "frees memory"))
     }
 
     /// A `noalias` grant that ran at both accesses, and that just one of them is based on.

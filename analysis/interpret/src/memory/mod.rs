@@ -266,7 +266,7 @@ impl Memory {
                 format!("from {}, as if it were from {}", own.name(), allocator.name())
             }
             ObjectKind::Heap(_) if offset != 0 => format!("by a pointer to its offset {offset}"),
-            ObjectKind::Heap(_) => return self.check_may_free(pointer, object).map(|()| object),
+            ObjectKind::Heap(_) => return Ok(object),
             _ => format!("that is not from {}", allocator.name()),
         };
         Err(object.explain(invalid(format!("this frees {} {problem}", object.describe()))))
@@ -274,6 +274,7 @@ impl Memory {
 
     pub(crate) fn free(&mut self, pointer: Pointer, from: Allocator, at: Site) -> Fallible<()> {
         let address = self.freeable(pointer, from)?.address;
+        self.check_may_free(self.resolve(pointer))?;
         let slot = self.addresses.remove(&address).expect("a living object has its address");
         let object = &mut self.objects[slot as usize];
         (object.state, object.ended) = (State::Dead, at);

@@ -9,6 +9,7 @@ use super::code::{Action, Assumption, Call, Callee, Interface, Intrinsic, LaneAd
 use super::decode::Decoder;
 use super::promises::{Contract, Promises};
 use crate::fault::{Fallible, not_modelled};
+use crate::memory::Terms;
 use crate::semantics::{Computation, Operator, intrinsics};
 use crate::shape::Shape;
 
@@ -44,7 +45,10 @@ impl<'a> Decoder<'a> {
         let labels: Vec<_> = instruction.targets().collect();
         let edges =
             labels.as_array().map(|labels| labels.map(|it| self.edge(instruction.block, it)));
-        let is_bare = edges.is_none() && !interface.has_promises && interface.result.is_empty();
+        let is_bare = edges.is_none()
+            && !interface.has_promises
+            && interface.result.is_empty()
+            && !interface.contract.is_noreturn;
         let candidates = instruction.attachment(AttachmentKind::Callees).map(|list| {
             scope.attached(list).iter().map(|function| scope.constant(function, self.at)).collect()
         });
@@ -66,9 +70,20 @@ impl<'a> Decoder<'a> {
                 edges,
                 forwards_variadic_arguments: call.forwards_variadic_arguments,
                 candidates: candidates.transpose()?,
+                lent: self.lent(call)?,
                 matched: Cell::new(None),
             }),
         })
+    }
+
+    /// The declaration's attributes are left out: every `strlen` has them, and would pay for them.
+    fn lent(&self, call: &'a ir::Call) -> Fallible<Box<[(usize, Terms)]>> {
+        let mut lent = Vec::new();
+        for (index, argument) in call.arguments.iter().enumerate() {
+            let terms = self.scope.promises(argument.attributes.iter())?.terms.on_accesses();
+            lent.extend((!terms.is_empty()).then_some((index, terms)));
+        }
+        Ok(lent.into())
     }
 
     /// Whether linking has left the name a function, and not an alias, a variable or null.
@@ -108,6 +123,7 @@ impl<'a> Decoder<'a> {
             signature: scope.signature(&call.signature)?,
             convention: call.convention,
             has_promises: !arguments.iter().all(Promises::is_empty),
+            returned: arguments.iter().position(|it| it.is_returned),
             arguments,
             result: scope.attached_promises(result, instruction, self.at)?,
             contract: Contract::of(scope.attributes(&call.attributes).chain(declared)),

@@ -12,6 +12,7 @@ use super::aliasing::Aliasing;
 use super::promises::{Contract, Promises};
 use super::shortcuts::Shortcut;
 use crate::fault::Fault;
+use crate::memory::Terms;
 use crate::semantics::Computation;
 use crate::shape::Shape;
 use crate::value::{Location, Value};
@@ -39,6 +40,8 @@ pub(crate) struct Interface {
     pub contract: Contract,
     /// Whether any argument has a promise.
     pub has_promises: bool,
+    /// The argument that is `returned`.
+    pub returned: Option<usize>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -132,6 +135,8 @@ pub(crate) struct Call {
     pub forwards_variadic_arguments: bool,
     /// The functions that `!callees` lists.
     pub candidates: Option<Box<[Value]>>,
+    /// What the call itself promises about each pointer, if the callee has no body to take that on.
+    pub lent: Box<[(usize, Terms)]>,
     /// The last callee that was found to match the call.
     pub matched: Cell<Option<SymbolId>>,
 }

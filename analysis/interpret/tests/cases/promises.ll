@@ -368,3 +368,71 @@ define i32 @main() {
   ret i32 %r
 }
 @cell = global i32 1
+
+;--- memory on a call of an intrinsic
+define void @main() {
+  %p = alloca [8 x i8]
+  call void @llvm.memset(ptr %p, i8 0, i64 4, i1 0) memory(argmem: write)
+  call void @llvm.memset(ptr %p, i8 0, i64 4, i1 0) memory(none) ; stops: broken-promise memory
+  ret void
+}
+
+;--- readonly on a call of an intrinsic
+define void @main() {
+  %p = alloca [8 x i8]
+  call void @llvm.memmove(ptr %p, ptr readonly %p, i64 4, i1 0)
+  call void @llvm.memmove(ptr readonly %p, ptr %p, i64 4, i1 0) ; stops: broken-promise readonly
+  ret void
+}
+
+;--- readnone on a call of the library
+define void @main() {
+  %p = alloca i8
+  store i8 0, ptr %p
+  call i64 @strlen(ptr readonly %p) memory(argmem: read)
+  call i64 @strlen(ptr readnone %p) ; stops: broken-promise readnone
+  ret void
+}
+declare i64 @strlen(ptr)
+
+;--- returned on a call of an intrinsic
+define void @main() {
+  call i8 @llvm.smax.i8(i8 returned 1, i8 0)
+  call <2 x i8> @llvm.smax.v2i8(<2 x i8> returned <i8 1, i8 -1>, <2 x i8> zeroinitializer) ; stops: broken-promise returned
+  ret void
+}
+
+;--- noreturn on a call of an intrinsic
+define void @main() {
+  call i8 @llvm.smax.i8(i8 1, i8 0) noreturn ; stops: broken-promise noreturn
+  ret void
+}
+
+;--- nofree on a call of free
+define void @main() {
+  %p = call ptr @malloc(i64 4)
+  call i64 @malloc_usable_size(ptr %p) nofree
+  call void @free(ptr %p) nofree ; stops: broken-promise nofree
+  ret void
+}
+declare ptr @malloc(i64)
+declare void @free(ptr)
+declare i64 @malloc_usable_size(ptr)
+
+;--- freeing is a write
+define void @main() {
+  %p = call ptr @malloc(i64 4)
+  call void @free(ptr %p) memory(read) ; stops: broken-promise frees memory
+  ret void
+}
+declare ptr @malloc(i64)
+declare void @free(ptr)
+
+;--- freeing through a readonly argument
+define void @main() {
+  %p = call ptr @malloc(i64 4)
+  call void @free(ptr readonly %p) ; stops: broken-promise frees readonly
+  ret void
+}
+declare ptr @malloc(i64)
+declare void @free(ptr)
