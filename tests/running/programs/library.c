@@ -141,6 +141,23 @@ static void variadic(const char *format, ...) {
   va_end(list), va_end(copy);
 }
 
+struct Pair {
+  long first, second;
+};
+
+// Takes more arguments of each class than there are registers.
+static void crowded(struct Large large, double scale, int count, ...) {
+  va_list list;
+  va_start(list, count);
+  while (count--) {
+    struct Pair pair = va_arg(list, struct Pair);
+    printf("%ld %g ", pair.second, scale * va_arg(list, double));
+  }
+  printf("%d ", (int)(va_arg(list, __int128) >> 64));
+  vprintf("%d %g %g %g %g %g %d\n", list);
+  va_end(list);
+}
+
 static jmp_buf place;
 
 static void descend(int depth) {
@@ -158,6 +175,9 @@ static void farewell(void) { puts("farewell"); }
 int main(void) {
   formats(), numbers(), strings(), files(), buffers();
   variadic("%d %g %s\n", (struct Large){{1, 2, 3}}, 0.25L, 4, 5.5, "six");
+  struct Pair pair = {1, 2};
+  crowded((struct Large){}, 2, 3, pair, 1.0, pair, 2.0, pair, 3.0, (__int128)7 << 64, 8, .1, .2, .3, .4, .5, 9);
+  crowded((struct Large){}, 2, 1, pair, 1.0, (__int128)7 << 64, 8, .1, .2, .3, .4, .5, 9);
   switch (setjmp(place)) {
   case 0:
     descend(0);

@@ -15,6 +15,9 @@ pub(super) type Run = fn(&mut Library) -> Fallible<Effect>;
 /// Names that are parted by spaces, their signature, and what they do.
 pub(super) type Table = &'static [(&'static str, &'static str, Run)];
 
+/// The signature of a function that stands in for one of any type.
+pub(super) const ANY_CALL: &str = "*:";
+
 const TABLES: &[Table] = &[
     heap::FUNCTIONS,
     strings::FUNCTIONS,
@@ -84,6 +87,9 @@ impl Builtin {
     }
 
     pub fn check(&self, name: &str, call: &Call, program: &Program) -> Fallible<()> {
+        if self.signature == ANY_CALL {
+            return Ok(());
+        }
         let fits = |(letter, shape): (u8, &Shape)| match (letter, &shape.kind) {
             (b'p', Kind::Pointer { .. }) | (b'v', Kind::Void) => true,
             // Every target passes a pointer as it does an integer of its size, and Rust relies on that.

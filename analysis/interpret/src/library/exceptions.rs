@@ -1,6 +1,6 @@
 //! The unwinder's interface, and the exceptions and statics of the Itanium C++ ABI.
 
-use super::builtin::Table;
+use super::builtin::{ANY_CALL, Table};
 use super::{Continuation, Effect, Library};
 use crate::fault::{Fallible, FaultKind, not_modelled};
 use crate::memory::Allocator;
@@ -65,7 +65,7 @@ pub(super) const FUNCTIONS: Table = &[
         "v:",
         |_| Err(FaultKind::Abort.fault("the program calls `std::terminate`")),
     ),
-    ("__cxa_pure_virtual", "v:", |_| {
+    ("__cxa_pure_virtual", ANY_CALL, |_| {
         Err(FaultKind::InvalidJump.fault("this calls a pure virtual function"))
     }),
     ("_ZNSt9exceptionD1Ev _ZNSt9exceptionD2Ev", "v:p", |_| Ok(().into())),

@@ -5,9 +5,10 @@ use ir::FloatKind;
 use super::builtin::{Table, width};
 use super::{Effect, Library, float_text};
 use crate::fault::{Fallible, FaultKind, not_modelled, require_defined};
+use crate::memory::check_apart;
 use crate::semantics::float;
 use crate::shape::{Kind, Shape};
-use crate::value::{Value, mask, sign_extend};
+use crate::value::{Pointer, Value, mask, sign_extend};
 use crate::variadic::ListFormat;
 
 pub(super) const FUNCTIONS: Table = &[
@@ -47,6 +48,8 @@ pub(super) struct Conversion {
 /// The arguments after a format.
 pub(super) struct Arguments {
     rest: std::vec::IntoIter<(Shape, Value)>,
+    /// The strings that have been printed, each with the number of bytes that were read.
+    strings: Vec<(Pointer, u64)>,
 }
 
 /// Takes the bytes at the start of `text` that are wanted.
@@ -159,7 +162,7 @@ impl Arguments {
         Ok((shape, value))
     }
 
-    pub fn pointer(&mut self, conversion: &str) -> Fallible<crate::Pointer> {
+    pub fn pointer(&mut self, conversion: &str) -> Fallible<Pointer> {
         Ok(self.next(conversion, "`ptr`", |kind| matches!(kind, Kind::Pointer { .. }))?.1.pointer())
     }
 
@@ -182,7 +185,7 @@ impl Library<'_> {
             let shapes = self.call.iter().flat_map(|call| call.shapes.iter().cloned());
             shapes.zip(self.arguments.iter().cloned()).skip(format + 1).collect()
         };
-        Ok(Arguments { rest: rest.into_iter() })
+        Ok(Arguments { rest: rest.into_iter(), strings: Vec::new() })
     }
 
     fn print(&mut self, stream: Option<usize>, format: usize) -> Fallible<Effect> {
@@ -192,8 +195,12 @@ impl Library<'_> {
     }
 
     fn print_to_buffer(&mut self, size: u64, format: usize) -> Fallible<Effect> {
-        let text = self.format(format)?;
-        self.write_truncated(self.pointer(0), size, &text)?;
+        let (to, mut arguments) = (self.pointer(0), self.variadic_arguments(format)?);
+        let text = self.format_with(format, &mut arguments)?;
+        self.write_truncated(to, size, &text)?;
+        for string in arguments.strings {
+            check_apart((to, size.min(text.len() as u64 + 1)), string, self.name)?;
+        }
         self.number(text.len() as u64)
     }
 
@@ -206,15 +213,20 @@ impl Library<'_> {
     }
 
     fn format(&mut self, format: usize) -> Fallible<Vec<u8>> {
-        let (mut arguments, format) = (self.variadic_arguments(format)?, self.string(format)?);
+        self.variadic_arguments(format).and_then(|mut rest| self.format_with(format, &mut rest))
+    }
+
+    fn format_with(&mut self, format: usize, arguments: &mut Arguments) -> Fallible<Vec<u8>> {
+        let (start, format) = (self.pointer(format), self.string(format)?);
+        arguments.strings.push((start, format.len() as u64 + 1));
         let (mut rest, mut output) = (&format[..], Vec::new());
         loop {
             output.extend(take(&mut rest, |&byte| byte != b'%'));
             if rest.split_off_first().is_none() {
                 return Ok(output);
             }
-            let conversion = self.conversion(&mut rest, &mut arguments)?;
-            output.extend(self.convert(&conversion, &mut arguments, output.len())?);
+            let conversion = self.conversion(&mut rest, arguments)?;
+            output.extend(self.convert(&conversion, arguments, output.len())?);
         }
     }
 
@@ -263,11 +275,10 @@ impl Library<'_> {
             (b'c', b"") => it.pad("", &[arguments.integer(text, width)? as u8], false),
             (b's', b"") => {
                 let limit = it.precision.map_or(u64::MAX, |precision| precision as u64);
-                it.pad(
-                    "",
-                    self.memory.read_until(arguments.pointer(text)?, limit, |byte| byte == 0)?,
-                    false,
-                )
+                let start = arguments.pointer(text)?;
+                let string = self.memory.read_until(start, limit, |byte| byte == 0)?;
+                arguments.strings.push((start, limit.min(string.len() as u64 + 1)));
+                it.pad("", string, false)
             }
             (b'p', _) => match arguments.pointer(text)?.address {
                 0 => it.pad("", b"(nil)", false),

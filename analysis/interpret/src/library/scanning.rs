@@ -2,12 +2,14 @@
 
 use ir::FloatKind;
 
-use super::builtin::Table;
+use super::builtin::{Table, plain_name};
 use super::characters::is_space;
 use super::numbers::parse_integer;
 use super::printing::{Arguments, Conversion, take, take_number};
 use super::{Effect, Library, float_text};
 use crate::fault::{Fallible, not_modelled};
+use crate::memory::check_apart;
+use crate::value::Pointer;
 
 pub(super) const FUNCTIONS: Table = &[
     ("scanf", "i:p.", |it| it.scan_stream(None, 0)),
@@ -25,6 +27,8 @@ struct Input {
     /// The bytes that have been looked at and not taken, last first.
     ahead: Vec<u8>,
     taken: u64,
+    /// The string that `sscanf` reads, with its size.
+    source: Option<(Pointer, u64)>,
 }
 
 impl Input {
@@ -36,13 +40,14 @@ impl Input {
 
 impl Library<'_> {
     fn scan_string(&mut self) -> Fallible<Effect> {
-        let ahead = self.string(0)?.into_iter().rev().collect();
-        self.scan(&mut Input { stream: None, ahead, taken: 0 }, 1)
+        let ahead = Vec::from_iter(self.string(0)?.into_iter().rev());
+        let source = Some((self.pointer(0), ahead.len() as u64 + 1));
+        self.scan(&mut Input { stream: None, ahead, taken: 0, source }, 1)
     }
 
     fn scan_stream(&mut self, stream: Option<usize>, format: usize) -> Fallible<Effect> {
         let stream = self.stream_or_standard(stream, 0)?;
-        let mut input = Input { stream: Some(stream), ahead: Vec::new(), taken: 0 };
+        let mut input = Input { stream: Some(stream), ahead: Vec::new(), taken: 0, source: None };
         let result = self.scan(&mut input, format);
         input.ahead.into_iter().for_each(|byte| self.push_back(stream, byte));
         result
@@ -139,7 +144,13 @@ impl Library<'_> {
         };
         match &field {
             Some(_) if it.has(b'*') => {}
-            Some(Field::Text(text)) => self.memory.write(arguments.pointer(&it.text)?, text)?,
+            Some(Field::Text(text)) => {
+                let to = arguments.pointer(&it.text)?;
+                self.memory.write(to, text)?;
+                if let Some(source) = input.source {
+                    check_apart((to, text.len() as u64), source, plain_name(self.name))?;
+                }
+            }
             Some(Field::Number(bits, size)) => {
                 self.memory.write_integer(arguments.pointer(&it.text)?, *size, *bits)?
             }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::builtin::Table;
 use super::{Effect, Library};
 use crate::fault::{Fallible, undefined_use};
-use crate::memory::check_disjoint;
+use crate::memory::{check_apart, check_disjoint};
 use crate::value::{Pointer, Value};
 
 const UNLIMITED: u64 = u64::MAX;
@@ -59,7 +59,7 @@ pub(super) const FUNCTIONS: Table = &[
     ("strncpy", "p:ppz", |it| {
         let (to, size) = (it.pointer(0), it.unsigned(2));
         let length = it.length(1, size)?;
-        check_disjoint(to, it.pointer(1), length, "`strncpy`")?;
+        check_apart((to, size), (it.pointer(1), size.min(length + 1)), it.name)?;
         it.memory.copy(to, it.pointer(1), length)?;
         it.memory.fill(to.offset(length), size - length, &Value::Bits(0)).map(|()| to.into())
     }),
@@ -200,7 +200,7 @@ impl Library<'_> {
     fn append(&mut self, offset: u64, limit: u64) -> Fallible<Pointer> {
         let (to, from, length) =
             (self.pointer(0).offset(offset), self.pointer(1), self.length(1, limit)?);
-        check_disjoint(to, from, length + 1, &format!("`{}`", self.name))?;
+        check_apart((to, length + 1), (from, limit.min(length + 1)), self.name)?;
         self.memory.check_writable(to, length + 1)?;
         self.memory.copy(to, from, length)?;
         self.memory.write(to.offset(length), &[0]).map(|()| to.offset(length))

@@ -179,7 +179,7 @@ impl<'p> Machine<'p> {
             }
         }
         if let Some(arguments) = variadic {
-            let area = self.list_format()?.lay_out(arguments, at, &mut self.memory)?;
+            let area = self.list_format()?.lay_out(arguments, interface, at, &mut self.memory)?;
             self.areas.push(area);
             self.registers.truncate(base + parameters.len());
         }

@@ -303,6 +303,20 @@ pub(crate) fn check_disjoint(
         .help("only `memmove` may copy between such ranges"))
 }
 
+/// Checks that what a function of the library writes shares no byte with what it reads.
+pub(crate) fn check_apart(
+    (to, written): (Pointer, u64),
+    (from, read): (Pointer, u64),
+    function: &str,
+) -> Fallible<()> {
+    let end = to.address.saturating_add(written).min(from.address.saturating_add(read));
+    if to.address.max(from.address) >= end {
+        return Ok(());
+    }
+    let message = format!("the source and the destination of `{function}` overlap");
+    Err(FaultKind::InvalidArgument.fault(message).help("write to another buffer"))
+}
+
 /// The fault of an access through a pointer that has no object.
 fn stray(pointer: Pointer, action: &str) -> Box<Fault> {
     const FIRST_PAGE: u64 = 4096;

@@ -10,7 +10,7 @@ mod values;
 
 use std::collections::{BTreeMap, VecDeque};
 
-pub(crate) use access::check_disjoint;
+pub(crate) use access::{check_apart, check_disjoint};
 use contents::Contents;
 pub(crate) use contents::{TypeTag, UNTYPED};
 use effects::Effects;

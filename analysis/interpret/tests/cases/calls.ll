@@ -181,3 +181,54 @@ define i32 @main() {
 }
 @format = constant [4 x i8] c"%ld\00"
 declare i32 @printf(ptr, ...)
+
+;--- a double is not in the saved general registers
+define void @main() {
+  call void (...) @first(double 1.0) ; note
+  ret void
+}
+define void @first(...) {
+  %list = alloca { i32, i32, ptr, ptr }
+  call void @llvm.va_start(ptr %list)
+  %offset = load i32, ptr %list
+  %field = getelementptr i8, ptr %list, i64 16
+  %saved = load ptr, ptr %field
+  %slot = getelementptr i8, ptr %saved, i32 %offset
+  load i32, ptr %slot, !noundef !{} ; stops: undef-use
+  ret void
+}
+
+;--- a pure virtual function has any type
+define void @main() {
+  call i32 @__cxa_pure_virtual(ptr null) ; stops: invalid-jump pure virtual
+  ret void
+}
+declare void @__cxa_pure_virtual()
+
+;--- sprintf prints its own buffer
+@text = global [8 x i8] c"abc\00\00\00\00\00"
+@format = constant [4 x i8] c"%s!\00"
+define void @main() {
+  call i32 (ptr, i64, ptr, ...) @snprintf(ptr getelementptr (i8, ptr @text, i64 4), i64 4, ptr @format, ptr @text)
+  call i32 (ptr, ptr, ...) @sprintf(ptr @text, ptr @format, ptr @text) ; stops: invalid-argument overlap
+  ret void
+}
+declare i32 @snprintf(ptr, i64, ptr, ...)
+declare i32 @sprintf(ptr, ptr, ...)
+
+;--- sscanf writes to its own input
+@text = global [4 x i8] c"abc\00"
+@format = constant [3 x i8] c"%s\00"
+define void @main() {
+  call i32 (ptr, ptr, ...) @sscanf(ptr @text, ptr @format, ptr @text) ; stops: invalid-argument overlap
+  ret void
+}
+declare i32 @sscanf(ptr, ptr, ...)
+
+;--- strcpy copies a string onto itself
+@text = global [4 x i8] c"abc\00"
+define void @main() {
+  call ptr @strcpy(ptr @text, ptr @text) ; stops: invalid-argument overlap
+  ret void
+}
+declare ptr @strcpy(ptr, ptr)

@@ -1,14 +1,19 @@
 //! Variadic arguments, laid out so that the code that front ends write for `va_arg` finds them.
 //!
-//! Every argument goes to the area that the target uses once its registers are full, and each
-//! `va_list` says that they are.
+//! On x86-64 they fill the saved registers first, so a read of the wrong class finds nothing there.
+//! Elsewhere every argument goes to the area that the target uses once its registers are full, and
+//! each `va_list` says that they are.
+
+mod registers;
 
 use std::rc::Rc;
 
 use ir::{Architecture, System, Triple};
+use registers::Registers;
 
 use crate::fault::{Fallible, FaultKind, not_modelled, require_defined};
 use crate::memory::Memory;
+use crate::program::code::Interface;
 use crate::shape::{Kind, Shape};
 use crate::value::{Location, Pointer, Value};
 
@@ -24,9 +29,18 @@ pub(crate) struct Argument {
 #[derive(Clone, Debug)]
 pub(crate) struct Area {
     start: Pointer,
-    /// Each argument, with the offset at which its room ends.
-    pub arguments: Rc<[(u64, Argument)]>,
+    /// The saved registers, and those of them that the named parameters take.
+    saved: Option<(Pointer, Registers)>,
+    pub arguments: Rc<[(End, Argument)]>,
     call: Location,
+}
+
+/// Where the room of an argument ends.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum End {
+    Stack(u64),
+    /// An offset among the saved registers, with the index of the counter that passes it.
+    Register(usize, u64),
 }
 
 /// The form of a target's `va_list`.
@@ -37,6 +51,8 @@ pub(crate) struct ListFormat {
     cursor: u64,
     /// The offsets and values of the `i32`s that say that no register is left.
     counters: &'static [(u64, u32)],
+    /// The offset of the pointer to the saved registers, if arguments are put there.
+    saved: Option<u64>,
     slot: u64,
     max_alignment: u64,
 }
@@ -44,14 +60,21 @@ pub(crate) struct ListFormat {
 impl ListFormat {
     pub fn of(triple: Triple, word: u64) -> Fallible<Self> {
         use Architecture::*;
-        let plain =
-            Self { size: word, cursor: 0, counters: &[], slot: word, max_alignment: 2 * word };
+        let plain = Self {
+            size: word,
+            cursor: 0,
+            counters: &[],
+            saved: None,
+            slot: word,
+            max_alignment: 2 * word,
+        };
         Ok(match (triple.architecture, triple.system) {
             (X86_64 | AArch64, System::Windows) | (X86, _) => Self { max_alignment: word, ..plain },
             (X86_64, _) => Self {
                 size: 8 + 2 * word,
                 cursor: 8,
-                counters: &[(0, 48), (4, 176)],
+                counters: &[],
+                saved: Some(8 + word),
                 slot: 8,
                 max_alignment: 64,
             },
@@ -71,11 +94,18 @@ impl ListFormat {
     pub fn lay_out(
         self,
         arguments: Vec<Argument>,
+        callee: &Interface,
         call: Location,
         memory: &mut Memory,
     ) -> Fallible<Area> {
         let mut end = 0u64;
+        let named = self.saved.map(|_| Registers::after(callee));
+        let mut registers = named;
         let mut place = |argument: &Argument| {
+            let free = registers.as_mut().filter(|_| argument.copied.is_none());
+            if let Some((counter, room)) = free.and_then(|it| it.take(&argument.shape)) {
+                return (room.start, End::Register(counter, room.end));
+            }
             let (shape, stated) =
                 argument.copied.as_ref().map_or((&argument.shape, 0), |(it, a)| (it, *a));
             let natural =
@@ -84,20 +114,23 @@ impl ListFormat {
                 end.next_multiple_of(natural.max(stated).min(self.max_alignment).max(self.slot));
             end = (start + shape.size).next_multiple_of(self.slot);
             let is_right_aligned = memory.is_big_endian && shape.size < self.slot;
-            (if is_right_aligned { end - shape.size } else { start }, end)
+            (if is_right_aligned { end - shape.size } else { start }, End::Stack(end))
         };
         let places: Vec<_> = arguments.iter().map(&mut place).collect();
         let start = memory.push(end, self.max_alignment.max(self.slot), call);
-        for (&(offset, _), Argument { shape, value, copied }) in places.iter().zip(&arguments) {
+        let saved = named.map(|named| (memory.push(registers::SIZE, 16, call), named));
+        for (&(offset, end), Argument { shape, value, copied }) in places.iter().zip(&arguments) {
+            let to = match (end, saved) {
+                (End::Register(..), Some((saved, _))) => saved.offset(offset),
+                _ => start.offset(offset),
+            };
             match copied {
-                Some((copied, _)) => {
-                    memory.copy(start.offset(offset), value.pointer(), copied.size)?
-                }
-                None => memory.store(start.offset(offset), shape, 1, value)?,
+                Some((copied, _)) => memory.copy(to, value.pointer(), copied.size)?,
+                None => memory.store(to, shape, 1, value)?,
             }
         }
         let arguments = places.into_iter().map(|(_, end)| end).zip(arguments).collect();
-        Ok(Area { start, arguments, call })
+        Ok(Area { start, saved, arguments, call })
     }
 
     /// `llvm.va_start`
@@ -105,6 +138,10 @@ impl ListFormat {
         memory.fill(list, self.size, &Value::Bits(0))?;
         for &(offset, count) in self.counters {
             memory.write_integer(list.offset(offset), 4, count.into())?;
+        }
+        if let Some((offset, (saved, named))) = self.saved.zip(area.saved) {
+            named.write(list, memory)?;
+            memory.write_pointer(list.offset(offset), saved)?;
         }
         memory.write_pointer(list.offset(self.cursor), area.start)
     }
@@ -120,13 +157,13 @@ impl ListFormat {
         list: Pointer,
         areas: &'a [Area],
         memory: &mut Memory,
-    ) -> Fallible<impl Iterator<Item = &'a Argument>> {
+    ) -> Fallible<impl Iterator<Item = &'a Argument> + use<'a>> {
         // Where the list is one pointer, C passes that. Its address does as well.
         let is_cursor = |area: &Area| area.start.is_in_object_of(list);
         let is_by_value = self.size == memory.word_size() && areas.iter().any(is_cursor);
         let cursor =
             if is_by_value { list } else { memory.read_pointer(list.offset(self.cursor))? };
-        Ok(after(cursor, areas, memory)?.1.iter().map(|(_, argument)| argument))
+        Ok(self.after(list, cursor, areas, memory)?.1.map(|(_, argument)| argument))
     }
 
     /// `va_arg`
@@ -138,11 +175,11 @@ impl ListFormat {
         memory: &mut Memory,
     ) -> Fallible<Value> {
         require_defined(list, "the `va_list`")?;
-        let cursor = list.pointer().offset(self.cursor);
-        let (area, rest) = after(memory.read_pointer(cursor)?, areas, memory)?;
+        let (list, cursor) = (list.pointer(), list.pointer().offset(self.cursor));
+        let (area, mut rest) = self.after(list, memory.read_pointer(cursor)?, areas, memory)?;
         let mismatch =
             |message| FaultKind::CallMismatch.fault(message).note(area.call, "the call is here");
-        let Some((end, argument)) = rest.first() else {
+        let Some((end, argument)) = rest.next() else {
             return Err(mismatch("this takes more variadic arguments than were passed".into()));
         };
         if argument.shape != *shape {
@@ -151,19 +188,36 @@ impl ListFormat {
                 argument.shape
             )));
         }
-        memory.write_pointer(cursor, area.start.offset(*end))?;
+        match *end {
+            End::Stack(end) => memory.write_pointer(cursor, area.start.offset(end))?,
+            End::Register(counter, end) => {
+                let mut registers = Registers::read(list, memory)?;
+                registers.0[counter] = end;
+                registers.write(list, memory)?;
+            }
+        }
         Ok(argument.value.clone())
     }
-}
 
-type Remaining<'a> = (&'a Area, &'a [(u64, Argument)]);
-
-fn after<'a>(cursor: Pointer, areas: &'a [Area], memory: &Memory) -> Fallible<Remaining<'a>> {
-    let cursor = memory.resolve(cursor);
-    let Some(area) = areas.iter().rev().find(|area| area.start.is_in_object_of(cursor)) else {
-        let message = "the `va_list` belongs to no running call of a variadic function";
-        return Err(FaultKind::InvalidArgument.fault(message));
-    };
-    let offset = cursor.address.wrapping_sub(area.start.address);
-    Ok((area, &area.arguments[area.arguments.partition_point(|&(end, _)| end <= offset)..]))
+    /// The call that a `va_list` belongs to, and the arguments that it has not passed.
+    fn after<'a>(
+        self,
+        list: Pointer,
+        cursor: Pointer,
+        areas: &'a [Area],
+        memory: &mut Memory,
+    ) -> Fallible<(&'a Area, impl Iterator<Item = &'a (End, Argument)> + use<'a>)> {
+        let cursor = memory.resolve(cursor);
+        let Some(area) = areas.iter().rev().find(|area| area.start.is_in_object_of(cursor)) else {
+            let message = "the `va_list` belongs to no running call of a variadic function";
+            return Err(FaultKind::InvalidArgument.fault(message));
+        };
+        let offset = cursor.address.wrapping_sub(area.start.address);
+        let taken = self.saved.map(|_| Registers::read(list, memory)).transpose()?;
+        let is_left = move |(end, _): &&(End, Argument)| match *end {
+            End::Stack(end) => end > offset,
+            End::Register(counter, end) => taken.is_some_and(|taken| end > taken.0[counter]),
+        };
+        Ok((area, area.arguments.iter().filter(is_left)))
+    }
 }
