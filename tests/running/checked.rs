@@ -198,3 +198,11 @@ fn buffered_output_is_lost_at_a_quick_exit_and_shown_before_a_report() {
     let spin = main("br label %again\nagain:\nbr label %again");
     run(&spin, "--checked --time-limit 0").exits(2).prints("!");
 }
+
+#[test]
+fn a_missing_member_of_string_names_the_flag_that_brings_it() {
+    let size = "i64 @_ZNKSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE4sizeEv";
+    let text =
+        format!("declare {size}(ptr)\ndefine void @main() {{\ncall {size}(ptr null)\nret void\n}}");
+    run(&text, "--checked").exits(2).says("-std=c++20");
+}

@@ -21,8 +21,8 @@ fn script() -> String {
 
 #[test]
 fn the_c_library_answers_as_the_real_one() {
-    for level in LEVELS {
-        assert_like_native(&clang(&[source("library.c")], &[level, "-std=gnu23"]), &[]);
+    for [level, flag] in [["-O0", "-U_FORTIFY_SOURCE"], ["-O2", "-D_FORTIFY_SOURCE=2"]] {
+        assert_like_native(&clang(&[source("library.c")], &[level, flag, "-std=gnu23"]), &[]);
     }
 }
 
@@ -31,6 +31,11 @@ fn exceptions_unwind_as_in_native_code() {
     for level in LEVELS {
         assert_like_native(&clang(&[source("exceptions.cpp")], &[level]), &[]);
     }
+}
+
+#[test]
+fn containers_and_casts_answer_as_libstdcxx() {
+    assert_like_native(&clang(&[source("containers.cpp")], &["-O1", "-std=c++20"]), &[]);
 }
 
 #[test]

@@ -6,7 +6,11 @@ use document::Module;
 use ir::{Key, Namespace};
 
 /// Each class, with its base.
-const CLASSES: [(&str, &str); 11] = [
+const CLASSES: [(&str, &str); 15] = [
+    ("exception", ""),
+    ("bad_cast", "exception"),
+    ("bad_typeid", "exception"),
+    ("bad_function_call", "exception"),
     ("bad_alloc", "exception"),
     ("bad_array_new_length", "bad_alloc"),
     ("logic_error", "exception"),
@@ -24,7 +28,10 @@ const CLASSES: [(&str, &str); 11] = [
 const STRING: &str = "RKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE";
 
 const SHARED: &str = "@_ZTVN10__cxxabiv120__si_class_type_infoE = external global [0 x ptr]
-@_ZTISt9exception = external constant ptr
+@_ZTVN10__cxxabiv117__class_type_infoE = external global [0 x ptr]
+@__cxa_bad_cast = weak alias void (), ptr @_ZSt16__throw_bad_castv
+@__cxa_bad_typeid = weak alias void (), ptr @_ZSt18__throw_bad_typeidv
+@__cxa_throw_bad_array_new_length = weak alias void (), ptr @_ZSt28__throw_bad_array_new_lengthv
 
 declare ptr @strdup(ptr)
 declare void @free(ptr)
@@ -33,9 +40,16 @@ declare ptr @__cxa_allocate_exception(SIZE)
 declare void @__cxa_throw(ptr, ptr, ptr)
 ";
 
-/// What every class has. `CLASS` and `BASE` stand for mangled names.
+/// The `type_info` of a class with no base, and of one with a base. `CLASS` and `BASE` stand for
+/// mangled names.
+const ROOT: &str = "
+@_ZTICLASS = weak constant [2 x ptr] [ptr getelementptr (ptr, ptr @_ZTVN10__cxxabiv117__class_type_infoE, i32 2), ptr @_ZTSCLASS]";
+const DERIVED: &str = "
+@_ZTICLASS = weak constant [3 x ptr] [ptr getelementptr (ptr, ptr @_ZTVN10__cxxabiv120__si_class_type_infoE, i32 2), ptr @_ZTSCLASS, ptr @_ZTIBASE]";
+
+/// What every class has.
 const TABLES: &str = "
-@_ZTICLASS = weak constant [3 x ptr] [ptr getelementptr (ptr, ptr @_ZTVN10__cxxabiv120__si_class_type_infoE, i32 2), ptr null, ptr @_ZTIBASE]
+@_ZTSCLASS = weak constant TYPE_NAME
 @_ZTVCLASS = weak constant [5 x ptr] [ptr null, ptr @_ZTICLASS, ptr @_ZNCLASSD1Ev, ptr @_ZNCLASSD0Ev, ptr @_ZNKCLASS4whatEv]
 @_ZNCLASSD1Ev = weak alias void (ptr), ptr @_ZNCLASSD2Ev
 
@@ -47,8 +61,8 @@ define weak void @_ZNCLASSD0Ev(ptr %this) {
 ";
 
 /// A class whose `what` is its name.
-const WITHOUT_MESSAGE: &str = r#"
-@CLASS.name = private constant [LENGTH x i8] c"std::NAME\00"
+const WITHOUT_MESSAGE: &str = "
+@CLASS.name = private constant WHAT
 
 define weak void @_ZNCLASSD2Ev(ptr %this) {
   ret void
@@ -64,7 +78,7 @@ define weak void @THROWv() {
   call void @__cxa_throw(ptr %this, ptr @_ZTICLASS, ptr null)
   unreachable
 }
-"#;
+";
 
 /// A class that owns a copy of its message.
 const WITH_MESSAGE: &str = "
@@ -126,29 +140,51 @@ define weak void @_ZSt24__throw_out_of_range_fmtPKcz(ptr %format, ...) {
 }
 ";
 
+/// The functions that throw one of the classes, and are not named as the others are.
+const THROWERS: [&str; 4] = [
+    "_ZSt24__throw_out_of_range_fmtPKcz",
+    "__cxa_bad_cast",
+    "__cxa_bad_typeid",
+    "__cxa_throw_bad_array_new_length",
+];
+
+fn c_string(text: &str) -> String {
+    format!("[{} x i8] c\"{text}\\00\"", text.len() + 1)
+}
+
 fn mangled(name: &str) -> String {
     format!("St{}{name}", name.len())
 }
 
-/// Whether a module throws or catches one of the classes.
+/// Whether a module uses one of the classes.
 pub(super) fn are_used_by(module: &Module) -> bool {
     let names = CLASSES.iter().flat_map(|(name, _)| {
         let throw = mangled(&format!("__throw_{name}"));
-        [format!("_ZTI{}", mangled(name)), format!("_Z{throw}v"), format!("_Z{throw}PKc")]
+        let class = mangled(name);
+        [
+            format!("_ZTI{class}"),
+            format!("_ZTV{class}"),
+            format!("_ZN{class}D1Ev"),
+            format!("_ZN{class}D2Ev"),
+            format!("_Z{throw}v"),
+            format!("_Z{throw}PKc"),
+        ]
     });
-    let mut names = names.chain(["_ZSt24__throw_out_of_range_fmtPKcz".into()]);
+    let mut names = names.chain(THROWERS.map(String::from));
     names.any(|name| module.definer(Key::named(Namespace::Global, name.as_bytes())).is_some())
 }
 
 /// The module, for a target whose pointers have so many bits.
 pub(super) fn module(bits: u64) -> String {
     let class = |(name, base): (&str, &str)| {
-        let own = if name.starts_with("bad_") { WITHOUT_MESSAGE } else { WITH_MESSAGE };
-        [TABLES, own]
+        let type_info = if base.is_empty() { ROOT } else { DERIVED };
+        let has_message = !base.is_empty() && !name.starts_with("bad_");
+        let namespace = if name == "bad_function_call" { "" } else { "std::" };
+        [type_info, TABLES, if has_message { WITH_MESSAGE } else { WITHOUT_MESSAGE }]
             .concat()
             .replace("THROW", &format!("_Z{}", mangled(&format!("__throw_{name}"))))
-            .replace("LENGTH", &("std::".len() + name.len() + 1).to_string())
-            .replace("NAME", name)
+            .replace("WHAT", &c_string(&format!("{namespace}{name}")))
+            .replace("TYPE_NAME", &c_string(&mangled(name)))
             .replace("CLASS", &mangled(name))
             .replace("BASE", &mangled(base))
             .replace("STRING", STRING)

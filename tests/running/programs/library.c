@@ -1,4 +1,5 @@
 // Prints what the C library's functions give, to be held against the real library.
+#include <arpa/inet.h>
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
@@ -7,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 // Keeps the compiler from working a call out by itself.
@@ -53,6 +55,12 @@ static void numbers(void) {
   printf("%d ", rand());
   srand(42);
   printf("%d\n", rand());
+  unsigned seed = 7;
+  div_t narrow = div(HIDDEN(-7), 2);
+  ldiv_t wide = ldiv(HIDDEN(1l << 40), -7);
+  printf("%d %d %ld %ld %x %x ", narrow.quot, narrow.rem, wide.quot, wide.rem, htonl(seed), ntohs(seed));
+  printf("%d ", rand_r(&seed));
+  printf("%u\n", seed);
   double whole, x = HIDDEN(2.75);
   double fraction = frexp(x, &number), rest = modf(-x, &whole);
   printf("%g %d %g %g %g %g %ld %g %.18Lg\n", fraction, number, rest, whole, pow(x, x), fmod(x, 1), lround(x), sinf(x), sqrtl(x));
@@ -95,6 +103,26 @@ static void files(void) {
   fclose(file);
   printf("%d ", remove("scratch.txt"));
   printf("%d\n", fopen("scratch.txt", "r") == NULL && errno == ENOENT);
+}
+
+static void options(const char *known) {
+  char *words[] = {"name", "one", "-ab", "two", "-", "-xbthree", "-c", "four", "-cfive", "six", "-b", "--", "--", "-a", NULL};
+  for (int count = 11; count <= 14; count += 3) {
+    optind = 0;
+    for (int letter; (letter = getopt(count, words, known)) != -1;)
+      printf("%d %d %s %d, ", letter, optind, optarg ? optarg : "", letter == '?' ? optopt : 0);
+    for (int index = 0; index < count; index++)
+      printf("%s%s ", index == optind ? "|" : "", words[index]);
+    puts("");
+  }
+}
+
+static void sleeping(void) {
+  struct timespec start, end;
+  clock_gettime(CLOCK_MONOTONIC, &start);
+  usleep(20000), sleep(0), nanosleep(&(struct timespec){0, 20000000}, NULL);
+  clock_gettime(CLOCK_MONOTONIC, &end);
+  printf("%d\n", (end.tv_sec - start.tv_sec) * 1000000000 + end.tv_nsec - start.tv_nsec >= 40000000);
 }
 
 static void show_size(void) {
@@ -173,7 +201,8 @@ static void farewell(void) { puts("farewell"); }
 [[gnu::constructor]] static void greet(void) { atexit(farewell); }
 
 int main(void) {
-  formats(), numbers(), strings(), files(), buffers();
+  formats(), numbers(), strings(), files(), buffers(), sleeping();
+  options("ab:c::"), options(":ab:"), options("+ab:"), options("-ab:");
   variadic("%d %g %s\n", (struct Large){{1, 2, 3}}, 0.25L, 4, 5.5, "six");
   struct Pair pair = {1, 2};
   crowded((struct Large){}, 2, 3, pair, 1.0, pair, 2.0, pair, 3.0, (__int128)7 << 64, 8, .1, .2, .3, .4, .5, 9);

@@ -3,9 +3,11 @@
 use ir::{FloatKind, System};
 use itertools::Itertools;
 
-use super::{Effect, Library, buffering, characters, descriptors, exceptions, heap, math, numbers};
-use super::{printing, process, scanning, sorting, streams, strings, system};
-use crate::fault::{Fallible, FaultKind};
+use super::{
+    Effect, Library, buffering, characters, cxx, descriptors, fortified, heap, math, numbers,
+};
+use super::{options, printing, process, scanning, sorting, streams, strings, system};
+use crate::fault::{Fallible, FaultKind, not_modelled};
 use crate::program::Program;
 use crate::program::code::Call;
 use crate::shape::{Kind, Shape};
@@ -30,15 +32,23 @@ const TABLES: &[Table] = &[
     sorting::FUNCTIONS,
     process::FUNCTIONS,
     descriptors::FUNCTIONS,
-    exceptions::FUNCTIONS,
     system::FUNCTIONS,
+    options::FUNCTIONS,
+    fortified::FUNCTIONS,
+    cxx::FUNCTIONS,
+    cxx::exceptions::FUNCTIONS,
+    cxx::classes::FUNCTIONS,
+    cxx::lists::FUNCTIONS,
+    cxx::trees::FUNCTIONS,
+    cxx::hashing::FUNCTIONS,
 ];
 
 #[derive(Clone, Copy)]
 pub(crate) struct Builtin {
     /// A letter for the result, a colon, a letter for each parameter, and a dot if more may follow.
     /// The letters are `v`oid, `p`ointer, `i`nt, `l`ong, si`z`e_t, `q` for 64 bits, `f`loat, `d`ouble,
-    /// `L`ong double, and `x` for the float that the function's name asks for.
+    /// `L`ong double, `b`ool, `s`hort, `r` for a struct of two integers in registers, and `x` for
+    /// the float that the function's name asks for.
     signature: &'static str,
     float: u8,
     pub run: Run,
@@ -48,6 +58,8 @@ pub(crate) struct Builtin {
 pub(super) fn width(letter: u8, program: &Program) -> u32 {
     let word = program.memory.word_size() as u32 * 8;
     match letter {
+        b'b' => 1,
+        b's' => 16,
         b'i' => word.clamp(16, 32),
         b'l' if program.triple.system == System::Windows => 32,
         b'l' => word.max(32),
@@ -90,6 +102,15 @@ impl Builtin {
         if self.signature == ANY_CALL {
             return Ok(());
         }
+        let result = &call.interface.signature.result;
+        if self.signature.starts_with('r')
+            && result.members().count() != 2
+            && result.kind != Kind::Integer(64)
+        {
+            return Err(not_modelled(format!(
+                "the way in which this target returns from `@{name}`"
+            )));
+        }
         let fits = |(letter, shape): (u8, &Shape)| match (letter, &shape.kind) {
             (b'p', Kind::Pointer { .. }) | (b'v', Kind::Void) => true,
             // Every target passes a pointer as it does an integer of its size, and Rust relies on that.
@@ -99,7 +120,10 @@ impl Builtin {
             (b'f', Kind::Float(kind)) => *kind == FloatKind::Float,
             (b'd', Kind::Float(kind)) => *kind == FloatKind::Double,
             (b'L', Kind::Float(kind)) => kind.bits() >= 64,
-            (b'i' | b'l' | b'z' | b'q', Kind::Integer(bits)) => *bits == width(letter, program),
+            (b'r', _) => true,
+            (b'b' | b's' | b'i' | b'l' | b'z' | b'q', Kind::Integer(bits)) => {
+                *bits == width(letter, program)
+            }
             _ => false,
         };
         let (called, count) = (&call.interface.signature, self.parameters());
@@ -117,6 +141,7 @@ impl Builtin {
         let spell = |letter| match letter {
             b'v' => "void".into(),
             b'p' => "ptr".into(),
+            b'r' => result.to_string(),
             b'f' => "float".into(),
             b'd' => "double".into(),
             b'L' => "long double".into(),

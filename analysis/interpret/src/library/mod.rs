@@ -5,12 +5,14 @@
 mod buffering;
 mod builtin;
 mod characters;
+mod cxx;
 mod descriptors;
-mod exceptions;
 mod float_text;
+mod fortified;
 mod heap;
 mod math;
 mod numbers;
+mod options;
 mod printing;
 mod process;
 mod scanning;
@@ -20,7 +22,8 @@ mod strings;
 mod system;
 
 pub(crate) use builtin::Builtin;
-pub(crate) use exceptions::END_OF_STACK;
+pub(crate) use cxx::exceptions::END_OF_STACK;
+pub(crate) use cxx::is_string_member;
 use rustc_hash::FxHashMap;
 
 use crate::fault::{Fallible, FaultKind, Outcome, not_modelled};
@@ -47,7 +50,8 @@ pub(crate) struct State {
     is_interactive: bool,
     /// The functions that `exit` calls, last first, each with its argument.
     handlers: Vec<(Pointer, Pointer)>,
-    exceptions: exceptions::Exceptions,
+    exceptions: cxx::exceptions::Exceptions,
+    options: options::Scan,
     random: numbers::Random,
     entropy: numbers::Random,
     /// Where `strtok` goes on.
@@ -56,6 +60,8 @@ pub(crate) struct State {
     keys: Vec<Pointer>,
     /// The time of the first call of `clock`.
     epoch: Option<u64>,
+    /// The nanoseconds that the program has slept, which only its own clock shows.
+    slept: u64,
 }
 
 /// One call of the library.
@@ -179,6 +185,22 @@ impl Library<'_> {
         builtin::width(b'i', self.program)
     }
 
+    fn int_size(&self) -> u64 {
+        (self.int_width() / 8).into()
+    }
+
+    /// Returns a struct of two integers, which the target may pack into one.
+    fn pair(&self, fields: [u64; 2]) -> Fallible<Effect> {
+        let result = self.call.map(|call| &call.interface.signature.result);
+        if let Some(result) = result.filter(|result| result.is_list()) {
+            let fields = result.members().zip(fields);
+            let fields = fields.map(|((_, shape), field)| Value::Bits(field & mask(shape.width())));
+            return Ok(Effect::Return(Value::list(fields)));
+        }
+        let [low, high] = if self.memory.is_big_endian { [fields[1], fields[0]] } else { fields };
+        self.number(high << 32 | low & mask(32))
+    }
+
     /// Returns an integer of the call's result type.
     fn number(&self, number: impl Into<i128>) -> Fallible<Effect> {
         let width =
@@ -220,13 +242,13 @@ impl Library<'_> {
     }
 
     fn errno(&mut self) -> Fallible<Pointer> {
-        self.own_object(b"errno", (ObjectKind::Errno, (self.int_width() / 8).into()), |_, _| Ok(()))
+        self.own_object(b"errno", (ObjectKind::Errno, self.int_size()), |_, _| Ok(()))
     }
 
     /// A call that promises to leave memory alone may still set `errno`, as compilers assume.
     fn set_errno(&mut self, code: i32) -> Fallible<()> {
-        let (errno, size) = (self.errno()?, self.int_width() / 8);
-        self.memory.set_integer(errno, size.into(), code as u64);
+        let (errno, size) = (self.errno()?, self.int_size());
+        self.memory.set_integer(errno, size, code as u64);
         Ok(())
     }
 

@@ -7,8 +7,8 @@ use ir::FloatKind;
 use super::builtin::Table;
 use super::characters::is_space;
 use super::{EINVAL, ERANGE, Effect, Library, float_text};
-use crate::fault::Fallible;
-use crate::value::Pointer;
+use crate::fault::{Fallible, FaultKind};
+use crate::value::{Pointer, mask};
 
 pub(super) const FUNCTIONS: Table = &[
     ("atoi", "i:p", |it| it.read_integer(10, true)),
@@ -25,6 +25,20 @@ pub(super) const FUNCTIONS: Table = &[
     ("abs", "i:i", |it| it.absolute()),
     ("labs", "l:l", |it| it.absolute()),
     ("llabs imaxabs", "q:q", |it| it.absolute()),
+    ("div", "r:ii", |it| it.divide()),
+    ("ldiv", "r:ll", |it| it.divide()),
+    ("lldiv imaxdiv", "r:qq", |it| it.divide()),
+    ("htonl ntohl", "i:i", |it| it.network_order(32)),
+    ("htons ntohs", "s:s", |it| it.network_order(16)),
+    ("rand_r", "i:p", |it| {
+        // Three steps of the C standard's sample generator give 11, 10 and 10 bits.
+        let (mut seed, mut number) = (it.memory.read_integer(it.pointer(0), 4)? as u32, 0);
+        for bits in [11, 10, 10] {
+            seed = seed.wrapping_mul(1_103_515_245).wrapping_add(12345);
+            number = number << bits | u64::from(seed >> 16) & mask(bits);
+        }
+        it.memory.write_integer(it.pointer(0), 4, seed.into()).and_then(|()| it.number(number))
+    }),
     ("rand", "i:", |it| it.random()),
     ("random", "l:", |it| it.random()),
     ("srand srandom", "v:i", |it| {
@@ -144,6 +158,25 @@ impl Library<'_> {
             return Err(self.invalid(format!("gets {number}, whose magnitude does not fit")));
         }
         self.number(number.abs())
+    }
+
+    fn divide(&self) -> Fallible<Effect> {
+        let (dividend, divisor) = (self.signed(0), self.signed(1));
+        let is_least = dividend < 0 && dividend.unsigned_abs() == self.unsigned(0);
+        if divisor == 0 || divisor == -1 && is_least {
+            let message = format!("`@{}` divides {dividend} by {divisor}", self.name);
+            return Err(FaultKind::Division.fault(message));
+        }
+        self.pair([dividend / divisor, dividend % divisor].map(i64::cast_unsigned))
+    }
+
+    fn network_order(&self, bits: u32) -> Fallible<Effect> {
+        let number = self.unsigned(0);
+        self.number(if self.memory.is_big_endian {
+            number
+        } else {
+            number.swap_bytes() >> (64 - bits)
+        })
     }
 
     fn random(&mut self) -> Fallible<Effect> {

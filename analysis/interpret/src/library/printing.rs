@@ -18,6 +18,8 @@ pub(super) const FUNCTIONS: Table = &[
     ("vfprintf", "i:ppp", |it| it.print(Some(0), 1)),
     ("__printf_chk", "i:ip.", |it| it.print(None, 1)),
     ("__fprintf_chk", "i:pip.", |it| it.print(Some(0), 2)),
+    ("__vprintf_chk", "i:ipp", |it| it.print(None, 1)),
+    ("__vfprintf_chk", "i:pipp", |it| it.print(Some(0), 2)),
     ("sprintf", "i:pp.", |it| it.print_to_buffer(u64::MAX, 1)),
     ("vsprintf", "i:ppp", |it| it.print_to_buffer(u64::MAX, 1)),
     ("snprintf", "i:pzp.", |it| it.print_to_buffer(it.unsigned(1), 2)),
@@ -177,14 +179,15 @@ impl Arguments {
 impl Library<'_> {
     /// The arguments after the format, or those in the `va_list` there if the name starts with `v`.
     pub(super) fn variadic_arguments(&mut self, format: usize) -> Fallible<Arguments> {
-        let rest: Vec<_> = if super::builtin::plain_name(self.name).starts_with('v') {
-            let list = ListFormat::of(self.program.triple, self.memory.word_size())?;
-            let rest = list.remaining(self.pointer(format + 1), self.areas, self.memory)?;
-            rest.map(|argument| (argument.shape.clone(), argument.value.clone())).collect()
-        } else {
-            let shapes = self.call.iter().flat_map(|call| call.shapes.iter().cloned());
-            shapes.zip(self.arguments.iter().cloned()).skip(format + 1).collect()
-        };
+        let rest: Vec<_> =
+            if super::builtin::plain_name(self.name).trim_start_matches('_').starts_with('v') {
+                let list = ListFormat::of(self.program.triple, self.memory.word_size())?;
+                let rest = list.remaining(self.pointer(format + 1), self.areas, self.memory)?;
+                rest.map(|argument| (argument.shape.clone(), argument.value.clone())).collect()
+            } else {
+                let shapes = self.call.iter().flat_map(|call| call.shapes.iter().cloned());
+                shapes.zip(self.arguments.iter().cloned()).skip(format + 1).collect()
+            };
         Ok(Arguments { rest: rest.into_iter(), strings: Vec::new() })
     }
 
@@ -194,14 +197,19 @@ impl Library<'_> {
         self.number(if is_written { text.len() as i64 } else { -1 })
     }
 
-    fn print_to_buffer(&mut self, size: u64, format: usize) -> Fallible<Effect> {
+    pub(super) fn print_to_buffer(&mut self, size: u64, format: usize) -> Fallible<Effect> {
+        self.print_into(size, format).and_then(|length| self.number(length))
+    }
+
+    /// Writes at most `size` bytes to the first argument, and gives the length of the whole text.
+    pub(super) fn print_into(&mut self, size: u64, format: usize) -> Fallible<u64> {
         let (to, mut arguments) = (self.pointer(0), self.variadic_arguments(format)?);
         let text = self.format_with(format, &mut arguments)?;
         self.write_truncated(to, size, &text)?;
         for string in arguments.strings {
             check_apart((to, size.min(text.len() as u64 + 1)), string, self.name)?;
         }
-        self.number(text.len() as u64)
+        Ok(text.len() as u64)
     }
 
     fn print_to_heap(&mut self) -> Fallible<Effect> {

@@ -67,6 +67,14 @@ impl Library<'_> {
                 "stdout" | "__stdoutp" => self.standard(1)?,
                 "stderr" | "__stderrp" => self.standard(2)?,
                 "__dso_handle" => continue,
+                "__libc_single_threaded" => {
+                    self.memory.set_integer(variable, 1, 1);
+                    continue;
+                }
+                "optarg" | "opterr" | "optind" | "optopt" => {
+                    self.option_variable(name)?;
+                    continue;
+                }
                 _ => {
                     let message =
                         format!("`@{name}` is only declared, so its value is not modelled");

@@ -36,7 +36,7 @@ pub(super) const FUNCTIONS: Table = &[
     }),
     ("perror", "v:p", |it| {
         let (errno, stream) = (it.errno()?, it.standard(2)?.address);
-        let code = it.memory.read_integer(errno, (it.int_width() / 8).into())?;
+        let code = it.memory.read_integer(errno, it.int_size())?;
         let prefix = if it.pointer(0).is_null() { Vec::new() } else { it.string(0)? };
         let rest =
             format!("{}{}\n", if prefix.is_empty() { "" } else { ": " }, error_text(code as i64));

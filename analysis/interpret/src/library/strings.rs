@@ -149,7 +149,7 @@ impl Library<'_> {
         self.memory.copy(to, from, size).map(|()| to)
     }
 
-    fn length(&mut self, argument: usize, limit: u64) -> Fallible<u64> {
+    pub(super) fn length(&mut self, argument: usize, limit: u64) -> Fallible<u64> {
         Ok(self.memory.read_until(self.pointer(argument), limit, |byte| byte == 0)?.len() as u64)
     }
 

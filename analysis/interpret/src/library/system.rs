@@ -8,7 +8,7 @@ use super::{Continuation, EINVAL, Effect, Library};
 use crate::fault::{Fallible, not_modelled};
 use crate::host::SystemCall;
 use crate::memory::Allocator;
-use crate::value::{Pointer, Value};
+use crate::value::{Pointer, Value, sign_extend};
 
 const ENOSYS: i32 = 38;
 const PAGE_SIZE: u64 = 4096;
@@ -21,7 +21,7 @@ pub(super) const FUNCTIONS: Table = &[
         it.write_longs(0, &[seconds]).and_then(|()| it.number(seconds))
     }),
     ("clock", "l:", |it| {
-        let now = it.now()?;
+        let now = it.now()? - it.state.slept;
         let epoch = *it.state.epoch.get_or_insert(now);
         it.number(now.saturating_sub(epoch) / 1000)
     }),
@@ -33,6 +33,18 @@ pub(super) const FUNCTIONS: Table = &[
         let now = it.now()?;
         it.write_longs(0, &[now / NANOSECONDS, now % NANOSECONDS / 1000])
             .and_then(|()| it.number(0))
+    }),
+    ("sleep", "i:i", |it| it.sleep(it.unsigned(0) * NANOSECONDS)),
+    ("usleep", "i:i", |it| it.sleep(it.unsigned(0) * 1000)),
+    ("nanosleep", "i:pp", |it| {
+        let bits = width(b'l', it.program);
+        let (start, size) = (it.pointer(0), u64::from(bits / 8));
+        let seconds = it.memory.read_integer(start, size)?;
+        let rest = it.memory.read_integer(start.offset(size), size)?;
+        if sign_extend(seconds, bits) < 0 || rest >= NANOSECONDS {
+            return it.set_errno(EINVAL).and_then(|()| it.number(-1));
+        }
+        it.sleep(seconds.saturating_mul(NANOSECONDS).saturating_add(rest))
     }),
     ("difftime", "d:ll", |it| {
         Ok(Effect::Return(Value::Bits((it.signed(0) as f64 - it.signed(1) as f64).to_bits())))
@@ -117,7 +129,13 @@ pub(super) const FUNCTIONS: Table = &[
 
 impl Library<'_> {
     fn now(&mut self) -> Fallible<u64> {
-        Ok(self.system_number(SystemCall::Time)?.unwrap_or(0))
+        Ok(self.system_number(SystemCall::Time)?.unwrap_or(0).saturating_add(self.state.slept))
+    }
+
+    /// Moves the clock on without waiting, so that replays and steps back take no time.
+    fn sleep(&mut self, nanoseconds: u64) -> Fallible<Effect> {
+        self.state.slept = self.state.slept.saturating_add(nanoseconds);
+        self.number(0)
     }
 
     /// Writes `long`s where an argument points, unless it is null.

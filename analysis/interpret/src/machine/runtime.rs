@@ -6,7 +6,7 @@ use super::Machine;
 use super::calls::broken;
 use crate::fault::{Fallible, FaultKind, Outcome, not_modelled, require_defined};
 use crate::host::{Host, Reply};
-use crate::library::{Builtin, Continuation, Effect, Library};
+use crate::library::{Builtin, Continuation, Effect, Library, is_string_member};
 use crate::memory::site;
 use crate::program::SymbolId;
 use crate::program::code::Call;
@@ -84,8 +84,12 @@ impl<'p> Machine<'p> {
             if name.starts_with("llvm.") {
                 return Err(not_modelled(format!("the intrinsic `@{name}`")));
             }
-            return Err(not_modelled(format!("the function `@{name}`"))
-                .help("if another module defines it, link that one too"));
+            let help = if is_string_member(name) {
+                "compile with `-std=c++20` or later, which puts `std::string` in the module"
+            } else {
+                "if another module defines it, link that one too"
+            };
+            return Err(not_modelled(format!("the function `@{name}`")).help(help));
         };
         if let Some(call) = call.filter(|call| call.matched.get() != Some(symbol)) {
             let declared = |fault: Box<crate::Fault>| {

@@ -232,3 +232,27 @@ define void @main() {
   ret void
 }
 declare ptr @strcpy(ptr, ptr)
+
+;--- div divides by zero
+define void @main() {
+  call i64 @div(i32 1, i32 0) ; stops: invalid-division
+  ret void
+}
+declare i64 @div(i32, i32)
+
+;--- a fortified function passes the size that it is given
+define void @main() {
+  %p = alloca i64
+  call ptr @__memset_chk(ptr %p, i32 0, i64 4, i64 4)
+  call ptr @__memset_chk(ptr %p, i32 0, i64 5, i64 4) ; stops: abort 5 4
+  ret void
+}
+declare ptr @__memset_chk(ptr, i32, i64, i64)
+
+;--- the links of a tree form a cycle
+@node = global { i32, ptr, ptr, ptr } { i32 1, ptr null, ptr @node, ptr @node }
+define void @main() {
+  call ptr @_ZSt18_Rb_tree_incrementPSt18_Rb_tree_node_base(ptr @node) ; stops: invalid-argument tree
+  ret void
+}
+declare ptr @_ZSt18_Rb_tree_incrementPSt18_Rb_tree_node_base(ptr)

@@ -1,12 +1,12 @@
-//! The unwinder's interface, and the exceptions and statics of the Itanium C++ ABI.
+//! The unwinder's interface, and the exceptions of the Itanium C++ ABI.
 
-use super::builtin::{ANY_CALL, Table};
-use super::{Continuation, Effect, Library};
 use crate::fault::{Fallible, FaultKind, not_modelled};
+use crate::library::builtin::Table;
+use crate::library::{Continuation, Effect, Library};
 use crate::memory::Allocator;
-use crate::value::{Pointer, Value, sign_extend};
+use crate::value::{Pointer, Value};
 
-pub(super) const FUNCTIONS: Table = &[
+pub(crate) const FUNCTIONS: Table = &[
     ("_Unwind_RaiseException", "i:p", |it| Ok(Effect::Raise(it.pointer(0)))),
     // No machine code is on the stack, so a backtrace is empty.
     ("_Unwind_Backtrace", "i:pp", |it| it.number(END_OF_STACK)),
@@ -65,24 +65,13 @@ pub(super) const FUNCTIONS: Table = &[
         "v:",
         |_| Err(FaultKind::Abort.fault("the program calls `std::terminate`")),
     ),
-    ("__cxa_pure_virtual", ANY_CALL, |_| {
-        Err(FaultKind::InvalidJump.fault("this calls a pure virtual function"))
-    }),
-    ("_ZNSt9exceptionD1Ev _ZNSt9exceptionD2Ev", "v:p", |_| Ok(().into())),
-    ("__cxa_guard_acquire", "i:p", |it| {
-        it.memory.read_integer(it.pointer(0), 1).and_then(|done| it.number(done == 0))
-    }),
-    ("__cxa_guard_release", "v:p", |it| it.memory.write(it.pointer(0), &[1]).map(Effect::from)),
-    ("__cxa_guard_abort", "v:p", |_| Ok(().into())),
 ];
 
 /// What the unwinder returns when it runs out of calls.
 pub(crate) const END_OF_STACK: u64 = 5;
-/// The depth to which a class's bases are followed, which only a cycle passes.
-const MAX_BASE_DEPTH: usize = 16;
 
 #[derive(Clone, Default)]
-pub(super) struct Exceptions {
+pub(crate) struct Exceptions {
     thrown: Vec<Thrown>,
     /// The exceptions whose handlers are running, innermost last.
     caught: Vec<Pointer>,
@@ -105,10 +94,6 @@ impl Library<'_> {
         self.state.exceptions.thrown.iter_mut().rev().find(|it| it.object.address == object.address)
     }
 
-    fn symbol_name(&self, pointer: Pointer) -> &str {
-        self.program.symbol_at(self.memory, pointer).map_or("", |symbol| self.program.name(symbol))
-    }
-
     /// The type of a C++ exception, for a report.
     pub fn thrown_type(&mut self, exception: Pointer) -> Option<String> {
         let type_info = self.thrown(exception)?.type_info;
@@ -127,56 +112,11 @@ impl Library<'_> {
                 Some(self.memory.read_pointer(object)?)
             }
             (true, true) => return Err(not_modelled("catching a pointer as one of another type")),
-            (false, false) => self.base(type_info, handler, object, 0)?,
+            (false, false) => self.public_base(type_info, object, handler)?,
             _ => None,
         };
         let found = adjusted.zip(self.thrown(exception));
         Ok(found.map(|(adjusted, thrown)| thrown.adjusted = adjusted).is_some())
-    }
-
-    /// The part of an object of class `own` that is its public base `wanted`.
-    fn base(
-        &mut self,
-        own: Pointer,
-        wanted: Pointer,
-        object: Pointer,
-        depth: usize,
-    ) -> Fallible<Option<Pointer>> {
-        const VIRTUAL: i64 = 1;
-        const PUBLIC: i64 = 2;
-        let is_defined =
-            self.program.symbol_at(self.memory, own).is_some_and(|it| self.program.is_defined(it));
-        if own.address == wanted.address || !is_defined || depth == MAX_BASE_DEPTH {
-            return Ok((own.address == wanted.address).then_some(object));
-        }
-        let (word, table) = (self.memory.word_size(), self.memory.read_pointer(own)?);
-        if self.symbol_name(table).contains("__si_class_type_info") {
-            let base = self.memory.read_pointer(own.offset(2 * word))?;
-            return self.base(base, wanted, object, depth + 1);
-        } else if !self.symbol_name(table).contains("__vmi_class_type_info") {
-            return Ok(None);
-        }
-        let signed_word = |it: &mut Self, at| {
-            Ok::<_, Box<crate::Fault>>(sign_extend(
-                it.memory.read_integer(at, word)?,
-                word as u32 * 8,
-            ))
-        };
-        for index in 0..self.memory.read_integer(own.offset(2 * word + 4), 4)? {
-            let entry = own.offset(2 * word + 8 + index * 2 * word);
-            let (base, flags) =
-                (self.memory.read_pointer(entry)?, signed_word(self, entry.offset(word))?);
-            let mut offset = flags >> 8;
-            if flags & VIRTUAL != 0 {
-                let table = self.memory.read_pointer(object)?;
-                offset = signed_word(self, table.offset(offset as u64))?;
-            }
-            let found = self.base(base, wanted, object.offset(offset as u64), depth + 1)?;
-            if found.is_some() && flags & PUBLIC != 0 {
-                return Ok(found);
-            }
-        }
-        Ok(None)
     }
 
     fn end_catch(&mut self) -> Fallible<Effect> {
@@ -200,7 +140,7 @@ impl Library<'_> {
         })
     }
 
-    pub(super) fn free_exception(&mut self, object: Pointer) -> Fallible<Effect> {
+    pub fn free_exception(&mut self, object: Pointer) -> Fallible<Effect> {
         self.memory.free(object, Allocator::Exception, self.site).map(Effect::from)
     }
 }
