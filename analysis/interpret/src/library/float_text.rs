@@ -146,7 +146,7 @@ pub(super) fn parse(kind: FloatKind, text: &[u8]) -> Option<Parsed> {
     Some(Parsed { bits, length: start + prefix.len() + numeral.length, is_out_of_range })
 }
 
-/// The payload in the parentheses after `nan`, which is zero unless it is a number, and their length.
+/// The payload in the parentheses after `nan`, or zero if it is no number, and their length.
 fn nan_payload(text: &[u8]) -> Option<(u64, usize)> {
     let rest = text.strip_prefix(b"(")?;
     let end = rest.iter().position(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_')?;

@@ -322,7 +322,7 @@ impl<'p> Machine<'p> {
             &self.memory,
         )?;
         if let Some(index) = interface.returned {
-            check_returned(&value, &self.registers[base + index], code.location)?;
+            check_returned(&value, &self.registers[base + index as usize], code.location)?;
         }
         if self.options.trace {
             host.trace(at, &Value::Void);
@@ -352,7 +352,7 @@ impl<'p> Machine<'p> {
             &self.memory,
         )?;
         if let Some(index) = call.interface.returned {
-            check_returned(&value, self.get(call.arguments[index]), at)?;
+            check_returned(&value, self.get(call.arguments[index as usize]), at)?;
         }
         self.complete(value, call.edges.map(|[normal, _]| normal), host);
         Ok(())

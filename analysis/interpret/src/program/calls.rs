@@ -123,7 +123,7 @@ impl<'a> Decoder<'a> {
             signature: scope.signature(&call.signature)?,
             convention: call.convention,
             has_promises: !arguments.iter().all(Promises::is_empty),
-            returned: arguments.iter().position(|it| it.is_returned),
+            returned: arguments.iter().position(|it| it.is_returned).map(|it| it as u32),
             arguments,
             result: scope.attached_promises(result, instruction, self.at)?,
             contract: Contract::of(scope.attributes(&call.attributes).chain(declared)),

@@ -41,7 +41,7 @@ pub(crate) struct Interface {
     /// Whether any argument has a promise.
     pub has_promises: bool,
     /// The argument that is `returned`.
-    pub returned: Option<usize>,
+    pub returned: Option<u32>,
 }
 
 #[derive(Debug, PartialEq)]

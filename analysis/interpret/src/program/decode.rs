@@ -84,7 +84,7 @@ fn interface<'a>(scope: Scope<'a>, function: &'a Function) -> Fallible<Interface
         signature: scope.signature(&function.signature)?,
         convention: function.convention,
         has_promises: !arguments.iter().all(Promises::is_empty),
-        returned: arguments.iter().position(|it| it.is_returned),
+        returned: arguments.iter().position(|it| it.is_returned).map(|it| it as u32),
         arguments,
         result: scope.promises(function.result_attributes.iter())?,
         contract: Contract::of(scope.attributes(&function.attributes)),

@@ -1,6 +1,6 @@
 //! `irlens run`.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, process};
@@ -147,7 +147,7 @@ impl CheckFlags {
         let (default, bytes) = (Options::default(), |mebibytes| u64::from(mebibytes) << 20);
         Options {
             trace: self.trace,
-            is_interactive: self.trace || std::io::IsTerminal::is_terminal(&std::io::stdout()),
+            is_interactive: self.trace || io::stdout().is_terminal(),
             stack_limit: self.stack_limit.map_or(default.stack_limit, bytes),
             memory_limit: self.memory_limit.map_or(default.memory_limit, bytes),
             ..default

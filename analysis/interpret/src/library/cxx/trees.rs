@@ -12,12 +12,14 @@ use crate::value::Pointer;
 
 pub(crate) const FUNCTIONS: Table = &[
     (
-        "_ZSt18_Rb_tree_incrementPSt18_Rb_tree_node_base _ZSt18_Rb_tree_incrementPKSt18_Rb_tree_node_base",
+        "_ZSt18_Rb_tree_incrementPSt18_Rb_tree_node_base \
+         _ZSt18_Rb_tree_incrementPKSt18_Rb_tree_node_base",
         "p:p",
         |it| with_tree(it, |tree, [node]| tree.step(node, Link::Right)),
     ),
     (
-        "_ZSt18_Rb_tree_decrementPSt18_Rb_tree_node_base _ZSt18_Rb_tree_decrementPKSt18_Rb_tree_node_base",
+        "_ZSt18_Rb_tree_decrementPSt18_Rb_tree_node_base \
+         _ZSt18_Rb_tree_decrementPKSt18_Rb_tree_node_base",
         "p:p",
         |it| with_tree(it, |tree, [node]| tree.step(node, Link::Left)),
     ),
@@ -68,7 +70,7 @@ impl Link {
 }
 
 impl Tree<'_> {
-    /// The next node in order toward one side. The header follows the last, in both directions.
+    /// The next node in order toward one side. Past either end lies the header.
     fn step(&mut self, mut node: Pointer, side: Link) -> Fallible<Pointer> {
         if self.is_header(node)? {
             return self.get(node, side.opposite());
