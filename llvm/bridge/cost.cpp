@@ -3,10 +3,15 @@
 #include "irlens-llvm/src/cost.rs.h"
 #include "profile.h"
 
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/CodeGen/MachineFrameInfo.h>
 #include <llvm/CodeGen/TargetRegisterInfo.h>
 #include <llvm/CodeGen/TargetSchedule.h>
 #include <llvm/CodeGen/TargetSubtargetInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -127,7 +132,23 @@ struct GenericX86 {
   TargetSchedModel intel, amd;
 };
 
-MachineCode measure(MachineFunction &function, const std::optional<GenericX86> &x86) {
+/// Gives each loop the constant count of the IR that it was selected from.
+void addTrips(Function &function, const Profile &profile, MachineCode &code) {
+  DominatorTree dominators(function);
+  LoopInfo loops(dominators);
+  AssumptionCache assumptions(function);
+  TargetLibraryInfoImpl table(function.getParent()->getTargetTriple());
+  TargetLibraryInfo library(table);
+  ScalarEvolution evolution(function, library, assumptions, dominators, loops);
+  for (auto [index, region] : enumerate(profile.regions))
+    if (Loop *loop =
+            region.loop ? loops.getLoopFor(region.loop->getHeader()->getBasicBlock()) : nullptr;
+        loop && loop->getLoopDepth() == region.loop->getLoopDepth())
+      code.regions[index].trips = evolution.getSmallConstantTripCount(loop);
+}
+
+MachineCode measure(MachineFunction &function, const std::optional<GenericX86> &x86,
+                    bool countsTrips) {
   TargetSchedModel model;
   model.init(&function.getSubtarget());
   bool isGeneric = x86 && x86->standsFor(model);
@@ -144,19 +165,21 @@ MachineCode measure(MachineFunction &function, const std::optional<GenericX86> &
         meter.add(instruction, weight);
     code.regions.push_back(meter.finish(region));
   }
+  if (countsTrips)
+    addTrips(function.getFunction(), profile, code);
   return code;
 }
 
 } // namespace
 
-rust::Vec<MachineCode> measure_code(Module &module, TargetMachine &machine) {
+rust::Vec<MachineCode> measure_code(Module &module, TargetMachine &machine, bool countsTrips) {
   rust::Vec<MachineCode> measured;
   std::optional<GenericX86> x86;
   if (module.getTargetTriple().isX86())
     x86.emplace(module, machine);
   compile(module, machine, Stage::Finished, [&](MachineFunction &function) {
     if (function.getFunction().getSubprogram())
-      measured.push_back(measure(function, x86));
+      measured.push_back(measure(function, x86, countsTrips));
   });
   return measured;
 }

@@ -7,6 +7,7 @@ namespace irlens {
 
 struct MachineCode;
 
-rust::Vec<MachineCode> measure_code(llvm::Module &module, llvm::TargetMachine &machine);
+rust::Vec<MachineCode> measure_code(llvm::Module &module, llvm::TargetMachine &machine,
+                                    bool countsTrips);
 
 } // namespace irlens

@@ -13,7 +13,7 @@ namespace irlens {
 namespace {
 
 /// Where the object's size depends on values, they are given these in turn. An overrun by the same
-/// amount for both holds for any.
+/// amount for both holds for any, as does one by the same factor.
 constexpr int64_t SAMPLES[] = {48, 96};
 /// Numbers beyond this many bits are left alone, so that sums and products stay exact.
 constexpr unsigned MOST_BITS = 31;
@@ -40,13 +40,14 @@ SmallVector<const SCEV *, 2> sizeFactors(Value &object, ScalarEvolution &evoluti
   return factors;
 }
 
-/// Follows one access to the last trip that makes it, for given values of what the size depends on.
+/// Follows one access to the first or the last trip that makes it, for given values of what the
+/// size depends on.
 class Evaluation {
 public:
   Evaluation(Analyses &analyses, Instruction &access, ArrayRef<const SCEV *> factors,
-             int64_t sample)
+             int64_t sample, bool isFirst)
       : evolution(analyses.evolution()), dominators(analyses.get<DominatorTreeAnalysis>()),
-        loops(analyses.loops()), access(access), factors(factors) {
+        loops(analyses.loops()), access(access), factors(factors), isFirst(isFirst) {
     for (const SCEV *factor : factors)
       SCEVExprContains(factor, [&](const SCEV *part) {
         if (auto *unknown = dyn_cast<SCEVUnknown>(part); unknown && part->getType()->isIntegerTy())
@@ -56,24 +57,26 @@ public:
   }
 
   std::optional<Overrun> run(const SCEV *offset, int64_t accessSize) {
-    std::optional<int64_t> size = 1, last = onLastTrips(offset);
+    std::optional<int64_t> size = 1, at = onTrips(offset);
     for (const SCEV *factor : factors) {
       std::optional<int64_t> value = number(factor);
       size = size && value ? std::optional(*size * *value) : std::nullopt;
     }
-    if (!size || !last || *size <= 0 || !exit || (*last >= 0 && *last + accessSize <= *size))
+    if (!size || !at || *size <= 0 || !exit || (*at >= 0 && *at + accessSize <= *size))
       return {};
     auto *branch = dyn_cast<BranchInst>(exit->getTerminator());
     auto *test =
         branch && branch->isConditional() ? dyn_cast<ICmpInst>(branch->getCondition()) : nullptr;
     Overrun overrun{};
     overrun.access = lineOf(access);
-    overrun.test = lineOf(test ? *test : *exit->getTerminator());
-    overrun.excess = *last < 0 ? *last : *last + accessSize - *size;
+    overrun.test = lineOf(isFirst ? access : test ? *test : *exit->getTerminator());
+    overrun.excess = *at < 0 ? *at : *at + accessSize - *size;
     overrun.access_size = accessSize;
     overrun.is_constant = samples.empty();
     overrun.size = *size;
     overrun.trips = trips;
+    overrun.is_first = isFirst;
+    overrun.may_stop = mayStop;
     return overrun;
   }
 
@@ -88,8 +91,8 @@ private:
     return constant->getAPInt().getSExtValue();
   }
 
-  /// The value of an offset when each loop that steps it is on its last trip.
-  std::optional<int64_t> onLastTrips(const SCEV *offset) {
+  /// The value of an offset when each loop that steps it is on that trip.
+  std::optional<int64_t> onTrips(const SCEV *offset) {
     LoopToScevMapT lasts;
     BasicBlock *inner = access.getParent();
     for (Loop *loop = loops.getLoopFor(inner); loop; loop = loop->getParentLoop()) {
@@ -104,7 +107,11 @@ private:
       std::optional<int64_t> last = lastTrip(*loop, *inner);
       if (!last)
         return {};
-      lasts[loop] = evolution.getConstant(APInt(64, *last));
+      lasts[loop] = evolution.getConstant(APInt(64, isFirst ? 0 : *last));
+      mayStop |= any_of(loop->blocks(), [](BasicBlock *block) {
+        return any_of(*block,
+                      [](Instruction &it) { return isa<CallBase>(it) && !it.willReturn(); });
+      });
       inner = loop->getHeader();
     }
     return number(SCEVLoopAddRecRewriter::rewrite(offset, lasts, evolution));
@@ -138,13 +145,23 @@ private:
   LoopInfo &loops;
   Instruction &access;
   ArrayRef<const SCEV *> factors;
+  bool isFirst;
+  /// Whether a call in the loops may not return.
+  bool mayStop = false;
   ValueToSCEVMapTy samples;
   /// The exit that ends the innermost loop, and the trips of it that make the access.
   BasicBlock *exit = nullptr;
   int64_t trips = 0;
 };
 
-std::optional<Overrun> overrunOf(Analyses &analyses, Instruction &access) {
+/// How many times its size the object would have to be, if that is a whole number. Otherwise 0.
+uint64_t factorOf(const Overrun &overrun) {
+  return overrun.excess > 0 && overrun.excess % overrun.size == 0
+             ? overrun.excess / overrun.size + 1
+             : 0;
+}
+
+std::optional<Overrun> overrunOf(Analyses &analyses, Instruction &access, bool isFirst) {
   ScalarEvolution &evolution = analyses.evolution();
   const SCEV *address = evolution.getSCEV(getLoadStorePointerOperand(&access));
   auto *base = dyn_cast<SCEVUnknown>(evolution.getPointerBase(address));
@@ -155,12 +172,17 @@ std::optional<Overrun> overrunOf(Analyses &analyses, Instruction &access) {
   if (factors.empty() || factors.size() > 2)
     return {};
   auto with = [&](int64_t sample) {
-    return Evaluation(analyses, access, factors, sample)
+    return Evaluation(analyses, access, factors, sample, isFirst)
         .run(evolution.removePointerBase(address), size);
   };
   std::optional<Overrun> first = with(SAMPLES[0]), second = first ? with(SAMPLES[1]) : first;
-  if (!first || !second || first->excess != second->excess)
+  if (!first || !second)
     return {};
+  if (first->excess != second->excess) {
+    first->factor = factorOf(*first);
+    if (!first->factor || first->factor != factorOf(*second))
+      return {};
+  }
   if (auto *maker = dyn_cast<Instruction>(base->getValue()))
     first->object = lineOf(*maker);
   return first;
@@ -174,8 +196,11 @@ rust::Vec<Overrun> find_overruns(Module &module) {
   rust::Vec<Overrun> overruns;
   for (Instruction &access : instructions(analyses.function))
     if (isa<LoadInst, StoreInst>(access) && analyses.loops().getLoopFor(access.getParent()))
-      if (std::optional<Overrun> overrun = overrunOf(analyses, access))
-        overruns.push_back(*overrun);
+      for (bool isFirst : {false, true})
+        if (std::optional<Overrun> overrun = overrunOf(analyses, access, isFirst)) {
+          overruns.push_back(*overrun);
+          break;
+        }
   return overruns;
 }
 

@@ -12,9 +12,6 @@ using namespace llvm;
 namespace irlens {
 namespace {
 
-/// Both GPUs number these address spaces alike.
-constexpr unsigned GLOBAL = 1, SHARED = 3;
-
 unsigned warpWidth(const Function &function, TargetMachine &machine) {
   return machine.getTargetTriple().isNVPTX() ||
                  machine.getSubtargetImpl(function)->checkFeatures("+wavefrontsize32")
@@ -29,7 +26,7 @@ unsigned addressSpace(const Value &pointer, const Value &object) {
   auto *argument = dyn_cast<Argument>(&object);
   if (argument && !argument->hasPassPointeeByValueCopyAttr() &&
       argument->getType()->getPointerAddressSpace() == 0)
-    return GLOBAL;
+    return GLOBAL_SPACE;
   return object.getType()->getPointerAddressSpace();
 }
 
@@ -66,11 +63,11 @@ WarpTrace trace_warp(Module &module, TargetMachine &machine, rust::Slice<const W
       continue;
     const Value &object = *getUnderlyingObject(base->getValue());
     unsigned space = addressSpace(pointer, object);
-    if (space != GLOBAL && space != SHARED)
+    if (space != GLOBAL_SPACE && space != SHARED_SPACE)
       continue;
     WarpAccess result{};
     result.line = query.line;
-    result.is_shared = space == SHARED;
+    result.is_shared = space == SHARED_SPACE;
     result.object = objects.try_emplace(&object, objects.size()).first->second;
     result.active = (*active & *guarded).to_ullong();
     for (int64_t offset : address->own)
@@ -78,6 +75,7 @@ WarpTrace trace_warp(Module &module, TargetMachine &machine, rust::Slice<const W
     trace.accesses.push_back(std::move(result));
   }
   trace.assumes_one_row = warp.assumesOneRow;
+  trace.inferred_columns = warp.inferredColumns;
   return trace;
 }
 

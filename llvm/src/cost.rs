@@ -19,6 +19,7 @@ mod ffi {
         lines: Vec<u32>,
         frequency: f64,
         size: u32,
+        trips: u32,
         instructions: f64,
         micro_operations: f64,
         accesses: f64,
@@ -38,6 +39,7 @@ mod ffi {
         fn measure_code(
             module: Pin<&mut Module>,
             machine: Pin<&mut TargetMachine>,
+            counts_trips: bool,
         ) -> Vec<MachineCode>;
     }
 }
@@ -46,7 +48,7 @@ pub(crate) fn measure(request: MeasureCode) -> Result<MachineCode, String> {
     let context = Context::create();
     let slice = Slice::load(&context, &request.slice, &request.target)?;
     let (mut measured, _) = slice.run(request.optimizes, RemarkFilter::None, || {
-        ffi::measure_code(slice.module.as_cxx(), slice.machine.as_cxx())
+        ffi::measure_code(slice.module.as_cxx(), slice.machine.as_cxx(), request.optimizes)
     })?;
     let ffi::MachineCode { regions, has_model, stack_bytes } =
         measured.pop().ok_or("the back end writes no machine code for this function")?;
@@ -55,7 +57,8 @@ pub(crate) fn measure(request: MeasureCode) -> Result<MachineCode, String> {
             region;
         let cycles = if has_model { cycles } else { instructions };
         let work = Work { instructions, micro_operations, accesses, calls, cycles };
-        RegionCost { lines: region.lines, frequency: region.frequency, size: region.size, work }
+        let ffi::RegionCost { lines, frequency, size, trips, .. } = region;
+        RegionCost { lines, frequency, size, trips: (trips > 0).then_some(trips), work }
     };
     Ok(MachineCode { regions: regions.into_iter().map(region).collect(), has_model, stack_bytes })
 }

@@ -17,6 +17,9 @@ mod ffi {
         is_constant: bool,
         size: u64,
         trips: u64,
+        factor: u64,
+        is_first: bool,
+        may_stop: bool,
     }
 
     unsafe extern "C++" {
@@ -35,16 +38,12 @@ pub(crate) fn find(FindOverruns { slice, target }: FindOverruns) -> Vec<Overrun>
     let loaded =
         target::load_for_analysis(&context, slice.as_bytes(), &target, Settings::default());
     let Ok((module, _)) = loaded else { return Vec::new() };
-    let convert =
-        |ffi::Overrun { access, test, object, excess, access_size, is_constant, size, trips }| {
-            Overrun {
-                access,
-                test,
-                object,
-                excess,
-                access_size,
-                constants: is_constant.then_some((size, trips)),
-            }
-        };
+    let convert = |found: ffi::Overrun| {
+        let ffi::Overrun { access, test, object, excess, access_size, is_first, may_stop, .. } =
+            found;
+        let constants = found.is_constant.then_some((found.size, found.trips));
+        let factor = (found.factor > 0).then_some(found.factor);
+        Overrun { access, test, object, excess, access_size, constants, factor, is_first, may_stop }
+    };
     ffi::find_overruns(module.as_cxx()).into_iter().map(convert).collect()
 }

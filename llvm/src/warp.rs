@@ -18,6 +18,7 @@ mod ffi {
     struct WarpTrace {
         width: u32,
         assumes_one_row: bool,
+        inferred_columns: u32,
         accesses: Vec<WarpAccess>,
     }
 
@@ -57,11 +58,17 @@ pub(crate) fn trace(TraceWarp { slice, target, queries }: TraceWarp) -> Result<W
         guard: guard.unwrap_or(0),
     };
     let queries = Vec::from_iter(queries.into_iter().map(query));
-    let ffi::WarpTrace { width, assumes_one_row, accesses } =
+    let ffi::WarpTrace { width, assumes_one_row, inferred_columns, accesses } =
         ffi::trace_warp(module.as_cxx(), machine.as_cxx(), &queries);
     let access = |ffi::WarpAccess { line, is_shared, object, active, offsets }| {
         let lanes = (0..).zip(offsets).filter(|(lane, _)| active >> lane & 1 == 1).collect();
         WarpAccess { line, is_shared, object, lanes }
     };
-    Ok(WarpTrace { width, assumes_one_row, accesses: accesses.into_iter().map(access).collect() })
+    let inferred_columns = (inferred_columns > 0).then_some(inferred_columns);
+    Ok(WarpTrace {
+        width,
+        assumes_one_row,
+        inferred_columns,
+        accesses: accesses.into_iter().map(access).collect(),
+    })
 }

@@ -36,6 +36,36 @@ fn each_nvidia_kernel_gets_its_one_fault() {
 }
 
 #[test]
+fn a_block_is_no_wider_than_its_tile() {
+    let kernel = |name: &str, element: &str, tile: &str| {
+        format!(
+            "extern \"C\" __attribute__((global)) void {name}({element} *a) {{
+  __attribute__((shared)) {element} t{tile};
+  int x = __nvvm_read_ptx_sreg_tid_x(), y = __nvvm_read_ptx_sreg_tid_y();
+  t[y][x] = a[y * 64 + x];
+  __syncthreads();
+  a[y * 64 + x] = t[x][y];
+}}\n"
+        )
+    };
+    let kernels = [
+        ("tiny", "float", "[4][4]"),
+        ("square", "float", "[16][16]"),
+        ("padded", "float", "[16][18]"),
+        ("bytes", "char", "[32][32]"),
+    ];
+    let source = kernels.map(|(name, element, tile)| kernel(name, element, tile)).concat();
+    let project = Project::new().with("a.cu", source);
+    project.execute(&format!("clang-22 -O2 -S -emit-llvm {CUDA} a.cu -o a.ll")).exits(0);
+    let found = findings_in(&project, "bank-conflict", &[]);
+    assert_eq!(summary(&found), ["square bank-conflict", "bytes bank-conflict"]);
+    assert_eq!(
+        (&found[0]["metrics"]["ways"], &found[1]["metrics"]["padding_bytes"]),
+        (&json!(8), &json!(4))
+    );
+}
+
+#[test]
 fn amd_counts_are_those_of_llc_with_the_debug_info() {
     let project = compiled_case("gpu.hip", HIP);
     let found = findings_in(&project, "perf", &[]);

@@ -32,6 +32,19 @@ fn the_costliest_spills_of_all_files_come_first() {
 }
 
 #[test]
+fn the_trips_of_unoptimized_code_are_those_of_the_code_that_is_measured() {
+    let source = "void triple(int *a) { for (int i = 0; i < 1000; i++) a[i] *= 3; }";
+    let project = testing::Project::new().with("a.c", source);
+    let trips = |level: &str| {
+        project
+            .execute(&format!("clang-22 --target=x86_64-linux {level} -S -emit-llvm a.c"))
+            .exits(0);
+        project.run(&["report", "a.ll", "--output-format=json"]).exits(0).json()["loops"][0]["trip_count"].clone()
+    };
+    assert_eq!([trips("-O0"), trips("-O2")], ["125"; 2]);
+}
+
+#[test]
 fn a_loop_has_its_trips_its_vector_width_and_the_cycles_of_llvm_mca() {
     let project = compiled("a.c", LOOPS, "--target=x86_64-linux-gnu -march=skylake -g");
     let report = report(&project);

@@ -287,3 +287,16 @@ fn lone_carriage_returns_change_no_result() {
     }
     on(cr(&SCALE.replace("ret i32 %bad", "ret i32 %gone")), "compile a.ll").says("line 6");
 }
+
+#[test]
+fn the_step_that_deletes_an_inlined_function_is_the_inliner() {
+    let text = "define internal void @g() {\n  ret void\n}\ndefine void @f() {\n  call void @g()\n  ret void\n}\n";
+    let run = testing::Project::new().with("a.ll", text).run(&[
+        "opt",
+        "a.ll",
+        "-p",
+        "inliner-wrapper",
+        "--steps",
+    ]);
+    run.exits(0).prints("inliner-wrapper on @g");
+}

@@ -125,7 +125,8 @@ impl FunctionProfile {
         let mut loops =
             ids.iter().map(|&id| LoopProfile::new(context, body, id, &row)).collect_vec();
         add_machine_figures(&mut loops, body, &code, analysis.allocation());
-        if !ids.is_empty() {
+        // The optimizer unrolls and vectorizes, so the loops as written have other counts.
+        if !ids.is_empty() && !optimizes {
             add_trip_counts(&mut loops, context, &ids, llvm)?;
         }
         if !ids.is_empty() && !profile.is_gpu {
@@ -202,6 +203,7 @@ fn add_machine_figures(
         if weighted >= profile.instructions_per_call {
             profile.instructions_per_call = weighted;
             profile.instructions_per_trip = rounded(region.work.instructions);
+            profile.trip_count = region.trips.map(|trips| trips.to_string());
             profile.cycles_per_trip = code.has_model.then(|| rounded(region.work.cycles));
         }
     }

@@ -45,6 +45,8 @@ pub struct RegionCost {
     pub frequency: f64,
     /// The number of its instructions.
     pub size: u32,
+    /// A loop's constant trip count, if the request had the function optimized first.
+    pub trips: Option<u32>,
     /// What runs each time that it starts.
     pub work: Work,
 }

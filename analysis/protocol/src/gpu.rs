@@ -32,6 +32,8 @@ pub struct WarpTrace {
     pub width: u32,
     /// Whether the block's shape is not known, so that a warp is taken to lie in one row.
     pub assumes_one_row: bool,
+    /// The block's size in x, if only the bounds of a shared array tell it.
+    pub inferred_columns: Option<u32>,
     /// The accesses to global or shared memory in which the lanes are known distances apart.
     pub accesses: Vec<WarpAccess>,
 }

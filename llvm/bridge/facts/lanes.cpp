@@ -1,6 +1,7 @@
 #include "lanes.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -8,6 +9,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/Operator.h>
 #include <llvm/IR/PatternMatch.h>
 
 using namespace llvm;
@@ -121,6 +123,55 @@ std::optional<Lanes> folded(Instruction &instruction, ArrayRef<Lanes> operands) 
 Warp::Warp(Analyses &analyses, unsigned width) : analyses(analyses), count(width) {
   readBlockShape();
   followBranches();
+  if (!shape)
+    inferBlockShape();
+}
+
+/// A block is no larger than a shared array that all its threads index by their coordinates.
+void Warp::inferBlockShape() {
+  std::array<uint64_t, 2> sizes{UINT32_MAX, UINT32_MAX};
+  LaneMask all = maskTrailingOnes<uint64_t>(count);
+  for (Instruction &instruction : instructions(analyses.function))
+    if (Value *pointer = getLoadStorePointerOperand(&instruction);
+        pointer && reaching(*instruction.getParent()) == all)
+      narrowByIndices(*pointer, sizes);
+  if (sizes[0] >= count || sizes[1] == UINT32_MAX)
+    return;
+  shape = sizes;
+  inferredColumns = sizes[0];
+  count = std::min<uint64_t>(count, sizes[0] * sizes[1]);
+  assumesOneRow = false;
+  known.clear();
+  masks.clear();
+  followBranches();
+}
+
+void Warp::narrowByIndices(Value &pointer, std::array<uint64_t, 2> &sizes) {
+  using namespace PatternMatch;
+  auto *array = dyn_cast<GlobalVariable>(getUnderlyingObject(&pointer));
+  if (!array || array->getAddressSpace() != SHARED_SPACE)
+    return;
+  const DataLayout &layout = array->getDataLayout();
+  for (auto *step = dyn_cast<GEPOperator>(&pointer); step;
+       step = dyn_cast<GEPOperator>(step->getPointerOperand())) {
+    unsigned bits = layout.getIndexTypeSizeInBits(step->getType());
+    SmallMapVector<Value *, APInt, 4> scales;
+    if (APInt offset(bits, 0); !step->collectOffset(layout, bits, scales, offset))
+      return;
+    for (auto &[index, scale] : scales) {
+      Value *coordinate;
+      match(index, m_ZExtOrSExtOrSelf(m_Value(coordinate)));
+      std::optional<Axis> axis = axisOf(*coordinate);
+      if (axis != Axis::X && axis != Axis::Y)
+        continue;
+      uint64_t &size = sizes[axis == Axis::Y];
+      for (auto *rows = dyn_cast<ArrayType>(array->getValueType()); rows;
+           rows = dyn_cast<ArrayType>(rows->getElementType()))
+        if (rows->getNumElements() > 1 &&
+            scale == layout.getTypeAllocSize(rows->getElementType()).getFixedValue())
+          size = std::min(size, rows->getNumElements());
+    }
+  }
 }
 
 void Warp::readBlockShape() {

@@ -21,6 +21,9 @@ struct Lanes {
   bool isUniform() const { return llvm::all_equal(own); }
 };
 
+/// Both GPUs number these address spaces alike.
+constexpr unsigned GLOBAL_SPACE = 1, SHARED_SPACE = 3;
+
 using LaneMask = std::bitset<64>;
 
 class Warp {
@@ -40,6 +43,8 @@ public:
 
   /// Whether a value was asked for that rests on a warp's lying in one row of its block.
   bool assumesOneRow = false;
+  /// The block's size in x, if only the bounds of a shared array tell it. Otherwise 0.
+  unsigned inferredColumns = 0;
 
 private:
   std::optional<Lanes> evaluate(llvm::Value &value, unsigned depth);
@@ -50,6 +55,8 @@ private:
   Lanes uniform(unsigned zeros) const;
   void readBlockShape();
   void followBranches();
+  void inferBlockShape();
+  void narrowByIndices(llvm::Value &pointer, std::array<uint64_t, 2> &sizes);
 
   Analyses &analyses;
   /// The number of lanes that the first warp has.

@@ -47,7 +47,10 @@ void observe(PassInstrumentationCallbacks &callbacks, Module &module, Observer &
     running->pop_back();
     if (isPlumbing(className))
       return;
-    StringRef pass = callbacks.getPassNameForClassName(className);
+    // Several passes share this class, and LLVM gives the name of the first.
+    StringRef pass = className == "ModuleInlinerWrapperPass"
+                         ? "inliner-wrapper"
+                         : callbacks.getPassNameForClassName(className);
     if (pass.empty())
       pass = className;
     for (Value *function : scope.functions)

@@ -1,6 +1,8 @@
 //! The uses of a heap object that every path has freed before.
 
-use ir::{InstructionId, Operand};
+use std::collections::HashMap;
+
+use ir::{BlockId, Detail, InstructionId, IntegerPredicate, Opcode, Operand, Term};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -8,6 +10,9 @@ use super::flow::{self, Effect, History};
 use super::origins::{Origin, Origins};
 use super::{Action, CallSite, ConstantAnalysis};
 use crate::libc::{self, CType};
+
+/// The most comparisons of one pointer with null that each of its frees is held against.
+const MOST_NULL_TESTS: usize = 16;
 
 pub struct UseAfterFree<'a> {
     pub instruction: InstructionId,
@@ -44,8 +49,13 @@ impl<'a> ConstantAnalysis<'a> {
 
     fn find_uses_after_free(&self) -> Vec<UseAfterFree<'a>> {
         let origins = Origins::new(self);
-        let frees =
-            self.calls.iter().filter_map(|site| Some((origins.of(site.freed()?)?, site.id)));
+        let where_null = self.where_null(&origins);
+        let frees = self.calls.iter().filter_map(|site| {
+            let origin = origins.of(site.freed()?)?;
+            let is_null = |&block| self.body.dominators().dominates(block, site.instruction.block);
+            let mut tested = where_null.get(&origin).into_iter().flatten().take(MOST_NULL_TESTS);
+            (!tested.any(is_null)).then_some((origin, site.id))
+        });
         let frees =
             frees.into_group_map().into_iter().sorted_by_key(|(_, calls)| calls[0]).collect_vec();
         let indices: FxHashMap<Origin, usize> =
@@ -80,6 +90,25 @@ impl<'a> ConstantAnalysis<'a> {
             Some(UseAfterFree { instruction, pointer, action, free, allocation })
         });
         found.collect()
+    }
+
+    /// For each pointer, the blocks that a comparison leads to only if it is null. To free it there does nothing.
+    fn where_null(&self, origins: &Origins<'_, 'a>) -> HashMap<Origin, Vec<BlockId>> {
+        let branches = self.instructions.iter().filter(|it| it.opcode == Opcode::Br);
+        let null_sides = branches.filter_map(|branch| {
+            let test = self.body.defining(branch.operands.first()?)?;
+            let [pointer, null] = &*test.operands else { return None };
+            let side = match test.detail {
+                Detail::IntegerPredicate(IntegerPredicate::Eq) => 0,
+                Detail::IntegerPredicate(IntegerPredicate::Ne) => 1,
+                _ => return None,
+            };
+            let block = *self.body.graph().successors(branch.block).get(side)?;
+            let is_only_way = self.body.graph().predecessors(block).len() == 1;
+            (is_only_way && matches!(null.term, Term::Null))
+                .then_some((origins.of(pointer)?, block))
+        });
+        null_sides.into_group_map()
     }
 
     /// The accesses, the frees, and the pointers that the C library is given to read.

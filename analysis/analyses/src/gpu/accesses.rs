@@ -39,9 +39,9 @@ pub(super) struct Family(Vec<Access>);
 
 pub(super) struct Warp {
     pub vendor: Vendor,
-    pub width: u32,
     pub families: Vec<Family>,
-    assumes_one_row: bool,
+    /// What the lanes rest on, if the block's shape is not declared.
+    assumption: Option<String>,
 }
 
 /// What the text tells of an access.
@@ -87,7 +87,10 @@ impl Warp {
         });
         let families = accesses.into_group_map().into_values().map(Family);
         let families = families.sorted_by_key(|family| family.first().id).collect();
-        Ok(Self { vendor, width: trace.width, families, assumes_one_row: trace.assumes_one_row })
+        let one_row = trace.assumes_one_row.then(|| format!("at least {}", trace.width));
+        let columns = trace.inferred_columns.map(|it| it.to_string()).or(one_row);
+        let assumption = columns.map(|it| format!("if a block is {it} threads wide in x"));
+        Ok(Self { vendor, families, assumption })
     }
 
     /// Reports on a family. `fault` follows the words for its first access.
@@ -108,9 +111,7 @@ impl Warp {
         for other in family.0[1..].iter().take(MAX_RELATED) {
             diagnostic.related(headline(&body[other.id]), "the lanes lie alike here");
         }
-        if self.assumes_one_row {
-            diagnostic.label(format!("if a block is at least {} threads wide in x", self.width));
-        }
+        diagnostic.label = self.assumption.clone();
         diagnostic.metric("accesses", family.0.len() as f64)
     }
 }

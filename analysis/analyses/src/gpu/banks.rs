@@ -36,7 +36,8 @@ pub fn report_conflicts(
             continue;
         }
         let spread = stride.map(|it| format!(": neighbouring lanes are {} bytes apart", it.abs()));
-        let fault = format!("has a {ways}-way bank conflict{}", spread.unwrap_or_default());
+        let article = if matches!(ways, 8 | 11 | 18) { "an" } else { "a" };
+        let fault = format!("has {article} {ways}-way bank conflict{}", spread.unwrap_or_default());
         let diagnostic = warp.report(context, body, family, &fault, report);
         diagnostic.metric("ways", ways as f64);
         stride.map(|stride| diagnostic.metric("stride_bytes", stride as f64));
@@ -70,7 +71,14 @@ fn degree(lanes: impl Iterator<Item = (u32, i64)>, size: u64, banks: u64) -> usi
 fn padding(access: &Access, stride: i64, banks: u64) -> Option<u64> {
     (1..=banks).map(|elements| elements * access.size).find(|&added| {
         let padded = stride + stride.signum() * added as i64;
-        let lanes = access.lanes.iter().zip(0..).map(|(&(lane, _), index)| (lane, index * padded));
-        degree(lanes, access.size, banks) == 1
+        // A narrow access may start anywhere in its word.
+        (0..BANK_BYTES as i64).step_by(access.size as usize).all(|start| {
+            let lanes = access.lanes.iter().zip(0..);
+            degree(
+                lanes.map(|(&(lane, _), index)| (lane, start + index * padded)),
+                access.size,
+                banks,
+            ) == 1
+        })
     })
 }

@@ -1,6 +1,6 @@
 use analyses::constants::{Action, Base, ConstantAnalysis, Role};
 use document::Report;
-use ir::{BlockId, Instruction, InstructionId, Opcode, Table};
+use ir::{BlockId, Flag, Instruction, InstructionId, Opcode, Table};
 use rustc_hash::FxHashSet;
 
 use crate::rules::{Check, rule};
@@ -9,7 +9,7 @@ rule! {
     /// Finds the address of an `alloca` that is left in a global, or in the caller's memory, as the function returns.
     ///
     /// Correct code often lends out such an address for the length of a call. So the rule reports a store only if no call,
-    /// and no other use of that memory, can follow it: then the address can only be meant for later.
+    /// no wait for another thread and no other use of that memory can follow it: then the address can only be meant for later.
     ///
     /// ```llvm,bad
     /// @current = global ptr null
@@ -116,8 +116,12 @@ fn quiet_return<'a>(
         Some(place) => place.base == holder,
         None => true,
     });
-    let disturbing: FxHashSet<_> =
-        calls.map(|site| site.id).chain(touching.map(|it| it.instruction)).collect();
+    let waiting = analysis.accesses.iter().filter(|access| {
+        let it = &body[access.instruction];
+        it.opcode != Opcode::Store && (it.atomic().is_some() || it.flags.contains(Flag::Volatile))
+    });
+    let accesses = touching.chain(waiting).map(|it| it.instruction);
+    let disturbing: FxHashSet<_> = calls.map(|site| site.id).chain(accesses).collect();
     let mut later = body.instructions.ids().filter(|&id| follows(id) && analysis.can_run(id));
     later
         .clone()

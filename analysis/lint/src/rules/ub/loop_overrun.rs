@@ -11,7 +11,7 @@ use protocol::request::{Failure, Llvm};
 use crate::rules::{Check, rule};
 
 rule! {
-    /// Finds a loop whose trip count takes an access out of its object.
+    /// Finds a loop whose first or last trip takes an access out of its object.
     ///
     /// The object is an `alloca`, a global, or what `malloc`, `calloc`, `realloc` or `new[]` returns. Its size may depend on
     /// the value that bounds the loop, as with `malloc(n * 8)` and `i <= n`. LLVM's SCEV gives the count, after the
@@ -107,12 +107,23 @@ fn add(context: &Context, body: &Body, overrun: &Overrun, report: &mut Report) -
     let trip = trips.map_or("its last trip".into(), |trips| {
         format!("the last of its {}", counted(trips, "trip"))
     });
-    let diagnostic = report
-        .at(test.range, format!("this loop runs too far: {trip} {verb} {bytes} {side} of {name}"));
-    if overrun.excess.unsigned_abs() <= overrun.access_size {
+    let fault = match overrun.factor {
+        Some(factor) => format!("runs too far: it {verb} {factor} times the size of {name}"),
+        None if overrun.is_first => {
+            format!("starts outside {name}: its first trip {verb} {bytes} {side}")
+        }
+        None => format!("runs too far: {trip} {verb} {bytes} {side} of {name}"),
+    };
+    let condition = if overrun.may_stop { ", if the calls in it return" } else { "" };
+    let diagnostic = report.at(test.range, format!("this loop {fault}{condition}"));
+    if overrun.factor == Some(overrun.access_size) {
+        diagnostic.help("the size is in bytes, so multiply it by that of an element");
+    } else if !overrun.is_first && overrun.excess.unsigned_abs() <= overrun.access_size {
         diagnostic.help("that is one element too many, as with `<=` in place of `<`");
     }
-    diagnostic.related(headline(access), "the access");
+    if !overrun.is_first {
+        diagnostic.related(headline(access), "the access");
+    }
     let size = overrun.constants.map_or("the object".into(), |(size, _)| counted(size, "byte"));
     diagnostic.related(object?.range, size);
     Some(())

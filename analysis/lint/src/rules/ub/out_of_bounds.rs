@@ -46,6 +46,10 @@ fn check(analysis: &ConstantAnalysis, report: &mut Report) {
     let unavoidable = std::cell::LazyCell::new(|| {
         analysis.body.last_unavoidable_block().unwrap_or(BlockId::ENTRY)
     });
+    // A branch to `abort` skips a trip too, though every path that returns makes it.
+    let may_abort = std::cell::LazyCell::new(|| {
+        analysis.body.instructions.iter().any(|it| it.opcode == ir::Opcode::Unreachable)
+    });
     for access in &analysis.accesses {
         if let Some(MemoryLocation { base, offset: Some(offset) }) = access.known.place()
             && let Some(room) = analysis.object_size(base)
@@ -53,7 +57,8 @@ fn check(analysis: &ConstantAnalysis, report: &mut Report) {
             && u64::try_from(offset).map_or(true, |offset| offset.saturating_add(size) > room)
         {
             let block = analysis.body[access.instruction].block;
-            let is_guarded = !analysis.body.dominators().dominates(block, *unavoidable);
+            let is_guarded =
+                *may_abort || !analysis.body.dominators().dominates(block, *unavoidable);
             if is_guarded
                 && is_trip(&series[&(base, access.action, size)], offset, block, size == room)
             {

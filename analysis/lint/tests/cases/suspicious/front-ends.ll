@@ -113,3 +113,17 @@ define void @clobbers() {
   call void asm "", "~{%eax}"() ; warning: [unknown-clobber]
   ret void
 }
+
+define void @lend_to_a_thread(ptr %slot, ptr %is_done) {
+entry:
+  %value = alloca i32
+  store i32 1, ptr %value
+  store atomic ptr %value, ptr %slot release, align 8
+  br label %wait
+wait:
+  %done = load atomic i8, ptr %is_done acquire, align 1
+  %busy = icmp eq i8 %done, 0
+  br i1 %busy, label %wait, label %exit
+exit:
+  ret void
+}

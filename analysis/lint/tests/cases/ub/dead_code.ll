@@ -34,3 +34,21 @@ landing:
   store i32 0, ptr null ; warning: [null-dereference]
   ret void
 }
+
+define void @unrolled_with_a_trap(i1 %a, i1 %b) {
+entry:
+  %pair = alloca [2 x i8]
+  store i8 0, ptr %pair
+  br i1 %a, label %second, label %trap
+second:
+  %one = getelementptr i8, ptr %pair, i64 1
+  store i8 0, ptr %one
+  br i1 %b, label %third, label %trap
+third:
+  %two = getelementptr i8, ptr %pair, i64 2
+  store i8 0, ptr %two
+  ret void
+trap:
+  call void @llvm.trap()
+  unreachable
+}

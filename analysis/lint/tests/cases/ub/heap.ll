@@ -112,3 +112,15 @@ define void @not_from_the_heap() {
   call void @free(ptr @cell) ; warning: [invalid-free]
   ret void
 }
+
+define void @null_is_freed_twice(ptr %p) {
+entry:
+  %is_there = icmp ne ptr %p, null
+  br i1 %is_there, label %done, label %failed
+failed:
+  call void @free(ptr %p)
+  call void @free(ptr %p)
+  br label %done
+done:
+  ret void
+}

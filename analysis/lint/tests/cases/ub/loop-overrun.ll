@@ -95,3 +95,32 @@ step:
 done:
   ret void
 }
+
+define void @down_from_the_length() {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 8, %entry ], [ %next, %loop ]
+  %item = getelementptr i32, ptr @table, i64 %i
+  store i32 0, ptr %item ; warning: [loop-overrun]
+  %next = add nsw i64 %i, -1
+  %more = icmp sgt i64 %i, 0
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+define ptr @size_in_elements(i64 %n) {
+entry:
+  %items = call ptr @malloc(i64 %n)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %item = getelementptr inbounds i32, ptr %items, i64 %i
+  store i32 0, ptr %item
+  %next = add nuw i64 %i, 1
+  %more = icmp ult i64 %next, %n ; warning: [loop-overrun]
+  br i1 %more, label %loop, label %done
+done:
+  ret ptr %items
+}
