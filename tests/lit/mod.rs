@@ -3,6 +3,7 @@
 mod dumps;
 mod editor;
 mod flags;
+mod functions;
 mod machine_ir;
 mod meaning;
 mod rules;

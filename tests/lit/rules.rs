@@ -7,7 +7,11 @@ use super::{findings, on, with_runs};
 const GLOBAL: &str = "@limit = constant i32 8\n";
 
 /// FileCheck's options, the checks, whether the test passes, and the start of the warning, if any.
-const CASES: [(&str, &str, bool, &str); 11] = [
+const CASES: [(&str, &str, bool, &str); 15] = [
+    ("--ignore-case", "CHECK-LABEL: @LIMIT", true, ""),
+    ("--ignore-case", "CHECK-LABEL: @OTHER(", false, "this file has no function"),
+    ("--ignore-case", "CHECK: @limit\ncheck-next: a", true, "`check-next` is no directive"),
+    ("--ignore-case -DT=i32", "CHECK: constant [[t]]", false, "no earlier check defines `t`"),
     ("", "CHECK: @limit\nEND.\nRUN: FileCheck %s --check-prefix=OLD", true, ""),
     (r"-D\$TYPE=i32", "CHECK: constant [[$TYPE]]", true, ""),
     ("%if a %{-DT=i64%} %else %{-DT=i32%}", "CHECK: constant [[T]]", true, ""),

@@ -70,7 +70,8 @@ impl<'a> Directive<'a> {
     }
 }
 
-fn is_name_character(character: char) -> bool {
+/// Whether the name of a symbol may hold the character without quotes.
+pub fn is_name_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || "_.$-".contains(character)
 }
 

@@ -20,6 +20,8 @@ pub struct FileCheckRun<'a> {
     pub variables: Vec<&'a str>,
     pub allows_unused_prefixes: bool,
     pub has_implicit_checks: bool,
+    /// Whether its patterns match either case. Prefixes and the names of variables never do.
+    pub ignores_case: bool,
     /// Whether each label ends the life of variables without a `$`.
     pub scopes_variables: bool,
     /// Whether its checks come from a part or a processed copy of the test, and not from all of it.
@@ -139,6 +141,7 @@ impl<'a> FileCheckRun<'a> {
                 drop(values());
             }
             "allow-unused-prefixes" => self.allows_unused_prefixes = is_on,
+            "ignore-case" => self.ignores_case = is_on,
             "enable-var-scope" => self.scopes_variables = is_on,
             _ => {}
         }

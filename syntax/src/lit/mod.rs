@@ -12,7 +12,9 @@ mod script;
 mod test;
 mod variables;
 
-pub use directive::{Comment, Directive, DirectiveKind, SUFFIXES, keyword_in, split_suffix};
+pub use directive::{
+    Comment, Directive, DirectiveKind, SUFFIXES, is_name_character, keyword_in, split_suffix,
+};
 pub use filecheck::FileCheckRun;
 pub use parser::KEYWORDS;
 pub use script::{

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Comment, Directive, DirectiveKind, FileCheckRun, Script, directive, filecheck};
+use super::{Comment, Directive, FileCheckRun, Script, directive, filecheck};
 use crate::{TextRange, range_in};
 
 /// A lit test. Its strings are slices of `text`, so [`LitTest::range`] finds their place.
@@ -57,22 +57,6 @@ impl<'a> LitTest<'a> {
             prefixes.contains(directive.prefix)
                 && part.is_none_or(|part| part.contains_range(self.range(directive.word)))
         })
-    }
-
-    /// For each directive, whether it is about the function `name`, which stands at `function`.
-    /// Those are the ones from each label that names it up to the next label, or else those at its place.
-    pub fn checks_function(&self, name: &str, function: TextRange) -> Vec<bool> {
-        let mut is_inside = false;
-        let labelled = Vec::from_iter(self.directives.iter().map(|directive| {
-            if directive.kind == DirectiveKind::Label {
-                is_inside = directive.symbols(name).next().is_some();
-            }
-            is_inside
-        }));
-        if labelled.contains(&true) {
-            return labelled;
-        }
-        self.directives.iter().map(|it| function.contains_range(self.range(it.word))).collect()
     }
 
     /// Whether the line above or below a comment holds a directive.

@@ -115,7 +115,8 @@ impl Invocation {
         named.or_else(level).filter(|passes| self.program == "opt" && !passes.is_empty())
     }
 
-    pub(super) fn generates_code(&self) -> bool {
+    /// Whether the program turns IR into machine code.
+    pub fn generates_code(&self) -> bool {
         ["llc", "lli", "clang", "llvm-lto", "gold", "ld.lld"]
             .iter()
             .any(|name| self.program.starts_with(name))

@@ -40,6 +40,15 @@ struct Label<'a> {
     is_ir: bool,
     /// Whether a `(` or a `:` follows, so that the name cannot be the start of a longer name.
     is_whole: bool,
+    /// Whether every run that reads it has `--ignore-case`.
+    ignores_case: bool,
+}
+
+impl Label<'_> {
+    /// The text as FileCheck compares it with this label.
+    fn fold(&self, text: &str) -> String {
+        if self.ignores_case { text.to_ascii_lowercase() } else { text.into() }
+    }
 }
 
 fn check(document: &Document, test: &LitTest, report: &mut Report) {
@@ -56,7 +65,10 @@ fn check(document: &Document, test: &LitTest, report: &mut Report) {
         let key = Key::named(Namespace::Global, name.as_bytes());
         document.modules().any(|module| module.definer(key).is_some())
     };
-    let labels: Vec<Label> = test.directives.iter().filter_map(label).collect();
+    let exact_runs = test.runs.iter().filter(|run| !run.ignores_case);
+    let exact: FxHashSet<&str> = exact_runs.flat_map(|run| &run.prefixes).copied().collect();
+    let labels = test.directives.iter().filter_map(|it| label(it, !exact.contains(it.prefix)));
+    let labels: Vec<Label> = labels.collect();
     let mut unmatched = labels.iter().filter(|label| {
         !is_defined(label.name) && (label.is_ir || !is_defined(label.name.trim_start_matches('_')))
     });
@@ -77,12 +89,13 @@ fn check(document: &Document, test: &LitTest, report: &mut Report) {
         });
 
     for label in std::iter::once(first).chain(unmatched).take(MAX_UNMATCHED_LABELS) {
+        let name = label.fold(label.name);
         let near = nearest(label.name, unlabelled.iter().copied());
         // Assembly has many labels besides functions, but most of them come from a name in the IR.
         let is_mentioned = || {
             items().any(|item| {
                 syntax::lines::split(&item.text()[item.entity_range]).any(|line| {
-                    line.split(';').next().is_some_and(|code| code.contains(label.name))
+                    line.split(';').next().is_some_and(|code| label.fold(code).contains(&name))
                 })
             })
         };
@@ -102,7 +115,7 @@ fn check(document: &Document, test: &LitTest, report: &mut Report) {
     }
 }
 
-fn label<'a>(directive: &Directive<'a>) -> Option<Label<'a>> {
+fn label<'a>(directive: &Directive<'a>, ignores_case: bool) -> Option<Label<'a>> {
     let pattern = (directive.kind == DirectiveKind::Label).then(|| directive.pattern.trim())?;
     // In assembly, `@` also joins a symbol to a modifier: `f@PLT`, `.type f,@function`.
     let starts_word = |before: &str| before.is_empty() || before.ends_with([' ', '}', '*']);
@@ -120,19 +133,20 @@ fn label<'a>(directive: &Directive<'a>) -> Option<Label<'a>> {
         name,
         is_ir,
         is_whole,
+        ignores_case,
     })
 }
 
 /// Whether the label can match `name`, or a name that a pass or a back end derives from it.
 fn may_match(label: &Label, name: &str, has_own_label: bool) -> bool {
-    let name = name.trim_matches('"');
+    let (name, wanted) = (label.fold(name.trim_matches('"')), label.fold(label.name));
     let is_part = match (label.is_ir, label.is_whole) {
-        (true, true) => name == label.name,
-        (true, false) => name.starts_with(label.name),
-        (false, _) => name.ends_with(label.name),
+        (true, true) => name == wanted,
+        (true, false) => name.starts_with(&wanted),
+        (false, _) => name.ends_with(&wanted),
     };
     let is_extended = |rest: &str| rest.contains('_');
-    let is_derived = label.name.strip_prefix(name).is_some_and(is_extended)
-        || label.name.strip_suffix(name).is_some_and(is_extended);
+    let is_derived = wanted.strip_prefix(&name).is_some_and(is_extended)
+        || wanted.strip_suffix(&name).is_some_and(is_extended);
     is_part || is_derived && has_own_label
 }
