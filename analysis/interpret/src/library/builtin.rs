@@ -6,6 +6,7 @@ use itertools::Itertools;
 use super::{
     Effect, Library, buffering, characters, cxx, descriptors, fortified, heap, math, numbers,
 };
+use super::{classes, exceptions, hashing, lists, trees};
 use super::{options, printing, process, scanning, sorting, streams, strings, system};
 use crate::fault::{Fallible, FaultKind, not_modelled};
 use crate::program::Program;
@@ -36,11 +37,11 @@ const TABLES: &[Table] = &[
     options::FUNCTIONS,
     fortified::FUNCTIONS,
     cxx::FUNCTIONS,
-    cxx::exceptions::FUNCTIONS,
-    cxx::classes::FUNCTIONS,
-    cxx::lists::FUNCTIONS,
-    cxx::trees::FUNCTIONS,
-    cxx::hashing::FUNCTIONS,
+    exceptions::FUNCTIONS,
+    classes::FUNCTIONS,
+    lists::FUNCTIONS,
+    trees::FUNCTIONS,
+    hashing::FUNCTIONS,
 ];
 
 #[derive(Clone, Copy)]

@@ -5,11 +5,15 @@
 mod buffering;
 mod builtin;
 mod characters;
+mod classes;
 mod cxx;
 mod descriptors;
+mod exceptions;
 mod float_text;
 mod fortified;
+mod hashing;
 mod heap;
+mod lists;
 mod math;
 mod numbers;
 mod options;
@@ -20,10 +24,11 @@ mod sorting;
 mod streams;
 mod strings;
 mod system;
+mod trees;
 
 pub(crate) use builtin::Builtin;
-pub(crate) use cxx::exceptions::END_OF_STACK;
 pub(crate) use cxx::is_string_member;
+pub(crate) use exceptions::END_OF_STACK;
 use rustc_hash::FxHashMap;
 
 use crate::fault::{Fallible, FaultKind, Outcome, not_modelled};
@@ -50,7 +55,7 @@ pub(crate) struct State {
     is_interactive: bool,
     /// The functions that `exit` calls, last first, each with its argument.
     handlers: Vec<(Pointer, Pointer)>,
-    exceptions: cxx::exceptions::Exceptions,
+    exceptions: exceptions::Exceptions,
     options: options::Scan,
     random: numbers::Random,
     entropy: numbers::Random,

@@ -1,8 +1,8 @@
 //! The links of `std::list`: a ring of nodes, each of which starts with its next and its previous.
 
+use super::Library;
+use super::builtin::Table;
 use crate::fault::Fallible;
-use crate::library::Library;
-use crate::library::builtin::Table;
 use crate::value::Pointer;
 
 pub(crate) const FUNCTIONS: Table = &[

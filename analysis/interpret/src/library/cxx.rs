@@ -1,11 +1,5 @@
 //! What C++ programs need of the Itanium ABI's runtime, and of libstdc++ beyond its headers.
 
-pub(super) mod classes;
-pub(super) mod exceptions;
-pub(super) mod hashing;
-pub(super) mod lists;
-pub(super) mod trees;
-
 use super::builtin::Table;
 use crate::fault::FaultKind;
 

@@ -1,8 +1,8 @@
 //! The unwinder's interface, and the exceptions of the Itanium C++ ABI.
 
+use super::builtin::Table;
+use super::{Continuation, Effect, Library};
 use crate::fault::{Fallible, FaultKind, not_modelled};
-use crate::library::builtin::Table;
-use crate::library::{Continuation, Effect, Library};
 use crate::memory::Allocator;
 use crate::value::{Pointer, Value};
 

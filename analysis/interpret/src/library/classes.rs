@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
+use super::builtin::{ANY_CALL, Table};
+use super::{Effect, Library};
 use crate::fault::{Fallible, FaultKind, not_modelled};
-use crate::library::builtin::{ANY_CALL, Table};
-use crate::library::{Effect, Library};
 use crate::value::{Pointer, sign_extend};
 
 pub(crate) const FUNCTIONS: Table = &[

@@ -4,9 +4,9 @@
 //! for the end: its parent is the root, and its children are the first node and the last. It is
 //! also the root's parent.
 
+use super::builtin::Table;
+use super::{Effect, Library};
 use crate::fault::{Fallible, FaultKind};
-use crate::library::builtin::Table;
-use crate::library::{Effect, Library};
 use crate::memory::Memory;
 use crate::value::Pointer;
 

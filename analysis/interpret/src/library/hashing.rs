@@ -1,9 +1,9 @@
 //! The hash and the growth of `std::unordered_map` on 64-bit targets. Both decide the order in
 //! which a program meets the elements, so they give libstdc++'s numbers.
 
+use super::builtin::Table;
+use super::{Effect, Library};
 use crate::fault::{Fallible, not_modelled};
-use crate::library::builtin::Table;
-use crate::library::{Effect, Library};
 
 pub(crate) const FUNCTIONS: Table = &[
     ("_ZSt11_Hash_bytesPKvmm", "q:pqq", |it| it.hash_bytes()),
