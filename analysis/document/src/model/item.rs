@@ -186,6 +186,11 @@ impl Item {
         &self.text
     }
 
+    /// Whether the entity starts as one should, with no other code before it on its line.
+    pub(crate) fn starts_line(&self) -> bool {
+        self.is_anchor
+    }
+
     /// Parses the item again, for a pass over a whole text. Other work uses [`Self::syntax`].
     pub fn parse(&self) -> Tree<'_> {
         syntax::parse(&self.text)

@@ -1,6 +1,9 @@
 //! Fixes that make a value of one type into one of another, as C does without being asked.
 
-use ir::{Body, Instruction, Key, Namespace, Opcode, Operand, Term, Type};
+use ir::{
+    Body, Detail, Entity, Instruction, IntegerPredicate, Key, Namespace, Opcode, Operand, Term,
+    Type,
+};
 use syntax::{TextRange, TextSize};
 
 use crate::wording::quote;
@@ -33,37 +36,28 @@ pub(super) fn convert(context: &Context, operand: &Operand, from: &Type, to: &Ty
     let body = context.item.body()?;
     let user = &body[body.instruction_at(operand.range.start())?];
     let value = context.text(operand.range);
-    let cast = |opcode: &str| format!("{opcode} {from} {value} to {to}");
-    const SIGNED: &str = "that the integer is signed";
-    const FITS: &str = "that the value fits";
-    let is_condition = matches!(user.opcode, Opcode::Br | Opcode::Select) && *to == Type::BOOLEAN;
-    let (code, assumption) = match (from, to) {
-        _ if user.opcode == Opcode::Phi || user.is_broken || !is_own(user, operand) => return None,
-        (Type::Integer(_) | Type::Pointer(_), _) if is_condition && !is_address(body, operand) => {
-            let zero = if from.is_pointer() { "null" } else { "0" };
-            (format!("icmp ne {from} {value}, {zero}"), "that all but zero is true")
+    if user.opcode == Opcode::Phi || user.is_broken || !is_own(user, operand) {
+        return None;
+    }
+    let (code, assumption) = match from {
+        Type::Pointer(_) if *to != Type::BOOLEAN || is_address(body, operand) => {
+            // What is read keeps its own type, and the next fix converts it.
+            let held = pointee(context, body, operand).unwrap_or(to);
+            let is_number = |ty: &Type| ty.is_integer() || ty.is_float();
+            let fits = is_number(held) || held.is_pointer() && *to == Type::BOOLEAN;
+            let code = (fits && is_number(to)).then(|| format!("load {held}, {from} {value}"));
+            (code?, "that the value at the address was meant")
         }
-        (Type::Pointer(_), Type::Integer(_) | Type::Float(_)) => {
-            (format!("load {to}, {from} {value}"), "that the value at the address was meant")
+        _ if *to == Type::BOOLEAN => (truth_test(from, value)?, "that all but zero is true"),
+        _ => {
+            let (opcode, assumption) = cast(from, to, is_unsigned(user))?;
+            (format!("{opcode} {from} {value} to {to}"), assumption)
         }
-        (Type::Integer(1), Type::Integer(_)) => (cast("zext"), "that true is 1"),
-        (Type::Integer(from), Type::Integer(to)) if from < to => (cast("sext"), SIGNED),
-        (Type::Integer(_), Type::Integer(_)) => (cast("trunc"), FITS),
-        (Type::Integer(_), Type::Float(_)) => (cast("sitofp"), SIGNED),
-        (Type::Float(_), Type::Integer(_)) => (cast("fptosi"), SIGNED),
-        (Type::Float(from), Type::Float(to)) if from.bits() < to.bits() => {
-            (cast("fpext"), "that the wider type is right")
-        }
-        (Type::Float(from), Type::Float(to)) if from.bits() > to.bits() => (cast("fptrunc"), FITS),
-        _ => return None,
     };
     let opcode = code.split(' ').next().unwrap_or_default();
     let name = fresh_name(body, value, opcode);
-    let line = context.item.lines_around(TextRange::empty(user.range.start()));
-    let margin = context.text(TextRange::new(line.start(), user.range.start()));
-    let indent = if margin.trim().is_empty() { margin } else { "  " };
     let mut edits = vec![
-        Edit::insert(user.range.start(), format!("{name} = {code}\n{indent}")),
+        line_before(context, user.range.start(), &format!("{name} = {code}")),
         Edit::replace(operand.range, name),
     ];
     edits.extend(
@@ -74,6 +68,77 @@ pub(super) fn convert(context: &Context, operand: &Operand, from: &Type, to: &Ty
     );
     let title = format!("Put {} before it, assuming {assumption}", quote(opcode));
     Some(Fix::new(Applicability::Unsafe, title, edits))
+}
+
+/// Puts a line of code before the statement that starts at `start`.
+pub(super) fn line_before(context: &Context, start: TextSize, code: &str) -> Edit {
+    let line = context.item.lines_around(TextRange::empty(start));
+    let margin = context.text(TextRange::new(line.start(), start));
+    let indent = if margin.trim().is_empty() { margin } else { "  " };
+    Edit::insert(start, format!("{code}\n{indent}"))
+}
+
+/// The instruction that makes an `i1` of a value. As in C, all but zero is true, even a NaN.
+pub(super) fn truth_test(ty: &Type, value: &str) -> Option<String> {
+    Some(match ty {
+        Type::Integer(_) => format!("icmp ne {ty} {value}, 0"),
+        Type::Pointer(_) => format!("icmp ne {ty} {value}, null"),
+        Type::Float(kind) if kind.bits() <= 64 => format!("fcmp une {ty} {value}, 0.0"),
+        // The wider types take no decimal constant.
+        Type::Float(_) => format!("fcmp une {ty} {value}, zeroinitializer"),
+        _ => return None,
+    })
+}
+
+/// The cast between two types of numbers, and what it assumes.
+fn cast(from: &Type, to: &Type, is_unsigned: bool) -> Option<(&'static str, &'static str)> {
+    const FITS: &str = "that the value fits";
+    let by_sign = |signed, unsigned| match from {
+        Type::Integer(1) => (unsigned, "that true is 1"),
+        _ if is_unsigned => (unsigned, "that the integer is unsigned"),
+        _ => (signed, "that the integer is signed"),
+    };
+    Some(match (from, to) {
+        (Type::Integer(from), Type::Integer(to)) if from < to => by_sign("sext", "zext"),
+        (Type::Integer(_), Type::Integer(_)) => ("trunc", FITS),
+        (Type::Integer(_), Type::Float(_)) => by_sign("sitofp", "uitofp"),
+        (Type::Float(_), Type::Integer(_)) => by_sign("fptosi", "fptoui"),
+        (Type::Float(from), Type::Float(to)) if from.bits() < to.bits() => {
+            ("fpext", "that the wider type is right")
+        }
+        (Type::Float(from), Type::Float(to)) if from.bits() > to.bits() => ("fptrunc", FITS),
+        _ => return None,
+    })
+}
+
+/// Whether the instruction reads its operands as unsigned.
+fn is_unsigned(user: &Instruction) -> bool {
+    use IntegerPredicate::{Uge, Ugt, Ule, Ult};
+    matches!(user.opcode, Opcode::UDiv | Opcode::URem | Opcode::LShr)
+        || matches!(user.detail, Detail::IntegerPredicate(Ugt | Uge | Ult | Ule))
+}
+
+/// The type of what lies at an address, if the address's definition tells.
+fn pointee<'a>(context: &Context<'a>, body: &'a Body, address: &Operand) -> Option<&'a Type> {
+    if let Some(global) = context.global(address) {
+        return Some(match &global.entity {
+            Entity::Variable(variable) => &variable.ty,
+            _ => &Type::Unknown,
+        });
+    }
+    let definer = body.defining(address).filter(|it| !it.is_broken)?;
+    let step = |ty: &'a Type, index: &Operand| match ty {
+        Type::Array(sequence) | Type::Vector(sequence) => Some(&sequence.element),
+        _ => context.fields(ty)?.types.get(usize::try_from(index.integer()?).ok()?),
+    };
+    match definer.opcode {
+        Opcode::Alloca => Some(definer.written_type()),
+        // Steps of `i8` are an offset in bytes, and say nothing of what is there.
+        Opcode::GetElementPtr if *definer.written_type() != Type::Integer(8) => {
+            definer.operands.iter().skip(2).try_fold(definer.written_type(), step)
+        }
+        _ => None,
+    }
 }
 
 /// Whether the operand is the instruction's own, and not part of a constant or of metadata.

@@ -27,10 +27,16 @@ crate::declare_rule! {
 
 pub(super) fn check(context: &Context, report: &mut Report) {
     context.item.entity.walk(&mut |operand| {
-        if operand.ty.is_known() {
+        if operand.ty.is_known() && !has_suffix(context, operand) {
             constant(context, operand, report);
         }
     });
+}
+
+/// Whether letters follow the constant, as in `0.1f`. That syntax error comes first.
+fn has_suffix(context: &Context, operand: &Operand) -> bool {
+    !context.item.problems().is_empty()
+        && context.source()[operand.range.end().into()..].starts_with(char::is_alphabetic)
 }
 
 fn constant(context: &Context, operand: &Operand, report: &mut Report) {

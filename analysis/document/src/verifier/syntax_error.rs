@@ -145,6 +145,7 @@ fn unexpected(
         diagnostic.suggest(near);
     } else if matches!(expected, Expected::Token(SyntaxKind::Comma) | Expected::CommaOr(_))
         && starts_operand(found, text)
+        && !is_subscript(context, found, after)
     {
         diagnostic
             .unsafe_fix("Assume that only the comma is missing", [Edit::insert(after.end(), ",")]);
@@ -272,6 +273,13 @@ fn advice(context: &Context, expected: Expected, found: Token) -> Option<&'stati
         }
         _ => return None,
     })
+}
+
+/// Whether `found` is the bracket of `%p[1]`.
+fn is_subscript(context: &Context, found: Token, after: TextRange) -> bool {
+    found.kind == SyntaxKind::LeftBracket
+        && after.end() == found.range.start()
+        && context.text(after) != "]"
 }
 
 fn starts_operand(found: Token, text: &str) -> bool {

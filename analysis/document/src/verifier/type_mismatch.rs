@@ -162,6 +162,9 @@ fn conversion(from: &Type, to: &Type, is_global: bool) -> Option<String> {
             if is_global { "a global's name stands for its address" } else { "this is an address" };
         return Some(format!("{what}: `load` the value from it first"));
     }
+    if *to == Type::BOOLEAN && (from.is_integer() || from.is_float()) {
+        return Some("compare it with zero, or correct the type".into());
+    }
     let casts = super::invalid_cast::between(from, to)?;
     Some(format!("convert it with {casts}, or correct the type"))
 }
@@ -312,7 +315,8 @@ impl Operands<'_> {
         } else if operands.len() > 1
             && let Some(diagnostic) = self.fault(0, "an `i1` condition", |ty| *ty == Type::BOOLEAN)
         {
-            diagnostic.help("compare it first, as in `icmp ne`");
+            let test = if operands[0].ty.is_float() { "fcmp une" } else { "icmp ne" };
+            diagnostic.help(format!("compare it first, as in `{test}`"));
             diagnostic.fix = convert(context, &operands[0], &operands[0].ty, &Type::BOOLEAN);
             return None;
         }

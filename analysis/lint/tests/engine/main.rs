@@ -6,6 +6,7 @@ mod comments;
 mod fixes;
 mod front_end;
 mod fuzzed;
+mod habits;
 mod incremental;
 mod lint_scale;
 mod oracles;

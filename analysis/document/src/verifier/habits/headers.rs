@@ -2,8 +2,8 @@
 
 use syntax::{Expected, SyntaxKind};
 
-use super::line::{is_type, is_value, usual_type};
-use super::words::c_type_spans;
+use super::line::{is_identifier, is_type, is_value, usual_type};
+use super::types::c_types;
 use super::{Habit, Line};
 use crate::Edit;
 use crate::wording::quote;
@@ -31,12 +31,29 @@ pub(super) fn no_parameter_list(line: &Line) -> Option<Habit> {
     is_missing.then(|| Habit::new(message, "Assume that it has no parameters", [edit]))
 }
 
+/// `int @count = 0`. An item starts at the name, so no one fix reaches both halves.
+pub(super) fn typed_variable(line: &Line) -> Option<Habit> {
+    let of_c = c_types(line).first().map(|ty| ty.first);
+    let is_led_by_type = of_c.or(line.find(0, is_type)).is_some_and(|ty| {
+        line.expected == Expected::Item && (0..ty).all(|at| is_identifier(line.text(at)))
+    });
+    let message = match line.stop {
+        _ if line.body().is_some() || line.find(0, |it| it == "(").is_some() => return None,
+        0 if is_led_by_type => "a variable starts with its name, and not with its type",
+        2 if line.text(0).starts_with('@') && !line.context.item.starts_line() => {
+            "a variable needs `global` and its type after the `=`"
+        }
+        _ => return None,
+    };
+    Some(Habit::without_fix(message).help("a variable is written as in `@count = global i32 0`"))
+}
+
 /// `@count = 0`, `@count = i32 0` or `@count = global i32`, and `i32 @main() {`
 pub(super) fn variable(line: &Line) -> Option<Habit> {
     if line.body().is_some() {
         return None;
     }
-    let is_typed = is_type(line.text(0)) || c_type_spans(line).first().is_some_and(|it| it.0 == 0);
+    let is_typed = is_type(line.text(0)) || c_types(line).first().is_some_and(|it| it.first == 0);
     if is_typed
         && line.stop == 0
         && line.rest(0).ends_with('{')

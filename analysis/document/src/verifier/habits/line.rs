@@ -4,6 +4,7 @@ use ir::{Body, Key, Local, Namespace, Opcode, Signature, Type};
 use syntax::language::{self, Class};
 use syntax::{Expected, NodeExt, SyntaxKind, TextRange, TextSize};
 
+use super::types::c_types;
 use crate::{Context, Edit};
 
 /// A longer line was not typed by hand.
@@ -91,7 +92,40 @@ impl<'a> Line<'a> {
 
     /// The index of the first token after the result's name.
     pub(super) fn head(&self) -> usize {
-        if self.text(1) == "=" { 2 } else { 0 }
+        match self.text(1) {
+            "=" => 2,
+            _ => self.typed_result().map_or(0, |name| name + 2),
+        }
+    }
+
+    /// The index of the result's name, if a type stands before it.
+    pub(super) fn typed_result(&self) -> Option<usize> {
+        let of_c = c_types(self).into_iter().find(|ty| ty.first == 0).map(|ty| ty.end);
+        of_c.or(is_type(self.text(0)).then_some(1)).filter(|name| self.text(name + 1) == "=")
+    }
+
+    /// Whether a token is the suffix of a number, as in `1.5f` or `1UL`.
+    pub(super) fn is_suffix(&self, index: usize) -> bool {
+        let text = self.text(index);
+        (1..=3).contains(&text.len())
+            && text.chars().all(|letter| "fFuUlL".contains(letter))
+            && self.before(index).parse::<f64>().is_ok()
+            && self.touches_previous(index)
+    }
+
+    /// Whether a token follows the one before it without a space.
+    pub(super) fn touches_previous(&self, index: usize) -> bool {
+        index > 0 && self.range(index - 1).end() == self.range(index).start()
+    }
+
+    /// The line that defines a local name. A header's error may hide a parameter, so an unknown
+    /// name gets the header.
+    pub(super) fn defining(&self, name: &str) -> Option<Self> {
+        let place = match self.local(name) {
+            Some(local) => self.body()?.name(local).range,
+            None => self.context.item.entity_range,
+        };
+        Self::new(self.context, place, place.start(), self.expected)
     }
 
     pub(super) fn opcode(&self) -> Option<Opcode> {

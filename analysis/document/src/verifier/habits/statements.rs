@@ -4,7 +4,6 @@ use ir::{Opcode, Type};
 use syntax::{Expected, TextRange};
 
 use super::line::{is_identifier, is_name, is_type, is_value, usual_type};
-use super::words::{c_type_spans, comparison};
 use super::{Habit, Line};
 use crate::Edit;
 use crate::wording::quote;
@@ -27,62 +26,24 @@ pub(super) fn label(line: &Line) -> Option<Habit> {
 
 /// `i32 %sum = add i32 %a, %b`
 pub(super) fn typed_name(line: &Line) -> Option<Habit> {
-    let of_c = c_type_spans(line).into_iter().find(|span| span.0 == 0).map(|span| span.1);
-    let name = of_c.or(is_type(line.text(0)).then_some(1)).filter(|_| line.body().is_some())?;
+    let name = line.typed_result().filter(|&name| line.body().is_some() && line.stop <= name)?;
     let message = "a result is named without a type, which its instruction gives";
-    (line.text(name + 1) == "=")
-        .then(|| Habit::new(message, "Remove the type", [line.delete(0, name)]))
-}
-
-/// `%sum = %a + %b`
-pub(super) fn operator(line: &Line) -> Option<Habit> {
-    let first = line.head() + usize::from(is_type(line.text(line.head())));
-    let last = Some(line.len() - 1).filter(|&last| line.head() == 2 && last >= first + 2)?;
-    let [left, right] = [first, last].map(|at| line.text(at));
-    let symbol = line.context.text(line.span(first + 1, last));
-    let named = line.type_of(left).or_else(|| line.type_of(right)).map(|ty| ty.to_string());
-    let ty =
-        (first > 2).then(|| line.text(2).into()).or(named).or(usual_type(left).map(String::from))?;
-    let is_float = ["half", "float", "double"].contains(&ty.as_str());
-    let either = |integer: &'static str, float| if is_float { float } else { integer };
-    let opcode = match symbol {
-        _ if !is_value(left) || !is_value(right) || line.body().is_none() => return None,
-        _ if let Some(predicate) = comparison(symbol, is_float) => {
-            &format!("{} {predicate}", either("icmp", "fcmp"))
-        }
-        _ if ty == "ptr" => return None,
-        "+" => either("add", "fadd"),
-        "-" => either("sub", "fsub"),
-        "*" => either("mul", "fmul"),
-        "/" => either("sdiv", "fdiv"),
-        "%" => either("srem", "frem"),
-        "&" | "&&" => "and",
-        "|" | "||" => "or",
-        "^" => "xor",
-        "<<" => "shl",
-        ">>" => "ashr",
-        _ => return None,
-    };
-    let is_signed = ["sdiv", "srem", "ashr", "icmp s"].iter().any(|it| opcode.starts_with(it));
-    let assumption = if is_signed { ", assuming that the values are signed" } else { "" };
-    let code = format!("{opcode} {ty} {left}, {right}");
-    let message = format!("IR has no operator {}; the instruction is `{opcode}`", quote(symbol));
-    let edit = Edit::replace(line.span(2, line.len()), &code);
-    Some(Habit::new(message, format!("Use {}{assumption}", quote(code)), [edit]))
+    Some(Habit::new(message, "Remove the type", [line.delete(0, name)]))
 }
 
 /// `%x = 5`, `%x = i32 5` or `%x = %y`
 pub(super) fn copy(line: &Line) -> Option<Habit> {
     let value =
         Some(line.text(line.len() - 1)).filter(|it| is_value(it) && line.body().is_some())?;
-    let ty = match line.len() {
-        _ if line.head() != 2 || line.stop != 2 => return None,
-        3 => line.type_of(value).map(|ty| ty.to_string()).or(usual_type(value).map(String::from))?,
-        4 if is_type(line.text(2)) => line.text(2).into(),
+    let head = line.head();
+    let ty = match line.len() - head {
+        _ if head == 0 || line.stop != head => return None,
+        1 => line.type_of(value).map(|ty| ty.to_string()).or(usual_type(value).map(String::from))?,
+        2 if is_type(line.text(head)) => line.text(head).into(),
         _ => return None,
     };
     let code = format!("bitcast {ty} {value} to {ty}");
-    let edit = Edit::replace(line.span(2, line.len()), &code);
+    let edit = Edit::replace(line.span(head, line.len()), &code);
     let message = "IR has no assignment: only an instruction's result takes a name";
     let habit =
         Habit::new(message, format!("Name it with {}, which changes nothing", quote(code)), [edit]);
