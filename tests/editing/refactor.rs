@@ -107,6 +107,13 @@ fn a_function_is_declared_from_its_call() {
     for (call, declaration) in [
         ("call fastcc i8 @g2(i8 signext 1, ptr noundef null)", "fastcc i8 @g2(i8 signext, ptr)"),
         ("call i32 (ptr, ...) @printf(ptr null, i32 1)", "i32 @printf(ptr, ...)"),
+        ("call coldcc noundef zeroext i8 @u() nounwind", "coldcc zeroext i8 @u()"),
+        ("call i8 (i8, ...) @u(i8 signext 1, i8 zeroext 2)", "i8 @u(i8 signext, ...)"),
+        ("call addrspace(1) i8 @u(ptr swiftasync null)", "i8 @u(ptr swiftasync) addrspace(1)"),
+        (
+            "call i8 @u(ptr byval(i8) align 8 null, ptr align 8 null)",
+            "i8 @u(ptr byval(i8) align 8, ptr)",
+        ),
     ] {
         let text =
             after("Declare the called", &function(&format!("  %r = $0{call}\n  ret i32 0\n")));
@@ -172,6 +179,23 @@ fn calls_of_debug_intrinsics_are_stripped_even_in_quotes() {
         "call void @\"llvm.dbg.value\"(metadata i32 %spare, metadata !6, metadata !{}), !dbg !8";
     let text = DEBUG.replace("#dbg_value(i32 %spare, !6, !DIExpression(), !8)", call);
     assert!(!after("Strip debug info", &text).contains("dbg"));
+}
+
+#[test]
+fn stripping_leaves_a_valid_module_whatever_else_uses_debug_info() {
+    let record = "#dbg_value(i32 %spare, !6, !DIExpression(), !8)";
+    let call =
+        "call void @llvm.dbg.value(metadata i32 0, metadata !6, metadata !DIExpression()), !dbg !8";
+    let ordered = DEBUG.replace(record, &format!("{call}\n  {call}"))
+        + "declare void @llvm.dbg.value(metadata, metadata, metadata)\n\
+           uselistorder ptr @llvm.dbg.value, { 1, 0 }\n";
+    let attached = |node| format!("{DEBUG}define void @other() {{\n  ret void, !note {node}\n}}\n");
+    for (text, keeps_unit) in [(ordered, false), (attached("!6"), false), (attached("!{!6}"), true)]
+    {
+        let text = after("Strip debug info", &text);
+        assert_eq!(text.contains("!llvm.dbg.cu"), keeps_unit, "{text}");
+        assert_eq!(text.contains("!DI"), keeps_unit, "{text}");
+    }
 }
 
 #[test]

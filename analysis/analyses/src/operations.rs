@@ -3,22 +3,7 @@
 use document::{Context, Item};
 use ir::{Instruction, Key, Namespace, Opcode, Operation, Term, Type};
 use syntax::TextRange;
-
-/// The attributes that change how an argument or a result is passed.
-pub const ABI_ATTRIBUTES: [&str; 12] = [
-    "zeroext",
-    "signext",
-    "inreg",
-    "byval",
-    "byref",
-    "inalloca",
-    "preallocated",
-    "sret",
-    "nest",
-    "swiftself",
-    "swiftasync",
-    "swifterror",
-];
+pub use syntax::language::ABI_ATTRIBUTES;
 
 /// The name of the intrinsic that `operation` calls, after its `llvm.`.
 pub fn intrinsic<'a>(context: &Context<'a>, operation: &Operation) -> Option<&'a str> {

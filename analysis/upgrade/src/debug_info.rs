@@ -77,34 +77,58 @@ fn is_debug_token(token: &str) -> bool {
 /// Removes locations, records, the calls that records replaced, and every node that is then unused.
 /// Comments stay.
 pub fn strip_debug_info(module: &Module) -> Vec<Edit> {
-    let (mut edits, mut pending) = (Vec::new(), Vec::new());
-    let mut keep = |item: PlacedItem, pending: &mut Vec<Key>| {
-        let removals = removals(&Context::new(module, item));
-        let is_removed = |range: TextRange| {
-            let after = removals.partition_point(|edit| edit.range.start() <= range.start());
-            removals[..after].last().is_some_and(|edit| edit.range.contains_range(range))
-        };
-        let nodes = item
-            .references
-            .iter()
-            .filter(|it| it.key.namespace() == Namespace::Metadata && !is_removed(it.range));
-        pending.extend(nodes.map(|reference| reference.key));
-        edits.extend(removals.into_iter().map(|edit| edit.moved(item.start)));
-    };
     let is_node = |item: &PlacedItem| matches!(item.entity, Entity::Metadata(_));
-    module.items().filter(|item| !is_node(item)).for_each(|item| keep(item, &mut pending));
-    let mut kept = FxHashSet::default();
-    while let Some(key) = pending.pop() {
-        if let Some(node) = module.lookup(key).filter(|_| kept.insert(key)) {
-            keep(node, &mut pending);
-        }
+    let unit_list = Key::named(Namespace::Metadata, b"llvm.dbg.cu");
+    let (lists, roots): (Vec<_>, Vec<_>) =
+        module.items().filter(|item| !is_node(item)).partition(|it| it.key() == Some(unit_list));
+    let (mut edits, mut kept) = (Vec::new(), FxHashSet::default());
+    let used = roots.into_iter().flat_map(|item| strip_item(module, item, &mut edits)).collect();
+    keep_nodes(module, used, &mut kept, &mut edits);
+    // A unit stays if, say, a call takes one of its nodes. LLVM then wants it listed.
+    let units = || lists.iter().flat_map(|list| &list.references).map(|unit| unit.key);
+    let stays =
+        |key| kept.contains(&key) && module.lookup(key).is_some_and(|it| is_specialized(&it));
+    let has_units = units().any(stays);
+    if has_units {
+        keep_nodes(module, units().collect(), &mut kept, &mut edits);
     }
     let unused = module
         .items()
-        .filter(|item| is_node(item) && item.key().is_some_and(|key| !kept.contains(&key)));
+        .filter(|item| is_node(item) && item.key().is_some_and(|key| !kept.contains(&key)))
+        .chain(lists.into_iter().filter(|_| !has_units));
     edits
         .extend(unused.map(|item| deletion::statement(&item, item.entity_range).moved(item.start)));
     keep_comments(module, edits)
+}
+
+/// Adds the `pending` nodes to `kept`, with all that they still use once they are stripped.
+fn keep_nodes(
+    module: &Module,
+    mut pending: Vec<Key>,
+    kept: &mut FxHashSet<Key>,
+    edits: &mut Vec<Edit>,
+) {
+    while let Some(key) = pending.pop() {
+        if let Some(node) = module.lookup(key).filter(|_| kept.insert(key)) {
+            pending.extend(strip_item(module, node, edits));
+        }
+    }
+}
+
+/// Adds an item's removals to `edits`, and returns the nodes that the rest of it uses.
+fn strip_item(module: &Module, item: PlacedItem, edits: &mut Vec<Edit>) -> Vec<Key> {
+    let removals = removals(&Context::new(module, item));
+    let is_removed = |range: TextRange| {
+        let after = removals.partition_point(|edit| edit.range.start() <= range.start());
+        removals[..after].last().is_some_and(|edit| edit.range.contains_range(range))
+    };
+    let nodes = item
+        .references
+        .iter()
+        .filter(|it| it.key.namespace() == Namespace::Metadata && !is_removed(it.range));
+    let used = nodes.map(|reference| reference.key).collect();
+    edits.extend(removals.into_iter().map(|edit| edit.moved(item.start)));
+    used
 }
 
 /// What goes from an item that is not itself unused, in the order of the text.
@@ -113,10 +137,12 @@ fn removals(context: &Context) -> Vec<Edit> {
     if is_debug_name(item) {
         return vec![deletion::statement(item, item.entity_range)];
     }
+    let is_debug = |attachment: &&Attachment| match attachment.kind {
+        Some(kind) => DEBUG_ATTACHMENTS.contains(&kind),
+        None => attachment.node().and_then(|key| context.lookup(key)).is_some_and(is_specialized),
+    };
     let detach = |attachments: &[Attachment]| -> Vec<Edit> {
-        let found = attachments
-            .iter()
-            .filter(|attachment| DEBUG_ATTACHMENTS.iter().any(|&kind| attachment.is(kind)));
+        let found = attachments.iter().filter(is_debug);
         found.map(|attachment| deletion::element(item, attachment.range)).collect()
     };
     let mut edits = match item.entity.symbol() {
@@ -136,8 +162,22 @@ fn removals(context: &Context) -> Vec<Edit> {
             }
         }
     }
+    if item.hidden_uses().orders_uses {
+        edits.extend(debug_use_list_orders(context));
+    }
     edits.sort_by_key(|edit| edit.range.start());
     edits
+}
+
+/// Deletes each `uselistorder` of a debug intrinsic, as the uses that it orders go.
+fn debug_use_list_orders(context: &Context) -> Vec<Edit> {
+    let is_debug = |order: &SyntaxNode| {
+        let mut tokens = order.descendant_tokens();
+        tokens.any(|it| it.kind() == SyntaxKind::Global && is_debug_token(it.text()))
+    };
+    let nodes = context.item.syntax().descendants();
+    let orders = nodes.filter(|node| node.kind() == SyntaxKind::UseListOrder && is_debug(node));
+    orders.map(|order| deletion::statement(&context.item, order.text_range())).collect()
 }
 
 /// Deletes the debug nodes among a tuple's elements, such as a loop's locations.

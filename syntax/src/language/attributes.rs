@@ -101,6 +101,22 @@ pub fn attribute(name: &str) -> Option<&'static AttributeInfo> {
     }
 }
 
+/// The attributes that change how an argument or a result is passed.
+pub const ABI_ATTRIBUTES: [&str; 12] = [
+    "zeroext",
+    "signext",
+    "inreg",
+    "byval",
+    "byref",
+    "inalloca",
+    "preallocated",
+    "sret",
+    "nest",
+    "swiftself",
+    "swiftasync",
+    "swifterror",
+];
+
 const FUNCTION: Places = Places { function: true, parameter: false, result: false };
 const PARAMETER: Places = Places { function: false, parameter: true, result: false };
 const VALUE: Places = Places { result: true, ..PARAMETER };

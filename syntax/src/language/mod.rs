@@ -8,7 +8,9 @@ mod words;
 
 use std::sync::LazyLock;
 
-pub use attributes::{ATTRIBUTES, Argument, AttributeInfo, Places, STRING_ATTRIBUTES, attribute};
+pub use attributes::{
+    ABI_ATTRIBUTES, ATTRIBUTES, Argument, AttributeInfo, Places, STRING_ATTRIBUTES, attribute,
+};
 pub use opcodes::{Family, Flag, Opcode};
 use rustc_hash::FxHashMap;
 pub use words::*;
