@@ -160,6 +160,7 @@ pub(super) fn other(line: &Line) -> Option<Habit> {
     let has = |symbol| line.find(first, |it| it == symbol).is_some();
     let is_unary = is_value(two) && first + 2 == line.len();
     let is_cast = is_type(two) || c_types(line).iter().any(|ty| ty.first == first + 1);
+    let starts_expression = is_value(one) || is_value(two) && "(*&-!~".contains(one);
     let (what, help) = match one {
         _ if has("?") => {
             ("operator `?:`", "choose with `select`, as in `select i1 %c, i32 %a, i32 %b`")
@@ -174,7 +175,7 @@ pub(super) fn other(line: &Line) -> Option<Habit> {
         "-" if is_unary => ("unary `-`", "subtract an integer from 0 with `sub`, or use `fneg`"),
         "!" if is_unary => ("unary `!`", "compare with zero, as in `icmp eq i32 %a, 0`"),
         "~" if is_unary => ("unary `~`", "flip every bit with `xor`, as in `xor i32 %a, -1`"),
-        _ if !is_value(one) && !(is_value(two) && "(*&-!~".contains(one)) => return None,
+        _ if !starts_expression => return None,
         _ if is_name(one) && two == "[" => ("operator `[]`", ELEMENT),
         _ if one.ends_with('-') && two == ">" => ("operator `->`", ELEMENT),
         _ if line.find(first + 1, is_operator).is_none() => return None,
