@@ -10,7 +10,7 @@ define void @tgt_idle_fill(ptr %p) {
   ret void
 }
 
-; unknown: `returned`
+; incorrect: `returned`
 define i32 @src_returned_maximum(i32 %x) {
   %r = call i32 @llvm.smax.i32(i32 %x, i32 0)
   ret i32 %r
@@ -176,7 +176,7 @@ define i32 @tgt_poison_count(i32 %x) {
   ret i32 %r
 }
 
-; unknown
+; incorrect: `noreturn`
 define void @src_nothing_that_never_returns() {
   call void @llvm.donothing()
   ret void
