@@ -3,7 +3,6 @@
 use document::{Context, Item};
 use ir::{Instruction, Key, Namespace, Opcode, Operation, Term, Type};
 use syntax::TextRange;
-pub use syntax::language::ABI_ATTRIBUTES;
 
 /// The name of the intrinsic that `operation` calls, after its `llvm.`.
 pub fn intrinsic<'a>(context: &Context<'a>, operation: &Operation) -> Option<&'a str> {

@@ -5,7 +5,7 @@ use super::{Release, split_amdgpu_triple};
 use crate::SyntaxKind::{self, *};
 use crate::flat::{self, Node, Tree};
 use crate::language::metadata::NodeClass;
-use crate::{language, literal};
+use crate::{TextRange, language, literal};
 
 /// A kind of syntax that some release added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +82,11 @@ impl FormUse<'_> {
         }
     }
 
+    /// For a [`Form::Value`], where the value is, and what earlier releases write there.
+    pub fn earlier_value(&self) -> Option<(TextRange, &'static str)> {
+        later_value(self.node, self.owner).map(|(value, _, earlier)| (value.range(), earlier))
+    }
+
     /// The form in words. It is the same for all uses that one message can stand for.
     pub fn describe(&self) -> String {
         let first = self.node.descendants().find(|it| it.kind().is_token()).unwrap_or(self.node);
@@ -153,10 +158,9 @@ fn form_of(node: Node, owner: Node) -> Option<(Form, Release)> {
     let word = |form, token: Node| Some((form, table::first_with_word(token.text())?));
     let since = |form, release| Some((form, Release(release)));
     let first = || node.children().next();
+    let value = || Some((Form::Value, later_value(node, owner)?.1));
     match node.kind() {
-        Field if owner.kind() == SpecializedNode => {
-            field(node, owner).or_else(|| value(owner, node))
-        }
+        Field if owner.kind() == SpecializedNode => field(node, owner).or_else(value),
         Field => Some((Form::Field, table::first_with_summary_field(first()?.text())?)),
         SpecializedNode => match word(Form::NodeClass, first()?) {
             None if NodeClass::named(first()?.text()).is_none() => unknown(),
@@ -164,7 +168,7 @@ fn form_of(node: Node, owner: Node) -> Option<(Form, Release)> {
         },
         PointerType => Some((Form::OpaquePointer, Release::OPAQUE_POINTERS)),
         PrimitiveType if is_byte_type(node.text()) => since(Form::ByteType, 23),
-        Attribute if first()?.kind() == Quoted => value(node, node),
+        Attribute if first()?.kind() == Quoted => value(),
         Attribute => Some((Form::Attribute, attribute(node)?)),
         SyntaxKind::Flag => {
             let (opcode, flag) =
@@ -228,11 +232,14 @@ fn field(node: Node, owner: Node) -> Option<(Form, Release)> {
     }
 }
 
-/// `holder` starts with a class or a key, and `node` ends with the value.
-fn value(holder: Node, node: Node) -> Option<(Form, Release)> {
+/// The value of a field or of a string attribute, with its row of the table.
+fn later_value<'a>(node: Node<'a>, owner: Node<'a>) -> Option<(Node<'a>, Release, &'static str)> {
     let value =
         node.descendants().next_back().filter(|it| matches!(it.kind(), Enumerator | Quoted))?;
-    Some((Form::Value, table::first_with_value(holder.children().next()?.text(), value.text())?.0))
+    let holder = if node.kind() == Field { owner } else { node };
+    let (release, earlier) =
+        table::first_with_value(holder.children().next()?.text(), value.text())?;
+    Some((value, release, earlier))
 }
 
 fn is_byte_type(name: &str) -> bool {

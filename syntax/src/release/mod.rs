@@ -10,7 +10,7 @@ use std::str::FromStr;
 pub use forms::{Form, FormUse, is_new_float, loop_hint, visit_forms};
 pub use table::{
     earlier_intrinsic_name, first_with_field, first_with_flag, first_with_intrinsic,
-    first_with_memory_kind, first_with_value, first_without_expression,
+    first_with_memory_kind, first_without_expression,
 };
 pub use targets::{Gpu, split_amdgpu_triple};
 

@@ -209,7 +209,7 @@ pub fn first_with_field(class: &str, field: &str) -> Option<Release> {
 }
 
 /// The first release with a value in a class of node or a string attribute, and the value to write before it.
-pub fn first_with_value(holder: &str, value: &str) -> Option<(Release, &'static str)> {
+pub(super) fn first_with_value(holder: &str, value: &str) -> Option<(Release, &'static str)> {
     let &(release, .., earlier) = VALUES.iter().find(|row| row.2 == value && row.1 == holder)?;
     Some((Release(release), earlier))
 }

@@ -3,10 +3,10 @@
 use ir::{Argument, Attribute, CallingConvention, Function, Operation, Type};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use syntax::language::ABI_ATTRIBUTES;
 
 use super::shape::Shapes;
 use super::{ShapeId, Summary};
-use crate::operations::ABI_ATTRIBUTES;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Prototype {

@@ -6,7 +6,7 @@ use document::{Context, Edit};
 use ir::{Operand, Type};
 use rustc_hash::FxHashMap;
 use syntax::flat::Node;
-use syntax::release::{Form, FormUse, first_with_value, visit_forms};
+use syntax::release::{Form, FormUse, visit_forms};
 use syntax::{Release, SyntaxKind, TextRange, TextSize};
 
 use crate::Loss;
@@ -83,7 +83,9 @@ impl<'a> Respeller<'a> {
             Form::DebugRecord => self.debug_record(node),
             Form::NodeClass => self.node_class(node),
             Form::Field => self.field(node),
-            Form::Value => value(node, owner),
+            Form::Value => found
+                .earlier_value()
+                .and_then(|(range, text)| Spelling::exact([Edit::replace(range, text)])),
             Form::LoopHint => self.loop_hint(node),
             Form::Intrinsic => self.intrinsic_name(node),
             Form::IntrinsicSignature => self.intrinsic_signature(node, owner),
@@ -129,12 +131,4 @@ impl<'a> Respeller<'a> {
         });
         constants.get(&range).map(|operand| &operand.ty)
     }
-}
-
-/// Respells the value of a field or of a string attribute.
-fn value(node: Node, owner: Node) -> Option<Spelling> {
-    let holder = if node.kind() == SyntaxKind::Field { owner } else { node };
-    let value = node.descendants().next_back()?;
-    let (_, earlier) = first_with_value(holder.children().next()?.text(), value.text())?;
-    Spelling::exact([Edit::replace(value.range(), earlier)])
 }

@@ -67,7 +67,6 @@ pub(super) fn binary(line: &Line) -> Option<Habit> {
     }
     let ty = binary.common_type(line)?;
     let is_float = ["half", "bfloat", "float", "double", "x86_fp80", "fp128"].contains(&&*ty);
-    let by_sign = |sign: Sign, signed, unsigned| (sign.choose(signed, unsigned), sign.assumption());
     let is_pointer = |value| match usual_type(value) {
         Some(literal) => literal == "ptr" || value == "0",
         None => binary.written_type.is_some() || !is_variable(line, value),
@@ -90,13 +89,13 @@ pub(super) fn binary(line: &Line) -> Option<Habit> {
         ("+", false) => ("add", ""),
         ("-", false) => ("sub", ""),
         ("*", false) => ("mul", ""),
-        ("/", false) => by_sign(Sign::of_operands(line), "sdiv", "udiv"),
-        ("%", false) => by_sign(Sign::of_operands(line), "srem", "urem"),
+        ("/", false) => Sign::of_operands(line).assuming("sdiv", "udiv"),
+        ("%", false) => Sign::of_operands(line).assuming("srem", "urem"),
         ("&", false) => ("and", ""),
         ("|", false) => ("or", ""),
         ("^", false) => ("xor", ""),
         ("<<", false) => ("shl", ""),
-        (">>", false) => by_sign(Sign::of_first_operand(line), "ashr", "lshr"),
+        (">>", false) => Sign::of_first_operand(line).assuming("ashr", "lshr"),
         _ => return None,
     };
     let code = format!("{opcode} {ty} {left}, {right}");

@@ -34,6 +34,11 @@ impl Sign {
         if self == Self::Signed { signed } else { unsigned }
     }
 
+    /// The choice, with its [`Self::assumption`].
+    pub fn assuming<T>(self, signed: T, unsigned: T) -> (T, &'static str) {
+        (self.choose(signed, unsigned), self.assumption())
+    }
+
     /// The end of the title of a fix that depends on the sign.
     pub fn assumption(self) -> &'static str {
         self.choose(", assuming that the values are signed", ", as the values are unsigned")

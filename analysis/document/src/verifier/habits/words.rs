@@ -30,7 +30,6 @@ fn has_floats(line: &Line) -> bool {
 
 pub(super) fn opcode(line: &Line) -> Option<Habit> {
     let word = Some(line.text(line.stop)).filter(|_| line.expected == Expected::Instruction)?;
-    let by_sign = |sign: Sign, signed, unsigned| (sign.choose(signed, unsigned), sign.assumption());
     let (opcode, assumption) = match (word, has_floats(line)) {
         ("return", _) => ("ret", ""),
         ("goto" | "jmp" | "jump", _) if line.text(line.stop + 1) != "label" => ("br label", ""),
@@ -40,10 +39,10 @@ pub(super) fn opcode(line: &Line) -> Option<Habit> {
         ("cmp", true) => ("fcmp", ""),
         ("cmp", false) => ("icmp", ""),
         ("div", true) => ("fdiv", ""),
-        ("div", false) => by_sign(Sign::of_operands(line), "sdiv", "udiv"),
+        ("div", false) => Sign::of_operands(line).assuming("sdiv", "udiv"),
         ("mod" | "rem", true) => ("frem", ""),
-        ("mod" | "rem", false) => by_sign(Sign::of_operands(line), "srem", "urem"),
-        ("shr", _) => by_sign(Sign::of_first_operand(line), "ashr", "lshr"),
+        ("mod" | "rem", false) => Sign::of_operands(line).assuming("srem", "urem"),
+        ("shr", _) => Sign::of_first_operand(line).assuming("ashr", "lshr"),
         ("neg", true) => ("fneg", ""),
         ("neg" | "not", _) => return unary(line, word),
         _ => return None,
@@ -87,7 +86,7 @@ pub(super) fn comparison(
     Some(match () {
         () if is_float => (float, ""),
         () if signed == unsigned => (signed, ""),
-        () => (sign.choose(signed, unsigned), sign.assumption()),
+        () => sign.assuming(signed, unsigned),
     })
 }
 

@@ -7,14 +7,15 @@ use super::prototypes::Side;
 
 /// Whether one side is rustc's, and the two differ at most in how they spell a struct.
 pub(super) fn agree(ours: Side, theirs: Side) -> bool {
-    let (rust, other) = if ours.summary.is_from_rustc { (ours, theirs) } else { (theirs, ours) };
+    let (rust, other) = match (ours.summary.is_from_rustc, theirs.summary.is_from_rustc) {
+        (true, false) => (ours, theirs),
+        (false, true) => (theirs, ours),
+        _ => return false,
+    };
     let triple = rust.summary.triple.as_ref().map(|it| Triple::normalized(&it.value));
     let Some(Triple { architecture, .. }) = triple else { return false };
     let pair = Pair { rust, other, architecture };
-    rust.summary.is_from_rustc
-        && !other.summary.is_from_rustc
-        && pair.parameters_agree() == Some(true)
-        && pair.results_agree()
+    pair.parameters_agree() == Some(true) && pair.results_agree()
 }
 
 struct Pair<'a> {

@@ -1,8 +1,8 @@
 use analyses::constants::ConstantAnalysis;
-use analyses::operations::ABI_ATTRIBUTES;
 use document::Report;
 use document::wording::quote;
 use ir::{Argument, Attribute};
+use syntax::language::ABI_ATTRIBUTES;
 
 use super::call_signature::DEPENDS_ON_TARGET;
 use crate::rules::{Check, rule};
